@@ -1,0 +1,113 @@
+//! The records that the GPU reads. Each has a twin in `ui.wgsl`.
+
+use bytemuck::{Pod, Zeroable};
+
+/// Where one element is.
+///
+/// Browsers snap to pixels before they transform. So an element has a position in the *space* of its nearest
+/// transformed ancestor, where snapping happens, and the space has a transform to the view.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Placement {
+    /// The space's x axis, then its y axis, in the view.
+    pub axes: [f32; 4],
+    /// The space's origin in the view.
+    pub translation: [f32; 2],
+    /// The element's top left corner in the space, unsnapped. Glyphs measure from here.
+    pub origin: [f32; 2],
+    /// The snapped left, top, right and bottom of the element's fill or sprite. Other shapes measure from here.
+    pub frame: [f32; 4],
+}
+
+/// How a [`Quad`] reads its [`Quad::geometry`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Shape {
+    /// Slack. Draws nothing.
+    Empty,
+    /// The frame as a rounded box. The geometry is its drop, corner radius and blur σ.
+    Box,
+    /// A bitmap, clipped to the frame. The geometry is added to the frame's four edges.
+    Sprite,
+    /// Like a sprite, but not clipped.
+    SpriteShadow,
+    /// A bitmap whose outer texel centres lie on the geometry: left, top, right and bottom, from the origin's x and
+    /// the snapped baseline.
+    Glyph,
+    /// A glyph with one texel row to each pixel row, which then moves to the nearest row and quarter pixel across.
+    AlignedGlyph,
+}
+
+/// The texture that a [`Region`] lies in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
+pub enum Source {
+    /// A page of [`DrawList::masks`](crate::DrawList::masks).
+    MaskAtlas = 1,
+    /// A page of [`DrawList::colors`](crate::DrawList::colors).
+    ColorAtlas,
+    /// A mask among [`DrawList::textures`](crate::DrawList::textures).
+    MaskTexture,
+    /// A picture among [`DrawList::textures`](crate::DrawList::textures).
+    ColorTexture,
+}
+
+/// A rectangle of texels. Sampling is clamped to it, so neighbours in an atlas never bleed in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Region {
+    /// Which kind of texture.
+    pub source: Source,
+    /// The atlas page, or the texture's key.
+    pub page: u16,
+    /// Left, top, right and bottom.
+    pub texels: [u16; 4],
+}
+
+/// One instance of the UI pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Quad {
+    /// See [`Shape`].
+    pub geometry: [f32; 4],
+    /// [`Region::texels`].
+    pub texels: [u16; 4],
+    /// Straight alpha. It multiplies the bitmap, if there is one.
+    pub color: [u8; 4],
+    /// A glyph's unsnapped baseline, down from the element's origin.
+    pub baseline: f32,
+    /// An index into [`DrawList::placements`](crate::DrawList::placements).
+    pub placement: u32,
+    /// A [`Shape`].
+    pub shape: u8,
+    /// A [`Source`], or 0 for a plain colour.
+    pub source: u8,
+    /// [`Region::page`].
+    pub page: u16,
+}
+
+impl Quad {
+    /// Draws nothing.
+    pub const EMPTY: Self = Self::plain(Shape::Empty, 0, [0.0; 4], [0; 4]);
+
+    const fn plain(shape: Shape, placement: u32, geometry: [f32; 4], color: [u8; 4]) -> Self {
+        Self { geometry, texels: [0; 4], color, baseline: 0.0, placement, shape: shape as u8, source: 0, page: 0 }
+    }
+
+    /// The placement's frame with rounded corners, moved down by `drop` and blurred by a Gaussian of `sigma`.
+    pub fn rounded_box(placement: u32, radius: f32, drop: f32, sigma: f32, color: [u8; 4]) -> Self {
+        Self::plain(Shape::Box, placement, [drop, radius, sigma, 0.0], color)
+    }
+
+    /// A sprite, a shadow or a glyph.
+    #[inline]
+    pub fn bitmap(shape: Shape, placement: u32, geometry: [f32; 4], region: Region, color: [u8; 4]) -> Self {
+        let Region { source, page, texels } = region;
+        Self { texels, source: source as u8, page, ..Self::plain(shape, placement, geometry, color) }
+    }
+
+    /// The key in [`DrawList::textures`](crate::DrawList::textures) of what this samples, if it is not an atlas.
+    #[inline]
+    pub fn texture(&self) -> Option<u16> {
+        (self.source >= Source::MaskTexture as u8).then_some(self.page)
+    }
+}

@@ -1,0 +1,79 @@
+use std::ops::{Deref, Range};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// A moment in the life of one [`Tracked`] list. The default is before every list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Revision {
+    list: u64,
+    writes: u64,
+}
+
+/// A list that remembers when each chunk of it was last written.
+#[derive(Debug)]
+pub struct Tracked<T> {
+    items: Vec<T>,
+    chunk_shift: u32,
+    chunk_writes: Vec<u64>,
+    revision: Revision,
+}
+
+impl<T: Copy> Tracked<T> {
+    /// An empty list that tracks writes in chunks of `chunk_len` items, rounded up to a power of two.
+    pub fn new(chunk_len: usize) -> Self {
+        static NEXT_LIST: AtomicU64 = AtomicU64::new(1);
+        Self {
+            items: Vec::new(),
+            chunk_shift: chunk_len.next_power_of_two().ilog2(),
+            chunk_writes: Vec::new(),
+            revision: Revision { list: NEXT_LIST.fetch_add(1, Ordering::Relaxed), writes: 0 },
+        }
+    }
+
+    /// Now.
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    /// Borrows `range` for writing, and counts it as changed.
+    #[inline]
+    pub fn write(&mut self, range: Range<usize>) -> &mut [T] {
+        if !range.is_empty() {
+            self.revision.writes += 1;
+            let chunks = range.start >> self.chunk_shift..=(range.end - 1) >> self.chunk_shift;
+            self.chunk_writes[chunks].fill(self.revision.writes);
+        }
+        &mut self.items[range]
+    }
+
+    /// Truncates the list, or extends it with `filler`.
+    pub fn resize(&mut self, len: usize, filler: T) {
+        let kept = self.items.len().min(len);
+        self.items.resize(len, filler);
+        self.chunk_writes.resize(len.div_ceil(1 << self.chunk_shift), 0);
+        self.write(kept..len);
+    }
+
+    /// The ranges written after `seen`, in order. Ranges at most `bridge` items apart come as one, since a few large
+    /// copies cost less than many small ones.
+    pub fn changed_since(&self, seen: Revision, bridge: usize) -> impl Iterator<Item = Range<usize>> {
+        let chunks = if seen == self.revision { &[] } else { &self.chunk_writes[..] };
+        let seen_writes = if seen.list == self.revision.list { seen.writes } else { 0 };
+        let mut changed = (0..).zip(chunks).filter(move |(_, writes)| **writes > seen_writes).peekable();
+        std::iter::from_fn(move || {
+            let (first, _) = changed.next()?;
+            let mut end: usize = first + 1;
+            while let Some((next, _)) = changed.next_if(|(next, _)| (next - end) << self.chunk_shift <= bridge) {
+                end = next + 1;
+            }
+            Some(first << self.chunk_shift..(end << self.chunk_shift).min(self.items.len()))
+        })
+    }
+}
+
+impl<T> Deref for Tracked<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}

@@ -1,0 +1,14 @@
+//! Hudlight's WGSL, each constant a whole module.
+
+macro_rules! module {
+    ($($file:literal),+) => { concat!($(include_str!($file)),+) };
+}
+
+/// The UI pass.
+pub const UI: &str = module!("ui.wgsl", "srgb.wgsl");
+/// Puts a finished UI layer on a target that blends in linear light.
+pub const COMPOSITE: &str = module!("composite.wgsl", "fullscreen.wgsl", "srgb.wgsl");
+/// The player's 3D scene.
+pub const SCENE: &str = module!("scene.wgsl", "fullscreen.wgsl");
+/// The player's tone mapping and FXAA.
+pub const POST: &str = module!("post.wgsl", "fullscreen.wgsl", "srgb.wgsl");

@@ -1,0 +1,224 @@
+// The UI pass: one instanced pipeline for boxes, shadows, sprites and glyphs.
+// The records and their constants are documented in hudlight-draw-list.
+
+const SHAPE_EMPTY = 0u;
+const SHAPE_BOX = 1u;
+const SHAPE_SPRITE = 2u;
+const SHAPE_GLYPH = 4u;
+const SHAPE_ALIGNED_GLYPH = 5u;
+
+const SOURCE_MASK_ATLAS = 1u;
+const SOURCE_COLOR_ATLAS = 2u;
+const SOURCE_MASK_TEXTURE = 3u;
+
+const PLACEMENTS_PER_ROW = 256u;
+// In standard deviations. Past this a Gaussian leaves less than half a colour step.
+const BLUR_REACH = 3.0;
+
+struct Quad {
+    @location(0) geometry: vec4f,
+    @location(1) texels: vec4u,
+    @location(2) color: vec4f,
+    @location(3) baseline: f32,
+    // The placement; then the shape, source and page in one word.
+    @location(4) indices: vec2u,
+}
+
+struct Placement {
+    axes: mat2x2f,
+    translation: vec2f,
+    origin: vec2f,
+    frame: vec4f,
+}
+
+struct View {
+    size: vec4f,
+    // Of a page of masks, then of colours.
+    atlas_sizes: vec4f,
+}
+
+struct TextureInfo {
+    size: vec2f,
+    // Sampling gives linear light, to be encoded again.
+    is_linear: u32,
+    has_straight_alpha: u32,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+// A texture, because phones may lack storage buffers.
+@group(0) @binding(1) var placements: texture_2d<f32>;
+@group(0) @binding(2) var masks: texture_2d_array<f32>;
+@group(0) @binding(3) var colors: texture_2d_array<f32>;
+@group(0) @binding(4) var bilinear: sampler;
+@group(1) @binding(0) var lone: texture_2d<f32>;
+@group(1) @binding(1) var<uniform> lone_info: TextureInfo;
+
+struct Varyings {
+    @builtin(position) position: vec4f,
+    // xy: from the centre of the outline, in the element's space. zw: texture coordinates.
+    @location(0) point: vec4f,
+    @location(1) @interpolate(flat, either) color: vec4f,
+    // xy: half the outline's size. zw: pixels per unit, across each pair of edges.
+    @location(2) @interpolate(flat, either) outline: vec4f,
+    @location(3) @interpolate(flat, either) uv_bounds: vec4f,
+    // Corner radius, blur σ, source, and the atlas page or a lone texture's mip level.
+    @location(4) @interpolate(flat, either) paint: vec4f,
+}
+
+fn load_placement(index: u32) -> Placement {
+    let texel = vec2u(index % PLACEMENTS_PER_ROW * 3u, index / PLACEMENTS_PER_ROW);
+    let axes = textureLoad(placements, texel, 0);
+    let points = textureLoad(placements, texel + vec2u(1u, 0u), 0);
+    let frame = textureLoad(placements, texel + vec2u(2u, 0u), 0);
+    return Placement(mat2x2f(axes.xy, axes.zw), points.xy, points.zw, frame);
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, quad: Quad) -> Varyings {
+    let placement = load_placement(quad.indices.x);
+    let shape = quad.indices.y & 0xffu;
+    let source = (quad.indices.y >> 8u) & 0xffu;
+    let is_far = vec2((index & 1u) != 0u, (index & 2u) != 0u);
+
+    let axes = placement.axes;
+    let area = abs(axes[0].x * axes[1].y - axes[0].y * axes[1].x);
+    let density = area / max(vec2(length(axes[1]), length(axes[0])), vec2(1e-9));
+    // Only a transform can put an edge between pixels, and so needs room to fade it.
+    let is_snapped = all(vec4(axes[0], axes[1]) == vec4(1.0, 0.0, 0.0, 1.0))
+        && all(fract(placement.translation) == vec2(0.0));
+    let fringe = select(0.5 / max(density, vec2(1e-3)), vec2(0.0), is_snapped);
+
+    var out: Varyings;
+    let texels = vec4f(quad.texels);
+    var mapped_texels = texels;
+    var mapped = placement.frame + quad.geometry;
+    var covered = mapped;
+    var outline = placement.frame;
+    var nudge = vec2(0.0);
+
+    if shape == SHAPE_BOX {
+        outline += vec4(0.0, quad.geometry.x, 0.0, quad.geometry.x);
+        let half_size = (outline.zw - outline.xy) / 2.0;
+        let margin = fringe + BLUR_REACH * quad.geometry.z;
+        covered = outline + vec4(-margin, margin);
+        mapped = covered;
+        out.paint = vec4(min(quad.geometry.y, min(half_size.x, half_size.y)), quad.geometry.z, 0.0, 0.0);
+    } else if shape == SHAPE_SPRITE {
+        // Edges between the pieces of a 9-slice stay hard and shared, so that no seam shows.
+        covered = vec4(
+            select(mapped.xy, outline.xy - fringe, mapped.xy <= outline.xy),
+            select(mapped.zw, outline.zw + fringe, mapped.zw >= outline.zw),
+        );
+    } else {
+        if shape >= SHAPE_GLYPH {
+            mapped = vec2(placement.origin.x, floor(placement.origin.y + quad.baseline + 0.5)).xyxy + quad.geometry;
+            mapped_texels += vec4(0.5, 0.5, -0.5, -0.5);
+            covered = mapped;
+        }
+        if shape == SHAPE_ALIGNED_GLYPH {
+            // The bias makes halves round up whatever the float error.
+            let corner = axes * mapped.xy + placement.translation;
+            let biased = corner + 1.0 / 512.0;
+            nudge = vec2(floor(biased.x * 4.0 + 0.5) / 4.0, floor(biased.y) + 0.5) - corner;
+        }
+        outline = mapped + 4.0 * vec4(-fringe - 1.0, fringe + 1.0);
+    }
+
+    let point = select(covered.xy, covered.zw, is_far);
+    let texels_per_unit = (mapped_texels.zw - mapped_texels.xy) / max(mapped.zw - mapped.xy, vec2(1e-6));
+    let texel = mapped_texels.xy + (point - mapped.xy) * texels_per_unit;
+    var texture_size = select(view.atlas_sizes.zw, view.atlas_sizes.xy, source == SOURCE_MASK_ATLAS);
+    out.paint.z = f32(source);
+    out.paint.w = f32(quad.indices.y >> 16u);
+    if source >= SOURCE_MASK_TEXTURE {
+        texture_size = lone_info.size;
+        // As in browsers, the less shrunken axis picks the level.
+        let shrinkage = texels_per_unit / max(density, vec2(1e-6));
+        out.paint.w = log2(max(min(shrinkage.x, shrinkage.y), 1.0));
+    }
+
+    let pixel = axes * point + placement.translation + nudge;
+    let clip = (pixel / view.size.xy * 2.0 - 1.0) * vec2(1.0, -1.0);
+    out.position = vec4(select(clip, vec2(-2.0), shape == SHAPE_EMPTY), 0.0, 1.0);
+    out.point = vec4(point - (outline.xy + outline.zw) / 2.0, texel / texture_size);
+    out.color = vec4(quad.color.rgb * quad.color.a, quad.color.a);
+    out.outline = vec4((outline.zw - outline.xy) / 2.0, density);
+    out.uv_bounds = (texels + vec4(0.5, 0.5, -0.5, -0.5)) / texture_size.xyxy;
+    return out;
+}
+
+// How much of a pixel lies inside a rounded box.
+fn box_coverage(point: vec2f, half_size: vec2f, radius: f32, density: vec2f) -> f32 {
+    let from_centre = abs(point);
+    // Both edges count, so that a box thinner than a pixel fades.
+    let sides = saturate((half_size - from_centre) * density + 0.5)
+        - saturate((-half_size - from_centre) * density + 0.5);
+    let corner = max(from_centre - half_size + radius, vec2(1e-6));
+    let reach = length(corner);
+    let outside = (reach - radius) * reach / length(corner / density);
+    let in_corner = radius > 0.0 && min(corner.x, corner.y) > 1e-6;
+    return min(sides.x * sides.y, select(1.0, saturate(0.5 - outside), in_corner));
+}
+
+// The normal distribution's integral, less a half, to within 0.0003 (Abramowitz and Stegun, 7.1.27).
+fn gaussian_integral(x: vec2f) -> vec2f {
+    let a = abs(x) * 0.70710678;
+    let base = 1.0 + a * (0.278393 + a * (0.230389 + a * (0.000972 + a * 0.078108)));
+    let squared = base * base;
+    return sign(x) * (0.5 - 0.5 / (squared * squared));
+}
+
+fn blurred_span(x: f32, half_length: f32, sigma: f32) -> f32 {
+    let ends = gaussian_integral((x + vec2(half_length, -half_length)) / sigma);
+    return ends.x - ends.y;
+}
+
+// A blurred rectangle is separable and exact. From it go the slivers that rounding cuts off, in a few strips.
+fn blurred_box_coverage(point: vec2f, half_size: vec2f, radius: f32, sigma: f32) -> f32 {
+    // Strips run across the nearer of the two edges, where the outline's slope is gentle.
+    let inward = half_size - abs(point);
+    let is_turned = inward.x > inward.y;
+    let p = select(abs(point), abs(point.yx), is_turned);
+    let extent = select(half_size, half_size.yx, is_turned);
+
+    var coverage = blurred_span(p.x, extent.x, sigma) * blurred_span(p.y, extent.y, sigma);
+    let arc_start = extent.y - radius;
+    let low = max(arc_start, p.y - BLUR_REACH * sigma);
+    let high = min(extent.y, p.y + BLUR_REACH * sigma);
+    let strips = select(0, 5, sigma > 0.0 && low < high);
+    let half_strip = (high - low) / 10.0;
+    for (var strip = 0; strip < strips; strip++) {
+        let y = low + f32(2 * strip + 1) * half_strip;
+        let cut = radius - sqrt(max(radius * radius - (y - arc_start) * (y - arc_start), 0.0));
+        let across = blurred_span(p.x, extent.x, sigma) - blurred_span(p.x, extent.x - cut, sigma);
+        coverage -= across * (blurred_span(p.y - y, half_strip, sigma) + blurred_span(p.y + y, half_strip, sigma));
+    }
+    return saturate(coverage);
+}
+
+fn sample_lone(uv: vec2f, level: f32) -> vec4f {
+    let texel = textureSampleLevel(lone, bilinear, uv, level);
+    let encoded = select(texel.rgb, srgb_from_linear(texel.rgb), lone_info.is_linear != 0u);
+    return saturate(vec4(encoded * select(1.0, texel.a, lone_info.has_straight_alpha != 0u), texel.a));
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    let source = u32(in.paint.z);
+    let uv = min(max(in.point.zw, in.uv_bounds.xy), in.uv_bounds.zw);
+    if source == SOURCE_MASK_ATLAS {
+        return in.color * textureSampleLevel(masks, bilinear, uv, u32(in.paint.w), 0.0).r;
+    }
+    if in.paint.y > 0.0 {
+        return in.color * blurred_box_coverage(in.point.xy, in.outline.xy, in.paint.x, in.paint.y);
+    }
+
+    var color = in.color * box_coverage(in.point.xy, in.outline.xy, in.paint.x, in.outline.zw);
+    if source == SOURCE_COLOR_ATLAS {
+        color *= textureSampleLevel(colors, bilinear, uv, u32(in.paint.w), 0.0);
+    } else if source >= SOURCE_MASK_TEXTURE {
+        let texel = sample_lone(uv, in.paint.w);
+        color *= select(texel, texel.rrrr, source == SOURCE_MASK_TEXTURE);
+    }
+    return color;
+}
