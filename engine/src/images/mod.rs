@@ -1,0 +1,119 @@
+//! What image ids name. Files stay encoded until something shows them.
+
+mod picture;
+mod raster;
+mod svg;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+pub(crate) use picture::{Content, Picture};
+pub(crate) use raster::premultiplied;
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use crate::model::did_you_mean;
+use crate::text::FontBook;
+use crate::{Bytes, workers};
+
+/// An image file, or a texture.
+#[derive(Default)]
+pub(crate) struct Image {
+    /// What messages call it.
+    origin: String,
+    encoded: Arc<Bytes>,
+    picture: OnceLock<Result<Picture, String>>,
+    is_requested: AtomicBool,
+    /// When an animated one was first drawn.
+    pub started: OnceLock<Duration>,
+}
+
+impl Image {
+    /// `None` until it has been decoded.
+    #[inline]
+    pub fn picture(&self) -> Option<&Result<Picture, String>> {
+        self.picture.get()
+    }
+
+    /// Decodes it on this thread, or waits for the thread that is doing so.
+    pub fn decode(&self, fonts: &Arc<FontBook>) -> &Result<Picture, String> {
+        self.picture.get_or_init(|| {
+            let decode = || match image::guess_format(&self.encoded) {
+                Ok(format) => raster::decode(&self.encoded, format).map_err(|error| error.to_string()),
+                Err(_) => svg::decode(&self.encoded, fonts),
+            };
+            // Whoever waits for this must get an answer, even from a decoder with a bug.
+            let decoded = catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err("it is damaged".into()));
+            decoded.map_err(|cause| format!("{} cannot be decoded: {cause}", self.origin))
+        })
+    }
+
+    /// Has a worker decode it.
+    pub fn request(self: &Arc<Self>, fonts: &Arc<FontBook>) {
+        if !self.is_requested.swap(true, Ordering::Relaxed) {
+            let (image, fonts) = (Arc::clone(self), Arc::clone(fonts));
+            workers::spawn(move || {
+                image.decode(&fonts);
+            });
+        }
+    }
+
+    fn decoded_bytes(&self) -> usize {
+        self.picture().and_then(|picture| picture.as_ref().ok()).map_or(0, Picture::bytes)
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Images {
+    pub files: FxHashMap<SmolStr, Arc<Image>>,
+    pub textures: FxHashMap<SmolStr, Arc<Image>>,
+}
+
+impl Images {
+    /// How much that nothing shows stays decoded, in case it comes back.
+    const SPARE_BYTES: usize = 32 << 20;
+
+    pub fn add_file(&mut self, id: SmolStr, origin: String, bytes: Bytes) {
+        self.files.insert(id, Arc::new(Image { origin, encoded: Arc::new(bytes), ..Image::default() }));
+    }
+
+    pub fn set_texture(&mut self, id: SmolStr, picture: Picture) {
+        self.textures.insert(id, Arc::new(Image { picture: Ok(picture).into(), ..Image::default() }));
+    }
+
+    #[inline]
+    pub fn get(&self, id: &str) -> Option<&Arc<Image>> {
+        self.files.get(id).or_else(|| self.textures.get(id))
+    }
+
+    /// Whether `id` names something that is not known to be broken.
+    pub fn resolves(&self, id: &str) -> bool {
+        self.get(id).is_some_and(|image| !matches!(image.picture(), Some(Err(_))))
+    }
+
+    pub fn unknown(&self, id: &str) -> String {
+        let known = self.files.keys().chain(self.textures.keys()).map(SmolStr::as_str);
+        format!("no UI image or texture has the id {id:?}{}", did_you_mean(id, known))
+    }
+
+    pub fn decoded_bytes(&self) -> usize {
+        self.files.values().map(|image| image.decoded_bytes()).sum()
+    }
+
+    /// Drops the pixels of files that no element or preload holds, keeping the smallest up to a budget.
+    pub fn trim(&mut self) {
+        let mut unused: Vec<_> =
+            self.files.values_mut().filter_map(Arc::get_mut).map(|image| (image.decoded_bytes(), image)).collect();
+        unused.sort_unstable_by_key(|(bytes, _)| *bytes);
+        let mut kept = 0;
+        for (bytes, image) in unused {
+            kept += bytes;
+            if kept > Self::SPARE_BYTES {
+                image.picture.take();
+                *image.is_requested.get_mut() = false;
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! PNG, JPEG, WebP and GIF, made upright, sRGB and premultiplied.
+
+use std::io::Cursor;
+use std::time::Duration;
+
+use glam::UVec2;
+use hudlight_draw_list::{Format, Pixels};
+use image::codecs::gif::GifDecoder;
+use image::codecs::png::PngDecoder;
+use image::codecs::webp::WebPDecoder;
+use image::error::{LimitError, LimitErrorKind};
+use image::metadata::{LoopCount, Orientation};
+use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits};
+use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};
+
+use super::picture::{Content, Frame, Mipmap, Picture};
+
+const LONGEST_SIDE: u32 = 16_384;
+/// For all the frames of one image together.
+const MOST_BYTES: u64 = 512 << 20;
+
+pub(super) fn decode(bytes: &[u8], format: ImageFormat) -> ImageResult<Picture> {
+    let reader = Cursor::new(bytes);
+    match format {
+        ImageFormat::Gif => {
+            let mut decoder = GifDecoder::new(reader)?;
+            let corrections = Corrections::read(&mut decoder)?;
+            // The file counts repeats, and one that has no count plays once. The decoder tells neither apart.
+            let plays = match decoder.loop_count() {
+                LoopCount::Finite(repeats) => Some(repeats.get() + 1),
+                LoopCount::Infinite => (!bytes.windows(11).any(|tag| tag == b"NETSCAPE2.0")).then_some(1),
+            };
+            animation(decoder, plays, &corrections)
+        }
+        ImageFormat::WebP => {
+            let mut decoder = WebPDecoder::new(reader)?;
+            let corrections = Corrections::read(&mut decoder)?;
+            let plays = plays(&decoder);
+            if decoder.has_animation() { animation(decoder, plays, &corrections) } else { still(decoder, &corrections) }
+        }
+        ImageFormat::Png => {
+            let mut decoder = PngDecoder::new(reader)?;
+            let corrections = Corrections::read(&mut decoder)?;
+            if !decoder.is_apng()? {
+                return still(decoder, &corrections);
+            }
+            let decoder = decoder.apng()?;
+            let plays = plays(&decoder);
+            animation(decoder, plays, &corrections)
+        }
+        _ => {
+            let mut decoder = ImageReader::with_format(reader, format).into_decoder()?;
+            let corrections = Corrections::read(&mut decoder)?;
+            still(decoder, &corrections)
+        }
+    }
+}
+
+fn plays<'a>(decoder: &impl AnimationDecoder<'a>) -> Option<u32> {
+    match decoder.loop_count() {
+        LoopCount::Finite(plays) => Some(plays.get()),
+        LoopCount::Infinite => None,
+    }
+}
+
+fn still(decoder: impl ImageDecoder, corrections: &Corrections) -> ImageResult<Picture> {
+    let picture = Picture::still(corrections.apply(DynamicImage::from_decoder(decoder)?));
+    // Makes every mip level here, off the frame's thread.
+    picture.bitmap(0, (glam::Vec2::ZERO, picture.size).into(), UVec2::ONE);
+    Ok(picture)
+}
+
+fn animation<'a>(
+    decoder: impl AnimationDecoder<'a>,
+    plays: Option<u32>,
+    corrections: &Corrections,
+) -> ImageResult<Picture> {
+    let (mut frames, mut ends, mut size, mut total_bytes) = (Vec::new(), Duration::ZERO, UVec2::ZERO, 0);
+    for frame in decoder.into_frames() {
+        let frame = frame?;
+        // Browsers slow down frames that ask to be this quick, and files are made to suit them.
+        let delay = Duration::from(frame.delay());
+        ends += if delay <= Duration::from_millis(10) { Duration::from_millis(100) } else { delay };
+        let pixels = corrections.apply(frame.into_buffer().into());
+        size = pixels.size.into();
+        total_bytes += pixels.data.len() as u64;
+        if total_bytes > MOST_BYTES {
+            return Err(limit(LimitErrorKind::InsufficientMemory));
+        }
+        frames.push(Frame { ends, pixels: Mipmap::new(pixels) });
+    }
+    if frames.is_empty() {
+        return Err(std::io::Error::other("it has no frames").into());
+    }
+    Ok(Picture::new(size.as_vec2(), Content::Raster { frames, plays }))
+}
+
+fn limit(kind: LimitErrorKind) -> ImageError {
+    ImageError::Limits(LimitError::from_kind(kind))
+}
+
+/// What a file's metadata says to do to its pixels. Metadata that is damaged is ignored, as browsers do.
+struct Corrections {
+    orientation: Orientation,
+    profile: Option<ColorProfile>,
+}
+
+impl Corrections {
+    /// Also refuses an image that is too large, before anything is allocated for it.
+    fn read(decoder: &mut impl ImageDecoder) -> ImageResult<Self> {
+        let (width, height) = decoder.dimensions();
+        if width.min(height) == 0 || width.max(height) > LONGEST_SIDE {
+            return Err(std::io::Error::other(format!(
+                "it is {width} × {height}, and a side must be 1 to {LONGEST_SIDE}"
+            ))
+            .into());
+        }
+        if u64::from(width * height) * 4 > MOST_BYTES {
+            return Err(limit(LimitErrorKind::InsufficientMemory));
+        }
+        decoder.set_limits(Limits::default())?;
+        let profile = decoder.icc_profile().ok().flatten().and_then(|icc| ColorProfile::new_from_slice(&icc).ok());
+        Ok(Self { orientation: decoder.orientation().unwrap_or(Orientation::NoTransforms), profile })
+    }
+
+    fn apply(&self, mut image: DynamicImage) -> Pixels {
+        image.apply_orientation(self.orientation);
+        let size = [image.width(), image.height()];
+        let converted = self.profile.as_ref().and_then(|profile| to_srgb(&image, profile));
+        premultiplied(size, converted.unwrap_or_else(|| image.into_rgba8().into_raw()))
+    }
+}
+
+fn to_srgb(image: &DynamicImage, profile: &ColorProfile) -> Option<Vec<u8>> {
+    let (layout, source) = match profile.color_space {
+        DataColorSpace::Rgb => (Layout::Rgba, image.to_rgba8().into_raw()),
+        DataColorSpace::Gray => (Layout::GrayAlpha, image.to_luma_alpha8().into_raw()),
+        // The JPEG decoder has already turned CMYK into RGB.
+        _ => return None,
+    };
+    let transform = profile
+        .create_transform_8bit(layout, &ColorProfile::new_srgb(), Layout::Rgba, TransformOptions::default())
+        .ok()?;
+    let mut converted = vec![0; source.len() / layout.channels() * 4];
+    transform.transform(&source, &mut converted).ok()?;
+    Some(converted)
+}
+
+/// From sRGB bytes with straight alpha.
+pub(crate) fn premultiplied(size: [u32; 2], mut rgba: Vec<u8>) -> Pixels {
+    for [r, g, b, a] in rgba.as_chunks_mut::<4>().0.iter_mut().filter(|[.., a]| *a < 255) {
+        for channel in [r, g, b] {
+            *channel = ((u16::from(*channel) * u16::from(*a) + 127) / 255) as u8;
+        }
+    }
+    Pixels { format: Format::Color, size, data: rgba }
+}

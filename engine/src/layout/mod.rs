@@ -1,0 +1,197 @@
+//! From components to boxes. Only elements that changed, and those inside them, are visited.
+
+mod geometry;
+mod label;
+mod screen_rules;
+mod screens;
+mod style;
+pub(crate) mod units;
+mod view;
+
+pub(crate) use geometry::{HitIndex, LayoutBox};
+pub(crate) use label::Label;
+pub(crate) use screen_rules::Limits;
+pub use screen_rules::{choose_variant, game_area, game_area_insets, ui_scale};
+use screens::Screens;
+use smol_str::SmolStr;
+pub use style::{
+    Align, Axis, Background, LabelStyle, Length, NodeStyle, Press, Shadow, StyleContext, Surface, ui_node_style,
+};
+pub use view::{Insets, Rect, View};
+
+use crate::model::Change;
+use crate::problem::Problems;
+use crate::text::Shaper;
+use crate::tree::{Dirty, Slot, SlotVec, Tree};
+use crate::{Stats, UINode};
+
+#[derive(Default)]
+pub(crate) struct Layout {
+    pub view: View,
+    pub reference_height: f32,
+    pub screens: Screens,
+    /// The root's is the view.
+    pub boxes: SlotVec<LayoutBox>,
+    pub labels: SlotVec<Option<Label>>,
+    /// The buttons that are held down, and their names, which `pressWith` refers to.
+    pub held: Vec<(Slot, SmolStr)>,
+    /// What painting has yet to see.
+    pub unpainted: Dirty,
+    pub hits: HitIndex,
+}
+
+impl Layout {
+    pub fn resolve_screens(&mut self, tree: &mut Tree) {
+        if std::mem::take(&mut tree.screens_changed) {
+            *self.boxes.reach(Slot::ROOT) = LayoutBox::of_view(&self.view);
+            self.screens.resolve(tree, self.view, self.reference_height);
+        }
+    }
+
+    pub fn update(&mut self, tree: &mut Tree, shaper: &mut Shaper, problems: &mut Problems, stats: &mut Stats) {
+        self.resolve_screens(tree);
+        self.boxes.grow(tree.links.len());
+        self.labels.grow(tree.links.len());
+        let mut pass = Pass { layout: self, tree, shaper, problems, stats };
+        // Order does not matter: a box that changes visits those inside it again.
+        while let Some((slot, change)) = pass.tree.dirty.pop() {
+            pass.visit(slot, change);
+        }
+    }
+
+    /// Drops what is kept for an entity that is gone.
+    pub fn forget(&mut self, slot: Slot) {
+        self.boxes.take(slot);
+        self.labels.take(slot);
+    }
+
+    /// The context for a node's box. Painting adds whether it has a sprite.
+    #[inline]
+    pub fn context(&self, tree: &Tree, slot: Slot) -> StyleContext {
+        let links = &tree.links[slot];
+        StyleContext {
+            scale: self.screens.state(links.screen).scale,
+            dpr: self.view.dpr,
+            safe_area: if links.container().is_some() { Insets::default() } else { self.view.safe_area },
+            pressed: false,
+            has_sprite: false,
+        }
+    }
+
+    fn is_held(&self, slot: Slot, node: &UINode) -> bool {
+        self.held.iter().any(|(button, name)| *button == slot || (!name.is_empty() && *name == node.press_with))
+    }
+}
+
+struct Pass<'a> {
+    layout: &'a mut Layout,
+    tree: &'a mut Tree,
+    shaper: &'a mut Shaper,
+    problems: &'a mut Problems,
+    stats: &'a mut Stats,
+}
+
+impl Pass<'_> {
+    fn visit(&mut self, slot: Slot, mut change: Change) {
+        let Self { layout, tree, .. } = self;
+        if change.contains(Change::TEXT) {
+            layout.labels[slot] = None;
+        }
+        let links = &tree.links[slot];
+        let container = layout.boxes[links.container().unwrap_or(Slot::ROOT)];
+        let node = tree.nodes[slot].as_ref();
+        let Some(node) =
+            node.filter(|node| node.visible && container.shown && layout.screens.state(links.screen).showing)
+        else {
+            return self.hide(slot);
+        };
+
+        let old = layout.boxes[slot];
+        if !old.shown {
+            change |= Change::ORDER | Change::LAYOUT;
+        }
+        let mut inside = change & Change::ORDER;
+        if !change.intersects(Change::TEXT | Change::LAYOUT | Change::POSITION) {
+            layout.unpainted.mark(slot, change);
+            if !inside.is_empty() {
+                self.visit_followers(slot, inside);
+            }
+            return;
+        }
+
+        let pressed = !container.darkened && layout.is_held(slot, node);
+        let style = ui_node_style(node, &StyleContext { pressed, ..layout.context(tree, slot) });
+        let mut size = old.size;
+        if change.intersects(Change::TEXT | Change::LAYOUT) {
+            let shape = |breaking| self.shaper.shape(node, breaking, &tree.names[slot], self.problems, self.stats);
+            size = label::measure(&style, &mut layout.labels[slot], container.size, shape);
+            self.stats.measured += 1;
+            change |= Change::PAINT;
+        }
+
+        let new = LayoutBox::new(&style, size, &container);
+        if new.darkened != old.darkened {
+            change |= Change::PAINT;
+            inside |= Change::POSITION;
+        }
+        if !old.shown || new.size != old.size {
+            inside |= Change::LAYOUT;
+        }
+        layout.boxes[slot] = new;
+        layout.unpainted.mark(slot, change & (Change::PAINT | Change::ORDER));
+        if new != old {
+            self.moved(slot);
+        }
+        if new != old || !inside.is_empty() {
+            self.visit_followers(slot, inside);
+        }
+    }
+
+    fn hide(&mut self, slot: Slot) {
+        if std::mem::take(&mut self.layout.boxes[slot].shown) {
+            self.layout.unpainted.mark(slot, Change::ORDER);
+            self.visit_followers(slot, Change::LAYOUT);
+        }
+    }
+
+    #[inline]
+    fn moved(&mut self, slot: Slot) {
+        self.layout.unpainted.mark(slot, Change::POSITION);
+        self.layout.hits.invalidate(slot);
+        self.stats.placed += 1;
+    }
+
+    /// Passes `change` to the elements in the box of `container`. With none, they only move with it.
+    fn visit_followers(&mut self, container: Slot, change: Change) {
+        let mut next = self.tree.links[container].first_child;
+        while let Some(slot) = next {
+            let links = &self.tree.links[slot];
+            let follows = links.follows;
+            next = self.tree.links.successor(slot, container, !links.is_node);
+            if !follows {
+                continue;
+            }
+            let change = self.tree.dirty.take(slot) | self.narrowed(slot, change);
+            if !change.is_empty() {
+                // Its own change may be one that leaves it in place, but its container has moved.
+                self.visit(slot, change | Change::POSITION);
+            } else if self.layout.boxes[slot].shown {
+                let outer = self.layout.boxes[container];
+                self.layout.boxes[slot].place_in(&outer);
+                self.moved(slot);
+                self.visit_followers(slot, change);
+            }
+        }
+    }
+
+    /// A resized container repositions what is in it, but measures again only what takes its size from it.
+    #[inline]
+    fn narrowed(&self, slot: Slot, change: Change) -> Change {
+        let is_relative = |node: &UINode| [node.w, node.h].iter().any(|&side| side > 0.0 && side <= 1.0) || node.wrap;
+        if change.contains(Change::LAYOUT) && !self.tree.nodes[slot].as_ref().is_some_and(is_relative) {
+            (change - Change::LAYOUT) | Change::POSITION
+        } else {
+            change
+        }
+    }
+}

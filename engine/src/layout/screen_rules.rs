@@ -1,0 +1,103 @@
+//! The pure rules for screens: which variant shows, how large it is drawn, and what it leaves to the game.
+
+use std::cmp::Ordering;
+
+use glam::Vec2;
+
+use crate::{Insets, Rect, UIScreen, View};
+
+/// Which of the screens that share a name is the layout for a view of `size`, in CSS px.
+///
+/// The one whose limits hold the view wins, and a limit that two share belongs to the one above it. Where several hold
+/// it, the narrowest wins. A view in a gap between them gets the nearest, and one outside them all gets none. A view
+/// that is 0 by 0 fits anything, and gets the first.
+pub fn choose_variant<'a>(variants: impl IntoIterator<Item = &'a UIScreen>, size: Vec2) -> Option<usize> {
+    let variants: smallvec::SmallVec<[Limits; 8]> = variants.into_iter().map(Limits::of).collect();
+    let span = variants.iter().copied().reduce(Limits::union)?;
+    if size == Vec2::ZERO {
+        return Some(0);
+    }
+    let view = Vec2::new(size.y, size.x / size.y);
+    let indexed = variants.iter().enumerate();
+    let holding = indexed.clone().filter(|(_, limits)| limits.holds(view));
+    let chosen = holding
+        .min_by(|(_, a), (_, b)| a.ends_at(view).cmp(&b.ends_at(view)).then_with(|| a.narrower(b)))
+        .or_else(|| indexed.min_by(|(_, a), (_, b)| a.distance(view).total_cmp(&b.distance(view))));
+    chosen.filter(|_| span.holds(view)).map(|(index, _)| index)
+}
+
+/// What multiplies the lengths of an element on `screen`, or of a loose one, in a view of `size`.
+///
+/// The screen's design size decides it, or else a `reference_height` above 0. With neither it is 1.
+pub fn ui_scale(screen: Option<&UIScreen>, size: Vec2, reference_height: f32) -> f64 {
+    let ratio = |actual: f32, designed: f32| (designed > 0.0).then(|| f64::from(actual) / f64::from(designed));
+    let designed = screen.and_then(|screen| {
+        [ratio(size.x, screen.design_width), ratio(size.y, screen.design_height)].into_iter().flatten().reduce(f64::min)
+    });
+    designed.or(ratio(size.y, reference_height)).unwrap_or(1.0)
+}
+
+/// On each edge, the safe area plus the largest inset of the screens that are `showing`, each at its own UI scale.
+pub fn game_area_insets<'a>(
+    showing: impl IntoIterator<Item = &'a UIScreen>,
+    view: &View,
+    reference_height: f32,
+) -> Insets {
+    let [top, right, bottom, left] = showing.into_iter().fold([0.0_f32; 4], |held, screen| {
+        let scale = ui_scale(Some(screen), view.size, reference_height) as f32;
+        let insets = [screen.inset_top, screen.inset_right, screen.inset_bottom, screen.inset_left];
+        std::array::from_fn(|edge| held[edge].max(insets[edge] * scale))
+    });
+    let safe = view.safe_area;
+    Insets::new(safe.top + top, safe.right + right, safe.bottom + bottom, safe.left + left)
+}
+
+/// The view less its [`game_area_insets`], in CSS px.
+pub fn game_area<'a>(showing: impl IntoIterator<Item = &'a UIScreen>, view: &View, reference_height: f32) -> Rect {
+    let Insets { top, right, bottom, left } = game_area_insets(showing, view, reference_height);
+    Rect { x: left, y: top, w: (view.size.x - left - right).max(0.0), h: (view.size.y - top - bottom).max(0.0) }
+}
+
+/// The views that a screen is for. Each pair is a height and an aspect.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Limits {
+    min: Vec2,
+    max: Vec2,
+}
+
+impl Limits {
+    pub fn of(screen: &UIScreen) -> Self {
+        let max = Vec2::new(screen.max_height, screen.max_aspect);
+        Self {
+            min: Vec2::new(screen.min_height, screen.min_aspect),
+            max: Vec2::select(max.cmpgt(Vec2::ZERO), max, Vec2::INFINITY),
+        }
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    fn holds(&self, view: Vec2) -> bool {
+        view.cmpge(self.min).all() && view.cmple(self.max).all()
+    }
+
+    fn ends_at(&self, view: Vec2) -> bool {
+        (view.cmpeq(self.max) & view.is_finite_mask()).any()
+    }
+
+    /// How far outside `view` is, as the product of a ratio of heights and a ratio of aspects.
+    fn distance(&self, view: Vec2) -> f64 {
+        let (view, min, max) = (view.to_array(), self.min.to_array(), self.max.to_array());
+        let ratio = |over: f32, under: f32| (f64::from(over) / f64::from(under)).max(1.0);
+        (0..2).map(|axis| ratio(min[axis], view[axis]) * ratio(view[axis], max[axis])).product()
+    }
+
+    fn narrower(&self, other: &Self) -> Ordering {
+        let looseness = |Self { min, max }: &Self| {
+            let unset = min.cmpeq(Vec2::ZERO).bitmask().count_ones() + max.cmpeq(Vec2::INFINITY).bitmask().count_ones();
+            (unset, -min.x, -min.y, max.x, max.y)
+        };
+        looseness(self).partial_cmp(&looseness(other)).unwrap_or(Ordering::Equal)
+    }
+}

@@ -1,0 +1,94 @@
+//! Applies the screen rules to the tree.
+
+use glam::Vec2;
+use rustc_hash::FxHashMap;
+
+use super::screen_rules::Limits;
+use crate::model::Change;
+use crate::tree::{Slot, Tree};
+use crate::{View, choose_variant, ui_scale};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct ScreenState {
+    pub showing: bool,
+    pub scale: f64,
+}
+
+#[derive(Default)]
+pub(crate) struct Screens {
+    /// Loose UI is filed under the root.
+    states: FxHashMap<Slot, ScreenState>,
+    /// Every screen, in scene order.
+    pub ordered: Vec<Slot>,
+    /// Rises whenever a screen shows or hides.
+    pub switches: u64,
+    view: View,
+}
+
+impl Screens {
+    /// The state of an element's nearest screen.
+    #[inline]
+    pub fn state(&self, screen: Option<Slot>) -> ScreenState {
+        self.states.get(&screen.unwrap_or(Slot::ROOT)).copied().unwrap_or_default()
+    }
+
+    /// Decides every screen again, and marks the elements of those that look different for it.
+    pub fn resolve(&mut self, tree: &mut Tree, view: View, reference_height: f32) {
+        let view_changed = std::mem::replace(&mut self.view, view) != view;
+        self.states.retain(|slot, _| *slot == Slot::ROOT || tree.screens.contains_key(slot));
+        self.ordered.clear();
+        self.ordered.extend(tree.screens.keys());
+        self.ordered.sort_by_cached_key(|&slot| tree.links.scene_order(slot));
+
+        let loose = ScreenState { showing: true, scale: ui_scale(None, view.size, reference_height) };
+        self.set(tree, Slot::ROOT, loose, view_changed);
+        let fits = self.fitting(tree, view.size);
+        for (index, fits) in fits.into_iter().enumerate() {
+            let slot = self.ordered[index];
+            let screen = &tree.screens[&slot];
+            let showing =
+                fits && screen.enabled && screen.visible && (!screen.follow_parent || self.shows_above(tree, slot));
+            let scale = ui_scale(Some(screen), view.size, reference_height);
+            self.set(tree, slot, ScreenState { showing, scale }, view_changed);
+        }
+    }
+
+    /// For each screen, whether it has the limits of the variant chosen for its name. Copies have, and show together.
+    fn fitting(&self, tree: &Tree, size: Vec2) -> Vec<bool> {
+        let mut namesakes = FxHashMap::<_, Vec<_>>::default();
+        for (index, &slot) in self.ordered.iter().enumerate() {
+            let name = tree.names[slot].as_str();
+            namesakes.entry((name, name.is_empty().then_some(slot))).or_default().push((index, &tree.screens[&slot]));
+        }
+        let mut fits = vec![size == Vec2::ZERO; self.ordered.len()];
+        for variants in namesakes.values() {
+            if let Some(chosen) = choose_variant(variants.iter().map(|(_, screen)| *screen), size) {
+                for (index, screen) in variants {
+                    fits[*index] |= Limits::of(screen) == Limits::of(variants[chosen].1);
+                }
+            }
+        }
+        fits
+    }
+
+    fn shows_above(&self, tree: &Tree, screen: Slot) -> bool {
+        let parent = tree.links[screen].parent;
+        self.state(tree.links[parent].screen).showing
+            && tree.links.ancestry(parent).all(|above| tree.nodes[above].as_ref().is_none_or(|node| node.visible))
+    }
+
+    fn set(&mut self, tree: &mut Tree, screen: Slot, new: ScreenState, view_changed: bool) {
+        let old = self.states.insert(screen, new).unwrap_or_default();
+        self.switches += u64::from(old.showing != new.showing);
+        if (old.showing || new.showing) && (old != new || view_changed) {
+            let mut next = Some(screen);
+            while let Some(slot) = next {
+                let is_ours = slot == screen || !tree.links[slot].is_screen;
+                if is_ours && tree.links[slot].is_node {
+                    tree.dirty.mark(slot, Change::LAYOUT);
+                }
+                next = tree.links.successor(slot, screen, is_ours);
+            }
+        }
+    }
+}

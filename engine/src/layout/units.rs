@@ -1,0 +1,69 @@
+//! Chromium's arithmetic. It lays out in 64ths of a device pixel, and which way each step rounds shows on screen.
+//!
+//! Integer casts stand in for `floor` and `trunc`, which are library calls on baseline x86-64.
+
+use glam::Vec2;
+
+const UNITS: f32 = 64.0;
+
+/// Toward zero, to a 64th.
+#[inline]
+pub(crate) fn truncate(length: f32) -> f32 {
+    // 47.8 × 1.25 is exactly 59.75, though its `f32` factors may come to a hair less.
+    const FLOAT_ERROR: f32 = 1.0 + f32::EPSILON;
+    (length * (UNITS * FLOAT_ERROR)) as i32 as f32 / UNITS
+}
+
+/// Up, to a 64th.
+#[inline]
+pub(crate) fn widen(length: f32) -> f32 {
+    -floor(-length * UNITS) / UNITS
+}
+
+/// Down, to a whole number.
+#[inline]
+pub(crate) fn floor(value: f32) -> f32 {
+    let whole = value as i32 as f32;
+    if whole > value { whole - 1.0 } else { whole }
+}
+
+/// To the nearest whole number, with halves going up.
+#[inline]
+pub(crate) fn round(value: f32) -> f32 {
+    floor(value + 0.5)
+}
+
+/// To the nearest pixel.
+#[inline]
+pub(crate) fn snap(point: Vec2) -> Vec2 {
+    Vec2::new(round(point.x), round(point.y))
+}
+
+/// The size that a font's ascent and descent are taken at.
+#[inline]
+fn metrics_size(font_size: f32) -> f32 {
+    floor(font_size * 100.0) / 100.0
+}
+
+/// The size that glyphs are shaped and drawn at.
+#[inline]
+pub(crate) fn glyph_size(font_size: f32) -> f32 {
+    floor(metrics_size(font_size) * UNITS) / UNITS
+}
+
+#[inline]
+pub(crate) fn line_height(font_size: f32) -> f32 {
+    truncate(round(font_size * UNITS) / UNITS * 1.2)
+}
+
+/// From the top of a line to its baseline, given the first font's ascent and descent in ems.
+#[inline]
+pub(crate) fn baseline(font_size: f32, ascent_and_descent: [f32; 2]) -> f32 {
+    let [ascent, descent] = ascent_and_descent.map(|em| em * metrics_size(font_size));
+    let (mut above, mut below) = (round(ascent), round(descent));
+    // Descenders must not be cut short.
+    if below < descent && above >= 1.0 {
+        (above, below) = (above - 1.0, below + 1.0);
+    }
+    above + floor(truncate((line_height(font_size) - above - below) / 2.0))
+}

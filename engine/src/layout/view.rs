@@ -1,0 +1,103 @@
+use glam::Vec2;
+
+/// The window, as layout sees it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    /// Width and height in CSS px.
+    pub size: Vec2,
+    /// Device pixels per CSS px.
+    pub dpr: f32,
+    /// What a notch or a home indicator covers, in CSS px.
+    pub safe_area: Insets,
+}
+
+impl Default for View {
+    /// A view that has not been measured yet: 0 by 0.
+    fn default() -> Self {
+        Self::new(0.0, 0.0)
+    }
+}
+
+impl View {
+    /// A view of this size in CSS px, with one device pixel to each.
+    pub fn new(width: f32, height: f32) -> Self {
+        Self { size: Vec2::new(width, height), dpr: 1.0, safe_area: Insets::default() }
+    }
+
+    /// The view of a target with this many device pixels.
+    pub fn from_pixels(width: u32, height: u32, dpr: f32) -> Self {
+        Self::new(width as f32 / dpr, height as f32 / dpr).dpr(dpr)
+    }
+
+    /// Sets the device pixel ratio.
+    #[must_use]
+    pub fn dpr(self, dpr: f32) -> Self {
+        Self { dpr, ..self }
+    }
+
+    /// Sets the safe area.
+    #[must_use]
+    pub fn safe_area(self, safe_area: Insets) -> Self {
+        Self { safe_area, ..self }
+    }
+
+    /// Width and height in device pixels.
+    pub fn pixels(&self) -> [u32; 2] {
+        (self.size * self.dpr).round().as_uvec2().into()
+    }
+
+    pub(crate) fn is_valid(&self) -> bool {
+        let Insets { top, right, bottom, left } = self.safe_area;
+        let lengths = [self.size.x, self.size.y, top, right, bottom, left];
+        (0.01..=100.0).contains(&self.dpr) && lengths.iter().all(|length| (0.0..=1e7).contains(length))
+    }
+}
+
+/// A distance in from each edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[allow(missing_docs)]
+pub struct Insets {
+    pub top: f32,
+    pub right: f32,
+    pub bottom: f32,
+    pub left: f32,
+}
+
+impl Insets {
+    /// In CSS's order.
+    pub const fn new(top: f32, right: f32, bottom: f32, left: f32) -> Self {
+        Self { top, right, bottom, left }
+    }
+}
+
+/// An upright rectangle, from its top left corner.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[allow(missing_docs)]
+pub struct Rect {
+    pub x: f32,
+    pub y: f32,
+    pub w: f32,
+    pub h: f32,
+}
+
+impl Rect {
+    pub(crate) fn between(min: Vec2, max: Vec2) -> Self {
+        Self { x: min.x, y: min.y, w: max.x - min.x, h: max.y - min.y }
+    }
+
+    /// Its middle.
+    pub fn center(&self) -> Vec2 {
+        Vec2::new(self.x + self.w / 2.0, self.y + self.h / 2.0)
+    }
+
+    /// Whether `point` is inside. The right and bottom edges are not.
+    pub fn contains(&self, point: Vec2) -> bool {
+        (point.x >= self.x) & (point.x < self.x + self.w) & (point.y >= self.y) & (point.y < self.y + self.h)
+    }
+}
+
+impl From<Rect> for [f32; 4] {
+    fn from(Rect { x, y, w, h }: Rect) -> Self {
+        [x, y, w, h]
+    }
+}

@@ -1,0 +1,58 @@
+//! Game UI as a browser would lay it out, with no browser, GPU or window.
+//!
+//! A [`Ui`] holds [`UINode`]s grouped into [`UIScreen`]s. It takes a [`View`], [`Input`] and time, and gives back a
+//! [`DrawList`] for `hudlight-render` to draw.
+//!
+//! ```
+//! use hudlight_engine::{Anchor, Element, Input, Phase, UINode, Ui, View};
+//!
+//! let mut ui = Ui::new();
+//! ui.set_view(View::new(1280.0, 720.0));
+//! ui.spawn(Element::new("Score", UINode::label("0").at(Anchor::TopRight, 20.0, 20.0)));
+//! ui.spawn(Element::new("Play", UINode::button("Play")));
+//! ui.on_click("Play", |ui, _| {
+//!     ui.set_text("Score", "100");
+//! });
+//!
+//! ui.input(Input::mouse(Phase::Down, [640.0, 360.0]));
+//! ui.input(Input::mouse(Phase::Up, [640.0, 360.0]));
+//! assert_eq!(ui.node("Score").unwrap().text, "100");
+//! assert_eq!(ui.draw_list().batches.len(), 1);
+//! ```
+//!
+//! The stages, each a folder: `scene` reads and writes files of `model` components. `tree` tracks what changed in them.
+//! `layout` makes boxes, with `text`. `paint` writes the draw list, with `images`. `ui` is the API over them all.
+
+mod images;
+mod input;
+mod layout;
+mod model;
+mod paint;
+mod problem;
+mod scene;
+mod stats;
+mod text;
+mod tree;
+mod ui;
+mod workers;
+
+pub use glam::{self, Vec2};
+pub use hudlight_draw_list::{self as draw_list, DrawList, HostTexture};
+pub use input::{Input, Phase, PointerId, UiEvent, UiEventKind};
+pub use layout::{
+    Align, Axis, Background, Insets, LabelStyle, Length, NodeStyle, Press, Rect, Shadow, StyleContext, Surface, View,
+    choose_variant, game_area, game_area_insets, ui_node_style, ui_scale,
+};
+pub use legion::{self, Entity};
+pub use model::{
+    Anchor, Color, ColorError, Fit, Foreign, Key, Kind, Name, Parent, Prop, TextAlign, TextVAlign, Track, UIAnimator,
+    UIClip, UINode, UIScreen,
+};
+pub use problem::{Problem, Severity};
+pub use scene::{
+    Assets, Bytes, Components, Element, Folder, FontFace, FontStyle, FontWeight, RenderSettings, Scene, SceneError,
+    UIImage,
+};
+pub use smol_str::SmolStr;
+pub use stats::{Memory, Stats};
+pub use ui::{GuestUi, Target, Ui, UiError, Visit};

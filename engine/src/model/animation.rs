@@ -1,0 +1,143 @@
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use super::component::component;
+use super::{UINode, keyword};
+
+component! {
+    /// Plays a [`UIClip`] on its entity and the elements under it.
+    UIAnimator {
+        /// The clip's name.
+        clip "clip": SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr>;
+        /// Off freezes it.
+        playing "playing": bool = true;
+        /// Clip seconds per second. Negative plays backwards.
+        speed "speed": f32 = 1.0;
+        /// The playhead, in seconds.
+        time "time": f32 = 0.0;
+    }
+}
+
+impl UIAnimator {
+    /// Plays `clip` from its start.
+    pub fn new(clip: impl Into<SmolStr>) -> Self {
+        Self::default().clip(clip)
+    }
+}
+
+/// Keyframed numbers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct UIClip {
+    /// What animators call it.
+    pub name: SmolStr,
+    /// In seconds.
+    pub duration: f32,
+    /// Whether it starts over at the end, or stays there.
+    #[serde(default, rename = "loop", skip_serializing_if = "std::ops::Not::not")]
+    pub looping: bool,
+    /// Where two tracks drive one number, the later wins.
+    #[serde(default)]
+    pub tracks: Vec<Track>,
+}
+
+impl UIClip {
+    /// A clip with no tracks that plays once.
+    pub fn new(name: impl Into<SmolStr>, duration: f32) -> Self {
+        Self { name: name.into(), duration, looping: false, tracks: Vec::new() }
+    }
+
+    /// Makes it loop.
+    #[must_use]
+    pub fn looping(self) -> Self {
+        Self { looping: true, ..self }
+    }
+
+    /// Adds a track, from `(seconds, value)` pairs.
+    #[must_use]
+    pub fn track(mut self, target: impl Into<SmolStr>, prop: Prop, keys: impl IntoIterator<Item = (f32, f32)>) -> Self {
+        let keys = keys.into_iter().map(|(t, v)| Key { t, v }).collect();
+        self.tracks.push(Track { target: target.into(), prop, keys });
+        self
+    }
+
+    /// Where the playhead is when it has run to `time`.
+    pub(crate) fn playhead(&self, time: f64) -> f32 {
+        let duration = f64::from(self.duration);
+        if duration.is_nan() || duration <= 0.0 {
+            return 0.0;
+        }
+        (if self.looping { time.rem_euclid(duration) } else { time.clamp(0.0, duration) }) as f32
+    }
+}
+
+/// One animated number.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Track {
+    /// The name of the descendants it drives, or empty for the animator's own element.
+    #[serde(default, skip_serializing_if = "SmolStr::is_empty")]
+    pub target: SmolStr,
+    /// The field it drives.
+    pub prop: Prop,
+    /// In order of time.
+    pub keys: Vec<Key>,
+}
+
+impl Track {
+    /// The value at `time`: linear between keys, and level beyond the first and last.
+    pub fn sample(&self, time: f32) -> Option<f32> {
+        let (before, after) = self.keys.split_at(self.keys.partition_point(|key| key.t <= time));
+        match (before.last(), after.first()) {
+            (Some(from), Some(to)) => Some(from.v + (to.v - from.v) * (time - from.t) / (to.t - from.t)),
+            (from, to) => from.or(to).map(|key| key.v),
+        }
+    }
+}
+
+/// A keyframe.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Key {
+    /// Seconds from the clip's start.
+    pub t: f32,
+    /// The value then.
+    pub v: f32,
+}
+
+keyword! {
+    /// A number in a [`UINode`] that a track can drive.
+    Prop {
+        X = "x",
+        Y = "y",
+        W = "w",
+        H = "h",
+        Opacity = "opacity",
+        Rotation = "rotation",
+        ScaleX = "scaleX",
+        ScaleY = "scaleY",
+        ColorR = "colorR",
+        ColorG = "colorG",
+        ColorB = "colorB",
+    }
+}
+
+impl Prop {
+    pub(crate) fn write(self, node: &mut UINode, value: f32) {
+        // Curves overshoot, and that is no mistake to report.
+        let unit = value.clamp(0.0, 1.0);
+        match self {
+            Self::X => node.x = value,
+            Self::Y => node.y = value,
+            Self::W => node.w = value,
+            Self::H => node.h = value,
+            Self::Opacity => node.opacity = unit,
+            Self::Rotation => node.rotation = value,
+            Self::ScaleX => node.scale_x = value,
+            Self::ScaleY => node.scale_y = value,
+            Self::ColorR => node.color.r = unit,
+            Self::ColorG => node.color.g = unit,
+            Self::ColorB => node.color.b = unit,
+        }
+    }
+}

@@ -1,0 +1,99 @@
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+/// An opaque sRGB colour, with channels from 0 to 1. Opacity is always a field of its own.
+///
+/// A scene file writes `[r, g, b]`, or a CSS colour, which [`str::parse`] reads too.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(into = "[f32; 3]")]
+pub struct Color {
+    /// Red.
+    pub r: f32,
+    /// Green.
+    pub g: f32,
+    /// Blue.
+    pub b: f32,
+}
+
+impl Color {
+    /// `[0, 0, 0]`.
+    pub const BLACK: Self = Self::new(0.0, 0.0, 0.0);
+    /// `[1, 1, 1]`.
+    pub const WHITE: Self = Self::new(1.0, 1.0, 1.0);
+
+    /// From channels in `0.0..=1.0`.
+    pub const fn new(r: f32, g: f32, b: f32) -> Self {
+        Self { r, g, b }
+    }
+
+    /// From `0xRRGGBB`.
+    pub const fn hex(rgb: u32) -> Self {
+        let [_, r, g, b] = rgb.to_be_bytes();
+        Self::new(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0)
+    }
+}
+
+impl From<[f32; 3]> for Color {
+    fn from([r, g, b]: [f32; 3]) -> Self {
+        Self { r, g, b }
+    }
+}
+
+impl From<Color> for [f32; 3] {
+    fn from(Color { r, g, b }: Color) -> Self {
+        [r, g, b]
+    }
+}
+
+/// Why a string is not a [`Color`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ColorError {
+    /// CSS would not read it either.
+    #[error("{0:?} is not a CSS colour")]
+    Syntax(String),
+    /// It has an alpha, which a [`Color`] cannot keep.
+    #[error("the colour {0:?} is not opaque; put its alpha in opacity, textOpacity or shadowOpacity")]
+    Alpha(String),
+}
+
+impl FromStr for Color {
+    type Err = ColorError;
+
+    fn from_str(css: &str) -> Result<Self, ColorError> {
+        let parsed = csscolorparser::parse(css).map_err(|_| ColorError::Syntax(css.into()))?.clamp();
+        if parsed.a < 1.0 { Err(ColorError::Alpha(css.into())) } else { Ok(Self::new(parsed.r, parsed.g, parsed.b)) }
+    }
+}
+
+impl<'de> Deserialize<'de> for Color {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ColorVisitor)
+    }
+}
+
+struct ColorVisitor;
+
+impl<'de> de::Visitor<'de> for ColorVisitor {
+    type Value = Color;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("a colour: [r, g, b] from 0 to 1, or a CSS colour string")
+    }
+
+    fn visit_str<E: de::Error>(self, css: &str) -> Result<Color, E> {
+        css.parse().map_err(E::custom)
+    }
+
+    fn visit_seq<S: de::SeqAccess<'de>>(self, mut sequence: S) -> Result<Color, S::Error> {
+        let mut channels = smallvec::SmallVec::<[f32; 4]>::new();
+        while let Some(channel) = sequence.next_element()? {
+            channels.push(channel);
+        }
+        match channels[..] {
+            [r, g, b] | [r, g, b, 1.0] => Ok(Color { r, g, b }),
+            [_, _, _, _] => Err(de::Error::custom(ColorError::Alpha(format!("{channels:?}")))),
+            _ => Err(de::Error::invalid_length(channels.len(), &self)),
+        }
+    }
+}

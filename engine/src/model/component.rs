@@ -1,0 +1,230 @@
+//! One declaration per field gives a component its default, file name, setter, valid range and cost to change.
+
+use std::ops::RangeInclusive;
+
+use smol_str::SmolStr;
+
+use super::{Anchor, Color, Fit, Kind, TextAlign, TextVAlign};
+
+bitflags::bitflags! {
+    /// The work that an edit calls for.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Change: u8 {
+        /// Shape the label again, then measure.
+        const TEXT = 1;
+        /// Measure the box and break its lines, then position and paint.
+        const LAYOUT = 1 << 1;
+        /// Position the box, and what follows it.
+        const POSITION = 1 << 2;
+        /// Write the quads again.
+        const PAINT = 1 << 3;
+        /// Find the element's place in paint order.
+        const ORDER = 1 << 4;
+        /// Decide which screens show.
+        const SCREENS = 1 << 5;
+    }
+}
+
+pub(crate) trait Component: Clone + PartialEq {
+    /// What replacing `self` with `new` calls for.
+    fn changes(&self, new: &Self) -> Change;
+
+    /// Moves each invalid field to the nearest valid value, and describes it to `report`.
+    fn repair(&mut self, report: &mut dyn FnMut(String));
+}
+
+pub(crate) const ANY: RangeInclusive<f32> = -1e7..=1e7;
+pub(crate) const POSITIVE: RangeInclusive<f32> = 0.0..=1e7;
+pub(crate) const UNIT: RangeInclusive<f32> = 0.0..=1.0;
+pub(crate) const WEIGHT: RangeInclusive<f32> = 1.0..=1000.0;
+
+pub(crate) trait Field: Sized {
+    /// A valid stand-in, if the value needs one, and what is wrong with the value.
+    fn fault(&self, _default: &Self, _valid: RangeInclusive<f32>) -> Option<(Self, String)> {
+        None
+    }
+
+    /// JSON has no way to write NaN or infinity.
+    fn is_finite(&self) -> bool {
+        true
+    }
+}
+
+impl Field for f32 {
+    #[inline]
+    fn fault(&self, default: &Self, valid: RangeInclusive<f32>) -> Option<(Self, String)> {
+        #[cold]
+        fn describe(value: f32, default: f32, low: f32, high: f32) -> (f32, String) {
+            let stand_in = if value.is_finite() { value.clamp(low, high) } else { default };
+            (stand_in, format!("must be a number from {low} to {high}"))
+        }
+        (!valid.contains(self)).then(|| describe(*self, *default, *valid.start(), *valid.end()))
+    }
+
+    fn is_finite(&self) -> bool {
+        f32::is_finite(*self)
+    }
+}
+
+impl Field for Color {
+    #[inline]
+    fn fault(&self, _: &Self, _: RangeInclusive<f32>) -> Option<(Self, String)> {
+        let channels = <[f32; 3]>::from(*self);
+        (!channels.iter().all(|channel| UNIT.contains(channel))).then(|| {
+            let stand_in = channels.map(|channel| if channel > 0.0 { channel.min(1.0) } else { 0.0 });
+            (stand_in.into(), "must have channels from 0 to 1; for 0 to 255, write \"rgb(r, g, b)\"".into())
+        })
+    }
+
+    fn is_finite(&self) -> bool {
+        <[f32; 3]>::from(*self).iter().all(|channel| channel.is_finite())
+    }
+}
+
+impl Field for bool {}
+impl Field for SmolStr {}
+impl Field for Kind {}
+impl Field for Anchor {}
+impl Field for Fit {}
+impl Field for TextAlign {}
+impl Field for TextVAlign {}
+
+/// Each field is `name "fileName": Type = default [, in RANGE] [, from SetterArgument] [=> CHANGE];`.
+macro_rules! component {
+    ($(#[$meta:meta])* $name:ident { $(
+        $(#[$field_meta:meta])*
+        $field:ident $key:literal: $type:ty = $default:expr
+        $(, in $valid:ident)? $(, from $argument:ty)? $(=> $($change:ident)|+)?;
+    )+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct $name {
+            $($(#[$field_meta])* #[doc = concat!("\n\nDefault: `", stringify!($default), "`.")] pub $field: $type,)+
+        }
+
+        impl $name {
+            /// The fields' names in a scene file.
+            pub const FIELDS: &[&str] = &[$($key),+];
+
+            $(
+                #[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
+                #[must_use]
+                pub fn $field(mut self, value: component!(@first $($argument,)? $type)) -> Self {
+                    self.$field = value.into();
+                    self
+                }
+            )+
+        }
+
+        impl Default for $name {
+            #[inline]
+            fn default() -> Self {
+                Self { $($field: $default,)+ }
+            }
+        }
+
+        impl $crate::model::Component for $name {
+            #[allow(unused_mut, unused_variables, reason = "not every component lists changes")]
+            fn changes(&self, new: &Self) -> $crate::model::Change {
+                let mut changes = $crate::model::Change::empty();
+                $($(if self.$field != new.$field {
+                    changes |= $($crate::model::Change::$change)|+;
+                })?)+
+                changes
+            }
+
+            fn repair(&mut self, report: &mut dyn FnMut(String)) {
+                $(
+                    let valid = [$($crate::model::component::$valid,)? $crate::model::component::ANY][0].clone();
+                    if let Some((stand_in, fault)) = $crate::model::component::Field::fault(&self.$field, &$default, valid) {
+                        report(format!("{}.{} {fault}", stringify!($name), $key));
+                        self.$field = stand_in;
+                    }
+                )+
+            }
+        }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                use serde::ser::{Error, SerializeMap};
+                let default = Self::default();
+                let mut map = serializer.serialize_map(Some(0 $(+ usize::from(self.$field != default.$field))+))?;
+                $(if !$crate::model::component::Field::is_finite(&self.$field) {
+                    return Err(S::Error::custom(concat!(stringify!($name), ".", $key, " is not a finite number")));
+                } else if self.$field != default.$field {
+                    map.serialize_entry($key, &self.$field)?;
+                })+
+                map.end()
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                struct Fields;
+
+                impl<'de> serde::de::Visitor<'de> for Fields {
+                    type Value = $name;
+
+                    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                        formatter.write_str(concat!("an object with the fields of a ", stringify!($name)))
+                    }
+
+                    fn visit_map<M: serde::de::MapAccess<'de>>(self, mut map: M) -> Result<$name, M::Error> {
+                        let (mut component, mut seen) = ($name::default(), 0);
+                        while let Some(key) = map.next_key_seed($crate::model::component::FieldName {
+                            component: stringify!($name),
+                            known: $name::FIELDS,
+                            seen: &mut seen,
+                        })? {
+                            match key {
+                                $($key => component.$field = map.next_value()?,)+
+                                _ => unreachable!("FieldName gives only known names"),
+                            }
+                        }
+                        Ok(component)
+                    }
+                }
+
+                deserializer.deserialize_map(Fields)
+            }
+        }
+    };
+    (@first $first:ty $(, $rest:ty)?) => { $first };
+}
+pub(crate) use component;
+
+/// Reads a field's name. A misspelt or repeated one is refused, since going on would silently misread the file.
+pub(crate) struct FieldName<'a> {
+    pub component: &'static str,
+    pub known: &'static [&'static str],
+    /// One bit for each of `known`.
+    pub seen: &'a mut u128,
+}
+
+impl<'de> serde::de::DeserializeSeed<'de> for FieldName<'_> {
+    type Value = &'static str;
+
+    fn deserialize<D: serde::Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_identifier(self)
+    }
+}
+
+impl serde::de::Visitor<'_> for FieldName<'_> {
+    type Value = &'static str;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("a field name")
+    }
+
+    fn visit_str<E: serde::de::Error>(self, name: &str) -> Result<Self::Value, E> {
+        let Some(index) = self.known.iter().position(|known| *known == name) else {
+            let hint = super::did_you_mean(name, self.known.iter().copied());
+            return Err(E::custom(format_args!("{} has no field {name:?}{hint}", self.component)));
+        };
+        if *self.seen & (1 << index) != 0 {
+            return Err(E::custom(format_args!("{}.{name} is given twice", self.component)));
+        }
+        *self.seen |= 1 << index;
+        Ok(self.known[index])
+    }
+}

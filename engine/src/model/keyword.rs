@@ -1,0 +1,57 @@
+//! Enums that scene files spell as words.
+
+/// Declares an enum that is saved as the given words, and read in any letter case, with or without hyphens.
+macro_rules! keyword {
+    ($(#[$meta:meta])* $name:ident { $($(#[$variant_meta:meta])* $variant:ident = $word:literal,)+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+        pub enum $name {
+            $($(#[$variant_meta])* #[doc = concat!("(`\"", $word, "\"` in a scene file)")] #[serde(rename = $word)] $variant,)+
+        }
+
+        impl $name {
+            /// Every value.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                deserializer.deserialize_str($crate::model::Words(&[$($word),+])).map(|index| Self::ALL[index])
+            }
+        }
+    };
+}
+pub(crate) use keyword;
+
+/// Reads one of some words, as its index.
+pub(crate) struct Words(pub &'static [&'static str]);
+
+impl serde::de::Visitor<'_> for Words {
+    type Value = usize;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "one of {}", self.0.join(", "))
+    }
+
+    fn visit_str<E: serde::de::Error>(self, word: &str) -> Result<usize, E> {
+        self.0.iter().position(|known| letters(known).eq(letters(word))).ok_or_else(|| {
+            let hint = did_you_mean(word, self.0.iter().copied());
+            E::custom(format_args!("{word:?} is not one of {}{hint}", self.0.join(", ")))
+        })
+    }
+}
+
+fn letters(word: &str) -> impl Iterator<Item = char> {
+    word.chars().filter(|letter| !matches!(letter, '-' | '_' | ' ')).map(|letter| letter.to_ascii_lowercase())
+}
+
+/// A clause to end a message with, naming the `known` word that `word` most likely misspells. Empty if none is close.
+pub(crate) fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let plain: String = letters(word).take(64).collect();
+    let distance = |known: &str| strsim::osa_distance(&plain, &letters(known).take(64).collect::<String>());
+    let nearest = known.into_iter().map(|known| (distance(known), known)).min();
+    match nearest {
+        Some((distance, known)) if distance <= plain.len().div_ceil(4) => format!("; did you mean {known:?}?"),
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,51 @@
+use super::component::component;
+
+component! {
+    /// Groups the elements under an entity into one screen, which shows, hides and scales as a whole.
+    ///
+    /// Screens with one name and different limits are layout variants: see [`choose_variant`](crate::choose_variant).
+    /// A limit or design size of 0 is not set.
+    UIScreen {
+        /// The component's enable checkbox. Off hides the screen, and no verb turns it on.
+        enabled "enabled": bool = true;
+        /// What the screen verbs set.
+        visible "visible": bool = true;
+        /// Whether it stays up when another screen is switched to.
+        pinned "pinned": bool = false;
+        /// The least view height it is for, in CSS px.
+        min_height "minHeight": f32 = 0.0, in POSITIVE;
+        /// The greatest view height it is for, in CSS px.
+        max_height "maxHeight": f32 = 0.0, in POSITIVE;
+        /// The least view width over height it is for.
+        min_aspect "minAspect": f32 = 0.0, in POSITIVE;
+        /// The greatest view width over height it is for.
+        max_aspect "maxAspect": f32 = 0.0, in POSITIVE;
+        /// How much of the top edge it keeps out of the game area.
+        inset_top "insetTop": f32 = 0.0;
+        /// How much of the right edge it keeps out of the game area.
+        inset_right "insetRight": f32 = 0.0;
+        /// How much of the bottom edge it keeps out of the game area.
+        inset_bottom "insetBottom": f32 = 0.0;
+        /// How much of the left edge it keeps out of the game area.
+        inset_left "insetLeft": f32 = 0.0;
+        /// The view width it was laid out for.
+        design_width "designWidth": f32 = 0.0, in POSITIVE;
+        /// The view height it was laid out for.
+        design_height "designHeight": f32 = 0.0, in POSITIVE;
+        /// Whether it shows only while the screen above it shows and no element above it is hidden.
+        follow_parent "followParent": bool = false;
+    }
+}
+
+impl UIScreen {
+    /// A new screen as an editor makes it: it follows its parent.
+    pub fn new() -> Self {
+        Self::default().follow_parent(true)
+    }
+
+    /// Sets the design width and height.
+    #[must_use]
+    pub fn design_size(self, design_width: f32, design_height: f32) -> Self {
+        Self { design_width, design_height, ..self }
+    }
+}

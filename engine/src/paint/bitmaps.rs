@@ -1,0 +1,281 @@
+//! The cache of every bitmap that quads sample: glyphs, sprites and shadows.
+//!
+//! Quads outlive the frame that wrote them, so age alone cannot say that a bitmap is unused. Instead the cache is
+//! garbage collected, with the draw list as its roots. Painting pays nothing for that, and a collection comes only after
+//! the cache has grown by a share of its size.
+
+use std::sync::Arc;
+
+use etagere::{AllocId, AtlasAllocator, size2};
+use glam::Vec4;
+use hudlight_draw_list::{Atlas, DrawList, Format, HostTexture, Pixels, Region, Source, Texture};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::glyph::GlyphKey;
+use super::sprite::SpriteKey;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum BitmapKey {
+    Glyph(GlyphKey),
+    Sprite(SpriteKey),
+}
+
+#[derive(Clone)]
+pub(crate) struct Bitmap {
+    pub pixels: Arc<Pixels>,
+    /// Where it is drawn, in units that its kind of key decides.
+    pub bounds: Vec4,
+}
+
+/// A bitmap that quads can sample.
+#[derive(Clone, Copy)]
+pub(super) struct Stored {
+    pub region: Region,
+    pub bounds: Vec4,
+}
+
+struct Entry {
+    /// `None` for what has no ink.
+    stored: Option<Stored>,
+    allocation: Option<AllocId>,
+    bytes: u32,
+    last_used: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Bitmaps {
+    glyphs: FxHashMap<GlyphKey, Entry>,
+    sprites: FxHashMap<SpriteKey, Entry>,
+    shelves: Shelves,
+    glyph_bytes: usize,
+    sprite_bytes: usize,
+    collect_at: usize,
+    frame: u32,
+    /// Roughly, the nanoseconds that this frame has spent on new bitmaps. It is counted, so that runs repeat exactly.
+    effort: usize,
+    /// How many have been made.
+    pub made: u64,
+    /// While preloading: each one made, to hand to the frame's thread.
+    pub recording: Option<Vec<(BitmapKey, Option<Bitmap>)>>,
+}
+
+impl Bitmaps {
+    /// How much that nothing draws is kept, in case it comes back.
+    const SPARE_BYTES: usize = 2 << 20;
+    /// As glyphs near this, new ones get coarser.
+    const MOST_GLYPH_BYTES: usize = 64 << 20;
+    /// What an entry counts for besides its texels, so that empty and tiny ones are collected too.
+    const ENTRY_BYTES: usize = 128;
+    const EFFORT_PER_FRAME: usize = 1_000_000;
+
+    pub fn start_frame(&mut self, frame: u32) {
+        (self.frame, self.effort) = (frame, 0);
+    }
+
+    /// Whether this frame can afford bitmaps that could wait.
+    pub fn has_time(&self) -> bool {
+        self.effort < Self::EFFORT_PER_FRAME
+    }
+
+    /// The most texels that the next glyph's em square may have.
+    pub fn glyph_allowance(&self) -> f32 {
+        (Self::MOST_GLYPH_BYTES.saturating_sub(self.glyph_bytes) / 16).max(32 * 32) as f32
+    }
+
+    fn entry(&mut self, key: BitmapKey) -> Option<&mut Entry> {
+        match key {
+            BitmapKey::Glyph(key) => self.glyphs.get_mut(&key),
+            BitmapKey::Sprite(key) => self.sprites.get_mut(&key),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn get_or_make(
+        &mut self,
+        key: BitmapKey,
+        list: &mut DrawList,
+        make: impl FnOnce(&Self) -> Option<Bitmap>,
+    ) -> Option<Stored> {
+        let frame = self.frame;
+        if let Some(entry) = self.entry(key) {
+            entry.last_used = frame;
+            return entry.stored;
+        }
+        let bitmap = make(self);
+        self.keep_made(key, bitmap, list)
+    }
+
+    #[cold]
+    fn keep_made(&mut self, key: BitmapKey, bitmap: Option<Bitmap>, list: &mut DrawList) -> Option<Stored> {
+        let texels = bitmap.as_ref().map_or(0, |bitmap| bitmap.pixels.data.len() / bitmap.pixels.format.bytes());
+        self.effort += match key {
+            BitmapKey::Glyph(_) => 5_000 + 3 * texels,
+            BitmapKey::Sprite(_) => 25_000 + 8 * texels,
+        };
+        self.made += 1;
+        if let Some(recording) = &mut self.recording {
+            recording.push((key, bitmap.clone()));
+        }
+        self.insert(key, bitmap, list)
+    }
+
+    /// Keeps a bitmap that another thread made.
+    pub fn adopt(&mut self, key: BitmapKey, bitmap: Option<Bitmap>, list: &mut DrawList) {
+        if self.entry(key).is_none() {
+            self.effort += 1_000 + bitmap.as_ref().map_or(0, |bitmap| bitmap.pixels.data.len());
+            self.insert(key, bitmap, list);
+        }
+    }
+
+    pub(super) fn host_texture(&mut self, key: SpriteKey, texture: HostTexture, list: &mut DrawList) -> Option<Stored> {
+        if let Some(entry) = self.sprites.get(&key) {
+            return entry.stored;
+        }
+        let region = self.shelves.add_texture(Texture::Host(texture), Source::ColorTexture, texture.size, list);
+        let stored = region.map(|region| Stored { region, bounds: Vec4::ZERO });
+        // It takes none of our memory, but holding it keeps the host's alive.
+        self.register(BitmapKey::Sprite(key), stored, None, Self::SPARE_BYTES / 8)
+    }
+
+    fn insert(&mut self, key: BitmapKey, bitmap: Option<Bitmap>, list: &mut DrawList) -> Option<Stored> {
+        let Some(Bitmap { pixels, bounds }) = bitmap else { return self.register(key, None, None, 0) };
+        let bytes = pixels.data.len();
+        let (region, allocation) = self.shelves.add(pixels, list)?;
+        self.register(key, Some(Stored { region, bounds }), allocation, bytes)
+    }
+
+    fn register(
+        &mut self,
+        key: BitmapKey,
+        stored: Option<Stored>,
+        allocation: Option<AllocId>,
+        bytes: usize,
+    ) -> Option<Stored> {
+        let bytes = bytes + Self::ENTRY_BYTES;
+        let entry = Entry { stored, allocation, bytes: bytes as u32, last_used: self.frame };
+        match key {
+            BitmapKey::Glyph(key) => {
+                self.glyph_bytes += bytes;
+                self.glyphs.insert(key, entry)
+            }
+            BitmapKey::Sprite(key) => {
+                self.sprite_bytes += bytes;
+                self.sprites.insert(key, entry)
+            }
+        };
+        stored
+    }
+
+    pub fn wants_collecting(&self) -> bool {
+        self.glyph_bytes + self.sprite_bytes > self.collect_at.max(2 * Self::SPARE_BYTES)
+    }
+
+    /// Frees the oldest of the bitmaps that no quad samples and `is_pinned` does not claim.
+    pub fn collect(&mut self, list: &mut DrawList, is_pinned: impl Fn(&BitmapKey) -> bool) {
+        let sampled: FxHashSet<_> = list
+            .quads
+            .iter()
+            .filter(|quad| quad.source != 0)
+            .map(|quad| address(quad.source, quad.page, quad.texels))
+            .collect();
+        let glyphs = self.glyphs.iter().map(|(key, entry)| (BitmapKey::Glyph(*key), entry));
+        let sprites = self.sprites.iter().map(|(key, entry)| (BitmapKey::Sprite(*key), entry));
+        let is_sampled =
+            |Stored { region, .. }| sampled.contains(&address(region.source as u8, region.page, region.texels));
+        let mut garbage: Vec<_> = glyphs
+            .chain(sprites)
+            .filter(|(key, entry)| !entry.stored.is_some_and(is_sampled) && !is_pinned(key))
+            .map(|(key, entry)| (self.frame.wrapping_sub(entry.last_used), entry.bytes as usize, key))
+            .collect();
+        garbage.sort_unstable_by_key(|(age, ..)| *age);
+
+        // Under pressure, spare glyphs may be the coarse ones, and must not outlive it.
+        let mut kept = if self.glyph_bytes > Self::MOST_GLYPH_BYTES / 2 { Self::SPARE_BYTES } else { 0 };
+        for (_, bytes, key) in garbage {
+            kept += bytes;
+            if kept > Self::SPARE_BYTES {
+                self.remove(key, list);
+            }
+        }
+        let held = self.glyph_bytes + self.sprite_bytes;
+        self.collect_at = held + (held / 4).max(Self::SPARE_BYTES);
+    }
+
+    fn remove(&mut self, key: BitmapKey, list: &mut DrawList) {
+        let (entry, total) = match key {
+            BitmapKey::Glyph(key) => (self.glyphs.remove(&key), &mut self.glyph_bytes),
+            BitmapKey::Sprite(key) => (self.sprites.remove(&key), &mut self.sprite_bytes),
+        };
+        if let Some(entry) = entry {
+            *total -= entry.bytes as usize;
+            if let Some(stored) = entry.stored {
+                self.shelves.remove(stored.region, entry.allocation, list);
+            }
+        }
+    }
+
+    /// Forgets every glyph, since their keys mean other fonts now. Every label must be painted again.
+    pub fn forget_glyphs(&mut self, list: &mut DrawList) {
+        for key in self.glyphs.keys().copied().collect::<Vec<_>>() {
+            self.remove(BitmapKey::Glyph(key), list);
+        }
+    }
+}
+
+/// What tells one stored bitmap from another. Quads may sample any part of a lone texture.
+fn address(source: u8, page: u16, [left, top, ..]: [u16; 4]) -> u64 {
+    let corner = if source >= Source::MaskTexture as u8 { 0 } else { u64::from(left) << 16 | u64::from(top) };
+    u64::from(source) << 48 | u64::from(page) << 32 | corner
+}
+
+/// Finds room for bitmaps: on an atlas page, or else in a texture of their own.
+#[derive(Default)]
+struct Shelves {
+    mask_pages: Vec<AtlasAllocator>,
+    color_pages: Vec<AtlasAllocator>,
+    free_texture_keys: Vec<u16>,
+}
+
+impl Shelves {
+    fn add(&mut self, pixels: Arc<Pixels>, list: &mut DrawList) -> Option<(Region, Option<AllocId>)> {
+        let (pages, atlas, shared, lone) = match pixels.format {
+            Format::Mask => (&mut self.mask_pages, &mut list.masks, Source::MaskAtlas, Source::MaskTexture),
+            Format::Color => (&mut self.color_pages, &mut list.colors, Source::ColorAtlas, Source::ColorTexture),
+        };
+        let [width, height] = pixels.size;
+        for page in (0..Atlas::MAX_PAGES).take_while(|_| width.max(height) <= Atlas::PAGE_SIDE) {
+            if page == pages.len() {
+                pages.push(AtlasAllocator::new(size2(Atlas::PAGE_SIDE as i32, Atlas::PAGE_SIDE as i32)));
+            }
+            if let Some(room) = pages[page].allocate(size2(width as i32, height as i32)) {
+                let [left, top] = room.rectangle.min.to_array().map(|edge| edge as u16);
+                atlas.write(page as u16, [left, top], &pixels);
+                let texels = [left, top, left + width as u16, top + height as u16];
+                return Some((Region { source: shared, page: page as u16, texels }, Some(room.id)));
+            }
+        }
+        Some((self.add_texture(Texture::Pixels(pixels), lone, [width, height], list)?, None))
+    }
+
+    fn add_texture(&mut self, texture: Texture, source: Source, size: [u32; 2], list: &mut DrawList) -> Option<Region> {
+        let page = self.free_texture_keys.pop().or_else(|| list.textures.len().try_into().ok())?;
+        list.textures.insert(page, texture);
+        Some(Region { source, page, texels: [0, 0, size[0] as u16, size[1] as u16] })
+    }
+
+    fn remove(&mut self, region: Region, allocation: Option<AllocId>, list: &mut DrawList) {
+        let Some(allocation) = allocation else {
+            list.textures.remove(&region.page);
+            return self.free_texture_keys.push(region.page);
+        };
+        let (pages, atlas) = match region.source {
+            Source::MaskAtlas => (&mut self.mask_pages, &mut list.masks),
+            _ => (&mut self.color_pages, &mut list.colors),
+        };
+        pages[usize::from(region.page)].deallocate(allocation);
+        while pages.pop_if(|page| page.is_empty()).is_some() {
+            let kept = pages.len() * Atlas::PAGE_SIDE as usize * atlas.row_bytes();
+            atlas.bytes.resize(kept.min(atlas.bytes.len()), 0);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Turning a `src` into bytes.
+
+use std::borrow::Cow;
+use std::io;
+use std::path::PathBuf;
+
+/// A file's contents, read or embedded.
+pub type Bytes = Cow<'static, [u8]>;
+
+/// Where a scene's fonts and images come from. Any `Fn(&str) -> io::Result<Bytes>` will do.
+pub trait Assets {
+    /// The file at `path`, which is relative to the scene and has `/` between its parts.
+    fn read(&self, path: &str) -> io::Result<Bytes>;
+}
+
+impl<F: Fn(&str) -> io::Result<Bytes>> Assets for F {
+    fn read(&self, path: &str) -> io::Result<Bytes> {
+        self(path)
+    }
+}
+
+/// Assets in a folder on disk.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Folder(pub PathBuf);
+
+impl Assets for Folder {
+    fn read(&self, path: &str) -> io::Result<Bytes> {
+        let path = self.0.join(path);
+        // A pipe or a device could be read for ever.
+        if !path.metadata()?.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        std::fs::read(path).map(Cow::Owned)
+    }
+}
+
+pub(crate) fn read_src(src: &str, assets: &dyn Assets) -> io::Result<Bytes> {
+    match data_url::DataUrl::process(src) {
+        Ok(url) => url.decode_to_vec().map(|(bytes, _)| bytes.into()).map_err(io::Error::other),
+        Err(data_url::DataUrlError::NotADataUrl) => assets.read(&src.replace('\\', "/")),
+        Err(error) => Err(io::Error::other(error)),
+    }
+}
+
+/// A `src` that is short enough for a message.
+pub(crate) fn describe_src(src: &str) -> &str {
+    if src.starts_with("data:") { "a data: URL" } else { src }
+}

@@ -1,0 +1,131 @@
+//! Scene files: their layout, reading and writing.
+
+mod assets;
+mod comments;
+mod element;
+mod font_face;
+mod read;
+mod write;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use assets::{Assets, Bytes, Folder};
+pub(crate) use assets::{describe_src, read_src};
+pub use element::{Components, Element};
+pub use font_face::{FontFace, FontStyle, FontWeight};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use smol_str::SmolStr;
+
+use crate::UIClip;
+
+/// The contents of a scene file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a scene: an object with a list of \"entities\"")]
+pub struct Scene {
+    #[serde(default)]
+    version: read::Version,
+    /// Settings for the whole scene.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub render_settings: RenderSettings,
+    /// Font files. Their order is the order of fallback.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fonts: Vec<FontFace>,
+    /// Image files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ui_images: Vec<UIImage>,
+    /// Animations.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ui_clips: Vec<UIClip>,
+    /// The top of the hierarchy.
+    pub entities: Vec<Element>,
+    /// Keys that are not ours.
+    #[serde(flatten)]
+    pub other: BTreeMap<String, Value>,
+    /// The file it was read from. Messages name it, and each `src` is relative to it.
+    #[serde(skip)]
+    pub path: Option<PathBuf>,
+    /// The text it was read from, if that had comments to keep.
+    #[serde(skip)]
+    commented: Option<Arc<str>>,
+}
+
+impl Scene {
+    /// The newest layout of scene file that this build reads, and the one it writes.
+    pub const VERSION: u32 = 1;
+
+    /// Where its fonts and images are: beside its file, or else in the working directory.
+    pub fn folder(&self) -> Folder {
+        Folder(self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).into())
+    }
+}
+
+/// A scene's `renderSettings`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "an object of render settings")]
+pub struct RenderSettings {
+    /// The view height at which UI with no design size has a scale of 1, or 0 for raw pixels.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ui_reference_height: f32,
+    /// Settings that are not ours.
+    #[serde(flatten)]
+    pub other: BTreeMap<String, Value>,
+}
+
+/// An image file that elements can name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(expecting = "an image: an object with \"id\" and \"src\"")]
+pub struct UIImage {
+    /// What [`UINode::image`](field@crate::UINode::image) calls it.
+    pub id: SmolStr,
+    /// A path relative to the scene file, or a `data:` URL.
+    pub src: String,
+    /// Keys that are not ours.
+    #[serde(flatten)]
+    pub other: BTreeMap<String, Value>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Why a scene could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SceneError {
+    /// The file system refused.
+    #[error("{}: {cause}", path.display())]
+    Io {
+        /// The scene file.
+        path: PathBuf,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+    /// The text is not a scene.
+    #[error("{}:{line}:{column}: {}{cause}", name(path), place(within))]
+    Invalid {
+        /// The scene file, if the text came from one.
+        path: Option<PathBuf>,
+        /// From 1.
+        line: usize,
+        /// From 1.
+        column: usize,
+        /// The element, clip or image, and the field, that the fault lies in. Empty if unknown.
+        within: String,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// A value has no form in JSON.
+    #[error("the scene cannot be saved: {0}")]
+    Unwritable(String),
+}
+
+fn name(path: &Option<PathBuf>) -> std::path::Display<'_> {
+    path.as_deref().unwrap_or(Path::new("scene")).display()
+}
+
+fn place(within: &str) -> String {
+    if within.is_empty() { String::new() } else { format!("{within}: ") }
+}

@@ -1,0 +1,132 @@
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Element, Scene, SceneError, comments};
+
+impl Scene {
+    /// The scene as the text of a file. Fields at their defaults are left out. Comments that it was read with stay.
+    pub fn to_json(&self) -> Result<String, SceneError> {
+        let mut bytes = Vec::new();
+        let written = self.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, Layout::default()));
+        written.map_err(|error| {
+            SceneError::Unwritable(format!("{}{error}", culprit(&self.entities).unwrap_or_default()))
+        })?;
+        let text = String::from_utf8_lossy(&bytes) + "\n";
+
+        // What cannot be read back must not replace a good file.
+        let unreadable = |error: &dyn std::fmt::Display| SceneError::Unwritable(error.to_string());
+        Self::from_json(&text).map_err(|error| unreadable(&error))?;
+        let Some(original) = &self.commented else { return Ok(text.into_owned()) };
+        let value: Value =
+            jsonc_parser::parse_to_serde_value(&text, &super::read::DIALECT).map_err(|error| unreadable(&error))?;
+        comments::rewrite(original, &value).map_err(|error| unreadable(&error))
+    }
+
+    /// Writes a scene file, whole or not at all. Each `src` is written as it is, so save beside the assets.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SceneError> {
+        let path = path.as_ref();
+        replace_file(path, self.to_json()?.as_bytes()).map_err(|cause| SceneError::Io { path: path.into(), cause })
+    }
+}
+
+fn culprit(elements: &[Element]) -> Option<String> {
+    elements.iter().find_map(|element| match serde_json::to_writer(io::sink(), &element.components) {
+        Ok(()) => culprit(&element.children),
+        Err(_) => Some(format!("element {:?}: ", element.name)),
+    })
+}
+
+fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Through a symbolic link, and not over it.
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    file.write_all(bytes)?;
+    if let Ok(old) = path.metadata() {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}
+
+/// Each list's objects on lines of their own, and the rest inline: one line to an element, so that diffs are short.
+#[derive(Default)]
+struct Layout {
+    /// For each open container, whether it is broken over lines.
+    broken: Vec<bool>,
+    /// Whether an array's item comes next, and if it is the first. Its type decides the spacing.
+    pending_item: Option<bool>,
+}
+
+impl Layout {
+    fn new_line<W: ?Sized + Write>(&self, writer: &mut W) -> io::Result<()> {
+        write!(writer, "\n{}", "  ".repeat(self.broken.iter().filter(|broken| **broken).count()))
+    }
+
+    fn close<W: ?Sized + Write>(&mut self, writer: &mut W, bracket: &[u8]) -> io::Result<()> {
+        if self.broken.pop() == Some(true) {
+            self.new_line(writer)?;
+        }
+        writer.write_all(bracket)
+    }
+}
+
+impl serde_json::ser::Formatter for Layout {
+    fn write_f32<W: ?Sized + Write>(&mut self, writer: &mut W, value: f32) -> io::Result<()> {
+        write!(writer, "{value}")
+    }
+
+    fn begin_array<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.broken.push(false);
+        writer.write_all(b"[")
+    }
+
+    fn begin_array_value<W: ?Sized + Write>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
+        self.pending_item = Some(first);
+        writer.write_all(match self.broken.last() {
+            _ if first => b"",
+            Some(true) => b",",
+            _ => b", ",
+        })
+    }
+
+    fn end_array_value<W: ?Sized + Write>(&mut self, _: &mut W) -> io::Result<()> {
+        self.pending_item = None;
+        Ok(())
+    }
+
+    fn end_array<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.close(writer, b"]")
+    }
+
+    fn begin_object<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        if let (Some(first), Some(broken)) = (self.pending_item.take(), self.broken.last_mut()) {
+            *broken |= first;
+            if *broken {
+                self.new_line(writer)?;
+            }
+        }
+        self.broken.push(self.broken.is_empty());
+        writer.write_all(b"{")
+    }
+
+    fn begin_object_key<W: ?Sized + Write>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
+        writer.write_all(if first { b"" } else { b"," })?;
+        match self.broken.last() {
+            Some(true) => self.new_line(writer),
+            _ => writer.write_all(if first { b"" } else { b" " }),
+        }
+    }
+
+    fn begin_object_value<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        writer.write_all(b": ")
+    }
+
+    fn end_object<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.close(writer, b"}")
+    }
+}

@@ -1,0 +1,39 @@
+/// Counts of the engine's work since the [`Ui`](crate::Ui) was made. Subtract two readings for a frame's share.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Strings shaped.
+    pub shaped: u64,
+    /// Boxes measured, with their lines broken.
+    pub measured: u64,
+    /// Boxes given a place on screen.
+    pub placed: u64,
+    /// Elements whose quads were written.
+    pub painted: u64,
+    /// Glyph, sprite and shadow bitmaps made on the frame's thread.
+    pub rasterized: u64,
+}
+
+impl std::ops::Sub for Stats {
+    type Output = Self;
+
+    fn sub(self, earlier: Self) -> Self {
+        Self {
+            shaped: self.shaped - earlier.shaped,
+            measured: self.measured - earlier.measured,
+            placed: self.placed - earlier.placed,
+            painted: self.painted - earlier.painted,
+            rasterized: self.rasterized - earlier.rasterized,
+        }
+    }
+}
+
+/// What a [`Ui`](crate::Ui) holds in its caches now, in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Memory {
+    /// Decoded UI images.
+    pub images: usize,
+    /// Atlases, and bitmaps too large for them. A renderer holds a copy.
+    pub bitmaps: usize,
+}

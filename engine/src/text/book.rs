@@ -1,0 +1,156 @@
+//! The scene's font files, and CSS's rules for choosing among them.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use cosmic_text::fontdb::{self, Database, Source};
+use cosmic_text::skrifa::raw::TableProvider;
+use cosmic_text::skrifa::{FontRef, Tag};
+use smol_str::SmolStr;
+
+use crate::model::did_you_mean;
+use crate::{Bytes, FontFace, FontStyle, FontWeight};
+
+/// A face at a weight. It means the same on every thread that shares a [`FontBook`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct FontKey {
+    /// An index into the book's faces, or the system's.
+    pub face: u16,
+    pub weight: u16,
+    pub is_system: bool,
+    /// Whether the outlines are thickened, to stand in for a bold face.
+    pub embolden: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Face {
+    pub id: fontdb::ID,
+    pub weight: FontWeight,
+    pub is_italic: bool,
+}
+
+/// Indices into a list of faces.
+#[derive(Clone)]
+pub(super) struct Family {
+    pub name: SmolStr,
+    pub faces: Vec<u16>,
+}
+
+impl Family {
+    /// CSS's choice: the weight itself; 500 for 400; then lighter before heavier up to 500, and the reverse above.
+    pub fn choose(&self, faces: &[Face], wanted: u16, is_system: bool) -> Option<FontKey> {
+        let weight_of = |index: u16| match faces[usize::from(index)].weight {
+            FontWeight::Fixed(weight) => weight,
+            FontWeight::Variable => wanted.clamp(100, 900),
+        };
+        // Of two equal faces the later wins, as with `@font-face` rules.
+        let face = self.faces.iter().copied().rev().min_by_key(|&index| {
+            let weight = weight_of(index);
+            let direction = match wanted {
+                400..=500 if (wanted..=500).contains(&weight) => 0,
+                ..=500 => 1 + u8::from(weight > wanted),
+                _ => u8::from(weight < wanted),
+            };
+            (faces[usize::from(index)].is_italic, direction, weight.abs_diff(wanted))
+        })?;
+        let weight = weight_of(face);
+        Some(FontKey { face, weight, is_system, embolden: wanted >= 600 && weight < 600 })
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct FontBook {
+    pub(super) database: Database,
+    pub(super) faces: Vec<Face>,
+    /// The embedded default, then the scene's families as listed.
+    families: Vec<Family>,
+    /// A BCP 47 tag, or empty.
+    pub locale: SmolStr,
+}
+
+impl Default for FontBook {
+    fn default() -> Self {
+        let mut database = Database::new();
+        let ids = database.load_font_source(Source::Binary(Arc::new(hudlight_assets::DEFAULT_FONT)));
+        let faces = vec![Face { id: ids[0], weight: FontWeight::Variable, is_italic: false }];
+        let families = vec![Family { name: SmolStr::new_inline("Inter"), faces: vec![0] }];
+        Self { database, faces, families, locale: SmolStr::default() }
+    }
+}
+
+impl FontBook {
+    pub fn add(&mut self, face: &FontFace, bytes: Bytes) -> Result<(), &'static str> {
+        const UNREADABLE: &str = "it is not a TTF, OTF, WOFF or WOFF2 font, or it is damaged";
+        let bytes = match bytes.first_chunk() {
+            Some(b"wOFF") => Cow::Owned(wuff::decompress_woff1(&bytes).map_err(|_| UNREADABLE)?),
+            Some(b"wOF2") => Cow::Owned(wuff::decompress_woff2(&bytes).map_err(|_| UNREADABLE)?),
+            _ => bytes,
+        };
+        let font = FontRef::from_index(&bytes, 0).ok().filter(is_whole).ok_or(UNREADABLE)?;
+        let (name, mut weight, style) = face.resolve();
+        // A file's name need not say that it is variable.
+        if face.weight.is_none() && font.table_data(Tag::new(b"fvar")).is_some() {
+            weight = FontWeight::Variable;
+        }
+        let index = u16::try_from(self.faces.len()).map_err(|_| "the scene has too many fonts")?;
+        let id = *self.database.load_font_source(Source::Binary(Arc::new(bytes))).first().ok_or(UNREADABLE)?;
+        let own_name = || self.database.face(id)?.families.first().map(|(name, _)| SmolStr::new(name));
+        let name = if name.is_empty() { own_name().unwrap_or_default() } else { name };
+
+        self.faces.push(Face { id, weight, is_italic: style == FontStyle::Italic });
+        match self.families[1..].iter_mut().find(|family| family.name.eq_ignore_ascii_case(&name)) {
+            Some(family) => family.faces.push(index),
+            None => self.families.push(Family { name, faces: vec![index] }),
+        }
+        Ok(())
+    }
+
+    /// A scene's own Inter hides the embedded one.
+    fn family_index(&self, name: &str) -> Option<usize> {
+        if name.is_empty() {
+            Some(0)
+        } else {
+            self.families.iter().rposition(|family| family.name.eq_ignore_ascii_case(name))
+        }
+    }
+
+    pub fn has_family(&self, name: &str) -> bool {
+        self.family_index(name).is_some()
+    }
+
+    pub fn unknown_family(&self, name: &str) -> String {
+        let hint = did_you_mean(name, self.families.iter().map(|family| family.name.as_str()));
+        format!("no font family is named {name:?}{hint}")
+    }
+
+    /// The faces to try, in order: from the named family, the scene's others, and the embedded default.
+    pub fn fallback_order(&self, name: &str, weight: u16) -> Vec<FontKey> {
+        let named = self.family_index(name);
+        let others = (1..self.families.len()).chain([0]).filter(|index| Some(*index) != named);
+        named
+            .into_iter()
+            .chain(others)
+            .filter_map(|index| self.families[index].choose(&self.faces, weight, false))
+            .collect()
+    }
+
+    /// The file that a key of this book's stands for.
+    pub fn data(&self, face: u16) -> Option<Arc<dyn AsRef<[u8]> + Send + Sync>> {
+        match &self.database.face(self.faces.get(usize::from(face))?.id)?.source {
+            Source::Binary(data) => Some(Arc::clone(data)),
+            _ => None,
+        }
+    }
+}
+
+/// Whether the font has what shaping needs, and its file was not cut short.
+fn is_whole(font: &FontRef) -> bool {
+    font.head().is_ok_and(|head| head.units_per_em() > 0)
+        && font.cmap().is_ok()
+        && font.hmtx().is_ok()
+        && font
+            .table_directory()
+            .table_records()
+            .iter()
+            .all(|table| table.length() == 0 || font.table_data(table.tag()).is_some())
+}

@@ -1,0 +1,135 @@
+//! Breaks shaped text into lines, as `white-space: pre-wrap` and `overflow-wrap: break-word` do, and orders them.
+
+use std::ops::Range;
+
+use glam::Vec2;
+use smallvec::SmallVec;
+use unicode_bidi::{BidiInfo, Level};
+
+use super::shaped::{Glyph, Marks, Paragraph, ShapedText};
+use crate::layout::units::widen;
+
+/// Lengths are device pixels.
+pub(crate) struct Line {
+    /// Without the spaces that hang at its end.
+    glyphs: Range<u32>,
+    /// The left end of its baseline.
+    pub start: Vec2,
+    /// What alignment places.
+    pub width: f32,
+    pub right_to_left: bool,
+    is_wrapped: bool,
+    /// Whether it ended at a ligature that was in a word too long for it.
+    pub wants_letters: bool,
+}
+
+/// Fills `lines` with the text at `size` pixels to the em, breaking paragraphs that are wider than `limit`.
+#[inline]
+pub(crate) fn break_lines(text: &ShapedText, size: f32, limit: Option<f32>, lines: &mut SmallVec<[Line; 1]>) {
+    lines.clear();
+    for paragraph in &text.paragraphs {
+        let (glyphs, right_to_left, width) =
+            (paragraph.glyphs.clone(), paragraph.right_to_left, widen(paragraph.width * size));
+        match limit.filter(|limit| width > *limit) {
+            Some(limit) => wrap(text, paragraph, size, limit, lines),
+            None => lines.push(Line {
+                glyphs,
+                start: Vec2::ZERO,
+                width,
+                right_to_left,
+                is_wrapped: false,
+                wants_letters: false,
+            }),
+        }
+    }
+}
+
+/// A place where a line could end.
+#[derive(Clone, Copy)]
+struct Cut {
+    /// After its last visible glyph.
+    end: u32,
+    /// In ems.
+    width: f32,
+    next_line: u32,
+}
+
+fn wrap(text: &ShapedText, paragraph: &Paragraph, size: f32, limit: f32, lines: &mut SmallVec<[Line; 1]>) {
+    // Chromium lets a line be one layout unit too long.
+    let room = (limit + 1.0 / 64.0) / size;
+    let Paragraph { glyphs: Range { mut start, end }, right_to_left, .. } = *paragraph;
+    while start < end {
+        let (mut pen, mut here) = (0.0, Cut { end: start, width: 0.0, next_line: end });
+        let (mut between_words, mut between_letters, mut cut) = (None, None, None);
+        for index in start..end {
+            let glyph = &text.glyphs[index as usize];
+            let is_space = glyph.marks.contains(Marks::SPACE);
+            if index > start && !is_space && glyph.marks.contains(Marks::CLUSTER) {
+                let gain = if here.end > start { text.glyphs[here.end as usize - 1].end_of_line } else { 0.0 };
+                let candidate = Cut { width: here.width + gain, next_line: index, ..here };
+                between_letters = Some(candidate);
+                if glyph.marks.contains(Marks::BREAK) && (candidate.width <= room || here.end < index) {
+                    between_words = Some(candidate);
+                }
+            }
+            pen += glyph.advance_from(pen, text.space);
+            if !is_space {
+                (here.end, here.width) = (index + 1, pen);
+                cut = between_words.or(between_letters).filter(|_| pen > room);
+                if cut.is_some() {
+                    break;
+                }
+            }
+        }
+
+        let last = cut.unwrap_or(here);
+        let inked = widen(last.width * size);
+        // Spaces that end a paragraph count as far as they fit.
+        let width = if cut.is_some() { inked } else { widen(pen * size).min(limit).max(inked) };
+        let around_end = &text.glyphs[last.end.saturating_sub(1).max(start) as usize..(last.end + 1).min(end) as usize];
+        let wants_letters =
+            between_words.is_none() && around_end.iter().any(|glyph| glyph.marks.contains(Marks::LIGATURE));
+        let indent = Vec2::new(if right_to_left { width - inked } else { 0.0 }, 0.0);
+        lines.push(Line {
+            glyphs: start..last.end,
+            start: indent,
+            width,
+            right_to_left,
+            is_wrapped: cut.is_some(),
+            wants_letters,
+        });
+        start = last.next_line;
+    }
+}
+
+impl ShapedText {
+    /// Calls `draw` with each glyph of `line` that has ink, from the left, and its distance along the line in ems.
+    #[inline]
+    pub fn for_each_glyph(&self, line: &Line, mut draw: impl FnMut(&Glyph, f32)) {
+        let glyphs = &self.glyphs[line.glyphs.start as usize..line.glyphs.end as usize];
+        let mut logical_pen = 0.0;
+        let spaced = glyphs.iter().enumerate().map(|(index, glyph)| {
+            let ends_line = line.is_wrapped && index + 1 == glyphs.len();
+            let advance = glyph.advance_from(logical_pen, self.space) + if ends_line { glyph.end_of_line } else { 0.0 };
+            logical_pen += advance;
+            let is_blank =
+                glyph.marks.contains(Marks::SPACE) || (glyph.marks.contains(Marks::SOFT_HYPHEN) && !ends_line);
+            (glyph, advance, is_blank)
+        });
+
+        let mut pen = 0.0;
+        let mut emit = |(glyph, advance, is_blank): (&Glyph, f32, bool)| {
+            if !is_blank {
+                draw(glyph, pen);
+            }
+            pen += advance;
+        };
+        if self.needs_reordering {
+            let spaced: SmallVec<[_; 64]> = spaced.collect();
+            let levels: SmallVec<[Level; 64]> = glyphs.iter().map(|glyph| glyph.bidi_level.into()).collect();
+            BidiInfo::reorder_visual(&levels).into_iter().for_each(|index| emit(spaced[index]));
+        } else {
+            spaced.for_each(emit);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! From strings to glyphs and lines, as CSS would have them.
+//!
+//! cosmic-text supplies the fonts and their shapers. Its own buffer and fallback are not used: it shapes word by word,
+//! which loses kerning against spaces, and does not match faces or break lines as a browser does.
+
+mod book;
+mod breaks;
+mod fonts;
+mod itemize;
+mod lines;
+mod shape;
+mod shaped;
+mod system;
+
+use std::sync::Arc;
+
+pub(crate) use book::{FontBook, FontKey};
+pub(crate) use fonts::{Font, Fonts};
+pub(crate) use lines::{Line, break_lines};
+use rustc_hash::FxHashMap;
+pub(crate) use shaped::ShapedText;
+use smol_str::SmolStr;
+
+use crate::problem::Problems;
+use crate::{Stats, UINode};
+
+/// Everything about a label that decides its glyphs. Size is not: they are measured in ems.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct TextKey {
+    text: SmolStr,
+    family: SmolStr,
+    weight: u16,
+    breaking: Breaking,
+}
+
+/// Where a label's lines may be broken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Breaking {
+    Never,
+    BetweenWords,
+    /// A word is too long for its line, so no ligature may hold its letters together.
+    BetweenLetters,
+}
+
+/// Shapes each distinct label once.
+pub(crate) struct Shaper {
+    pub fonts: Fonts,
+    pub cache: FxHashMap<TextKey, Arc<ShapedText>>,
+    sweep_at: usize,
+    scratch: shape::Scratch,
+}
+
+impl Shaper {
+    /// How many strings that no label shows are kept, at least, in case they come back.
+    const SPARE: usize = 512;
+
+    pub fn new(book: Arc<FontBook>) -> Self {
+        Self {
+            fonts: Fonts::new(book),
+            cache: FxHashMap::default(),
+            sweep_at: Self::SPARE,
+            scratch: shape::Scratch::default(),
+        }
+    }
+
+    pub fn shape(
+        &mut self,
+        node: &UINode,
+        breaking: Breaking,
+        name: &SmolStr,
+        problems: &mut Problems,
+        stats: &mut Stats,
+    ) -> Arc<ShapedText> {
+        let weight = node.font_weight as u16;
+        let key = TextKey { text: node.text.clone(), family: node.font.clone(), weight, breaking };
+        if let Some(shaped) = self.cache.get(&key) {
+            return Arc::clone(shaped);
+        }
+        if self.cache.len() >= self.sweep_at {
+            self.cache.retain(|_, shaped| Arc::strong_count(shaped) > 1);
+            self.sweep_at = self.cache.len() * 3 / 2 + Self::SPARE;
+        }
+        let stack = self.fonts.stack(&key.family, weight);
+        if !stack.has_named_family {
+            problems.error(Some(name), self.fonts.book.unknown_family(&key.family));
+        }
+        let shaped = Arc::new(shape::shape(&mut self.fonts, &stack, &key.text, breaking, &mut self.scratch));
+        stats.shaped += 1;
+        self.cache.insert(key, Arc::clone(&shaped));
+        shaped
+    }
+}

@@ -1,0 +1,213 @@
+//! Shapes a string, trying each font in turn on the clusters that the ones before it lacked.
+
+use std::ops::Range;
+
+use cosmic_text::harfrust::{self, Direction, Tag, UnicodeBuffer};
+use glam::Vec2;
+use smallvec::SmallVec;
+use unicode_script::Script;
+
+use super::fonts::{Fonts, Stack};
+use super::itemize::{Item, itemize};
+use super::shaped::{Glyph, Marks, Paragraph, ShapedText};
+use super::{Breaking, FontKey, breaks};
+
+/// Asks for the emoji form of the character before it.
+const EMOJI_SELECTOR: char = '\u{fe0f}';
+
+/// Buffers that one string leaves to the next.
+#[derive(Default)]
+pub(super) struct Scratch {
+    buffer: Option<UnicodeBuffer>,
+    items: Vec<Item>,
+    glyphs: Vec<Glyph>,
+}
+
+pub(super) fn shape(
+    fonts: &mut Fonts,
+    stack: &Stack,
+    text: &str,
+    breaking: Breaking,
+    scratch: &mut Scratch,
+) -> ShapedText {
+    let Scratch { buffer, items, glyphs } = scratch;
+    glyphs.clear();
+    let mut paragraphs = SmallVec::<[Paragraph; 1]>::new();
+    // A last newline ends a line without starting another.
+    for text in text.lines() {
+        let first = glyphs.len();
+        let right_to_left = itemize(text, items);
+        for item in items.iter().filter(|item| !item.bytes.is_empty()) {
+            Run { fonts, stack, text, item, breaking, buffer, glyphs }.shape();
+        }
+        if breaking != Breaking::Never {
+            breaks::mark_breaks(text, &mut glyphs[first..]);
+        }
+        let width = glyphs[first..].iter().fold(0.0, |pen, glyph| pen + glyph.advance_from(pen, stack.space));
+        paragraphs.push(Paragraph { glyphs: first as u32..glyphs.len() as u32, width, right_to_left });
+    }
+    ShapedText {
+        widest_paragraph: paragraphs.iter().map(|paragraph| paragraph.width).fold(0.0, f32::max),
+        needs_reordering: glyphs.iter().any(|glyph| glyph.bidi_level > 0),
+        glyphs: glyphs.as_slice().into(),
+        paragraphs,
+        ascent_and_descent: stack.ascent_and_descent,
+        space: stack.space,
+        breaking,
+    }
+}
+
+/// Which clusters a font may take in one round of fallback.
+#[derive(Clone, Copy, PartialEq)]
+enum Accept {
+    /// Those it has, leaving any that ask to be emoji unless it is a colour font.
+    Suitable,
+    /// Those it has.
+    Covered,
+    /// All, with its missing-glyph box for the rest.
+    Everything,
+}
+
+type Gaps = SmallVec<[Range<usize>; 4]>;
+
+struct Run<'a> {
+    fonts: &'a mut Fonts,
+    stack: &'a Stack,
+    /// The whole paragraph, since joining letters look past the ends of a run.
+    text: &'a str,
+    item: &'a Item,
+    breaking: Breaking,
+    buffer: &'a mut Option<UnicodeBuffer>,
+    glyphs: &'a mut Vec<Glyph>,
+}
+
+impl Run<'_> {
+    fn shape(&mut self) {
+        let (first, stack) = (self.glyphs.len(), self.stack);
+        let mut gaps = Gaps::new();
+        self.shape_range(stack.faces[0], self.item.bytes.clone(), Accept::Suitable, &mut gaps);
+        if gaps.is_empty() {
+            return;
+        }
+
+        if self.item.script == Script::Han && self.fonts.han_forms.is_some() {
+            let wanted = self.fonts.han_forms;
+            let is_local = |face: &FontKey| self.fonts.get(*face).is_some_and(|font| font.han_forms == wanted);
+            let local: Vec<_> = stack.faces[1..].iter().copied().filter(is_local).collect();
+            self.fill(&mut gaps, &local, Accept::Suitable);
+        }
+        self.fill(&mut gaps, &stack.faces[1..], Accept::Suitable);
+        if !gaps.is_empty() {
+            let system = self.fonts.system_stack(self.item.script, stack.weight);
+            self.fill(&mut gaps, &system, Accept::Suitable);
+            self.fill(&mut gaps, &stack.faces, Accept::Covered);
+            self.fill(&mut gaps, &system, Accept::Covered);
+            self.fill(&mut gaps, &stack.faces, Accept::Everything);
+        }
+        self.glyphs[first..].sort_by_key(|glyph| glyph.cluster);
+    }
+
+    fn fill(&mut self, gaps: &mut Gaps, faces: &[FontKey], accept: Accept) {
+        for &face in faces {
+            for gap in std::mem::take(gaps) {
+                let has_any = |font: &mut super::fonts::Font| {
+                    self.text[gap.clone()].chars().any(|letter| font.glyph(letter).is_some())
+                };
+                if accept == Accept::Everything || self.fonts.get(face).is_some_and(has_any) {
+                    self.shape_range(face, gap, accept, gaps);
+                } else {
+                    gaps.push(gap);
+                }
+            }
+        }
+    }
+
+    /// Adds the glyphs of the clusters in `bytes` that `face` takes, and the others to `gaps`.
+    fn shape_range(&mut self, face: FontKey, bytes: Range<usize>, accept: Accept, gaps: &mut Gaps) {
+        let (text, bidi_level) = (self.text, self.item.bidi_level);
+        let is_reversed = bidi_level % 2 == 1;
+        let language = self.fonts.language.clone();
+        let Some(font) = self.fonts.get(face) else { return gaps.push(bytes) };
+
+        let mut buffer = self.buffer.take().unwrap_or_default();
+        buffer.set_pre_context(&text[..bytes.start]);
+        for (at, letter) in text[bytes.clone()].char_indices() {
+            buffer.add(printable(letter), (bytes.start + at) as u32);
+        }
+        buffer.set_post_context(&text[bytes.end..]);
+        buffer.set_direction(if is_reversed { Direction::RightToLeft } else { Direction::LeftToRight });
+        let script = Tag::new_checked(self.item.script.short_name().as_bytes()).ok();
+        buffer.set_script(script.and_then(harfrust::Script::from_iso15924_tag).unwrap_or(harfrust::script::UNKNOWN));
+        let output = font.shape(buffer, language.as_ref(), self.breaking != Breaking::BetweenLetters);
+
+        let (infos, positions) = (output.glyph_infos(), output.glyph_positions());
+        let logical = |index: usize| if is_reversed { infos.len() - 1 - index } else { index };
+        let em = font.units_per_em().recip();
+        let mut start = 0;
+        while start < infos.len() {
+            let cluster = infos[logical(start)].cluster;
+            let end =
+                (start..infos.len()).find(|&index| infos[logical(index)].cluster != cluster).unwrap_or(infos.len());
+            let next = (end < infos.len()).then(|| &infos[logical(end)]);
+            let source = cluster as usize..next.map_or(bytes.end, |next| next.cluster as usize);
+            let letters = text.get(source.clone()).unwrap_or_default();
+            let members = std::mem::replace(&mut start, end)..end;
+
+            let is_missing = members.clone().any(|index| infos[logical(index)].glyph_id == 0);
+            let wants_color = !font.is_color && letters.len() > 3 && letters.contains(EMOJI_SELECTOR);
+            if (is_missing && accept != Accept::Everything) || (wants_color && accept == Accept::Suitable) {
+                match gaps.last_mut().filter(|gap| gap.end == source.start) {
+                    Some(gap) => gap.end = source.end,
+                    None => gaps.push(source),
+                }
+                continue;
+            }
+
+            let mut marks = Marks::CLUSTER | marks_of(letters);
+            marks.set(Marks::LIGATURE, members.len() == 1 && letters.len() > 1 && letters.is_ascii());
+            for index in members.clone().map(logical) {
+                let position = &positions[index];
+                let mut glyph = Glyph {
+                    advance: position.x_advance as f32 * em,
+                    end_of_line: 0.0,
+                    offset: Vec2::new(position.x_offset as f32, -position.y_offset as f32) * em,
+                    cluster,
+                    font: face,
+                    id: infos[index].glyph_id as u16,
+                    bidi_level,
+                    marks: std::mem::take(&mut marks),
+                };
+                if glyph.marks.contains(Marks::SOFT_HYPHEN) {
+                    glyph.id = font.glyph('\u{2010}').or(font.glyph('-')).unwrap_or(glyph.id);
+                    glyph.end_of_line = font.advance(glyph.id);
+                } else if self.breaking != Breaking::Never
+                    && !is_reversed
+                    && members.len() == 1
+                    && next.is_some_and(|next| next.unsafe_to_break())
+                {
+                    glyph.end_of_line = font.advance(glyph.id) - glyph.advance;
+                }
+                self.glyphs.push(glyph);
+            }
+        }
+        *self.buffer = Some(output.clear());
+    }
+}
+
+/// Fonts have no glyphs for separators and controls.
+fn printable(letter: char) -> char {
+    match letter {
+        '\t' | '\u{85}' | '\u{2028}' | '\u{2029}' => ' ',
+        _ if letter.is_control() => '\u{200b}',
+        _ => letter,
+    }
+}
+
+fn marks_of(cluster: &str) -> Marks {
+    match cluster {
+        " " | "\u{3000}" => Marks::SPACE,
+        "\t" => Marks::SPACE | Marks::TAB,
+        "\u{ad}" => Marks::SOFT_HYPHEN,
+        _ => Marks::empty(),
+    }
+}

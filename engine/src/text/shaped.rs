@@ -1,0 +1,75 @@
+use std::ops::Range;
+
+use glam::Vec2;
+use smallvec::SmallVec;
+
+use super::{Breaking, FontKey};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Marks: u8 {
+        /// The first glyph of a cluster. A word too long for its line may break before one.
+        const CLUSTER = 1;
+        /// A line may start here.
+        const BREAK = 1 << 1;
+        /// It hangs off the end of a line.
+        const SPACE = 1 << 2;
+        /// It reaches to the next tab stop.
+        const TAB = 1 << 3;
+        /// It is a hyphen at the end of a line, and nothing elsewhere.
+        const SOFT_HYPHEN = 1 << 4;
+        /// It joins letters that a line could break between.
+        const LIGATURE = 1 << 5;
+    }
+}
+
+/// Lengths are in ems.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Glyph {
+    pub advance: f32,
+    /// What its advance gains when the line ends after it: kerning undone, or a soft hyphen shown.
+    pub end_of_line: f32,
+    /// Rightward and downward.
+    pub offset: Vec2,
+    /// Where its cluster starts in the paragraph, in bytes.
+    pub cluster: u32,
+    pub font: FontKey,
+    pub id: u16,
+    pub bidi_level: u8,
+    pub marks: Marks,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Paragraph {
+    pub glyphs: Range<u32>,
+    /// In ems.
+    pub width: f32,
+    pub right_to_left: bool,
+}
+
+/// A label's glyphs in logical order, free of size.
+#[derive(Debug, PartialEq)]
+pub(crate) struct ShapedText {
+    pub(super) glyphs: Box<[Glyph]>,
+    pub(super) paragraphs: SmallVec<[Paragraph; 1]>,
+    /// The first font's, in ems.
+    pub ascent_and_descent: [f32; 2],
+    /// In ems.
+    pub widest_paragraph: f32,
+    pub breaking: Breaking,
+    pub(super) space: f32,
+    pub(super) needs_reordering: bool,
+}
+
+impl Glyph {
+    /// Its advance from `pen`, in a font whose space is `space` wide.
+    #[inline]
+    pub(super) fn advance_from(&self, pen: f32, space: f32) -> f32 {
+        if !self.marks.contains(Marks::TAB) || space <= 0.0 {
+            return self.advance;
+        }
+        let stops = 8.0 * space;
+        let to_stop = stops - pen.rem_euclid(stops);
+        if to_stop < space / 2.0 { to_stop + stops } else { to_stop }
+    }
+}

@@ -1,0 +1,57 @@
+//! The system's fonts: the last resort, and slow to list, so nothing here runs until a glyph is missing.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use cosmic_text::fontdb::{Database, Stretch, Style, Weight};
+use cosmic_text::{Fallback, Font, FontSystem, PlatformFallback};
+use unicode_script::Script;
+
+use super::FontKey;
+use super::book::{Face, Family};
+use crate::FontWeight;
+
+struct SystemFonts {
+    faces: Vec<Face>,
+    families: BTreeMap<String, Family>,
+    loader: Mutex<FontSystem>,
+}
+
+static SYSTEM: LazyLock<SystemFonts> = LazyLock::new(|| {
+    let mut database = Database::new();
+    database.load_system_fonts();
+    if cfg!(target_os = "android") {
+        database.load_fonts_dir("/system/fonts");
+    } else if cfg!(target_os = "ios") {
+        database.load_fonts_dir("/System/Library/Fonts");
+    }
+    let (mut faces, mut families) = (Vec::new(), BTreeMap::new());
+    for (index, info) in (0..=u16::MAX).zip(database.faces().filter(|info| info.stretch == Stretch::Normal)) {
+        faces.push(Face {
+            id: info.id,
+            weight: FontWeight::Fixed(info.weight.0),
+            is_italic: info.style != Style::Normal,
+        });
+        if let Some((name, _)) = info.families.first() {
+            families
+                .entry(name.clone())
+                .or_insert_with(|| Family { name: name.into(), faces: Vec::new() })
+                .faces
+                .push(index);
+        }
+    }
+    SystemFonts { faces, families, loader: Mutex::new(FontSystem::new_with_locale_and_db(String::new(), database)) }
+});
+
+/// A face from each family: the platform's usual ones for `script` first.
+pub(super) fn fallback_order(script: Script, locale: &str, weight: u16) -> Vec<FontKey> {
+    let usual = PlatformFallback.script_fallback(script, locale).iter().chain(PlatformFallback.common_fallback());
+    let families = usual.filter_map(|name| SYSTEM.families.get(*name)).chain(SYSTEM.families.values());
+    let allowed = families.filter(|family| !PlatformFallback.forbidden_fallback().contains(&family.name.as_str()));
+    allowed.filter_map(|family| family.choose(&SYSTEM.faces, weight, true)).collect()
+}
+
+pub(super) fn load(key: FontKey) -> Option<Arc<Font>> {
+    let id = SYSTEM.faces.get(usize::from(key.face))?.id;
+    SYSTEM.loader.lock().unwrap_or_else(PoisonError::into_inner).get_font(id, Weight(key.weight))
+}

@@ -1,0 +1,183 @@
+//! Parents, children and order.
+
+use smallvec::SmallVec;
+
+use super::{Slot, SlotVec, Tree};
+use crate::model::Change;
+
+/// How many entities may stand one above another. It bounds every recursion over the hierarchy.
+pub(crate) const MAX_DEPTH: u16 = 128;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Links {
+    pub parent: Slot,
+    pub first_child: Option<Slot>,
+    last_child: Option<Slot>,
+    pub next: Option<Slot>,
+    previous: Option<Slot>,
+    /// Rises from one sibling to the next, and is never 0.
+    rank: u32,
+    /// The nearest screen, itself included.
+    pub screen: Option<Slot>,
+    /// The nearest element above.
+    element_above: Option<Slot>,
+    pub depth: u16,
+    pub is_node: bool,
+    pub is_screen: bool,
+    pub follows: bool,
+}
+
+impl Links {
+    /// The element whose box this one is laid out in.
+    pub fn container(&self) -> Option<Slot> {
+        self.element_above.filter(|_| self.follows)
+    }
+}
+
+/// Compares as its entities do in some order.
+pub(crate) type OrderKey = SmallVec<[u32; 6]>;
+
+impl SlotVec<Links> {
+    /// The entity after `slot` in scene order, staying under `top`, and past the children of `slot` unless `descend`.
+    #[inline]
+    pub fn successor(&self, mut slot: Slot, top: Slot, descend: bool) -> Option<Slot> {
+        if let Some(child) = self[slot].first_child.filter(|_| descend) {
+            return Some(child);
+        }
+        while slot != top {
+            if let Some(next) = self[slot].next {
+                return Some(next);
+            }
+            slot = self[slot].parent;
+        }
+        None
+    }
+
+    /// `top`, then its descendants in scene order.
+    pub fn subtree(&self, top: Slot) -> impl Iterator<Item = Slot> + use<'_> {
+        std::iter::successors(Some(top), move |&slot| self.successor(slot, top, true))
+    }
+
+    pub fn children(&self, parent: Slot) -> impl Iterator<Item = Slot> + use<'_> {
+        std::iter::successors(self[parent].first_child, |&child| self[child].next)
+    }
+
+    /// `slot`, then what is above it, short of the root.
+    pub fn ancestry(&self, slot: Slot) -> impl Iterator<Item = Slot> + use<'_> {
+        std::iter::successors(Some(slot), |&slot| Some(self[slot].parent)).take_while(|&slot| slot != Slot::ROOT)
+    }
+
+    pub fn scene_order(&self, slot: Slot) -> OrderKey {
+        let mut key: OrderKey = self.ancestry(slot).map(|slot| self[slot].rank).collect();
+        key.reverse();
+        key
+    }
+}
+
+impl Tree {
+    /// From the view inward, each box's `z` and its scene order within the box around it.
+    ///
+    /// A 0 ends each box's part. It sorts below every rank, which puts what follows an element before the descendants
+    /// that do not.
+    pub fn paint_order(&self, slot: Slot) -> OrderKey {
+        let mut key = OrderKey::new();
+        let mut next = Some(slot);
+        while let Some(slot) = next {
+            next = self.links[slot].container();
+            key.extend(
+                self.links.ancestry(slot).take_while(|&above| Some(above) != next).map(|slot| self.links[slot].rank),
+            );
+            key.push(sortable(self.nodes[slot].as_ref().map_or(0.0, |node| node.z)));
+            key.extend(next.map(|_| 0));
+        }
+        key.reverse();
+        key
+    }
+
+    /// Whether `slot` can go under `parent` without a cycle, or a hierarchy that is too deep.
+    pub fn can_move(&self, slot: Slot, parent: Slot) -> bool {
+        let deepest = self.links.subtree(slot).map(|below| self.links[below].depth).max().unwrap_or(0);
+        let depth = self.links[parent].depth + 1 + (deepest - self.links[slot].depth);
+        depth <= MAX_DEPTH && !self.links.ancestry(parent).any(|above| above == slot)
+    }
+
+    /// Makes `slot` a child of `parent`: the one before `sibling`, or the last.
+    pub fn move_to(&mut self, slot: Slot, parent: Slot, sibling: Option<Slot>) {
+        self.detach(slot);
+        self.attach(slot, parent, sibling);
+    }
+
+    pub(super) fn attach(&mut self, slot: Slot, parent: Slot, next: Option<Slot>) {
+        let previous = next.map_or(self.links[parent].last_child, |next| self.links[next].previous);
+        self.links[slot].parent = parent;
+        self.join(parent, previous, Some(slot));
+        self.join(parent, Some(slot), next);
+
+        let rank = previous.map_or(0, |previous| self.links[previous].rank).checked_add(1);
+        match rank.filter(|&rank| next.is_none_or(|next| rank < self.links[next].rank)) {
+            Some(rank) => {
+                self.links[slot].rank = rank;
+                self.refresh_subtree(slot);
+            }
+            None => self.rank_children(parent),
+        }
+    }
+
+    pub(super) fn detach(&mut self, slot: Slot) {
+        self.rebind_animators_above(slot);
+        let Links { parent, previous, next, .. } = self.links[slot];
+        self.join(parent, previous, next);
+    }
+
+    fn join(&mut self, parent: Slot, left: Option<Slot>, right: Option<Slot>) {
+        match left {
+            Some(left) => self.links[left].next = right,
+            None => self.links[parent].first_child = right,
+        }
+        match right {
+            Some(right) => self.links[right].previous = left,
+            None => self.links[parent].last_child = left,
+        }
+    }
+
+    fn rank_children(&mut self, parent: Slot) {
+        let children: Vec<_> = self.links.children(parent).collect();
+        for (rank, child) in (1..).zip(children) {
+            self.links[child].rank = rank;
+            self.refresh_subtree(child);
+        }
+    }
+
+    /// Derives again what `top` and its descendants inherit, after something above them changed.
+    pub(super) fn refresh_subtree(&mut self, top: Slot) {
+        self.rebind_animators_above(top);
+        let mut next = Some(top);
+        while let Some(slot) = next {
+            let parent = self.links[slot].parent;
+            let above = self.links[parent];
+            let links = &mut self.links[slot];
+            links.depth = above.depth + 1;
+            links.screen = if links.is_screen { Some(slot) } else { above.screen };
+            links.element_above = if above.is_node { Some(parent) } else { above.element_above };
+            self.screens_changed |= links.is_screen;
+            self.dirty.mark(slot, Change::LAYOUT | Change::ORDER);
+            if slot != top && self.animators.contains_key(&slot) {
+                self.stale_animators.insert(slot);
+            }
+            next = self.links.successor(slot, top, true);
+        }
+    }
+
+    pub(super) fn rebind_animators_above(&mut self, slot: Slot) {
+        if !self.animators.is_empty() {
+            self.stale_animators.extend(self.links.ancestry(slot).filter(|above| self.animators.contains_key(above)));
+        }
+    }
+}
+
+/// An integer that orders as `value` does.
+fn sortable(value: f32) -> u32 {
+    // Adding zero makes -0 equal to 0.
+    let bits = (value + 0.0).to_bits();
+    if bits >> 31 == 0 { bits | 1 << 31 } else { !bits }
+}

@@ -1,0 +1,222 @@
+//! Plays clips.
+//!
+//! A playhead is worked out from the clock, and never summed frame by frame. So it does not drift, and an animator on a
+//! hidden screen can be skipped and still be in the right place when the screen shows.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::world::component_mut;
+use super::{Target, Ui};
+use crate::model::did_you_mean;
+use crate::tree::{Slot, Tree};
+use crate::{UIAnimator, UIClip};
+
+struct Playback {
+    clip: Arc<UIClip>,
+    /// The component as it was last seen or written, to tell when someone else changes it.
+    animator: UIAnimator,
+    /// The clock and the playhead when someone last did.
+    anchor: (Duration, f32),
+    /// Each element that is driven, and a track that drives it, grouped by element.
+    bindings: Vec<(Slot, usize)>,
+}
+
+impl Playback {
+    fn playhead(&self, clock: Duration) -> f32 {
+        let (since, from) = self.anchor;
+        self.clip.playhead(f64::from(from) + (clock - since).as_secs_f64() * f64::from(self.animator.speed))
+    }
+
+    fn is_moving(&self) -> bool {
+        let UIAnimator { speed, time, .. } = self.animator;
+        let has_room = self.clip.looping || if speed > 0.0 { time < self.clip.duration } else { time > 0.0 };
+        speed != 0.0 && self.clip.duration > 0.0 && has_room
+    }
+}
+
+fn bind(tree: &Tree, root: Slot, clip: &UIClip) -> Vec<(Slot, usize)> {
+    let drives_descendants = clip.tracks.iter().any(|track| !track.target.is_empty());
+    let slots = tree.links.subtree(root).take(if drives_descendants { usize::MAX } else { 1 });
+    let tracks_of = |slot: Slot| {
+        let is_driven = move |target: &SmolStr| {
+            if slot == root { target.is_empty() } else { !target.is_empty() && *target == tree.names[slot] }
+        };
+        clip.tracks
+            .iter()
+            .enumerate()
+            .filter(move |(_, track)| is_driven(&track.target))
+            .map(move |(index, _)| (slot, index))
+    };
+    slots.filter(|&slot| tree.links[slot].is_node).flat_map(tracks_of).collect()
+}
+
+#[derive(Default)]
+pub(super) struct Animations {
+    clips: FxHashMap<SmolStr, Arc<UIClip>>,
+    /// One for each animator that is playing a known clip.
+    playbacks: FxHashMap<Slot, Playback>,
+    /// Those that drive something on a showing screen, outer ones first so that inner ones win.
+    active: Vec<Slot>,
+    screen_switches: u64,
+    pub is_moving: bool,
+}
+
+impl Animations {
+    pub fn forget(&mut self, slot: Slot) {
+        self.playbacks.remove(&slot);
+    }
+
+    pub fn learn(&mut self, clip: &UIClip) {
+        let mut clip = clip.clone();
+        for track in &mut clip.tracks {
+            track.keys.sort_by(|a, b| a.t.total_cmp(&b.t));
+        }
+        self.clips.insert(clip.name.clone(), Arc::new(clip));
+    }
+
+    pub fn clip(&self, name: &str) -> Result<&Arc<UIClip>, String> {
+        self.clips.get(name).ok_or_else(|| {
+            format!("no clip is named {name:?}{}", did_you_mean(name, self.clips.keys().map(SmolStr::as_str)))
+        })
+    }
+}
+
+impl Ui {
+    /// Adds a clip, or replaces the one with its name.
+    pub fn add_clip(&mut self, clip: UIClip) {
+        self.animations.learn(&clip);
+        match self.header.ui_clips.iter_mut().find(|listed| listed.name == clip.name) {
+            Some(listed) => *listed = clip,
+            None => self.header.ui_clips.push(clip),
+        }
+        self.tree.stale_animators.extend(self.tree.animators.keys());
+    }
+
+    /// Plays `clip` on `target` from its start, giving it an animator if it has none. Returns whether there was any.
+    pub fn play<'a>(&mut self, target: impl Into<Target<'a>>, clip: impl Into<SmolStr>) -> bool {
+        let (slots, clip) = (self.slots(target.into()), clip.into());
+        for &slot in &slots {
+            let speed = self.tree.animators.get(&slot).map_or(1.0, |old| old.speed);
+            self.set_animator(slot, UIAnimator::new(clip.clone()).speed(speed));
+        }
+        !slots.is_empty()
+    }
+
+    /// Freezes the animator of `target` where it is. Returns whether it has one.
+    pub fn stop<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
+        self.edit_animator(target, |animator| animator.playing = false)
+    }
+
+    /// The animator of `target`, or of the first with that name that has one.
+    pub fn animator<'a>(&self, target: impl Into<Target<'a>>) -> Option<UIAnimator> {
+        self.animator_now(self.first(target.into(), |slot| self.tree.animators.contains_key(&slot))?)
+    }
+
+    /// Changes any fields of the animator of `target`. Returns whether it has one.
+    pub fn edit_animator<'a>(&mut self, target: impl Into<Target<'a>>, mut edit: impl FnMut(&mut UIAnimator)) -> bool {
+        let mut found = false;
+        for slot in self.slots(target.into()) {
+            if let Some(mut animator) = self.animator_now(slot) {
+                edit(&mut animator);
+                self.set_animator(slot, animator);
+                found = true;
+            }
+        }
+        found
+    }
+
+    /// The component, with the playhead it would have if its screen had been showing.
+    pub(super) fn animator_now(&self, slot: Slot) -> Option<UIAnimator> {
+        let animator = self.tree.animators.get(&slot)?;
+        let playback = self.animations.playbacks.get(&slot).filter(|playback| playback.animator == *animator);
+        Some(animator.clone().time(playback.map_or(animator.time, |playback| playback.playhead(self.clock))))
+    }
+
+    fn set_animator(&mut self, slot: Slot, animator: UIAnimator) {
+        self.animations.forget(slot);
+        self.tree.set_animator(slot, Some(&animator), &mut self.problems);
+        self.tree.stale_animators.insert(slot);
+        self.add_component(slot, Some(animator));
+    }
+
+    /// Starts playbacks for animators that are new or edited, from the clock as it is now.
+    fn rebind_animators(&mut self) -> bool {
+        if self.tree.stale_animators.is_empty() {
+            return false;
+        }
+        for slot in std::mem::take(&mut self.tree.stale_animators) {
+            let old = self.animations.playbacks.remove(&slot);
+            let Some(animator) =
+                self.tree.animators.get(&slot).filter(|animator| animator.playing && !animator.clip.is_empty())
+            else {
+                continue;
+            };
+            match self.animations.clip(&animator.clip) {
+                Ok(clip) => {
+                    let anchor = old
+                        .filter(|old| old.animator == *animator)
+                        .map_or((self.clock, animator.time), |old| old.anchor);
+                    let playback = Playback {
+                        clip: Arc::clone(clip),
+                        animator: animator.clone(),
+                        anchor,
+                        bindings: bind(&self.tree, slot, clip),
+                    };
+                    self.animations.playbacks.insert(slot, playback);
+                }
+                Err(message) => self.problems.warn(Some(&self.tree.names[slot]), message),
+            }
+        }
+        true
+    }
+
+    /// Runs the clock on by `elapsed`, and writes the animators' values. With `None`, only if the set of them changed.
+    pub(super) fn animate(&mut self, elapsed: Option<Duration>) {
+        self.layout.resolve_screens(&mut self.tree);
+        let (rebound, screens) = (self.rebind_animators(), &self.layout.screens);
+        let Animations { playbacks, active, screen_switches, .. } = &mut self.animations;
+        let switched = std::mem::replace(screen_switches, screens.switches) != screens.switches;
+        if rebound || switched {
+            let shows = |&(slot, _): &(Slot, usize)| screens.state(self.tree.links[slot].screen).showing;
+            active.clear();
+            active.extend(
+                playbacks.iter().filter(|(_, playback)| playback.bindings.iter().any(shows)).map(|(slot, _)| *slot),
+            );
+            active.sort_unstable_by_key(|&slot| (self.tree.links[slot].depth, slot));
+        } else if elapsed.is_none() {
+            return;
+        }
+        self.clock = self.clock.saturating_add(elapsed.unwrap_or_default());
+
+        let mut animations = std::mem::take(&mut self.animations);
+        animations.is_moving = false;
+        for slot in &animations.active {
+            if let Some(playback) = animations.playbacks.get_mut(slot) {
+                self.apply(*slot, playback);
+                animations.is_moving |= playback.is_moving();
+            }
+        }
+        self.animations = animations;
+    }
+
+    fn apply(&mut self, slot: Slot, playback: &mut Playback) {
+        let time = playback.playhead(self.clock);
+        if std::mem::replace(&mut playback.animator.time, time) != time {
+            let copies = [self.tree.animators.get_mut(&slot), component_mut(&mut self.world, self.tree.entities[slot])];
+            copies.into_iter().flatten().for_each(|animator| animator.time = time);
+        }
+        for bindings in playback.bindings.chunk_by(|a, b| a.0 == b.0) {
+            self.edit_slot(bindings[0].0, |node| {
+                for track in bindings.iter().map(|(_, track)| &playback.clip.tracks[*track]) {
+                    if let Some(value) = track.sample(time) {
+                        track.prop.write(node, value);
+                    }
+                }
+            });
+        }
+    }
+}

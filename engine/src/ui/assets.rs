@@ -1,0 +1,89 @@
+//! Fonts, images and textures that come from the host.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+use hudlight_draw_list::HostTexture;
+use smol_str::SmolStr;
+
+use super::{Ui, UiError};
+use crate::images::{Content, Picture, premultiplied};
+use crate::model::Change;
+use crate::scene::describe_src;
+use crate::text::{FontBook, Shaper};
+use crate::{Bytes, FontFace};
+
+impl Ui {
+    /// Adds a TTF, OTF, WOFF or WOFF2 file to the loaded scene's fonts. [`to_scene`](Self::to_scene) leaves it out.
+    pub fn add_font(&mut self, face: &FontFace, bytes: impl Into<Bytes>) -> Result<(), UiError> {
+        let mut book = FontBook::clone(&self.shaper.fonts.book);
+        book.add(face, bytes.into())
+            .map_err(|cause| UiError::Font { src: describe_src(&face.src).into(), cause: cause.into() })?;
+        self.use_fonts(book);
+        Ok(())
+    }
+
+    /// Sets the language of the text, as a BCP 47 tag such as `ja-JP`. It picks among fonts and glyphs where languages
+    /// write one character differently.
+    pub fn set_locale(&mut self, locale: &str) {
+        if self.shaper.fonts.book.locale != locale {
+            let mut book = FontBook::clone(&self.shaper.fonts.book);
+            book.locale = locale.into();
+            self.use_fonts(book);
+        }
+    }
+
+    pub(super) fn use_fonts(&mut self, book: FontBook) {
+        self.shaper = Shaper::new(Arc::new(book));
+        self.tree.mark_all(Change::TEXT);
+    }
+
+    /// Adds a PNG, JPEG, WebP, GIF or SVG file to the loaded scene's UI images, replacing any with this id. It is decoded
+    /// when first shown. [`to_scene`](Self::to_scene) leaves it out.
+    pub fn add_image(&mut self, id: impl Into<SmolStr>, bytes: impl Into<Bytes>) {
+        let id = id.into();
+        self.repaint_users(&id);
+        self.images.add_file(id.clone(), format!("the image {id:?}"), bytes.into());
+    }
+
+    /// Makes or replaces a texture, from rows of sRGB bytes with straight alpha. Textures outlast scenes.
+    pub fn set_texture(
+        &mut self,
+        id: impl Into<SmolStr>,
+        size: [u32; 2],
+        rgba: impl Into<Vec<u8>>,
+    ) -> Result<(), UiError> {
+        let rgba = rgba.into();
+        let is_whole = rgba.len() as u128 == u128::from(size[0]) * u128::from(size[1]) * 4;
+        self.add_texture(id.into(), size, is_whole.then(|| Picture::still(premultiplied(size, rgba))))
+    }
+
+    /// Lets elements show a texture that is already on the GPU, as the renderer registered it.
+    pub fn set_host_texture(&mut self, id: impl Into<SmolStr>, texture: HostTexture) -> Result<(), UiError> {
+        self.add_texture(
+            id.into(),
+            texture.size,
+            Some(Picture::new(UVec2::from(texture.size).as_vec2(), Content::Host(texture))),
+        )
+    }
+
+    /// Forgets a texture. Returns whether there was one.
+    pub fn remove_texture(&mut self, id: &str) -> bool {
+        self.repaint_users(id);
+        self.images.textures.remove(id).is_some()
+    }
+
+    fn add_texture(&mut self, id: SmolStr, size: [u32; 2], picture: Option<Picture>) -> Result<(), UiError> {
+        let picture = picture.filter(|_| size.iter().all(|side| (1..=16_384).contains(side)));
+        let picture = picture.ok_or_else(|| UiError::Texture { id: id.to_string(), size })?;
+        self.repaint_users(&id);
+        self.images.set_texture(id, picture);
+        Ok(())
+    }
+
+    fn repaint_users(&mut self, id: &str) {
+        for slot in self.tree.by_image.get(id) {
+            self.tree.dirty.mark(slot, Change::PAINT);
+        }
+    }
+}

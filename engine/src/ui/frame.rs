@@ -1,0 +1,115 @@
+//! The frame: the view and the time go in, and the draw list comes out.
+
+use std::time::Duration;
+
+use hudlight_draw_list::{DrawList, Texture};
+
+use super::{Target, Ui};
+use crate::paint::Stage;
+use crate::{Memory, Rect, View};
+
+impl Ui {
+    /// The view that the UI is laid out for.
+    pub fn view(&self) -> View {
+        self.layout.view
+    }
+
+    /// Lays the UI out for `view` from now on. One with a negative or non-finite number is reported, and refused whole.
+    pub fn set_view(&mut self, view: View) {
+        if !view.is_valid() {
+            return self
+                .problems
+                .error(None, format!("{view:?} was refused: sizes must be finite and 0 or more, and dpr above 0"));
+        }
+        self.tree.screens_changed |= std::mem::replace(&mut self.layout.view, view) != view;
+    }
+
+    /// Sets the view height at which UI with no design size has a scale of 1. With 0, such UI is in raw pixels.
+    pub fn set_reference_height(&mut self, height: f32) {
+        if !(height == 0.0 || (1.0..=1e7).contains(&height)) {
+            return self
+                .problems
+                .error(None, format!("uiReferenceHeight must be 0, or a height of 1 or more, and not {height}"));
+        }
+        self.header.render_settings.ui_reference_height = height;
+        self.layout.reference_height = height;
+        self.tree.screens_changed = true;
+    }
+
+    /// Runs animators and animated images for `elapsed`. Give it real time: UI goes on while the game is paused.
+    pub fn advance(&mut self, elapsed: Duration) {
+        self.animate(Some(elapsed));
+    }
+
+    pub(super) fn lay_out(&mut self) {
+        self.animate(None);
+        self.layout.update(&mut self.tree, &mut self.shaper, &mut self.problems, &mut self.stats);
+    }
+
+    /// The bounds of `target` in CSS px, after transforms, or `None` while it is hidden. Of several with one name, the
+    /// first that shows.
+    pub fn rect<'a>(&mut self, target: impl Into<Target<'a>>) -> Option<Rect> {
+        self.lay_out();
+        self.layout.rect(&self.tree, self.first(target.into(), |slot| self.layout.boxes[slot].shown)?)
+    }
+
+    /// Brings the draw list up to date, without ever waiting.
+    ///
+    /// An image that is still being decoded is left out, and text that is changing size is drawn from a near size. Later
+    /// frames finish both, and [`next_frame`](Self::next_frame) asks for them.
+    pub fn draw_list(&mut self) -> &DrawList {
+        self.paint(false)
+    }
+
+    /// The draw list as it would be at rest, however long that takes. For screenshots and tests.
+    pub fn exact_draw_list(&mut self) -> &DrawList {
+        self.paint(true)
+    }
+
+    fn paint(&mut self, is_exact: bool) -> &DrawList {
+        self.lay_out();
+        self.painter.update(&mut Stage {
+            tree: &self.tree,
+            layout: &mut self.layout,
+            fonts: &mut self.shaper.fonts,
+            images: &mut self.images,
+            problems: &mut self.problems,
+            stats: &mut self.stats,
+            clock: self.clock,
+            is_exact,
+        });
+        self.has_removals = false;
+        self.receive_preloads(is_exact);
+        if self.painter.bitmaps.wants_collecting() {
+            self.painter
+                .bitmaps
+                .collect(&mut self.painter.list, |key| self.preloads.iter().any(|preload| preload.pins(key)));
+        }
+        &self.painter.list
+    }
+
+    /// How soon the picture will differ from the last draw list: zero if it does already, and `None` if it never will
+    /// until something is changed. A host can sleep for that long.
+    pub fn next_frame(&mut self) -> Option<Duration> {
+        self.lay_out();
+        let is_busy = self.has_removals
+            || !self.layout.unpainted.is_empty()
+            || self.painter.list.size != self.layout.view.pixels()
+            || self.animations.is_moving
+            || self.is_preloading();
+        if is_busy { Some(Duration::ZERO) } else { self.painter.next_change(self.clock) }
+    }
+
+    /// What the caches hold now.
+    pub fn memory(&self) -> Memory {
+        let list = &self.painter.list;
+        let lone = list.textures.values().map(|texture| match texture {
+            Texture::Pixels(pixels) => pixels.data.len(),
+            Texture::Host(_) => 0,
+        });
+        Memory {
+            images: self.images.decoded_bytes(),
+            bitmaps: list.masks.bytes.len() + list.colors.bytes.len() + lone.sum::<usize>(),
+        }
+    }
+}

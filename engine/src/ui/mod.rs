@@ -1,0 +1,126 @@
+//! The public face of the engine. Each file adds one group of methods to [`Ui`].
+
+mod animation;
+mod assets;
+mod check;
+mod elements;
+mod frame;
+mod input;
+mod preload;
+mod scene;
+mod screens;
+mod target;
+mod world;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use legion::World;
+pub use target::Target;
+pub use world::{GuestUi, Visit};
+
+use crate::images::Images;
+use crate::layout::Layout;
+use crate::paint::Painter;
+use crate::problem::Problems;
+use crate::text::Shaper;
+use crate::tree::Tree;
+use crate::{Problem, Scene, Stats};
+
+/// A game's UI: its elements, and all that is kept between frames to draw them.
+///
+/// Each frame, a host gives it the [view](Self::set_view), the [input](Self::input) and the
+/// [time](Self::advance), and takes the [draw list](Self::draw_list). Every method costs what it changes, however many
+/// elements there are.
+pub struct Ui {
+    world: World,
+    watch: world::Watch,
+    tree: Tree,
+    layout: Layout,
+    shaper: Shaper,
+    images: Images,
+    painter: Painter,
+    animations: animation::Animations,
+    interaction: input::Interaction,
+    preloads: Vec<preload::Preload>,
+    /// The loaded scene without its entities, for saving.
+    header: Scene,
+    /// Whether entities have gone since the last draw list.
+    has_removals: bool,
+    clock: Duration,
+    problems: Problems,
+    stats: Stats,
+}
+
+impl Default for Ui {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl std::fmt::Debug for Ui {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Ui").field("entities", &self.tree.by_entity.len()).finish_non_exhaustive()
+    }
+}
+
+impl Ui {
+    /// An empty UI, with the embedded font.
+    pub fn new() -> Self {
+        Self {
+            world: World::default(),
+            watch: world::Watch::new(),
+            tree: Tree::new(),
+            layout: Layout::default(),
+            shaper: Shaper::new(Arc::default()),
+            images: Images::default(),
+            painter: Painter::default(),
+            animations: animation::Animations::default(),
+            interaction: input::Interaction::default(),
+            preloads: Vec::new(),
+            header: Scene::default(),
+            has_removals: false,
+            clock: Duration::ZERO,
+            problems: Problems::default(),
+            stats: Stats::default(),
+        }
+    }
+
+    /// Missing assets, invalid values and likely mistakes found since the last call. Each is reported once.
+    pub fn take_problems(&mut self) -> Vec<Problem> {
+        std::mem::take(&mut self.problems.untold)
+    }
+
+    /// How much work has been done so far.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+}
+
+/// Why a [`Ui`] refused a call.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum UiError {
+    /// A name or entity matched nothing.
+    #[error("there is no entity {0}")]
+    NotFound(String),
+    /// The hierarchy would have a cycle, or be too deep.
+    #[error("{0:?} cannot go there: it would be under itself, or more than {depth} entities deep", depth = crate::tree::MAX_DEPTH)]
+    Nesting(String),
+    /// A font's bytes were not usable.
+    #[error("the font {src} cannot be used: {cause}")]
+    Font {
+        /// The face's `src`.
+        src: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A texture's size was not usable.
+    #[error("the texture {id:?} is {} × {}; each side must be 1 to 16384, with 4 bytes for each pixel", size[0], size[1])]
+    Texture {
+        /// The texture's id.
+        id: String,
+        /// The size given.
+        size: [u32; 2],
+    },
+}
