@@ -1,0 +1,77 @@
+//! Draws Hudlight's [`DrawList`] with wgpu, over a target that the game has already tone mapped.
+//!
+//! The game owns the device, the target and the loop. A [`Renderer`] keeps a copy of the list on the GPU, uploads what
+//! changed, and draws it with one instanced pipeline. It needs nothing beyond WebGL2's limits.
+//!
+//! ```no_run
+//! # fn frame(device: &wgpu::Device, queue: &wgpu::Queue, target: &wgpu::TextureView, list: &hudlight_draw_list::DrawList) -> Result<(), hudlight_render::RenderError> {
+//! let mut renderer = hudlight_render::Renderer::new(device, queue, target.texture().format());
+//!
+//! let mut encoder = device.create_command_encoder(&Default::default());
+//! renderer.render(&mut encoder, target, list)?;
+//! queue.submit([encoder.finish()]);
+//! # Ok(()) }
+//! ```
+
+mod composite;
+mod lone;
+mod mirror;
+mod offscreen;
+mod pipeline;
+mod renderer;
+
+pub use hudlight_draw_list::{DrawList, HostTexture};
+pub use lone::Alpha;
+pub use offscreen::{Gpu, Offscreen};
+pub use renderer::{FrameStats, Renderer};
+pub use wgpu;
+
+/// Why something could not be drawn.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// The target blends in linear light, and cannot be read to blend any other way.
+    #[error(
+        "the UI cannot blend as a browser does on this {0:?} target: give the target TextureUsages::COPY_SRC, or draw to a \
+         view of it in a non-sRGB format"
+    )]
+    TargetNotReadable(wgpu::TextureFormat),
+    /// [`Renderer::paint`] was used with a format that needs passes of its own.
+    #[error(
+        "the UI cannot be painted into another's pass on a {0:?} target: use Renderer::render, or a non-sRGB format"
+    )]
+    NeedsOwnPass(wgpu::TextureFormat),
+    /// The target has more than one sample.
+    #[error("the UI is drawn after multisampling is resolved, but this target has {0} samples")]
+    Multisampled(u32),
+    /// A size is past what the device allows.
+    #[error("{what} is {size}, and this device allows {limit}")]
+    TooLarge {
+        /// What was measured.
+        what: &'static str,
+        /// How large it is.
+        size: u64,
+        /// How large it may be.
+        limit: u64,
+    },
+    /// A host's texture cannot be sampled by the UI.
+    #[error("a texture for the UI must be 2D, filterable, single-sampled and have TextureUsages::TEXTURE_BINDING")]
+    UnusableTexture,
+    /// wgpu found no adapter.
+    #[error(
+        "no GPU or software renderer was found ({0}). On Debian or Ubuntu, `sudo apt install mesa-vulkan-drivers` installs \
+         one; on Fedora, `sudo dnf install mesa-vulkan-drivers`; on Arch, `sudo pacman -S vulkan-swrast`"
+    )]
+    NoAdapter(#[from] wgpu::RequestAdapterError),
+    /// The adapter gave no device.
+    #[error("the GPU could not be opened: {0}")]
+    NoDevice(#[from] wgpu::RequestDeviceError),
+    /// The device was lost before a picture was read back.
+    #[error("the picture could not be read back from the GPU: {0}")]
+    Readback(String),
+}
+
+fn within(what: &'static str, size: impl Into<u64>, limit: impl Into<u64>) -> Result<(), RenderError> {
+    let (size, limit) = (size.into(), limit.into());
+    if size <= limit { Ok(()) } else { Err(RenderError::TooLarge { what, size, limit }) }
+}
