@@ -105,6 +105,12 @@ impl Quad {
         Self { texels, source: source as u8, page, ..Self::plain(shape, placement, geometry, color) }
     }
 
+    /// Whether it is a box with a blur.
+    #[inline]
+    pub fn is_blurred_box(&self) -> bool {
+        self.shape == Shape::Box as u8 && self.geometry[2] > 0.0
+    }
+
     /// The key in [`DrawList::textures`](crate::DrawList::textures) of what this samples, if it is not an atlas.
     #[inline]
     pub fn texture(&self) -> Option<u16> {

@@ -1,6 +1,10 @@
 // The UI pass: one instanced pipeline for boxes, shadows, sprites and glyphs.
 // The records and their constants are documented in hudlight-draw-list.
 
+// Off, it leaves out blurred boxes and lone textures. Few frames have either, and a software rasteriser pays for every
+// branch in every pixel, as a phone does in registers.
+override is_general: bool = true;
+
 const SHAPE_EMPTY = 0u;
 const SHAPE_BOX = 1u;
 const SHAPE_SPRITE = 2u;
@@ -209,14 +213,14 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     if source == SOURCE_MASK_ATLAS {
         return in.color * textureSampleLevel(masks, bilinear, uv, u32(in.paint.w), 0.0).r;
     }
-    if in.paint.y > 0.0 {
+    if is_general && in.paint.y > 0.0 {
         return in.color * blurred_box_coverage(in.point.xy, in.outline.xy, in.paint.x, in.paint.y);
     }
 
     var color = in.color * box_coverage(in.point.xy, in.outline.xy, in.paint.x, in.outline.zw);
     if source == SOURCE_COLOR_ATLAS {
         color *= textureSampleLevel(colors, bilinear, uv, u32(in.paint.w), 0.0);
-    } else if source >= SOURCE_MASK_TEXTURE {
+    } else if is_general && source >= SOURCE_MASK_TEXTURE {
         let texel = sample_lone(uv, in.paint.w);
         color *= select(texel, texel.rrrr, source == SOURCE_MASK_TEXTURE);
     }

@@ -6,7 +6,7 @@
 use wgpu::{BindingResource, Device, ShaderStages, TextureFormat, TextureUsages, TextureView};
 
 use crate::RenderError;
-use crate::pipeline::{begin_pass, group, group_layout, pipeline, sampled, texture};
+use crate::pipeline::{begin_pass, group, group_layout, pipelines, sampled, texture};
 
 pub(crate) struct Compositor {
     layout: wgpu::BindGroupLayout,
@@ -26,7 +26,7 @@ impl Compositor {
     pub fn new(device: &Device, format: TextureFormat) -> Self {
         let layout =
             group_layout(device, &[(ShaderStages::FRAGMENT, sampled(wgpu::TextureViewDimension::D2, false)); 2]);
-        let pipeline = pipeline(device, hudlight_shaders::COMPOSITE, &[Some(&layout)], &[], format.into());
+        let [pipeline] = pipelines(device, hudlight_shaders::COMPOSITE, &[Some(&layout)], &[], format.into(), [&[]]);
         Self { layout, pipeline, scratch: None }
     }
 

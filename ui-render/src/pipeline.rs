@@ -64,14 +64,15 @@ pub(crate) const QUADS: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Uint16x4, 2 => Unorm8x4, 3 => Float32, 4 => Uint32x2],
 };
 
-/// From a module with one vertex and one fragment entry point.
-pub(crate) fn pipeline(
+/// From a module with one vertex and one fragment entry point: a pipeline for each set of override constants.
+pub(crate) fn pipelines<const N: usize>(
     device: &Device,
     wgsl: &str,
     groups: &[Option<&BindGroupLayout>],
     buffers: &[Option<wgpu::VertexBufferLayout>],
     target: wgpu::ColorTargetState,
-) -> wgpu::RenderPipeline {
+    variants: [&[(&str, f64)]; N],
+) -> [wgpu::RenderPipeline; N] {
     let label = Some("hudlight");
     let module = &device
         .create_shader_module(wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(wgsl.into()) });
@@ -80,21 +81,20 @@ pub(crate) fn pipeline(
         bind_group_layouts: groups,
         immediate_size: 0,
     });
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label,
-        layout: Some(&layout),
-        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers },
-        primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
-        depth_stencil: None,
-        multisample: Default::default(),
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            targets: &[Some(target)],
-        }),
-        multiview_mask: None,
-        cache: None,
+    let targets = &[Some(target)];
+    variants.map(|constants| {
+        let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label,
+            layout: Some(&layout),
+            vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options(), buffers },
+            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            depth_stencil: None,
+            multisample: Default::default(),
+            fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: options(), targets }),
+            multiview_mask: None,
+            cache: None,
+        })
     })
 }
 

@@ -6,7 +6,7 @@ use wgpu::{BindingResource, Device, Queue, ShaderStages, TextureFormat, TextureV
 use crate::composite::Compositor;
 use crate::lone::{Alpha, LoneTextures, is_linear};
 use crate::mirror::{AtlasTexture, PlacementTable, QuadBuffer, Uploader};
-use crate::pipeline::{QUADS, UNIFORM, begin_pass, group, group_layout, pipeline, sampled};
+use crate::pipeline::{QUADS, UNIFORM, begin_pass, group, group_layout, pipelines, sampled};
 use crate::{RenderError, within};
 
 /// What one frame asked of the GPU.
@@ -107,7 +107,8 @@ struct Pass {
     device: Device,
     queue: Queue,
     limits: wgpu::Limits,
-    pipeline: wgpu::RenderPipeline,
+    /// By `is_general` in `ui.wgsl`. Both are made at the start, so that no frame waits for a compiler.
+    pipelines: [wgpu::RenderPipeline; 2],
     layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
     /// `View` in `ui.wgsl`, and its buffer.
@@ -120,6 +121,7 @@ struct Pass {
     /// Dropped when a texture in it is replaced.
     group: Option<wgpu::BindGroup>,
     draws: Vec<(Range<u32>, wgpu::BindGroup)>,
+    is_general: bool,
 }
 
 impl Pass {
@@ -148,12 +150,13 @@ impl Pass {
             device: device.clone(),
             queue: queue.clone(),
             limits: device.limits(),
-            pipeline: pipeline(
+            pipelines: pipelines(
                 device,
                 hudlight_shaders::UI,
                 &[Some(&layout), Some(&lone.layout)],
                 &[Some(QUADS)],
                 target,
+                [&[("is_general", 0.0)], &[]],
             ),
             layout,
             sampler: device.create_sampler(&wgpu::SamplerDescriptor {
@@ -169,6 +172,7 @@ impl Pass {
             lone,
             group: None,
             draws: Vec::new(),
+            is_general: false,
         }
     }
 
@@ -204,6 +208,7 @@ impl Pass {
             )
         });
 
+        self.is_general = list.blurred_boxes > 0 || list.batches.iter().any(|batch| batch.texture.is_some());
         self.draws.extend(
             list.batches
                 .iter()
@@ -219,7 +224,7 @@ impl Pass {
         // A viewport may reach past its target, so this both clips to the view and spares us the target's size.
         let [width, height] = self.view.0[0];
         pass.set_viewport(0.0, 0.0, width, height, 0.0, 1.0);
-        pass.set_pipeline(&self.pipeline);
+        pass.set_pipeline(&self.pipelines[usize::from(self.is_general)]);
         pass.set_bind_group(0, self.group.as_ref(), &[]);
         pass.set_vertex_buffer(0, self.quads.buffer.slice(..));
         for (quads, texture) in &self.draws {

@@ -94,9 +94,7 @@ struct Pass<'a> {
 impl Pass<'_> {
     fn visit(&mut self, slot: Slot, mut change: Change) {
         let Self { layout, tree, .. } = self;
-        if change.contains(Change::TEXT) {
-            layout.labels[slot] = None;
-        }
+        let is_replacement = change.contains(Change::TEXT) && layout.labels[slot].take().is_some();
         let links = &tree.links[slot];
         let container = layout.boxes[links.container().unwrap_or(Slot::ROOT)];
         let node = tree.nodes[slot].as_ref();
@@ -123,7 +121,9 @@ impl Pass<'_> {
         let style = ui_node_style(node, &StyleContext { pressed, ..layout.context(tree, slot) });
         let mut size = old.size;
         if change.intersects(Change::TEXT | Change::LAYOUT) {
-            let shape = |breaking| self.shaper.shape(node, breaking, &tree.names[slot], self.problems, self.stats);
+            let shape = |breaking| {
+                self.shaper.shape(node, breaking, is_replacement, &tree.names[slot], self.problems, self.stats)
+            };
             size = label::measure(&style, &mut layout.labels[slot], container.size, shape);
             self.stats.measured += 1;
             change |= Change::PAINT;

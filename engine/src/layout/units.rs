@@ -2,7 +2,7 @@
 //!
 //! Integer casts stand in for `floor` and `trunc`, which are library calls on baseline x86-64.
 
-use glam::Vec2;
+use glam::{Vec2, Vec2Swizzles, Vec4Swizzles};
 
 const UNITS: f32 = 64.0;
 
@@ -36,7 +36,7 @@ pub(crate) fn round(value: f32) -> f32 {
 /// To the nearest pixel.
 #[inline]
 pub(crate) fn snap(point: Vec2) -> Vec2 {
-    Vec2::new(round(point.x), round(point.y))
+    (point.xyxy() + 0.5).floor().xy()
 }
 
 /// The size that a font's ascent and descent are taken at.

@@ -20,14 +20,16 @@ bitflags::bitflags! {
         const PAINT = 1 << 3;
         /// Find the element's place in paint order.
         const ORDER = 1 << 4;
-        /// Decide which screens show.
-        const SCREENS = 1 << 5;
+        /// Update the tree's indices and links, or decide which screens show.
+        const STRUCTURE = 1 << 5;
     }
 }
 
 pub(crate) trait Component: Clone + PartialEq {
     /// What replacing `self` with `new` calls for.
     fn changes(&self, new: &Self) -> Change;
+
+    fn is_valid(&self) -> bool;
 
     /// Moves each invalid field to the nearest valid value, and describes it to `report`.
     fn repair(&mut self, report: &mut dyn FnMut(String));
@@ -39,9 +41,13 @@ pub(crate) const UNIT: RangeInclusive<f32> = 0.0..=1.0;
 pub(crate) const WEIGHT: RangeInclusive<f32> = 1.0..=1000.0;
 
 pub(crate) trait Field: Sized {
-    /// A valid stand-in, if the value needs one, and what is wrong with the value.
-    fn fault(&self, _default: &Self, _valid: RangeInclusive<f32>) -> Option<(Self, String)> {
-        None
+    fn is_within(&self, _valid: RangeInclusive<f32>) -> bool {
+        true
+    }
+
+    /// For a value that is not within `valid`: a stand-in, and the rule that it broke.
+    fn repaired(&self, default: Self, _valid: RangeInclusive<f32>) -> (Self, String) {
+        (default, String::new())
     }
 
     /// JSON has no way to write NaN or infinity.
@@ -52,13 +58,16 @@ pub(crate) trait Field: Sized {
 
 impl Field for f32 {
     #[inline]
-    fn fault(&self, default: &Self, valid: RangeInclusive<f32>) -> Option<(Self, String)> {
-        #[cold]
-        fn describe(value: f32, default: f32, low: f32, high: f32) -> (f32, String) {
-            let stand_in = if value.is_finite() { value.clamp(low, high) } else { default };
-            (stand_in, format!("must be a number from {low} to {high}"))
-        }
-        (!valid.contains(self)).then(|| describe(*self, *default, *valid.start(), *valid.end()))
+    fn is_within(&self, valid: RangeInclusive<f32>) -> bool {
+        (self >= valid.start()) & (self <= valid.end())
+    }
+
+    fn repaired(&self, default: Self, valid: RangeInclusive<f32>) -> (Self, String) {
+        let (low, high) = valid.into_inner();
+        (
+            if self.is_finite() { self.clamp(low, high) } else { default },
+            format!("must be a number from {low} to {high}"),
+        )
     }
 
     fn is_finite(&self) -> bool {
@@ -68,12 +77,13 @@ impl Field for f32 {
 
 impl Field for Color {
     #[inline]
-    fn fault(&self, _: &Self, _: RangeInclusive<f32>) -> Option<(Self, String)> {
-        let channels = <[f32; 3]>::from(*self);
-        (!channels.iter().all(|channel| UNIT.contains(channel))).then(|| {
-            let stand_in = channels.map(|channel| if channel > 0.0 { channel.min(1.0) } else { 0.0 });
-            (stand_in.into(), "must have channels from 0 to 1; for 0 to 255, write \"rgb(r, g, b)\"".into())
-        })
+    fn is_within(&self, _: RangeInclusive<f32>) -> bool {
+        self.r.is_within(UNIT) & self.g.is_within(UNIT) & self.b.is_within(UNIT)
+    }
+
+    fn repaired(&self, _: Self, _: RangeInclusive<f32>) -> (Self, String) {
+        let stand_in = <[f32; 3]>::from(*self).map(|channel| channel.repaired(0.0, UNIT).0);
+        (stand_in.into(), "must have channels from 0 to 1; for 0 to 255, write \"rgb(r, g, b)\"".into())
     }
 
     fn is_finite(&self) -> bool {
@@ -125,6 +135,7 @@ macro_rules! component {
 
         impl $crate::model::Component for $name {
             #[allow(unused_mut, unused_variables, reason = "not every component lists changes")]
+            #[inline]
             fn changes(&self, new: &Self) -> $crate::model::Change {
                 let mut changes = $crate::model::Change::empty();
                 $($(if self.$field != new.$field {
@@ -133,14 +144,19 @@ macro_rules! component {
                 changes
             }
 
+            #[inline]
+            fn is_valid(&self) -> bool {
+                use $crate::model::component::*;
+                true $(& self.$field.is_within(component!(@first_value $($valid,)? ANY)))+
+            }
+
             fn repair(&mut self, report: &mut dyn FnMut(String)) {
-                $(
-                    let valid = [$($crate::model::component::$valid,)? $crate::model::component::ANY][0].clone();
-                    if let Some((stand_in, fault)) = $crate::model::component::Field::fault(&self.$field, &$default, valid) {
-                        report(format!("{}.{} {fault}", stringify!($name), $key));
-                        self.$field = stand_in;
-                    }
-                )+
+                use $crate::model::component::*;
+                $(if !self.$field.is_within(component!(@first_value $($valid,)? ANY)) {
+                    let (stand_in, rule) = self.$field.repaired($default, component!(@first_value $($valid,)? ANY));
+                    report(format!("{}.{} {rule}", stringify!($name), $key));
+                    self.$field = stand_in;
+                })+
             }
         }
 
@@ -190,6 +206,7 @@ macro_rules! component {
         }
     };
     (@first $first:ty $(, $rest:ty)?) => { $first };
+    (@first_value $first:ident $(, $rest:ident)?) => { $first };
 }
 pub(crate) use component;
 

@@ -99,9 +99,9 @@ component! {
         /// The alpha of the fill or sprite. It reaches neither the label nor the children.
         opacity "opacity": f32 = 0.5, in UNIT => PAINT;
         /// Whether it shows and takes presses. Elements that follow it hide with it.
-        visible "visible": bool = true => LAYOUT | SCREENS;
+        visible "visible": bool = true => LAYOUT | STRUCTURE;
         /// The id of a UI image or texture: an image's sprite, or the skin of a panel or button.
-        image "image": SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr> => PAINT;
+        image "image": SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr> => PAINT | STRUCTURE;
         /// How an unsliced sprite fills the box.
         fit "fit": Fit = Fit::Contain => PAINT;
         /// The 9-slice inset in source pixels, or 0 for none.
@@ -127,7 +127,7 @@ component! {
         /// The drop shadow's alpha.
         shadow_opacity "shadowOpacity": f32 = 0.5, in UNIT => PAINT;
         /// Whether it is laid out inside the nearest element above it, and moves and hides with that.
-        follow_parent "followParent": bool = false => LAYOUT | ORDER;
+        follow_parent "followParent": bool = false => LAYOUT | ORDER | STRUCTURE;
         /// Whether the label breaks into lines that fit the width.
         wrap "wrap": bool = false => TEXT;
         /// Where lines sit across the box.
@@ -143,7 +143,7 @@ component! {
         /// The radius of a fill's corners.
         corner_radius "cornerRadius": f32 = 8.0, in POSITIVE => PAINT;
         /// The name of a button that this element is pressed in with.
-        press_with "pressWith": SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr> => POSITION;
+        press_with "pressWith": SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr> => POSITION | STRUCTURE;
     }
 }
 

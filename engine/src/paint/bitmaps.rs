@@ -82,6 +82,7 @@ impl Bitmaps {
         (Self::MOST_GLYPH_BYTES.saturating_sub(self.glyph_bytes) / 16).max(32 * 32) as f32
     }
 
+    #[inline(always)]
     fn entry(&mut self, key: BitmapKey) -> Option<&mut Entry> {
         match key {
             BitmapKey::Glyph(key) => self.glyphs.get_mut(&key),

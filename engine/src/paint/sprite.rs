@@ -15,8 +15,9 @@ use crate::{Fit, Surface};
 /// The snapped edges of a fill or sprite in a box of `size` at `origin`. A sprite that is to be `contained` has that size.
 #[inline]
 pub(super) fn frame(origin: Vec2, size: Vec2, contained: Option<Vec2>) -> Vec4 {
-    let (min, max) = (snap(origin), snap(origin + size));
-    let Some(source) = contained else { return (min, max).into() };
+    let edges = (Vec4::from((origin, origin + size)) + 0.5).floor();
+    let Some(source) = contained else { return edges };
+    let (min, max) = (edges.xy(), edges.zw());
     let fitted = snap(source * ((max - min) / source).min_element()).max((max - min).min(Vec2::ONE));
     let corner = snap(origin + ((size - fitted) / 2.0).max(Vec2::ZERO));
     (corner, corner + fitted).into()

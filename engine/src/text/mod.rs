@@ -67,6 +67,7 @@ impl Shaper {
         &mut self,
         node: &UINode,
         breaking: Breaking,
+        is_replacement: bool,
         name: &SmolStr,
         problems: &mut Problems,
         stats: &mut Stats,
@@ -86,7 +87,10 @@ impl Shaper {
         }
         let shaped = Arc::new(shape::shape(&mut self.fonts, &stack, &key.text, breaking, &mut self.scratch));
         stats.shaped += 1;
-        self.cache.insert(key, Arc::clone(&shaped));
+        // A counter's values seldom come again, and keeping them costs a third as much as shaping them.
+        if !(is_replacement && key.text.bytes().any(|byte| byte.is_ascii_digit())) {
+            self.cache.insert(key, Arc::clone(&shaped));
+        }
         shaped
     }
 }

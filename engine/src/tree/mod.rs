@@ -1,11 +1,14 @@
 //! The engine's copy of the components, in scene order, indexed, and with what changed marked.
 //!
 //! legion can say only that something in an archetype may have changed, and keeps no order. Comparing against this
-//! copy says exactly what did.
+//! copy says exactly what did. Verbs edit this copy, and the world catches up whenever someone can see it.
 
+mod entity_map;
 mod hierarchy;
 mod slot;
 
+use entity_map::EntityMap;
+pub(crate) use entity_map::serial_number;
 pub(crate) use hierarchy::{Links, MAX_DEPTH, OrderKey};
 use legion::Entity;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,18 +17,21 @@ use smol_str::SmolStr;
 
 use crate::model::{Change, Component};
 use crate::problem::Problems;
-use crate::{UIAnimator, UINode, UIScreen};
+use crate::{Foreign, UIAnimator, UINode, UIScreen};
 
 #[derive(Default)]
 pub(crate) struct Tree {
     pub links: SlotVec<Links>,
     pub entities: SlotVec<Option<Entity>>,
     pub names: SlotVec<SmolStr>,
+    /// With stand-ins for invalid values, so that no later stage sees one.
     pub nodes: SlotVec<Option<UINode>>,
+    invalid_nodes: FxHashMap<Slot, UINode>,
     pub screens: FxHashMap<Slot, UIScreen>,
     pub animators: FxHashMap<Slot, UIAnimator>,
+    pub foreign: FxHashMap<Slot, Foreign>,
 
-    pub by_entity: FxHashMap<Entity, Slot>,
+    pub by_entity: EntityMap,
     pub by_name: NameIndex,
     pub by_image: NameIndex,
     pub by_press_with: NameIndex,
@@ -66,18 +72,16 @@ impl Tree {
     /// Removes an entity that has no children.
     pub fn remove(&mut self, slot: Slot) {
         self.detach(slot);
-        self.by_name.refile(slot, &self.names.take(slot), "");
-        if let Some(node) = self.nodes.take(slot) {
-            self.by_image.refile(slot, &node.image, "");
-            self.by_press_with.refile(slot, &node.press_with, "");
-        }
-        self.screens_changed |= self.screens.remove(&slot).is_some();
+        self.by_name.remove(slot, &self.names.take(slot));
+        self.take_node(slot);
+        self.screens_changed |= self.links[slot].is_screen && self.screens.remove(&slot).is_some();
         if self.animators.remove(&slot).is_some() {
             self.stale_animators.insert(slot);
         }
         if let Some(entity) = self.entities.take(slot) {
-            self.by_entity.remove(&entity);
+            self.by_entity.remove(entity);
         }
+        self.foreign.remove(&slot);
         self.links.take(slot);
         self.free.push(slot);
     }
@@ -91,30 +95,62 @@ impl Tree {
         }
     }
 
-    pub fn set_node(&mut self, slot: Slot, node: Option<&UINode>, problems: &mut Problems) {
-        if node.is_some() && node == self.nodes[slot].as_ref() {
-            return;
-        }
-        let new = self.repaired(slot, node, problems);
-        let old = &self.nodes[slot];
-        let [old_ids, new_ids] =
-            [old, &new].map(|node| node.as_ref().map_or(["", ""], |node| [&node.image, &node.press_with]));
-        self.by_image.refile(slot, old_ids[0], new_ids[0]);
-        self.by_press_with.refile(slot, old_ids[1], new_ids[1]);
+    /// An element's fields as they were given, invalid ones too.
+    #[inline]
+    pub fn authored(&self, slot: Slot) -> Option<&UINode> {
+        self.invalid_nodes.get(&slot).or(self.nodes[slot].as_ref())
+    }
 
-        let links = &mut self.links[slot];
-        (links.is_node, links.follows) = (new.is_some(), new.as_ref().is_some_and(|node| node.follow_parent));
-        let (change, came_or_went) = match (old, &new) {
-            (Some(old), Some(new)) => (old.changes(new), false),
-            (None, None) => return,
-            _ => (Change::TEXT, true),
-        };
-        self.nodes[slot] = new;
-        self.screens_changed |= change.contains(Change::SCREENS) && self.links[slot].first_child.is_some();
-        self.dirty.mark(slot, change);
-        if came_or_went {
-            self.refresh_subtree(slot);
+    pub fn set_node(&mut self, slot: Slot, node: Option<UINode>, problems: &mut Problems) {
+        match (node, self.authored(slot)) {
+            (None, None) => {}
+            (Some(new), Some(_)) => self.replace_node(slot, new, problems),
+            (Some(new), None) => {
+                self.nodes[slot] = Some(UINode::default());
+                self.replace_node(slot, new, problems);
+                self.node_came_or_went(slot);
+            }
+            (None, Some(_)) => {
+                self.take_node(slot);
+                self.node_came_or_went(slot);
+            }
         }
+    }
+
+    /// Changes the fields of an entity that has a node.
+    #[inline]
+    pub fn replace_node(&mut self, slot: Slot, mut new: UINode, problems: &mut Problems) {
+        let Some(old) = &mut self.nodes[slot] else { return };
+        if !new.is_valid() {
+            self.invalid_nodes.insert(slot, new.clone());
+            new.repair(&mut |message| problems.error(Some(&self.names[slot]), message));
+        } else if !self.invalid_nodes.is_empty() {
+            self.invalid_nodes.remove(&slot);
+        }
+        let change = old.changes(&new);
+        if change.intersects(Change::STRUCTURE) {
+            self.by_image.refile(slot, &old.image, &new.image);
+            self.by_press_with.refile(slot, &old.press_with, &new.press_with);
+            self.links[slot].follows = new.follow_parent;
+            self.screens_changed |= old.visible != new.visible && self.links[slot].first_child.is_some();
+        }
+        *old = new;
+        self.dirty.mark(slot, change - Change::STRUCTURE);
+    }
+
+    fn take_node(&mut self, slot: Slot) {
+        self.invalid_nodes.remove(&slot);
+        if let Some(node) = self.nodes.take(slot) {
+            self.by_image.remove(slot, &node.image);
+            self.by_press_with.remove(slot, &node.press_with);
+        }
+    }
+
+    fn node_came_or_went(&mut self, slot: Slot) {
+        let (links, node) = (&mut self.links[slot], self.nodes[slot].as_ref());
+        (links.is_node, links.follows) = (node.is_some(), node.is_some_and(|node| node.follow_parent));
+        self.dirty.mark(slot, Change::TEXT);
+        self.refresh_subtree(slot);
     }
 
     pub fn set_screen(&mut self, slot: Slot, screen: Option<&UIScreen>, problems: &mut Problems) {
@@ -143,8 +179,13 @@ impl Tree {
         }
     }
 
-    /// The later stages never see an invalid value.
-    #[inline]
+    pub fn set_foreign(&mut self, slot: Slot, foreign: Option<Foreign>) {
+        match foreign {
+            Some(foreign) => self.foreign.insert(slot, foreign),
+            None => self.foreign.remove(&slot),
+        };
+    }
+
     fn repaired<C: Component>(&self, slot: Slot, component: Option<&C>, problems: &mut Problems) -> Option<C> {
         let mut component = component?.clone();
         component.repair(&mut |message| problems.error(Some(&self.names[slot]), message));

@@ -83,30 +83,30 @@ impl<T> IndexMut<Slot> for SlotVec<T> {
 
 /// The slots with work waiting, in the order they were first marked.
 #[derive(Default)]
-pub(crate) struct Dirty {
-    changes: SlotVec<Change>,
+pub(crate) struct Dirty<F = Change> {
+    changes: SlotVec<F>,
     queue: Vec<Slot>,
     next: usize,
 }
 
-impl Dirty {
+impl<F: bitflags::Flags + Copy + Default> Dirty<F> {
     #[inline]
-    pub fn mark(&mut self, slot: Slot, change: Change) {
+    pub fn mark(&mut self, slot: Slot, change: F) {
         let waiting = self.changes.reach(slot);
         if waiting.is_empty() && !change.is_empty() {
             self.queue.push(slot);
         }
-        *waiting |= change;
+        waiting.insert(change);
     }
 
     /// Takes one slot's work out of turn.
     #[inline]
-    pub fn take(&mut self, slot: Slot) -> Change {
+    pub fn take(&mut self, slot: Slot) -> F {
         self.changes.take(slot)
     }
 
     #[inline]
-    pub fn pop(&mut self) -> Option<(Slot, Change)> {
+    pub fn pop(&mut self) -> Option<(Slot, F)> {
         while let Some(&slot) = self.queue.get(self.next) {
             self.next += 1;
             let change = self.take(slot);
@@ -119,7 +119,7 @@ impl Dirty {
         None
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Slot, Change)> {
+    pub fn iter(&self) -> impl Iterator<Item = (Slot, F)> {
         self.queue[self.next..].iter().map(|&slot| (slot, self.changes[slot]))
     }
 
@@ -138,32 +138,32 @@ pub(crate) struct NameIndex {
 impl NameIndex {
     /// Files `slot` under `new` instead of `old`. The empty string files nothing.
     #[inline]
-    pub fn refile(&mut self, slot: Slot, old: &str, new: &str) {
+    pub fn refile(&mut self, slot: Slot, old: &SmolStr, new: &SmolStr) {
         if old != new {
             self.remove(slot, old);
             self.insert(slot, new);
         }
     }
 
-    fn insert(&mut self, slot: Slot, name: &str) {
+    fn insert(&mut self, slot: Slot, name: &SmolStr) {
         if name.is_empty() {
             return;
         }
-        let next = self.heads.insert(name.into(), slot);
+        let next = self.heads.insert(name.clone(), slot);
         *self.neighbors.reach(slot) = [None, next];
         if let Some(next) = next {
             self.neighbors[next][0] = Some(slot);
         }
     }
 
-    fn remove(&mut self, slot: Slot, name: &str) {
+    pub fn remove(&mut self, slot: Slot, name: &SmolStr) {
         if name.is_empty() {
             return;
         }
         let [previous, next] = self.neighbors.take(slot);
         match (previous, next) {
             (Some(previous), _) => self.neighbors[previous][1] = next,
-            (None, Some(next)) => drop(self.heads.insert(name.into(), next)),
+            (None, Some(next)) => drop(self.heads.insert(name.clone(), next)),
             (None, None) => drop(self.heads.remove(name)),
         }
         if let Some(next) = next {
@@ -173,7 +173,12 @@ impl NameIndex {
 
     /// In no particular order.
     pub fn get(&self, name: &str) -> impl Iterator<Item = Slot> + use<'_> {
-        std::iter::successors(self.heads.get(name).copied(), |&slot| self.neighbors[slot][1])
+        std::iter::successors(self.heads.get(name).copied(), |&slot| self.after(slot))
+    }
+
+    /// The next that shares a name with `slot`.
+    pub fn after(&self, slot: Slot) -> Option<Slot> {
+        self.neighbors[slot][1]
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::world::component_mut;
+use super::world::Unwritten;
 use super::{Target, Ui};
 use crate::model::did_you_mean;
 use crate::tree::{Slot, Tree};
@@ -140,7 +140,7 @@ impl Ui {
         self.animations.forget(slot);
         self.tree.set_animator(slot, Some(&animator), &mut self.problems);
         self.tree.stale_animators.insert(slot);
-        self.add_component(slot, Some(animator));
+        self.watch.unwritten.mark(slot, Unwritten::ANIMATOR);
     }
 
     /// Starts playbacks for animators that are new or edited, from the clock as it is now.
@@ -206,8 +206,8 @@ impl Ui {
     fn apply(&mut self, slot: Slot, playback: &mut Playback) {
         let time = playback.playhead(self.clock);
         if std::mem::replace(&mut playback.animator.time, time) != time {
-            let copies = [self.tree.animators.get_mut(&slot), component_mut(&mut self.world, self.tree.entities[slot])];
-            copies.into_iter().flatten().for_each(|animator| animator.time = time);
+            self.tree.animators.entry(slot).and_modify(|animator| animator.time = time);
+            self.watch.unwritten.mark(slot, Unwritten::ANIMATOR);
         }
         for bindings in playback.bindings.chunk_by(|a, b| a.0 == b.0) {
             self.edit_slot(bindings[0].0, |node| {

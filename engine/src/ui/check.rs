@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use super::Ui;
-use super::world::component_of;
+
 use crate::layout::Limits;
 use crate::model::did_you_mean;
 use crate::problem::Problems;
 use crate::tree::Slot;
-use crate::{Foreign, Kind, Problem, UINode};
+use crate::{Kind, Problem, UINode};
 
 impl Ui {
     /// All the problems not yet [taken](Self::take_problems), and those that only a look at everything finds. It decodes
@@ -35,7 +35,7 @@ impl Ui {
                 screens.push(identity);
             }
             self.check_animator(slot, &mut problems);
-            if let Some(foreign) = component_of::<Foreign>(&self.world, self.tree.entities[slot]) {
+            if let Some(foreign) = self.tree.foreign.get(&slot) {
                 let keys = ["name", "components", "children"];
                 misspelt(foreign.keys.keys(), &keys, |message| problems.warn(Some(name), message));
                 misspelt(foreign.components.keys(), &["UINode", "UIScreen", "UIAnimator"], |message| {

@@ -3,9 +3,10 @@
 use legion::Entity;
 use smol_str::SmolStr;
 
+use super::world::Unwritten;
 use super::{Target, Ui, UiError};
 use crate::tree::{MAX_DEPTH, Slot};
-use crate::{Components, Element, Foreign, Name, Parent, UINode};
+use crate::{Components, Element, Foreign, UINode};
 
 impl Ui {
     /// Adds `element` and its children at the end of the scene.
@@ -33,19 +34,12 @@ impl Ui {
         let slot = self.tree.insert(entity, parent);
         self.tree.set_name(slot, &name);
         self.tree.set_screen(slot, screen.as_ref(), &mut self.problems);
-        self.tree.set_node(slot, node.as_ref(), &mut self.problems);
+        self.tree.set_node(slot, node, &mut self.problems);
         self.tree.set_animator(slot, animator.as_ref(), &mut self.problems);
 
-        // Each component added later moves the entity to another archetype, so the usual ones go in together.
-        match (self.tree.entities[parent].map(Parent), node) {
-            (Some(parent), Some(node)) => self.world.push_with_id(entity, (Name(name), parent, node)),
-            (None, Some(node)) => self.world.push_with_id(entity, (Name(name), node)),
-            (Some(parent), None) => self.world.push_with_id(entity, (Name(name), parent)),
-            (None, None) => self.world.push_with_id(entity, (Name(name),)),
-        }
-        self.add_component(slot, screen);
-        self.add_component(slot, animator);
-        self.add_component(slot, (!components.is_empty() || !keys.is_empty()).then_some(Foreign { components, keys }));
+        self.tree
+            .set_foreign(slot, (!components.is_empty() || !keys.is_empty()).then_some(Foreign { components, keys }));
+        self.watch.unwritten.mark(slot, Unwritten::all());
 
         let is_full = self.tree.links[slot].depth >= MAX_DEPTH;
         for child in children {
@@ -72,7 +66,7 @@ impl Ui {
             self.destroy_subtree(child);
         }
         if let Some(entity) = self.tree.entities[slot] {
-            self.world.remove(entity);
+            self.watch.destroyed(slot, entity);
             self.forget(slot);
         }
     }
@@ -104,12 +98,7 @@ impl Ui {
             return Err(UiError::Nesting(self.tree.names[slot].to_string()));
         }
         self.tree.move_to(slot, parent, before);
-        if let Some(mut entry) = self.tree.entities[slot].and_then(|entity| self.world.entry(entity)) {
-            match self.tree.entities[parent] {
-                Some(parent) => entry.add_component(Parent(parent)),
-                None => entry.remove_component::<Parent>(),
-            }
-        }
+        self.watch.unwritten.mark(slot, Unwritten::REST);
         Ok(())
     }
 
@@ -125,7 +114,7 @@ impl Ui {
 
     /// An entity's name, which is empty if it has none. `None` if there is no such entity.
     pub fn name(&self, entity: Entity) -> Option<&str> {
-        Some(&self.tree.names[*self.tree.by_entity.get(&entity)?])
+        Some(&self.tree.names[self.tree.by_entity.get(entity)?])
     }
 
     /// The fields of `target`, or of the first element with that name.
@@ -140,16 +129,15 @@ impl Ui {
     /// ui.edit("Health bar", |bar| bar.w = 0.4);
     /// ```
     pub fn edit<'a>(&mut self, target: impl Into<Target<'a>>, mut edit: impl FnMut(&mut UINode)) -> bool {
-        self.slots(target.into()).into_iter().fold(false, |found, slot| self.edit_slot(slot, &mut edit) | found)
+        self.for_each(target.into(), |ui, slot| ui.edit_slot(slot, &mut edit))
     }
 
     #[inline]
     pub(super) fn edit_slot(&mut self, slot: Slot, edit: impl FnOnce(&mut UINode)) -> bool {
-        let Some(node) = super::world::component_mut::<UINode>(&mut self.world, self.tree.entities[slot]) else {
-            return false;
-        };
-        edit(node);
-        self.tree.set_node(slot, Some(node), &mut self.problems);
+        let Some(mut node) = self.tree.authored(slot).cloned() else { return false };
+        edit(&mut node);
+        self.tree.replace_node(slot, node, &mut self.problems);
+        self.watch.unwritten.mark(slot, Unwritten::NODE);
         true
     }
 

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use super::world::component_of;
 use super::{Ui, UiError};
 use crate::problem::Problems;
 use crate::scene::{describe_src, read_src};
 use crate::text::FontBook;
 use crate::tree::Slot;
-use crate::{Assets, Components, Element, Foreign, Scene, SceneError};
+use crate::{Assets, Components, Element, Scene, SceneError};
 
 impl Ui {
     /// A UI with the scene file at `path` loaded.
@@ -83,15 +82,13 @@ impl Ui {
         Some(self.snapshot(self.first(target.into(), |_| true)?))
     }
 
-    /// From the world, since the tree has only stand-ins for invalid values.
     pub(super) fn snapshot(&self, slot: Slot) -> Element {
-        let entity = self.tree.entities[slot];
-        let foreign = component_of::<Foreign>(&self.world, entity).cloned().unwrap_or_default();
+        let foreign = self.tree.foreign.get(&slot).cloned().unwrap_or_default();
         Element {
             name: self.tree.names[slot].clone(),
             components: Components {
-                screen: component_of(&self.world, entity).cloned(),
-                node: component_of(&self.world, entity).cloned(),
+                screen: self.tree.screens.get(&slot).cloned(),
+                node: self.tree.authored(slot).cloned(),
                 animator: self.animator_now(slot),
                 other: foreign.components,
             },

@@ -1,5 +1,6 @@
 //! The screen verbs. Each acts on every screen with the name, so that layout variants stay in step.
 
+use super::world::Unwritten;
 use super::{Target, Ui};
 use crate::tree::Slot;
 use crate::{Rect, UIScreen};
@@ -12,13 +13,14 @@ impl Ui {
 
     /// Changes any fields of a screen. Like every screen verb, it returns whether there was such a screen.
     pub fn edit_screen<'a>(&mut self, target: impl Into<Target<'a>>, mut edit: impl FnMut(&mut UIScreen)) -> bool {
-        self.slots(target.into()).into_iter().fold(false, |found, slot| self.edit_screen_slot(slot, &mut edit) | found)
+        self.for_each(target.into(), |ui, slot| ui.edit_screen_slot(slot, &mut edit))
     }
 
     fn edit_screen_slot(&mut self, slot: Slot, edit: impl FnOnce(&mut UIScreen)) -> bool {
-        let Some(screen) = super::world::component_mut(&mut self.world, self.tree.entities[slot]) else { return false };
-        edit(screen);
-        self.tree.set_screen(slot, Some(screen), &mut self.problems);
+        let Some(mut screen) = self.tree.screens.get(&slot).cloned() else { return false };
+        edit(&mut screen);
+        self.tree.set_screen(slot, Some(&screen), &mut self.problems);
+        self.watch.unwritten.mark(slot, Unwritten::REST);
         true
     }
 

@@ -39,13 +39,34 @@ impl From<Entity> for Target<'_> {
 }
 
 impl Ui {
-    /// In no particular order.
+    /// Any one of them.
     #[inline]
-    pub(super) fn slots(&self, target: Target) -> SmallVec<[Slot; 4]> {
+    fn any_slot(&self, target: Target) -> Option<Slot> {
         match target {
-            Target::Name(name) => self.tree.by_name.get(name).collect(),
-            Target::Entity(entity) => self.tree.by_entity.get(&entity).copied().into_iter().collect(),
+            Target::Name(name) => self.tree.by_name.get(name).next(),
+            Target::Entity(entity) => self.tree.by_entity.get(entity),
         }
+    }
+
+    #[inline]
+    fn slot_after(&self, target: Target, slot: Slot) -> Option<Slot> {
+        matches!(target, Target::Name(_)).then(|| self.tree.by_name.after(slot)).flatten()
+    }
+
+    /// In no particular order.
+    pub(super) fn slots(&self, target: Target) -> SmallVec<[Slot; 4]> {
+        std::iter::successors(self.any_slot(target), |&slot| self.slot_after(target, slot)).collect()
+    }
+
+    /// Calls `act`, which must not rename or remove anything, on each. Returns whether it returned true for any.
+    #[inline]
+    pub(super) fn for_each(&mut self, target: Target, mut act: impl FnMut(&mut Self, Slot) -> bool) -> bool {
+        let (mut next, mut acted) = (self.any_slot(target), false);
+        while let Some(slot) = next {
+            acted |= act(self, slot);
+            next = self.slot_after(target, slot);
+        }
+        acted
     }
 
     /// The first in scene order of those that pass `test`.

@@ -1,15 +1,24 @@
-//! The legion `World`, and finding what others changed in it.
+//! Keeps the legion `World` and the tree alike.
 
-use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut};
 
 use legion::storage::Component;
-use legion::world::Allocate;
+use legion::world::{Allocate, Entry};
 use legion::{Entity, EntityStore, IntoQuery, World, component, maybe_changed};
 
 use super::{Ui, UiError};
-use crate::tree::Slot;
-use crate::{Name, Parent, UIAnimator, UINode, UIScreen};
+use crate::tree::{Dirty, Slot, SlotVec, serial_number};
+use crate::{Foreign, Name, Parent, UIAnimator, UINode, UIScreen};
+
+bitflags::bitflags! {
+    /// The components of an entity that verbs have changed since the world was last seen.
+    #[derive(Clone, Copy, Default)]
+    pub(super) struct Unwritten: u8 {
+        const NODE = 1;
+        const ANIMATOR = 1 << 1;
+        const REST = 1 << 2;
+    }
+}
 
 /// Lists the entities of each archetype in which one component may have changed since it last looked.
 type Watcher = Box<dyn FnMut(&World, &mut dyn FnMut(&[Entity])) + Send>;
@@ -20,25 +29,42 @@ fn watcher<T: Component>() -> Watcher {
 }
 
 pub(super) struct Watch {
-    watchers: [Watcher; 5],
+    watchers: [Watcher; 6],
     /// `World::push` takes a block of 16 ids for each entity, and never frees the block's index.
     ids: Allocate,
+    /// Writing each edit at once would double its cost, so the world waits until someone can look.
+    pub unwritten: Dirty<Unwritten>,
+    is_in_world: SlotVec<bool>,
+    to_remove: Vec<Entity>,
 }
 
 impl Watch {
     pub fn new() -> Self {
-        let watchers =
-            [watcher::<Name>, watcher::<Parent>, watcher::<UINode>, watcher::<UIScreen>, watcher::<UIAnimator>];
-        Self { watchers: watchers.map(|make| make()), ids: Allocate::new() }
+        let watchers = [
+            watcher::<Name>,
+            watcher::<Parent>,
+            watcher::<UINode>,
+            watcher::<UIScreen>,
+            watcher::<UIAnimator>,
+            watcher::<Foreign>,
+        ];
+        Self {
+            watchers: watchers.map(|make| make()),
+            ids: Allocate::new(),
+            unwritten: Dirty::default(),
+            is_in_world: SlotVec::default(),
+            to_remove: Vec::new(),
+        }
+    }
+
+    pub fn destroyed(&mut self, slot: Slot, entity: Entity) {
+        if self.is_in_world.take(slot) {
+            self.to_remove.push(entity);
+        }
     }
 
     pub fn new_entity(&mut self) -> Entity {
         self.ids.next().expect("legion's ids never run out")
-    }
-
-    /// Passes over the changes so far, which are our own.
-    fn catch_up(&mut self, world: &World) {
-        self.watchers.iter_mut().for_each(|watcher| watcher(world, &mut |_| {}));
     }
 
     fn flagged(&mut self, world: &World) -> Vec<Entity> {
@@ -55,34 +81,18 @@ impl Watch {
     }
 }
 
-pub(super) fn component_mut<T: Component>(world: &mut World, entity: Option<Entity>) -> Option<&mut T> {
-    world.entry(entity?)?.into_component_mut().ok()
-}
-
-pub(super) fn component_of<T: Component>(world: &World, entity: Option<Entity>) -> Option<&T> {
-    world.entry_ref(entity?).ok()?.into_component().ok()
-}
-
-/// legion numbers entities as it makes them, but shows the number only to a hasher.
-fn serial_number(entity: &Entity) -> u64 {
-    struct Keep(u64);
-    impl Hasher for Keep {
-        fn write(&mut self, bytes: &[u8]) {
-            self.0 = bytes.try_into().map_or(self.0, u64::from_ne_bytes);
-        }
-
-        fn finish(&self) -> u64 {
-            self.0
-        }
+/// Adds, replaces or removes a component.
+fn write<T: Component>(entry: &mut Entry, component: Option<T>) {
+    match component {
+        Some(component) => entry.add_component(component),
+        None => entry.remove_component::<T>(),
     }
-    let mut keep = Keep(0);
-    entity.hash(&mut keep);
-    keep.finish()
 }
 
 impl Ui {
     /// The world that holds the components.
-    pub fn world(&self) -> &World {
+    pub fn world(&mut self) -> &World {
+        self.write_world();
         &self.world
     }
 
@@ -92,31 +102,51 @@ impl Ui {
     /// last among their siblings, and removing one removes those under it. legion flags whole archetypes, so this costs
     /// a comparison for each entity in those that were borrowed mutably. The verbs cost only what they change.
     pub fn edit_world<R>(&mut self, edit: impl FnOnce(&mut World) -> R) -> R {
-        self.watch.catch_up(&self.world);
+        self.write_world();
         let result = edit(&mut self.world);
         self.read_world();
         result
     }
 
-    pub(super) fn add_component<T: Component>(&mut self, slot: Slot, component: Option<T>) {
-        if let Some(component) = component
-            && let Some(mut entry) = self.tree.entities[slot].and_then(|entity| self.world.entry(entity))
-        {
-            entry.add_component(component);
+    /// Brings the world up to date, and passes over the flags that our own changes raised.
+    fn write_world(&mut self) {
+        let Self { world, watch, tree, .. } = self;
+        for entity in watch.to_remove.drain(..) {
+            world.remove(entity);
         }
+        while let Some((slot, unwritten)) = watch.unwritten.pop() {
+            let Some(entity) = tree.entities[slot] else { continue };
+            if !std::mem::replace(watch.is_in_world.reach(slot), true) {
+                world.push_with_id(entity, (Name::default(),));
+            }
+            let Some(entry) = &mut world.entry(entity) else { continue };
+            if unwritten.contains(Unwritten::REST) {
+                write(entry, Some(Name(tree.names[slot].clone())));
+                write(entry, tree.entities[tree.links[slot].parent].map(Parent));
+                write(entry, tree.screens.get(&slot).cloned());
+                write(entry, tree.foreign.get(&slot).cloned());
+            }
+            if unwritten.contains(Unwritten::ANIMATOR) {
+                write(entry, tree.animators.get(&slot).cloned());
+            }
+            if unwritten.contains(Unwritten::NODE) {
+                write(entry, tree.authored(slot).cloned());
+            }
+        }
+        self.watch.watchers.iter_mut().for_each(|watcher| watcher(&self.world, &mut |_| {}));
     }
 
     fn read_world(&mut self) {
         let flagged = self.watch.flagged(&self.world);
         let mut arrivals: Vec<_> =
-            flagged.iter().filter(|entity| !self.tree.by_entity.contains_key(entity)).copied().collect();
-        arrivals.sort_unstable_by_key(serial_number);
+            flagged.iter().filter(|entity| self.tree.by_entity.get(**entity).is_none()).copied().collect();
+        arrivals.sort_unstable_by_key(|entity| serial_number(*entity));
         for entity in arrivals {
-            self.tree.insert(entity, Slot::ROOT);
+            *self.watch.is_in_world.reach(self.tree.insert(entity, Slot::ROOT)) = true;
         }
 
         let mut moved: Vec<_> = flagged.into_iter().filter_map(|entity| self.read_entity(entity)).collect();
-        moved.sort_unstable_by_key(|(entity, ..)| serial_number(entity));
+        moved.sort_unstable_by_key(|(entity, ..)| serial_number(*entity));
         // By way of the top, so that swapping a parent and its child never looks like a cycle.
         for &(_, slot, _) in &moved {
             self.tree.move_to(slot, Slot::ROOT, None);
@@ -134,13 +164,20 @@ impl Ui {
 
     /// Copies an entity's components into the tree. If its parent changed, gives its slot and the new parent's.
     fn read_entity(&mut self, entity: Entity) -> Option<(Entity, Slot, Slot)> {
-        let (slot, entry) = (*self.tree.by_entity.get(&entity)?, self.world.entry_ref(entity).ok()?);
+        let (slot, entry) = (self.tree.by_entity.get(entity)?, self.world.entry_ref(entity).ok()?);
         self.tree.set_name(slot, &entry.get_component::<Name>().unwrap_or(&Name::default()).0);
         self.tree.set_screen(slot, entry.get_component().ok(), &mut self.problems);
-        self.tree.set_node(slot, entry.get_component().ok(), &mut self.problems);
+        let node = entry.get_component().ok();
+        if node != self.tree.authored(slot) {
+            self.tree.set_node(slot, node.cloned(), &mut self.problems);
+        }
+        let foreign = entry.get_component().ok();
+        if foreign != self.tree.foreign.get(&slot) {
+            self.tree.set_foreign(slot, foreign.cloned());
+        }
         self.tree.set_animator(slot, entry.get_component().ok(), &mut self.problems);
-        let parent = entry.get_component::<Parent>().ok().and_then(|parent| self.tree.by_entity.get(&parent.0));
-        let parent = parent.copied().unwrap_or(Slot::ROOT);
+        let parent = entry.get_component::<Parent>().ok().and_then(|parent| self.tree.by_entity.get(parent.0));
+        let parent = parent.unwrap_or(Slot::ROOT);
         (parent != self.tree.links[slot].parent).then_some((entity, slot, parent))
     }
 
@@ -150,7 +187,8 @@ impl Ui {
             | component::<Parent>()
             | component::<UINode>()
             | component::<UIScreen>()
-            | component::<UIAnimator>();
+            | component::<UIAnimator>()
+            | component::<Foreign>();
         let mut query = Entity::query().filter(ours);
         if query.iter_chunks(&self.world).map(|chunk| chunk.archetype().entities().len()).sum::<usize>()
             == self.tree.by_entity.len()
@@ -159,7 +197,7 @@ impl Ui {
         }
         let present: rustc_hash::FxHashSet<_> = query.iter(&self.world).copied().collect();
         for entity in self.entities().filter(|entity| !present.contains(entity)).collect::<Vec<_>>() {
-            let Some(&slot) = self.tree.by_entity.get(&entity) else { continue };
+            let Some(slot) = self.tree.by_entity.get(entity) else { continue };
             if !self.world.contains(entity) {
                 self.destroy_subtree(slot);
                 continue;
@@ -168,6 +206,7 @@ impl Ui {
             while let Some(child) = self.tree.links[slot].first_child {
                 self.tree.move_to(child, Slot::ROOT, None);
             }
+            self.watch.is_in_world.take(slot);
             self.forget(slot);
         }
     }
@@ -218,7 +257,7 @@ impl DerefMut for Visit<'_> {
 
 impl Drop for Visit<'_> {
     fn drop(&mut self) {
-        self.ui.watch.catch_up(&self.ui.world);
+        self.ui.write_world();
         std::mem::swap(&mut self.ui.world, self.home);
     }
 }

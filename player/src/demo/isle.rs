@@ -1,0 +1,205 @@
+//! The demo's world: a floating island, its beacon, and the crystals that circle it.
+
+use std::f32::consts::TAU;
+
+use glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec3, vec4};
+use hudlight_engine::Rect;
+
+use crate::frame::{Camera, Geometry, Vertex};
+
+const LAMP: Vec3 = vec3(0.0, 3.35, 0.0);
+const CRYSTALS: usize = 7;
+
+pub struct Isle {
+    /// Seconds that it has turned for.
+    pub time: f32,
+    /// From 0, out, to 1.
+    pub light: f32,
+    /// How far each has grown. Below 0 it is waiting to, and at 1 it is full size.
+    pub crystals: [f32; CRYSTALS],
+    view: Vec2,
+    game_area: Rect,
+}
+
+impl Isle {
+    pub fn new() -> Self {
+        Self { time: 0.0, light: 1.0, crystals: [1.0; CRYSTALS], view: Vec2::ONE, game_area: Rect::default() }
+    }
+
+    /// Frames the island inside the part of the view that the HUD leaves free.
+    pub fn aim(&mut self, view: Vec2, game_area: Rect) {
+        (self.view, self.game_area) = (view.max(Vec2::ONE), game_area);
+    }
+
+    fn eye(&self) -> Vec3 {
+        Quat::from_rotation_y(self.time * 0.08) * vec3(0.0, 7.0, 22.0)
+    }
+
+    fn view_projection(&self) -> Mat4 {
+        let focal_length = 4.0 * (self.game_area.w * 0.88).min(self.game_area.h);
+        let centre = (self.game_area.center() / self.view * 2.0 - 1.0) * Vec2::new(1.0, -1.0);
+        let (near, far) = (5.0, 80.0);
+        let depth = far / (near - far);
+        let projection = Mat4::from_cols(
+            Vec4::X * focal_length / self.view.x,
+            Vec4::Y * focal_length / self.view.y,
+            vec4(-centre.x, -centre.y, depth, -1.0),
+            Vec4::Z * depth * near,
+        );
+        let back = self.eye().normalize();
+        let right = Vec3::Y.cross(back).normalize();
+        projection
+            * Mat4::from_cols(
+                right.extend(0.0),
+                back.cross(right).extend(0.0),
+                back.extend(0.0),
+                (self.eye() + Vec3::Y * 0.3).extend(1.0),
+            )
+            .inverse()
+    }
+
+    pub fn camera(&self, dpr: f32) -> Camera {
+        let screen = Vec4::from((self.view, self.game_area.center())) * dpr;
+        Camera {
+            view_projection: self.view_projection().to_cols_array(),
+            beacon: LAMP.extend(16.0 * self.light).into(),
+            screen: screen.into(),
+        }
+    }
+
+    fn crystal_position(&self, index: usize) -> Vec3 {
+        let (seed, angle) = (index as f32, index as f32 / CRYSTALS as f32 * TAU - self.time * 0.12);
+        vec3(angle.sin() * 5.3, 1.5 + (seed * 2.4).sin() + 0.2 * (self.time * 1.3 + seed).sin(), angle.cos() * 5.3)
+    }
+
+    /// Each crystal that can be gathered, and where it is in the view.
+    pub fn ripe_crystals(&self) -> impl Iterator<Item = (usize, Vec2)> {
+        let to_view = |position| {
+            (self.view_projection().project_point3(position).truncate() * Vec2::new(0.5, -0.5) + 0.5) * self.view
+        };
+        (0..CRYSTALS)
+            .filter(|index| self.crystals[*index] > 0.5)
+            .map(move |index| (index, to_view(self.crystal_position(index))))
+    }
+
+    /// What never moves.
+    pub fn land(&self) -> Geometry {
+        let (mut land, mut random) = (Geometry::default(), fastrand::Rng::with_seed(7));
+        let (grass, rock, white, red) = (
+            vec4(0.1, 0.42, 0.2, 0.0),
+            vec4(0.3, 0.22, 0.28, 0.0),
+            vec4(0.85, 0.8, 0.75, 0.1),
+            vec4(0.8, 0.1, 0.09, 0.1),
+        );
+        let islets = [
+            (Vec3::ZERO, 1.0),
+            (vec3(-8.0, -2.6, -5.0), 0.2),
+            (vec3(7.5, -3.4, -6.5), 0.27),
+            (vec3(3.0, -3.8, 8.0), 0.1),
+        ];
+        for (at, size) in islets {
+            let scaled =
+                |rings: &[(f32, f32)]| rings.iter().map(|(y, radius)| (y * size, radius * size)).collect::<Vec<_>>();
+            lathe(
+                &mut land,
+                at,
+                0.0,
+                13,
+                0.1,
+                rock,
+                &scaled(&[(-4.3, 0.0), (-3.1, 1.2), (-1.8, 2.7), (-0.9, 3.5), (-0.35, 3.8)]),
+            );
+            lathe(
+                &mut land,
+                at,
+                0.0,
+                13,
+                0.04,
+                grass,
+                &scaled(&[(-0.4, 3.6), (-0.38, 4.15), (0.0, 4.1), (0.18, 2.6), (0.35, 1.2), (0.35, 0.0)]),
+            );
+        }
+        for (band, color) in [white, red, white, red, white].into_iter().enumerate() {
+            let ring = |band: usize| (0.3 + band as f32 * 0.52, 0.78 - band as f32 * 0.06);
+            lathe(&mut land, Vec3::ZERO, 0.0, 10, 0.0, color, &[ring(band), ring(band + 1)]);
+        }
+        lathe(&mut land, Vec3::ZERO, 0.0, 10, 0.0, rock, &[(2.8, 0.48), (2.95, 0.74), (3.05, 0.74), (3.05, 0.0)]);
+        lathe(&mut land, Vec3::ZERO, 0.0, 10, 0.0, red, &[(3.68, 0.0), (3.68, 0.66), (4.35, 0.0)]);
+        for index in 0..17 {
+            let at = Quat::from_rotation_y(index as f32 * 2.4) * vec3(1.8 + 1.8 * random.f32(), 0.05, 0.0);
+            let size = 0.55 + 0.5 * random.f32();
+            if index % 3 == 0 {
+                lathe(
+                    &mut land,
+                    at,
+                    size,
+                    5,
+                    0.2,
+                    rock * 1.5,
+                    &[(0.0, 0.4 * size), (0.35 * size, 0.3 * size), (0.45 * size, 0.0)],
+                );
+                continue;
+            }
+            let rings = [(0.0, 0.09), (0.35, 0.08), (0.33, 0.52), (0.9, 0.2), (0.87, 0.38), (1.6, 0.0)]
+                .map(|(y, radius)| (y * size, radius * size));
+            lathe(&mut land, at, size * 9.0, 6, 0.0, vec4(0.04, 0.2 + 0.2 * random.f32(), 0.2, 0.0), &rings);
+        }
+        land
+    }
+
+    /// The lamp and the crystals.
+    pub fn lights(&self) -> Geometry {
+        let (mut lights, amber) = (Geometry::default(), vec3(1.0, 0.55, 0.16));
+        lathe(&mut lights, LAMP, 0.0, 8, 0.0, amber.extend(9.0 * self.light), &[(-0.3, 0.36), (0.33, 0.36)]);
+        self.halo(&mut lights, LAMP, 4.2, amber.extend(2.2 * self.light));
+        for (index, growth) in self.crystals.iter().enumerate().filter(|(_, growth)| **growth > 0.0) {
+            let (at, color) = (self.crystal_position(index), vec3(0.1, 0.7, 1.0));
+            let rings = [(-0.55, 0.0), (0.08, 0.3), (0.45, 0.0)].map(|(y, radius)| (y * growth, radius * growth));
+            lathe(&mut lights, at, self.time + index as f32, 5, 0.0, color.extend(0.7), &rings);
+            self.halo(&mut lights, at, 1.4 * growth, color.extend(0.6));
+        }
+        lights
+    }
+
+    fn halo(&self, geometry: &mut Geometry, at: Vec3, radius: f32, color: Vec4) {
+        let back = (self.eye() - at).normalize();
+        let right = Vec3::Y.cross(back).normalize();
+        geometry.halos.extend([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(
+            |[x, y]| Vertex {
+                position: (at + (back * 0.7 + right * x + back.cross(right) * y) * radius).into(),
+                normal: [x, y, 0.0],
+                color: color.into(),
+            },
+        ));
+    }
+}
+
+/// A flat-shaded solid of revolution, from rings of height and radius that run from the bottom, out, and over the top.
+fn lathe(
+    geometry: &mut Geometry,
+    at: Vec3,
+    turn: f32,
+    sides: usize,
+    roughness: f32,
+    color: Vec4,
+    rings: &[(f32, f32)],
+) {
+    let point = |ring: usize, side: usize| {
+        let ((y, radius), side) = (rings[ring], side % sides);
+        let noise = fastrand::Rng::with_seed((ring * 100 + side) as u64).f32() * 2.0 - 1.0;
+        at + Quat::from_rotation_y(turn + side as f32 / sides as f32 * TAU)
+            * vec3(radius * (1.0 + roughness * noise), y, 0.0)
+    };
+    for (ring, side) in (1..rings.len()).flat_map(|ring| (0..sides).map(move |side| (ring, side))) {
+        let [a, b, c, d] = [point(ring - 1, side), point(ring - 1, side + 1), point(ring, side + 1), point(ring, side)];
+        for [a, b, c] in [[a, b, c], [a, c, d]] {
+            if let Some(normal) = (b - a).cross(c - a).try_normalize() {
+                geometry.solids.extend([a, b, c].map(|position| Vertex {
+                    position: position.into(),
+                    normal: normal.into(),
+                    color: color.into(),
+                }));
+            }
+        }
+    }
+}

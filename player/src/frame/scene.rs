@@ -1,0 +1,216 @@
+//! The passes under the UI.
+
+use bytemuck::{Pod, Zeroable};
+use hudlight_render::Gpu;
+use wgpu::util::DeviceExt;
+use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages, Device, RenderPipeline, TextureFormat, TextureView};
+
+use super::begin_pass;
+
+const HDR: TextureFormat = TextureFormat::Rgba16Float;
+const TONE_MAPPED: TextureFormat = TextureFormat::Rgba8Unorm;
+const DEPTH: TextureFormat = TextureFormat::Depth24Plus;
+
+/// See `scene.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    pub position: [f32; 3],
+    pub normal: [f32; 3],
+    pub color: [f32; 4],
+}
+
+/// See `scene.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Camera {
+    pub view_projection: [f32; 16],
+    pub beacon: [f32; 4],
+    pub screen: [f32; 4],
+}
+
+/// Lists of triangles.
+#[derive(Default)]
+pub struct Geometry {
+    pub solids: Vec<Vertex>,
+    pub halos: Vec<Vertex>,
+}
+
+pub struct ScenePasses {
+    /// The sky, solids and halos, each with its own binding of the camera.
+    scene: [(RenderPipeline, BindGroup); 3],
+    tone_map: RenderPipeline,
+    fxaa: RenderPipeline,
+    camera: Buffer,
+    land: Buffer,
+    targets: Option<Targets>,
+}
+
+struct Targets {
+    hdr: TextureView,
+    depth: TextureView,
+    tone_mapped: TextureView,
+    tone_map_inputs: BindGroup,
+    fxaa_inputs: BindGroup,
+}
+
+impl ScenePasses {
+    pub fn new(Gpu { device, .. }: &Gpu, format: TextureFormat, exposure: f32, land: &Geometry) -> Self {
+        let [scene, post] = [hudlight_shaders::SCENE, hudlight_shaders::POST].map(|wgsl| {
+            device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: None,
+                source: wgpu::ShaderSource::Wgsl(wgsl.into()),
+            })
+        });
+        let constants = &[("exposure", exposure.into()), ("target_is_srgb", u8::from(format.is_srgb()).into())];
+        let meshes = [Some(wgpu::VertexBufferLayout {
+            array_stride: size_of::<Vertex>() as u64,
+            step_mode: wgpu::VertexStepMode::Vertex,
+            attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4],
+        })];
+        let pipeline = |fragment: &str, format: TextureFormat| {
+            let (in_scene, is_mesh) = (format == HDR, matches!(fragment, "solid" | "halo"));
+            let module = if in_scene { &scene } else { &post };
+            let options = || wgpu::PipelineCompilationOptions {
+                constants: if in_scene { &[] } else { constants },
+                ..Default::default()
+            };
+            let blend = (fragment == "halo").then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(fragment),
+                layout: None,
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: Some(if is_mesh { "vertex" } else { "fullscreen" }),
+                    compilation_options: options(),
+                    buffers: if is_mesh { &meshes } else { &[] },
+                },
+                primitive: Default::default(),
+                depth_stencil: in_scene.then(|| wgpu::DepthStencilState {
+                    format: DEPTH,
+                    depth_write_enabled: Some(fragment == "solid"),
+                    depth_compare: Some(wgpu::CompareFunction::Less),
+                    stencil: Default::default(),
+                    bias: Default::default(),
+                }),
+                multisample: Default::default(),
+                fragment: Some(wgpu::FragmentState {
+                    module,
+                    entry_point: Some(fragment),
+                    compilation_options: options(),
+                    targets: &[Some(wgpu::ColorTargetState { blend, ..format.into() })],
+                }),
+                multiview_mask: None,
+                cache: None,
+            })
+        };
+        let camera = buffer(device, &[Camera::zeroed()], BufferUsages::UNIFORM | BufferUsages::COPY_DST);
+        Self {
+            scene: ["sky", "solid", "halo"].map(|fragment| {
+                let pipeline = pipeline(fragment, HDR);
+                let inputs = bind(device, &pipeline, [camera.as_entire_binding()]);
+                (pipeline, inputs)
+            }),
+            tone_map: pipeline("tone_map", TONE_MAPPED),
+            fxaa: pipeline("fxaa", format),
+            land: buffer(device, &land.solids, BufferUsages::VERTEX),
+            camera,
+            targets: None,
+        }
+    }
+
+    /// Fills `target` with the land, and with what is `moving` over it.
+    pub fn draw(
+        &mut self,
+        Gpu { device, queue, .. }: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &TextureView,
+        camera: &Camera,
+        moving: &Geometry,
+    ) {
+        let size = target.texture().size();
+        self.targets.take_if(|targets| targets.hdr.texture().size() != size);
+        let targets = self.targets.get_or_insert_with(|| Targets::new(device, size, &self.tone_map, &self.fxaa));
+        queue.write_buffer(&self.camera, 0, bytemuck::bytes_of(camera));
+        let [solids, halos] =
+            [&moving.solids, &moving.halos].map(|vertices| buffer(device, vertices, BufferUsages::VERTEX));
+
+        let clear = wgpu::LoadOp::Clear(wgpu::Color::BLACK);
+        let mut pass = begin_pass(encoder, &targets.hdr, clear, Some(&targets.depth));
+        let [sky, solid, halo] = &self.scene;
+        for ((pipeline, inputs), mesh) in
+            [(sky, None), (solid, Some(&self.land)), (solid, Some(&solids)), (halo, Some(&halos))]
+        {
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, inputs, &[]);
+            if let Some(mesh) = mesh {
+                pass.set_vertex_buffer(0, mesh.slice(..));
+            }
+            pass.draw(0..mesh.map_or(3, |mesh| mesh.size() as u32 / size_of::<Vertex>() as u32), 0..1);
+        }
+        drop(pass);
+
+        for (pipeline, inputs, output) in [
+            (&self.tone_map, &targets.tone_map_inputs, &targets.tone_mapped),
+            (&self.fxaa, &targets.fxaa_inputs, target),
+        ] {
+            let mut pass = begin_pass(encoder, output, clear, None);
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, inputs, &[]);
+            pass.draw(0..3, 0..1);
+        }
+    }
+}
+
+impl Targets {
+    fn new(device: &Device, size: wgpu::Extent3d, tone_map: &RenderPipeline, fxaa: &RenderPipeline) -> Self {
+        let [hdr, depth, tone_mapped] = [HDR, DEPTH, TONE_MAPPED].map(|format| {
+            let descriptor = wgpu::TextureDescriptor {
+                label: None,
+                size,
+                mip_level_count: 1,
+                sample_count: 1,
+                dimension: wgpu::TextureDimension::D2,
+                format,
+                usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+                view_formats: &[],
+            };
+            device.create_texture(&descriptor).create_view(&Default::default())
+        });
+        let linear = wgpu::FilterMode::Linear;
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: linear,
+            min_filter: linear,
+            ..Default::default()
+        });
+        Self {
+            tone_map_inputs: bind(device, tone_map, [BindingResource::TextureView(&hdr)]),
+            fxaa_inputs: bind(
+                device,
+                fxaa,
+                [BindingResource::TextureView(&tone_mapped), BindingResource::Sampler(&sampler)],
+            ),
+            hdr,
+            depth,
+            tone_mapped,
+        }
+    }
+}
+
+fn buffer(device: &Device, contents: &[impl Pod], usage: BufferUsages) -> Buffer {
+    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: None,
+        contents: bytemuck::cast_slice(contents),
+        usage,
+    })
+}
+
+fn bind<const N: usize>(device: &Device, pipeline: &RenderPipeline, resources: [BindingResource; N]) -> BindGroup {
+    let entries: Vec<_> =
+        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout: &pipeline.get_bind_group_layout(0),
+        entries: &entries,
+    })
+}

@@ -1,0 +1,5 @@
+//! The `hudlight` command.
+
+fn main() -> std::process::ExitCode {
+    hudlight::main()
+}
