@@ -1,110 +1,14 @@
-//! Hudlight's side of the peer benchmark: the same scenes, workloads, clocks and report, through the public API.
+//! `hudlight-bench SCENE --workload …` runs one row of the peer table. `hudlight-bench features [NAME_PART]` times what the
+//! card scenes leave out.
 
-use std::time::{Duration, Instant};
+mod cards;
+mod features;
+mod host;
 
-use hudlight_engine::{Entity, Ui, View};
-use hudlight_render::{FrameStats, Gpu, Offscreen, Renderer, wgpu};
-use peer_common::{Args, CLEAR, Change, Peer, Result, Scene};
-
-struct Card {
-    panel: Entity,
-    value: Entity,
-}
-
-struct Hudlight {
-    ui: Ui,
-    cards: Vec<Card>,
-    gpu: Gpu,
-    target: Offscreen,
-    renderer: Renderer,
-    frames: Vec<FrameStats>,
-}
-
-impl Hudlight {
-    fn new(args: &Args, scene: &Scene) -> Result<Self> {
-        let mut ui = Ui::open(&args.scene)?;
-        ui.set_view(View::from_pixels(args.size[0], args.size[1], 1.0));
-        let cards = (0..scene.cards.len()).map(|index| find_card(&ui, index)).collect::<Result<_>>()?;
-        let gpu = Gpu::headless()?;
-        let renderer = Renderer::new(&gpu.device, &gpu.queue, Offscreen::FORMAT);
-        Ok(Self {
-            ui,
-            cards,
-            target: Offscreen::new(&gpu, args.size)?,
-            gpu,
-            renderer,
-            frames: Vec::with_capacity(4096),
-        })
+fn main() -> peer_common::Result<()> {
+    let mut words = std::env::args().skip(1);
+    match words.next().as_deref() {
+        Some("features") => features::run(&words.next().unwrap_or_default()),
+        _ => cards::run(),
     }
-
-    fn apply(&mut self, scene: &Scene, change: Change) {
-        match change {
-            Change::ValueText(index) => _ = self.ui.set_text(self.cards[index].value, &scene.cards[index].value.text),
-            Change::Shift(index) => {
-                let [x, y] = scene.cards[index].position();
-                self.ui.edit(self.cards[index].panel, |panel| (panel.x, panel.y) = (x, y));
-            }
-            Change::Respawn(index) => {
-                let panel = &mut self.cards[index].panel;
-                let copy = self.ui.element(*panel).expect("the card exists");
-                self.ui.destroy(*panel);
-                *panel = self.ui.spawn(copy);
-            }
-            Change::View => self.ui.set_view(View::from_pixels(scene.view[0], scene.view[1], 1.0)),
-        }
-    }
-}
-
-fn find_card(ui: &Ui, index: usize) -> Result<Card> {
-    let find = |name: String| ui.find(&name).ok_or(format!("the scene has no {name:?}"));
-    Ok(Card { panel: find(format!("Card {index}"))?, value: find(format!("Value {index}"))? })
-}
-
-impl Peer for Hudlight {
-    const NAME: &str = "hudlight";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-    fn frame(&mut self, scene: &Scene, changes: &[Change]) {
-        changes.iter().for_each(|change| self.apply(scene, *change));
-        self.ui.advance(Duration::from_micros(16_667));
-        self.frames.push(self.renderer.prepare(self.ui.draw_list()).expect("the scene fits the device"));
-
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let [r, g, b] = CLEAR.map(|channel| f64::from(channel) / 255.0);
-        self.renderer
-            .paint(&mut self.target.clear(&mut encoder, wgpu::Color { r, g, b, a: 1.0 }))
-            .expect("the target is not sRGB");
-        self.gpu.queue.submit([encoder.finish()]);
-    }
-
-    fn wait(&mut self) {
-        self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).expect("the device is not lost");
-    }
-
-    fn pixels(&mut self) -> Vec<u8> {
-        self.target.read(self.gpu.device.create_command_encoder(&Default::default())).expect("the device is not lost")
-    }
-
-    fn adapter(&self) -> String {
-        self.gpu.adapter.get_info().name
-    }
-}
-
-fn main() -> Result<()> {
-    let start = Instant::now();
-    let args = Args::from_command_line(&["default"]);
-    let mut scene = Scene::load(&args.scene, args.size)?;
-    let mut hudlight = Hudlight::new(&args, &scene)?;
-    let mut report = peer_common::measure(start, &args, &mut scene, &mut hudlight)?;
-    if let Some(problem) = hudlight.ui.take_problems().first() {
-        return Err(problem.to_string().into());
-    }
-
-    let measured = hudlight.frames.len() - report.frames;
-    let measured = &mut hudlight.frames[measured..];
-    measured.sort_by_key(|frame| frame.uploaded_bytes);
-    let median = measured[measured.len() / 2];
-    (report.draw_calls, report.uploaded_bytes) = (Some(median.draw_calls), Some(median.uploaded_bytes));
-    report.print();
-    Ok(())
 }

@@ -7,7 +7,7 @@ use crate::pipeline::{texture, texture_format};
 use crate::{FrameStats, RenderError, within};
 
 /// A write has a fixed cost of about this many bytes' worth, so a gap smaller than this is written over.
-const WRITE_COST: usize = 32 << 10;
+const WRITE_COST: usize = 96 << 10;
 
 pub(crate) const SAMPLED: TextureUsages = TextureUsages::TEXTURE_BINDING.union(TextureUsages::COPY_DST);
 

@@ -50,14 +50,14 @@ impl Image {
         })
     }
 
-    /// Has a worker decode it.
-    pub fn request(self: &Arc<Self>, fonts: &Arc<FontBook>) {
-        if !self.is_requested.swap(true, Ordering::Relaxed) {
-            let (image, fonts) = (Arc::clone(self), Arc::clone(fonts));
-            workers::spawn(move || {
-                image.decode(&fonts);
-            });
+    /// Has a worker decode it. Returns whether that is new, and likely to take only a moment.
+    pub fn request(self: &Arc<Self>, fonts: &Arc<FontBook>) -> bool {
+        if self.is_requested.swap(true, Ordering::Relaxed) {
+            return false;
         }
+        let (image, fonts) = (Arc::clone(self), Arc::clone(fonts));
+        workers::spawn(move || _ = image.decode(&fonts));
+        self.encoded.len() <= 16 << 10
     }
 
     fn decoded_bytes(&self) -> usize {

@@ -20,7 +20,23 @@ pub(super) fn decode(bytes: &[u8], fonts: &Arc<FontBook>) -> Result<Picture, Str
     Ok(Picture::new(Vec2::new(tree.size().width(), tree.size().height()), Content::Vector(Box::new(tree))))
 }
 
-pub(super) fn rasterize(tree: &Tree, part: Vec4, size: UVec2) -> Option<Pixels> {
+pub(super) fn rasterize(tree: &Tree, part: Vec4, mut size: UVec2) -> Option<Pixels> {
+    // The edges and middle of a 9-slice are large, and mostly the same all along. Then one row or column will do.
+    const PROBE: u32 = 64;
+    if size.max_element() > 2 * PROBE && part.zw() - part.xy() != Vec2::new(tree.size().width(), tree.size().height()) {
+        let probe = draw(tree, part, UVec2::splat(PROBE))?;
+        let rows = || probe.data.chunks(probe.row_bytes());
+        if rows().all(|row| row.chunks(4).all(|texel| texel == &row[..4])) {
+            size.x = 1;
+        }
+        if rows().all(|row| row == &probe.data[..row.len()]) {
+            size.y = 1;
+        }
+    }
+    draw(tree, part, size)
+}
+
+fn draw(tree: &Tree, part: Vec4, size: UVec2) -> Option<Pixels> {
     let mut pixmap = Pixmap::new(size.x, size.y)?;
     let scale = size.as_vec2() / (part.zw() - part.xy());
     resvg::render(tree, Transform::from_scale(scale.x, scale.y).pre_translate(-part.x, -part.y), &mut pixmap.as_mut());

@@ -60,7 +60,7 @@ pub(super) fn measure(
     let set = [style.horizontal.set_size(room.x), style.vertical.set_size(room.y)];
     let Some(style) = &style.label else { return set.map(|side| side.unwrap_or(0.0)).into() };
     let breaking = if style.wrap { Breaking::BetweenWords } else { Breaking::Never };
-    label.take_if(|label| label.text.breaking != breaking);
+    label.take_if(|label| label.text.key.breaking != breaking);
     let label = label.get_or_insert_with(|| Label { text: shape(breaking), glyph_size: 0.0, lines: SmallVec::new() });
     let size = label.set(style, set, room.x);
     if !label.lines.iter().any(|line| line.wants_letters) {

@@ -94,7 +94,7 @@ struct Pass<'a> {
 impl Pass<'_> {
     fn visit(&mut self, slot: Slot, mut change: Change) {
         let Self { layout, tree, .. } = self;
-        let is_replacement = change.contains(Change::TEXT) && layout.labels[slot].take().is_some();
+        let replaced = layout.labels[slot].take_if(|_| change.contains(Change::TEXT)).map(|label| label.text);
         let links = &tree.links[slot];
         let container = layout.boxes[links.container().unwrap_or(Slot::ROOT)];
         let node = tree.nodes[slot].as_ref();
@@ -122,7 +122,7 @@ impl Pass<'_> {
         let mut size = old.size;
         if change.intersects(Change::TEXT | Change::LAYOUT) {
             let shape = |breaking| {
-                self.shaper.shape(node, breaking, is_replacement, &tree.names[slot], self.problems, self.stats)
+                self.shaper.shape(node, breaking, replaced.as_deref(), &tree.names[slot], self.problems, self.stats)
             };
             size = label::measure(&style, &mut layout.labels[slot], container.size, shape);
             self.stats.measured += 1;

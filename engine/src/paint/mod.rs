@@ -11,7 +11,7 @@ mod runs;
 mod sprite;
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub(crate) use bitmaps::{Bitmap, BitmapKey, Bitmaps};
 use brush::{Brush, Sprite, Zoom};
@@ -79,6 +79,8 @@ pub(crate) struct Painter {
     unsettled: Vec<Slot>,
     /// Elements whose image is being decoded.
     waiting: FxHashMap<Slot, Arc<Image>>,
+    /// Small images first asked for in this frame.
+    quick_decodes: Vec<Arc<Image>>,
     /// Elements that show an animated image, and when its frame ends.
     animated: FxHashMap<Slot, Duration>,
     quads: Vec<Quad>,
@@ -107,7 +109,7 @@ impl Painter {
         }
         self.paint_marked(stage);
 
-        // Last, so that small images first asked for in this frame are often in it.
+        self.await_quick_decodes();
         for (slot, _) in self.waiting.extract_if(|_, image| stage.is_exact || image.picture().is_some()) {
             stage.layout.unpainted.mark(slot, Change::PAINT);
         }
@@ -116,6 +118,19 @@ impl Painter {
         self.runs.finish(&mut self.list);
         if std::mem::take(&mut self.may_have_spare_images) {
             stage.images.trim();
+        }
+    }
+
+    /// Gives the workers a moment, so that a screen's icons appear with it and not a frame later.
+    fn await_quick_decodes(&mut self) {
+        if self.quick_decodes.is_empty() {
+            return;
+        }
+        let deadline = Instant::now() + Duration::from_millis(1);
+        for image in self.quick_decodes.drain(..) {
+            while image.picture().is_none() && Instant::now() < deadline {
+                std::thread::sleep(Duration::from_micros(100));
+            }
         }
     }
 
@@ -186,7 +201,7 @@ impl Painter {
                     Some(Err(fault)) => stage.problems.error(name, fault.clone()),
                     None => {
                         // It goes on showing its last image, so that a swap does not blink.
-                        image.request(book);
+                        self.quick_decodes.extend(image.request(book).then(|| Arc::clone(image)));
                         self.waiting.insert(slot, Arc::clone(image));
                         return true;
                     }
@@ -202,7 +217,12 @@ impl Painter {
     fn paint(&mut self, stage: &mut Stage, slot: Slot, node: &UINode, placed: &LayoutBox, zoom: Zoom) {
         let has_sprite = self.resolve_image(stage, slot, node);
         let style = ui_node_style(node, &StyleContext { has_sprite, ..stage.layout.context(stage.tree, slot) });
-        let pace = Pace { frame: self.frame, is_exact: stage.is_exact, has_time: self.bitmaps.has_time() };
+        let pace = Pace {
+            frame: self.frame,
+            is_exact: stage.is_exact,
+            has_time: self.bitmaps.has_time(),
+            is_transformed: zoom.scale != Vec2::ONE,
+        };
         let (painted, made_before) = (&mut self.painted[slot], self.bitmaps.made);
         let mut fitting = Fitting { zoom, contained: None, bound_to: None };
         let mut is_settled = true;

@@ -10,6 +10,8 @@ pub(super) struct Pace {
     /// Whether it must be exact, however long that takes.
     pub is_exact: bool,
     pub has_time: bool,
+    /// Whether the element is scaled or turned, and so may have a size that no other has.
+    pub is_transformed: bool,
 }
 
 /// `T` is whatever else the bitmaps depend on.
@@ -31,7 +33,7 @@ impl<T: Copy + PartialEq> Resolution<T> {
             self.changed_in = pace.frame;
         }
         let is_moving = self.is_moving && self.changed_in == pace.frame;
-        if is_first || pace.is_exact || (pace.has_time && !is_moving) {
+        if (is_first && !pace.is_transformed) || pace.is_exact || (pace.has_time && !is_moving) {
             self.used = wanted;
             return wanted;
         }

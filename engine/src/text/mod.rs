@@ -25,12 +25,12 @@ use crate::problem::Problems;
 use crate::{Stats, UINode};
 
 /// Everything about a label that decides its glyphs. Size is not: they are measured in ems.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TextKey {
     text: SmolStr,
     family: SmolStr,
     weight: u16,
-    breaking: Breaking,
+    pub breaking: Breaking,
 }
 
 /// Where a label's lines may be broken.
@@ -63,11 +63,12 @@ impl Shaper {
         }
     }
 
+    /// The glyphs for the label of `node`. Paragraphs that it shares with the text it `replaced` are not shaped again.
     pub fn shape(
         &mut self,
         node: &UINode,
         breaking: Breaking,
-        is_replacement: bool,
+        replaced: Option<&ShapedText>,
         name: &SmolStr,
         problems: &mut Problems,
         stats: &mut Stats,
@@ -85,11 +86,12 @@ impl Shaper {
         if !stack.has_named_family {
             problems.error(Some(name), self.fonts.book.unknown_family(&key.family));
         }
-        let shaped = Arc::new(shape::shape(&mut self.fonts, &stack, &key.text, breaking, &mut self.scratch));
+        let is_counter = replaced.is_some() && key.text.bytes().any(|byte| byte.is_ascii_digit());
+        let shaped = Arc::new(shape::shape(&mut self.fonts, &stack, key, replaced, &mut self.scratch));
         stats.shaped += 1;
         // A counter's values seldom come again, and keeping them costs a third as much as shaping them.
-        if !(is_replacement && key.text.bytes().any(|byte| byte.is_ascii_digit())) {
-            self.cache.insert(key, Arc::clone(&shaped));
+        if !is_counter {
+            self.cache.insert(shaped.key.clone(), Arc::clone(&shaped));
         }
         shaped
     }

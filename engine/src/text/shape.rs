@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use cosmic_text::harfrust::{self, Direction, Tag, UnicodeBuffer};
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use unicode_script::Script;
 
 use super::fonts::{Fonts, Stack};
 use super::itemize::{Item, itemize};
 use super::shaped::{Glyph, Marks, Paragraph, ShapedText};
-use super::{Breaking, FontKey, breaks};
+use super::{Breaking, FontKey, TextKey, breaks};
 
 /// Asks for the emoji form of the character before it.
 const EMOJI_SELECTOR: char = '\u{fe0f}';
@@ -26,16 +27,29 @@ pub(super) struct Scratch {
 pub(super) fn shape(
     fonts: &mut Fonts,
     stack: &Stack,
-    text: &str,
-    breaking: Breaking,
+    key: TextKey,
+    replaced: Option<&ShapedText>,
     scratch: &mut Scratch,
 ) -> ShapedText {
     let Scratch { buffer, items, glyphs } = scratch;
     glyphs.clear();
+    let breaking = key.breaking;
+    let mut known = FxHashMap::default();
+    if let Some(old) =
+        replaced.filter(|old| old.paragraphs.len() > 1 && TextKey { text: key.text.clone(), ..old.key.clone() } == key)
+    {
+        known.extend(old.key.text.lines().zip(old.paragraphs.iter().map(|paragraph| (paragraph, &old.glyphs))));
+    }
+
     let mut paragraphs = SmallVec::<[Paragraph; 1]>::new();
     // A last newline ends a line without starting another.
-    for text in text.lines() {
+    for text in key.text.lines() {
         let first = glyphs.len();
+        if let Some(&(paragraph, old_glyphs)) = known.get(text) {
+            glyphs.extend_from_slice(&old_glyphs[paragraph.glyphs.start as usize..paragraph.glyphs.end as usize]);
+            paragraphs.push(Paragraph { glyphs: first as u32..glyphs.len() as u32, ..*paragraph });
+            continue;
+        }
         let right_to_left = itemize(text, items);
         for item in items.iter().filter(|item| !item.bytes.is_empty()) {
             Run { fonts, stack, text, item, breaking, buffer, glyphs }.shape();
@@ -53,7 +67,7 @@ pub(super) fn shape(
         paragraphs,
         ascent_and_descent: stack.ascent_and_descent,
         space: stack.space,
-        breaking,
+        key,
     }
 }
 

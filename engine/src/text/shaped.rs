@@ -3,7 +3,7 @@ use std::ops::Range;
 use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::{Breaking, FontKey};
+use super::{FontKey, TextKey};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,7 +56,7 @@ pub(crate) struct ShapedText {
     pub ascent_and_descent: [f32; 2],
     /// In ems.
     pub widest_paragraph: f32,
-    pub breaking: Breaking,
+    pub key: TextKey,
     pub(super) space: f32,
     pub(super) needs_reordering: bool,
 }

@@ -12,7 +12,7 @@ pub(crate) const MAX_DEPTH: u16 = 128;
 pub(crate) struct Links {
     pub parent: Slot,
     pub first_child: Option<Slot>,
-    last_child: Option<Slot>,
+    pub last_child: Option<Slot>,
     pub next: Option<Slot>,
     previous: Option<Slot>,
     /// Rises from one sibling to the next, and is never 0.

@@ -35,6 +35,8 @@ impl Ui {
 
     pub(super) fn use_fonts(&mut self, book: FontBook) {
         self.shaper = Shaper::new(Arc::new(book));
+        // No glyphs from the old fonts may be used again.
+        self.layout.labels = Default::default();
         self.tree.mark_all(Change::TEXT);
     }
 

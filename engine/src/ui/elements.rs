@@ -62,7 +62,8 @@ impl Ui {
     }
 
     pub(super) fn destroy_subtree(&mut self, slot: Slot) {
-        while let Some(child) = self.tree.links[slot].first_child {
+        // Backwards, so that the freed slots are used again in order, and siblings stay side by side in memory.
+        while let Some(child) = self.tree.links[slot].last_child {
             self.destroy_subtree(child);
         }
         if let Some(entity) = self.tree.entities[slot] {

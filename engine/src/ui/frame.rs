@@ -53,10 +53,10 @@ impl Ui {
         self.layout.rect(&self.tree, self.first(target.into(), |slot| self.layout.boxes[slot].shown)?)
     }
 
-    /// Brings the draw list up to date, without ever waiting.
+    /// Brings the draw list up to date.
     ///
-    /// An image that is still being decoded is left out, and text that is changing size is drawn from a near size. Later
-    /// frames finish both, and [`next_frame`](Self::next_frame) asks for them.
+    /// An image that takes more than a millisecond to decode is left out, and text that is changing size is drawn from a
+    /// near size. Later frames finish both, and [`next_frame`](Self::next_frame) asks for them.
     pub fn draw_list(&mut self) -> &DrawList {
         self.paint(false)
     }

@@ -1,0 +1,114 @@
+//! Times each feature at a usual size and at ten times it, and prints a Markdown table.
+
+mod scenarios;
+
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use hudlight_engine::{Element, Scene, UIScreen, Ui, View};
+use peer_common::{Result, thread_cpu_time};
+use scenarios::{SCENARIOS, Scenario};
+
+use crate::host::Host;
+
+const SIZE: [u32; 2] = [1920, 1080];
+const FRAMES: usize = 60;
+/// What each scenario's elements are under.
+const SCREEN: &str = "Screen";
+
+pub fn run(only: &str) -> Result<()> {
+    println!("| Feature | Size | Median ms | Worst ms | 10× median | 10× worst | Worst, not preloaded |");
+    println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: |");
+    for scenario in SCENARIOS.iter().filter(|scenario| scenario.name.contains(only)) {
+        let (usual, large) = (frames(scenario, scenario.size, true)?, frames(scenario, scenario.size * 10, true)?);
+        let [_, cold] = frames(scenario, scenario.size, false)?;
+        print_row(scenario.name, scenario.size, usual, large, &format!("{cold:.2}"));
+    }
+    if "Loading a scene; hudlight render".contains(only) {
+        time_files()?;
+    }
+    Ok(())
+}
+
+fn print_row(name: &str, size: usize, [median, worst]: [f64; 2], [large_median, large_worst]: [f64; 2], cold: &str) {
+    println!("| {name} | {size} | {median:.2} | {worst:.2} | {large_median:.2} | {large_worst:.2} | {cold} |");
+}
+
+fn median_and_worst(mut times: Vec<Duration>) -> [f64; 2] {
+    times.sort();
+    [times[times.len() / 2], times[times.len() - 1]].map(|time| time.as_secs_f64() * 1e3)
+}
+
+fn build(scenario: &Scenario, size: usize) -> Result<Ui> {
+    let mut ui = Ui::new();
+    ui.set_view(View::from_pixels(SIZE[0], SIZE[1], 1.0));
+    ui.set_reference_height(SIZE[1] as f32);
+    let elements = (scenario.build)(&mut ui, size)?;
+    ui.spawn(Element::screen(SCREEN, UIScreen::new().visible(false)).children(elements));
+    Ok(ui)
+}
+
+/// The frame thread's CPU time for each frame from the one that shows the screen.
+fn frames(scenario: &Scenario, size: usize, preloads: bool) -> Result<[f64; 2]> {
+    let (mut ui, mut host) = (build(scenario, size)?, Host::new(SIZE)?);
+    // A game has been drawing something, so its driver has compiled and allocated what it does on first use.
+    let loading = ui.spawn(Element::new("", hudlight_engine::UINode::button("Loading")));
+    if preloads {
+        ui.preload_screen(SCREEN);
+    }
+    loop {
+        host.frame(&mut ui);
+        host.wait();
+        if !ui.is_preloading() {
+            break;
+        }
+    }
+    ui.destroy(loading);
+    ui.show_screen(SCREEN);
+
+    let times = (0..FRAMES).map(|frame| {
+        let start = thread_cpu_time();
+        (scenario.step)(&mut ui, size, frame);
+        host.frame(&mut ui);
+        let time = thread_cpu_time() - start;
+        host.wait();
+        time
+    });
+    let times = median_and_worst(times.collect());
+    ui.take_problems().first().map_or(Ok(times), |problem| Err(problem.to_string().into()))
+}
+
+/// Wall time, since other threads and another process do the work.
+fn time_files() -> Result<()> {
+    let folder = std::env::current_exe()?.with_file_name("bench-files");
+    let player = folder.with_file_name(format!("hudlight{}", std::env::consts::EXE_SUFFIX));
+    std::fs::create_dir_all(&folder)?;
+    let save = |size: usize| -> Result<_> {
+        let (mut scene, path) = (Scene::default(), folder.join(format!("{size}.json")));
+        scene.entities = scenarios::buttons(size).collect();
+        scene.save(&path)?;
+        Ok(path)
+    };
+    let files = [save(640)?, save(6400)?];
+    let time = |name: &str, work: &dyn Fn(&Path) -> Result<()>| -> Result<()> {
+        let [usual, large] = files.each_ref().map(|path| {
+            let once = |_| {
+                let start = Instant::now();
+                work(path).map(|()| start.elapsed())
+            };
+            (0..11).map(once).collect::<Result<_>>().map(median_and_worst)
+        });
+        print_row(name, 640, usual?, large?, "");
+        Ok(())
+    };
+    time("Loading a scene", &|path| Ok(Ui::open(path).map(drop)?))?;
+    time("`hudlight render`, start to exit", &|path| {
+        let mut render = Command::new(&player);
+        let output =
+            render.arg("render").arg(path).args(["--size", "1920x1080", "-o"]).arg(folder.join("out.png")).output();
+        let output =
+            output.map_err(|error| format!("{}: {error}; build it with cargo build --release", player.display()))?;
+        if output.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
+    })
+}

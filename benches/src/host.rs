@@ -1,0 +1,44 @@
+//! The least that a game does each frame: advance, upload, clear, draw and submit.
+
+use std::time::Duration;
+
+use hudlight_engine::Ui;
+use hudlight_render::{FrameStats, Gpu, Offscreen, Renderer, wgpu};
+use peer_common::{CLEAR, Result};
+
+pub struct Host {
+    pub gpu: Gpu,
+    target: Offscreen,
+    renderer: Renderer,
+}
+
+impl Host {
+    pub fn new(size: [u32; 2]) -> Result<Self> {
+        let gpu = Gpu::headless()?;
+        Ok(Self {
+            renderer: Renderer::new(&gpu.device, &gpu.queue, Offscreen::FORMAT),
+            target: Offscreen::new(&gpu, size)?,
+            gpu,
+        })
+    }
+
+    pub fn frame(&mut self, ui: &mut Ui) -> FrameStats {
+        ui.advance(Duration::from_micros(16_667));
+        let stats = self.renderer.prepare(ui.draw_list()).expect("the scene fits the device");
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let [r, g, b] = CLEAR.map(|channel| f64::from(channel) / 255.0);
+        self.renderer
+            .paint(&mut self.target.clear(&mut encoder, wgpu::Color { r, g, b, a: 1.0 }))
+            .expect("the target is not sRGB");
+        self.gpu.queue.submit([encoder.finish()]);
+        stats
+    }
+
+    pub fn wait(&self) {
+        self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).expect("the device is not lost");
+    }
+
+    pub fn pixels(&self) -> Vec<u8> {
+        self.target.read(self.gpu.device.create_command_encoder(&Default::default())).expect("the device is not lost")
+    }
+}
