@@ -115,6 +115,17 @@ impl Offscreen {
         let row_bytes = row_bytes(texture.width(), texture.format()) as usize;
         Ok(mapped.chunks(padded as usize).map(|row| &row[..row_bytes]).collect::<Vec<_>>().concat())
     }
+
+    /// Like [`read`](Self::read) for an 8-bit target, with straight alpha, as image files have.
+    pub fn read_straight(&self, encoder: wgpu::CommandEncoder) -> Result<Vec<u8>, RenderError> {
+        let mut rgba = self.read(encoder)?;
+        for [r, g, b, a] in rgba.as_chunks_mut::<4>().0.iter_mut().filter(|[.., a]| (1..255).contains(a)) {
+            for channel in [r, g, b] {
+                *channel = ((u32::from(*channel) * 255 + u32::from(*a) / 2) / u32::from(*a)).min(255) as u8;
+            }
+        }
+        Ok(rgba)
+    }
 }
 
 fn row_bytes(width: u32, format: TextureFormat) -> u32 {

@@ -40,7 +40,8 @@ pub(super) fn decode(bytes: &[u8], format: ImageFormat) -> ImageResult<Picture> 
         }
         ImageFormat::Png => {
             let mut decoder = PngDecoder::new(reader)?;
-            let corrections = Corrections::read(&mut decoder)?;
+            let mut corrections = Corrections::read(&mut decoder)?;
+            corrections.profile = corrections.profile.or_else(|| png_gamma(bytes).map(with_gamma));
             if !decoder.is_apng()? {
                 return still(decoder, &corrections);
             }
@@ -120,7 +121,10 @@ impl Corrections {
         }
         decoder.set_limits(Limits::default())?;
         let profile = decoder.icc_profile().ok().flatten().and_then(|icc| ColorProfile::new_from_slice(&icc).ok());
-        Ok(Self { orientation: decoder.orientation().unwrap_or(Orientation::NoTransforms), profile })
+        // Some writers put JPEG's marker in front of a WebP's EXIF data.
+        let exif = decoder.exif_metadata().ok().flatten().unwrap_or_default();
+        let orientation = Orientation::from_exif_chunk(exif.strip_prefix(b"Exif\0\0").unwrap_or(&exif));
+        Ok(Self { orientation: orientation.unwrap_or(Orientation::NoTransforms), profile })
     }
 
     fn apply(&self, mut image: DynamicImage) -> Pixels {
@@ -129,6 +133,19 @@ impl Corrections {
         let converted = self.profile.as_ref().and_then(|profile| to_srgb(&image, profile));
         premultiplied(size, converted.unwrap_or_else(|| image.into_rgba8().into_raw()))
     }
+}
+
+/// The power that decodes a PNG, unless its `gAMA` chunk means sRGB. `image` does not pass the chunk on.
+fn png_gamma(bytes: &[u8]) -> Option<f32> {
+    let encoded_with = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?.info().gamma()?.into_value();
+    (encoded_with > 0.0 && (encoded_with * 2.2 - 1.0).abs() > 0.05).then(|| encoded_with.recip())
+}
+
+/// sRGB's primaries, with a plain power curve.
+fn with_gamma(gamma: f32) -> ColorProfile {
+    let (mut profile, curve) = (ColorProfile::new_srgb(), Some(moxcms::curve_from_gamma(gamma)));
+    (profile.red_trc, profile.green_trc, profile.blue_trc, profile.cicp) = (curve.clone(), curve.clone(), curve, None);
+    profile
 }
 
 fn to_srgb(image: &DynamicImage, profile: &ColorProfile) -> Option<Vec<u8>> {

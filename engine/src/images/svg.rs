@@ -21,16 +21,16 @@ pub(super) fn decode(bytes: &[u8], fonts: &Arc<FontBook>) -> Result<Picture, Str
 }
 
 pub(super) fn rasterize(tree: &Tree, part: Vec4, mut size: UVec2) -> Option<Pixels> {
-    // The edges and middle of a 9-slice are large, and mostly the same all along. Then one row or column will do.
+    // The edges and middle of a 9-slice are large, and mostly the same all along. Then a short stretch will do.
     const PROBE: u32 = 64;
     if size.max_element() > 2 * PROBE && part.zw() - part.xy() != Vec2::new(tree.size().width(), tree.size().height()) {
         let probe = draw(tree, part, UVec2::splat(PROBE))?;
         let rows = || probe.data.chunks(probe.row_bytes());
         if rows().all(|row| row.chunks(4).all(|texel| texel == &row[..4])) {
-            size.x = 1;
+            size.x = size.x.min(PROBE);
         }
         if rows().all(|row| row == &probe.data[..row.len()]) {
-            size.y = 1;
+            size.y = size.y.min(PROBE);
         }
     }
     draw(tree, part, size)

@@ -182,9 +182,10 @@ impl Ui {
             contact.element = None;
             let id = contact.id;
             self.queue_event(UiEventKind::Released, slot, id, Vec2::ZERO);
-            self.update_held();
         }
-        self.layout.held.retain(|(held, _)| *held != slot);
+        if self.layout.held.iter().any(|(held, _)| *held == slot) {
+            self.set_held(self.layout.held.iter().filter(|(held, _)| *held != slot).cloned().collect());
+        }
     }
 
     pub(super) fn update_held(&mut self) {
@@ -192,7 +193,10 @@ impl Ui {
         let by_name = held_name.iter().flat_map(|name| self.tree.by_name.get(name));
         let buttons =
             contacts.iter().filter_map(|contact| contact.element).chain(by_name).filter(|slot| self.is_button(*slot));
-        let held = buttons.map(|slot| (slot, self.tree.names[slot].clone())).collect();
+        self.set_held(buttons.map(|slot| (slot, self.tree.names[slot].clone())).collect());
+    }
+
+    fn set_held(&mut self, held: Vec<(Slot, SmolStr)>) {
         let released = std::mem::replace(&mut self.layout.held, held);
         for (button, name) in released.iter().chain(&self.layout.held) {
             for slot in self.tree.by_press_with.get(name).chain([*button]) {

@@ -36,8 +36,7 @@ pub fn render(options: &RenderOptions) -> Result<ExitCode, Error> {
         target.clear(&mut encoder, wgpu::Color { r: r.into(), g: g.into(), b: b.into(), a: 1.0 });
     }
     frame.draw(&mut encoder, target.view(), &mut game, backdrop, &[])?;
-    let mut rgba = target.read(encoder)?;
-    unpremultiply(&mut rgba);
+    let rgba = target.read_straight(encoder)?;
 
     let mut png = Vec::new();
     let failed = |cause: &dyn std::fmt::Display| Error::file(&options.output, cause);
@@ -46,12 +45,4 @@ pub fn render(options: &RenderOptions) -> Result<ExitCode, Error> {
         .map_err(|cause| failed(&cause))?;
     std::fs::write(&options.output, png).map_err(|cause| failed(&cause))?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn unpremultiply(rgba: &mut [u8]) {
-    for [r, g, b, a] in rgba.as_chunks_mut::<4>().0.iter_mut().filter(|[.., a]| (1..255).contains(a)) {
-        for channel in [r, g, b] {
-            *channel = ((u32::from(*channel) * 255 + u32::from(*a) / 2) / u32::from(*a)).min(255) as u8;
-        }
-    }
 }

@@ -69,7 +69,11 @@ impl Isle {
 
     fn crystal_position(&self, index: usize) -> Vec3 {
         let (seed, angle) = (index as f32, index as f32 / CRYSTALS as f32 * TAU - self.time * 0.12);
-        vec3(angle.sin() * 5.3, 1.5 + (seed * 2.4).sin() + 0.2 * (self.time * 1.3 + seed).sin(), angle.cos() * 5.3)
+        vec3(
+            angle.sin() * 5.3,
+            1.5 + 1.2 * (seed * 3.0).sin() + 0.2 * (self.time * 1.3 + seed).sin(),
+            angle.cos() * 5.3,
+        )
     }
 
     /// Each crystal that can be gathered, and where it is in the view.
@@ -91,12 +95,7 @@ impl Isle {
             vec4(0.85, 0.8, 0.75, 0.1),
             vec4(0.8, 0.1, 0.09, 0.1),
         );
-        let islets = [
-            (Vec3::ZERO, 1.0),
-            (vec3(-8.0, -2.6, -5.0), 0.2),
-            (vec3(7.5, -3.4, -6.5), 0.27),
-            (vec3(3.0, -3.8, 8.0), 0.1),
-        ];
+        let islets = [(Vec3::ZERO, 1.0), (vec3(-8.0, -2.6, -5.0), 0.2), (vec3(7.5, -3.4, -6.5), 0.27)];
         for (at, size) in islets {
             let scaled =
                 |rings: &[(f32, f32)]| rings.iter().map(|(y, radius)| (y * size, radius * size)).collect::<Vec<_>>();
@@ -151,7 +150,7 @@ impl Isle {
     pub fn lights(&self) -> Geometry {
         let (mut lights, amber) = (Geometry::default(), vec3(1.0, 0.55, 0.16));
         lathe(&mut lights, LAMP, 0.0, 8, 0.0, amber.extend(9.0 * self.light), &[(-0.3, 0.36), (0.33, 0.36)]);
-        self.halo(&mut lights, LAMP, 4.2, amber.extend(2.2 * self.light));
+        self.halo(&mut lights, LAMP, 4.2, amber.extend(1.3 * self.light));
         for (index, growth) in self.crystals.iter().enumerate().filter(|(_, growth)| **growth > 0.0) {
             let (at, color) = (self.crystal_position(index), vec3(0.1, 0.7, 1.0));
             let rings = [(-0.55, 0.0), (0.08, 0.3), (0.45, 0.0)].map(|(y, radius)| (y * growth, radius * growth));

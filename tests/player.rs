@@ -1,0 +1,5 @@
+//! The `hudlight` command, for the tests to run.
+
+fn main() -> std::process::ExitCode {
+    hudlight::main()
+}

@@ -1,0 +1,119 @@
+//! The `hudlight` command.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const BOX: &str = r#"{"uiClips": [{"name": "slide", "duration": 1, "tracks": [{"prop": "x", "keys": [{"t": 0, "v": 0}, {"t": 1, "v": 100}]}]}],
+    "entities": [{"name": "Box", "components": {"UIAnimator": {"clip": "slide"},
+    "UINode": {"kind": "button", "text": "", "y": 0, "w": 10, "h": 10, "bg": "rgb(200, 100, 50)", "cornerRadius": 0}}}]}"#;
+
+pub fn layout(project: &Project, arguments: &str) -> Value {
+    serde_json::from_str(&stdout(&mut project.player(&format!("layout {arguments}")))).unwrap()
+}
+
+/// The first element of this name that is showing.
+pub fn element<'a>(layout: &'a Value, name: &str) -> &'a Value {
+    let found = layout["elements"].as_array().unwrap().iter().find(|it| it["name"] == name && !it["rect"].is_null());
+    found.unwrap_or_else(|| panic!("{name} is not showing"))
+}
+
+#[test]
+fn render_is_transparent_with_straight_alpha_unless_given_a_background() {
+    let project = Project::with(&[("box.json", BOX)]);
+    stdout(&mut project.player("render box.json --size 20x10 --dpr 2 -o clear.png"));
+    let picture = project.picture("clear.png");
+    assert_eq!((picture.dimensions(), pixel(&picture, 30, 5)), ((40, 20), CLEAR));
+    assert_near(pixel(&picture, 5, 5), [200, 100, 50, 128], 1.0);
+    stdout(&mut project.player("render box.json --size 20x10 --background #0000ff -o blue.png"));
+    assert_eq!(pixel(&project.picture("blue.png"), 15, 5), BLUE);
+}
+
+#[test]
+fn layout_replays_input_and_then_time_with_no_gpu() {
+    let project = Project::with(&[
+        ("box.json", BOX),
+        ("input.json", r#"[{"wait": 0.2}, {"move": [1, 1]}, {"key": "F9"}, {"text": "abc"}]"#),
+    ]);
+    let mut command =
+        project.player("layout box.json --size 200x100 --input input.json --time 0.255 --hit 50,5 --hit=-1,5");
+    let printed: Value = serde_json::from_str(&stdout(command.env("WGPU_BACKEND", "none"))).unwrap();
+    assert_eq!(printed["gameArea"], json!([0.0, 0.0, 200.0, 100.0]));
+    assert_eq!(printed["hits"], json!(["Box", null]));
+    assert_eq!(element(&printed, "Box")["rect"], json!([45.5, 0.0, 10.0, 10.0]));
+    assert_eq!(element(&layout(&project, "box.json --press Box"), "Box")["rect"], json!([0.3, 1.3, 9.4, 9.4]));
+}
+
+#[test]
+fn only_check_fails_for_a_missing_asset() {
+    let scene = r#"{"uiImages": [{"id": "coin", "src": "coin.png"}], "entities": [{"name": "Icon", "components": {"UINode": {"kind": "image", "image": "coin"}}}]}"#;
+    let project = Project::with(&[("hud.json", scene)]);
+    for (arguments, code) in
+        [("check hud.json", 1), ("layout hud.json", 0), ("render hud.json --size 9x9 -o out.png", 0)]
+    {
+        let outcome = run(&mut project.player(arguments));
+        assert_eq!(outcome.code, code, "{arguments}");
+        assert_says(&outcome.stderr, &["error: hud.json", "coin.png"]);
+    }
+    project.write("coin.png", png(1, 1, |_, _| RED));
+    let outcome = run(&mut project.player("check hud.json"));
+    assert_eq!(outcome.code, 0);
+    assert_says(&outcome.stderr, &["warning", "\"Icon\"", "an auto side"]);
+}
+
+#[test]
+fn bad_arguments_and_files_get_a_reason() {
+    let project = Project::with(&[("box.json", BOX), ("input.json", r#"[{"donw": [1, 1]}]"#)]);
+    for (arguments, reason) in [
+        ("layout gone.json", "gone.json"),
+        ("layout box.json --size 10", "2 numbers"),
+        ("layout box.json --dpr NaN", "not a number"),
+        ("layout box.json --time 1e30", "not a time"),
+        ("layout box.json --press Bx", "\"Bx\""),
+        ("layout box.json --input input.json", "donw"),
+        ("render box.json --size 0x0 -o out.png", "1x1"),
+        ("render box.json --size 99999x9 -o out.png", "this device allows"),
+        ("render box.json --size 9x9 -o gone/out.png", "gone/out.png"),
+    ] {
+        let outcome = run(&mut project.player(arguments));
+        assert!(matches!(outcome.code, 1 | 2) && outcome.stdout.is_empty(), "{arguments}");
+        assert_says(&outcome.stderr, &[reason]);
+    }
+}
+
+#[test]
+fn exposure_changes_the_scene_and_not_the_ui() {
+    let project = Project::with(&[]);
+    let [x, y, _, h] =
+        serde_json::from_value::<[f64; 4]>(element(&layout(&project, "--size 640x360"), "Play")["rect"].clone())
+            .unwrap();
+    let [dim, bright] = ["0.2", "8"].map(|exposure| {
+        stdout(&mut project.player(&format!("render --size 640x360 --exposure {exposure} -o out.png")));
+        project.picture("out.png")
+    });
+    let on_the_button = |picture| pixel(picture, x as u32 + 12, (y + h / 2.0) as u32);
+    assert_eq!(on_the_button(&dim), on_the_button(&bright));
+    assert!(pixel(&bright, 630, 10)[2] > pixel(&dim, 630, 10)[2] + 50);
+}
+
+#[test]
+fn stats_are_drawn_over_the_picture() {
+    let project = Project::with(&[("empty.json", r#"{"entities": []}"#)]);
+    stdout(&mut project.player("render empty.json --size 640x100 --stats -o out.png"));
+    assert!(ink(&project.picture("out.png")) > 500.0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_scene_and_no_display_the_demo_goes_to_a_png() {
+    let project = Project::with(&[("box.json", BOX)]);
+    assert_says(&stdout(&mut project.player("--size 320x180")), &["no display", "hudlight-demo.png"]);
+    assert_eq!(ink(&project.picture("hudlight-demo.png")), 320.0 * 180.0);
+    assert_says(&run(&mut project.player("box.json")).stderr, &["no display", "hudlight render"]);
+}
+
+#[test]
+fn the_demo_has_nothing_for_check_to_report() {
+    let outcome = run(player(["check"]).arg(path("../assets/demo/scene.json")));
+    assert_eq!((outcome.code, outcome.stderr.as_str()), (0, ""));
+}

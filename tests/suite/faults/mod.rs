@@ -1,0 +1,5 @@
+//! Kinds of fault that other UI renderers have shipped.
+
+mod limits;
+mod pixels;
+mod presses;

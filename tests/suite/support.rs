@@ -1,0 +1,181 @@
+//! What many tests need.
+
+use std::ffi::OsStr;
+use std::io::Cursor;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub use hudlight_engine::*;
+pub use hudlight_harness::{Difference, Harness, RgbaImage};
+
+pub const RED: [u8; 4] = [255, 0, 0, 255];
+pub const GREEN: [u8; 4] = [0, 255, 0, 255];
+pub const BLUE: [u8; 4] = [0, 0, 255, 255];
+pub const WHITE: [u8; 4] = [255; 4];
+pub const CLEAR: [u8; 4] = [0; 4];
+
+/// A path in `tests/`.
+pub fn path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+pub fn read(relative: &str) -> Vec<u8> {
+    std::fs::read(path(relative)).unwrap()
+}
+
+pub fn sized(width: f32, height: f32) -> Harness {
+    Harness::new().with_view(View::new(width, height))
+}
+
+pub fn scene(json: &str) -> Harness {
+    Harness::of(Scene::from_json(json).unwrap())
+}
+
+/// Adds an element with no children.
+pub fn put(ui: &mut Ui, name: &str, node: UINode) -> Entity {
+    ui.spawn(Element::new(name, node))
+}
+
+pub fn add_font(ui: &mut Ui, family: &str, relative: &str) {
+    ui.add_font(&FontFace { family: Some(family.into()), ..FontFace::new(relative) }, read(relative)).unwrap();
+}
+
+/// `node`, with its box at `[x, y, w, h]`.
+pub fn placed(node: UINode, [x, y, w, h]: [f32; 4]) -> UINode {
+    node.at(Anchor::TopLeft, x, y).size(w, h)
+}
+
+/// An opaque white box with square corners.
+pub fn block(rect: [f32; 4]) -> UINode {
+    placed(UINode::panel().bg(Color::WHITE).opacity(1.0).corner_radius(0.0), rect)
+}
+
+pub fn button(rect: [f32; 4]) -> UINode {
+    block(rect).kind(Kind::Button)
+}
+
+pub fn stretched(image: &str, rect: [f32; 4]) -> UINode {
+    placed(UINode::sprite(image).fit(Fit::Stretch), rect)
+}
+
+/// A text node with no shadow, in the view's corner.
+pub fn flat(text: &str) -> UINode {
+    UINode::label(text).at(Anchor::TopLeft, 0.0, 0.0).text_shadow(false)
+}
+
+pub fn png(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    RgbaImage::from_fn(width, height, |x, y| pixel(x, y).into()).write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+    bytes.into_inner()
+}
+
+pub fn rect(ui: &mut Ui, name: &str) -> [f32; 4] {
+    ui.rect(name).unwrap_or_else(|| panic!("{name} is not showing")).into()
+}
+
+pub fn pixel(picture: &RgbaImage, x: u32, y: u32) -> [u8; 4] {
+    picture[(x, y)].0
+}
+
+pub fn pixels(picture: &RgbaImage, xs: Range<u32>, ys: Range<u32>) -> impl Iterator<Item = [u8; 4]> {
+    ys.flat_map(move |y| xs.clone().map(move |x| pixel(picture, x, y)))
+}
+
+/// The area that is covered, in pixels.
+pub fn ink(picture: &RgbaImage) -> f32 {
+    picture.pixels().map(|pixel| f32::from(pixel[3]) / 255.0).sum()
+}
+
+pub fn messages(problems: Vec<Problem>) -> String {
+    problems.iter().map(|problem| format!("{problem}\n")).collect()
+}
+
+/// The names of what has been clicked since the last look.
+pub fn clicks(ui: &mut Ui) -> Vec<SmolStr> {
+    ui.take_events().into_iter().filter(|event| event.kind == UiEventKind::Clicked).map(|event| event.name).collect()
+}
+
+#[track_caller]
+pub fn assert_near<T: Copy + Into<f64> + std::fmt::Debug, const N: usize>(actual: [T; N], expected: [T; N], by: f64) {
+    let is_near = actual.iter().zip(expected).all(|(&a, b)| (a.into() - b.into()).abs() <= by);
+    assert!(is_near, "{actual:?} is not within {by} of {expected:?}");
+}
+
+#[track_caller]
+pub fn assert_says(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in {text:?}");
+    }
+}
+
+/// A bitmap's place in an atlas can move a filtered texel by a step, text and its shadow by two. Nothing else may differ.
+#[track_caller]
+pub fn assert_alike(expected: &RgbaImage, actual: &RgbaImage, what: &str) {
+    if let Some(Difference { pixels, first, picture }) = Difference::between(expected, actual, 2) {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        for (name, picture) in [("expected.png", expected), ("actual.png", actual), ("difference.png", &picture)] {
+            picture.save(folder.join(name)).unwrap();
+        }
+        panic!("{what}: {pixels} pixels differ, from {first:?}; the pictures are in {}", folder.display());
+    }
+}
+
+/// The `hudlight` command, with no display.
+pub fn player(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tested-player"));
+    command.args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+pub struct Outcome {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn run(command: &mut Command) -> Outcome {
+    let output =
+        command.output().unwrap_or_else(|error| panic!("{command:?}: {error}; tests/run installs what tests need"));
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Outcome { code: output.status.code().unwrap_or(-1), stdout, stderr }
+}
+
+/// What a command that must succeed printed.
+#[track_caller]
+pub fn stdout(command: &mut Command) -> String {
+    let outcome = run(command);
+    assert_eq!(outcome.code, 0, "{command:?}: {}", outcome.stderr);
+    outcome.stdout
+}
+
+/// A temporary folder of files.
+pub struct Project(tempfile::TempDir);
+
+impl Project {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let project = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| project.write(name, text));
+        project
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn picture(&self, name: &str) -> RgbaImage {
+        image::open(self.path(name)).unwrap().into_rgba8()
+    }
+
+    /// The `hudlight` command, run in this folder, with arguments that have spaces between them.
+    pub fn player(&self, arguments: &str) -> Command {
+        let mut command = player(arguments.split_whitespace());
+        command.current_dir(self.0.path());
+        command
+    }
+}

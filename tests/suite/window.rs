@@ -1,0 +1,182 @@
+//! The real window, on a virtual X display.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use hudlight_winit::WindowLink;
+use serde_json::{Value, json};
+use winit::event::{DeviceId, ElementState, MouseButton, WindowEvent};
+
+use crate::commands::{element, layout};
+use crate::support::*;
+
+/// A process that ends with the test.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+/// The player, in the corner of a display of its own.
+struct Desktop {
+    player: Running,
+    _server: Running,
+    display: String,
+    window: String,
+    project: Project,
+}
+
+impl Desktop {
+    fn play(project: Project, arguments: &str) -> Self {
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args("-displayfd 1 -nolisten tcp -screen 0 1024x900x24 -fbdir".split(' ')).arg(project.path(""));
+        let server = xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let mut server = Running(server.expect("Xvfb is missing; tests/run installs what tests need"));
+        let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+
+        let mut player = project.player(arguments);
+        let player = Running(player.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
+        let mut desktop = Self { player, _server: server, display, window: String::new(), project };
+        desktop.wait_until("the window opens", |desktop| {
+            desktop.window = run(&mut desktop.xdotool("search --onlyvisible --name Hudlight")).stdout.trim().into();
+            !desktop.window.is_empty()
+        });
+        desktop.act("windowfocus WINDOW");
+        desktop
+    }
+
+    fn xdotool(&self, words: &str) -> Command {
+        let mut command = Command::new("xdotool");
+        command.args(words.replace("WINDOW", &self.window).split(' ')).env("DISPLAY", &self.display);
+        command
+    }
+
+    fn act(&self, words: &str) {
+        stdout(&mut self.xdotool(words));
+    }
+
+    /// The screen, from the XWD file that Xvfb keeps it in.
+    fn screen(&self) -> RgbaImage {
+        let file = std::fs::read(self.project.path("Xvfb_screen0")).unwrap();
+        let bgra = file[file.len() - 1024 * 900 * 4..].as_chunks::<4>().0;
+        RgbaImage::from_raw(1024, 900, bgra.iter().flat_map(|&[b, g, r, _]| [r, g, b, 255]).collect()).unwrap()
+    }
+
+    #[track_caller]
+    fn wait_until(&mut self, what: &str, mut is_so: impl FnMut(&mut Self) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while !is_so(self) {
+            assert_eq!(self.player.0.try_wait().unwrap(), None, "the player ended before {what}");
+            if Instant::now() > deadline {
+                let picture = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("screen.png");
+                self.screen().save(&picture).unwrap();
+                panic!("waited in vain until {what}; the screen is in {}", picture.display());
+            }
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    /// Waits until the player's main thread has not run for half a second.
+    fn wait_until_asleep(&mut self) {
+        let schedule = format!("/proc/{}/stat", self.player.0.id());
+        let ticks = || std::fs::read_to_string(&schedule).unwrap().split(' ').skip(13).take(2).collect::<String>();
+        self.wait_until("the player sleeps", |_| {
+            let before = ticks();
+            std::thread::sleep(Duration::from_millis(500));
+            ticks() == before
+        });
+    }
+}
+
+/// Plays the demo in a window, and the same events through `hudlight render`, to know what the window should show.
+struct Session {
+    desktop: Desktop,
+    size: &'static str,
+    events: Vec<Value>,
+}
+
+impl Session {
+    fn replay(&self) -> String {
+        self.desktop.project.write("input.json", json!(self.events).to_string());
+        format!("--size {} --input input.json", self.size)
+    }
+
+    fn rect(&self, name: &str) -> [f64; 4] {
+        serde_json::from_value(element(&layout(&self.desktop.project, &self.replay()), name)["rect"].clone()).unwrap()
+    }
+
+    fn click(&mut self, name: &str) {
+        let [x, y, w, h] = self.rect(name);
+        let [x, y] = [x + w / 2.0, y + h / 2.0].map(f64::round);
+        self.desktop.act(&format!("mousemove {x} {y} click 1 mousemove 0 0"));
+        self.events.extend([json!({"down": [x, y]}), json!({"up": [x, y]}), json!({"wait": 0.5})]);
+    }
+
+    /// Waits until the middle of an opaque element is on screen exactly as `render` draws it.
+    #[track_caller]
+    fn expect(&mut self, name: &str) {
+        let [x, y, w, h] = self.rect(name);
+        let [x, y, w, h] = [x + w * 0.25, y + h * 0.25, w * 0.5, h * 0.5].map(|length| length as u32);
+        let middle = move |picture: &RgbaImage| image::imageops::crop_imm(picture, x, y, w, h).to_image();
+        stdout(&mut self.desktop.project.player(&format!("render {} -o expected.png", self.replay())));
+        let expected = middle(&self.desktop.project.picture("expected.png"));
+        self.desktop.wait_until(&format!("{name} shows"), |desktop| {
+            Difference::between(&expected, &middle(&desktop.screen()), 2).is_none()
+        });
+    }
+}
+
+#[test]
+fn the_demo_is_clicked_through_and_resized_into_another_variant() {
+    let desktop = Desktop::play(Project::with(&[]), "--size 640x360");
+    let mut session = Session { desktop, size: "640x360", events: Vec::new() };
+    session.expect("Play");
+    session.click("Play");
+    session.expect("Open shop");
+    session.click("Open shop");
+    session.expect("Buy Prism");
+    session.click("Close shop");
+    let landscape = session.rect("Open shop");
+    session.click("Open pause");
+    session.expect("Resume");
+    session.desktop.wait_until_asleep();
+
+    // The same place in the game, reached at the new size.
+    session.desktop.act("windowsize WINDOW 300 650");
+    (session.size, session.events) = ("300x650", Vec::new());
+    let [x, y, w, h] = session.rect("Play");
+    let middle = [x + w / 2.0, y + h / 2.0];
+    session.events =
+        vec![json!({"down": middle}), json!({"up": middle}), json!({"key": "Escape"}), json!({"wait": 0.5})];
+    session.expect("Resume");
+    session.click("Resume");
+    session.expect("Open shop");
+    assert!(session.rect("Open shop")[1] > landscape[1] + 200.0, "the portrait HUD has a tray along the bottom");
+
+    session.desktop.act("key Escape");
+    session.events.extend([json!({"key": "Escape"}), json!({"wait": 0.5})]);
+    session.expect("Resume");
+}
+
+#[test]
+fn the_link_follows_a_windows_size_and_scale() {
+    let mut ui = Ui::new();
+    put(&mut ui, "Go", button([100.0, 100.0, 10.0, 10.0]));
+    let mut link = WindowLink::with_size((800, 600).into(), 2.0, &mut ui);
+    link.on_event(&mut ui, &WindowEvent::Resized((1001, 501).into()));
+    assert_eq!((ui.view().size, ui.view().pixels()), (Vec2::new(500.5, 250.5), [1001, 501]));
+
+    let device_id = DeviceId::dummy();
+    let mouse = |state, button| WindowEvent::MouseInput { device_id, state, button };
+    let events = [
+        WindowEvent::CursorMoved { device_id, position: (210.0, 210.0).into() },
+        mouse(ElementState::Pressed, MouseButton::Right),
+        mouse(ElementState::Pressed, MouseButton::Left),
+        mouse(ElementState::Released, MouseButton::Left),
+    ];
+    assert_eq!(events.map(|event| link.on_event(&mut ui, &event)), [true; 4]);
+    assert_eq!(clicks(&mut ui), ["Go"]);
+}
