@@ -6,8 +6,12 @@ pub static DEFAULT_FONT: &[u8] = include_bytes!("../fonts/Inter.ttf");
 /// The demo's scene file.
 pub static DEMO_SCENE: &str = include_str!("../demo/scene.json");
 
-/// The demo's text: for each locale, the label of each element, by name.
-pub static DEMO_LANGUAGES: &str = include_str!("../demo/languages.json");
+/// The files of a new project, by name.
+pub static STARTER: &[(&str, &str)] = &[
+    ("scene.json", include_str!("../starter/scene.json")),
+    ("game.ts", include_str!("../starter/game.ts")),
+    ("tsconfig.json", include_str!("../starter/tsconfig.json")),
+];
 
 /// The file that the demo's scene calls `src`.
 pub fn demo_file(src: &str) -> Option<&'static [u8]> {
@@ -23,6 +27,7 @@ pub fn demo_file(src: &str) -> Option<&'static [u8]> {
         "fonts/Fredoka-Variable.woff2",
         "fonts/NotoSansArabic-SemiBold.ttf",
         "fonts/NotoSansJP-SemiBold.ttf",
+        "game.ts",
         "icons/bag.svg",
         "icons/bolt.svg",
         "icons/close.svg",
@@ -32,6 +37,7 @@ pub fn demo_file(src: &str) -> Option<&'static [u8]> {
         "icons/magnet.svg",
         "icons/pause.svg",
         "icons/star.svg",
+        "languages.ts",
         "skins/button.png",
         "skins/card.png",
     }

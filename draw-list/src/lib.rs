@@ -35,8 +35,8 @@ pub struct DrawList {
     pub textures: BTreeMap<u16, Texture>,
     /// The draw calls. They cover `quads` in order.
     pub batches: Vec<Batch>,
-    /// How many quads are blurred boxes. With none, a renderer can use a shorter shader.
-    pub blurred_boxes: usize,
+    /// How many elements have a blurred box or a ring. With none, a renderer can use a shorter shader.
+    pub costly_boxes: usize,
 }
 
 impl Default for DrawList {
@@ -49,7 +49,7 @@ impl Default for DrawList {
             colors: Atlas::new(Format::Color),
             textures: BTreeMap::new(),
             batches: Vec::new(),
-            blurred_boxes: 0,
+            costly_boxes: 0,
         }
     }
 }

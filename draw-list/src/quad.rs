@@ -25,7 +25,8 @@ pub struct Placement {
 pub enum Shape {
     /// Slack. Draws nothing.
     Empty,
-    /// The frame as a rounded box. The geometry is its drop, corner radius and blur σ.
+    /// The frame as a rounded box. The geometry is its drop, corner radius, blur σ and growth. A negative σ makes it a
+    /// ring of that width.
     Box,
     /// A bitmap, clipped to the frame. The geometry is added to the frame's four edges.
     Sprite,
@@ -98,6 +99,11 @@ impl Quad {
         Self::plain(Shape::Box, placement, [drop, radius, sigma, 0.0], color)
     }
 
+    /// A band of `width` that lies `gap` outside the placement's frame, whose corners have `radius`.
+    pub fn ring(placement: u32, radius: f32, gap: f32, width: f32, color: [u8; 4]) -> Self {
+        Self::plain(Shape::Box, placement, [0.0, radius + gap + width, -width, gap + width], color)
+    }
+
     /// A sprite, a shadow or a glyph.
     #[inline]
     pub fn bitmap(shape: Shape, placement: u32, geometry: [f32; 4], region: Region, color: [u8; 4]) -> Self {
@@ -105,10 +111,10 @@ impl Quad {
         Self { texels, source: source as u8, page, ..Self::plain(shape, placement, geometry, color) }
     }
 
-    /// Whether it is a box with a blur.
+    /// Whether it is a blurred box or a ring.
     #[inline]
-    pub fn is_blurred_box(&self) -> bool {
-        self.shape == Shape::Box as u8 && self.geometry[2] > 0.0
+    pub fn is_costly_box(&self) -> bool {
+        self.shape == Shape::Box as u8 && self.geometry[2] != 0.0
     }
 
     /// The key in [`DrawList::textures`](crate::DrawList::textures) of what this samples, if it is not an atlas.

@@ -36,17 +36,18 @@ mod tree;
 mod ui;
 mod workers;
 
+pub use accesskit;
 pub use glam::{self, Vec2};
 pub use hudlight_draw_list::{self as draw_list, DrawList, HostTexture};
-pub use input::{Input, Phase, PointerId, UiEvent, UiEventKind};
+pub use input::{Cursor, Input, KeyEvent, KeyState, Modifiers, Navigation, Phase, PointerId, UiEvent, UiEventKind};
 pub use layout::{
-    Align, Axis, Background, Insets, LabelStyle, Length, NodeStyle, Press, Rect, Shadow, StyleContext, Surface, View,
-    choose_variant, game_area, game_area_insets, ui_node_style, ui_scale,
+    Align, Axis, Background, Device, Insets, LabelStyle, Length, NodeStyle, Press, Rect, Scaling, Shadow, StyleContext,
+    Surface, View, choose_variant, game_area, game_area_insets, ui_node_style, ui_scale,
 };
 pub use legion::{self, Entity};
 pub use model::{
     Anchor, Color, ColorError, Fit, Foreign, Key, Kind, Name, Parent, Prop, TextAlign, TextVAlign, Track, UIAnimator,
-    UIClip, UINode, UIScreen,
+    UIClip, UINavigation, UINode, UIScreen,
 };
 pub use problem::{Problem, Severity};
 pub use scene::{

@@ -20,8 +20,10 @@ pub enum Severity {
 pub struct Problem {
     /// How bad it is.
     pub severity: Severity,
-    /// The scene's file, if it came from one.
+    /// The scene's file, if it came from one, or a script's.
     pub file: Option<PathBuf>,
+    /// The line and column in it, from 1.
+    pub position: Option<[u32; 2]>,
     /// The name of the entity at fault, if one is.
     pub element: Option<SmolStr>,
     /// The cause.
@@ -32,7 +34,8 @@ impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(if self.severity == Severity::Error { "error: " } else { "warning: " })?;
         if let Some(file) = &self.file {
-            write!(formatter, "{}: ", file.display())?;
+            let position = self.position.map(|[line, column]| format!(":{line}:{column}"));
+            write!(formatter, "{}{}: ", file.display(), position.unwrap_or_default())?;
         }
         match self.element.as_deref() {
             Some("") => formatter.write_str("an unnamed element: ")?,
@@ -55,11 +58,20 @@ impl Problems {
     /// A game that keeps making new mistakes, and never looks, must not fill memory with them.
     const MOST_KEPT: usize = 10_000;
 
-    pub fn report(&mut self, severity: Severity, element: Option<&SmolStr>, message: String) {
-        if self.seen.len() == Self::MOST_KEPT {
+    /// For a new scene, which may repeat the last one's mistakes.
+    pub fn start_file(&mut self, file: Option<PathBuf>) {
+        self.file = file;
+        self.seen = self.untold.iter().cloned().collect();
+    }
+
+    fn report(&mut self, severity: Severity, element: Option<&SmolStr>, message: String) {
+        self.add(Problem { severity, file: self.file.clone(), position: None, element: element.cloned(), message });
+    }
+
+    pub fn add(&mut self, problem: Problem) {
+        if self.seen.len() >= Self::MOST_KEPT {
             self.seen.clear();
         }
-        let problem = Problem { severity, file: self.file.clone(), element: element.cloned(), message };
         if self.untold.len() < Self::MOST_KEPT && self.seen.insert(problem.clone()) {
             self.untold.push(problem);
         }

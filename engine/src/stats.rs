@@ -19,11 +19,11 @@ impl std::ops::Sub for Stats {
 
     fn sub(self, earlier: Self) -> Self {
         Self {
-            shaped: self.shaped - earlier.shaped,
-            measured: self.measured - earlier.measured,
-            placed: self.placed - earlier.placed,
-            painted: self.painted - earlier.painted,
-            rasterized: self.rasterized - earlier.rasterized,
+            shaped: self.shaped.saturating_sub(earlier.shaped),
+            measured: self.measured.saturating_sub(earlier.measured),
+            placed: self.placed.saturating_sub(earlier.placed),
+            painted: self.painted.saturating_sub(earlier.painted),
+            rasterized: self.rasterized.saturating_sub(earlier.rasterized),
         }
     }
 }

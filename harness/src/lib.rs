@@ -1,6 +1,6 @@
-//! Tests a UI as a player would use it: click by name, let time pass, then read text, rects and pixels.
+//! Tests a UI as a player would use it: click by name, type, let time pass, then read text, rects and pixels.
 //!
-//! A [`Harness`] is a [`Ui`] with no window. Like an assertion, its methods panic with the reason when the UI is not as the
+//! A [`Harness`] is a [`Ui`] and its scripts, with no window. Like an assertion, its methods panic with the reason when the UI is not as the
 //! test expects. Only pictures need a GPU or a software renderer.
 //!
 //! ```
@@ -24,14 +24,17 @@ use std::time::Duration;
 
 use canvas::Canvas;
 pub use canvas::gpu;
-use hudlight_engine::{Color, Input, Phase, Scene, Ui, Vec2, View};
+use hudlight_engine::{Color, Input, KeyState, Navigation, Phase, Scene, Ui, Vec2, View};
 use hudlight_render::FrameStats;
+use hudlight_script::Scripts;
 pub use image::RgbaImage;
 pub use snapshot::Difference;
 
 /// A UI under test, in a 1280 × 720 view. It dereferences to its [`Ui`].
 pub struct Harness {
     ui: Ui,
+    /// For the test to play the game's part: to share values and take events.
+    pub scripts: Scripts,
     /// What pictures are drawn over. With `None` they are transparent.
     pub background: Option<Color>,
     canvas: Option<Canvas>,
@@ -46,10 +49,10 @@ impl Default for Harness {
 impl Harness {
     /// An empty UI.
     pub fn new() -> Self {
-        Self { ui: Ui::new(), background: None, canvas: None }.with_view(View::new(1280.0, 720.0))
+        Self::of(Scene::default())
     }
 
-    /// The scene file at `path`.
+    /// The scene file at `path`, with its scripts started.
     #[track_caller]
     pub fn open(path: impl AsRef<Path>) -> Self {
         match Scene::load(path) {
@@ -60,15 +63,22 @@ impl Harness {
 
     /// A scene that is already in memory.
     pub fn of(scene: Scene) -> Self {
-        let mut harness = Self::new();
-        harness.ui.load(scene);
-        harness
+        Self::hosting(scene, |_| {})
+    }
+
+    /// Like [`of`](Self::of), for scripts that need something from the game as they start. `host` can register and share it.
+    pub fn hosting(scene: Scene, host: impl FnOnce(&mut Scripts)) -> Self {
+        let (mut ui, mut scripts) = (Ui::new(), Scripts::new(scene.folder()));
+        ui.load(scene);
+        host(&mut scripts);
+        Self { ui, scripts, background: None, canvas: None }.with_view(View::new(1280.0, 720.0))
     }
 
     /// Sets the view.
     #[must_use]
     pub fn with_view(mut self, view: View) -> Self {
         self.ui.set_view(view);
+        self.update();
         self
     }
 
@@ -88,14 +98,71 @@ impl Harness {
     /// Clicks a point in the view, in CSS px.
     pub fn click_at(&mut self, position: impl Into<Vec2>) {
         let position = position.into();
-        for phase in [Phase::Move, Phase::Down, Phase::Up] {
-            self.ui.input(Input::mouse(phase, position));
+        self.send([Phase::Move, Phase::Down, Phase::Up].map(|phase| Input::mouse(phase, position)));
+    }
+
+    /// Moves the mouse to the middle of the showing element with this name.
+    #[track_caller]
+    pub fn hover(&mut self, name: &str) {
+        let position = self.middle(name);
+        self.send([Input::mouse(Phase::Move, position)]);
+    }
+
+    /// Presses and releases a key, such as `"Enter"`, `"w"` or `"Shift+Tab"`.
+    pub fn key(&mut self, key: &str) {
+        self.send([KeyState::Down, KeyState::Up].map(|state| Input::key(key, state)));
+    }
+
+    /// Types `text`.
+    pub fn type_text(&mut self, text: &str) {
+        self.send([Input::Text(text.into())]);
+    }
+
+    /// Does what a gamepad would.
+    pub fn navigate(&mut self, navigation: Navigation) {
+        self.send([Input::Navigate(navigation)]);
+    }
+
+    /// Like [`Ui::input`], and scripts get it too. No frame follows.
+    pub fn input(&mut self, input: Input) -> bool {
+        self.scripts.input(&mut self.ui, input)
+    }
+
+    /// Gives any `inputs` within one frame, and then runs that frame, in which no time passes.
+    pub fn send(&mut self, inputs: impl IntoIterator<Item = Input>) {
+        for input in inputs {
+            self.input(input);
+        }
+        self.update();
+    }
+
+    /// Runs the scripts for a frame in which no time passes, so that they see what the test has changed.
+    pub fn update(&mut self) {
+        self.scripts.update(&mut self.ui, Duration::ZERO);
+    }
+
+    /// Lets time pass, in frames of a 60th of a second if a script is waiting for any.
+    pub fn wait(&mut self, seconds: f64) {
+        let mut left = Duration::from_secs_f64(seconds);
+        while let Some(frame) = hudlight_script::frames(left).next() {
+            let elapsed = if self.scripts.next_update().is_some() { frame } else { left };
+            self.scripts.update(&mut self.ui, elapsed);
+            self.ui.advance(elapsed);
+            left -= elapsed;
         }
     }
 
-    /// Lets time pass.
-    pub fn wait(&mut self, seconds: f64) {
-        self.ui.advance(Duration::from_secs_f64(seconds));
+    /// The name of the button that has focus.
+    pub fn focused_name(&mut self) -> Option<&str> {
+        self.ui.focused().and_then(|entity| self.ui.name(entity))
+    }
+
+    /// Panics with any problems so far, such as a script's exception or a missing image.
+    #[track_caller]
+    pub fn assert_no_problems(&mut self) {
+        self.ui.exact_draw_list();
+        let problems: Vec<_> = self.ui.take_problems().iter().map(ToString::to_string).collect();
+        assert!(problems.is_empty(), "{}", problems.join("\n"));
     }
 
     /// The middle of the showing element with this name, in CSS px.

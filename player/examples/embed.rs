@@ -63,6 +63,7 @@ impl Game {
             self.gold += u32::from(event.kind == UiEventKind::Clicked && event.name == "Dig");
         }
         self.ui.set_text("Gold", format!("{} gold", self.gold));
+        self.link.update_cursor(&mut self.ui, &self.window);
         // End
 
         self.window.request_redraw();

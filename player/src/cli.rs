@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use hudlight_engine::{Color, Insets, Vec2, View};
+use hudlight_engine::{Color, Device, Insets, Vec2, View};
 
 /// Plays, renders, lays out and checks game UI scenes.
 #[derive(Parser)]
@@ -18,7 +19,9 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Open a window. This is the default command
+    /// Open a window that reloads on save. This is the default command
+    ///
+    /// F2 and Shift+F2 cycle through devices, F12 takes a screenshot, and Ctrl with +, - or 0 sets the UI size.
     Play(PlayOptions),
     /// Draw to a PNG, with no window
     Render(RenderOptions),
@@ -29,6 +32,17 @@ pub enum Command {
         /// A scene file
         scene: PathBuf,
     },
+    /// Start a project: a scene, a script, and what editors need to complete them
+    New {
+        /// A folder, which need not exist
+        dir: PathBuf,
+    },
+    /// Write this version's hudlight.d.ts and scene.schema.json, over any that are there
+    Typings {
+        /// A project's folder
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+    },
 }
 
 #[derive(Args)]
@@ -38,6 +52,12 @@ pub struct PlayOptions {
     /// The window's size in CSS px
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: Vec2,
+    /// Start on this device's view
+    #[arg(long, value_name = "NAME", value_parser = device())]
+    pub device: Option<Device>,
+    /// The player's UI size setting, which multiplies every scale
+    #[arg(long, value_name = "N", default_value = "1", value_parser = |text: &str| number(text, 0.1, 10.0))]
+    pub ui_size: f32,
     #[command(flatten)]
     pub look: LookOptions,
 }
@@ -59,6 +79,9 @@ pub struct RenderOptions {
     /// A CSS colour to draw over [default: transparent, or the demo's 3D scene]
     #[arg(long, value_name = "#RRGGBB")]
     pub background: Option<Color>,
+    /// Draw one contact sheet of the scene on phones, tablets and desktops
+    #[arg(long, conflicts_with_all = ["size", "safe_area", "device"])]
+    pub devices: bool,
     /// The PNG to write
     #[arg(short, long, value_name = "OUT.png")]
     pub output: PathBuf,
@@ -88,6 +111,12 @@ pub struct ViewOptions {
     /// What a notch covers, in CSS px
     #[arg(long, value_name = "T,R,B,L", default_value = "0,0,0,0", value_parser = |text: &str| numbers::<4>(text, &[','], 0.0))]
     pub safe_area: [f32; 4],
+    /// Take the size, dpr and safe area of this device
+    #[arg(long, value_name = "NAME", value_parser = device(), conflicts_with_all = ["size", "dpr", "safe_area"])]
+    pub device: Option<Device>,
+    /// The player's UI size setting, which multiplies every scale
+    #[arg(long, value_name = "N", default_value = "1", value_parser = |text: &str| number(text, 0.1, 10.0))]
+    pub ui_size: f32,
     /// Replay a JSON list of input events
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
@@ -100,15 +129,31 @@ pub struct ViewOptions {
 }
 
 impl ViewOptions {
-    /// The plain view of `size`.
-    pub fn of_size(size: Vec2) -> Self {
-        Self { scene: None, size, dpr: 1.0, safe_area: [0.0; 4], input: None, time: Duration::ZERO, press: None }
+    /// What `play` would start with.
+    pub fn of(&PlayOptions { size, device, ui_size, .. }: &PlayOptions) -> Self {
+        Self {
+            scene: None,
+            size,
+            dpr: 1.0,
+            safe_area: [0.0; 4],
+            device,
+            ui_size,
+            input: None,
+            time: Duration::ZERO,
+            press: None,
+        }
     }
 
     pub fn view(&self) -> View {
         let [top, right, bottom, left] = self.safe_area;
-        View { size: self.size, dpr: self.dpr, safe_area: Insets { top, right, bottom, left } }
+        let given = View { size: self.size, dpr: self.dpr, safe_area: Insets { top, right, bottom, left } };
+        self.device.map_or(given, |device| device.view)
     }
+}
+
+fn device() -> impl TypedValueParser<Value = Device> {
+    let names = PossibleValuesParser::new(Device::ALL.iter().map(|device| device.name));
+    names.try_map(|name| Device::named(&name).ok_or("there is no such device"))
 }
 
 fn number(text: &str, least: f32, most: f32) -> Result<f32, String> {

@@ -1,40 +1,49 @@
-//! What the player runs: a UI, and the demo's rules if the UI is the demo's.
+//! What the player runs: a UI, its scripts, and the island behind them.
 
+use std::cell::RefCell;
 use std::path::Path;
+use std::rc::Rc;
 use std::time::Duration;
 
-use hudlight_engine::{Input, Phase, Problem, Ui};
+use hudlight_engine::{Input, Problem, Scene, SceneError, Ui, View};
+use hudlight_script::Scripts;
 
 use crate::Error;
 use crate::cli::ViewOptions;
-use crate::demo::{Demo, Isle};
+use crate::files::Files;
+use crate::isle::Isle;
 
 pub struct Game {
     pub ui: Ui,
-    demo: Option<Demo>,
-    /// Behind a scene that is not the demo's, it stands still.
-    pub isle: Isle,
+    pub scripts: Scripts,
+    pub isle: Rc<RefCell<Isle>>,
+    pub files: Files,
 }
 
 impl Game {
-    /// With no `scene`, the demo.
-    pub fn load(scene: Option<&Path>) -> Result<Self, Error> {
-        let mut ui = scene.map_or_else(|| Ok(Ui::new()), Ui::open)?;
-        let demo = if scene.is_none() { Some(Demo::load(&mut ui)?) } else { None };
-        Ok(Self { ui, demo, isle: Isle::new() })
+    /// With no `scene`, the demo. Its scripts start with the first [`update`](Self::update).
+    pub fn load(scene: Option<&Path>, files: Files) -> Result<Self, SceneError> {
+        let (mut ui, mut scripts) = (Ui::new(), Scripts::new(files.clone()));
+        ui.load_with(scene.map_or_else(|| Scene::from_json(hudlight_assets::DEMO_SCENE), Scene::load)?, &files);
+        Ok(Self { ui, isle: Isle::hosting(&mut scripts), scripts, files })
+    }
+
+    pub fn open(scene: Option<&Path>) -> Result<Self, SceneError> {
+        Self::load(scene, Files::of_scene(scene))
     }
 
     /// Loads, and plays out the input and time that a command asks for. `first_frame` sees the UI before any of that.
-    pub fn staged(options: &ViewOptions, first_frame: impl FnOnce(&mut Ui)) -> Result<Self, Error> {
-        let mut game = Self::load(options.scene.as_deref())?;
-        game.ui.set_view(options.view());
+    pub fn staged(options: &ViewOptions, view: View, first_frame: impl FnOnce(&mut Ui)) -> Result<Self, Error> {
+        let mut game = Self::open(options.scene.as_deref())?;
+        game.ui.set_view(view);
+        game.ui.set_ui_size(options.ui_size);
         game.step(Duration::ZERO);
         first_frame(&mut game.ui);
         if let Some(path) = &options.input {
             crate::replay::replay(path, &mut game)?;
+            game.step(Duration::ZERO);
         }
         game.run_for(options.time);
-        game.step(Duration::ZERO);
         if let Some(name) = &options.press {
             if game.ui.find(name).is_none() {
                 return Err(Error::NoSuchButton(name.clone()));
@@ -44,21 +53,19 @@ impl Game {
         Ok(game)
     }
 
-    pub fn is_demo(&self) -> bool {
-        self.demo.is_some()
+    pub fn input(&mut self, input: Input) -> bool {
+        self.scripts.input(&mut self.ui, input)
     }
 
-    /// Whether anything but the UI needs another frame.
-    pub fn is_moving(&self) -> bool {
-        self.demo.as_ref().is_some_and(Demo::is_moving)
-    }
-
-    /// Runs the game for a frame. The UI's own time is not touched.
-    pub fn update(&mut self, elapsed: Duration) {
-        if let Some(demo) = &mut self.demo {
-            demo.update(&mut self.ui, &mut self.isle, elapsed.as_secs_f32());
-        }
-        self.isle.aim(self.ui.view().size, self.ui.game_area());
+    /// Runs the scripts for a frame, and returns whether the island moved. The UI's own time is not touched.
+    pub fn update(&mut self, elapsed: Duration) -> bool {
+        let pose = self.isle.borrow().pose;
+        self.scripts.update(&mut self.ui, elapsed);
+        // There is no game here to hear them.
+        self.scripts.take_events();
+        let mut isle = self.isle.borrow_mut();
+        isle.aim(self.ui.view().size, self.ui.game_area());
+        isle.pose != pose
     }
 
     fn step(&mut self, elapsed: Duration) {
@@ -66,32 +73,8 @@ impl Game {
         self.ui.advance(elapsed);
     }
 
-    /// In frames of a 60th of a second, and a shorter last one.
-    pub fn run_for(&mut self, mut duration: Duration) {
-        const FRAME: Duration = Duration::from_nanos(1_000_000_000_u64.div_ceil(60));
-        while !duration.is_zero() {
-            let elapsed = duration.min(FRAME);
-            self.step(elapsed);
-            duration -= elapsed;
-        }
-    }
-
-    /// Reacts to `input`, which the UI has already had.
-    pub fn after_input(&mut self, input: Input, was_taken: bool) {
-        let Some(demo) = &mut self.demo else { return };
-        demo.handle_events(&mut self.ui, &mut self.isle);
-        match input {
-            Input::Pointer { phase: Phase::Down, position, .. } if !was_taken => {
-                demo.tap(&mut self.ui, &mut self.isle, position)
-            }
-            _ => {}
-        }
-    }
-
-    pub fn key(&mut self, key: &str) {
-        if let (Some(demo), "Escape") = (&mut self.demo, key) {
-            demo.back(&mut self.ui);
-        }
+    pub fn run_for(&mut self, duration: Duration) {
+        hudlight_script::frames(duration).for_each(|frame| self.step(frame));
     }
 
     /// Prints the problems that are new, and returns them.

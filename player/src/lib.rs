@@ -2,9 +2,11 @@
 
 mod cli;
 mod commands;
-mod demo;
+mod files;
 mod frame;
 mod game;
+mod isle;
+mod mockup;
 mod replay;
 mod window;
 
@@ -22,6 +24,8 @@ pub fn main() -> ExitCode {
         Command::Render(options) => commands::render(&options),
         Command::Layout(options) => commands::layout(&options),
         Command::Check { scene } => commands::check(&scene),
+        Command::New { dir } => commands::new(&dir),
+        Command::Typings { dir } => commands::typings(&dir),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error}");

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use hudlight_engine::{Input, Phase, PointerId};
+use hudlight_engine::{Input, KeyState, Navigation, Phase, PointerId};
 use serde::Deserialize;
 
 use crate::Error;
@@ -12,8 +12,7 @@ use crate::game::Game;
 #[derive(Deserialize)]
 #[serde(try_from = "Fields")]
 enum Event {
-    Input(Input),
-    Key(String),
+    Inputs(Vec<Input>),
     Wait(Duration),
 }
 
@@ -26,9 +25,16 @@ struct Fields {
     cancel: Option<[f32; 2]>,
     /// Makes a pointer event a finger's.
     touch: Option<u64>,
-    focus_lost: Option<bool>,
+
+    /// Makes a `down` or `up` another mouse button's.
+    button: Option<u8>,
+    wheel: Option<[f32; 2]>,
     key: Option<String>,
+    key_down: Option<String>,
+    key_up: Option<String>,
     text: Option<String>,
+    navigate: Option<Navigation>,
+    focus_lost: Option<bool>,
     wait: Option<f64>,
 }
 
@@ -43,16 +49,36 @@ impl TryFrom<Fields> for Event {
             (Phase::Up, fields.up),
             (Phase::Cancel, fields.cancel),
         ];
-        let pointers = phases
-            .into_iter()
-            .filter_map(|(phase, position)| Some(Input::Pointer { id, phase, position: position?.into() }));
-        let mut events =
-            (pointers.chain(fields.focus_lost.filter(|lost| *lost).map(|_| Input::FocusLost)).map(Self::Input))
-                .chain(fields.key.into_iter().chain(fields.text).map(Self::Key))
-                .chain(fields.wait.map(duration).transpose()?.map(Self::Wait));
+        let pointers = phases.into_iter().filter_map(|(phase, position)| {
+            let position = position?.into();
+            Some(match (fields.button, phase) {
+                (Some(button @ 1..), Phase::Down | Phase::Up) => {
+                    vec![
+                        Input::mouse(Phase::Move, position),
+                        Input::MouseButton { button, is_down: phase == Phase::Down },
+                    ]
+                }
+                _ => vec![Input::Pointer { id, phase, position }],
+            })
+        });
+        let keystroke = fields.key.map(|key| vec![Input::key(&key, KeyState::Down), Input::key(&key, KeyState::Up)]);
+        let others = [
+            fields.wheel.map(|delta| Input::Wheel(delta.into())),
+            fields.key_down.map(|key| Input::key(&key, KeyState::Down)),
+            fields.key_up.map(|key| Input::key(&key, KeyState::Up)),
+            fields.text.map(|text| Input::Text(text.into())),
+            fields.navigate.map(Input::Navigate),
+            fields.focus_lost.filter(|is_lost| *is_lost).map(|_| Input::FocusLost),
+        ];
+        let inputs = pointers.chain(keystroke).chain(others.into_iter().flatten().map(|input| vec![input]));
+        let mut events = inputs.map(Self::Inputs).chain(fields.wait.map(duration).transpose()?.map(Self::Wait));
         match (events.next(), events.next()) {
             (Some(event), None) => Ok(event),
-            _ => Err("an event has exactly one of move, down, up, cancel, focusLost, key, text and wait".into()),
+            _ => {
+                Err("an event has exactly one of move, down, up, cancel, wheel, key, keyDown, keyUp, text, navigate, \
+                      focusLost and wait"
+                    .into())
+            }
         }
     }
 }
@@ -70,11 +96,7 @@ pub fn replay(path: &Path, game: &mut Game) -> Result<(), Error> {
             .map_err(|cause| Error::file(path, cause))?;
     for event in events {
         match event {
-            Event::Input(input) => {
-                let was_taken = game.ui.input(input);
-                game.after_input(input, was_taken);
-            }
-            Event::Key(key) => game.key(&key),
+            Event::Inputs(inputs) => inputs.into_iter().for_each(|input| _ = game.input(input)),
             Event::Wait(duration) => game.run_for(duration),
         }
     }

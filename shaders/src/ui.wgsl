@@ -1,7 +1,7 @@
 // The UI pass: one instanced pipeline for boxes, shadows, sprites and glyphs.
 // The records and their constants are documented in hudlight-draw-list.
 
-// Off, it leaves out blurred boxes and lone textures. Few frames have either, and a software rasteriser pays for every
+// Off, it leaves out blurs, rings and lone textures. Few frames have any, and a software rasteriser pays for every
 // branch in every pixel, as a phone does in registers.
 override is_general: bool = true;
 
@@ -65,7 +65,7 @@ struct Varyings {
     // xy: half the outline's size. zw: pixels per unit, across each pair of edges.
     @location(2) @interpolate(flat, either) outline: vec4f,
     @location(3) @interpolate(flat, either) uv_bounds: vec4f,
-    // Corner radius, blur σ, source, and the atlas page or a lone texture's mip level.
+    // Corner radius; blur σ, or minus a ring's width; source; and the atlas page or a lone texture's mip level.
     @location(4) @interpolate(flat, either) paint: vec4f,
 }
 
@@ -101,9 +101,9 @@ fn vertex(@builtin(vertex_index) index: u32, quad: Quad) -> Varyings {
     var nudge = vec2(0.0);
 
     if shape == SHAPE_BOX {
-        outline += vec4(0.0, quad.geometry.x, 0.0, quad.geometry.x);
+        outline += vec4(0.0, quad.geometry.x, 0.0, quad.geometry.x) + vec4(-1.0, -1.0, 1.0, 1.0) * quad.geometry.w;
         let half_size = (outline.zw - outline.xy) / 2.0;
-        let margin = fringe + BLUR_REACH * quad.geometry.z;
+        let margin = fringe + BLUR_REACH * max(quad.geometry.z, 0.0);
         covered = outline + vec4(-margin, margin);
         mapped = covered;
         out.paint = vec4(min(quad.geometry.y, min(half_size.x, half_size.y)), quad.geometry.z, 0.0, 0.0);
@@ -220,6 +220,9 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     var color = in.color * box_coverage(in.point.xy, in.outline.xy, in.paint.x, in.outline.zw);
     if source == SOURCE_COLOR_ATLAS {
         color *= textureSampleLevel(colors, bilinear, uv, u32(in.paint.w), 0.0);
+    } else if is_general && in.paint.y < 0.0 {
+        let hole = in.outline.xy + in.paint.y;
+        color -= in.color * box_coverage(in.point.xy, hole, max(in.paint.x + in.paint.y, 0.0), in.outline.zw);
     } else if is_general && source >= SOURCE_MASK_TEXTURE {
         let texel = sample_lone(uv, in.paint.w);
         color *= select(texel, texel.rrrr, source == SOURCE_MASK_TEXTURE);

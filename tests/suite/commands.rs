@@ -117,3 +117,53 @@ fn the_demo_has_nothing_for_check_to_report() {
     let outcome = run(player(["check"]).arg(path("../assets/demo/scene.json")));
     assert_eq!((outcome.code, outcome.stderr.as_str()), (0, ""));
 }
+
+#[test]
+fn a_new_project_is_clean_and_is_played_by_a_replay() {
+    let keys = r#"[{"key": "Enter"}, {"keyDown": "Space"}, {"keyUp": "Space"}, {"navigate": "activate"}, {"key": "Tab"}, {"move": [640, 660]}]"#;
+    let project = Project::with(&[("keys.json", keys)]);
+    stdout(&mut project.player("new my/game"));
+    assert_says(&stdout(&mut project.player("check my/game/scene.json")), &["0 errors, 0 warnings"]);
+    let played = layout(&project, "my/game/scene.json --input keys.json");
+    assert_eq!(
+        [&element(&played, "Score")["text"], &played["focused"], &played["hovered"]],
+        ["Score: 2", "Quit", "Collect"]
+    );
+
+    let schema: Value =
+        serde_json::from_slice(&std::fs::read(project.path("my/game/scene.schema.json")).unwrap()).unwrap();
+    let opacity = &schema["definitions"]["UINode"]["properties"]["opacity"];
+    assert_eq!([&opacity["default"], &opacity["maximum"]], [&json!(0.5), &json!(1)]);
+
+    project.write("my/game/game.ts", "mine");
+    std::fs::remove_file(project.path("my/game/scene.json")).unwrap();
+    assert_says(&run(&mut project.player("new my/game")).stderr, &["game.ts", "already exists"]);
+    assert!(
+        std::fs::read(project.path("my/game/game.ts")).unwrap() == b"mine"
+            && !project.path("my/game/scene.json").exists()
+    );
+}
+
+#[test]
+fn a_contact_sheet_shows_each_device_with_its_own_variant() {
+    let fill = |limit: &str, color: &str| {
+        let node = json!({"kind": "panel", "text": "", "x": 0, "y": 0, "w": 1, "h": 1, "opacity": 1, "bg": color});
+        json!({"name": "HUD", "components": {"UIScreen": {limit: 1}, "UINode": node}})
+    };
+    let scene = json!({"entities": [fill("maxAspect", "lime"), fill("minAspect", "blue")]}).to_string();
+    let project = Project::with(&[("hud.json", &scene)]);
+    stdout(&mut project.player("render hud.json --devices -o sheet.png"));
+    let sheet = project.picture("sheet.png");
+    for (color, is_upright) in [(GREEN, true), (BLUE, false)] {
+        let views =
+            Device::ALL.iter().map(|device| device.view).filter(|view| (view.size.x < view.size.y) == is_upright);
+        let safe_area: f32 = views
+            .map(|View { size, safe_area: it, .. }| {
+                (size.x - it.left - it.right) * (size.y - it.top - it.bottom) * 0.4 * 0.4
+            })
+            .sum();
+        assert_near([sheet.pixels().filter(|pixel| pixel.0 == color).count() as f32 / safe_area], [1.0], 0.02);
+    }
+    let on_a_phone = layout(&project, "hud.json --device phone");
+    assert_eq!(on_a_phone["gameArea"], json!([0.0, 59.0, 393.0, 759.0]));
+}

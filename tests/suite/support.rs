@@ -1,7 +1,7 @@
 //! What many tests need.
 
 use std::ffi::OsStr;
-use std::io::Cursor;
+
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -65,7 +65,7 @@ pub fn flat(text: &str) -> UINode {
 }
 
 pub fn png(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
-    let mut bytes = Cursor::new(Vec::new());
+    let mut bytes = std::io::Cursor::new(Vec::new());
     RgbaImage::from_fn(width, height, |x, y| pixel(x, y).into()).write_to(&mut bytes, image::ImageFormat::Png).unwrap();
     bytes.into_inner()
 }
@@ -124,7 +124,7 @@ pub fn assert_alike(expected: &RgbaImage, actual: &RgbaImage, what: &str) {
 /// The `hudlight` command, with no display.
 pub fn player(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tested-player"));
-    command.args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command.args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("DBUS_SESSION_BUS_ADDRESS");
     command
 }
 

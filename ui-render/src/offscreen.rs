@@ -74,7 +74,7 @@ impl Offscreen {
             u64::from(padded_row_bytes(width, format)) * u64::from(height),
             limits.max_buffer_size,
         )?;
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING;
         let view = texture(&gpu.device, "hudlight offscreen", [width, height, 1], format, usage)
             .create_view(&Default::default());
         Ok(Self { gpu: gpu.clone(), view })

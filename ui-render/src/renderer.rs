@@ -208,7 +208,7 @@ impl Pass {
             )
         });
 
-        self.is_general = list.blurred_boxes > 0 || list.batches.iter().any(|batch| batch.texture.is_some());
+        self.is_general = list.costly_boxes > 0 || list.batches.iter().any(|batch| batch.texture.is_some());
         self.draws.extend(
             list.batches
                 .iter()

@@ -1,4 +1,5 @@
-//! Connects a Hudlight [`Ui`] to a winit window: its size, its scale, its pointers and the time.
+//! Connects a Hudlight [`Ui`] to a winit window: its size and scale, pointers, keys, the cursor and the time. With their
+//! features, `ScreenReader` and `watch_gamepads` connect those too.
 //!
 //! ```no_run
 //! # use {hudlight_engine::Ui, winit::{event::WindowEvent, event_loop::ActiveEventLoop, window::Window}};
@@ -13,21 +14,36 @@
 //! # }
 //! ```
 
+#[cfg(feature = "gamepad")]
+mod gamepad;
+mod keyboard;
+#[cfg(feature = "screen-reader")]
+mod screen_reader;
+mod stick;
+
 use std::time::{Duration, Instant};
 
-use hudlight_engine::{Input, Phase, Ui, Vec2, View};
+#[cfg(feature = "gamepad")]
+pub use gamepad::watch_gamepads;
+use hudlight_engine::{Cursor, Input, Modifiers, Phase, Rect, Ui, Vec2, View};
+#[cfg(feature = "screen-reader")]
+pub use screen_reader::ScreenReader;
+pub use stick::Stick;
 use winit::dpi::{PhysicalPosition, PhysicalSize};
-use winit::event::{ElementState, MouseButton, TouchPhase, WindowEvent};
+use winit::event::{Ime, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::event_loop::ControlFlow;
-use winit::window::Window;
+use winit::window::{CursorIcon, Window};
 
 /// What one window has told a UI so far.
 #[derive(Debug)]
 pub struct WindowLink {
     size: PhysicalSize<u32>,
     scale_factor: f64,
+    emulated: Option<View>,
     /// winit's button events do not say where they happened.
-    cursor: Option<PhysicalPosition<f64>>,
+    mouse: Option<PhysicalPosition<f64>>,
+    modifiers: Modifiers,
+    cursor: Cursor,
     /// The time that the UI has been advanced to.
     clock: Instant,
     is_asleep: bool,
@@ -41,7 +57,16 @@ impl WindowLink {
 
     /// Like [`new`](Self::new), for a surface whose size is known some other way.
     pub fn with_size(size: PhysicalSize<u32>, scale_factor: f64, ui: &mut Ui) -> Self {
-        let link = Self { size, scale_factor, cursor: None, clock: Instant::now(), is_asleep: false };
+        let link = Self {
+            size,
+            scale_factor,
+            emulated: None,
+            mouse: None,
+            modifiers: Modifiers::empty(),
+            cursor: Cursor::Default,
+            clock: Instant::now(),
+            is_asleep: false,
+        };
         link.update_view(ui);
         link
     }
@@ -49,10 +74,20 @@ impl WindowLink {
     /// Passes `event` on, and returns whether the UI took it. `RedrawRequested` advances the UI's time, so pass that
     /// before drawing.
     pub fn on_event(&mut self, ui: &mut Ui, event: &WindowEvent) -> bool {
+        self.on_event_with(ui, event, Ui::input)
+    }
+
+    /// Like [`on_event`](Self::on_event), with `deliver` in place of [`Ui::input`]: for scripts, or for a game that wants
+    /// to see each input.
+    pub fn on_event_with(
+        &mut self,
+        ui: &mut Ui,
+        event: &WindowEvent,
+        mut deliver: impl FnMut(&mut Ui, Input) -> bool,
+    ) -> bool {
         // What this event starts must start now, and not when the window fell asleep.
-        if std::mem::take(&mut self.is_asleep) || *event == WindowEvent::RedrawRequested {
-            let now = Instant::now();
-            ui.advance(now - std::mem::replace(&mut self.clock, now));
+        if self.is_asleep || *event == WindowEvent::RedrawRequested {
+            self.advance(ui);
         }
         match *event {
             WindowEvent::Resized(size) => {
@@ -63,48 +98,38 @@ impl WindowLink {
                 self.scale_factor = scale_factor;
                 self.update_view(ui);
             }
-            WindowEvent::CursorMoved { position, .. } => self.cursor = Some(position),
-            // Other buttons and the wheel press nothing, but must not reach the game through a button.
-            WindowEvent::MouseWheel { .. } | WindowEvent::MouseInput { state: ElementState::Pressed, .. }
-                if self.input(event).is_none() =>
-            {
-                return self.cursor().is_some_and(|cursor| ui.hit_entity(cursor).is_some());
-            }
+            WindowEvent::CursorMoved { position, .. } => self.mouse = Some(position),
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = keyboard::modifiers(modifiers.state()),
             _ => {}
         }
-        self.input(event).is_some_and(|input| ui.input(input))
+        let inputs = [self.input(event), keyboard::typed(event, self.modifiers)];
+        inputs.into_iter().flatten().fold(false, |was_taken, input| deliver(ui, input) | was_taken)
     }
 
-    /// What `event` means to a UI, if anything. A game can use it for the presses that the UI did not take.
-    pub fn input(&self, event: &WindowEvent) -> Option<Input> {
-        Some(match *event {
-            WindowEvent::CursorMoved { position, .. } => Input::mouse(Phase::Move, self.css(position)),
-            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => {
-                Input::mouse(if state.is_pressed() { Phase::Down } else { Phase::Up }, self.cursor()?)
-            }
-            WindowEvent::Touch(touch) => {
-                let phase = match touch.phase {
-                    TouchPhase::Started => Phase::Down,
-                    TouchPhase::Moved => Phase::Move,
-                    TouchPhase::Ended => Phase::Up,
-                    TouchPhase::Cancelled => Phase::Cancel,
-                };
-                Input::touch(touch.id, phase, self.css(touch.location))
-            }
-            WindowEvent::Focused(false) => Input::FocusLost,
-            _ => return None,
-        })
+    /// Brings the UI's time up to now. Call it before changing a sleeping UI from outside a window event.
+    pub fn advance(&mut self, ui: &mut Ui) {
+        let now = Instant::now();
+        ui.advance(now - std::mem::replace(&mut self.clock, now));
+        self.is_asleep = false;
     }
 
-    /// Where the mouse last was, in CSS px.
-    pub fn cursor(&self) -> Option<Vec2> {
-        self.cursor.map(|position| self.css(position))
+    /// For a new UI, which must not be given the time that the last one slept through.
+    pub fn restart_clock(&mut self) {
+        self.clock = Instant::now();
     }
 
-    /// Asks `window` to redraw if the UI's picture has changed, and says how long the event loop may sleep.
-    ///
-    /// A game that draws every frame anyway has no need of this.
+    /// Shows a hand over buttons. It leaves the cursor alone while nothing changes, so a game can set its own.
+    pub fn update_cursor(&mut self, ui: &mut Ui, window: &Window) {
+        let cursor = ui.cursor();
+        if std::mem::replace(&mut self.cursor, cursor) != cursor {
+            window.set_cursor(if cursor == Cursor::Pointer { CursorIcon::Pointer } else { CursorIcon::Default });
+        }
+    }
+
+    /// Updates the cursor, asks `window` to redraw if the UI's picture has changed, and says how long the event loop may
+    /// sleep. A game that draws every frame anyway needs only [`update_cursor`](Self::update_cursor).
     pub fn schedule(&mut self, ui: &mut Ui, window: &Window) -> ControlFlow {
+        self.update_cursor(ui, window);
         // A window with no area draws nothing, and would ask again for ever.
         let next_frame = ui.next_frame().filter(|_| self.size.width > 0 && self.size.height > 0);
         self.is_asleep = next_frame != Some(Duration::ZERO);
@@ -118,12 +143,77 @@ impl WindowLink {
         }
     }
 
-    fn css(&self, position: PhysicalPosition<f64>) -> Vec2 {
+    /// Holds `ui` at another device's view whatever the window's size, or with `None` stops. Draw it into
+    /// [`viewport`](Self::viewport), which is where pointers are then measured from.
+    pub fn emulate(&mut self, ui: &mut Ui, view: Option<View>) {
+        self.emulated = view;
+        ui.set_view(view.unwrap_or(self.window_view()));
+    }
+
+    /// The window's own size and scale.
+    pub fn window_view(&self) -> View {
+        View::from_pixels(self.size.width, self.size.height, self.scale_factor as f32)
+    }
+
+    /// The part of the window that the UI's view is in, in the window's CSS px.
+    pub fn viewport(&self) -> Rect {
+        let room = self.window_view().size;
+        let size = self.emulated.map_or(room, |view| view.size * (room * 0.92 / view.size).min_element().min(1.0));
+        let corner = ((room - size) / 2.0).round();
+        Rect { x: corner.x, y: corner.y, w: size.x, h: size.y }
+    }
+
+    fn input(&self, event: &WindowEvent) -> Option<Input> {
+        /// As in browsers.
+        const LINE: f32 = 40.0;
+        let mouse = |phase| Some(Input::mouse(phase, self.css(self.mouse?)));
+        match *event {
+            WindowEvent::CursorMoved { .. } => mouse(Phase::Move),
+            WindowEvent::CursorLeft { .. } => mouse(Phase::Leave),
+            WindowEvent::MouseInput { state, button, .. } => {
+                let button = match button {
+                    MouseButton::Left => return mouse(if state.is_pressed() { Phase::Down } else { Phase::Up }),
+                    MouseButton::Middle => 1,
+                    MouseButton::Right => 2,
+                    MouseButton::Back => 3,
+                    MouseButton::Forward => 4,
+                    MouseButton::Other(_) => return None,
+                };
+                Some(Input::MouseButton { button, is_down: state.is_pressed() })
+            }
+            WindowEvent::MouseWheel { delta, .. } => Some(Input::Wheel(match delta {
+                MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y) * -LINE,
+                MouseScrollDelta::PixelDelta(pixels) => -self.logical(pixels),
+            })),
+            WindowEvent::Touch(touch) => {
+                let phase = match touch.phase {
+                    TouchPhase::Started => Phase::Down,
+                    TouchPhase::Moved => Phase::Move,
+                    TouchPhase::Ended => Phase::Up,
+                    TouchPhase::Cancelled => Phase::Cancel,
+                };
+                Some(Input::touch(touch.id, phase, self.css(touch.location)))
+            }
+            // winit makes these up for keys that were down when the window gained focus, such as Alt+Tab's.
+            WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => {
+                Some(keyboard::key(event, self.modifiers))
+            }
+            WindowEvent::Ime(Ime::Commit(ref text)) => Some(Input::Text(text.into())),
+            WindowEvent::Focused(false) => Some(Input::FocusLost),
+            _ => None,
+        }
+    }
+
+    fn logical(&self, position: PhysicalPosition<f64>) -> Vec2 {
         <[f32; 2]>::from(position.to_logical::<f32>(self.scale_factor)).into()
     }
 
+    fn css(&self, position: PhysicalPosition<f64>) -> Vec2 {
+        let (Rect { x, y, w, .. }, position) = (self.viewport(), self.logical(position));
+        self.emulated.map_or(position, |view| (position - Vec2::new(x, y)) * view.size.x / w.max(1.0))
+    }
+
     fn update_view(&self, ui: &mut Ui) {
-        let view = View::from_pixels(self.size.width, self.size.height, self.scale_factor as f32);
-        ui.set_view(view.safe_area(ui.view().safe_area));
+        ui.set_view(self.emulated.unwrap_or(self.window_view().safe_area(ui.view().safe_area)));
     }
 }

@@ -31,6 +31,10 @@ pub(crate) struct Image {
 }
 
 impl Image {
+    pub fn file(origin: String, bytes: Bytes) -> Arc<Self> {
+        Arc::new(Self { origin, encoded: Arc::new(bytes), ..Self::default() })
+    }
+
     /// `None` until it has been decoded.
     #[inline]
     pub fn picture(&self) -> Option<&Result<Picture, String>> {
@@ -74,10 +78,6 @@ pub(crate) struct Images {
 impl Images {
     /// How much that nothing shows stays decoded, in case it comes back.
     const SPARE_BYTES: usize = 32 << 20;
-
-    pub fn add_file(&mut self, id: SmolStr, origin: String, bytes: Bytes) {
-        self.files.insert(id, Arc::new(Image { origin, encoded: Arc::new(bytes), ..Image::default() }));
-    }
 
     pub fn set_texture(&mut self, id: SmolStr, picture: Picture) {
         self.textures.insert(id, Arc::new(Image { picture: Ok(picture).into(), ..Image::default() }));

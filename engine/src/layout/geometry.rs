@@ -94,7 +94,7 @@ impl Layout {
 
     /// The bounds of a showing element, in CSS px.
     pub fn rect(&self, tree: &Tree, slot: Slot) -> Option<Rect> {
-        let placed = Some(&self.boxes[slot]).filter(|placed| placed.shown)?;
+        let placed = self.boxes.get(slot).filter(|placed| placed.shown)?;
         let to_css = Affine2::from_scale(Vec2::splat(self.view.dpr.recip()));
         Some(placed.bounds(to_css * self.to_view(tree, slot, true)))
     }
@@ -112,7 +112,7 @@ impl Layout {
         point: Vec2,
         corner_radius: impl Fn(&Self, Slot) -> Option<f32>,
     ) -> Option<Slot> {
-        if !Rect::between(Vec2::ZERO, self.view.size).contains(point) {
+        if !self.view.rect().contains(point) {
             return None;
         }
         while let Some((slot, _)) = self.hits.stale.pop() {

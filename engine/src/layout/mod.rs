@@ -1,5 +1,6 @@
 //! From components to boxes. Only elements that changed, and those inside them, are visited.
 
+mod device;
 mod geometry;
 mod label;
 mod screen_rules;
@@ -8,10 +9,12 @@ mod style;
 pub(crate) mod units;
 mod view;
 
+pub use device::Device;
 pub(crate) use geometry::{HitIndex, LayoutBox};
 pub(crate) use label::Label;
+use rustc_hash::FxHashSet;
 pub(crate) use screen_rules::Limits;
-pub use screen_rules::{choose_variant, game_area, game_area_insets, ui_scale};
+pub use screen_rules::{Scaling, choose_variant, game_area, game_area_insets, ui_scale};
 use screens::Screens;
 use smol_str::SmolStr;
 pub use style::{
@@ -23,18 +26,22 @@ use crate::model::Change;
 use crate::problem::Problems;
 use crate::text::Shaper;
 use crate::tree::{Dirty, Slot, SlotVec, Tree};
-use crate::{Stats, UINode};
+use crate::{Kind, Stats, UINode};
 
 #[derive(Default)]
 pub(crate) struct Layout {
     pub view: View,
-    pub reference_height: f32,
+    pub scaling: Scaling,
     pub screens: Screens,
     /// The root's is the view.
     pub boxes: SlotVec<LayoutBox>,
     pub labels: SlotVec<Option<Label>>,
     /// The buttons that are held down, and their names, which `pressWith` refers to.
     pub held: Vec<(Slot, SmolStr)>,
+    /// The button that is drawn with a focus ring.
+    pub ringed: Option<Slot>,
+    /// Buttons that have been as large as the view.
+    pub backdrops: FxHashSet<Slot>,
     /// What painting has yet to see.
     pub unpainted: Dirty,
     pub hits: HitIndex,
@@ -44,7 +51,7 @@ impl Layout {
     pub fn resolve_screens(&mut self, tree: &mut Tree) {
         if std::mem::take(&mut tree.screens_changed) {
             *self.boxes.reach(Slot::ROOT) = LayoutBox::of_view(&self.view);
-            self.screens.resolve(tree, self.view, self.reference_height);
+            self.screens.resolve(tree, self.view, self.scaling);
         }
     }
 
@@ -63,6 +70,7 @@ impl Layout {
     pub fn forget(&mut self, slot: Slot) {
         self.boxes.take(slot);
         self.labels.take(slot);
+        self.backdrops.remove(&slot);
     }
 
     /// The context for a node's box. Painting adds whether it has a sprite.
@@ -109,6 +117,7 @@ impl Pass<'_> {
             change |= Change::ORDER | Change::LAYOUT;
         }
         let mut inside = change & Change::ORDER;
+        tree.reach_revision += u64::from(!inside.is_empty());
         if !change.intersects(Change::TEXT | Change::LAYOUT | Change::POSITION) {
             layout.unpainted.mark(slot, change);
             if !inside.is_empty() {
@@ -126,6 +135,9 @@ impl Pass<'_> {
             };
             size = label::measure(&style, &mut layout.labels[slot], container.size, shape);
             self.stats.measured += 1;
+            if node.kind == Kind::Button && size.cmpge(layout.boxes[Slot::ROOT].size).all() {
+                layout.backdrops.insert(slot);
+            }
             change |= Change::PAINT;
         }
 
@@ -149,6 +161,7 @@ impl Pass<'_> {
 
     fn hide(&mut self, slot: Slot) {
         if std::mem::take(&mut self.layout.boxes[slot].shown) {
+            self.tree.reach_revision += 1;
             self.layout.unpainted.mark(slot, Change::ORDER);
             self.visit_followers(slot, Change::LAYOUT);
         }

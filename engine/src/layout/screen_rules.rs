@@ -26,25 +26,36 @@ pub fn choose_variant<'a>(variants: impl IntoIterator<Item = &'a UIScreen>, size
     chosen.filter(|_| span.holds(view)).map(|(index, _)| index)
 }
 
+/// What decides UI scales besides each screen's design size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scaling {
+    /// The view height at which UI with no design size has a scale of 1, or 0 for raw pixels.
+    pub reference_height: f32,
+    /// The player's setting, which multiplies every scale.
+    pub ui_size: f32,
+}
+
+impl Default for Scaling {
+    fn default() -> Self {
+        Self { reference_height: 0.0, ui_size: 1.0 }
+    }
+}
+
 /// What multiplies the lengths of an element on `screen`, or of a loose one, in a view of `size`.
 ///
-/// The screen's design size decides it, or else a `reference_height` above 0. With neither it is 1.
-pub fn ui_scale(screen: Option<&UIScreen>, size: Vec2, reference_height: f32) -> f64 {
+/// The screen's design size decides it, or else the reference height. With neither it is 1. The UI size multiplies that.
+pub fn ui_scale(screen: Option<&UIScreen>, size: Vec2, scaling: Scaling) -> f64 {
     let ratio = |actual: f32, designed: f32| (designed > 0.0).then(|| f64::from(actual) / f64::from(designed));
     let designed = screen.and_then(|screen| {
         [ratio(size.x, screen.design_width), ratio(size.y, screen.design_height)].into_iter().flatten().reduce(f64::min)
     });
-    designed.or(ratio(size.y, reference_height)).unwrap_or(1.0)
+    designed.or(ratio(size.y, scaling.reference_height)).unwrap_or(1.0) * f64::from(scaling.ui_size)
 }
 
 /// On each edge, the safe area plus the largest inset of the screens that are `showing`, each at its own UI scale.
-pub fn game_area_insets<'a>(
-    showing: impl IntoIterator<Item = &'a UIScreen>,
-    view: &View,
-    reference_height: f32,
-) -> Insets {
+pub fn game_area_insets<'a>(showing: impl IntoIterator<Item = &'a UIScreen>, view: &View, scaling: Scaling) -> Insets {
     let [top, right, bottom, left] = showing.into_iter().fold([0.0_f32; 4], |held, screen| {
-        let scale = ui_scale(Some(screen), view.size, reference_height) as f32;
+        let scale = ui_scale(Some(screen), view.size, scaling) as f32;
         let insets = [screen.inset_top, screen.inset_right, screen.inset_bottom, screen.inset_left];
         std::array::from_fn(|edge| held[edge].max(insets[edge] * scale))
     });
@@ -53,8 +64,8 @@ pub fn game_area_insets<'a>(
 }
 
 /// The view less its [`game_area_insets`], in CSS px.
-pub fn game_area<'a>(showing: impl IntoIterator<Item = &'a UIScreen>, view: &View, reference_height: f32) -> Rect {
-    let Insets { top, right, bottom, left } = game_area_insets(showing, view, reference_height);
+pub fn game_area<'a>(showing: impl IntoIterator<Item = &'a UIScreen>, view: &View, scaling: Scaling) -> Rect {
+    let Insets { top, right, bottom, left } = game_area_insets(showing, view, scaling);
     Rect { x: left, y: top, w: (view.size.x - left - right).max(0.0), h: (view.size.y - top - bottom).max(0.0) }
 }
 
@@ -72,6 +83,18 @@ impl Limits {
             min: Vec2::new(screen.min_height, screen.min_aspect),
             max: Vec2::select(max.cmpgt(Vec2::ZERO), max, Vec2::INFINITY),
         }
+    }
+
+    /// Describes the views for which [`choose_variant`] picks none of `variants`.
+    pub fn uncovered<'a>(variants: impl IntoIterator<Item = &'a UIScreen>) -> Vec<String> {
+        let Some(Self { min, max }) = variants.into_iter().map(Self::of).reduce(Self::union) else { return Vec::new() };
+        let limits = [
+            ("a height below", min.x),
+            ("a height above", max.x),
+            ("an aspect below", min.y),
+            ("an aspect above", max.y),
+        ];
+        limits.iter().filter(|(_, limit)| limit.is_normal()).map(|(side, limit)| format!("{side} {limit}")).collect()
     }
 
     fn union(self, other: Self) -> Self {

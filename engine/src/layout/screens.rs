@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::screen_rules::Limits;
 use crate::model::Change;
 use crate::tree::{Slot, Tree};
-use crate::{View, choose_variant, ui_scale};
+use crate::{Scaling, View, choose_variant, ui_scale};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct ScreenState {
@@ -20,6 +20,8 @@ pub(crate) struct Screens {
     states: FxHashMap<Slot, ScreenState>,
     /// Every screen, in scene order.
     pub ordered: Vec<Slot>,
+    /// Those that are showing and modal.
+    pub modals: Vec<Slot>,
     /// Rises whenever a screen shows or hides.
     pub switches: u64,
     view: View,
@@ -33,14 +35,17 @@ impl Screens {
     }
 
     /// Decides every screen again, and marks the elements of those that look different for it.
-    pub fn resolve(&mut self, tree: &mut Tree, view: View, reference_height: f32) {
+    pub fn resolve(&mut self, tree: &mut Tree, view: View, scaling: Scaling) {
         let view_changed = std::mem::replace(&mut self.view, view) != view;
         self.states.retain(|slot, _| *slot == Slot::ROOT || tree.screens.contains_key(slot));
         self.ordered.clear();
+        self.modals.clear();
+        tree.mark_unspoken(Slot::ROOT, Change::LAYOUT);
+        tree.reach_revision += 1;
         self.ordered.extend(tree.screens.keys());
         self.ordered.sort_by_cached_key(|&slot| tree.links.scene_order(slot));
 
-        let loose = ScreenState { showing: true, scale: ui_scale(None, view.size, reference_height) };
+        let loose = ScreenState { showing: true, scale: ui_scale(None, view.size, scaling) };
         self.set(tree, Slot::ROOT, loose, view_changed);
         let fits = self.fitting(tree, view.size);
         for (index, fits) in fits.into_iter().enumerate() {
@@ -48,7 +53,9 @@ impl Screens {
             let screen = &tree.screens[&slot];
             let showing =
                 fits && screen.enabled && screen.visible && (!screen.follow_parent || self.shows_above(tree, slot));
-            let scale = ui_scale(Some(screen), view.size, reference_height);
+            let scale = ui_scale(Some(screen), view.size, scaling);
+            self.modals.extend((showing && screen.modal).then_some(slot));
+            tree.mark_unspoken(slot, Change::ORDER);
             self.set(tree, slot, ScreenState { showing, scale }, view_changed);
         }
     }

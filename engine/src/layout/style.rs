@@ -174,7 +174,7 @@ pub fn ui_node_style(node: &UINode, context: &StyleContext) -> NodeStyle {
 
 impl StyleContext {
     #[inline]
-    fn pixels(&self, length: f32) -> f32 {
+    pub(crate) fn pixels(&self, length: f32) -> f32 {
         (f64::from(length) * self.scale) as f32 * self.dpr
     }
 }

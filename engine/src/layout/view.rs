@@ -46,6 +46,10 @@ impl View {
         (self.size * self.dpr).round().as_uvec2().into()
     }
 
+    pub(crate) fn rect(&self) -> Rect {
+        Rect::between(Vec2::ZERO, self.size)
+    }
+
     pub(crate) fn is_valid(&self) -> bool {
         let Insets { top, right, bottom, left } = self.safe_area;
         let lengths = [self.size.x, self.size.y, top, right, bottom, left];
@@ -83,6 +87,23 @@ pub struct Rect {
 impl Rect {
     pub(crate) fn between(min: Vec2, max: Vec2) -> Self {
         Self { x: min.x, y: min.y, w: max.x - min.x, h: max.y - min.y }
+    }
+
+    pub(crate) fn min(&self) -> Vec2 {
+        Vec2::new(self.x, self.y)
+    }
+
+    pub(crate) fn max(&self) -> Vec2 {
+        Vec2::new(self.x + self.w, self.y + self.h)
+    }
+
+    /// Whether `other` lies inside, give or take a pixel.
+    pub(crate) fn encloses(&self, other: &Self) -> bool {
+        (self.min() - 1.0).cmple(other.min()).all() && (self.max() + 1.0).cmpge(other.max()).all()
+    }
+
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.min().cmplt(other.max()).all() && self.max().cmpgt(other.min()).all()
     }
 
     /// Its middle.

@@ -27,6 +27,7 @@ impl UIAnimator {
 
 /// Keyframed numbers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct UIClip {
     /// What animators call it.
@@ -73,6 +74,7 @@ impl UIClip {
 
 /// One animated number.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Track {
     /// The name of the descendants it drives, or empty for the animator's own element.
@@ -97,6 +99,7 @@ impl Track {
 
 /// A keyframe.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Key {
     /// Seconds from the clip's start.

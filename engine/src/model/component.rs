@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use serde_json::Value;
 use smol_str::SmolStr;
 
 use super::{Anchor, Color, Fit, Kind, TextAlign, TextVAlign};
@@ -26,6 +27,11 @@ bitflags::bitflags! {
 }
 
 pub(crate) trait Component: Clone + PartialEq {
+    /// A field, by its name in a scene file.
+    fn field(&self, key: &str) -> Result<Value, String>;
+
+    fn set_field(&mut self, key: &str, value: &Value) -> Result<(), String>;
+
     /// What replacing `self` with `new` calls for.
     fn changes(&self, new: &Self) -> Change;
 
@@ -40,7 +46,7 @@ pub(crate) const POSITIVE: RangeInclusive<f32> = 0.0..=1e7;
 pub(crate) const UNIT: RangeInclusive<f32> = 0.0..=1.0;
 pub(crate) const WEIGHT: RangeInclusive<f32> = 1.0..=1000.0;
 
-pub(crate) trait Field: Sized {
+pub(crate) trait Field: Sized + serde::Serialize {
     fn is_within(&self, _valid: RangeInclusive<f32>) -> bool {
         true
     }
@@ -53,6 +59,10 @@ pub(crate) trait Field: Sized {
     /// JSON has no way to write NaN or infinity.
     fn is_finite(&self) -> bool {
         true
+    }
+
+    fn to_value(&self) -> Value {
+        serde_json::json!(self)
     }
 }
 
@@ -73,6 +83,11 @@ impl Field for f32 {
     fn is_finite(&self) -> bool {
         f32::is_finite(*self)
     }
+
+    /// By way of its digits, so that 0.1 does not widen to 0.10000000149.
+    fn to_value(&self) -> Value {
+        if self.fract() == 0.0 { (*self as i64).into() } else { self.to_string().parse::<f64>().ok().into() }
+    }
 }
 
 impl Field for Color {
@@ -89,6 +104,10 @@ impl Field for Color {
     fn is_finite(&self) -> bool {
         <[f32; 3]>::from(*self).iter().all(|channel| channel.is_finite())
     }
+
+    fn to_value(&self) -> Value {
+        <[f32; 3]>::from(*self).iter().map(Field::to_value).collect()
+    }
 }
 
 impl Field for bool {}
@@ -102,14 +121,14 @@ impl Field for TextVAlign {}
 /// Each field is `name "fileName": Type = default [, in RANGE] [, from SetterArgument] [=> CHANGE];`.
 macro_rules! component {
     ($(#[$meta:meta])* $name:ident { $(
-        $(#[$field_meta:meta])*
+        $(#[doc = $doc:literal])+
         $field:ident $key:literal: $type:ty = $default:expr
         $(, in $valid:ident)? $(, from $argument:ty)? $(=> $($change:ident)|+)?;
     )+ }) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
         pub struct $name {
-            $($(#[$field_meta])* #[doc = concat!("\n\nDefault: `", stringify!($default), "`.")] pub $field: $type,)+
+            $($(#[doc = $doc])+ #[doc = concat!("\n\nDefault: `", stringify!($default), "`.")] pub $field: $type,)+
         }
 
         impl $name {
@@ -133,7 +152,37 @@ macro_rules! component {
             }
         }
 
+        #[cfg(feature = "schema")]
+        impl schemars::JsonSchema for $name {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                use $crate::model::{component::*, schema};
+                schema::object([$(
+                    ($key, schema::field::<$type>(generator, concat!($($doc),+), $default, component!(@first_value $($valid,)? ANY)))
+                ),+])
+            }
+        }
+
         impl $crate::model::Component for $name {
+            fn field(&self, key: &str) -> Result<serde_json::Value, String> {
+                match key {
+                    $($key => Ok($crate::model::component::Field::to_value(&self.$field)),)+
+                    _ => Err($crate::model::component::unknown_field(stringify!($name), key, Self::FIELDS)),
+                }
+            }
+
+            fn set_field(&mut self, key: &str, value: &serde_json::Value) -> Result<(), String> {
+                let fault = |cause| format!("{}.{key}: {cause}", stringify!($name));
+                match key {
+                    $($key => self.$field = serde::Deserialize::deserialize(value).map_err(fault)?,)+
+                    _ => return Err($crate::model::component::unknown_field(stringify!($name), key, Self::FIELDS)),
+                }
+                Ok(())
+            }
+
             #[allow(unused_mut, unused_variables, reason = "not every component lists changes")]
             #[inline]
             fn changes(&self, new: &Self) -> $crate::model::Change {
@@ -210,6 +259,10 @@ macro_rules! component {
 }
 pub(crate) use component;
 
+pub(crate) fn unknown_field(component: &str, name: &str, known: &[&str]) -> String {
+    format!("{component} has no field {name:?}{}", super::did_you_mean(name, known.iter().copied()))
+}
+
 /// Reads a field's name. A misspelt or repeated one is refused, since going on would silently misread the file.
 pub(crate) struct FieldName<'a> {
     pub component: &'static str,
@@ -235,8 +288,7 @@ impl serde::de::Visitor<'_> for FieldName<'_> {
 
     fn visit_str<E: serde::de::Error>(self, name: &str) -> Result<Self::Value, E> {
         let Some(index) = self.known.iter().position(|known| *known == name) else {
-            let hint = super::did_you_mean(name, self.known.iter().copied());
-            return Err(E::custom(format_args!("{} has no field {name:?}{hint}", self.component)));
+            return Err(E::custom(unknown_field(self.component, name, self.known)));
         };
         if *self.seen & (1 << index) != 0 {
             return Err(E::custom(format_args!("{}.{name} is given twice", self.component)));

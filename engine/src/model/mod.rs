@@ -5,7 +5,10 @@ mod color;
 mod component;
 mod hierarchy;
 mod keyword;
+mod navigation;
 mod node;
+#[cfg(feature = "schema")]
+mod schema;
 mod screen;
 
 pub use animation::{Key, Prop, Track, UIAnimator, UIClip};
@@ -13,5 +16,6 @@ pub use color::{Color, ColorError};
 pub(crate) use component::{Change, Component};
 pub use hierarchy::{Foreign, Name, Parent};
 pub(crate) use keyword::{Words, did_you_mean, keyword};
+pub use navigation::UINavigation;
 pub use node::{Anchor, Fit, Kind, TextAlign, TextVAlign, UINode};
 pub use screen::UIScreen;

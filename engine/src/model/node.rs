@@ -73,7 +73,7 @@ component! {
     /// [`label`](Self::label), [`panel`](Self::panel), [`button`](Self::button) or [`sprite`](Self::sprite).
     UINode {
         /// What it draws.
-        kind "kind": Kind = Kind::Text => TEXT;
+        kind "kind": Kind = Kind::Text => TEXT | ORDER;
         /// What it is pinned to.
         anchor "anchor": Anchor = Anchor::TopLeft => LAYOUT;
         /// Whether an edge anchor measures from the view's edge, and not the safe area's.
@@ -144,6 +144,8 @@ component! {
         corner_radius "cornerRadius": f32 = 8.0, in POSITIVE => PAINT;
         /// The name of a button that this element is pressed in with.
         press_with "pressWith": SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr> => POSITION | STRUCTURE;
+        /// What a screen reader says for it, in place of its text. An image without one is not read out.
+        accessible_label "label": SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr> => PAINT;
     }
 }
 

@@ -67,6 +67,14 @@ impl Brush<'_> {
         self.quads.push(Quad::rounded_box(self.placement, radius, 0.0, 0.0, color));
     }
 
+    /// White inside a dark edge, so that it shows on any background. `pixel` is a CSS px at the element's UI scale.
+    pub fn focus_ring(&mut self, radius: f32, pixel: f32) {
+        let unit = units::round(pixel).max(1.0);
+        for (gap, width, color) in [(1.0, 4.0, [16, 16, 16, 255]), (2.0, 2.0, [255; 4])] {
+            self.quads.push(Quad::ring(self.placement, radius, gap * unit, width * unit, color));
+        }
+    }
+
     fn box_shadow(&mut self, shadow: &Shadow, radius: f32) {
         // Narrower than this, a blur would be sharper than anti-aliasing.
         let sigma = if shadow.sigma * self.zoom.scale.max_element() < 0.3 { 0.0 } else { shadow.sigma };

@@ -290,6 +290,11 @@ impl Painter {
             brush.label(label, style, em, painted.label.is_settled());
         }
 
+        if has_area && stage.layout.ringed == Some(slot) {
+            let context = stage.layout.context(stage.tree, slot);
+            brush.focus_ring(context.pixels(node.corner_radius), context.pixels(1.0).max(context.dpr));
+        }
+
         self.fittings[slot] = fitting;
         self.unsettled.extend((!is_settled).then_some(slot));
         self.runs.write(slot, &self.quads, &mut self.list.quads, || stage.tree.paint_order(slot));

@@ -44,8 +44,8 @@ pub(super) struct Runs {
     staged: Vec<Quad>,
     /// Those that sample a texture outside the atlases, and so decide the batches.
     textured: FxHashSet<Slot>,
-    /// Those that start with a blurred box, which is the only place for one.
-    blurred: FxHashSet<Slot>,
+    /// Those that start with a blurred box or end with a ring, which are the only places for them.
+    costly: FxHashSet<Slot>,
     window: VecDeque<Slot>,
     moving: Vec<Quad>,
     is_changed: bool,
@@ -60,7 +60,11 @@ impl Runs {
     pub fn write(&mut self, slot: Slot, quads: &[Quad], list: &mut Tracked<Quad>, key: impl FnOnce() -> OrderKey) {
         self.is_changed = true;
         set_member(&mut self.textured, slot, quads.iter().any(|quad| quad.texture().is_some()));
-        set_member(&mut self.blurred, slot, quads.first().is_some_and(Quad::is_blurred_box));
+        set_member(
+            &mut self.costly,
+            slot,
+            [quads.first(), quads.last()].into_iter().flatten().any(Quad::is_costly_box),
+        );
 
         let (run, len) = (self.runs.reach(slot), quads.len() as u32);
         if len <= run.room && len >= run.room / 4 && len > 0 {
@@ -112,7 +116,7 @@ impl Runs {
     pub fn remove(&mut self, slot: Slot, list: &mut Tracked<Quad>) {
         self.unlink(slot, list);
         self.textured.remove(&slot);
-        self.blurred.remove(&slot);
+        self.costly.remove(&slot);
     }
 
     /// Finds room for the runs that wait, and brings the batches up to date.
@@ -193,7 +197,7 @@ impl Runs {
     fn batch(&self, list: &mut DrawList) {
         let mut textured: Vec<_> = self.textured.iter().map(|&slot| self.runs[slot].quads()).collect();
         textured.sort_unstable_by_key(|quads| quads.start);
-        list.blurred_boxes = self.blurred.len();
+        list.costly_boxes = self.costly.len();
         list.batches.clear();
         let mut open = Batch { quads: 0..list.quads.len() as u32, texture: None };
         for (index, texture) in

@@ -7,10 +7,15 @@ use std::path::PathBuf;
 /// A file's contents, read or embedded.
 pub type Bytes = Cow<'static, [u8]>;
 
-/// Where a scene's fonts and images come from. Any `Fn(&str) -> io::Result<Bytes>` will do.
+/// Where a scene's fonts, images and scripts come from. Any `Fn(&str) -> io::Result<Bytes>` will do.
 pub trait Assets {
     /// The file at `path`, which is relative to the scene and has `/` between its parts.
     fn read(&self, path: &str) -> io::Result<Bytes>;
+
+    /// What messages call the file at `path`.
+    fn locate(&self, path: &str) -> PathBuf {
+        path.into()
+    }
 }
 
 impl<F: Fn(&str) -> io::Result<Bytes>> Assets for F {
@@ -25,12 +30,16 @@ pub struct Folder(pub PathBuf);
 
 impl Assets for Folder {
     fn read(&self, path: &str) -> io::Result<Bytes> {
-        let path = self.0.join(path);
+        let path = self.locate(path);
         // A pipe or a device could be read for ever.
         if !path.metadata()?.is_file() {
             return Err(io::Error::other("it is not a file"));
         }
         std::fs::read(path).map(Cow::Owned)
+    }
+
+    fn locate(&self, path: &str) -> PathBuf {
+        self.0.join(path)
     }
 }
 

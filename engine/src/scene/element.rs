@@ -5,11 +5,12 @@ use serde_json::Value;
 use smol_str::SmolStr;
 
 use super::is_default;
-use crate::{UIAnimator, UINode, UIScreen};
+use crate::{UIAnimator, UINavigation, UINode, UIScreen};
 
 /// An entity and everything under it, as a value: what a scene file lists, and what [`Ui::spawn`](crate::Ui::spawn)
 /// takes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(expecting = "an entity: an object with \"name\", \"components\" and \"children\"")]
 pub struct Element {
     /// What verbs and handlers call it.
@@ -28,6 +29,7 @@ pub struct Element {
 
 /// The components of an [`Element`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(expecting = "an object of components, by name")]
 pub struct Components {
     /// Makes it a screen.
@@ -39,9 +41,17 @@ pub struct Components {
     /// Plays a clip on it.
     #[serde(rename = "UIAnimator", skip_serializing_if = "Option::is_none")]
     pub animator: Option<UIAnimator>,
-    /// Components that are not ours.
+    /// Changes how focus reaches it.
+    #[serde(rename = "UINavigation", skip_serializing_if = "Option::is_none")]
+    pub navigation: Option<UINavigation>,
+    /// Components that are not the engine's, such as `Script`.
     #[serde(flatten)]
     pub other: BTreeMap<String, Value>,
+}
+
+impl Components {
+    /// The names of the engine's own.
+    pub const NAMES: &[&str] = &["UINode", "UIScreen", "UIAnimator", "UINavigation"];
 }
 
 impl Element {
@@ -75,6 +85,13 @@ impl Element {
     #[must_use]
     pub fn children(mut self, children: impl IntoIterator<Item = Self>) -> Self {
         self.children.extend(children);
+        self
+    }
+
+    /// Changes how focus reaches it.
+    #[must_use]
+    pub fn navigation(mut self, navigation: UINavigation) -> Self {
+        self.components.navigation = Some(navigation);
         self
     }
 

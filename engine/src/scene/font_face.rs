@@ -8,6 +8,7 @@ use crate::model::keyword;
 
 /// One font file. What is not given is guessed from the file's name: `Fredoka-Bold.ttf` is Fredoka at 700.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(expecting = "a font: an object with \"src\"")]
 pub struct FontFace {
     /// What [`UINode::font`](field@crate::UINode::font) calls it. Several faces may share one.

@@ -23,9 +23,12 @@ use crate::UIClip;
 
 /// The contents of a scene file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", expecting = "a scene: an object with a list of \"entities\"")]
 pub struct Scene {
+    /// The layout of the file.
     #[serde(default)]
+    #[cfg_attr(feature = "schema", schemars(with = "u32"))]
     version: read::Version,
     /// Settings for the whole scene.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -60,10 +63,17 @@ impl Scene {
     pub fn folder(&self) -> Folder {
         Folder(self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).into())
     }
+
+    /// A JSON Schema of scene files, for editors to complete and check them with.
+    #[cfg(feature = "schema")]
+    pub fn json_schema() -> Value {
+        schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Self>().into()
+    }
 }
 
 /// A scene's `renderSettings`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", expecting = "an object of render settings")]
 pub struct RenderSettings {
     /// The view height at which UI with no design size has a scale of 1, or 0 for raw pixels.
@@ -76,6 +86,7 @@ pub struct RenderSettings {
 
 /// An image file that elements can name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(expecting = "an image: an object with \"id\" and \"src\"")]
 pub struct UIImage {
     /// What [`UINode::image`](field@crate::UINode::image) calls it.

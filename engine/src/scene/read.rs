@@ -35,7 +35,8 @@ impl Scene {
         Self::parse(text, None)
     }
 
-    fn parse(text: &str, path: Option<&Path>) -> Result<Self, SceneError> {
+    /// Reads a scene from text that came from the file at `path`.
+    pub fn parse(text: &str, path: Option<&Path>) -> Result<Self, SceneError> {
         let text = text.trim_start_matches('\u{feff}');
         let path = path.map(Path::to_owned);
         match jsonc_parser::parse_to_serde_value::<Self>(text, &DIALECT) {

@@ -61,6 +61,17 @@ pub(crate) struct ShapedText {
     pub(super) needs_reordering: bool,
 }
 
+impl ShapedText {
+    /// Each letter that no font has, with `true`, and each that only a system font has, with `false`.
+    pub fn unshipped_letters(&self) -> impl Iterator<Item = (char, bool)> {
+        self.key.text.lines().zip(&self.paragraphs).flat_map(|(text, paragraph)| {
+            let glyphs = &self.glyphs[paragraph.glyphs.start as usize..paragraph.glyphs.end as usize];
+            let unshipped = glyphs.iter().filter(|glyph| glyph.id == 0 || glyph.font.is_system);
+            unshipped.filter_map(|glyph| Some((text.get(glyph.cluster as usize..)?.chars().next()?, glyph.id == 0)))
+        })
+    }
+}
+
 impl Glyph {
     /// Its advance from `pen`, in a font whose space is `space` wide.
     #[inline]

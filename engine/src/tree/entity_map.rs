@@ -18,7 +18,11 @@ pub(crate) struct EntityMap {
 impl EntityMap {
     #[inline]
     pub fn get(&self, entity: Entity) -> Option<Slot> {
-        let number = serial_number(entity);
+        self.by_number(serial_number(entity))
+    }
+
+    #[inline]
+    pub fn by_number(&self, number: u64) -> Option<Slot> {
         self.blocks.get(&(number / BLOCK))?[(number % BLOCK) as usize]
     }
 

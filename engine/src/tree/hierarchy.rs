@@ -67,6 +67,15 @@ impl SlotVec<Links> {
         std::iter::successors(Some(slot), |&slot| Some(self[slot].parent)).take_while(|&slot| slot != Slot::ROOT)
     }
 
+    /// The elements whose boxes `slot` is laid out in, from the inside out.
+    pub fn containers(&self, slot: Slot) -> impl Iterator<Item = Slot> + use<'_> {
+        std::iter::successors(self[slot].container(), |&slot| self[slot].container())
+    }
+
+    pub fn is_within(&self, slot: Slot, top: Slot) -> bool {
+        self.ancestry(slot).any(|above| above == top)
+    }
+
     pub fn scene_order(&self, slot: Slot) -> OrderKey {
         let mut key: OrderKey = self.ancestry(slot).map(|slot| self[slot].rank).collect();
         key.reverse();
@@ -98,7 +107,7 @@ impl Tree {
     pub fn can_move(&self, slot: Slot, parent: Slot) -> bool {
         let deepest = self.links.subtree(slot).map(|below| self.links[below].depth).max().unwrap_or(0);
         let depth = self.links[parent].depth + 1 + (deepest - self.links[slot].depth);
-        depth <= MAX_DEPTH && !self.links.ancestry(parent).any(|above| above == slot)
+        depth <= MAX_DEPTH && !self.links.is_within(parent, slot)
     }
 
     /// Makes `slot` a child of `parent`: the one before `sibling`, or the last.
@@ -130,6 +139,7 @@ impl Tree {
     }
 
     fn join(&mut self, parent: Slot, left: Option<Slot>, right: Option<Slot>) {
+        self.mark_unspoken(parent, Change::STRUCTURE);
         match left {
             Some(left) => self.links[left].next = right,
             None => self.links[parent].first_child = right,
@@ -161,6 +171,7 @@ impl Tree {
             links.element_above = if above.is_node { Some(parent) } else { above.element_above };
             self.screens_changed |= links.is_screen;
             self.dirty.mark(slot, Change::LAYOUT | Change::ORDER);
+            self.mark_unspoken(slot, Change::ORDER);
             if slot != top && self.animators.contains_key(&slot) {
                 self.stale_animators.insert(slot);
             }

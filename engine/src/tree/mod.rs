@@ -17,7 +17,7 @@ use smol_str::SmolStr;
 
 use crate::model::{Change, Component};
 use crate::problem::Problems;
-use crate::{Foreign, UIAnimator, UINode, UIScreen};
+use crate::{Foreign, Kind, UIAnimator, UINavigation, UINode, UIScreen};
 
 #[derive(Default)]
 pub(crate) struct Tree {
@@ -29,6 +29,7 @@ pub(crate) struct Tree {
     invalid_nodes: FxHashMap<Slot, UINode>,
     pub screens: FxHashMap<Slot, UIScreen>,
     pub animators: FxHashMap<Slot, UIAnimator>,
+    pub navigation: FxHashMap<Slot, UINavigation>,
     pub foreign: FxHashMap<Slot, Foreign>,
 
     pub by_entity: EntityMap,
@@ -41,6 +42,11 @@ pub(crate) struct Tree {
     pub screens_changed: bool,
     /// Animators that were edited, or whose descendants came, went or were renamed.
     pub stale_animators: FxHashSet<Slot>,
+    /// Rises with anything that may put a button in or out of reach.
+    pub reach_revision: u64,
+    pub foreign_revision: u64,
+    /// What a screen reader has yet to hear of, while one is listening.
+    pub unspoken: Option<Dirty>,
 
     free: Vec<Slot>,
 }
@@ -81,7 +87,9 @@ impl Tree {
         if let Some(entity) = self.entities.take(slot) {
             self.by_entity.remove(entity);
         }
-        self.foreign.remove(&slot);
+        self.navigation.remove(&slot);
+        self.set_foreign(slot, None);
+        self.reach_revision += 1;
         self.links.take(slot);
         self.free.push(slot);
     }
@@ -92,6 +100,14 @@ impl Tree {
             self.names[slot] = name.clone();
             self.screens_changed |= self.links[slot].is_screen;
             self.rebind_animators_above(slot);
+            self.mark_unspoken(slot, Change::TEXT);
+        }
+    }
+
+    #[inline]
+    pub fn mark_unspoken(&mut self, slot: Slot, change: Change) {
+        if let Some(unspoken) = &mut self.unspoken {
+            unspoken.mark(slot, change);
         }
     }
 
@@ -158,11 +174,7 @@ impl Tree {
             return;
         }
         let new = self.repaired(slot, screen, problems);
-        self.screens_changed |= new.as_ref() != self.screens.get(&slot);
-        match new {
-            Some(screen) => self.screens.insert(slot, screen),
-            None => self.screens.remove(&slot),
-        };
+        self.screens_changed |= replace(&mut self.screens, slot, new);
         if std::mem::replace(&mut self.links[slot].is_screen, screen.is_some()) != screen.is_some() {
             self.refresh_subtree(slot);
         }
@@ -170,20 +182,21 @@ impl Tree {
 
     pub fn set_animator(&mut self, slot: Slot, animator: Option<&UIAnimator>, problems: &mut Problems) {
         let new = self.repaired(slot, animator, problems);
-        if new.as_ref() != self.animators.get(&slot) {
+        if replace(&mut self.animators, slot, new) {
             self.stale_animators.insert(slot);
-            match new {
-                Some(animator) => self.animators.insert(slot, animator),
-                None => self.animators.remove(&slot),
-            };
         }
     }
 
+    pub fn set_navigation(&mut self, slot: Slot, navigation: Option<UINavigation>) {
+        self.reach_revision += u64::from(replace(&mut self.navigation, slot, navigation));
+    }
+
     pub fn set_foreign(&mut self, slot: Slot, foreign: Option<Foreign>) {
-        match foreign {
-            Some(foreign) => self.foreign.insert(slot, foreign),
-            None => self.foreign.remove(&slot),
-        };
+        self.foreign_revision += u64::from(replace(&mut self.foreign, slot, foreign));
+    }
+
+    pub fn is_button(&self, slot: Slot) -> bool {
+        self.nodes[slot].as_ref().is_some_and(|node| node.kind == Kind::Button)
     }
 
     fn repaired<C: Component>(&self, slot: Slot, component: Option<&C>, problems: &mut Problems) -> Option<C> {
@@ -198,4 +211,17 @@ impl Tree {
             self.dirty.mark(slot, change);
         }
     }
+}
+
+/// Sets or removes a component, and returns whether that changed anything.
+#[inline]
+fn replace<C: PartialEq>(components: &mut FxHashMap<Slot, C>, slot: Slot, new: Option<C>) -> bool {
+    let differs = new.as_ref() != components.get(&slot);
+    if differs {
+        match new {
+            Some(component) => components.insert(slot, component),
+            None => components.remove(&slot),
+        };
+    }
+    differs
 }

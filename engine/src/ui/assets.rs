@@ -7,7 +7,7 @@ use hudlight_draw_list::HostTexture;
 use smol_str::SmolStr;
 
 use super::{Ui, UiError};
-use crate::images::{Content, Picture, premultiplied};
+use crate::images::{Content, Image, Picture, premultiplied};
 use crate::model::Change;
 use crate::scene::describe_src;
 use crate::text::{FontBook, Shaper};
@@ -45,7 +45,7 @@ impl Ui {
     pub fn add_image(&mut self, id: impl Into<SmolStr>, bytes: impl Into<Bytes>) {
         let id = id.into();
         self.repaint_users(&id);
-        self.images.add_file(id.clone(), format!("the image {id:?}"), bytes.into());
+        self.images.files.insert(id.clone(), Image::file(format!("the image {id:?}"), bytes.into()));
     }
 
     /// Makes or replaces a texture, from rows of sRGB bytes with straight alpha. Textures outlast scenes.
@@ -83,7 +83,7 @@ impl Ui {
         Ok(())
     }
 
-    fn repaint_users(&mut self, id: &str) {
+    pub(super) fn repaint_users(&mut self, id: &str) {
         for slot in self.tree.by_image.get(id) {
             self.tree.dirty.mark(slot, Change::PAINT);
         }

@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 
 use super::world::Unwritten;
 use super::{Target, Ui, UiError};
-use crate::tree::{MAX_DEPTH, Slot};
+use crate::tree::{MAX_DEPTH, Slot, serial_number};
 use crate::{Components, Element, Foreign, UINode};
 
 impl Ui {
@@ -26,7 +26,7 @@ impl Ui {
     pub(super) fn spawn_under(&mut self, parent: Slot, element: Element) -> Entity {
         let Element {
             name,
-            components: Components { screen, node, animator, other: components },
+            components: Components { screen, node, animator, navigation, other: components },
             children,
             other: keys,
         } = element;
@@ -36,6 +36,7 @@ impl Ui {
         self.tree.set_screen(slot, screen.as_ref(), &mut self.problems);
         self.tree.set_node(slot, node, &mut self.problems);
         self.tree.set_animator(slot, animator.as_ref(), &mut self.problems);
+        self.tree.set_navigation(slot, navigation);
 
         self.tree
             .set_foreign(slot, (!components.is_empty() || !keys.is_empty()).then_some(Foreign { components, keys }));
@@ -74,7 +75,7 @@ impl Ui {
 
     /// Removes an entity with no children from every stage, so that its slot can be used again.
     pub(super) fn forget(&mut self, slot: Slot) {
-        self.release_presses_on(slot);
+        self.end_interaction(slot);
         self.animations.forget(slot);
         self.layout.forget(slot);
         self.painter.forget(slot);
@@ -111,6 +112,21 @@ impl Ui {
     /// Every entity, in scene order.
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
         self.tree.links.subtree(Slot::ROOT).filter_map(|slot| self.tree.entities[slot])
+    }
+
+    /// How many entities there are.
+    pub fn entity_count(&self) -> usize {
+        self.tree.by_entity.len()
+    }
+
+    /// A number for an entity, to hand to a script or another program. It is never used for another entity.
+    pub fn number(entity: Entity) -> u64 {
+        serial_number(entity)
+    }
+
+    /// The entity with this [`number`](Self::number), if it is still there.
+    pub fn numbered(&self, number: u64) -> Option<Entity> {
+        self.tree.entities[self.tree.by_entity.by_number(number)?]
     }
 
     /// An entity's name, which is empty if it has none. `None` if there is no such entity.

@@ -32,8 +32,22 @@ impl Ui {
                 .error(None, format!("uiReferenceHeight must be 0, or a height of 1 or more, and not {height}"));
         }
         self.header.render_settings.ui_reference_height = height;
-        self.layout.reference_height = height;
+        self.layout.scaling.reference_height = height;
         self.tree.screens_changed = true;
+    }
+
+    /// The player's UI size setting.
+    pub fn ui_size(&self) -> f32 {
+        self.layout.scaling.ui_size
+    }
+
+    /// Multiplies every UI scale by `size`, from 0.1 to 10. It is the player's setting, so it outlasts scenes and is not
+    /// saved in them.
+    pub fn set_ui_size(&mut self, size: f32) {
+        if !(0.1..=10.0).contains(&size) {
+            return self.problems.error(None, format!("the UI size must be from 0.1 to 10, and not {size}"));
+        }
+        self.tree.screens_changed |= std::mem::replace(&mut self.layout.scaling.ui_size, size) != size;
     }
 
     /// Runs animators and animated images for `elapsed`. Give it real time: UI goes on while the game is paused.
@@ -43,7 +57,14 @@ impl Ui {
 
     pub(super) fn lay_out(&mut self) {
         self.animate(None);
-        self.layout.update(&mut self.tree, &mut self.shaper, &mut self.problems, &mut self.stats);
+        loop {
+            self.layout.update(&mut self.tree, &mut self.shaper, &mut self.problems, &mut self.stats);
+            // A button that loses focus while a key holds it comes up, and needs placing again.
+            self.settle_focus();
+            if self.tree.dirty.is_empty() {
+                return;
+            }
+        }
     }
 
     /// The bounds of `target` in CSS px, after transforms, or `None` while it is hidden. Of several with one name, the
@@ -67,7 +88,8 @@ impl Ui {
     }
 
     fn paint(&mut self, is_exact: bool) -> &DrawList {
-        self.lay_out();
+        self.update_hover();
+        self.note_unspoken();
         self.painter.update(&mut Stage {
             tree: &self.tree,
             layout: &mut self.layout,

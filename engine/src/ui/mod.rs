@@ -1,9 +1,11 @@
 //! The public face of the engine. Each file adds one group of methods to [`Ui`].
 
+mod accessibility;
 mod animation;
 mod assets;
 mod check;
 mod elements;
+mod fields;
 mod frame;
 mod input;
 mod preload;
@@ -15,7 +17,7 @@ mod world;
 use std::sync::Arc;
 use std::time::Duration;
 
-use legion::World;
+use legion::{Entity, World};
 pub use target::Target;
 pub use world::{GuestUi, Visit};
 
@@ -25,7 +27,7 @@ use crate::paint::Painter;
 use crate::problem::Problems;
 use crate::text::Shaper;
 use crate::tree::Tree;
-use crate::{Problem, Scene, Stats};
+use crate::{Problem, Scene, Severity, Stats};
 
 /// A game's UI: its elements, and all that is kept between frames to draw them.
 ///
@@ -42,6 +44,8 @@ pub struct Ui {
     painter: Painter,
     animations: animation::Animations,
     interaction: input::Interaction,
+    /// While a screen reader is listening.
+    spoken: Option<accessibility::Spoken>,
     preloads: Vec<preload::Preload>,
     /// The loaded scene without its entities, for saving.
     header: Scene,
@@ -77,6 +81,7 @@ impl Ui {
             painter: Painter::default(),
             animations: animation::Animations::default(),
             interaction: input::Interaction::default(),
+            spoken: None,
             preloads: Vec::new(),
             header: Scene::default(),
             has_removals: false,
@@ -89,6 +94,17 @@ impl Ui {
     /// Missing assets, invalid values and likely mistakes found since the last call. Each is reported once.
     pub fn take_problems(&mut self) -> Vec<Problem> {
         std::mem::take(&mut self.problems.untold)
+    }
+
+    /// A problem with the loaded scene, or with `entity` in it, to [report](Self::report).
+    pub fn problem(&self, severity: Severity, entity: Option<Entity>, message: impl Into<String>) -> Problem {
+        let element = entity.and_then(|entity| self.name(entity)).map(Into::into);
+        Problem { severity, file: self.problems.file.clone(), position: None, element, message: message.into() }
+    }
+
+    /// Adds a problem of the host's own, such as a script's, to those to be taken.
+    pub fn report(&mut self, problem: Problem) {
+        self.problems.add(problem);
     }
 
     /// How much work has been done so far.
@@ -107,6 +123,12 @@ pub enum UiError {
     /// The hierarchy would have a cycle, or be too deep.
     #[error("{0:?} cannot go there: it would be under itself, or more than {depth} entities deep", depth = crate::tree::MAX_DEPTH)]
     Nesting(String),
+    /// A component or field was unknown, or the value did not suit it.
+    #[error("{0}")]
+    Field(String),
+    /// An image's file was not usable.
+    #[error("{0}")]
+    Image(String),
     /// A font's bytes were not usable.
     #[error("the font {src} cannot be used: {cause}")]
     Font {

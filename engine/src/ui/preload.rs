@@ -54,21 +54,18 @@ impl Ui {
         let held = nodes.filter_map(|node| self.images.get(&node.image).cloned()).collect();
         let elements: Vec<_> = variants.into_iter().map(|slot| self.snapshot(slot)).collect();
 
-        let (book, images) = (Arc::clone(&self.shaper.fonts.book), self.images.clone());
-        let (view, reference_height) = (self.layout.view, self.layout.reference_height);
+        let (book, blank_copy) = (Arc::clone(&self.shaper.fonts.book), self.blank_copy());
         let (sender, worker) = mpsc::channel();
         self.release_screen(name);
         self.preloads.push(Preload {
             name: name.into(),
-            book: Arc::clone(&book),
+            book,
             _images: held,
             worker: Some(worker),
             prepared: Prepared::default(),
         });
         workers::spawn(move || {
-            let mut copy = Self { shaper: Shaper::new(book), images, ..Self::new() };
-            copy.set_view(view);
-            copy.set_reference_height(reference_height);
+            let mut copy = blank_copy();
             for mut element in elements {
                 reveal(&mut element);
                 copy.spawn(element);
@@ -83,6 +80,17 @@ impl Ui {
             let _ = sender.send(Prepared { texts, bitmaps, keys });
         });
         true
+    }
+
+    /// Makes, on any thread, a UI with these fonts and images and this view, and no entities.
+    pub(super) fn blank_copy(&self) -> impl FnOnce() -> Self + Send + 'static {
+        let (book, images) = (Arc::clone(&self.shaper.fonts.book), self.images.clone());
+        let (view, scaling) = (self.layout.view, self.layout.scaling);
+        move || {
+            let mut copy = Self { shaper: Shaper::new(book), images, ..Self::new() };
+            (copy.layout.view, copy.layout.scaling) = (view, scaling);
+            copy
+        }
     }
 
     /// Whether a preload is unfinished. It needs frames to finish in, since each takes a little into the atlases.

@@ -1,13 +1,14 @@
 //! Between scene files and a live UI.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::{Ui, UiError};
-use crate::problem::Problems;
+use crate::images::Image;
 use crate::scene::{describe_src, read_src};
 use crate::text::FontBook;
 use crate::tree::Slot;
-use crate::{Assets, Components, Element, Scene, SceneError};
+use crate::{Assets, Components, Element, Scene, SceneError, UIImage};
 
 impl Ui {
     /// A UI with the scene file at `path` loaded.
@@ -28,12 +29,20 @@ impl Ui {
     /// Like [`load`](Self::load), with the scene's files coming from `assets`.
     pub fn load_with(&mut self, mut scene: Scene, assets: &dyn Assets) {
         self.destroy_subtree(Slot::ROOT);
-        self.interaction.clear_handlers();
+        self.interaction.handlers.clear();
+        self.interaction.focus.clear_history();
         self.preloads.clear();
-        self.problems = Problems::default();
-        self.problems.file.clone_from(&scene.path);
-        self.load_fonts(&scene, assets);
-        self.load_images(&scene, assets);
+        self.problems.start_file(scene.path.clone());
+        let (book, faults) = self.read_fonts(&scene, assets);
+        faults.into_iter().for_each(|fault| self.problems.error(None, fault.to_string()));
+        self.replace_fonts(book);
+        self.images.files.clear();
+        for image in &scene.ui_images {
+            match read_image(image, assets) {
+                Ok(file) => drop(self.images.files.insert(image.id.clone(), file)),
+                Err(fault) => self.problems.error(None, fault.to_string()),
+            }
+        }
 
         self.animations = Default::default();
         // In reverse, so that of two with one name the first is played.
@@ -46,28 +55,49 @@ impl Ui {
         self.header = scene;
     }
 
-    fn load_fonts(&mut self, scene: &Scene, assets: &dyn Assets) {
-        let mut book = FontBook::default();
+    /// The `src` of each of the loaded scene's fonts and images.
+    pub fn asset_sources(&self) -> impl Iterator<Item = &str> {
+        let fonts = self.header.fonts.iter().map(|face| face.src.as_str());
+        fonts.chain(self.header.ui_images.iter().map(|image| image.src.as_str()))
+    }
+
+    /// Reads again the scene's fonts and images whose `src` passes `has_changed`, and leaves all else as it is. If any is
+    /// now unusable, nothing changes. A changed font drops those that [`add_font`](Self::add_font) added.
+    pub fn reload_assets(&mut self, assets: &dyn Assets, has_changed: impl Fn(&str) -> bool) -> Result<(), UiError> {
+        let mut files = Vec::new();
+        for image in self.header.ui_images.iter().filter(|image| has_changed(&image.src)) {
+            let file = read_image(image, assets)?;
+            file.decode(&self.shaper.fonts.book).as_ref().map_err(|fault| UiError::Image(fault.clone()))?;
+            files.push((image.id.clone(), file));
+        }
+        if self.header.fonts.iter().any(|face| has_changed(&face.src)) {
+            let (book, faults) = self.read_fonts(&self.header, assets);
+            let is_new = |fault: &UiError| matches!(fault, UiError::Font { src, .. } if has_changed(src));
+            faults.into_iter().find(is_new).map_or(Ok(()), Err)?;
+            self.replace_fonts(book);
+        }
+        for (id, file) in files {
+            self.repaint_users(&id);
+            self.images.files.insert(id, file);
+        }
+        Ok(())
+    }
+
+    fn read_fonts(&self, scene: &Scene, assets: &dyn Assets) -> (FontBook, Vec<UiError>) {
+        let (mut book, mut faults) = (FontBook::default(), Vec::new());
         book.locale = self.shaper.fonts.book.locale.clone();
         for face in &scene.fonts {
             let bytes = read_src(&face.src, assets).map_err(|error| error.to_string());
             if let Err(cause) = bytes.and_then(|bytes| book.add(face, bytes).map_err(String::from)) {
-                self.problems.error(None, UiError::Font { src: describe_src(&face.src).into(), cause }.to_string());
+                faults.push(UiError::Font { src: describe_src(&face.src).into(), cause });
             }
         }
-        self.painter.bitmaps.forget_glyphs(&mut self.painter.list);
-        self.use_fonts(book);
+        (book, faults)
     }
 
-    fn load_images(&mut self, scene: &Scene, assets: &dyn Assets) {
-        self.images.files.clear();
-        for image in &scene.ui_images {
-            let origin = format!("the image {:?} ({})", image.id, describe_src(&image.src));
-            match read_src(&image.src, assets) {
-                Ok(bytes) => self.images.add_file(image.id.clone(), origin, bytes),
-                Err(error) => self.problems.error(None, format!("{origin} cannot be read: {error}")),
-            }
-        }
+    fn replace_fonts(&mut self, book: FontBook) {
+        self.painter.bitmaps.forget_glyphs(&mut self.painter.list);
+        self.use_fonts(book);
     }
 
     /// The UI as it is now, to [save](Scene::save). All that the loaded scene had that is not ours is in it too.
@@ -90,10 +120,19 @@ impl Ui {
                 screen: self.tree.screens.get(&slot).cloned(),
                 node: self.tree.authored(slot).cloned(),
                 animator: self.animator_now(slot),
+                navigation: self.tree.navigation.get(&slot).cloned(),
                 other: foreign.components,
             },
             children: self.tree.links.children(slot).map(|child| self.snapshot(child)).collect(),
             other: foreign.keys,
         }
+    }
+}
+
+fn read_image(image: &UIImage, assets: &dyn Assets) -> Result<Arc<Image>, UiError> {
+    let origin = format!("the image {:?} ({})", image.id, describe_src(&image.src));
+    match read_src(&image.src, assets) {
+        Ok(bytes) => Ok(Image::file(origin, bytes)),
+        Err(error) => Err(UiError::Image(format!("{origin} cannot be read: {error}"))),
     }
 }

@@ -80,6 +80,6 @@ impl Ui {
     pub fn game_area(&mut self) -> Rect {
         self.layout.resolve_screens(&mut self.tree);
         let showing = self.tree.screens.iter().filter(|(slot, _)| self.layout.screens.state(Some(**slot)).showing);
-        crate::game_area(showing.map(|(_, screen)| screen), &self.layout.view, self.layout.reference_height)
+        crate::game_area(showing.map(|(_, screen)| screen), &self.layout.view, self.layout.scaling)
     }
 }

@@ -8,7 +8,7 @@ use legion::{Entity, EntityStore, IntoQuery, World, component, maybe_changed};
 
 use super::{Ui, UiError};
 use crate::tree::{Dirty, Slot, SlotVec, serial_number};
-use crate::{Foreign, Name, Parent, UIAnimator, UINode, UIScreen};
+use crate::{Foreign, Name, Parent, UIAnimator, UINavigation, UINode, UIScreen};
 
 bitflags::bitflags! {
     /// The components of an entity that verbs have changed since the world was last seen.
@@ -29,7 +29,7 @@ fn watcher<T: Component>() -> Watcher {
 }
 
 pub(super) struct Watch {
-    watchers: [Watcher; 6],
+    watchers: [Watcher; 7],
     /// `World::push` takes a block of 16 ids for each entity, and never frees the block's index.
     ids: Allocate,
     /// Writing each edit at once would double its cost, so the world waits until someone can look.
@@ -46,6 +46,7 @@ impl Watch {
             watcher::<UINode>,
             watcher::<UIScreen>,
             watcher::<UIAnimator>,
+            watcher::<UINavigation>,
             watcher::<Foreign>,
         ];
         Self {
@@ -124,6 +125,7 @@ impl Ui {
                 write(entry, Some(Name(tree.names[slot].clone())));
                 write(entry, tree.entities[tree.links[slot].parent].map(Parent));
                 write(entry, tree.screens.get(&slot).cloned());
+                write(entry, tree.navigation.get(&slot).cloned());
                 write(entry, tree.foreign.get(&slot).cloned());
             }
             if unwritten.contains(Unwritten::ANIMATOR) {
@@ -176,6 +178,7 @@ impl Ui {
             self.tree.set_foreign(slot, foreign.cloned());
         }
         self.tree.set_animator(slot, entry.get_component().ok(), &mut self.problems);
+        self.tree.set_navigation(slot, entry.get_component().ok().cloned());
         let parent = entry.get_component::<Parent>().ok().and_then(|parent| self.tree.by_entity.get(parent.0));
         let parent = parent.unwrap_or(Slot::ROOT);
         (parent != self.tree.links[slot].parent).then_some((entity, slot, parent))
@@ -188,6 +191,7 @@ impl Ui {
             | component::<UINode>()
             | component::<UIScreen>()
             | component::<UIAnimator>()
+            | component::<UINavigation>()
             | component::<Foreign>();
         let mut query = Entity::query().filter(ours);
         if query.iter_chunks(&self.world).map(|chunk| chunk.archetype().entities().len()).sum::<usize>()

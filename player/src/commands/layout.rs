@@ -23,7 +23,7 @@ struct Element {
 }
 
 pub fn layout(options: &LayoutOptions) -> Result<ExitCode, Error> {
-    let mut game = Game::staged(&options.view, |_| {})?;
+    let mut game = Game::staged(&options.view, options.view.view(), |_| {})?;
     let ui = &mut game.ui;
     let (mut screens, mut elements) = (Vec::new(), Vec::new());
     for entity in ui.entities().collect::<Vec<_>>() {
@@ -38,6 +38,7 @@ pub fn layout(options: &LayoutOptions) -> Result<ExitCode, Error> {
     }
     let hits: Vec<_> = options.hit.iter().map(|point| ui.hit_test(*point).map(SmolStr::new)).collect();
     let game_area = rounded(ui.game_area());
+    let [focused, hovered] = [ui.focused(), ui.hovered()].map(|entity| ui.name(entity?).map(SmolStr::new));
     game.report_problems();
 
     let mut out = io::BufWriter::new(io::stdout().lock());
@@ -45,6 +46,9 @@ pub fn layout(options: &LayoutOptions) -> Result<ExitCode, Error> {
         write!(out, "{{\"gameArea\": {}", serde_json::to_string(&game_area)?)?;
         list(&mut out, "screens", &screens)?;
         list(&mut out, "elements", &elements)?;
+        for (key, name) in [("focused", &focused), ("hovered", &hovered)] {
+            write!(out, ",\n\"{key}\": {}", serde_json::to_string(name)?)?;
+        }
         writeln!(out, ",\n\"hits\": {}}}", serde_json::to_string(&hits)?)?;
         out.flush()
     };

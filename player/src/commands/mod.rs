@@ -1,27 +1,31 @@
 //! One function for each command.
 
 mod layout;
+mod project;
 mod render;
+mod sheet;
 
 use std::path::Path;
 use std::process::ExitCode;
 
-use hudlight_engine::{Severity, Ui};
+use hudlight_engine::Severity;
 pub use layout::layout;
-pub use render::render;
+pub use project::{new, typings};
+pub use render::{picture, png, render};
 
 use crate::cli::{PlayOptions, RenderOptions, ViewOptions};
 use crate::game::Game;
 use crate::{Error, window};
 
 pub fn play(options: &PlayOptions) -> Result<ExitCode, Error> {
-    let game = Game::load(options.scene.as_deref())?;
-    match winit::event_loop::EventLoop::new() {
+    let game = Game::open(options.scene.as_deref())?;
+    match winit::event_loop::EventLoop::with_user_event().build() {
         Ok(event_loop) => window::run(event_loop, game, options).map(|()| ExitCode::SUCCESS),
-        Err(_) if game.is_demo() => {
+        Err(_) if options.scene.is_none() => {
             let output = "hudlight-demo.png";
             render(&RenderOptions {
-                view: ViewOptions::of_size(options.size),
+                view: ViewOptions::of(options),
+                devices: false,
                 background: None,
                 output: output.into(),
                 look: options.look,
@@ -34,7 +38,9 @@ pub fn play(options: &PlayOptions) -> Result<ExitCode, Error> {
 }
 
 pub fn check(scene: &Path) -> Result<ExitCode, Error> {
-    let problems = Ui::open(scene)?.check();
+    let Game { ui, scripts, .. } = &mut Game::open(Some(scene))?;
+    scripts.check(ui);
+    let problems = ui.check();
     problems.iter().for_each(|problem| eprintln!("{problem}"));
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
     let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });

@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use hudlight_engine::Color;
+use hudlight_engine::View;
 use hudlight_render::{Gpu, Offscreen};
 use image::ImageEncoder;
 
@@ -11,38 +11,50 @@ use crate::frame::{Backdrop, Frame};
 use crate::game::Game;
 
 pub fn render(options: &RenderOptions) -> Result<ExitCode, Error> {
-    let size = options.view.view().pixels();
-    if size.contains(&0) {
+    let (size, rgba) = if options.devices { super::sheet::draw(options)? } else { draw_one(options)? };
+    let written = png(size, &rgba).and_then(|png| std::fs::write(&options.output, png));
+    written.map(|()| ExitCode::SUCCESS).map_err(|cause| Error::file(&options.output, cause))
+}
+
+fn draw_one(options: &RenderOptions) -> Result<([u32; 2], Vec<u8>), Error> {
+    let view = options.view.view();
+    if view.pixels().contains(&0) {
         return Err(Error::file(&options.output, "a picture needs a size of at least 1x1 pixels"));
     }
     // Opening the GPU and loading the scene each take a while, and neither needs the other.
-    let (gpu, game) = std::thread::scope(|scope| {
-        let gpu = scope.spawn(|| Gpu::headless().map(|gpu| (Frame::new(&gpu, Offscreen::FORMAT, options.look), gpu)));
-        // Animated images start when they are first drawn.
-        let has_time = options.view.input.is_some() || options.view.time > Duration::ZERO;
-        let game = Game::staged(&options.view, |ui| _ = has_time.then(|| ui.exact_draw_list())).map(|mut game| {
-            game.ui.exact_draw_list();
-            game
-        });
-        (gpu.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), game)
+    let (frame, game) = std::thread::scope(|scope| {
+        let frame = scope.spawn(|| Gpu::headless().map(|gpu| Frame::new(&gpu, Offscreen::FORMAT, options.look)));
+        let game = stage(options, view);
+        (frame.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), game)
     });
-    let (mut game, (mut frame, gpu)) = (game?, gpu?);
+    let (mut game, mut frame) = (game?, frame?);
     game.report_problems();
+    let backdrop = if options.view.scene.is_none() { Backdrop::Scene } else { Backdrop::Kept };
+    Ok((view.pixels(), picture(&mut frame, &mut game, options.background.map_or(backdrop, Backdrop::Color))?))
+}
 
-    let target = Offscreen::new(&gpu, size)?;
-    let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    let backdrop = if options.background.is_none() && game.is_demo() { Backdrop::Scene } else { Backdrop::Kept };
-    if let Some(Color { r, g, b }) = options.background {
-        target.clear(&mut encoder, wgpu::Color { r: r.into(), g: g.into(), b: b.into(), a: 1.0 });
-    }
-    frame.draw(&mut encoder, target.view(), &mut game, backdrop, &[])?;
-    let rgba = target.read_straight(encoder)?;
+/// The game as `options` ask for it in `view`, with its picture at rest.
+pub(super) fn stage(options: &RenderOptions, view: View) -> Result<Game, Error> {
+    // Animated images start when they are first drawn.
+    let has_time = options.view.input.is_some() || options.view.time > Duration::ZERO;
+    let mut game = Game::staged(&options.view, view, |ui| _ = has_time.then(|| ui.exact_draw_list()))?;
+    game.ui.exact_draw_list();
+    Ok(game)
+}
 
+/// The game's view, as rows with straight alpha. `frame` must be for [`Offscreen::FORMAT`].
+pub fn picture(frame: &mut Frame, game: &mut Game, backdrop: Backdrop) -> Result<Vec<u8>, Error> {
+    let view = game.ui.view();
+    let target = Offscreen::new(&frame.gpu, view.pixels())?;
+    let mut encoder = frame.gpu.device.create_command_encoder(&Default::default());
+    frame.draw(&mut encoder, target.view(), game, backdrop)?;
+    frame.annotate(&mut encoder, target.view(), view.dpr, &[]);
+    Ok(target.read_straight(encoder)?)
+}
+
+pub fn png([width, height]: [u32; 2], rgba: &[u8]) -> std::io::Result<Vec<u8>> {
     let mut png = Vec::new();
-    let failed = |cause: &dyn std::fmt::Display| Error::file(&options.output, cause);
-    image::codecs::png::PngEncoder::new(&mut png)
-        .write_image(&rgba, size[0], size[1], image::ExtendedColorType::Rgba8)
-        .map_err(|cause| failed(&cause))?;
-    std::fs::write(&options.output, png).map_err(|cause| failed(&cause))?;
-    Ok(ExitCode::SUCCESS)
+    let encoder = image::codecs::png::PngEncoder::new(&mut png);
+    encoder.write_image(rgba, width, height, image::ExtendedColorType::Rgba8).map_err(std::io::Error::other)?;
+    Ok(png)
 }

@@ -1,13 +1,15 @@
 //! The player's frame: an HDR scene, tone mapping, FXAA, the UI, and diagnostics over all.
 
 mod diagnostics;
+mod preview;
 mod scene;
 
 use std::time::Instant;
 
 use diagnostics::Diagnostics;
-use hudlight_engine::{Problem, Stats};
+use hudlight_engine::{Color, Problem, Stats, Ui};
 use hudlight_render::{Gpu, RenderError, Renderer};
+pub use preview::Preview;
 pub use scene::{Camera, Geometry, Vertex};
 
 use crate::cli::LookOptions;
@@ -18,12 +20,14 @@ use crate::game::Game;
 pub enum Backdrop {
     /// The 3D scene.
     Scene,
+    /// A plain colour.
+    Color(Color),
     /// What the target holds.
     Kept,
 }
 
 pub struct Frame {
-    gpu: Gpu,
+    pub gpu: Gpu,
     format: wgpu::TextureFormat,
     look: LookOptions,
     ui: Renderer,
@@ -32,12 +36,14 @@ pub struct Frame {
     diagnostics: Option<Diagnostics>,
     /// The engine's counts at the last frame.
     work: Stats,
+    /// What that frame cost, if it is to be shown.
+    stats: Option<String>,
 }
 
 impl Frame {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, look: LookOptions) -> Self {
         let ui = Renderer::new(&gpu.device, &gpu.queue, format);
-        Self { gpu: gpu.clone(), format, look, ui, scene: None, diagnostics: None, work: Stats::default() }
+        Self { gpu: gpu.clone(), format, look, ui, scene: None, diagnostics: None, work: Stats::default(), stats: None }
     }
 
     pub fn draw(
@@ -46,20 +52,23 @@ impl Frame {
         target: &wgpu::TextureView,
         game: &mut Game,
         backdrop: Backdrop,
-        problems: &[Problem],
     ) -> Result<(), RenderError> {
-        if backdrop == Backdrop::Scene {
-            let passes = self.scene.get_or_insert_with(|| {
-                scene::ScenePasses::new(&self.gpu, self.format, self.look.exposure, &game.isle.land())
-            });
-            passes.draw(&self.gpu, encoder, target, &game.isle.camera(game.ui.view().dpr), &game.isle.lights());
+        match backdrop {
+            Backdrop::Scene => {
+                let isle = game.isle.borrow();
+                let make = || scene::ScenePasses::new(&self.gpu, self.format, self.look.exposure, &isle.land());
+                let passes = self.scene.get_or_insert_with(make);
+                passes.draw(&self.gpu, encoder, target, &isle.camera(game.ui.view().dpr), &isle.lights());
+            }
+            Backdrop::Color(color) => clear(encoder, target, color),
+            Backdrop::Kept => {}
         }
 
         let started = Instant::now();
         let drawn = self.ui.render(encoder, target, game.ui.draw_list())?;
         let (took, work) = (started.elapsed(), game.ui.stats() - std::mem::replace(&mut self.work, game.ui.stats()));
 
-        let stats = self.look.stats.then(|| {
+        self.stats = self.look.stats.then(|| {
             format!(
                 "UI {:.2} ms · {} draws · {} quads · {} B uploaded · {} shaped · {} measured · {} painted",
                 took.as_secs_f64() * 1e3,
@@ -71,12 +80,42 @@ impl Frame {
                 work.painted,
             )
         });
-        if stats.is_some() || !problems.is_empty() {
-            let diagnostics = self.diagnostics.get_or_insert_with(|| Diagnostics::new(&self.gpu, self.format));
-            diagnostics.draw(&self.gpu, encoder, target, game.ui.view().dpr, stats, problems);
-        }
         Ok(())
     }
+
+    /// Writes the stats, if they were asked for, and `problems` over what has been drawn.
+    pub fn annotate(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        dpr: f32,
+        problems: &[Problem],
+    ) {
+        if self.stats.is_some() || !problems.is_empty() {
+            let diagnostics = self.diagnostics.get_or_insert_with(|| Diagnostics::new(&self.gpu, self.format));
+            diagnostics.draw(&self.gpu, encoder, target, dpr, self.stats.take(), problems);
+        }
+    }
+}
+
+/// Fills `target` with a UI of [mockups](crate::mockup).
+pub fn draw_mockups(
+    renderer: &mut Renderer,
+    encoder: &mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+    mockups: &mut Ui,
+) -> Result<(), RenderError> {
+    clear(encoder, target, crate::mockup::BACKGROUND);
+    renderer.render(encoder, target, mockups.exact_draw_list()).map(drop)
+}
+
+fn clear(encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView, Color { r, g, b }: Color) {
+    begin_pass(
+        encoder,
+        target,
+        wgpu::LoadOp::Clear(wgpu::Color { r: r.into(), g: g.into(), b: b.into(), a: 1.0 }),
+        None,
+    );
 }
 
 fn begin_pass<'a>(

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::random::{self, NAMES, pick};
 use super::seeds;
+use crate::accessibility::Listener;
 use crate::support::*;
 
 fn edit(rng: &mut Rng, ui: &mut Harness, held: &mut Option<&'static str>) {
@@ -88,6 +89,40 @@ fn any_sequence_of_edits_draws_as_the_same_scene_built_fresh() {
         }
     }
     assert!(ink_drawn > 1e6, "the scenes are not blank");
+}
+
+#[test]
+fn through_any_edits_focus_is_within_reach_and_a_screen_reader_is_up_to_date() {
+    let mut times_focused = 0;
+    for (seed, mut rng) in seeds(60) {
+        let (mut ui, mut held) = (random::stage(), None);
+        (0..6).for_each(|_| _ = ui.spawn(random::element(&mut rng, 3)));
+        for round in 0..6 {
+            let mut listener = Listener::new(&mut ui);
+            for _ in 0..30 {
+                let name = pick(&mut rng, &NAMES);
+                match rng.u8(..12) {
+                    0..=2 => ui.key(pick(&mut rng, &["Tab", "Shift+Tab", "ArrowDown", "ArrowLeft", "Enter"])),
+                    3 => _ = ui.input(Input::Navigate(pick(&mut rng, &[Navigation::Press, Navigation::Release]))),
+                    4 => _ = ui.edit_screen(name, |screen| screen.modal = rng.bool()),
+                    5 if rng.bool() => ui.on_press(name, |_, _| {}),
+                    5 => _ = ui.edit_navigation(name, |it| (it.autofocus, it.focusable) = (rng.bool(), rng.bool())),
+                    6 => _ = listener.catch_up(&mut ui),
+                    _ => edit(&mut rng, &mut ui, &mut held),
+                }
+                if let Some(focused) = ui.focused() {
+                    assert!(
+                        ui.rect(focused).is_some() && ui.node(focused).unwrap().kind == Kind::Button,
+                        "seed {seed}"
+                    );
+                    times_focused += 1;
+                }
+            }
+            listener.catch_up(&mut ui);
+            assert_eq!(listener.outline(true), Listener::new(&mut ui).outline(true), "seed {seed}, round {round}");
+        }
+    }
+    assert!(times_focused > 1000);
 }
 
 #[test]

@@ -1,95 +1,16 @@
 //! The real window, on a virtual X display.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+mod desktop;
+mod screen_reader;
+mod working_loop;
 
+use desktop::Desktop;
 use hudlight_winit::WindowLink;
 use serde_json::{Value, json};
 use winit::event::{DeviceId, ElementState, MouseButton, WindowEvent};
 
 use crate::commands::{element, layout};
 use crate::support::*;
-
-/// A process that ends with the test.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
-
-/// The player, in the corner of a display of its own.
-struct Desktop {
-    player: Running,
-    _server: Running,
-    display: String,
-    window: String,
-    project: Project,
-}
-
-impl Desktop {
-    fn play(project: Project, arguments: &str) -> Self {
-        let mut xvfb = Command::new("Xvfb");
-        xvfb.args("-displayfd 1 -nolisten tcp -screen 0 1024x900x24 -fbdir".split(' ')).arg(project.path(""));
-        let server = xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
-        let mut server = Running(server.expect("Xvfb is missing; tests/run installs what tests need"));
-        let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
-
-        let mut player = project.player(arguments);
-        let player = Running(player.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
-        let mut desktop = Self { player, _server: server, display, window: String::new(), project };
-        desktop.wait_until("the window opens", |desktop| {
-            desktop.window = run(&mut desktop.xdotool("search --onlyvisible --name Hudlight")).stdout.trim().into();
-            !desktop.window.is_empty()
-        });
-        desktop.act("windowfocus WINDOW");
-        desktop
-    }
-
-    fn xdotool(&self, words: &str) -> Command {
-        let mut command = Command::new("xdotool");
-        command.args(words.replace("WINDOW", &self.window).split(' ')).env("DISPLAY", &self.display);
-        command
-    }
-
-    fn act(&self, words: &str) {
-        stdout(&mut self.xdotool(words));
-    }
-
-    /// The screen, from the XWD file that Xvfb keeps it in.
-    fn screen(&self) -> RgbaImage {
-        let file = std::fs::read(self.project.path("Xvfb_screen0")).unwrap();
-        let bgra = file[file.len() - 1024 * 900 * 4..].as_chunks::<4>().0;
-        RgbaImage::from_raw(1024, 900, bgra.iter().flat_map(|&[b, g, r, _]| [r, g, b, 255]).collect()).unwrap()
-    }
-
-    #[track_caller]
-    fn wait_until(&mut self, what: &str, mut is_so: impl FnMut(&mut Self) -> bool) {
-        let deadline = Instant::now() + Duration::from_secs(60);
-        while !is_so(self) {
-            assert_eq!(self.player.0.try_wait().unwrap(), None, "the player ended before {what}");
-            if Instant::now() > deadline {
-                let picture = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("screen.png");
-                self.screen().save(&picture).unwrap();
-                panic!("waited in vain until {what}; the screen is in {}", picture.display());
-            }
-            std::thread::sleep(Duration::from_millis(50));
-        }
-    }
-
-    /// Waits until the player's main thread has not run for half a second.
-    fn wait_until_asleep(&mut self) {
-        let schedule = format!("/proc/{}/stat", self.player.0.id());
-        let ticks = || std::fs::read_to_string(&schedule).unwrap().split(' ').skip(13).take(2).collect::<String>();
-        self.wait_until("the player sleeps", |_| {
-            let before = ticks();
-            std::thread::sleep(Duration::from_millis(500));
-            ticks() == before
-        });
-    }
-}
 
 /// Plays the demo in a window, and the same events through `hudlight render`, to know what the window should show.
 struct Session {
@@ -131,7 +52,7 @@ impl Session {
 
 #[test]
 fn the_demo_is_clicked_through_and_resized_into_another_variant() {
-    let desktop = Desktop::play(Project::with(&[]), "--size 640x360");
+    let desktop = Desktop::play(Project::with(&[]), "--size 640x360", &[]);
     let mut session = Session { desktop, size: "640x360", events: Vec::new() };
     session.expect("Play");
     session.click("Play");

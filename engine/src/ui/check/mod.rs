@@ -1,14 +1,18 @@
 //! Looks over the whole scene, hidden parts too, for what would fail or surprise.
 
-use std::collections::HashSet;
+mod devices;
+mod screens;
+
+use std::collections::{BTreeSet, HashSet};
+
+use smol_str::SmolStr;
 
 use super::Ui;
-
-use crate::layout::Limits;
 use crate::model::did_you_mean;
 use crate::problem::Problems;
+use crate::text::Breaking;
 use crate::tree::Slot;
-use crate::{Kind, Problem, UINode};
+use crate::{Components, Kind, Problem, Stats, UINode};
 
 impl Ui {
     /// All the problems not yet [taken](Self::take_problems), and those that only a look at everything finds. It decodes
@@ -16,33 +20,28 @@ impl Ui {
     pub fn check(&mut self) -> Vec<Problem> {
         let mut problems = std::mem::take(&mut self.problems);
         self.check_header(&mut problems);
-        let mut screens = Vec::new();
-        for slot in self.tree.links.subtree(Slot::ROOT).skip(1) {
+        self.check_screens(&mut problems);
+        self.check_names(&mut problems);
+        for slot in self.tree.links.subtree(Slot::ROOT).skip(1).collect::<Vec<_>>() {
+            self.check_glyphs(slot, &mut problems);
             let name = &self.tree.names[slot];
             if let Some(node) = &self.tree.nodes[slot] {
                 self.check_node(slot, node, &mut problems);
             }
-            if let Some(screen) = self.tree.screens.get(&slot) {
-                let identity = (name, Limits::of(screen));
-                if !name.is_empty() && screens.contains(&identity) {
-                    problems
-                        .warn(Some(name), "another screen has this name and these limits, so both draw at once".into());
+            if let Some(navigation) = self.tree.navigation.get(&slot) {
+                let sides = [&navigation.up, &navigation.down, &navigation.left, &navigation.right];
+                for (key, button) in ["up", "down", "left", "right"].into_iter().zip(sides) {
+                    self.check_button_name(slot, &format!("UINavigation.{key}"), button, &mut problems);
                 }
-                let crossed = |min: f32, max: f32| max > 0.0 && min > max;
-                if crossed(screen.min_height, screen.max_height) || crossed(screen.min_aspect, screen.max_aspect) {
-                    problems.warn(Some(name), "a minimum is above its maximum, so no view fits this screen".into());
-                }
-                screens.push(identity);
             }
             self.check_animator(slot, &mut problems);
             if let Some(foreign) = self.tree.foreign.get(&slot) {
                 let keys = ["name", "components", "children"];
                 misspelt(foreign.keys.keys(), &keys, |message| problems.warn(Some(name), message));
-                misspelt(foreign.components.keys(), &["UINode", "UIScreen", "UIAnimator"], |message| {
-                    problems.warn(Some(name), message)
-                });
+                misspelt(foreign.components.keys(), Components::NAMES, |message| problems.warn(Some(name), message));
             }
         }
+        self.check_devices(&mut problems);
         self.problems = problems;
         self.take_problems()
     }
@@ -79,11 +78,47 @@ impl Ui {
         if node.kind == Kind::Image && (node.w <= 0.0 || node.h <= 0.0) {
             problems.warn(name, "an image needs both a w and an h; an auto side is 0, so nothing is drawn".into());
         }
-        let is_button = |slot: Slot| self.tree.nodes[slot].as_ref().is_some_and(|node| node.kind == Kind::Button);
-        if !node.press_with.is_empty() && !self.tree.by_name.get(&node.press_with).any(is_button) {
-            let hint =
-                did_you_mean(&node.press_with, self.tree.by_name.names().filter(|name| *name != node.press_with));
-            problems.warn(name, format!("pressWith names {:?}, and no button has that name{hint}", node.press_with));
+        self.check_button_name(slot, "pressWith", &node.press_with, problems);
+
+        let default = UINode::default();
+        if node.is_boxed() && node.text == default.text {
+            problems.warn(name, "it reads \"Text\", which is the default; for no label, set text to \"\"".into());
+        }
+        if node.kind != Kind::Text && !node.image.is_empty() && node.opacity == default.opacity {
+            problems.warn(
+                name,
+                "its image is half transparent, which is the default; for a solid one, set opacity to 1".into(),
+            );
+        }
+    }
+
+    fn check_button_name(&self, slot: Slot, key: &str, button: &SmolStr, problems: &mut Problems) {
+        if !button.is_empty() && !self.tree.by_name.get(button).any(|slot| self.tree.is_button(slot)) {
+            let hint = did_you_mean(button, self.tree.by_name.names().filter(|name| name != button));
+            let message = format!("{key} names {button:?}, and no button has that name{hint}");
+            problems.warn(Some(&self.tree.names[slot]), message);
+        }
+    }
+
+    fn check_glyphs(&mut self, slot: Slot, problems: &mut Problems) {
+        const MOST_LISTED: usize = 6;
+        let Some(node) = self.tree.nodes[slot].as_ref().filter(|node| node.has_label()) else { return };
+        let name = &self.tree.names[slot];
+        let shaped =
+            self.shaper.shape(node, Breaking::Never, None, name, &mut Problems::default(), &mut Stats::default());
+        let unshipped: BTreeSet<_> = shaped.unshipped_letters().collect();
+        for (is_missing, fault) in [
+            (true, "no font has a glyph for these, so they are drawn as boxes"),
+            (false, "only a system font has glyphs for these, so they will differ between platforms"),
+        ] {
+            let letters = unshipped.iter().filter(|(_, missing)| *missing == is_missing);
+            let listed: Vec<_> =
+                letters.map(|&(letter, _)| format!("{letter:?} (U+{:04X})", u32::from(letter))).collect();
+            if !listed.is_empty() {
+                let more = if listed.len() > MOST_LISTED { " and more" } else { "" };
+                let listed = listed[..listed.len().min(MOST_LISTED)].join(", ");
+                problems.warn(Some(name), format!("{fault}: {listed}{more}; add a font that has them to the scene"));
+            }
         }
     }
 

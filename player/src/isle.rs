@@ -1,29 +1,46 @@
-//! The demo's world: a floating island, its beacon, and the crystals that circle it.
+//! The demo's world: a floating island, its beacon, and the crystals that circle it. Its script moves it, and
+//! behind any other scene it stands still.
 
+use std::cell::RefCell;
 use std::f32::consts::TAU;
+use std::rc::Rc;
 
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec3, vec4};
 use hudlight_engine::Rect;
+use hudlight_script::Scripts;
+use serde::Deserialize;
 
 use crate::frame::{Camera, Geometry, Vertex};
 
 const LAMP: Vec3 = vec3(0.0, 3.35, 0.0);
 const CRYSTALS: usize = 7;
 
+/// See `Isle` in the demo's script.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+pub struct Pose {
+    time: f32,
+    light: f32,
+    crystals: [f32; CRYSTALS],
+}
+
 pub struct Isle {
-    /// Seconds that it has turned for.
-    pub time: f32,
-    /// From 0, out, to 1.
-    pub light: f32,
-    /// How far each has grown. Below 0 it is waiting to, and at 1 it is full size.
-    pub crystals: [f32; CRYSTALS],
+    pub pose: Pose,
     view: Vec2,
     game_area: Rect,
 }
 
 impl Isle {
-    pub fn new() -> Self {
-        Self { time: 0.0, light: 1.0, crystals: [1.0; CRYSTALS], view: Vec2::ONE, game_area: Rect::default() }
+    /// An island that `scripts` can reach through `api.host`.
+    pub fn hosting(scripts: &mut Scripts) -> Rc<RefCell<Self>> {
+        let pose = Pose { time: 0.0, light: 1.0, crystals: [1.0; CRYSTALS] };
+        let isle = Rc::new(RefCell::new(Self { pose, view: Vec2::ONE, game_area: Rect::default() }));
+        let (shown, asked) = (Rc::clone(&isle), Rc::clone(&isle));
+        scripts.register("showIsle", move |pose: Pose| {
+            shown.borrow_mut().pose = pose;
+            Ok(())
+        });
+        scripts.register("crystalPositions", move |()| Ok(asked.borrow().crystals_in_view()));
+        isle
     }
 
     /// Frames the island inside the part of the view that the HUD leaves free.
@@ -32,7 +49,7 @@ impl Isle {
     }
 
     fn eye(&self) -> Vec3 {
-        Quat::from_rotation_y(self.time * 0.08) * vec3(0.0, 7.0, 22.0)
+        Quat::from_rotation_y(self.pose.time * 0.08) * vec3(0.0, 7.0, 22.0)
     }
 
     fn view_projection(&self) -> Mat4 {
@@ -62,28 +79,25 @@ impl Isle {
         let screen = Vec4::from((self.view, self.game_area.center())) * dpr;
         Camera {
             view_projection: self.view_projection().to_cols_array(),
-            beacon: LAMP.extend(16.0 * self.light).into(),
+            beacon: LAMP.extend(16.0 * self.pose.light).into(),
             screen: screen.into(),
         }
     }
 
     fn crystal_position(&self, index: usize) -> Vec3 {
-        let (seed, angle) = (index as f32, index as f32 / CRYSTALS as f32 * TAU - self.time * 0.12);
+        let (seed, angle) = (index as f32, index as f32 / CRYSTALS as f32 * TAU - self.pose.time * 0.12);
         vec3(
             angle.sin() * 5.3,
-            1.5 + 1.2 * (seed * 3.0).sin() + 0.2 * (self.time * 1.3 + seed).sin(),
+            1.5 + 1.2 * (seed * 3.0).sin() + 0.2 * (self.pose.time * 1.3 + seed).sin(),
             angle.cos() * 5.3,
         )
     }
 
-    /// Each crystal that can be gathered, and where it is in the view.
-    pub fn ripe_crystals(&self) -> impl Iterator<Item = (usize, Vec2)> {
-        let to_view = |position| {
-            (self.view_projection().project_point3(position).truncate() * Vec2::new(0.5, -0.5) + 0.5) * self.view
-        };
-        (0..CRYSTALS)
-            .filter(|index| self.crystals[*index] > 0.5)
-            .map(move |index| (index, to_view(self.crystal_position(index))))
+    fn crystals_in_view(&self) -> [[f32; 2]; CRYSTALS] {
+        std::array::from_fn(|index| {
+            let clip = self.view_projection().project_point3(self.crystal_position(index));
+            ((clip.truncate() * Vec2::new(0.5, -0.5) + 0.5) * self.view).into()
+        })
     }
 
     /// What never moves.
@@ -149,12 +163,12 @@ impl Isle {
     /// The lamp and the crystals.
     pub fn lights(&self) -> Geometry {
         let (mut lights, amber) = (Geometry::default(), vec3(1.0, 0.55, 0.16));
-        lathe(&mut lights, LAMP, 0.0, 8, 0.0, amber.extend(9.0 * self.light), &[(-0.3, 0.36), (0.33, 0.36)]);
-        self.halo(&mut lights, LAMP, 4.2, amber.extend(1.3 * self.light));
-        for (index, growth) in self.crystals.iter().enumerate().filter(|(_, growth)| **growth > 0.0) {
+        lathe(&mut lights, LAMP, 0.0, 8, 0.0, amber.extend(9.0 * self.pose.light), &[(-0.3, 0.36), (0.33, 0.36)]);
+        self.halo(&mut lights, LAMP, 4.2, amber.extend(1.3 * self.pose.light));
+        for (index, growth) in self.pose.crystals.iter().enumerate().filter(|(_, growth)| **growth > 0.0) {
             let (at, color) = (self.crystal_position(index), vec3(0.1, 0.7, 1.0));
             let rings = [(-0.55, 0.0), (0.08, 0.3), (0.45, 0.0)].map(|(y, radius)| (y * growth, radius * growth));
-            lathe(&mut lights, at, self.time + index as f32, 5, 0.0, color.extend(0.7), &rings);
+            lathe(&mut lights, at, self.pose.time + index as f32, 5, 0.0, color.extend(0.7), &rings);
             self.halo(&mut lights, at, 1.4 * growth, color.extend(0.6));
         }
         lights

@@ -1,4 +1,5 @@
-{
+/** For each locale, the label of each element. */
+export const LANGUAGES: Record<string, Record<string, string>> = {
   "en": {
     "Tagline": "Gather the crystals.\nKeep the beacon lit.",
     "Play": "Play",
@@ -84,4 +85,4 @@
     "Oil name": "زيت المصباح",
     "Oil about": "تضيء المنارة لمدة أطول"
   }
-}
+};

@@ -1,0 +1,86 @@
+//! Lays every screen out on common devices, to find what a player there could not see.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+
+use crate::problem::Problems;
+use crate::tree::Slot;
+use crate::{Device, Element, Insets, Kind, Rect, Ui};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fault {
+    Outside,
+    CutOff,
+    UnderNotch,
+}
+
+impl Ui {
+    pub(super) fn check_devices(&self, problems: &mut Problems) {
+        let mut copy = self.blank_copy()();
+        for mut element in self.to_scene().entities {
+            show_screens(&mut element);
+            copy.spawn(element);
+        }
+        // A fresh tree's slots are in scene order.
+        let mut found = BTreeMap::<_, Vec<_>>::new();
+        for device in Device::ALL {
+            copy.set_view(device.view);
+            copy.lay_out();
+            for (slot, _) in copy.tree.links.iter() {
+                // What lies in a box that is at fault is not news.
+                let mut containers = copy.tree.links.containers(slot);
+                if let Some(fault) = copy.fault(slot).filter(|_| containers.all(|outer| copy.fault(outer).is_none())) {
+                    found.entry((slot, fault)).or_default().push(device.name);
+                }
+            }
+        }
+        for ((slot, fault), devices) in found {
+            let fault = match fault {
+                Fault::Outside => "it is off the view",
+                Fault::CutOff => "it is partly off the view",
+                Fault::UnderNotch => "it is under the notch or home indicator, outside the safe area,",
+            };
+            let devices = if devices.len() == Device::ALL.len() { "every device".into() } else { devices.join(", ") };
+            problems.warn(Some(&copy.tree.names[slot]), format!("{fault} on {devices}"));
+        }
+    }
+
+    fn fault(&self, slot: Slot) -> Option<Fault> {
+        let (node, mut bounds) = (self.tree.nodes[slot].as_ref()?, self.layout.rect(&self.tree, slot)?);
+        let view = self.layout.view;
+        let is_drawn = node.has_label() || (node.kind != Kind::Text && node.opacity > 0.0) || node.kind == Kind::Button;
+        // What is animated may well start outside.
+        let is_animated = || self.tree.links.ancestry(slot).any(|above| self.tree.animators.contains_key(&above));
+        if !is_drawn || bounds.w * bounds.h == 0.0 || is_animated() {
+            return None;
+        }
+        if !view.rect().overlaps(&bounds) {
+            return Some(Fault::Outside);
+        }
+
+        // A bar or a backdrop is meant to run from edge to edge.
+        if (bounds.w - view.size.x).abs() < 1.0 {
+            (bounds.x, bounds.w) = (view.size.x / 2.0, 0.0);
+        }
+        if (bounds.h - view.size.y).abs() < 1.0 {
+            (bounds.y, bounds.h) = (view.size.y / 2.0, 0.0);
+        }
+        let must_be_seen = node.has_label() || node.kind == Kind::Button;
+        let Insets { top, right, bottom, left } = view.safe_area;
+        let safe = Rect::between(Vec2::new(left, top), view.size - Vec2::new(right, bottom));
+        if !view.rect().encloses(&bounds) {
+            (must_be_seen || !(node.ignore_safe_area || bounds.encloses(&view.rect()))).then_some(Fault::CutOff)
+        } else {
+            let is_hidden = if must_be_seen { !safe.encloses(&bounds) } else { !safe.overlaps(&bounds) };
+            is_hidden.then_some(Fault::UnderNotch).filter(|_| must_be_seen || bounds.w * bounds.h > 0.0)
+        }
+    }
+}
+
+fn show_screens(element: &mut Element) {
+    if let Some(screen) = &mut element.components.screen {
+        screen.visible = true;
+    }
+    element.children.iter_mut().for_each(show_screens);
+}

@@ -1,0 +1,59 @@
+//! Checks screens' limits, and the names that verbs go by.
+
+use std::collections::BTreeMap;
+
+use smol_str::SmolStr;
+
+use crate::layout::Limits;
+use crate::problem::Problems;
+use crate::tree::Slot;
+use crate::{UIScreen, Ui};
+
+impl Ui {
+    pub(super) fn check_screens(&self, problems: &mut Problems) {
+        let mut variants = BTreeMap::<_, Vec<&UIScreen>>::new();
+        for slot in self.tree.links.subtree(Slot::ROOT) {
+            let (name, Some(screen)) = (&self.tree.names[slot], self.tree.screens.get(&slot)) else { continue };
+            let namesakes = variants.entry((name, name.is_empty().then_some(slot))).or_default();
+            if namesakes.iter().any(|other| Limits::of(other) == Limits::of(screen)) {
+                problems.warn(Some(name), "another screen has this name and these limits, so both draw at once".into());
+            }
+            let crossed = |min: f32, max: f32| max > 0.0 && min > max;
+            if crossed(screen.min_height, screen.max_height) || crossed(screen.min_aspect, screen.max_aspect) {
+                problems.warn(Some(name), "a minimum is above its maximum, so no view fits this screen".into());
+            }
+            namesakes.push(screen);
+        }
+        for ((name, _), screens) in variants {
+            let uncovered = Limits::uncovered(screens);
+            if !uncovered.is_empty() {
+                let views = uncovered.join(", or ");
+                problems.warn(
+                    Some(name),
+                    format!("no variant of this screen covers views with {views}, so nothing of it shows there"),
+                );
+            }
+        }
+    }
+
+    /// Elements may share a name across the variants of a screen. Anywhere else, it is likely an accident.
+    pub(super) fn check_names(&self, problems: &mut Problems) {
+        let mut screens_of = BTreeMap::<&SmolStr, Vec<_>>::new();
+        for (slot, links) in
+            self.tree.links.iter().filter(|(slot, links)| links.is_node && !self.tree.names[*slot].is_empty())
+        {
+            screens_of.entry(&self.tree.names[slot]).or_default().push(links.screen.unwrap_or(Slot::ROOT));
+        }
+        for (name, mut screens) in screens_of {
+            screens.sort_unstable();
+            let clash = |pair: &[Slot]| {
+                let [a, b] = [pair[0], pair[1]].map(|screen| &self.tree.names[screen]);
+                pair[0] == pair[1] || a != b || a.is_empty()
+            };
+            if screens.windows(2).any(clash) {
+                let message = "elements have this name, and not as layout variants, so a verb acts on them all";
+                problems.warn(Some(name), format!("{} {message}", screens.len()));
+            }
+        }
+    }
+}

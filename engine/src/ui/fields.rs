@@ -1,0 +1,94 @@
+//! Components by the names that a scene file uses, for scripts and tools.
+
+use legion::Entity;
+use serde_json::Value;
+
+use super::world::Unwritten;
+use super::{Target, Ui, UiError};
+use crate::model::{Component, did_you_mean};
+use crate::{Components, UIAnimator, UINavigation, UINode, UIScreen};
+
+impl Ui {
+    /// A field of `target`, or of the first with that name that has the component. Components that are not the engine's
+    /// can be read too.
+    pub fn field<'a>(
+        &self,
+        target: impl Into<Target<'a>>,
+        component: &str,
+        key: &str,
+    ) -> Result<Option<Value>, UiError> {
+        fn read<C: Component + Default>(component: Option<&C>, key: &str) -> Result<Option<Value>, UiError> {
+            // A misspelt key is an error whether or not anything has the component.
+            let value = component.unwrap_or(&C::default()).field(key).map_err(UiError::Field)?;
+            Ok(component.map(|_| value))
+        }
+        let target = target.into();
+        match component {
+            "UINode" => read(self.node(target), key),
+            "UIScreen" => read(self.screen(target), key),
+            "UIAnimator" => read(self.animator(target).as_ref(), key),
+            "UINavigation" => read(self.navigation(target), key),
+            _ => match self.foreign_component(target, component) {
+                Some(fields) => Ok(fields.get(key).cloned()),
+                None => refuse_misspelling(component).map(|()| None),
+            },
+        }
+    }
+
+    /// Sets a field of `target` from its form in a scene file. Returns whether anything had the component.
+    pub fn set_field<'a>(
+        &mut self,
+        target: impl Into<Target<'a>>,
+        component: &str,
+        key: &str,
+        value: &Value,
+    ) -> Result<bool, UiError> {
+        let (target, mut outcome) = (target.into(), Ok(()));
+        let found = match component {
+            "UINode" => self.edit(target, |node: &mut UINode| outcome = node.set_field(key, value)),
+            "UIScreen" => self.edit_screen(target, |screen: &mut UIScreen| outcome = screen.set_field(key, value)),
+            "UIAnimator" => self.edit_animator(target, |it: &mut UIAnimator| outcome = it.set_field(key, value)),
+            "UINavigation" => self.edit_navigation(target, |it: &mut UINavigation| outcome = it.set_field(key, value)),
+            _ => {
+                self.set_foreign_field(target, component, key, value)
+                    || refuse_misspelling(component).map(|()| false)?
+            }
+        };
+        outcome.map(|()| found).map_err(UiError::Field)
+    }
+
+    /// A component of `target` that is not the engine's, as the scene file gave it.
+    pub fn foreign_component<'a>(&self, target: impl Into<Target<'a>>, name: &str) -> Option<&Value> {
+        let of = |slot| self.tree.foreign.get(&slot)?.components.get(name);
+        of(self.first(target.into(), |slot| of(slot).is_some())?)
+    }
+
+    /// The entities that have such a component, in scene order.
+    pub fn with_foreign_component(&self, name: &str) -> Vec<Entity> {
+        let owners = self.tree.foreign.iter().filter(|(_, foreign)| foreign.components.contains_key(name));
+        let mut slots: Vec<_> = owners.map(|(slot, _)| *slot).collect();
+        slots.sort_by_cached_key(|slot| self.tree.links.scene_order(*slot));
+        slots.into_iter().filter_map(|slot| self.tree.entities[slot]).collect()
+    }
+
+    /// A number that changes whenever such components come, go or change.
+    pub fn foreign_revision(&self) -> u64 {
+        self.tree.foreign_revision
+    }
+
+    fn set_foreign_field(&mut self, target: Target, component: &str, key: &str, value: &Value) -> bool {
+        self.for_each(target, |ui, slot| {
+            let Some(mut foreign) = ui.tree.foreign.get(&slot).cloned() else { return false };
+            let Some(Value::Object(fields)) = foreign.components.get_mut(component) else { return false };
+            fields.insert(key.into(), value.clone());
+            ui.tree.set_foreign(slot, Some(foreign));
+            ui.watch.unwritten.mark(slot, Unwritten::REST);
+            true
+        })
+    }
+}
+
+fn refuse_misspelling(component: &str) -> Result<(), UiError> {
+    let hint = did_you_mean(component, Components::NAMES.iter().copied());
+    if hint.is_empty() { Ok(()) } else { Err(UiError::Field(format!("there is no component {component:?}{hint}"))) }
+}

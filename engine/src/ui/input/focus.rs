@@ -1,0 +1,165 @@
+//! Which button has focus, as buttons and screens come and go.
+
+use legion::Entity;
+use smol_str::SmolStr;
+
+use super::Reach;
+use crate::model::Change;
+use crate::tree::Slot;
+use crate::{Target, Ui, UiEventKind};
+
+/// A button that had focus until it was hidden, covered or destroyed.
+struct Bookmark {
+    entity: Option<Entity>,
+    /// By these, its twin in another layout variant or a rebuilt list can stand in for it.
+    name: SmolStr,
+    screen_name: SmolStr,
+}
+
+#[derive(Default)]
+pub struct Focus {
+    pub current: Option<Slot>,
+    /// Whether keys or a pad were used more lately than a pointer.
+    is_visible: bool,
+    /// Where focus goes back to, the latest last.
+    earlier: Vec<Bookmark>,
+    /// So that `autofocus` acts once each time its button appears.
+    autofocused: Option<Entity>,
+    reach_revision: u64,
+}
+
+impl Focus {
+    /// Deeper than any game's menus.
+    const MOST_BOOKMARKS: usize = 16;
+
+    pub fn clear_history(&mut self) {
+        self.earlier.clear();
+    }
+}
+
+impl Ui {
+    /// The button that Enter, Space and a gamepad would click.
+    pub fn focused(&mut self) -> Option<Entity> {
+        self.lay_out();
+        self.tree.entities[self.interaction.focus.current?]
+    }
+
+    /// Focuses `target`, or the first with that name that is a button within reach. Returns whether there was one.
+    pub fn focus<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
+        self.lay_out();
+        let reach = self.reach();
+        let button = self.first(target.into(), |slot| self.is_focusable(&reach, slot));
+        button.inspect(|_| self.set_focus(button)).is_some()
+    }
+
+    /// Leaves nothing focused.
+    pub fn blur(&mut self) {
+        self.lay_out();
+        self.set_focus(None);
+    }
+
+    pub(super) fn focus_pressed(&mut self, element: Option<Slot>) {
+        self.interaction.focus.is_visible = false;
+        self.set_focus(element.filter(|slot| self.is_focusable(&Reach::default(), *slot)));
+    }
+
+    pub(in crate::ui) fn show_focus(&mut self) {
+        self.interaction.focus.is_visible = true;
+        self.set_focus(self.interaction.focus.current);
+    }
+
+    pub(super) fn set_focus(&mut self, new: Option<Slot>) {
+        let old = std::mem::replace(&mut self.interaction.focus.current, new);
+        if old != new {
+            self.end_press(None);
+            for (kind, slot) in [(UiEventKind::Blurred, old), (UiEventKind::Focused, new)] {
+                slot.map(|slot| self.announce(kind, slot, None));
+            }
+        }
+        let ringed = new.filter(|_| self.interaction.focus.is_visible);
+        let unringed = std::mem::replace(&mut self.layout.ringed, ringed);
+        for slot in [unringed, ringed].into_iter().flatten().filter(|_| ringed != unringed) {
+            self.layout.unpainted.mark(slot, Change::PAINT);
+        }
+    }
+
+    pub(super) fn forget_focus(&mut self, slot: Slot) {
+        if self.interaction.focus.current == Some(slot) {
+            self.push_bookmark(slot);
+            self.set_focus(None);
+        }
+    }
+
+    /// Moves focus off a button that is out of reach, and back to one that is in reach again.
+    #[inline]
+    pub(in crate::ui) fn settle_focus(&mut self) {
+        let focus = &mut self.interaction.focus;
+        let is_stale = std::mem::replace(&mut focus.reach_revision, self.tree.reach_revision) != focus.reach_revision;
+        if is_stale && (focus.current.is_some() || !focus.earlier.is_empty() || !self.tree.navigation.is_empty()) {
+            self.settle_focus_in(&self.reach());
+        }
+    }
+
+    pub(super) fn settle_focus_in(&mut self, reach: &Reach) {
+        let autofocus = self.marked_button(reach, |navigation| navigation.autofocus);
+        let entity = autofocus.and_then(|slot| self.tree.entities[slot]);
+        let has_appeared = std::mem::replace(&mut self.interaction.focus.autofocused, entity) != entity;
+
+        let current = self.interaction.focus.current;
+        let mut earlier = std::mem::take(&mut self.interaction.focus.earlier);
+        if current.is_some_and(|slot| self.is_focusable(reach, slot)) {
+            earlier.retain(|bookmark| self.find_bookmark(reach, bookmark).is_none());
+            self.interaction.focus.earlier = earlier;
+            return;
+        }
+        let twin = current.and_then(|slot| self.find_bookmark(reach, &self.bookmark(slot)));
+        let returns = || {
+            let mut found = earlier.iter().map(|bookmark| self.find_bookmark(reach, bookmark)).enumerate().rev();
+            found.find_map(|(index, slot)| Some((index, slot?)))
+        };
+        let found = twin.map(|slot| (earlier.len(), slot)).or_else(returns);
+        earlier.truncate(found.map_or(usize::MAX, |(index, _)| index));
+        self.interaction.focus.earlier = earlier;
+        if let Some((_, slot)) = found {
+            return self.set_focus(Some(slot));
+        }
+
+        // A card over the focused button takes focus. A new screen does not, lest Space in a game click its HUD.
+        let is_covered = current.is_some_and(|slot| self.layout.boxes[slot].shown && !self.is_reachable(reach, slot));
+        let new = if is_covered {
+            autofocus.or_else(|| self.focusable(reach).next())
+        } else {
+            autofocus.filter(|_| has_appeared || current.is_some())
+        };
+        if let Some(slot) = current {
+            self.push_bookmark(slot);
+        }
+        self.set_focus(new);
+    }
+
+    fn bookmark(&self, slot: Slot) -> Bookmark {
+        let screen_name = self.screen_name(slot).clone();
+        Bookmark { entity: self.tree.entities[slot], name: self.tree.names[slot].clone(), screen_name }
+    }
+
+    fn push_bookmark(&mut self, slot: Slot) {
+        let (bookmark, earlier) = (self.bookmark(slot), &mut self.interaction.focus.earlier);
+        if earlier.len() == Focus::MOST_BOOKMARKS {
+            earlier.remove(0);
+        }
+        earlier.push(bookmark);
+    }
+
+    fn find_bookmark(&self, reach: &Reach, bookmark: &Bookmark) -> Option<Slot> {
+        let itself = bookmark.entity.and_then(|entity| self.tree.by_entity.get(entity));
+        if itself.is_some_and(|slot| self.layout.boxes[slot].shown) {
+            return itself.filter(|slot| self.is_focusable(reach, *slot));
+        }
+        let is_twin = |slot| *self.screen_name(slot) == bookmark.screen_name && self.is_focusable(reach, slot);
+        self.first(Target::Name(&bookmark.name), is_twin)
+    }
+
+    fn screen_name(&self, slot: Slot) -> &SmolStr {
+        &self.tree.names[self.tree.links[slot].screen.unwrap_or(Slot::ROOT)]
+    }
+}

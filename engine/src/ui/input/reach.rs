@@ -1,0 +1,71 @@
+//! What a player can get at: whatever shows, unless a modal screen or a backdrop is in the way.
+
+use crate::tree::{OrderKey, Slot};
+use crate::{Rect, Ui};
+
+/// An element that swallows the presses meant for what is under it.
+#[derive(PartialEq)]
+struct Backdrop {
+    slot: Slot,
+    bounds: Rect,
+    order: OrderKey,
+}
+
+#[derive(Default, PartialEq)]
+pub struct Reach {
+    pub modal: Option<Slot>,
+    backdrops: Vec<Backdrop>,
+}
+
+impl Ui {
+    /// The topmost of the modal screens that are showing.
+    pub(super) fn modal(&self) -> Option<Slot> {
+        let lowest = |screen: &Slot| {
+            let first = self.tree.links.subtree(*screen).find(|slot| self.layout.boxes[*slot].shown);
+            first.map(|slot| self.tree.paint_order(slot))
+        };
+        self.layout.screens.modals.iter().copied().max_by_key(lowest)
+    }
+
+    pub(in crate::ui) fn reach(&self) -> Reach {
+        let handled = self.interaction.handlers.names_taking_presses().flat_map(|name| self.tree.by_name.get(name));
+        let fills_view = |slot: &Slot| self.layout.boxes[*slot].size.cmpge(self.layout.boxes[Slot::ROOT].size).all();
+        let buttons =
+            self.layout.backdrops.iter().copied().filter(|slot| self.tree.is_button(*slot) && fills_view(slot));
+        let modal = self.modal();
+        let backdrops = (handled.filter(|slot| !self.tree.is_button(*slot)).chain(buttons))
+            .filter(|slot| modal.is_none_or(|modal| self.tree.links.is_within(*slot, modal)))
+            .filter_map(|slot| {
+                Some(Backdrop { slot, bounds: self.layout.rect(&self.tree, slot)?, order: self.tree.paint_order(slot) })
+            });
+        Reach { modal, backdrops: backdrops.collect() }
+    }
+
+    pub(in crate::ui) fn is_reachable(&self, reach: &Reach, slot: Slot) -> bool {
+        let links = &self.tree.links;
+        if !self.layout.boxes[slot].shown || reach.modal.is_some_and(|modal| !links.is_within(slot, modal)) {
+            return false;
+        }
+        let view = self.layout.view.rect();
+        let Some(bounds) = (!reach.backdrops.is_empty()).then(|| self.layout.rect(&self.tree, slot)).flatten() else {
+            return true;
+        };
+        !reach.backdrops.iter().any(|backdrop| {
+            (backdrop.bounds.encloses(&bounds) || backdrop.bounds.encloses(&view))
+                && !links.is_within(backdrop.slot, slot)
+                && backdrop.order > self.tree.paint_order(slot)
+        })
+    }
+
+    pub(in crate::ui) fn is_focusable(&self, reach: &Reach, slot: Slot) -> bool {
+        let allows = |above| self.tree.navigation.get(&above).is_none_or(|navigation| navigation.focusable);
+        self.tree.is_button(slot)
+            && self.is_reachable(reach, slot)
+            && (self.tree.navigation.is_empty() || self.tree.links.ancestry(slot).all(allows))
+    }
+
+    /// The buttons that can take focus, in scene order.
+    pub(super) fn focusable<'a>(&'a self, reach: &'a Reach) -> impl Iterator<Item = Slot> + 'a {
+        self.tree.links.subtree(reach.modal.unwrap_or(Slot::ROOT)).filter(|slot| self.is_focusable(reach, *slot))
+    }
+}

@@ -1,0 +1,49 @@
+//! `render --devices`. The sheet is itself a UI.
+
+use hudlight_engine::{Color, Device, Rect, Ui, Vec2, View};
+use hudlight_render::{Gpu, Offscreen, Renderer};
+
+use super::render::{picture, stage};
+use crate::cli::RenderOptions;
+use crate::frame::{Backdrop, Frame, draw_mockups};
+use crate::{Error, mockup};
+
+const WIDTH: f32 = 1800.0;
+const GAP: f32 = 48.0;
+/// Of the sheet's CSS px, to each of a device's.
+const ZOOM: f32 = 0.4;
+
+pub(super) fn draw(options: &RenderOptions) -> Result<([u32; 2], Vec<u8>), Error> {
+    let mut frame = Frame::new(&Gpu::headless()?, Offscreen::FORMAT, options.look);
+    let backdrop = if options.view.scene.is_none() { Backdrop::Scene } else { Backdrop::Color(Color::hex(0x4a5263)) };
+    let (mut sheet, mut told) = (Ui::new(), Vec::new());
+    let (mut corner, mut extent) = (Vec2::splat(GAP), Vec2::ZERO);
+    for device in Device::ALL {
+        // Drawn at twice the size that it is shown at. Its own dpr would give the same layout, and only take longer.
+        let view = device.view.dpr(2.0 * ZOOM * options.view.dpr);
+        let mut game = stage(options, view)?;
+        for problem in game.ui.take_problems() {
+            if !told.contains(&problem) {
+                eprintln!("{problem}");
+                told.push(problem);
+            }
+        }
+        let rgba = picture(&mut frame, &mut game, options.background.map_or(backdrop, Backdrop::Color))?;
+        sheet.set_texture(device.name, view.pixels(), rgba).map_err(|cause| Error::file(&options.output, cause))?;
+
+        let size = (device.view.size * ZOOM).round();
+        if corner.x + size.x + GAP > WIDTH {
+            corner = Vec2::new(GAP, extent.y);
+        }
+        sheet.spawn(mockup::element(device, Rect { x: corner.x, y: corner.y, w: size.x, h: size.y }));
+        extent = extent.max(corner + size + GAP);
+        corner.x += size.x + GAP;
+    }
+
+    sheet.set_view(View::new(extent.x, extent.y).dpr(options.view.dpr));
+    let target = Offscreen::new(&frame.gpu, sheet.view().pixels())?;
+    let mut encoder = frame.gpu.device.create_command_encoder(&Default::default());
+    let mut renderer = Renderer::new(&frame.gpu.device, &frame.gpu.queue, Offscreen::FORMAT);
+    draw_mockups(&mut renderer, &mut encoder, target.view(), &mut sheet)?;
+    Ok((sheet.view().pixels(), target.read_straight(encoder)?))
+}

@@ -1,0 +1,108 @@
+//! All that the window has on the GPU. It is dropped on suspension or a lost device, and made again for the next frame.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use hudlight_engine::{Device, Problem};
+use hudlight_render::Gpu;
+use hudlight_winit::WindowLink;
+use wgpu::CurrentSurfaceTexture;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+use super::window_error;
+use crate::Error;
+use crate::cli::PlayOptions;
+use crate::frame::{Backdrop, Frame, Preview};
+use crate::game::Game;
+
+pub struct Graphics {
+    frame: Frame,
+    preview: Option<Preview>,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    pub gpu: Gpu,
+    is_lost: Arc<AtomicBool>,
+}
+
+impl Graphics {
+    pub fn new(event_loop: &ActiveEventLoop, window: &Arc<Window>, options: &PlayOptions) -> Result<Self, Error> {
+        let describe =
+            || wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(event_loop.owned_display_handle()));
+        let (gpu, surface) = Gpu::first_of(describe, |instance| {
+            let surface =
+                instance.create_surface(Arc::clone(window)).map_err(|cause| Error::NoSurface(cause.to_string()))?;
+            Ok::<_, Error>((Gpu::open(&instance, Some(&surface))?, surface))
+        })?;
+        let is_lost = Arc::new(AtomicBool::new(false));
+        let flag = Arc::clone(&is_lost);
+        gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+
+        let mut config = surface
+            .get_default_config(&gpu.adapter, 0, 0)
+            .ok_or_else(|| window_error("the GPU cannot present to it"))?;
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        // Where blending is already a browser's, the UI is a single pass.
+        let is_plain = |format: &_| matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm);
+        let capabilities = surface.get_capabilities(&gpu.adapter);
+        match capabilities.formats.into_iter().find(is_plain) {
+            Some(format) => config.format = format,
+            None => config.usage |= capabilities.usages & wgpu::TextureUsages::COPY_SRC,
+        }
+        Ok(Self { frame: Frame::new(&gpu, config.format, options.look), preview: None, surface, config, gpu, is_lost })
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.is_lost.load(Ordering::Relaxed)
+    }
+
+    pub fn present(
+        &mut self,
+        window: &Window,
+        link: &WindowLink,
+        device: Option<Device>,
+        game: &mut Game,
+        problems: &[Problem],
+    ) -> Result<(), Error> {
+        let view = link.window_view();
+        match self.acquire(view.pixels()) {
+            CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => {
+                let wanted = device.map(|device| (device, view, link.viewport()));
+                if self.preview.as_ref().map(|preview| preview.made_for) != wanted {
+                    self.preview = wanted.map(|wanted| Preview::new(&self.frame, wanted)).transpose()?;
+                }
+                let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+                let target = texture.texture.create_view(&Default::default());
+                match &mut self.preview {
+                    Some(preview) => preview.draw(&mut self.frame, &mut encoder, &target, game)?,
+                    None => self.frame.draw(&mut encoder, &target, game, Backdrop::Scene)?,
+                }
+                self.frame.annotate(&mut encoder, &target, view.dpr, problems);
+                self.gpu.queue.submit([encoder.finish()]);
+                window.pre_present_notify();
+                self.gpu.queue.present(texture);
+            }
+            CurrentSurfaceTexture::Lost => self.is_lost.store(true, Ordering::Relaxed),
+            CurrentSurfaceTexture::Validation => return Err(window_error("its surface is not valid")),
+            // Nothing is being shown, so do not spin.
+            CurrentSurfaceTexture::Occluded => std::thread::sleep(Duration::from_millis(100)),
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Outdated => window.request_redraw(),
+        }
+        Ok(())
+    }
+
+    fn acquire(&mut self, size: [u32; 2]) -> CurrentSurfaceTexture {
+        let [width, height] = size.map(|side| side.min(self.gpu.device.limits().max_texture_dimension_2d));
+        if [self.config.width, self.config.height] != [width, height] {
+            (self.config.width, self.config.height) = (width, height);
+            self.surface.configure(&self.gpu.device, &self.config);
+        }
+        let texture = self.surface.get_current_texture();
+        if matches!(texture, CurrentSurfaceTexture::Suboptimal(_) | CurrentSurfaceTexture::Outdated) {
+            // Has the next frame configure it again.
+            self.config.width = 0;
+        }
+        texture
+    }
+}

@@ -1,0 +1,58 @@
+//! The globals that a browser has and QuickJS lacks: `console` and timers.
+
+use std::rc::Rc;
+
+use rquickjs::function::{Opt, Rest};
+use rquickjs::{Coerced, Ctx, FromJs, Function, Object, Result, Value};
+
+use super::{callback, functions};
+use crate::convert::Text;
+use crate::{Level, Shared};
+
+type Delay = Opt<Coerced<f64>>;
+
+pub(super) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<()> {
+    let (globals, console) = (ctx.globals(), Object::new(ctx.clone())?);
+    let levels = [Level::Info, Level::Info, Level::Info, Level::Warning, Level::Error];
+    for (name, level) in ["debug", "info", "log", "warn", "error"].into_iter().zip(levels) {
+        let shared = Rc::clone(shared);
+        let log = move |ctx: Ctx<'js>, Rest(values): Rest<Value<'js>>| {
+            let words: Vec<_> = values.into_iter().map(|value| inspect(&ctx, value)).collect();
+            shared.watchdog.check(&ctx).map(|()| shared.host.borrow_mut().log(level, &words.join(" ")))
+        };
+        console.set(name, Function::new(ctx.clone(), log)?)?;
+    }
+    globals.set("console", console)?;
+
+    functions!(globals, shared, {
+        "setTimeout" => move |function: Function<'js>, delay: Delay| start_timer(&shared, function, delay, false),
+        "setInterval" => move |function: Function<'js>, delay: Delay| start_timer(&shared, function, delay, true),
+        "clearTimeout" => move |id: Delay| clear_timer(&shared, id),
+        "clearInterval" => move |id: Delay| clear_timer(&shared, id),
+    });
+    Ok(())
+}
+
+fn start_timer(shared: &Shared, function: Function, milliseconds: Delay, repeats: bool) -> Result<u32> {
+    let seconds =
+        milliseconds.0.map(|delay| delay.0 / 1000.0).filter(|delay| *delay > 0.0).map_or(0.0, |delay| delay.min(1e9));
+    let callback = callback(shared, function)?;
+    Ok(shared.callbacks.borrow_mut().add_timer(
+        callback,
+        shared.time.get().unscaled + seconds,
+        repeats.then_some(seconds),
+    ))
+}
+
+fn clear_timer(shared: &Shared, id: Delay) {
+    shared.callbacks.borrow_mut().remove_timer(id.0.map_or(0, |id| id.0 as u32));
+}
+
+/// A value as a person would want to read it: plain data as JSON, and the rest as its string.
+pub(crate) fn inspect<'js>(ctx: &Ctx<'js>, value: Value<'js>) -> String {
+    let is_data = value.is_object() && !value.is_error() && !value.is_function();
+    let json = is_data.then(|| ctx.json_stringify(value.clone()).map_err(|_| ctx.catch()).ok()).flatten().flatten();
+    let kind = value.type_name();
+    let text = Text::from_js(ctx, json.map_or(value, rquickjs::String::into_value)).map_err(|_| ctx.catch());
+    text.map_or_else(|_| format!("[{kind}]"), |text| text.0.into())
+}

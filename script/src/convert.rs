@@ -1,0 +1,112 @@
+//! Values on their way between JavaScript and Rust.
+
+use hudlight_engine::{SmolStr, Target, Ui};
+use rquickjs::{Coerced, Ctx, Error, Exception, FromJs, IntoJs, Result, Type, Value};
+
+/// Far more than a label can show. Shaping all the text that a script could make would take minutes.
+const LONGEST_TEXT: usize = 1 << 20;
+
+/// Throws `fault` as a `TypeError`.
+pub(crate) fn throw(ctx: &Ctx, fault: impl ToString) -> Error {
+    // `Exception::throw_type` would cut a long message short.
+    let class: Result<rquickjs::Constructor> = ctx.globals().get("TypeError");
+    match class.and_then(|class| class.construct((fault.to_string(),))) {
+        Ok(error) => ctx.throw(error),
+        Err(_) => Exception::throw_type(ctx, &fault.to_string()),
+    }
+}
+
+/// Any value, as `String(value)` gives it. Half of a surrogate pair becomes replacement characters.
+pub(crate) struct Text(pub SmolStr);
+
+impl<'js> FromJs<'js> for Text {
+    #[inline]
+    fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
+        let text = Coerced::<rquickjs::String>::from_js(ctx, value)?.0.to_cstring()?;
+        if text.len() > LONGEST_TEXT {
+            return Err(throw(ctx, format_args!("a text of {} bytes is past the limit of {LONGEST_TEXT}", text.len())));
+        }
+        let bytes = text.as_bytes();
+        Ok(Self(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), SmolStr::new)))
+    }
+}
+
+impl<'js> IntoJs<'js> for Text {
+    fn into_js(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
+        self.0.as_str().into_js(ctx)
+    }
+}
+
+/// A name, or the number of one entity.
+pub(crate) enum Who {
+    Name(SmolStr),
+    Number(u64),
+}
+
+impl Who {
+    #[inline]
+    pub fn target(&self, ui: &Ui) -> Target<'_> {
+        match self {
+            Self::Name(name) => Target::Name(name),
+            // The empty name matches nothing.
+            Self::Number(number) => ui.numbered(*number).map_or(Target::Name(""), Target::Entity),
+        }
+    }
+}
+
+impl<'js> FromJs<'js> for Who {
+    #[inline]
+    fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
+        match value.as_number() {
+            Some(number) => Ok(Self::Number(number as u64)),
+            None if value.is_string() => Ok(Self::Name(Text::from_js(ctx, value)?.0)),
+            None => Err(throw(ctx, format_args!("a name or an entity is needed here, not {}", value.type_name()))),
+        }
+    }
+}
+
+/// Any value that JSON can hold. `undefined` is null.
+pub(crate) struct Json(pub serde_json::Value);
+
+impl<'js> FromJs<'js> for Json {
+    fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
+        Ok(Self(match (value.type_of(), value.as_number()) {
+            (_, Some(number)) if !number.is_finite() => {
+                return Err(throw(ctx, format_args!("{number} is not a finite number")));
+            }
+            // Whole numbers must be able to fill a host's integer arguments.
+            (_, Some(number)) if number.fract() == 0.0 && number.abs() < 9e15 => (number as i64).into(),
+            (_, Some(number)) => number.into(),
+            (Type::Bool, _) => value.as_bool().into(),
+            (Type::String, _) => Text::from_js(ctx, value)?.0.as_str().into(),
+            _ => match ctx.json_stringify(value)? {
+                Some(json) => serde_json::from_str(&Text::from_js(ctx, json.into_value())?.0)
+                    .map_err(|fault| throw(ctx, fault))?,
+                None => serde_json::Value::Null,
+            },
+        }))
+    }
+}
+
+impl<'js> IntoJs<'js> for Json {
+    fn into_js(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
+        match self.0 {
+            serde_json::Value::Null => Ok(Value::new_null(ctx.clone())),
+            serde_json::Value::Bool(flag) => flag.into_js(ctx),
+            serde_json::Value::Number(number) => number.as_f64().into_js(ctx),
+            serde_json::Value::String(text) => text.into_js(ctx),
+            compound => ctx.json_parse(compound.to_string()),
+        }
+    }
+}
+
+/// Builds a plain object.
+macro_rules! object {
+    ($ctx:expr, { $($key:ident: $value:expr),* $(,)? }) => {
+        rquickjs::Object::new($ctx.clone()).and_then(|object| {
+            $(object.set(stringify!($key), $value)?;)*
+            Ok(object)
+        })
+    };
+}
+pub(crate) use object;

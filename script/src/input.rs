@@ -1,0 +1,104 @@
+//! Turns events into the state that a script polls once a frame.
+
+use hudlight_engine::{Input, KeyEvent, KeyState, Phase, PointerId, Vec2};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Contact {
+    pub id: PointerId,
+    pub position: Vec2,
+    /// Whether the UI took the press.
+    pub is_on_ui: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct InputState {
+    /// Of the mouse, or of the first finger.
+    pub position: Vec2,
+    /// The pointer that `position` follows while it is down.
+    pub primary: Option<PointerId>,
+    /// In the order they went down.
+    pub contacts: Vec<Contact>,
+    /// As in a browser: 2 for the right button and 4 for the middle.
+    pub other_buttons: u8,
+    pub keys: Vec<KeyEvent>,
+    pub frame: Frame,
+}
+
+/// What happened since the last frame. A tap can begin and end between two.
+#[derive(Default)]
+pub(crate) struct Frame {
+    pub presses: Vec<Contact>,
+    pub is_primary_pressed: bool,
+    pub is_primary_released: bool,
+    pub keys_pressed: Vec<KeyEvent>,
+    pub keys_released: Vec<KeyEvent>,
+    pub text: String,
+    pub wheel: Vec2,
+}
+
+impl InputState {
+    pub fn record(&mut self, input: Input, was_taken: bool) {
+        match input {
+            Input::Pointer { phase: Phase::Leave, .. } => {}
+            Input::Pointer { id, phase, position } => {
+                self.pointer(Contact { id, position, is_on_ui: was_taken }, phase)
+            }
+            Input::MouseButton { button, is_down } => {
+                let bit = [1, 4, 2, 8, 16].get(usize::from(button)).copied().unwrap_or(0);
+                self.other_buttons = if is_down { self.other_buttons | bit } else { self.other_buttons & !bit };
+            }
+            Input::Wheel(delta) => self.frame.wheel += delta,
+            Input::Key(key) => self.key(key),
+            Input::Text(text) => self.frame.text += &text,
+            Input::FocusLost => {
+                self.frame.keys_released.append(&mut self.keys);
+                self.frame.is_primary_released |= self.primary.take().is_some();
+                (self.contacts, self.other_buttons) = (Vec::new(), 0);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn end_frame(&mut self) {
+        self.frame = Frame::default();
+    }
+
+    fn pointer(&mut self, contact: Contact, phase: Phase) {
+        if phase != Phase::Move {
+            self.contacts.retain(|held| held.id != contact.id);
+        }
+        if phase == Phase::Down {
+            if self.contacts.is_empty() {
+                (self.primary, self.frame.is_primary_pressed) = (Some(contact.id), true);
+            }
+            self.contacts.push(contact);
+            self.frame.presses.push(contact);
+        }
+        if let Some(held) = self.contacts.iter_mut().find(|held| held.id == contact.id) {
+            held.position = contact.position;
+        }
+        if self.primary.unwrap_or(PointerId::Mouse) == contact.id {
+            self.position = contact.position;
+            self.frame.is_primary_released |=
+                matches!(phase, Phase::Up | Phase::Cancel) && self.primary.take().is_some();
+        }
+    }
+
+    fn key(&mut self, key: KeyEvent) {
+        // By its place, since Shift may have changed its meaning since it went down.
+        let held = self.keys.iter().position(|held| held.code == key.code);
+        match (key.state, held) {
+            (KeyState::Down, None) => {
+                self.frame.keys_pressed.push(key.clone());
+                self.keys.push(key);
+            }
+            (KeyState::Up, Some(index)) => self.frame.keys_released.push(self.keys.remove(index)),
+            _ => {}
+        }
+    }
+}
+
+/// Whether any of `keys` goes by `name`, for its meaning or its place.
+pub(crate) fn has_key(keys: &[KeyEvent], name: &str) -> bool {
+    keys.iter().any(|key| key.key.eq_ignore_ascii_case(name) || key.code.eq_ignore_ascii_case(name))
+}

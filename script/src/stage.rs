@@ -1,0 +1,308 @@
+//! Keeps one instance running for each `Script` in the UI, and decides what is called when.
+
+use std::rc::Rc;
+
+use hudlight_engine::{Entity, Problem, Severity, Ui};
+use rquickjs::function::{Args, IntoArgs};
+use rquickjs::promise::PromiseState;
+use rquickjs::{Constructor, Ctx, Function, Module, Object, Persistent, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::callbacks::Callback;
+use crate::convert::throw;
+use crate::host::printable;
+use crate::machine::{self, Machine, Verdict};
+use crate::modules::{Fault, source_of};
+use crate::{Shared, api};
+
+/// How often in one go scripts may start others, or load scenes. The rest waits for the next frame.
+const MOST_ROUNDS: usize = 16;
+/// Handlers that fire each other would never end.
+const MOST_HANDLERS: usize = 10_000;
+
+struct Instance {
+    /// As the component gave it, to tell when that changes.
+    src: String,
+    module: Option<String>,
+    /// The object and its `api`, unless it failed to start or was stopped.
+    running: Option<[Persistent<Object<'static>>; 2]>,
+}
+
+#[derive(Default)]
+pub(crate) struct Stage {
+    instances: FxHashMap<Entity, Instance>,
+    /// Those that have an `onUpdate`, in scene order.
+    updated: Vec<Entity>,
+    /// Of the UI's `Script` components, when they were last looked at.
+    revision: Option<u64>,
+    /// The places that have been reported. A fault in `onUpdate` comes again on every frame.
+    reported: FxHashSet<(Option<String>, Option<[u32; 2]>, Option<String>)>,
+    machine: Option<Machine>,
+    needs_room: bool,
+    is_halted: bool,
+}
+
+/// Has the host's UI in [`Shared::ui`] until it is dropped.
+struct Loan<'a>(&'a Shared, &'a mut Ui);
+
+impl Loan<'_> {
+    fn swap(&mut self) {
+        std::mem::swap(&mut *self.0.ui.borrow_mut(), self.1);
+    }
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        self.swap();
+    }
+}
+
+impl Stage {
+    pub fn wants_every_frame(&self, shared: &Shared) -> bool {
+        !self.updated.is_empty() || shared.next_scene.borrow().is_some()
+    }
+
+    pub fn apply_limits(&self, shared: &Shared) {
+        if let Some(machine) = &self.machine {
+            machine.make_room(shared.watchdog.limits.get());
+        }
+    }
+
+    /// Starts and ends scripts, runs the handlers that are due, and loads any scene that they ask for.
+    pub fn settle(&mut self, shared: &Rc<Shared>, ui: &mut Ui) {
+        self.enter(shared, ui, Self::settle_in);
+    }
+
+    pub fn update(&mut self, shared: &Rc<Shared>, ui: &mut Ui) {
+        self.enter(shared, ui, |stage, ctx, shared| {
+            stage.settle_in(ctx, shared);
+            let time = shared.time.get();
+            let due = shared.callbacks.borrow().due_timers(time.unscaled);
+            for id in due {
+                let callback = shared.callbacks.borrow_mut().ring(id, time.unscaled);
+                if let Some(Callback { function, owner }) = callback {
+                    stage.call(ctx, shared, owner, || function.restore(ctx)?.call(()));
+                }
+            }
+            for index in 0..stage.updated.len() {
+                let entity = stage.updated[index];
+                let running = stage.instances.get(&entity).and_then(|instance| instance.running.clone());
+                if let Some([object, api]) = running.filter(|_| shared.ui.borrow().name(entity).is_some()) {
+                    stage.call(ctx, shared, Some(entity), || {
+                        invoke(&object.restore(ctx)?, "onUpdate", (api, time.step))
+                    });
+                }
+            }
+            stage.settle_in(ctx, shared);
+        });
+    }
+
+    pub fn check(&mut self, shared: &Rc<Shared>, ui: &mut Ui) {
+        self.enter(shared, ui, |stage, ctx, shared| {
+            let entities = shared.ui.borrow().with_foreign_component("Script");
+            for entity in entities {
+                stage.load_class(ctx, shared, entity);
+                stage.instances.remove(&entity);
+            }
+        });
+    }
+
+    /// Lets go of every JavaScript value, which QuickJS requires before it ends.
+    pub fn shut_down(&mut self, shared: &Shared) {
+        self.instances.clear();
+        self.updated.clear();
+        shared.callbacks.take();
+        shared.watchdog.rejections.take();
+        (self.machine, self.is_halted) = (None, true);
+    }
+
+    fn enter(
+        &mut self,
+        shared: &Rc<Shared>,
+        ui: &mut Ui,
+        work: impl for<'js> FnOnce(&mut Self, &Ctx<'js>, &Rc<Shared>),
+    ) {
+        if self.machine.is_none() && !self.start_machine(shared, ui) {
+            return;
+        }
+        let Some(Machine { context, api, .. }) = &self.machine else { return };
+        let (context, api, mut loan) = (context.clone(), api.clone(), Loan(shared, ui));
+        loan.swap();
+        context.with(|ctx| {
+            if !shared.host.borrow().offers.is_empty() {
+                self.call(&ctx, shared, None, || api::deliver_offers(&api.restore(&ctx)?, shared));
+            }
+            work(self, &ctx, shared);
+        });
+        if self.is_halted {
+            self.shut_down(shared);
+        } else if std::mem::take(&mut self.needs_room) {
+            self.apply_limits(shared);
+        }
+    }
+
+    /// Returns whether there is a script to run, and now a machine to run it on.
+    fn start_machine(&mut self, shared: &Rc<Shared>, ui: &mut Ui) -> bool {
+        let revision = Some(ui.foreign_revision());
+        if self.is_halted || std::mem::replace(&mut self.revision, revision) == revision {
+            return false;
+        }
+        if ui.with_foreign_component("Script").is_empty() {
+            return false;
+        }
+        shared.modules.borrow_mut().fix_project(ui);
+        match Machine::new(shared) {
+            Ok(machine) => (self.machine, self.revision) = (Some(machine), None),
+            Err(error) => ui.report(ui.problem(Severity::Error, None, format!("scripts cannot run: {error}"))),
+        }
+        self.machine.is_some()
+    }
+
+    fn settle_in(&mut self, ctx: &Ctx, shared: &Rc<Shared>) {
+        for _ in 0..MOST_ROUNDS {
+            self.run_handlers(ctx, shared);
+            if let Some((path, scene)) = shared.next_scene.take() {
+                shared.modules.borrow_mut().enter_scene(&mut shared.ui.borrow_mut(), path, scene);
+            }
+            let revision = Some(shared.ui.borrow().foreign_revision());
+            if std::mem::replace(&mut self.revision, revision) == revision {
+                return;
+            }
+            self.match_components(ctx, shared);
+        }
+    }
+
+    fn run_handlers(&mut self, ctx: &Ctx, shared: &Shared) {
+        let next = || shared.callbacks.borrow_mut().next_call();
+        for (count, (Callback { function, owner }, event)) in std::iter::from_fn(next).enumerate() {
+            if count < MOST_HANDLERS {
+                self.call(ctx, shared, owner, || function.restore(ctx)?.call((api::event(ctx, &event)?,)));
+            } else {
+                self.report(shared, owner, Fault::new(format!("handlers keep firing {:?}, without end", event.name)));
+            }
+        }
+    }
+
+    fn match_components(&mut self, ctx: &Ctx, shared: &Rc<Shared>) {
+        let ui = shared.ui.borrow();
+        let mut entities = ui.with_foreign_component("Script");
+        self.instances.retain(|entity, instance| {
+            ui.foreign_component(*entity, "Script").is_some() && source_of(&ui, *entity).unwrap_or("") == instance.src
+        });
+        drop(ui);
+        shared.callbacks.borrow_mut().retain_timers(|owner| self.instances.contains_key(&owner));
+
+        for &entity in &entities {
+            if !self.instances.contains_key(&entity) && shared.ui.borrow().name(entity).is_some() {
+                self.start(ctx, shared, entity);
+            }
+        }
+        entities.retain(|entity| {
+            let object =
+                self.instances.get(entity).and_then(|instance| instance.running.clone()?[0].clone().restore(ctx).ok());
+            object.is_some_and(|object| object.contains_key("onUpdate").unwrap_or(false))
+        });
+        self.updated = entities;
+    }
+
+    fn start(&mut self, ctx: &Ctx, shared: &Rc<Shared>, entity: Entity) {
+        let Some(class) = self.load_class(ctx, shared, entity) else { return };
+        let Some(prototype) = self.machine.as_ref().map(|machine| machine.api.clone()) else { return };
+        let mut running = None;
+        let verdict = self.call(ctx, shared, Some(entity), || {
+            let (object, api) =
+                (class.construct::<_, Object>(())?, api::for_entity(&prototype.restore(ctx)?, shared, entity)?);
+            running = Some([object.clone(), api.clone()].map(|object| Persistent::save(ctx, object)));
+            invoke(&object, "onStart", (api,))
+        });
+        if let Some(instance) = self.instances.get_mut(&entity).filter(|_| verdict == Verdict::GoesOn) {
+            instance.running = running;
+        }
+    }
+
+    /// Also lists an instance that is not running, so that a failure is not tried again.
+    fn load_class<'js>(&mut self, ctx: &Ctx<'js>, shared: &Shared, entity: Entity) -> Option<Constructor<'js>> {
+        let src = source_of(&shared.ui.borrow(), entity).unwrap_or("").to_owned();
+        let scene = shared.modules.borrow().scene.clone();
+        let module = (!src.is_empty()).then(|| shared.modules.borrow_mut().prepare(&scene, &src));
+        let path = module.clone().and_then(Result::ok);
+        self.instances.insert(entity, Instance { src, module: path.clone(), running: None });
+        match module {
+            // Another engine's component may have the same name.
+            None => {
+                let ui = &mut shared.ui.borrow_mut();
+                let problem = ui.problem(Severity::Warning, Some(entity), "its Script has no \"src\", so nothing runs");
+                ui.report(problem);
+            }
+            Some(Err(fault)) => self.report(shared, Some(entity), fault),
+            Some(Ok(_)) => {}
+        }
+
+        let (path, mut import, mut class) = (path?, None, None);
+        self.call(ctx, shared, Some(entity), || Module::import(ctx, path).map(|promise| import = Some(promise)));
+        self.call(ctx, shared, Some(entity), || {
+            let exports: Object = match import.map(|import| (import.state(), import)) {
+                Some((PromiseState::Pending, _)) => {
+                    return Err(throw(ctx, "its top level awaits something that has not happened"));
+                }
+                Some((PromiseState::Resolved, import)) => import.finish()?,
+                // That was reported, as a rejection.
+                _ => return Ok(()),
+            };
+            class = exports.get::<_, Value>("default")?.into_constructor();
+            class.as_ref().map(drop).ok_or_else(|| throw(ctx, "its default export must be a class"))
+        });
+        class
+    }
+
+    fn call(
+        &mut self,
+        ctx: &Ctx,
+        shared: &Shared,
+        owner: Option<Entity>,
+        body: impl FnOnce() -> rquickjs::Result<()>,
+    ) -> Verdict {
+        if self.is_halted {
+            return Verdict::StopsAll;
+        }
+        let mut faults = Vec::new();
+        shared.running.set(owner);
+        let verdict = machine::call(ctx, shared, &mut faults, body);
+        if verdict > Verdict::GoesOn {
+            // The last word on a script must be heard, even from a place that has thrown before.
+            self.reported.clear();
+        }
+        for fault in faults {
+            self.report(shared, owner, fault);
+        }
+        if let Some(owner) = owner.filter(|_| verdict > Verdict::GoesOn) {
+            self.instances.entry(owner).and_modify(|instance| instance.running = None);
+            shared.callbacks.borrow_mut().remove_all_of(owner);
+            ctx.run_gc();
+            self.needs_room = true;
+        }
+        self.is_halted = verdict == Verdict::StopsAll;
+        verdict
+    }
+
+    fn report(&mut self, shared: &Shared, owner: Option<Entity>, Fault { module, position, message }: Fault) {
+        let module = module.or_else(|| self.instances.get(&owner?)?.module.clone());
+        // With no line to tell faults apart, their messages must.
+        let place = (module.clone(), position, position.is_none().then(|| message.clone()));
+        if self.reported.len() < MOST_HANDLERS && self.reported.insert(place) {
+            let ui = &mut shared.ui.borrow_mut();
+            let problem = ui.problem(Severity::Error, owner, printable(&message));
+            let file = module.map(|module| shared.modules.borrow().locate(&module)).or(problem.file.clone());
+            ui.report(Problem { file, position, ..problem });
+        }
+    }
+}
+
+/// Calls a method, if the object has one.
+fn invoke<'js>(object: &Object<'js>, name: &str, arguments: impl IntoArgs<'js>) -> rquickjs::Result<()> {
+    let Some(method) = object.get::<_, Option<Function>>(name)? else { return Ok(()) };
+    let mut all = Args::new(object.ctx().clone(), arguments.num_args());
+    all.this(object.clone())?;
+    arguments.into_args(&mut all)?;
+    method.call_arg(all)
+}

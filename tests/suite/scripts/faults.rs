@@ -1,0 +1,151 @@
+//! Scripts that go wrong, or reach for what is not theirs.
+
+use std::time::Duration;
+
+use hudlight_script::Limits;
+
+use super::*;
+
+#[track_caller]
+fn assert_other_goes_on(game: &mut Game) {
+    let before = game.text("Other").to_owned();
+    game.update();
+    assert_ne!(game.text("Other"), before);
+}
+
+#[test]
+fn an_exception_names_its_line_in_the_typescript_once() {
+    let source = "import { fail } from './deep (1)/lib';
+        interface Gone {
+          lines: number;
+        }
+        export default class {
+          onUpdate(api: ScriptApi): void {
+            api.ui.onClick('Go', async () => { await 0; fail(); });
+            const gone: Gone | null = null;
+            gone!.lines++;
+          }
+        }";
+    let lib = "type A = 1;\n\n\nexport function fail(): never {\n  throw new RangeError('no');\n}";
+    let mut game = Game::with(source, &[("deep (1)/lib.ts", lib)], |_| {});
+    game.wait(0.1);
+    let problems = game.problems();
+    assert_says(&problems, &["error: ", "game.ts:9:", "element \"Out\": TypeError"]);
+    assert_eq!(problems.lines().count(), 1);
+    game.click("Go");
+    assert_says(&game.problems(), &["deep (1)/lib.ts:5:", "RangeError: no"]);
+    assert_other_goes_on(&mut game);
+}
+
+#[test]
+fn a_script_that_cannot_start_says_why_and_check_fails() {
+    for (source, reason) in [
+        ("export default class {\n  onStart( {\n}", "game.ts:3:"),
+        ("\nimport './gone';", "game.ts:2:9: element \"Out\": the script \"./gone\" cannot be read"),
+        ("import './bad.js';", "bad.js:2:"),
+        ("import { nothing } from './other.js'; nothing();", "nothing"),
+        ("\n\nthrow new Error('early');", "game.ts:3:"),
+        ("export default { onStart() {} }", "must be a class"),
+        ("await new Promise(() => {});", "awaits"),
+        (&format!("let a = {}", "(".repeat(50_000)), "SyntaxError"),
+    ] {
+        let mut game = Game::with(source, &[("bad.js", "let a;\nlet a;")], |_| {});
+        let problems = game.problems();
+        assert_says(&problems, &[reason]);
+        assert_eq!(problems.lines().count(), 1, "{problems}");
+        assert_other_goes_on(&mut game);
+        let outcome = run(&mut game.project.player("check game/scene.json"));
+        assert_says(&outcome.stderr, &[reason]);
+        assert_eq!(outcome.code, 1);
+    }
+}
+
+#[test]
+fn a_runaway_is_stopped_and_the_others_go_on() {
+    let (time, memory) = ("ran for over", "of memory");
+    for (code, cause) in [
+        ("for (;;) {}", time),
+        ("for (;;) try { for (;;) {} } catch {} finally { continue }", time),
+        ("(async () => { for (;;) await 0; })()", time),
+        ("const again = () => { Promise.resolve().then(again) }; again()", time),
+        ("/(a+)+$/.test('a'.repeat(64) + '!')", time),
+        ("for (;;) api.ui.destroy(api.ui.spawn('a', {}))", time),
+        ("for (;;) hoard.push(new Array(1e4).fill(0))", memory),
+        ("for (;;) hoard = { hoard }", memory),
+        ("new ArrayBuffer(1e9)", memory),
+    ] {
+        let source = format!(
+            "let hoard: any = []; export default class {{ onStart(api) {{ api.ui.onClick('Go', () => {{ {code} }}); }}
+            onUpdate(api) {{ api.emit('running'); }} }}"
+        );
+        let mut game = Game::with(&source, &[], |_| {});
+        game.scripts.set_limits(Limits {
+            time: Duration::from_millis(if cause == time { 150 } else { 60_000 }),
+            memory: 4 << 20,
+        });
+        game.scripts.take_events();
+        game.click("Go");
+        game.scripts.set_limits(Limits { memory: 4 << 20, ..Limits::default() });
+        assert_says(&format!("{code}: {}", game.problems()), &["game.ts", cause, "this script was stopped"]);
+        game.click("Go");
+        assert_other_goes_on(&mut game);
+        assert_eq!(game.emitted(), json!([]), "{code}");
+    }
+}
+
+#[test]
+fn endless_recursion_is_an_error_and_not_a_crash() {
+    for (code, reason) in [
+        ("const down = () => 1 + down(); down()", "stack"),
+        ("api.ui.onClick('Go', () => api.ui.fire('Go')); api.ui.fire('Go')", "without end"),
+        (
+            "let deep = {}; for (let i = 0; i < 1000; i++) deep = {children: [deep]}; api.ui.spawn(deep)",
+            "recursion limit",
+        ),
+    ] {
+        let mut game = Game::of(&format!("onStart(api) {{ {code} }}"));
+        assert_says(&game.problems(), &[reason]);
+        assert_other_goes_on(&mut game);
+    }
+    let mut game = Game::of("onStart(api) { api.loadScene('scene.json'); }");
+    game.update();
+    game.assert_no_problems();
+}
+
+#[test]
+fn scripts_reach_no_files_or_network() {
+    let globals = "['fetch', 'XMLHttpRequest', 'require', 'process', 'std', 'os'].filter((name) => name in globalThis)";
+    assert_eq!(Game::of(&format!("onStart(api) {{ api.emit('', {globals}); }}")).emitted(), json!([[]]));
+
+    let files = [("../secret.js", "export default 1;"), ("../secret.json", r#"{"entities": []}"#), ("data.json", "{}")];
+    for (code, reason) in [
+        ("await import('../secret.js')", "outside the project"),
+        ("await import('./a/../../secret.js')", "outside the project"),
+        ("await import('./..\\\\secret.js')", "outside the project"),
+        ("await import('./data.json')", "cannot be read"),
+        ("await import('/secret.js')", "only paths that start with"),
+        ("await import('qjs:os')", "only paths that start with"),
+        ("api.loadScene('../secret.json')", "outside the project"),
+        ("api.ui.spawn({components: {Script: {src: '../secret.js'}}})", "outside the project"),
+    ] {
+        let mut game =
+            Game::with(&format!("export default class {{ async onStart(api) {{ {code}; }} }}"), &files, |_| {});
+        assert_says(&game.problems(), &[reason]);
+    }
+}
+
+#[test]
+fn a_scene_may_keep_its_scripts_in_a_folder_beside_its_own() {
+    let project = Project::with(&[
+        (
+            "scenes/a.json",
+            r#"{"entities": [{"name": "A", "components": {"UINode": {}, "Script": {"src": "..\\code\\a.ts"}}}]}"#,
+        ),
+        (
+            "code/a.ts",
+            "import word from '../words'; export default class { onStart(api) { api.ui.setText('A', word); } }",
+        ),
+        ("words.ts", "export default 'found';"),
+    ]);
+    assert_eq!(Harness::open(project.path("scenes/a.json")).text("A"), "found");
+}

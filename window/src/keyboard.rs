@@ -1,0 +1,44 @@
+//! winit names keys as browsers do, so its names carry straight over.
+
+use hudlight_engine::{Input, KeyEvent, KeyState, Modifiers};
+use winit::event::WindowEvent;
+use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
+
+pub(crate) fn modifiers(state: ModifiersState) -> Modifiers {
+    let held = [
+        (state.shift_key(), Modifiers::SHIFT),
+        (state.control_key(), Modifiers::CONTROL),
+        (state.alt_key(), Modifiers::ALT),
+        (state.super_key(), Modifiers::META),
+    ];
+    held.into_iter().filter_map(|(is_held, modifier)| is_held.then_some(modifier)).collect()
+}
+
+pub(crate) fn key(event: &winit::event::KeyEvent, modifiers: Modifiers) -> Input {
+    let key = match &event.logical_key {
+        Key::Named(NamedKey::Space) => " ".into(),
+        Key::Named(NamedKey::Super) => "Meta".into(),
+        Key::Named(name) => format!("{name:?}").into(),
+        Key::Character(text) => text.as_str().into(),
+        Key::Dead(_) => "Dead".into(),
+        Key::Unidentified(_) => "Unidentified".into(),
+    };
+    let code = match event.physical_key {
+        PhysicalKey::Code(code) => format!("{code:?}").replace("Super", "Meta"),
+        PhysicalKey::Unidentified(native) => format!("{native:?}"),
+    };
+    let state = match (event.state.is_pressed(), event.repeat) {
+        (false, _) => KeyState::Up,
+        (true, false) => KeyState::Down,
+        (true, true) => KeyState::Repeat,
+    };
+    Input::Key(KeyEvent { key, code: code.into(), state, modifiers })
+}
+
+/// The text that a key types. Shortcuts, Tab and Enter type none.
+pub(crate) fn typed(event: &WindowEvent, modifiers: Modifiers) -> Option<Input> {
+    let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else { return None };
+    let is_typing = event.state.is_pressed() && !modifiers.intersects(Modifiers::CONTROL | Modifiers::META);
+    let text = event.text.as_ref().filter(|text| is_typing && !text.chars().any(char::is_control))?;
+    Some(Input::Text(text.as_str().into()))
+}

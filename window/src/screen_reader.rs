@@ -1,0 +1,97 @@
+use std::sync::{Arc, Weak, mpsc};
+
+use accesskit_winit::Adapter;
+use hudlight_engine::Ui;
+use hudlight_engine::accesskit::{ActionHandler, ActionRequest, ActivationHandler, DeactivationHandler, TreeUpdate};
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+/// Offers a UI to the system's assistive technologies, through AccessKit. Until one asks, the UI does no work for it.
+pub struct ScreenReader {
+    adapter: Adapter,
+    requests: mpsc::Receiver<Request>,
+    title: String,
+}
+
+enum Request {
+    Start,
+    Stop,
+    Act(ActionRequest),
+}
+
+impl ScreenReader {
+    /// AccessKit requires that `window` has not been shown yet: make it `with_visible(false)`, and show it after this.
+    pub fn new(event_loop: &ActiveEventLoop, window: &Arc<Window>, title: impl Into<String>) -> Self {
+        let (sender, requests) = mpsc::channel();
+        let relay = || Relay { sender: sender.clone(), window: Arc::downgrade(window) };
+        Self {
+            adapter: Adapter::with_direct_handlers(event_loop, window, relay(), relay(), relay()),
+            requests,
+            title: title.into(),
+        }
+    }
+
+    /// Pass it every event of the window.
+    pub fn on_event(&mut self, window: &Window, event: &WindowEvent) {
+        self.adapter.process_event(window, event);
+    }
+
+    /// Carries out what was asked, and tells of what has changed. Call it on each frame; a request asks for a redraw.
+    pub fn update(&mut self, ui: &mut Ui) {
+        let serve = |ui: &mut Ui| {
+            for request in self.requests.try_iter() {
+                match request {
+                    // A new listener needs the whole tree.
+                    Request::Start | Request::Stop => ui.stop_accessibility(),
+                    Request::Act(action) => drop(ui.accessibility_action(&action)),
+                }
+            }
+        };
+        serve(ui);
+        self.adapter.update_if_active(|| {
+            // One may have started just now.
+            serve(ui);
+            ui.accessibility_update(&self.title)
+        });
+    }
+}
+
+impl std::fmt::Debug for ScreenReader {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("ScreenReader").field("title", &self.title).finish_non_exhaustive()
+    }
+}
+
+/// AccessKit calls it on other threads, where the UI is out of reach.
+struct Relay {
+    sender: mpsc::Sender<Request>,
+    window: Weak<Window>,
+}
+
+impl Relay {
+    fn send(&self, request: Request) {
+        if let (Ok(()), Some(window)) = (self.sender.send(request), self.window.upgrade()) {
+            window.request_redraw();
+        }
+    }
+}
+
+impl ActivationHandler for Relay {
+    fn request_initial_tree(&mut self) -> Option<TreeUpdate> {
+        self.send(Request::Start);
+        None
+    }
+}
+
+impl DeactivationHandler for Relay {
+    fn deactivate_accessibility(&mut self) {
+        self.send(Request::Stop);
+    }
+}
+
+impl ActionHandler for Relay {
+    fn do_action(&mut self, request: ActionRequest) {
+        self.send(Request::Act(request));
+    }
+}
