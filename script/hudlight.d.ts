@@ -46,7 +46,6 @@ interface ScriptApi {
 }
 
 /** Add your game's own with `declare global { interface HostApi { health: number } }`. */
-// eslint-disable-next-line @typescript-eslint/no-empty-object-type
 interface HostApi {}
 
 /** One entity. Its number is never used for another. */
@@ -208,7 +207,7 @@ type Color = string | readonly number[];
 /** These write to standard error, or where the game sends them. */
 declare const console: Record<"debug" | "info" | "log" | "warn" | "error", (...values: unknown[]) => void>;
 /** Timers run in real time, at the start of a frame, and end with the script that set them. */
-declare function setTimeout(callback: (...none: never[]) => void, milliseconds?: number): number;
+declare function setTimeout(callback: () => void, milliseconds?: number): number;
 declare function setInterval(callback: () => void, milliseconds?: number): number;
 declare function clearTimeout(id: number | undefined): void;
 declare function clearInterval(id: number | undefined): void;

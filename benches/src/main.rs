@@ -1,14 +1,16 @@
 //! `hudlight-bench SCENE --workload …` runs one row of the peer table. `hudlight-bench features [NAME_PART]` times what the
-//! card scenes leave out.
+//! card scenes leave out, and `hudlight-bench scripts` what a script adds to each call.
 
 mod cards;
 mod features;
 mod host;
+mod scripts;
 
 fn main() -> peer_common::Result<()> {
     let mut words = std::env::args().skip(1);
     match words.next().as_deref() {
         Some("features") => features::run(&words.next().unwrap_or_default()),
+        Some("scripts") => scripts::run(),
         _ => cards::run(),
     }
 }

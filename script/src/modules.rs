@@ -16,7 +16,7 @@ use crate::convert::throw;
 const EXTENSIONS: [&str; 4] = [".ts", ".js", ".mts", ".mjs"];
 
 /// Something wrong with a script.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Fault {
     /// The module, and the line and column in its source.
     pub module: Option<String>,

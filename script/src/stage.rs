@@ -33,10 +33,10 @@ pub(crate) struct Stage {
     instances: FxHashMap<Entity, Instance>,
     /// Those that have an `onUpdate`, in scene order.
     updated: Vec<Entity>,
-    /// Of the UI's `Script` components, when they were last looked at.
-    revision: Option<u64>,
+    /// Entities whose `Script` may have come, gone or changed. `None` until the UI has been seen.
+    changed: Option<Vec<Entity>>,
     /// The places that have been reported. A fault in `onUpdate` comes again on every frame.
-    reported: FxHashSet<(Option<String>, Option<[u32; 2]>, Option<String>)>,
+    reported: FxHashSet<Fault>,
     machine: Option<Machine>,
     needs_room: bool,
     is_halted: bool,
@@ -59,7 +59,9 @@ impl Drop for Loan<'_> {
 
 impl Stage {
     pub fn wants_every_frame(&self, shared: &Shared) -> bool {
-        !self.updated.is_empty() || shared.next_scene.borrow().is_some()
+        let is_running = |entity| self.instances.get(entity).is_some_and(|instance| instance.running.is_some());
+        let has_arrivals = self.changed.as_ref().is_none_or(|changed| !changed.is_empty());
+        !self.is_halted && (self.updated.iter().any(is_running) || has_arrivals || shared.next_scene.borrow().is_some())
     }
 
     pub fn apply_limits(&self, shared: &Shared) {
@@ -122,7 +124,7 @@ impl Stage {
         ui: &mut Ui,
         work: impl for<'js> FnOnce(&mut Self, &Ctx<'js>, &Rc<Shared>),
     ) {
-        if self.machine.is_none() && !self.start_machine(shared, ui) {
+        if self.is_halted || (self.machine.is_none() && !self.start_machine(shared, ui)) {
             return;
         }
         let Some(Machine { context, api, .. }) = &self.machine else { return };
@@ -143,19 +145,23 @@ impl Stage {
 
     /// Returns whether there is a script to run, and now a machine to run it on.
     fn start_machine(&mut self, shared: &Rc<Shared>, ui: &mut Ui) -> bool {
-        let revision = Some(ui.foreign_revision());
-        if self.is_halted || std::mem::replace(&mut self.revision, revision) == revision {
-            return false;
-        }
-        if ui.with_foreign_component("Script").is_empty() {
+        let changed = self.collect_changes(ui);
+        changed.retain(|entity| ui.foreign_component(*entity, "Script").is_some());
+        if changed.is_empty() {
             return false;
         }
         shared.modules.borrow_mut().fix_project(ui);
         match Machine::new(shared) {
-            Ok(machine) => (self.machine, self.revision) = (Some(machine), None),
+            Ok(machine) => self.machine = Some(machine),
             Err(error) => ui.report(ui.problem(Severity::Error, None, format!("scripts cannot run: {error}"))),
         }
         self.machine.is_some()
+    }
+
+    fn collect_changes(&mut self, ui: &mut Ui) -> &mut Vec<Entity> {
+        let changed = self.changed.get_or_insert_with(|| ui.with_foreign_component("Script"));
+        changed.extend(ui.take_foreign_changes());
+        changed
     }
 
     fn settle_in(&mut self, ctx: &Ctx, shared: &Rc<Shared>) {
@@ -164,12 +170,14 @@ impl Stage {
             if let Some((path, scene)) = shared.next_scene.take() {
                 shared.modules.borrow_mut().enter_scene(&mut shared.ui.borrow_mut(), path, scene);
             }
-            let revision = Some(shared.ui.borrow().foreign_revision());
-            if std::mem::replace(&mut self.revision, revision) == revision {
+            let changed = std::mem::take(self.collect_changes(&mut shared.ui.borrow_mut()));
+            if changed.is_empty() {
                 return;
             }
-            self.match_components(ctx, shared);
+            self.match_components(ctx, shared, changed);
         }
+        // So that a frame is asked for.
+        self.collect_changes(&mut shared.ui.borrow_mut());
     }
 
     fn run_handlers(&mut self, ctx: &Ctx, shared: &Shared) {
@@ -183,40 +191,46 @@ impl Stage {
         }
     }
 
-    fn match_components(&mut self, ctx: &Ctx, shared: &Rc<Shared>) {
-        let ui = shared.ui.borrow();
-        let mut entities = ui.with_foreign_component("Script");
-        self.instances.retain(|entity, instance| {
-            ui.foreign_component(*entity, "Script").is_some() && source_of(&ui, *entity).unwrap_or("") == instance.src
-        });
+    fn match_components(&mut self, ctx: &Ctx, shared: &Rc<Shared>, mut changed: Vec<Entity>) {
+        let (ui, before) = (shared.ui.borrow(), self.instances.len());
+        for &entity in &changed {
+            let src = ui.foreign_component(entity, "Script").map(|_| source_of(&ui, entity).unwrap_or(""));
+            if self.instances.get(&entity).is_some_and(|instance| Some(&*instance.src) != src) {
+                self.instances.remove(&entity);
+            }
+        }
+        if self.instances.len() < before {
+            self.updated.retain(|entity| self.instances.contains_key(entity));
+            shared.callbacks.borrow_mut().retain_timers(|owner| self.instances.contains_key(&owner));
+        }
+        changed.sort_by_cached_key(|entity| ui.scene_order(*entity));
         drop(ui);
-        shared.callbacks.borrow_mut().retain_timers(|owner| self.instances.contains_key(&owner));
-
-        for &entity in &entities {
-            if !self.instances.contains_key(&entity) && shared.ui.borrow().name(entity).is_some() {
+        for entity in changed {
+            if !self.instances.contains_key(&entity) && shared.ui.borrow().foreign_component(entity, "Script").is_some()
+            {
                 self.start(ctx, shared, entity);
             }
         }
-        entities.retain(|entity| {
-            let object =
-                self.instances.get(entity).and_then(|instance| instance.running.clone()?[0].clone().restore(ctx).ok());
-            object.is_some_and(|object| object.contains_key("onUpdate").unwrap_or(false))
-        });
-        self.updated = entities;
     }
 
     fn start(&mut self, ctx: &Ctx, shared: &Rc<Shared>, entity: Entity) {
         let Some(class) = self.load_class(ctx, shared, entity) else { return };
         let Some(prototype) = self.machine.as_ref().map(|machine| machine.api.clone()) else { return };
-        let mut running = None;
+        let (mut running, mut has_update) = (None, false);
         let verdict = self.call(ctx, shared, Some(entity), || {
             let (object, api) =
                 (class.construct::<_, Object>(())?, api::for_entity(&prototype.restore(ctx)?, shared, entity)?);
             running = Some([object.clone(), api.clone()].map(|object| Persistent::save(ctx, object)));
+            has_update = object.contains_key("onUpdate")?;
             invoke(&object, "onStart", (api,))
         });
         if let Some(instance) = self.instances.get_mut(&entity).filter(|_| verdict == Verdict::GoesOn) {
             instance.running = running;
+            if has_update {
+                let ui = shared.ui.borrow();
+                let order = ui.scene_order(entity);
+                self.updated.insert(self.updated.partition_point(|other| ui.scene_order(*other) < order), entity);
+            }
         }
     }
 
@@ -288,7 +302,8 @@ impl Stage {
     fn report(&mut self, shared: &Shared, owner: Option<Entity>, Fault { module, position, message }: Fault) {
         let module = module.or_else(|| self.instances.get(&owner?)?.module.clone());
         // With no line to tell faults apart, their messages must.
-        let place = (module.clone(), position, position.is_none().then(|| message.clone()));
+        let told_by = if position.is_none() { message.clone() } else { String::new() };
+        let place = Fault { module: module.clone(), position, message: told_by };
         if self.reported.len() < MOST_HANDLERS && self.reported.insert(place) {
             let ui = &mut shared.ui.borrow_mut();
             let problem = ui.problem(Severity::Error, owner, printable(&message));

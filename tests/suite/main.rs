@@ -1,5 +1,7 @@
 //! Every test, in one binary. None needs a browser or a network.
 
+#![allow(clippy::unwrap_used, reason = "a helper that panics fails its test")]
+
 mod accessibility;
 mod animation;
 mod check;

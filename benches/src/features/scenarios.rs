@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use hudlight_engine::{Anchor, Element, FontFace, Input, Phase, Prop, UIClip, UINode, UIScreen, Ui, Vec2, View};
+use hudlight_engine::{
+    Anchor, Element, FontFace, Input, Navigation, Phase, Prop, UIClip, UINode, UIScreen, Ui, Vec2, View,
+};
 use peer_common::Result;
 
 use super::{SCREEN, SIZE};
@@ -166,6 +168,23 @@ pub const SCENARIOS: &[Scenario] = &[
             (0..8).for_each(|_| {
                 _ = ui.input(Input::mouse(Phase::Move, [random.f32() * SIZE[0] as f32, random.f32() * SIZE[1] as f32]))
             });
+        },
+    },
+    Scenario {
+        name: "Buttons that Tab and an arrow move through",
+        size: 640,
+        build: |_, size| Ok(buttons(size).collect()),
+        step: |ui, _, _| {
+            [Navigation::Previous, Navigation::Up].into_iter().for_each(|step| _ = ui.input(Input::Navigate(step)))
+        },
+    },
+    Scenario {
+        name: "Buttons with a screen reader on, a 32nd changing",
+        size: 640,
+        build: |_, size| Ok(buttons(size).collect()),
+        step: |ui, size, frame| {
+            (frame % 32..size).step_by(32).for_each(|index| _ = ui.set_text(&name(index), frame.to_string()));
+            ui.accessibility_update("");
         },
     },
 ];

@@ -44,7 +44,8 @@ pub(crate) struct Tree {
     pub stale_animators: FxHashSet<Slot>,
     /// Rises with anything that may put a button in or out of reach.
     pub reach_revision: u64,
-    pub foreign_revision: u64,
+    /// Entities whose foreign components came, went or changed, once someone has asked.
+    pub foreign_changes: Option<FxHashSet<Entity>>,
     /// What a screen reader has yet to hear of, while one is listening.
     pub unspoken: Option<Dirty>,
 
@@ -84,11 +85,12 @@ impl Tree {
         if self.animators.remove(&slot).is_some() {
             self.stale_animators.insert(slot);
         }
+        self.set_foreign(slot, None);
         if let Some(entity) = self.entities.take(slot) {
             self.by_entity.remove(entity);
         }
         self.navigation.remove(&slot);
-        self.set_foreign(slot, None);
+
         self.reach_revision += 1;
         self.links.take(slot);
         self.free.push(slot);
@@ -192,7 +194,11 @@ impl Tree {
     }
 
     pub fn set_foreign(&mut self, slot: Slot, foreign: Option<Foreign>) {
-        self.foreign_revision += u64::from(replace(&mut self.foreign, slot, foreign));
+        if replace(&mut self.foreign, slot, foreign)
+            && let Some(changes) = &mut self.foreign_changes
+        {
+            changes.extend(self.entities[slot]);
+        }
     }
 
     pub fn is_button(&self, slot: Slot) -> bool {

@@ -114,6 +114,11 @@ impl Ui {
         self.tree.links.subtree(Slot::ROOT).filter_map(|slot| self.tree.entities[slot])
     }
 
+    /// A key that sorts entities into scene order, until the hierarchy changes.
+    pub fn scene_order(&self, entity: Entity) -> Option<impl Ord + use<>> {
+        Some(self.tree.links.scene_order(self.tree.by_entity.get(entity)?))
+    }
+
     /// How many entities there are.
     pub fn entity_count(&self) -> usize {
         self.tree.by_entity.len()

@@ -71,9 +71,10 @@ impl Ui {
         slots.into_iter().filter_map(|slot| self.tree.entities[slot]).collect()
     }
 
-    /// A number that changes whenever such components come, go or change.
-    pub fn foreign_revision(&self) -> u64 {
-        self.tree.foreign_revision
+    /// The entities whose components of that kind have come, gone or changed since the last call, in no order. The first
+    /// call starts the record, and gives none.
+    pub fn take_foreign_changes(&mut self) -> Vec<Entity> {
+        std::mem::take(self.tree.foreign_changes.get_or_insert_default()).into_iter().collect()
     }
 
     fn set_foreign_field(&mut self, target: Target, component: &str, key: &str, value: &Value) -> bool {

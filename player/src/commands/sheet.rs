@@ -8,7 +8,7 @@ use crate::cli::RenderOptions;
 use crate::frame::{Backdrop, Frame, draw_mockups};
 use crate::{Error, mockup};
 
-const WIDTH: f32 = 1800.0;
+const WIDTH: f32 = 1940.0;
 const GAP: f32 = 48.0;
 /// Of the sheet's CSS px, to each of a device's.
 const ZOOM: f32 = 0.4;

@@ -38,7 +38,7 @@ pub struct Desktop {
 impl Desktop {
     pub fn play(project: Project, arguments: &str, environment: &[(&str, &str)]) -> Self {
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args("-displayfd 1 -nolisten tcp -screen 0 1024x900x24 -fbdir".split(' ')).arg(project.path(""));
+        xvfb.args("-displayfd 1 -noreset -nolisten tcp -screen 0 1024x900x24 -fbdir".split(' ')).arg(project.path(""));
         let (server, number) = Running::serve(&mut xvfb);
         let display = format!(":{number}");
 

@@ -1,0 +1,105 @@
+//! Times the same work from Rust and from TypeScript, and prints a Markdown table.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use hudlight_engine::{Bytes, Element, UINode, Ui, View};
+use hudlight_script::Scripts;
+use peer_common::Result;
+
+const LABELS: usize = 1000;
+
+/// What is done to the label `name`, with a number `n` that is new each time.
+struct Work {
+    title: &'static str,
+    script: &'static str,
+    rust: fn(&mut Ui, &str, usize),
+}
+
+const WORK: &[Work] = &[
+    Work {
+        title: "`setText`, with a formatted number",
+        script: "ui.setText(name, `Score: ${n}`)",
+        rust: |ui, name, n| _ = ui.set_text(name, format!("Score: {n}")),
+    },
+    Work {
+        title: "`setField`",
+        script: "api.setField('UINode', 'x', n % 999 + 0.5, name)",
+        rust: |ui, name, n| _ = ui.edit(name, |node| node.x = (n % 999) as f32 + 0.5),
+    },
+    Work {
+        title: "`set`, with three fields",
+        script: "ui.set(name, {x: n % 999, y: n % 777, color: [1, n % 2, 0]})",
+        rust: |ui, name, n| {
+            ui.edit(name, |it| {
+                (it.x, it.y, it.color) = ((n % 999) as f32, (n % 777) as f32, [1.0, (n % 2) as f32, 0.0].into())
+            });
+        },
+    },
+    Work { title: "`rect`", script: "ui.rect(name)", rust: |ui, name, _| _ = black_box(ui.rect(name)) },
+    Work {
+        title: "`spawn` and `destroy`",
+        script: "ui.destroy(ui.spawn('New', {text: name, x: 4}, name))",
+        rust: |ui, name, _| {
+            _ = ui.spawn_in(name, Element::new("New", UINode::label(name).x(4.0))).map(|new| ui.destroy(new))
+        },
+    },
+];
+
+pub fn run() -> Result<()> {
+    println!("| µs for each | Rust | Script | Added |\n| --- | ---: | ---: | ---: |");
+    let names: Vec<_> = (0..LABELS).map(|index| format!("Label {index}")).collect();
+    for Work { title, script, rust } in WORK {
+        let source = format!(
+            "const names = Array.from({{length: {LABELS}}}, (_, index) => `Label ${{index}}`);
+            let n: number = 0;
+            export default class {{ onUpdate(api: ScriptApi) {{ const {{ ui }} = api; for (const name of names) {{ n++; {script}; }} }} }}"
+        );
+        let ((mut ui, mut scripts), mut n) = (stage(source, 1), 0..);
+        let native = median(|| names.iter().zip(&mut n).for_each(|(name, n)| rust(&mut ui, name, n))) / LABELS as f64;
+        let scripted = median(|| scripts.update(&mut ui, Duration::ZERO)) / LABELS as f64;
+        ui.take_problems().first().map_or(Ok(()), |problem| Err(problem.to_string()))?;
+        println!("| {title} | {native:.2} | {scripted:.2} | {:.2} |", scripted - native);
+    }
+
+    let empty = || "export default class { onUpdate(): void {} }".to_owned();
+    for count in [1000, 10_000] {
+        let (mut ui, mut scripts) = stage(empty(), count);
+        let each = median(|| scripts.update(&mut ui, Duration::ZERO)) / count as f64;
+        println!("| An empty `onUpdate`, among {count} | | {each:.2} | |");
+        let each = median(|| {
+            let entity = ui.spawn(scripted());
+            scripts.update(&mut ui, Duration::ZERO);
+            ui.destroy(entity);
+        }) - each * count as f64;
+        println!("| Starting and ending a script, among {count} | | {each:.1} | |");
+    }
+    Ok(())
+}
+
+fn scripted() -> Element {
+    let mut element = Element::group("");
+    element.components.other.insert("Script".into(), [("src", "bench.ts")].into_iter().collect());
+    element
+}
+
+/// The labels, and `count` entities that run `source`.
+fn stage(source: String, count: usize) -> (Ui, Scripts) {
+    let mut ui = Ui::new();
+    ui.set_view(View::new(1920.0, 1080.0));
+    (0..LABELS).for_each(|index| _ = ui.spawn(Element::new(format!("Label {index}"), UINode::label(""))));
+    (0..count).for_each(|_| _ = ui.spawn(scripted()));
+    (ui, Scripts::new(move |_: &str| Ok(Bytes::from(source.clone().into_bytes()))))
+}
+
+/// In microseconds.
+fn median(mut work: impl FnMut()) -> f64 {
+    let once = |_| {
+        let start = Instant::now();
+        work();
+        start.elapsed()
+    };
+    let mut times: Vec<_> = (0..301).map(once).collect();
+    times.sort();
+    times[times.len() / 2].as_secs_f64() * 1e6
+}
