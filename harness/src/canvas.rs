@@ -12,7 +12,7 @@ pub fn gpu() -> MutexGuard<'static, Gpu> {
     or_fail(GPU.as_ref()).lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn or_fail<T>(result: Result<T, impl std::fmt::Display>) -> T {
+pub(crate) fn or_fail<T>(result: Result<T, impl std::fmt::Display>) -> T {
     result.unwrap_or_else(|error| panic!("{error}"))
 }
 

@@ -22,9 +22,9 @@ use std::ops::{Deref, DerefMut};
 use std::path::Path;
 use std::time::Duration;
 
-use canvas::Canvas;
 pub use canvas::gpu;
-use hudlight_engine::{Color, Input, KeyState, Navigation, Phase, Scene, Ui, Vec2, View};
+use canvas::{Canvas, or_fail};
+use hudlight_engine::{Color, Input, KeyEvent, KeyState, Navigation, Phase, Scene, Ui, Vec2, View};
 use hudlight_render::FrameStats;
 use hudlight_script::Scripts;
 pub use image::RgbaImage;
@@ -110,7 +110,7 @@ impl Harness {
 
     /// Presses and releases a key, such as `"Enter"`, `"w"` or `"Shift+Tab"`.
     pub fn key(&mut self, key: &str) {
-        self.send([KeyState::Down, KeyState::Up].map(|state| Input::key(key, state)));
+        self.send([KeyState::Down, KeyState::Up].map(|state| Input::Key(or_fail(KeyEvent::named(key, state)))));
     }
 
     /// Types `text`.

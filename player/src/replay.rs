@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use hudlight_engine::{Input, KeyState, Navigation, Phase, PointerId};
+use hudlight_engine::{Input, KeyEvent, KeyState, Modifiers, Navigation, Phase, PointerId};
 use serde::Deserialize;
 
 use crate::Error;
@@ -61,16 +61,24 @@ impl TryFrom<Fields> for Event {
                 _ => vec![Input::Pointer { id, phase, position }],
             })
         });
-        let keystroke = fields.key.map(|key| vec![Input::key(&key, KeyState::Down), Input::key(&key, KeyState::Up)]);
+        let keys = |name: Option<String>, states: &[KeyState]| {
+            let inputs =
+                name.map(|name| states.iter().map(|state| KeyEvent::named(&name, *state).map(Input::Key)).collect());
+            inputs.transpose().map_err(|fault| fault.to_string())
+        };
+        let keys = [
+            keys(fields.key, &[KeyState::Down, KeyState::Up])?,
+            keys(fields.key_down, &[KeyState::Down])?,
+            keys(fields.key_up, &[KeyState::Up])?,
+        ];
         let others = [
             fields.wheel.map(|delta| Input::Wheel(delta.into())),
-            fields.key_down.map(|key| Input::key(&key, KeyState::Down)),
-            fields.key_up.map(|key| Input::key(&key, KeyState::Up)),
             fields.text.map(|text| Input::Text(text.into())),
             fields.navigate.map(Input::Navigate),
             fields.focus_lost.filter(|is_lost| *is_lost).map(|_| Input::FocusLost),
         ];
-        let inputs = pointers.chain(keystroke).chain(others.into_iter().flatten().map(|input| vec![input]));
+        let inputs =
+            pointers.chain(keys.into_iter().flatten()).chain(others.into_iter().flatten().map(|input| vec![input]));
         let mut events = inputs.map(Self::Inputs).chain(fields.wait.map(duration).transpose()?.map(Self::Wait));
         match (events.next(), events.next()) {
             (Some(event), None) => Ok(event),
@@ -94,11 +102,23 @@ pub fn replay(path: &Path, game: &mut Game) -> Result<(), Error> {
     let events: Vec<Event> =
         jsonc_parser::parse_to_serde_value(text.trim_start_matches('\u{feff}'), &Default::default())
             .map_err(|cause| Error::file(path, cause))?;
+    let mut held = Modifiers::empty();
     for event in events {
         match event {
-            Event::Inputs(inputs) => inputs.into_iter().for_each(|input| _ = game.input(input)),
+            Event::Inputs(inputs) => {
+                inputs.into_iter().for_each(|input| _ = game.input(with_modifiers(input, &mut held)))
+            }
             Event::Wait(duration) => game.run_for(duration),
         }
     }
     Ok(())
+}
+
+/// A modifier that one event put down counts for the keys after it.
+fn with_modifiers(mut input: Input, held: &mut Modifiers) -> Input {
+    if let Input::Key(key) = &mut input {
+        held.set(Modifiers::from_name(&key.key.to_ascii_uppercase()).unwrap_or_default(), key.state != KeyState::Up);
+        key.modifiers |= *held;
+    }
+    input
 }

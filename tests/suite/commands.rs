@@ -63,7 +63,11 @@ fn only_check_fails_for_a_missing_asset() {
 
 #[test]
 fn bad_arguments_and_files_get_a_reason() {
-    let project = Project::with(&[("box.json", BOX), ("input.json", r#"[{"donw": [1, 1]}]"#)]);
+    let project = Project::with(&[
+        ("box.json", BOX),
+        ("input.json", r#"[{"donw": [1, 1]}]"#),
+        ("key.json", r#"[{"key": "Entr"}]"#),
+    ]);
     for (arguments, reason) in [
         ("layout gone.json", "gone.json"),
         ("layout box.json --size 10", "2 numbers"),
@@ -71,6 +75,7 @@ fn bad_arguments_and_files_get_a_reason() {
         ("layout box.json --time 1e30", "not a time"),
         ("layout box.json --press Bx", "\"Bx\""),
         ("layout box.json --input input.json", "donw"),
+        ("layout box.json --input key.json", "did you mean \"Enter\""),
         ("render box.json --size 0x0 -o out.png", "1x1"),
         ("render box.json --size 99999x9 -o out.png", "this device allows"),
         ("render box.json --size 9x9 -o gone/out.png", "gone/out.png"),
@@ -120,7 +125,7 @@ fn the_demo_has_nothing_for_check_to_report() {
 
 #[test]
 fn a_new_project_is_clean_and_is_played_by_a_replay() {
-    let keys = r#"[{"key": "Enter"}, {"keyDown": "Space"}, {"keyUp": "Space"}, {"navigate": "activate"}, {"key": "Tab"}, {"move": [640, 660]}]"#;
+    let keys = r#"[{"key": "enter"}, {"keyDown": "Space"}, {"keyUp": "Space"}, {"navigate": "activate"}, {"key": "Tab"}, {"move": [640, 660]}]"#;
     let project = Project::with(&[("keys.json", keys)]);
     stdout(&mut project.player("new my/game"));
     assert_says(&stdout(&mut project.player("check my/game/scene.json")), &["0 errors, 0 warnings"]);

@@ -60,15 +60,15 @@ fn arrows_go_by_position_unless_a_name_overrides_them() {
 #[test]
 fn enter_clicks_at_once_and_space_on_release() {
     let mut ui = grid();
-    assert!(!ui.input(Input::key("Enter", KeyState::Down)), "with no focus, the key is the game's");
+    assert!(!ui.input(key("Enter", KeyState::Down)), "with no focus, the key is the game's");
     ui.focus("11");
     let states = [KeyState::Down, KeyState::Repeat, KeyState::Up];
-    states.into_iter().for_each(|state| _ = ui.input(Input::key("Enter", state)));
+    states.into_iter().for_each(|state| _ = ui.input(key("Enter", state)));
     assert_eq!(clicks(&mut ui), ["11"]);
 
-    ui.input(Input::key("Space", KeyState::Down));
+    ui.input(key("Space", KeyState::Down));
     assert_near([rect(&mut ui, "11")[2]], [80.0 * Press::SCALE], 0.01);
-    assert!(clicks(&mut ui).is_empty() && ui.input(Input::key("Space", KeyState::Up)));
+    assert!(clicks(&mut ui).is_empty() && ui.input(key("Space", KeyState::Up)));
     assert_eq!(clicks(&mut ui), ["11"]);
 
     for interruption in [Input::FocusLost, Input::Navigate(Navigation::Up)] {

@@ -70,6 +70,10 @@ pub fn png(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<
     bytes.into_inner()
 }
 
+pub fn key(name: &str, state: KeyState) -> Input {
+    Input::Key(KeyEvent::named(name, state).unwrap())
+}
+
 pub fn rect(ui: &mut Ui, name: &str) -> [f32; 4] {
     ui.rect(name).unwrap_or_else(|| panic!("{name} is not showing")).into()
 }

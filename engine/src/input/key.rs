@@ -2,7 +2,30 @@
 
 use smol_str::{SmolStr, format_smolstr};
 
-use crate::{Input, Navigation};
+use crate::model::did_you_mean;
+use crate::{Navigation, UiError};
+
+/// Keys whose place has the same name as their meaning.
+const NAMED: &str = "Tab Enter Escape Backspace Delete Insert Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft \
+    ArrowRight CapsLock ContextMenu Pause BrowserBack F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12";
+const PUNCTUATION: &str =
+    "Space Minus Equal BracketLeft BracketRight Backslash Semicolon Quote Backquote Comma Period Slash";
+
+/// The meaning and the place of each key of a US keyboard.
+fn keyboard() -> impl Iterator<Item = (SmolStr, SmolStr)> {
+    let symbol = |letter: char| format_smolstr!("{letter}");
+    let sided = ["Shift", "Control", "Alt", "Meta"].into_iter().flat_map(|key| [(key, "Left"), (key, "Right")]);
+    (NAMED.split(' ').map(|name| (name.into(), name.into())))
+        .chain(" -=[]\\;'`,./".chars().map(symbol).zip(PUNCTUATION.split(' ').map(SmolStr::new)))
+        .chain(('a'..='z').map(move |letter| (symbol(letter), format_smolstr!("Key{}", letter.to_ascii_uppercase()))))
+        .chain(
+            ["Digit", "Numpad"]
+                .into_iter()
+                .flat_map(move |row| ('0'..='9').map(move |digit| (symbol(digit), format_smolstr!("{row}{digit}")))),
+        )
+        .chain(sided.map(|(key, side)| (key.into(), format_smolstr!("{key}{side}"))))
+        .chain([("Enter".into(), "NumpadEnter".into())])
+}
 
 /// Something that a key did.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,28 +66,27 @@ bitflags::bitflags! {
     }
 }
 
-impl Input {
-    /// From a key of a US keyboard, by its meaning or its place, after any modifiers: `"a"`, `"KeyA"`, `"Shift+Tab"`.
-    pub fn key(mut name: &str, state: KeyState) -> Self {
+impl KeyEvent {
+    /// A key of a US keyboard by its meaning or its place, in any letter case, after any modifiers: `"a"`, `"KeyA"`,
+    /// `"Shift+Tab"`. Any other single letter is a key too.
+    pub fn named(mut name: &str, state: KeyState) -> Result<Self, UiError> {
         let mut modifiers = Modifiers::empty();
         while let Some((prefix, rest)) = name.split_once('+')
             && let Some(modifier) = Modifiers::from_name(&prefix.to_ascii_uppercase().replace("CTRL", "CONTROL"))
         {
             (modifiers, name) = (modifiers | modifier, rest);
         }
-        let placed = name.strip_prefix("Key").or(name.strip_prefix("Digit")).filter(|rest| rest.len() == 1);
-        let (key, code) = match (placed, name.as_bytes()) {
-            (Some(letter), _) => (letter.to_ascii_lowercase().into(), name.into()),
-            (_, b" " | b"Space") => (" ".into(), "Space".into()),
-            (_, [b'0'..=b'9']) => (name.into(), format_smolstr!("Digit{name}")),
-            (_, [b'a'..=b'z' | b'A'..=b'Z']) => (name.into(), format_smolstr!("Key{}", name.to_ascii_uppercase())),
-            _ => (name.into(), name.into()),
+        let known = keyboard().find(|(key, code)| key.eq_ignore_ascii_case(name) || code.eq_ignore_ascii_case(name));
+        let (key, code) = match known {
+            _ if name.chars().count() == 1 => (name.into(), known.map_or(name.into(), |(_, code)| code)),
+            Some(known) => known,
+            None => {
+                return Err(UiError::Key(format!("no key is named {name:?}{}", did_you_mean(name, NAMED.split(' ')))));
+            }
         };
-        Self::Key(KeyEvent { key, code, state, modifiers })
+        Ok(Self { key, code, state, modifiers })
     }
-}
 
-impl KeyEvent {
     pub(crate) fn navigation(&self) -> Option<Navigation> {
         Some(match (self.key.as_str(), self.state) {
             (" ", KeyState::Up) => Navigation::Release,

@@ -126,6 +126,9 @@ pub enum UiError {
     /// A component or field was unknown, or the value did not suit it.
     #[error("{0}")]
     Field(String),
+    /// A key's name was unknown.
+    #[error("{0}")]
+    Key(String),
     /// An image's file was not usable.
     #[error("{0}")]
     Image(String),

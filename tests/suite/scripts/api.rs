@@ -109,9 +109,9 @@ fn input_has_every_finger_the_keys_and_the_safe_area() {
         Input::touch(9, Phase::Down, [20.0, 1.0]),
         Input::touch(9, Phase::Move, [30.0, 1.0]),
         Input::MouseButton { button: 2, is_down: true },
-        Input::key("w", KeyState::Down),
-        Input::key(" ", KeyState::Down),
-        Input::key(" ", KeyState::Up),
+        key("w", KeyState::Down),
+        key(" ", KeyState::Down),
+        key(" ", KeyState::Up),
         Input::Text("é".into()),
     ]);
     assert_eq!(game.text("Out"), "59 10 3 4@10,9@30 KeyW true true é");
