@@ -206,8 +206,8 @@ type Color = string | readonly number[];
 
 /** These write to standard error, or where the game sends them. */
 declare const console: Record<"debug" | "info" | "log" | "warn" | "error", (...values: unknown[]) => void>;
-/** Timers run in real time, at the start of a frame, and end with the script that set them. */
-declare function setTimeout(callback: () => void, milliseconds?: number): number;
+/** Timers run in real time, at the start of a frame. */
+declare function setTimeout(callback: CallableFunction, milliseconds?: number): number;
 declare function setInterval(callback: () => void, milliseconds?: number): number;
 declare function clearTimeout(id: number | undefined): void;
 declare function clearInterval(id: number | undefined): void;

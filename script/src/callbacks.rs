@@ -8,12 +8,12 @@ use std::sync::mpsc::{self, Receiver, Sender};
 
 use hudlight_engine::{Entity, UiEvent};
 use rquickjs::{Function, Persistent};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone)]
 pub(crate) struct Callback {
     pub function: Persistent<Function<'static>>,
-    /// The entity whose script made it.
+    /// The entity whose script made it, which is not known after an `await`.
     pub owner: Option<Entity>,
 }
 
@@ -116,12 +116,13 @@ impl Callbacks {
         Some(timer.callback.clone())
     }
 
-    pub fn retain_timers(&mut self, is_alive: impl Fn(Entity) -> bool) {
-        self.timers.retain(|_, timer| timer.callback.owner.is_none_or(&is_alive));
+    pub fn retain_timers(&mut self, keeps: impl Fn(Option<Entity>) -> bool) {
+        self.timers.retain(|_, timer| keeps(timer.callback.owner));
     }
 
-    pub fn remove_all_of(&mut self, owner: Entity) {
-        self.retain_timers(|entity| entity != owner);
-        self.handlers.retain(|_, callback| callback.owner != Some(owner));
+    pub fn remove_all_of(&mut self, owners: &FxHashSet<Entity>) {
+        let keeps = |owner: Option<Entity>| owner.is_none_or(|owner| !owners.contains(&owner));
+        self.retain_timers(keeps);
+        self.handlers.retain(|_, callback| keeps(callback.owner));
     }
 }

@@ -23,15 +23,16 @@
 //! ```
 
 mod api;
+mod blame;
 mod callbacks;
+#[cfg(feature = "typescript")]
+mod compiler;
 mod convert;
 mod host;
 mod input;
 mod machine;
 mod modules;
 mod stage;
-#[cfg(feature = "typescript")]
-mod typescript;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;

@@ -110,6 +110,10 @@ pub(crate) fn call<'js>(
     watchdog.started.set(Some(Instant::now()));
     watchdog.has_barked.set(false);
     let mut errors = Vec::from_iter(body().err().map(|error| CaughtError::from_error(ctx, error)));
+    // With no room left even for an error, QuickJS throws null.
+    let threw_null = matches!(&errors[..], [CaughtError::Value(value)] if value.is_null());
+    // Any script may be waiting on a promise that this one settled.
+    shared.running.set(None);
     let mut verdict = Verdict::GoesOn;
     while let Err(failure) = ctx.drain_jobs() {
         errors.push(failure.into_value(ctx).map_or_else(CaughtError::Error, thrown));
@@ -128,13 +132,13 @@ pub(crate) fn call<'js>(
     let is_overdue = watchdog.has_barked.replace(false);
     watchdog.started.set(Some(Instant::now()));
     let mut found: Vec<_> = errors.iter().take(16).map(|error| describe(ctx, shared, error)).collect();
-    // With no room left even for an error, QuickJS throws null.
-    let is_out_of_memory =
-        |fault: &Fault| matches!(&*fault.message, "InternalError: out of memory" | "null was thrown");
     let cause = if is_overdue {
         Some(format!("it ran for over {:?} without returning", limits.time))
+    } else if threw_null {
+        Some("null was thrown, as it is when scripts are out of memory".into())
     } else {
-        found.iter().any(is_out_of_memory).then(|| format!("scripts took over {} MB of memory", limits.memory >> 20))
+        let is_out_of_memory = found.iter().any(|fault| fault.message == "InternalError: out of memory");
+        is_out_of_memory.then(|| format!("scripts took over {} MB of memory", limits.memory >> 20))
     };
     if let Some(cause) = cause {
         let who = if verdict == Verdict::StopsAll { "every script" } else { "this script" };

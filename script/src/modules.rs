@@ -16,7 +16,7 @@ use crate::convert::throw;
 const EXTENSIONS: [&str; 4] = [".ts", ".js", ".mts", ".mjs"];
 
 /// Something wrong with a script.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub(crate) struct Fault {
     /// The module, and the line and column in its source.
     pub module: Option<String>,
@@ -30,7 +30,6 @@ impl Fault {
     }
 }
 
-#[derive(Default)]
 pub(crate) struct Compiled {
     pub code: String,
     /// Each token's line and column in `code`, and in the source. Empty where the two are the same.
@@ -122,7 +121,9 @@ impl Modules {
             Some(_) => fault,
             None => {
                 let source = self.read_text(from).unwrap_or_default();
-                let position = source.find(specifier).map(|offset| position_of(&source, offset));
+                let quoted =
+                    ['"', '\''].into_iter().filter_map(|quote| source.find(&format!("{quote}{specifier}{quote}")));
+                let position = quoted.min().map(|offset| position_of(&source, offset + 1));
                 Fault { module: Some(from.into()), position, ..fault }
             }
         })
@@ -159,13 +160,15 @@ fn candidates(path: &str) -> Vec<String> {
 }
 
 fn compile(path: &str, source: String) -> Result<Compiled, Fault> {
-    if path.to_ascii_lowercase().ends_with("js") {
-        return Ok(Compiled { code: source, positions: Vec::new() });
-    }
+    let is_typed = path.to_ascii_lowercase().ends_with("ts");
     #[cfg(feature = "typescript")]
-    let compiled = crate::typescript::compile(&source);
+    let compiled = crate::compiler::compile(&source, is_typed);
     #[cfg(not(feature = "typescript"))]
-    let compiled = Err((None, "this build runs only JavaScript; TypeScript needs the `typescript` feature".into()));
+    let compiled = if is_typed {
+        Err((None, "this build runs only JavaScript; TypeScript needs the `typescript` feature".into()))
+    } else {
+        Ok(Compiled { code: source, positions: Vec::new() })
+    };
     compiled.map_err(|(position, message)| Fault { module: Some(path.into()), position, message })
 }
 

@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use hudlight_engine::{Entity, Problem, Severity, Ui};
+use hudlight_engine::{Entity, Severity, Ui};
 use rquickjs::function::{Args, IntoArgs};
 use rquickjs::promise::PromiseState;
 use rquickjs::{Constructor, Ctx, Function, Module, Object, Persistent, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::blame::Blame;
 use crate::callbacks::Callback;
 use crate::convert::throw;
-use crate::host::printable;
+
 use crate::machine::{self, Machine, Verdict};
 use crate::modules::{Fault, source_of};
 use crate::{Shared, api};
@@ -19,6 +20,8 @@ use crate::{Shared, api};
 const MOST_ROUNDS: usize = 16;
 /// Handlers that fire each other would never end.
 const MOST_HANDLERS: usize = 10_000;
+/// And so would scripts that spawn their own kind.
+const MOST_INSTANCES: usize = 20_000;
 
 struct Instance {
     /// As the component gave it, to tell when that changes.
@@ -35,8 +38,7 @@ pub(crate) struct Stage {
     updated: Vec<Entity>,
     /// Entities whose `Script` may have come, gone or changed. `None` until the UI has been seen.
     changed: Option<Vec<Entity>>,
-    /// The places that have been reported. A fault in `onUpdate` comes again on every frame.
-    reported: FxHashSet<Fault>,
+    blame: Blame,
     machine: Option<Machine>,
     needs_room: bool,
     is_halted: bool,
@@ -103,7 +105,13 @@ impl Stage {
         self.enter(shared, ui, |stage, ctx, shared| {
             let entities = shared.ui.borrow().with_foreign_component("Script");
             for entity in entities {
-                stage.load_class(ctx, shared, entity);
+                let methods =
+                    stage.load_class(ctx, shared, entity).and_then(|class| class.get::<_, Object>("prototype").ok());
+                if methods.is_some_and(|methods| {
+                    !["onStart", "onUpdate"].iter().any(|name| methods.contains_key(*name).unwrap_or(true))
+                }) {
+                    warn(shared, entity, "its script's class has no method named onStart or onUpdate");
+                }
                 stage.instances.remove(&entity);
             }
         });
@@ -201,7 +209,9 @@ impl Stage {
         }
         if self.instances.len() < before {
             self.updated.retain(|entity| self.instances.contains_key(entity));
-            shared.callbacks.borrow_mut().retain_timers(|owner| self.instances.contains_key(&owner));
+            let is_wanted =
+                |owner: Option<_>| owner.map_or(!self.instances.is_empty(), |it| self.instances.contains_key(&it));
+            shared.callbacks.borrow_mut().retain_timers(is_wanted);
         }
         changed.sort_by_cached_key(|entity| ui.scene_order(*entity));
         drop(ui);
@@ -214,6 +224,10 @@ impl Stage {
     }
 
     fn start(&mut self, ctx: &Ctx, shared: &Rc<Shared>, entity: Entity) {
+        if self.instances.len() >= MOST_INSTANCES {
+            let fault = Fault::new(format!("{MOST_INSTANCES} scripts are running, so no more can start"));
+            return self.report(shared, Some(entity), fault);
+        }
         let Some(class) = self.load_class(ctx, shared, entity) else { return };
         let Some(prototype) = self.machine.as_ref().map(|machine| machine.api.clone()) else { return };
         let (mut running, mut has_update) = (None, false);
@@ -243,16 +257,12 @@ impl Stage {
         self.instances.insert(entity, Instance { src, module: path.clone(), running: None });
         match module {
             // Another engine's component may have the same name.
-            None => {
-                let ui = &mut shared.ui.borrow_mut();
-                let problem = ui.problem(Severity::Warning, Some(entity), "its Script has no \"src\", so nothing runs");
-                ui.report(problem);
-            }
+            None => warn(shared, entity, "its Script has no \"src\", so nothing runs"),
             Some(Err(fault)) => self.report(shared, Some(entity), fault),
             Some(Ok(_)) => {}
         }
 
-        let (path, mut import, mut class) = (path?, None, None);
+        let (path, mut import, mut class) = (path.filter(|path| !self.blame.is_banned(path))?, None, None);
         self.call(ctx, shared, Some(entity), || Module::import(ctx, path).map(|promise| import = Some(promise)));
         self.call(ctx, shared, Some(entity), || {
             let exports: Object = match import.map(|import| (import.state(), import)) {
@@ -282,35 +292,43 @@ impl Stage {
         let mut faults = Vec::new();
         shared.running.set(owner);
         let verdict = machine::call(ctx, shared, &mut faults, body);
-        if verdict > Verdict::GoesOn {
-            // The last word on a script must be heard, even from a place that has thrown before.
-            self.reported.clear();
+        if let Some(owner) = owner.filter(|_| verdict > Verdict::GoesOn) {
+            self.stop(shared, owner);
+            ctx.run_gc();
+            self.needs_room = true;
         }
         for fault in faults {
             self.report(shared, owner, fault);
-        }
-        if let Some(owner) = owner.filter(|_| verdict > Verdict::GoesOn) {
-            self.instances.entry(owner).and_modify(|instance| instance.running = None);
-            shared.callbacks.borrow_mut().remove_all_of(owner);
-            ctx.run_gc();
-            self.needs_room = true;
         }
         self.is_halted = verdict == Verdict::StopsAll;
         verdict
     }
 
-    fn report(&mut self, shared: &Shared, owner: Option<Entity>, Fault { module, position, message }: Fault) {
-        let module = module.or_else(|| self.instances.get(&owner?)?.module.clone());
-        // With no line to tell faults apart, their messages must.
-        let told_by = if position.is_none() { message.clone() } else { String::new() };
-        let place = Fault { module: module.clone(), position, message: told_by };
-        if self.reported.len() < MOST_HANDLERS && self.reported.insert(place) {
-            let ui = &mut shared.ui.borrow_mut();
-            let problem = ui.problem(Severity::Error, owner, printable(&message));
-            let file = module.map(|module| shared.modules.borrow().locate(&module)).or(problem.file.clone());
-            ui.report(Problem { file, position, ..problem });
+    fn stop(&mut self, shared: &Shared, culprit: Entity) {
+        let module = self.instances.get(&culprit).and_then(|instance| instance.module.clone());
+        module.iter().for_each(|module| self.blame.count_stop(module));
+        let banned = module.filter(|module| self.blame.is_banned(module));
+        let is_stopped =
+            |entity: Entity, instance: &Instance| entity == culprit || (banned.is_some() && instance.module == banned);
+        let mut stopped = FxHashSet::from_iter([culprit]);
+        for (&entity, instance) in self.instances.iter_mut().filter(|(entity, instance)| is_stopped(**entity, instance))
+        {
+            instance.running = None;
+            stopped.insert(entity);
         }
+        shared.callbacks.borrow_mut().remove_all_of(&stopped);
     }
+
+    fn report(&mut self, shared: &Shared, owner: Option<Entity>, fault: Fault) {
+        let module = fault.module.or_else(|| self.instances.get(&owner?)?.module.clone());
+        self.blame.report(shared, owner, Fault { module, ..fault });
+    }
+}
+
+fn warn(shared: &Shared, entity: Entity, message: &str) {
+    let ui = &mut shared.ui.borrow_mut();
+    let problem = ui.problem(Severity::Warning, Some(entity), message);
+    ui.report(problem);
 }
 
 /// Calls a method, if the object has one.

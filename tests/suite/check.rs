@@ -74,3 +74,14 @@ fn elements_off_the_view_or_under_a_notch_on_some_device() {
         &["\"Close\": it is under the notch", "on phone, tall-phone, phone-landscape\n"],
     );
 }
+
+#[test]
+fn misplaced_components_are_found_and_pages_of_different_variants_do_not_clash() {
+    for (entity, reason) in
+        [(r#"{"components": {"Scrpit": {}}}"#, "did you mean \"Script\""), (r#"{"UINode": {}}"#, "belongs inside")]
+    {
+        assert_finds(serde_json::from_str(entity).unwrap(), &[reason]);
+    }
+    let hud = |limits| Element::screen("HUD", limits).child(Element::screen("Bag", UIScreen::new()));
+    assert_eq!(findings([UIScreen::new().min_aspect(1.0), UIScreen::new().max_aspect(1.0)].map(hud)), "");
+}

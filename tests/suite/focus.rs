@@ -224,3 +224,26 @@ fn a_stick_steps_once_and_then_repeats() {
     assert_eq!(steps, [None, Some(Navigation::Right), None, None, Some(Navigation::Right), Some(Navigation::Up), None]);
     assert_eq!(stick.next_repeat(), None);
 }
+
+#[test]
+fn a_modal_screen_takes_focus_afresh_each_time_it_opens() {
+    let mut ui = grid();
+    ui.spawn(card("A", UIScreen::new().modal(true)));
+    ui.on_back(|ui, _| _ = ui.toggle_screen("A"));
+    assert_eq!(walk(&mut ui, "Escape Tab Escape Escape Escape"), "A yes,A no,-,A yes,-");
+    ui.edit_navigation("A no", |navigation| navigation.autofocus = true);
+    assert_eq!(walk(&mut ui, "Escape Tab Escape Escape"), "A no,A yes,-,A no");
+}
+
+#[test]
+fn focus_keeps_its_row_when_a_list_is_rebuilt() {
+    let mut ui = sized(400.0, 300.0);
+    let rebuild = |ui: &mut Harness| {
+        ui.destroy("Row");
+        [0.0, 50.0, 100.0].map(|y| put(ui, "Row", button([0.0, y, 99.0, 40.0])))
+    };
+    let rows = rebuild(&mut ui);
+    ui.focus(rows[1]);
+    let rows = rebuild(&mut ui);
+    assert_eq!(ui.focused(), Some(rows[1]));
+}

@@ -127,7 +127,7 @@ impl Ui {
 }
 
 /// Shows all that could come to be shown on a screen.
-fn reveal(element: &mut Element) {
+pub(super) fn reveal(element: &mut Element) {
     if let Some(screen) = &mut element.components.screen {
         *screen = UIScreen { enabled: true, visible: true, ..screen.clone() };
     }

@@ -20,40 +20,64 @@ pub enum Reload {
 
 /// `known` are the problems that the game has now. Those are no reason to refuse a save.
 pub fn reload(game: &mut Game, scene: &Path, changed: &BTreeSet<PathBuf>, known: &[Problem]) -> Reload {
-    let refusal = |message: String| {
-        Reload::Refused(vec![Problem { severity: Severity::Error, file: None, position: None, element: None, message }])
-    };
     let loaded = game.scripts.loaded_scene();
     let files = game.files.beside(loaded.as_deref().unwrap_or(""));
     let sources: BTreeSet<_> = game.ui.asset_sources().map(|src| files.locate(&src.replace('\\', "/"))).collect();
-    // A fault that a missing file caused is cleared only by starting over.
-    if changed.is_subset(&sources) && known.iter().all(|problem| problem.severity != Severity::Error) {
+    // A fault with one of these files is cleared only by starting over.
+    let was_at_fault = |file: &PathBuf| {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        known.iter().any(|problem| problem.message.contains(&*name))
+    };
+    if changed.is_subset(&sources) && !changed.iter().any(was_at_fault) {
         let has_changed = |src: &str| changed.contains(&files.locate(&src.replace('\\', "/")));
         return game
             .ui
             .reload_assets(&files, has_changed)
-            .map_or_else(|fault| refusal(fault.to_string()), |()| Reload::Refreshed);
+            .map_or_else(|fault| Reload::Refused(as_problems(fault)), |()| Reload::Refreshed);
     }
 
-    let opened = Game::load(Some(scene), game.files.clone()).and_then(|mut new| {
-        loaded.map_or(Ok(()), |loaded| new.scripts.load_scene(&mut new.ui, &loaded))?;
-        Ok(new)
-    });
-    let mut new = match opened {
-        Ok(new) => new,
-        Err(fault) => return refusal(fault.to_string()),
-    };
-    new.ui.set_view(game.ui.view());
-    new.ui.set_ui_size(game.ui.ui_size());
-    new.update(Duration::ZERO);
-    new.ui.exact_draw_list();
-    let problems = new.ui.take_problems();
+    let mut outcome = restart(game, scene, loaded.as_deref(), known);
+    // A later scene may count on what the first one's scripts left in their modules.
+    if loaded.is_some() && matches!(outcome, Err(Failure::Running(_))) {
+        outcome = restart(game, scene, None, known);
+    }
+    match outcome {
+        Ok(problems) => Reload::Restarted(problems),
+        Err(Failure::Loading(problems) | Failure::Running(problems)) => Reload::Refused(problems),
+    }
+}
+
+enum Failure {
+    Loading(Vec<Problem>),
+    Running(Vec<Problem>),
+}
+
+/// Replaces `game` with one that starts at the scene `loaded`, or else at the first, unless that has new errors.
+fn restart(game: &mut Game, first: &Path, loaded: Option<&str>, known: &[Problem]) -> Result<Vec<Problem>, Failure> {
     let is_known = |problem: &Problem| {
         known.iter().any(|old| (&old.element, &old.message) == (&problem.element, &problem.message))
     };
-    if problems.iter().any(|problem| problem.severity == Severity::Error && !is_known(problem)) {
-        return Reload::Refused(problems);
+    let are_new = |problems: &[Problem]| problems.iter().any(|it| it.severity == Severity::Error && !is_known(it));
+    let unreadable = |fault| Failure::Loading(as_problems(fault));
+    let mut new = Game::load(Some(first), game.files.clone()).map_err(unreadable)?;
+    loaded.map_or(Ok(()), |loaded| new.scripts.load_scene(&mut new.ui, loaded)).map_err(unreadable)?;
+    new.ui.set_view(game.ui.view());
+    new.ui.set_ui_size(game.ui.ui_size());
+    new.scripts.check(&mut new.ui);
+    let mut problems = new.ui.take_problems();
+    if are_new(&problems) {
+        return Err(Failure::Loading(problems));
+    }
+    new.update(Duration::ZERO);
+    new.ui.exact_draw_list();
+    problems.extend(new.ui.take_problems());
+    if are_new(&problems) {
+        return Err(Failure::Running(problems));
     }
     *game = new;
-    Reload::Restarted(problems)
+    Ok(problems)
+}
+
+fn as_problems(fault: impl ToString) -> Vec<Problem> {
+    vec![Problem { severity: Severity::Error, file: None, position: None, element: None, message: fault.to_string() }]
 }

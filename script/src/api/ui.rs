@@ -131,12 +131,20 @@ fn spawn<'js>(
     }
     let (element, parent) = match what.as_str() {
         Some(name) => {
-            let fields = second.map(|fields| Json::from_js(ctx, fields)).transpose()?;
-            (created(fields.map(|fields| fields.0).unwrap_or_default()).map(|node| Element::new(name, node)), third)
+            let fields = second.map(|fields| Option::<Object>::from_js(ctx, fields)).transpose()?.flatten();
+            let mut given = serde_json::Map::new();
+            for field in fields.iter().flat_map(Object::props::<String, Option<Json>>) {
+                let (key, value) = field?;
+                given.extend(value.map(|value| (key, value.0)));
+            }
+            (created(given).map(|node| Element::new(name, node)), third)
         }
         None => (serde_json::from_value(what), second),
     };
-    let element = element.map_err(|fault| throw(ctx, fault))?;
+    let element: Element = element.map_err(|fault| throw(ctx, fault))?;
+    if let Some(key) = element.other.keys().next() {
+        return Err(throw(ctx, format_args!("an entity has a name, components and children, and no {key:?}")));
+    }
     let entity = match parent.map(|parent| Option::<Who>::from_js(ctx, parent)).transpose()?.flatten() {
         Some(parent) => {
             act(shared, &parent, |ui, parent| ui.spawn_in(parent, element)).map_err(|fault| throw(ctx, fault))?
@@ -147,8 +155,7 @@ fn spawn<'js>(
 }
 
 /// `fields`, over what an editor would give a new element of their kind.
-fn created(fields: serde_json::Value) -> serde_json::Result<UINode> {
-    let fields = serde_json::from_value::<Option<serde_json::Map<_, _>>>(fields)?.unwrap_or_default();
+fn created(fields: serde_json::Map<String, serde_json::Value>) -> serde_json::Result<UINode> {
     let mut node =
         serde_json::to_value(match fields.get("kind").cloned().map(serde_json::from_value).transpose()? {
             None | Some(Kind::Text) => UINode::label(""),

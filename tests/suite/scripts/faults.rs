@@ -46,6 +46,7 @@ fn a_script_that_cannot_start_says_why_and_check_fails() {
         ("import { nothing } from './other.js'; nothing();", "nothing"),
         ("\n\nthrow new Error('early');", "game.ts:3:"),
         ("export default { onStart() {} }", "must be a class"),
+        ("export default class {\n@log onStart() {} }", "game.ts:2:1: element \"Out\": decorators"),
         ("await new Promise(() => {});", "awaits"),
         (&format!("let a = {}", "(".repeat(50_000)), "SyntaxError"),
     ] {
@@ -148,4 +149,34 @@ fn a_scene_may_keep_its_scripts_in_a_folder_beside_its_own() {
         ("words.ts", "export default 'found';"),
     ]);
     assert_eq!(Harness::open(project.path("scenes/a.json")).text("A"), "found");
+}
+
+#[test]
+fn faults_through_this_have_their_own_lines_and_messages() {
+    let source = "export default class { a = null; n = 0;
+        onUpdate(api) {
+          if (api.time > 9) console.log('never');
+          if (++this.n == 1) {
+            const { hp } = this.a.stats;
+          }
+          for (const item of this.n == 2 ? this.a.items : []) {}
+          throw new Error(this.n == 3 ? 'no sword' : 'no shield');
+        } }";
+    let mut game = Game::with(source, &[], |_| {});
+    game.wait(0.2);
+    let problems = game.problems();
+    assert_says(&problems, &["game.ts:5:", "game.ts:7:", "no sword", "no shield"]);
+    assert_eq!(problems.lines().count(), 4);
+}
+
+#[test]
+fn many_copies_of_a_bad_script_are_stopped_as_quickly_as_a_few() {
+    let twins = "for (const _ of [1, 2]) api.ui.spawn({components: {Script: {src: 'game.ts'}}})";
+    assert_says(&Game::of(&format!("onStart(api) {{ {twins} }}")).problems(), &["no more can start"]);
+
+    let spawner = "export default class { onStart(api) { for (let i = 0; i < 50; i++) api.ui.spawn({components: {Script: {src: 'hog.js'}}}) } }";
+    let hog = "export default class { onUpdate(api) { api.emit('', 1); new ArrayBuffer(1e9) } }";
+    let mut game = Game::with(spawner, &[("hog.js", hog)], |_| {});
+    assert_other_goes_on(&mut game);
+    assert_eq!((game.problems().lines().count(), game.scripts.take_events().len()), (1, 3));
 }

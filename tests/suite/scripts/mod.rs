@@ -105,6 +105,17 @@ fn a_script_starts_with_its_entity_and_ends_with_it() {
 }
 
 #[test]
+fn a_timer_does_not_end_with_the_script_that_only_woke_its_own() {
+    let waiter = "export let wake; const ready = new Promise((resolve) => wake = resolve);
+        export default class { async onStart(api) { await ready; setTimeout(() => api.emit('', 'rang'), 50); } }";
+    let waker =
+        "import { wake } from './game'; export default class { onStart(api) { wake(); api.ui.destroy(api.entity); } }";
+    let mut game = Game::with(waiter, &[("other.js", waker)], |_| {});
+    game.wait(0.1);
+    assert_eq!(game.emitted(), json!(["rang"]));
+}
+
+#[test]
 fn loading_a_scene_clears_handlers_and_timers_and_keeps_modules() {
     let level = r#"{"uiImages": [{"id": "dot", "src": "dot.svg"}], "entities": [
         {"name": "Go", "components": {"UINode": {"kind": "button", "image": "dot"}, "Script": {"src": "level.ts"}}}]}"#;

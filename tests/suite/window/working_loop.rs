@@ -76,3 +76,30 @@ fn keys_preview_devices_and_take_screenshots() {
     desktop.act("key shift+F2");
     desktop.wait_for_pixel(GO, GREEN);
 }
+
+#[test]
+fn a_later_scene_reloads_in_place_or_else_the_game_starts_from_the_first() {
+    let level = SCENE.replace("game.ts", "level.ts");
+    let script = |color| {
+        format!(
+            "import {{ save }} from './game'; export default class {{ onStart(api) {{ api.ui.set('Go', {{bg: {color}}}); }} }}"
+        )
+    };
+    let first = "export const save = {}; export default class { onStart(api) {
+        api.ui.onClick('Go', () => { save.hero = {color: 'red'}; api.loadScene('level.json'); }); } }";
+    let project = Project::with(&[
+        ("hud.json", SCENE),
+        ("game.ts", first),
+        ("level.json", &level),
+        ("level.ts", &script("'lime'")),
+    ]);
+    project.write("art/a.png", png(1, 1, |_, _| RED));
+    let mut desktop = Desktop::play(project, "hud.json --size 400x200", &[]);
+    desktop.wait_for_pixel(GO, WHITE);
+    desktop.act("key Tab Return");
+    desktop.wait_for_pixel(GO, GREEN);
+    for (color, shown) in [("'blue'", BLUE), ("save.hero.color", WHITE)] {
+        desktop.project.write("level.ts", script(color));
+        desktop.wait_for_pixel(GO, shown);
+    }
+}

@@ -6,7 +6,8 @@ use glam::Vec2;
 
 use crate::problem::Problems;
 use crate::tree::Slot;
-use crate::{Device, Element, Insets, Kind, Rect, Ui};
+use crate::ui::preload::reveal;
+use crate::{Device, Insets, Kind, Rect, Ui};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fault {
@@ -19,7 +20,7 @@ impl Ui {
     pub(super) fn check_devices(&self, problems: &mut Problems) {
         let mut copy = self.blank_copy()();
         for mut element in self.to_scene().entities {
-            show_screens(&mut element);
+            reveal(&mut element);
             copy.spawn(element);
         }
         // A fresh tree's slots are in scene order.
@@ -76,11 +77,4 @@ impl Ui {
             is_hidden.then_some(Fault::UnderNotch).filter(|_| must_be_seen || bounds.w * bounds.h > 0.0)
         }
     }
-}
-
-fn show_screens(element: &mut Element) {
-    if let Some(screen) = &mut element.components.screen {
-        screen.visible = true;
-    }
-    element.children.iter_mut().for_each(show_screens);
 }

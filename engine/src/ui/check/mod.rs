@@ -37,8 +37,14 @@ impl Ui {
             self.check_animator(slot, &mut problems);
             if let Some(foreign) = self.tree.foreign.get(&slot) {
                 let keys = ["name", "components", "children"];
+                for key in
+                    foreign.keys.keys().filter(|key| Components::NAMES.contains(&key.as_str()) || *key == "Script")
+                {
+                    problems.warn(Some(name), format!("{key:?} is not used here; it belongs inside \"components\""));
+                }
                 misspelt(foreign.keys.keys(), &keys, |message| problems.warn(Some(name), message));
-                misspelt(foreign.components.keys(), Components::NAMES, |message| problems.warn(Some(name), message));
+                let ours = [Components::NAMES, &["Script"]].concat();
+                misspelt(foreign.components.keys(), &ours, |message| problems.warn(Some(name), message));
             }
         }
         self.check_devices(&mut problems);
@@ -145,7 +151,7 @@ impl Ui {
 
 /// Keys that are not ours are kept, but one that is nearly ours was probably meant to be.
 fn misspelt<'a>(keys: impl Iterator<Item = &'a String>, ours: &[&str], mut warn: impl FnMut(String)) {
-    for key in keys {
+    for key in keys.filter(|key| !ours.contains(&key.as_str())) {
         let hint = did_you_mean(key, ours.iter().copied());
         if !hint.is_empty() {
             warn(format!("{key:?} is not Hudlight's, and is kept but not used{hint}"));

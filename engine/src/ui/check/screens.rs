@@ -11,21 +11,24 @@ use crate::{UIScreen, Ui};
 
 impl Ui {
     pub(super) fn check_screens(&self, problems: &mut Problems) {
-        let mut variants = BTreeMap::<_, Vec<&UIScreen>>::new();
+        let mut variants = BTreeMap::<_, Vec<(Slot, &UIScreen)>>::new();
         for slot in self.tree.links.subtree(Slot::ROOT) {
             let (name, Some(screen)) = (&self.tree.names[slot], self.tree.screens.get(&slot)) else { continue };
             let namesakes = variants.entry((name, name.is_empty().then_some(slot))).or_default();
-            if namesakes.iter().any(|other| Limits::of(other) == Limits::of(screen)) {
+            if namesakes
+                .iter()
+                .any(|&(other, it)| Limits::of(it) == Limits::of(screen) && !self.take_turns(slot, other))
+            {
                 problems.warn(Some(name), "another screen has this name and these limits, so both draw at once".into());
             }
             let crossed = |min: f32, max: f32| max > 0.0 && min > max;
             if crossed(screen.min_height, screen.max_height) || crossed(screen.min_aspect, screen.max_aspect) {
                 problems.warn(Some(name), "a minimum is above its maximum, so no view fits this screen".into());
             }
-            namesakes.push(screen);
+            namesakes.push((slot, screen));
         }
         for ((name, _), screens) in variants {
-            let uncovered = Limits::uncovered(screens);
+            let uncovered = Limits::uncovered(screens.into_iter().map(|(_, screen)| screen));
             if !uncovered.is_empty() {
                 let views = uncovered.join(", or ");
                 problems.warn(
@@ -34,6 +37,19 @@ impl Ui {
                 );
             }
         }
+    }
+
+    /// Whether two screens follow different variants of a screen above them, so that only one shows.
+    fn take_turns(&self, one: Slot, other: Slot) -> bool {
+        let followed = |screen: Slot| {
+            let above = self.tree.links[self.tree.links[screen].parent]
+                .screen
+                .filter(|_| self.tree.screens[&screen].follow_parent)?;
+            Some((above, &self.tree.names[above], Limits::of(&self.tree.screens[&above])))
+        };
+        followed(one).zip(followed(other)).is_some_and(|((a, a_name, a_limits), (b, b_name, b_limits))| {
+            a != b && a_name == b_name && (a_limits != b_limits || self.take_turns(a, b))
+        })
     }
 
     /// Elements may share a name across the variants of a screen. Anywhere else, it is likely an accident.

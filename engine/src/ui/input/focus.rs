@@ -1,5 +1,6 @@
 //! Which button has focus, as buttons and screens come and go.
 
+use glam::Vec2;
 use legion::Entity;
 use smol_str::SmolStr;
 
@@ -14,6 +15,8 @@ struct Bookmark {
     /// By these, its twin in another layout variant or a rebuilt list can stand in for it.
     name: SmolStr,
     screen_name: SmolStr,
+    /// Which tells a list's rows apart. `None` if it was hidden, and not covered or destroyed.
+    center: Option<Vec2>,
 }
 
 #[derive(Default)]
@@ -25,6 +28,8 @@ pub struct Focus {
     earlier: Vec<Bookmark>,
     /// So that `autofocus` acts once each time its button appears.
     autofocused: Option<Entity>,
+    /// The modal screens that were showing, by name, so that a change of variant is not an opening.
+    modals: Vec<SmolStr>,
     reach_revision: u64,
 }
 
@@ -34,6 +39,7 @@ impl Focus {
 
     pub fn clear_history(&mut self) {
         self.earlier.clear();
+        self.modals.clear();
     }
 }
 
@@ -95,7 +101,11 @@ impl Ui {
     pub(in crate::ui) fn settle_focus(&mut self) {
         let focus = &mut self.interaction.focus;
         let is_stale = std::mem::replace(&mut focus.reach_revision, self.tree.reach_revision) != focus.reach_revision;
-        if is_stale && (focus.current.is_some() || !focus.earlier.is_empty() || !self.tree.navigation.is_empty()) {
+        let is_unused = || {
+            let has_modals = !focus.modals.is_empty() || !self.layout.screens.modals.is_empty();
+            focus.current.is_none() && focus.earlier.is_empty() && self.tree.navigation.is_empty() && !has_modals
+        };
+        if is_stale && !is_unused() {
             self.settle_focus_in(&self.reach());
         }
     }
@@ -105,41 +115,53 @@ impl Ui {
         let entity = autofocus.and_then(|slot| self.tree.entities[slot]);
         let has_appeared = std::mem::replace(&mut self.interaction.focus.autofocused, entity) != entity;
 
+        let modals = self.layout.screens.modals.iter().map(|slot| self.tree.names[*slot].clone()).collect();
+        let old_modals = std::mem::replace(&mut self.interaction.focus.modals, modals);
+        let has_opened = reach.modal.is_some_and(|modal| !old_modals.contains(&self.tree.names[modal]));
+
         let current = self.interaction.focus.current;
         let mut earlier = std::mem::take(&mut self.interaction.focus.earlier);
-        if current.is_some_and(|slot| self.is_focusable(reach, slot)) {
-            earlier.retain(|bookmark| self.find_bookmark(reach, bookmark).is_none());
-            self.interaction.focus.earlier = earlier;
-            return;
+        let mut new = current.and_then(|slot| self.find_bookmark(reach, &self.bookmark(slot)));
+        let mut is_displaced = false;
+        if new.is_none() {
+            // What opens afresh starts afresh: a card that asks "Delete?" must not remember Yes.
+            let counts = |bookmark: &Bookmark| {
+                !has_opened && (bookmark.center.is_some() || autofocus.is_none() || !has_appeared)
+            };
+            let mut latest_first = earlier.iter().enumerate().rev().filter(|(_, bookmark)| counts(bookmark));
+            match latest_first.find_map(|(index, bookmark)| Some((index, self.find_bookmark(reach, bookmark)?))) {
+                Some((index, slot)) => {
+                    earlier.truncate(index);
+                    new = Some(slot);
+                }
+                None => is_displaced = true,
+            }
         }
-        let twin = current.and_then(|slot| self.find_bookmark(reach, &self.bookmark(slot)));
-        let returns = || {
-            let mut found = earlier.iter().map(|bookmark| self.find_bookmark(reach, bookmark)).enumerate().rev();
-            found.find_map(|(index, slot)| Some((index, slot?)))
-        };
-        let found = twin.map(|slot| (earlier.len(), slot)).or_else(returns);
-        earlier.truncate(found.map_or(usize::MAX, |(index, _)| index));
+        earlier.retain(|bookmark| self.find_bookmark(reach, bookmark).is_none());
         self.interaction.focus.earlier = earlier;
-        if let Some((_, slot)) = found {
-            return self.set_focus(Some(slot));
-        }
 
-        // A card over the focused button takes focus. A new screen does not, lest Space in a game click its HUD.
-        let is_covered = current.is_some_and(|slot| self.layout.boxes[slot].shown && !self.is_reachable(reach, slot));
-        let new = if is_covered {
-            autofocus.or_else(|| self.focusable(reach).next())
-        } else {
-            autofocus.filter(|_| has_appeared || current.is_some())
-        };
-        if let Some(slot) = current {
-            self.push_bookmark(slot);
+        if is_displaced {
+            // A card takes focus. Another new screen does not, lest Space in a game click its HUD.
+            let is_covered =
+                current.is_some_and(|slot| self.layout.boxes[slot].shown && !self.is_reachable(reach, slot));
+            new = if has_opened || is_covered {
+                autofocus.or_else(|| self.focusable(reach).next())
+            } else {
+                autofocus.filter(|_| has_appeared || current.is_some())
+            };
+            current.into_iter().for_each(|slot| self.push_bookmark(slot));
         }
         self.set_focus(new);
     }
 
     fn bookmark(&self, slot: Slot) -> Bookmark {
         let screen_name = self.screen_name(slot).clone();
-        Bookmark { entity: self.tree.entities[slot], name: self.tree.names[slot].clone(), screen_name }
+        Bookmark {
+            entity: self.tree.entities[slot],
+            name: self.tree.names[slot].clone(),
+            screen_name,
+            center: self.center(slot),
+        }
     }
 
     fn push_bookmark(&mut self, slot: Slot) {
@@ -155,8 +177,17 @@ impl Ui {
         if itself.is_some_and(|slot| self.layout.boxes[slot].shown) {
             return itself.filter(|slot| self.is_focusable(reach, *slot));
         }
-        let is_twin = |slot| *self.screen_name(slot) == bookmark.screen_name && self.is_focusable(reach, slot);
-        self.first(Target::Name(&bookmark.name), is_twin)
+        let is_twin = |slot: &Slot| *self.screen_name(*slot) == bookmark.screen_name && self.is_focusable(reach, *slot);
+        let distance = |slot| self.center(slot).zip(bookmark.center).map_or(0, |(new, old)| new.distance(old) as u32);
+        self.tree
+            .by_name
+            .get(&bookmark.name)
+            .filter(is_twin)
+            .min_by_key(|&slot| (distance(slot), self.tree.links.scene_order(slot)))
+    }
+
+    fn center(&self, slot: Slot) -> Option<Vec2> {
+        self.layout.rect(&self.tree, slot).map(|rect| rect.center())
     }
 
     fn screen_name(&self, slot: Slot) -> &SmolStr {

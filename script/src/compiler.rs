@@ -1,0 +1,92 @@
+//! Makes a module ready for QuickJS, through oxc. Enums and parameter properties need more than erasing types.
+
+use std::path::Path;
+
+use oxc::allocator::Allocator;
+use oxc::ast::ast::{AccessorProperty, Decorator, Expression};
+use oxc::ast::builder::AstBuilder;
+use oxc::ast_visit::{VisitMut, walk_mut};
+use oxc::codegen::{Codegen, CodegenOptions};
+use oxc::diagnostics::Diagnostics;
+use oxc::parser::Parser;
+use oxc::semantic::SemanticBuilder;
+use oxc::span::{SourceType, Span};
+use oxc::transformer::{TransformOptions, Transformer};
+
+use crate::modules::{Compiled, position_of};
+
+/// Where a fault is, and what.
+type SyntaxError = (Option<[u32; 2]>, String);
+
+pub(crate) fn compile(source: &str, is_typed: bool) -> Result<Compiled, SyntaxError> {
+    // oxc recurses as deeply as the code nests, and the caller's stack may be small.
+    let thread = std::thread::Builder::new().stack_size((source.len() * 4096).clamp(4 << 20, 512 << 20));
+    let joined =
+        std::thread::scope(|scope| thread.spawn_scoped(scope, || translate(source, is_typed)).ok()?.join().ok());
+    joined.unwrap_or_else(|| Err((None, "the script could not be compiled".into())))
+}
+
+fn translate(source: &str, is_typed: bool) -> Result<Compiled, SyntaxError> {
+    let check = |diagnostics: &Diagnostics| match diagnostics.errors().next() {
+        Some(error) => {
+            // Earlier labels are for context, such as where a bracket opened.
+            let position = error.labels.iter().map(|label| position_of(source, label.offset() as usize)).max();
+            Err((position, format!("SyntaxError: {}", error.message)))
+        }
+        None => Ok(()),
+    };
+    let (allocator, path) = (Allocator::default(), Path::new("script.ts"));
+    let language = if is_typed { SourceType::ts() } else { SourceType::mjs() };
+    let mut parsed = Parser::new(&allocator, source, language.with_module(true)).parse();
+    check(&parsed.diagnostics)?;
+    let analysed =
+        SemanticBuilder::new_compiler().with_enum_eval(true).with_check_syntax_error(true).build(&parsed.program);
+    check(&analysed.diagnostics)?;
+    let scoping = analysed.semantic.into_scoping();
+    let transformer = Transformer::new(&allocator, path, &TransformOptions::default());
+    check(&transformer.build_with_scoping(scoping, &mut parsed.program).diagnostics)?;
+
+    let mut fitter = Fitter { builder: AstBuilder::new(&allocator), unsupported: None };
+    fitter.visit_program(&mut parsed.program);
+    if let Some(span) = fitter.unsupported {
+        return Err((
+            Some(position_of(source, span.start as usize)),
+            "decorators and `accessor` are not supported".into(),
+        ));
+    }
+
+    let options = CodegenOptions { source_map_path: Some(path.into()), ..CodegenOptions::default() };
+    let generated = Codegen::new().with_options(options).build(&parsed.program);
+    let tokens = generated.map.iter().flat_map(|map| map.get_tokens());
+    let positions = tokens.map(|token| {
+        let output = [token.get_dst_line() + 1, token.get_dst_col() + 1];
+        (output, [token.get_src_line() + 1, token.get_src_col() + 1])
+    });
+    Ok(Compiled { positions: positions.collect(), code: generated.code })
+}
+
+/// Works around what QuickJS lacks.
+struct Fitter<'a> {
+    builder: AstBuilder<'a>,
+    unsupported: Option<Span>,
+}
+
+impl<'a> VisitMut<'a> for Fitter<'a> {
+    /// QuickJS notes its place at each identifier but not at `this`, so a fault in `this.a.b` would be blamed on an
+    /// earlier line. `(undefined, this)` has it noted.
+    fn visit_expression(&mut self, expression: &mut Expression<'a>) {
+        let Expression::ThisExpression(this) = expression else { return walk_mut::walk_expression(self, expression) };
+        let (span, builder) = (this.span, &self.builder);
+        let parts =
+            [Expression::new_identifier(span, "undefined", builder), Expression::new_this_expression(span, builder)];
+        *expression = Expression::new_sequence_expression(span, parts, builder);
+    }
+
+    fn visit_decorator(&mut self, decorator: &mut Decorator<'a>) {
+        self.unsupported.get_or_insert(decorator.span);
+    }
+
+    fn visit_accessor_property(&mut self, property: &mut AccessorProperty<'a>) {
+        self.unsupported.get_or_insert(property.span);
+    }
+}
