@@ -72,7 +72,9 @@ impl Problems {
         if self.seen.len() >= Self::MOST_KEPT {
             self.seen.clear();
         }
-        if self.untold.len() < Self::MOST_KEPT && self.seen.insert(problem.clone()) {
+        // A flood of warnings must not hide an error.
+        let room = Self::MOST_KEPT * if problem.severity == Severity::Error { 2 } else { 1 };
+        if self.untold.len() < room && self.seen.insert(problem.clone()) {
             self.untold.push(problem);
         }
     }
