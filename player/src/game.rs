@@ -41,8 +41,8 @@ impl Game {
         first_frame(&mut game.ui);
         if let Some(path) = &options.input {
             crate::replay::replay(path, &mut game)?;
-            game.step(Duration::ZERO);
         }
+        game.step(Duration::ZERO);
         game.run_for(options.time);
         if let Some(name) = &options.press {
             if game.ui.find(name).is_none() {
