@@ -99,13 +99,12 @@ pub(crate) enum Verdict {
     StopsAll,
 }
 
-/// Runs `body` and then the promise jobs that it left. Each thing that went wrong is added to `faults`.
+/// Runs `body` and then the promise jobs that it left. Also gives each thing that went wrong.
 pub(crate) fn call<'js>(
     ctx: &Ctx<'js>,
     shared: &Shared,
-    faults: &mut Vec<Fault>,
     body: impl FnOnce() -> rquickjs::Result<()>,
-) -> Verdict {
+) -> (Verdict, Vec<Fault>) {
     let (watchdog, limits) = (&shared.watchdog, shared.watchdog.limits.get());
     watchdog.started.set(Some(Instant::now()));
     watchdog.has_barked.set(false);
@@ -125,7 +124,7 @@ pub(crate) fn call<'js>(
     let rejections = watchdog.rejections.take().into_iter();
     errors.extend(rejections.filter_map(|(_, reason)| reason.restore(ctx).ok()).map(thrown));
     if errors.is_empty() && !watchdog.has_barked.get() {
-        return verdict;
+        return (verdict, Vec::new());
     }
 
     // Describing an exception may run the script's own code, which gets time of its own.
@@ -146,8 +145,7 @@ pub(crate) fn call<'js>(
         found = vec![Fault { message: format!("{cause}, so {who} was stopped"), ..place }];
         verdict = verdict.max(Verdict::Stops);
     }
-    faults.append(&mut found);
-    verdict
+    (verdict, found)
 }
 
 fn thrown(value: Value) -> CaughtError {

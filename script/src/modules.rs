@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use crate::Shared;
 use crate::convert::throw;
 
+pub(crate) const COMPONENT: &str = "Script";
 const EXTENSIONS: [&str; 4] = [".ts", ".js", ".mts", ".mjs"];
 
 /// Something wrong with a script.
@@ -55,7 +56,7 @@ impl Modules {
 
     pub fn fix_project(&mut self, ui: &Ui) {
         self.ceiling.get_or_insert_with(|| {
-            let sources = ui.with_foreign_component("Script").into_iter().filter_map(|entity| source_of(ui, entity));
+            let sources = ui.with_foreign_component(COMPONENT).into_iter().filter_map(|entity| source_of(ui, entity));
             sources.map(|src| climb(&join("", src))).max().unwrap_or(0)
         });
     }
@@ -146,7 +147,7 @@ impl Modules {
 
 /// The `src` of an entity's `Script`.
 pub(crate) fn source_of(ui: &Ui, entity: Entity) -> Option<&str> {
-    ui.foreign_component(entity, "Script")?.get("src")?.as_str()
+    ui.foreign_component(entity, COMPONENT)?.get("src")?.as_str()
 }
 
 /// What TypeScript would try for `path`. Only code is ever read.

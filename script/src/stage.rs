@@ -11,9 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::blame::Blame;
 use crate::callbacks::Callback;
 use crate::convert::throw;
-
 use crate::machine::{self, Machine, Verdict};
-use crate::modules::{Fault, source_of};
+use crate::modules::{COMPONENT, Fault, source_of};
 use crate::{Shared, api};
 
 /// How often in one go scripts may start others, or load scenes. The rest waits for the next frame.
@@ -103,7 +102,7 @@ impl Stage {
 
     pub fn check(&mut self, shared: &Rc<Shared>, ui: &mut Ui) {
         self.enter(shared, ui, |stage, ctx, shared| {
-            let entities = shared.ui.borrow().with_foreign_component("Script");
+            let entities = shared.ui.borrow().with_foreign_component(COMPONENT);
             for entity in entities {
                 let methods =
                     stage.load_class(ctx, shared, entity).and_then(|class| class.get::<_, Object>("prototype").ok());
@@ -154,7 +153,7 @@ impl Stage {
     /// Returns whether there is a script to run, and now a machine to run it on.
     fn start_machine(&mut self, shared: &Rc<Shared>, ui: &mut Ui) -> bool {
         let changed = self.collect_changes(ui);
-        changed.retain(|entity| ui.foreign_component(*entity, "Script").is_some());
+        changed.retain(|entity| ui.foreign_component(*entity, COMPONENT).is_some());
         if changed.is_empty() {
             return false;
         }
@@ -167,7 +166,7 @@ impl Stage {
     }
 
     fn collect_changes(&mut self, ui: &mut Ui) -> &mut Vec<Entity> {
-        let changed = self.changed.get_or_insert_with(|| ui.with_foreign_component("Script"));
+        let changed = self.changed.get_or_insert_with(|| ui.with_foreign_component(COMPONENT));
         changed.extend(ui.take_foreign_changes());
         changed
     }
@@ -202,7 +201,7 @@ impl Stage {
     fn match_components(&mut self, ctx: &Ctx, shared: &Rc<Shared>, mut changed: Vec<Entity>) {
         let (ui, before) = (shared.ui.borrow(), self.instances.len());
         for &entity in &changed {
-            let src = ui.foreign_component(entity, "Script").map(|_| source_of(&ui, entity).unwrap_or(""));
+            let src = ui.foreign_component(entity, COMPONENT).map(|_| source_of(&ui, entity).unwrap_or(""));
             if self.instances.get(&entity).is_some_and(|instance| Some(&*instance.src) != src) {
                 self.instances.remove(&entity);
             }
@@ -216,7 +215,8 @@ impl Stage {
         changed.sort_by_cached_key(|entity| ui.scene_order(*entity));
         drop(ui);
         for entity in changed {
-            if !self.instances.contains_key(&entity) && shared.ui.borrow().foreign_component(entity, "Script").is_some()
+            if !self.instances.contains_key(&entity)
+                && shared.ui.borrow().foreign_component(entity, COMPONENT).is_some()
             {
                 self.start(ctx, shared, entity);
             }
@@ -289,9 +289,8 @@ impl Stage {
         if self.is_halted {
             return Verdict::StopsAll;
         }
-        let mut faults = Vec::new();
         shared.running.set(owner);
-        let verdict = machine::call(ctx, shared, &mut faults, body);
+        let (verdict, faults) = machine::call(ctx, shared, body);
         if let Some(owner) = owner.filter(|_| verdict > Verdict::GoesOn) {
             self.stop(shared, owner);
             ctx.run_gc();

@@ -247,3 +247,11 @@ fn focus_keeps_its_row_when_a_list_is_rebuilt() {
     let rows = rebuild(&mut ui);
     assert_eq!(ui.focused(), Some(rows[1]));
 }
+
+#[test]
+fn back_clicks_a_button_that_cannot_take_focus() {
+    let mut ui = grid();
+    ui.edit_navigation("11", |it| *it = UINavigation::default().back(true).autofocus(true).focusable(false));
+    ui.key("Escape");
+    assert_eq!((clicks(&mut ui), ui.focused()), (vec!["11".into()], None));
+}

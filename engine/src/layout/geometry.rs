@@ -86,7 +86,7 @@ impl HitIndex {
 impl Layout {
     /// From inside a box to the view, in device pixels, with no snapping.
     fn to_view(&self, tree: &Tree, slot: Slot, with_presses: bool) -> Affine2 {
-        let outward = std::iter::successors(Some(slot), |&slot| tree.links[slot].container());
+        let outward = std::iter::once(slot).chain(tree.links.containers(slot));
         outward.filter_map(|slot| self.boxes.get(slot)).fold(Affine2::IDENTITY, |inner, placed| {
             placed.transform_at(placed.position, placed.press.filter(|_| with_presses)) * inner
         })

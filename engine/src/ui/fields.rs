@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::world::Unwritten;
 use super::{Target, Ui, UiError};
+use crate::Components;
 use crate::model::{Component, did_you_mean};
-use crate::{Components, UIAnimator, UINavigation, UINode, UIScreen};
 
 impl Ui {
     /// A field of `target`, or of the first with that name that has the component. Components that are not the engine's
@@ -45,10 +45,10 @@ impl Ui {
     ) -> Result<bool, UiError> {
         let (target, mut outcome) = (target.into(), Ok(()));
         let found = match component {
-            "UINode" => self.edit(target, |node: &mut UINode| outcome = node.set_field(key, value)),
-            "UIScreen" => self.edit_screen(target, |screen: &mut UIScreen| outcome = screen.set_field(key, value)),
-            "UIAnimator" => self.edit_animator(target, |it: &mut UIAnimator| outcome = it.set_field(key, value)),
-            "UINavigation" => self.edit_navigation(target, |it: &mut UINavigation| outcome = it.set_field(key, value)),
+            "UINode" => self.edit(target, |node| outcome = node.set_field(key, value)),
+            "UIScreen" => self.edit_screen(target, |screen| outcome = screen.set_field(key, value)),
+            "UIAnimator" => self.edit_animator(target, |it| outcome = it.set_field(key, value)),
+            "UINavigation" => self.edit_navigation(target, |it| outcome = it.set_field(key, value)),
             _ => {
                 self.set_foreign_field(target, component, key, value)
                     || refuse_misspelling(component).map(|()| false)?

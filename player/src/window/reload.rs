@@ -22,14 +22,15 @@ pub enum Reload {
 pub fn reload(game: &mut Game, scene: &Path, changed: &BTreeSet<PathBuf>, known: &[Problem]) -> Reload {
     let loaded = game.scripts.loaded_scene();
     let files = game.files.beside(loaded.as_deref().unwrap_or(""));
-    let sources: BTreeSet<_> = game.ui.asset_sources().map(|src| files.locate(&src.replace('\\', "/"))).collect();
+    let file_of = |src: &str| files.locate(&src.replace('\\', "/"));
+    let sources: BTreeSet<_> = game.ui.asset_sources().map(file_of).collect();
     // A fault with one of these files is cleared only by starting over.
     let was_at_fault = |file: &PathBuf| {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         known.iter().any(|problem| problem.message.contains(&*name))
     };
     if changed.is_subset(&sources) && !changed.iter().any(was_at_fault) {
-        let has_changed = |src: &str| changed.contains(&files.locate(&src.replace('\\', "/")));
+        let has_changed = |src: &str| changed.contains(&file_of(src));
         return game
             .ui
             .reload_assets(&files, has_changed)

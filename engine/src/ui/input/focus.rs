@@ -111,7 +111,7 @@ impl Ui {
     }
 
     pub(super) fn settle_focus_in(&mut self, reach: &Reach) {
-        let autofocus = self.marked_button(reach, |navigation| navigation.autofocus);
+        let autofocus = self.topmost_marked(|slot, navigation| navigation.autofocus && self.is_focusable(reach, slot));
         let entity = autofocus.and_then(|slot| self.tree.entities[slot]);
         let has_appeared = std::mem::replace(&mut self.interaction.focus.autofocused, entity) != entity;
 
@@ -122,25 +122,23 @@ impl Ui {
         let current = self.interaction.focus.current;
         let mut earlier = std::mem::take(&mut self.interaction.focus.earlier);
         let mut new = current.and_then(|slot| self.find_bookmark(reach, &self.bookmark(slot)));
-        let mut is_displaced = false;
         if new.is_none() {
             // What opens afresh starts afresh: a card that asks "Delete?" must not remember Yes.
             let counts = |bookmark: &Bookmark| {
                 !has_opened && (bookmark.center.is_some() || autofocus.is_none() || !has_appeared)
             };
             let mut latest_first = earlier.iter().enumerate().rev().filter(|(_, bookmark)| counts(bookmark));
-            match latest_first.find_map(|(index, bookmark)| Some((index, self.find_bookmark(reach, bookmark)?))) {
-                Some((index, slot)) => {
-                    earlier.truncate(index);
-                    new = Some(slot);
-                }
-                None => is_displaced = true,
+            if let Some((index, slot)) =
+                latest_first.find_map(|(index, bookmark)| Some((index, self.find_bookmark(reach, bookmark)?)))
+            {
+                earlier.truncate(index);
+                new = Some(slot);
             }
         }
         earlier.retain(|bookmark| self.find_bookmark(reach, bookmark).is_none());
         self.interaction.focus.earlier = earlier;
 
-        if is_displaced {
+        if new.is_none() {
             // A card takes focus. Another new screen does not, lest Space in a game click its HUD.
             let is_covered =
                 current.is_some_and(|slot| self.layout.boxes[slot].shown && !self.is_reachable(reach, slot));

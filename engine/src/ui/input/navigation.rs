@@ -51,7 +51,9 @@ impl Ui {
             }
             Navigation::Release => return self.end_press(None).inspect(|slot| self.clicked(*slot, None)).is_some(),
             Navigation::Back => {
-                let button = self.marked_button(&reach, |navigation| navigation.back);
+                let button = self.topmost_marked(|slot, navigation| {
+                    navigation.back && self.tree.is_button(slot) && self.is_reachable(&reach, slot)
+                });
                 return button.inspect(|slot| self.activate(*slot)).is_some() || self.went_back();
             }
         };
@@ -68,17 +70,10 @@ impl Ui {
         }
     }
 
-    /// The topmost button within reach whose settings pass `test`.
-    pub(super) fn marked_button(&self, reach: &Reach, test: impl Fn(&UINavigation) -> bool) -> Option<Slot> {
-        let marked = self.tree.navigation.iter().filter(|(_, navigation)| test(navigation));
-        let usable = marked.filter(|&(&slot, navigation)| {
-            self.is_focusable(reach, slot)
-                || (navigation.back
-                    && !navigation.autofocus
-                    && self.tree.is_button(slot)
-                    && self.is_reachable(reach, slot))
-        });
-        usable.map(|(slot, _)| *slot).max_by_key(|slot| self.tree.paint_order(*slot))
+    /// The topmost of the entities with settings that pass `test`.
+    pub(super) fn topmost_marked(&self, test: impl Fn(Slot, &UINavigation) -> bool) -> Option<Slot> {
+        let marked = self.tree.navigation.iter().filter(|(slot, navigation)| test(**slot, navigation));
+        marked.map(|(slot, _)| *slot).max_by_key(|slot| self.tree.paint_order(*slot))
     }
 
     /// The bounds of a button that focus may move to: not one that is parked outside the view.
