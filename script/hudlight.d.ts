@@ -50,12 +50,15 @@ interface HostApi {}
 
 /** One entity. Its number is never used for another. */
 type Entity = number;
-/** Every entity with a name, or one entity. */
-type Target = string | Entity;
+/** Every entity with a name, or one entity. `null` is none. */
+type Target = string | Entity | null;
 
 /** A verb that returns a boolean says whether it found anything to act on. Positions are CSS px in the view. */
 interface UiApi {
+  /** Sets a label, or a text field's value. It is never read as markup. */
   setText(target: Target, text: string | number): boolean;
+  /** Shows markup. Each `{name}` in it is replaced from `args`, as text: pass what a player wrote there. */
+  setRichText(target: Target, markup: string, args?: Args): boolean;
   /** Shows the UI image or texture with this id. */
   setImage(target: Target, id: string): boolean;
   /** If its screen is hidden, this warns once. */
@@ -66,14 +69,25 @@ interface UiApi {
   /** Freezes the clip where it is. */
   stop(target: Target): boolean;
   /** Reads a field of the first such element. */
-  get<K extends keyof UINode>(target: Target, field: K): UINode[K] | undefined;
-  /** Sets any fields of an element. */
-  set(target: Target, fields: Partial<UINode>): boolean;
+  get<K extends keyof Fields>(target: Target, field: K): Fields[K] | undefined;
+  /** Sets any fields of an element. A component that a field needs is added. */
+  set(target: Target, fields: Partial<Fields>): boolean;
+  /** Gives an element a component, in place of any of that kind. */
+  add<C extends keyof Extras>(target: Target, component: C, fields?: Partial<Extras[C]>): boolean;
+  remove(target: Target, component: keyof Extras): boolean;
+  /** Moves numbers, such as `x`, `bgR` or `"UIGroup.opacity"`, to these values. The default is `"ease-out"`. */
+  tween(target: Target, goals: Record<string, number>, seconds: number, ease?: Ease): boolean;
+  /** The first entity with this name, or the first in `within`, which tells a template's copies apart. */
+  find(name: string, within?: Target): Entity | null;
 
   /** Adds an element that follows its parent, with an editor's defaults for its kind: opaque, and with no text. */
   spawn(name: string, fields: Partial<UINode>, parent?: Target): Entity;
   /** Adds an entity and its children, as a scene file would list them. */
   spawn(entity: EntityData, parent?: Target): Entity;
+  /** Adds a copy of a template. With an empty `name`, it has the template's. */
+  instantiate(template: string, name: string, overrides?: Overrides, parent?: Target): Entity;
+  /** Makes it the last child of `parent`, or the last entity at the top. */
+  setParent(entity: Entity, parent: Entity | null): void;
   /** Removes it and everything under it. */
   destroy(target: Target): boolean;
 
@@ -88,7 +102,27 @@ interface UiApi {
   preloadScreen(name: string): boolean;
   releaseScreen(name: string): void;
 
-  /** For a click on a button with this name. There is one handler for each name and kind: the last. */
+  /** What a checkbox, slider, progress or text field holds, or the index of a dropdown's option. */
+  value(target: Target): Value | undefined;
+  /** It fires no `onChange`. A dropdown also takes one of its options. */
+  setValue(target: Target, value: Value): boolean;
+  /** `clicked` and `changed` are since the last frame. */
+  state(target: Target): Record<"hovered" | "held" | "focused" | "disabled" | "clicked" | "changed", boolean>;
+  /** Whether a text field is taking the keys, which the game should then leave alone. */
+  readonly isTyping: boolean;
+  /** Scrolls the views around it as little as brings it into sight. */
+  scrollTo(target: Target): boolean;
+  scrollToRow(list: Target, row: number): boolean;
+  /** Has `onRow` fill in a list's rows again, as after the data has changed. */
+  refreshRows(list: Target): boolean;
+
+  /** For anything that happens to an element with this name. */
+  on(name: string, kind: EventKind, handler: (event: UiEvent) => void): void;
+  /** For the player's changes to a widget's value. */
+  onChange(name: string, handler: (event: UiEvent) => void): void;
+  /** To fill in each row of a list as it is made. The event's `source` is the row, and `row` its number. */
+  onRow(name: string, handler: (event: UiEvent & { row: number; source: Entity }) => void): void;
+  /** For a click on a button or another control with this name. There is one handler for each name and kind: the last. */
   onClick(name: string, handler: (event: UiEvent) => void): void;
   /** For a pointer going down on any element with this name, which then takes presses. */
   onPress(name: string, handler: (event: UiEvent) => void): void;
@@ -108,13 +142,18 @@ interface UiApi {
   scale(target: Target): number;
   /** The name of the element that the mouse would press. */
   hovered(): string | null;
-  /** The name of the button that has focus. */
+  /** The name of the control that has focus. */
   focused(): string | null;
   focus(target: Target): boolean;
   blur(): void;
 
-  /** Sets the language of the text, as a tag such as `ja-JP`. */
+  /** Sets the language, as a tag such as `ja-JP`. It picks the translation and mirrors containers if need be. */
   setLocale(locale: string): void;
+  readonly locale: string;
+  /** Has an element show a Fluent message, in whatever the language is at the time. */
+  localize(target: Target, key: string, args?: Args): boolean;
+  /** A message in the current language. `key` is its id, or `id.attribute`. */
+  translate(key: string, args?: Args): string | undefined;
   readonly view: { width: number; height: number; dpr: number };
   /** What the safe area and the showing screens' insets leave to the game. */
   readonly gameArea: Rect;
@@ -135,7 +174,30 @@ interface UiEvent {
   /** Where in the element, from 0 at its left and top to 1. */
   u: number;
   v: number;
+  /** The widget's value, or for a drag and a drop, the data. */
+  value: Value | undefined;
+  /** The row of a list that the element is in. */
+  row: number | null;
+  /** What was dropped, or the row or tooltip that was shown. */
+  source: Entity | null;
+  /** The row that what was dropped is in. */
+  sourceRow: number | null;
 }
+
+type EventKind = "pressed" | "released" | "clicked" | "entered" | "left" | "focused" | "blurred" | "changed" | "submitted"
+  | "dragStarted" | "dropped" | "dragEnded" | "rowShown" | "tooltipShown";
+type Value = boolean | number | string;
+type Args = Record<string, string | number>;
+type Ease = "linear" | "step" | "ease" | "ease-in" | "ease-out" | "ease-in-out" | "back-in" | "back-out" | "bounce" | "elastic"
+  | readonly [x1: number, y1: number, x2: number, y2: number];
+
+type ExtraField = {
+  [C in keyof Extras]: { [K in keyof Extras[C] & string]: [`${C}.${K}`, Extras[C][K]] }[keyof Extras[C] & string];
+}[keyof Extras];
+/** A `UINode`'s fields by their names, and those of the components beside it as in `"UISlider.max"`. */
+type Fields = UINode & { [F in ExtraField as F[0]]: F[1] };
+/** For each named element of a template, or `""` for its root: new values for its fields. */
+type Overrides = Record<string, Partial<Fields>>;
 
 /** Everything that the player does arrives here, whether or not the UI took it. */
 interface InputApi {
@@ -187,22 +249,26 @@ interface TextureApi {
 
 interface EntityData {
   name?: string;
+  template?: string;
+  overrides?: Overrides;
   components?: { [C in keyof Components]?: Partial<Components[C]> };
   children?: EntityData[];
 }
 
 /** Add your game's own, as for `HostApi`, to read and set their fields. */
-interface Components {
+interface Components extends Extras {
   UINode: UINode;
   UIScreen: UIScreen;
   UIAnimator: UIAnimator;
-  UINavigation: UINavigation;
   /** Other keys are the script's own settings. */
   Script: { src: string; [setting: string]: unknown };
 }
 
 /** A CSS colour with no alpha, or `[r, g, b]` from 0 to 1, which is how it reads back. */
 type Color = string | readonly number[];
+/** One number, `[vertical, horizontal]` or `[top, right, bottom, left]`, which is how it reads back. */
+type Insets = number | readonly number[];
+type Stop = Color | { color: Color; at?: number; opacity?: number };
 
 /** These write to standard error, or where the game sends them. */
 declare const console: Record<"debug" | "info" | "log" | "warn" | "error", (...values: unknown[]) => void>;
@@ -213,6 +279,32 @@ declare function clearTimeout(id: number | undefined): void;
 declare function clearInterval(id: number | undefined): void;
 
 // The rest is generated from the components.
+
+interface Extras {
+  UIContainer: UIContainer;
+  UILayoutItem: UILayoutItem;
+  RectTransform: RectTransform;
+  SafeArea: SafeArea;
+  UIScroll: UIScroll;
+  UIList: UIList;
+  UIGroup: UIGroup;
+  UIBoxStyle: UIBoxStyle;
+  UISpriteStyle: UISpriteStyle;
+  UITextStyle: UITextStyle;
+  UIRichText: UIRichText;
+  UILocalized: UILocalized;
+  UIStates: UIStates;
+  UICheckbox: UICheckbox;
+  UISlider: UISlider;
+  UIDropdown: UIDropdown;
+  UIProgress: UIProgress;
+  UITextField: UITextField;
+  UITooltip: UITooltip;
+  UIDraggable: UIDraggable;
+  UIDropTarget: UIDropTarget;
+  UIPart: UIPart;
+  UINavigation: UINavigation;
+}
 
 interface UINode {
   /** What it draws. Default: `"text"`. */
@@ -235,9 +327,9 @@ interface UINode {
   text: string;
   /** The label's em size. Default: `24`. */
   fontSize: number;
-  /** The label's colour. Default: `[1,1,1]`. */
+  /** The label's colour. Default: `"#ffffff"`. */
   color: Color;
-  /** The fill of a panel or button with no skin. Default: `[0,0,0]`. */
+  /** The fill of a panel or button with no skin. Default: `"#000000"`. */
   bg: Color;
   /** The alpha of the fill or sprite. It reaches neither the label nor the children. Default: `0.5`. */
   opacity: number;
@@ -251,7 +343,7 @@ interface UINode {
   slice: number;
   /** The drawn border is `slice` times this. Default: `1`. */
   sliceScale: number;
-  /** Multiplies the sprite's colours. Default: `[1,1,1]`. */
+  /** Multiplies the sprite's colours. Default: `"#ffffff"`. */
   tint: Color;
   /** Degrees clockwise about the centre. Default: `0`. */
   rotation: number;
@@ -265,7 +357,7 @@ interface UINode {
   shadow: number;
   /** The drop shadow's softness. Default: `0`. */
   shadowBlur: number;
-  /** The drop shadow's colour. Default: `[0,0,0]`. */
+  /** The drop shadow's colour. Default: `"#000000"`. */
   shadowColor: Color;
   /** The drop shadow's alpha. Default: `0.5`. */
   shadowOpacity: number;
@@ -287,6 +379,8 @@ interface UINode {
   cornerRadius: number;
   /** The name of a button that this element is pressed in with. Default: `""`. */
   pressWith: string;
+  /** Whether it and everything under it are darkened, and ignore the player. Default: `false`. */
+  disabled: boolean;
   /** What a screen reader says for it, in place of its text. An image without one is not read out. Default: `""`. */
   label: string;
 }
@@ -335,6 +429,298 @@ interface UIAnimator {
   time: number;
 }
 
+interface UIContainer {
+  /** How they are placed. Default: `"vstack"`. */
+  layout: "absolute" | "vstack" | "hstack" | "grid";
+  /** Between children. Default: `0`. */
+  gap: number;
+  /** Between the rows of a grid, or the lines of a stack that wraps, in place of `gap`. Default: `null`. */
+  lineGap: number | null;
+  /** Inside its edges. Default: `[0,0,0,0]`. */
+  padding: Insets;
+  /** Where children sit across a stack, or in their cells. Default: `"auto"`. */
+  align: "auto" | "start" | "center" | "end" | "stretch";
+  /** Where spare room goes along a stack, or between a grid's columns. Default: `"start"`. */
+  justify: "start" | "center" | "end" | "space-between" | "space-around" | "space-evenly";
+  /** Whether a stack that is full starts another line. Default: `false`. */
+  wrap: boolean;
+  /** How many a grid has. With 0, one for each of `columnWidths`, or as many as fit if that is one length. Default: `0`. */
+  columns: number;
+  /** Repeated across a grid. 0 fits the widest child, and up to 1 is a share of what is left. With none, all share. Default: `[]`. */
+  columnWidths: readonly number[];
+  /** Of a grid's rows. 0 fits each row's tallest child. Default: `0`. */
+  rowHeight: number;
+  /** Whether left and right swap inside it in a right-to-left locale. Default: `true`. */
+  mirror: boolean;
+}
+
+interface UILayoutItem {
+  /** Its share of a stack's spare length, against its siblings' shares. In a grid, any share fills the cell. Default: `0`. */
+  fill: number;
+  /** Where it sits across a stack, or in its cell. Default: `"auto"`. */
+  align: "auto" | "start" | "center" | "end" | "stretch";
+  /** Whether the container leaves it to its own anchor, takes no room for it, and does not scroll it. Default: `false`. */
+  ignore: boolean;
+  /** Moves it from where it is placed, and moves nothing else. Default: `[0,0]`. */
+  offset: readonly number[];
+  /** The least width. Default: `0`. */
+  minW: number;
+  /** The least height. Default: `0`. */
+  minH: number;
+  /** The greatest width. Default: `0`. */
+  maxW: number;
+  /** The greatest height. Default: `0`. */
+  maxH: number;
+}
+
+interface RectTransform {
+  /** What its top left corner is pinned to, in fractions of the parent's box. Default: `[0.5,0.5]`. */
+  anchorMin: readonly number[];
+  /** What its bottom right corner is pinned to. Default: `[0.5,0.5]`. */
+  anchorMax: readonly number[];
+  /** From `anchorMin` to its top left corner. Default: `[-50,-50]`. */
+  offsetMin: readonly number[];
+  /** From `anchorMax` to its bottom right corner. Default: `[50,50]`. */
+  offsetMax: readonly number[];
+  /** What it turns and scales about, in fractions of its own box. Default: `[0.5,0.5]`. */
+  pivot: readonly number[];
+}
+
+interface SafeArea {
+  /** Whether it keeps clear of the top edge's inset. Default: `true`. */
+  applyTop: boolean;
+  /** Whether it keeps clear of the right edge's inset. Default: `true`. */
+  applyRight: boolean;
+  /** Whether it keeps clear of the bottom edge's inset. Default: `true`. */
+  applyBottom: boolean;
+  /** Whether it keeps clear of the left edge's inset. Default: `true`. */
+  applyLeft: boolean;
+}
+
+interface UIScroll {
+  /** Whether it scrolls sideways. Default: `false`. */
+  horizontal: boolean;
+  /** Whether it scrolls up and down. Default: `true`. */
+  vertical: boolean;
+  /** How far it is scrolled from the side where reading starts. It is kept within the content. Default: `0.0`. */
+  x: number;
+  /** How far it is scrolled from the top. It is kept within the content. Default: `0.0`. */
+  y: number;
+  /** Whether it glides on after a drag. Default: `true`. */
+  inertia: boolean;
+  /** Whether it gets the default scrollbars, where it has no such parts of its own. Default: `true`. */
+  scrollbar: boolean;
+  /** Whether it stays at the bottom as content is added, unless the player has scrolled away. Default: `false`. */
+  stickToEnd: boolean;
+}
+
+interface UIList {
+  /** How many rows there are. Default: `0`. */
+  count: number;
+  /** The name of the template that each is made from. Default: `""`. */
+  template: string;
+  /** The height of each. Default: `40`. */
+  rowHeight: number;
+  /** How many stand side by side, sharing the width. Default: `1`. */
+  columns: number;
+  /** Between them. Default: `0`. */
+  gap: number;
+  /** Around them all. Default: `[0,0,0,0]`. */
+  padding: Insets;
+}
+
+interface UIGroup {
+  /** The alpha of that picture, so that overlapping parts do not show through each other. Default: `1`. */
+  opacity: number;
+  /** Whether its label and followers are cut off at its box, rounded corners included. Presses are too. Default: `false`. */
+  clip: boolean;
+}
+
+interface UIBoxStyle {
+  /** It lies inside the box, and moves nothing. Default: `0`. */
+  borderWidth: number;
+  /** The border's colour. Default: `"#ffffff"`. */
+  borderColor: Color;
+  /** The border's alpha. Default: `1`. */
+  borderOpacity: number;
+  /** Four radii, clockwise from the top left, in place of `cornerRadius`. They round a sprite too. Default: `null`. */
+  corners: readonly number[] | null;
+  /** Colours that fill the box in place of `bg`. Default: `[]`. */
+  gradient: readonly Stop[];
+  /** The way the gradient runs, in degrees clockwise from up. Default: `180`. */
+  angle: number;
+  /** Whether the gradient runs from the centre to the corners instead. Default: `false`. */
+  radial: boolean;
+}
+
+interface UISpriteStyle {
+  /** The `[x, y, w, h]` of a sprite in a sheet, in source pixels. Default: `null`. */
+  region: readonly number[] | null;
+  /** The 9-slice inset on each side, in place of `slice`. Default: `null`. */
+  slices: Insets | null;
+  /** Whether it repeats at `sliceScale` times its size. A 9-slice repeats its edges and middle a whole number of times. Default: `false`. */
+  tile: boolean;
+  /** Whether texels stay sharp squares, for pixel art. Default: `false`. */
+  nearest: boolean;
+}
+
+interface UITextStyle {
+  /** The width of a line around each glyph. Default: `0`. */
+  outline: number;
+  /** The outline's colour. Default: `"#000000"`. */
+  outlineColor: Color;
+  /** Added after each letter. Default: `0`. */
+  letterSpacing: number;
+  /** As a multiple of the font size. Default: `1.2`. */
+  lineHeight: number;
+  /** From the family's italic face, or else slanted. Default: `false`. */
+  italic: boolean;
+  /** What becomes of a label that is too large for its box. Default: `"visible"`. */
+  overflow: "visible" | "ellipsis" | "shrink";
+  /** The least that `shrink` goes to. Default: `8`. */
+  minFontSize: number;
+  /** Around the label, in place of what its kind has. Default: `null`. */
+  padding: Insets | null;
+  /** The share of its characters that are drawn. The rest keep their room. Default: `1`. */
+  reveal: number;
+  /** Whether the player can select and copy it. Default: `false`. */
+  selectable: boolean;
+}
+
+interface UIRichText {
+  /** Text with `<b>`, `<i>`, `<color=gold>`, `<weight=300>`, `<size=32>` and `<icon=coin>`. Default: `""`. */
+  markup: string;
+  /** What each `{name}` in it stands for. These are only ever text. Default: `{}`. */
+  args: Args;
+}
+
+interface UILocalized {
+  /** The message's id. Default: `""`. */
+  key: string;
+  /** The message's variables. These are only ever text or numbers. Default: `{}`. */
+  args: Args;
+  /** Whether the message is markup. Default: `false`. */
+  rich: boolean;
+}
+
+interface UIStates {
+  /** While a checkbox is checked, or for a dropdown's selected option. Default: `{}`. */
+  checked: Partial<StateLook>;
+  /** While it shows that it has focus. Default: `{}`. */
+  focused: Partial<StateLook>;
+  /** While something that it accepts is being dragged. Default: `{}`. */
+  accepting: Partial<StateLook>;
+  /** While the mouse, or something that it accepts, is over it. Default: `{}`. */
+  hovered: Partial<StateLook>;
+  /** While it is held down or being dragged. Default: `{}`. */
+  held: Partial<StateLook>;
+  /** While it is disabled, in place of being darkened. Default: `{}`. */
+  disabled: Partial<StateLook>;
+  /** How many seconds a change of state takes. Default: `0.12`. */
+  duration: number;
+}
+
+interface UICheckbox {
+  /** Its value. Default: `false`. */
+  checked: boolean;
+  /** Makes it a radio button: checking it clears the others with this group. Default: `""`. */
+  group: string;
+  /** What it draws beside its label, where it has no such parts of its own. Default: `"auto"`. */
+  look: "auto" | "switch" | "none";
+  /** The colour of that while it is checked. Default: `"#4d8dff"`. */
+  accent: Color;
+}
+
+interface UISlider {
+  /** Its value. It is kept in range and on a step. Default: `0`. */
+  value: number;
+  /** The value at the start, or at the bottom. Default: `0`. */
+  min: number;
+  /** The value at the end. Default: `1`. */
+  max: number;
+  /** The least change, or 0 for any. Keys and pads move by this, or else by a twentieth of the range. Default: `0`. */
+  step: number;
+  /** Whether it stands upright. Default: `false`. */
+  vertical: boolean;
+  /** The size of the default thumb, or 0 for none. Default: `22`. */
+  thumbSize: number;
+  /** The colour of the default fill. Default: `"#4d8dff"`. */
+  accent: Color;
+}
+
+interface UIDropdown {
+  /** What can be picked. Default: `[]`. */
+  options: readonly string[];
+  /** Its value: the index of an option. Past the last, none is selected. Default: `0`. */
+  selected: number;
+  /** What it shows while none is selected. Default: `""`. */
+  placeholder: string;
+  /** The name of a template for the list's box. Default: `""`. */
+  listTemplate: string;
+  /** The name of a template for each option. Its first label shows the option. Default: `""`. */
+  optionTemplate: string;
+  /** The colour of the selected option in the default list. Default: `"#4d8dff"`. */
+  accent: Color;
+}
+
+interface UIProgress {
+  /** Its value: the share that is drawn. Default: `0`. */
+  value: number;
+  /** The way it fills. Default: `"right"`. */
+  direction: "right" | "left" | "up" | "down" | "clockwise" | "counterclockwise";
+  /** Where a radial fill starts, in degrees clockwise from up. Default: `0`. */
+  startAngle: number;
+  /** Leaves only a band this wide along the edge of a fill, or 0 for all of it. Default: `0`. */
+  thickness: number;
+  /** The colour, or the tint, of the whole shape under it. Default: `"#000000"`. */
+  trackColor: Color;
+  /** The alpha of that. Default: `0.45`. */
+  trackOpacity: number;
+}
+
+interface UITextField {
+  /** Its value. Setting the element's text sets this. Default: `""`. */
+  value: string;
+  /** What it shows while it is empty. Default: `""`. */
+  placeholder: string;
+  /** Whether it shows dots, and cannot be copied. Default: `false`. */
+  password: boolean;
+  /** How many lines tall it is while its height is auto. With more than one it wraps, and Enter starts a line. Default: `1`. */
+  lines: number;
+  /** The most characters that the player can enter. Default: `10000`. */
+  maxLength: number;
+  /** Whether it can only be selected and copied. Default: `false`. */
+  readOnly: boolean;
+  /** The colour of the selection. Default: `"#4d8dff"`. */
+  accent: Color;
+}
+
+interface UITooltip {
+  /** What it says. Default: `""`. */
+  text: string;
+  /** How many seconds it waits. Default: `0.5`. */
+  delay: number;
+  /** The name of a template to show. Its first label shows the text, if there is any. Default: `""`. */
+  template: string;
+}
+
+interface UIDraggable {
+  /** What targets go by to accept it. Default: `""`. */
+  kind: string;
+  /** The value that a drop's event has. Default: `""`. */
+  data: string;
+}
+
+interface UIDropTarget {
+  /** The kinds that it takes. With none, it takes any. Default: `[]`. */
+  accepts: readonly string[];
+}
+
+interface UIPart {
+  /** What the widget does with it. Default: `"track"`. */
+  role: "track" | "fill" | "thumb" | "mark" | "scrollbar" | "horizontal-scrollbar";
+}
+
 interface UINavigation {
   /** Off keeps focus from this entity and everything under it. Default: `true`. */
   focusable: boolean;
@@ -342,12 +728,29 @@ interface UINavigation {
   autofocus: boolean;
   /** Whether the back action clicks it. Default: `false`. */
   back: boolean;
-  /** The name of the button that up leads to. Default: `""`. */
+  /** The name of the control that up leads to. Default: `""`. */
   up: string;
-  /** The name of the button that down leads to. Default: `""`. */
+  /** The name of the control that down leads to. Default: `""`. */
   down: string;
-  /** The name of the button that left leads to. Default: `""`. */
+  /** The name of the control that left leads to. Default: `""`. */
   left: string;
-  /** The name of the button that right leads to. Default: `""`. */
+  /** The name of the control that right leads to. Default: `""`. */
   right: string;
+}
+
+interface StateLook {
+  /** The fill's colour. Default: `null`. */
+  bg: Color | null;
+  /** The label's colour. Default: `null`. */
+  color: Color | null;
+  /** The sprite's tint. Default: `null`. */
+  tint: Color | null;
+  /** The border's colour. Default: `null`. */
+  borderColor: Color | null;
+  /** The alpha of the fill or sprite. Default: `null`. */
+  opacity: number | null;
+  /** Multiplies both scales. Default: `null`. */
+  scale: number | null;
+  /** The sprite. It changes at once. Default: `null`. */
+  image: string | null;
 }

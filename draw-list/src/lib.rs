@@ -8,6 +8,7 @@
 
 mod pixels;
 mod quad;
+mod styling;
 mod tracked;
 
 use std::collections::BTreeMap;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 pub use pixels::{Atlas, Format, Pixels};
 pub use quad::{Placement, Quad, Region, Shape, Source};
+pub use styling::{Clip, Effect, Layer, Mapping};
 pub use tracked::{Revision, Tracked};
 
 /// Everything needed to draw one frame of UI.
@@ -37,6 +39,12 @@ pub struct DrawList {
     pub batches: Vec<Batch>,
     /// How many elements have a blurred box or a ring. With none, a renderer can use a shorter shader.
     pub costly_boxes: usize,
+    /// Indexed by [`Quad::effect`] and [`Clip::shape`]. While it is empty there are no clips, layers, rects or marks.
+    pub effects: Tracked<Effect>,
+    /// One for each placement, while there are effects.
+    pub clips: Tracked<Clip>,
+    /// In order of their first quads, each before those inside it.
+    pub layers: Vec<Layer>,
 }
 
 impl Default for DrawList {
@@ -50,6 +58,9 @@ impl Default for DrawList {
             textures: BTreeMap::new(),
             batches: Vec::new(),
             costly_boxes: 0,
+            effects: Tracked::new(16),
+            clips: Tracked::new(64),
+            layers: Vec::new(),
         }
     }
 }

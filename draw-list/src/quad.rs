@@ -32,6 +32,10 @@ pub enum Shape {
     Sprite,
     /// Like a sprite, but not clipped.
     SpriteShadow,
+    /// A box or a bitmap whose edges are the geometry, from the origin, each snapped.
+    Rect,
+    /// A rect that is cut off with the element's glyphs: a caret, a selection, an inline icon.
+    Mark,
     /// A bitmap whose outer texel centres lie on the geometry: left, top, right and bottom, from the origin's x and
     /// the snapped baseline.
     Glyph,
@@ -74,7 +78,7 @@ pub struct Quad {
     pub texels: [u16; 4],
     /// Straight alpha. It multiplies the bitmap, if there is one.
     pub color: [u8; 4],
-    /// A glyph's unsnapped baseline, down from the element's origin.
+    /// A glyph's unsnapped baseline, down from the element's origin. Other shapes keep their [effect](Self::effect) here.
     pub baseline: f32,
     /// An index into [`DrawList::placements`](crate::DrawList::placements).
     pub placement: u32,
@@ -109,6 +113,35 @@ impl Quad {
     pub fn bitmap(shape: Shape, placement: u32, geometry: [f32; 4], region: Region, color: [u8; 4]) -> Self {
         let Region { source, page, texels } = region;
         Self { texels, source: source as u8, page, ..Self::plain(shape, placement, geometry, color) }
+    }
+
+    /// A [`Shape::Rect`] or [`Shape::Mark`] of one colour.
+    pub fn rect(shape: Shape, placement: u32, edges: [f32; 4], color: [u8; 4]) -> Self {
+        Self::plain(shape, placement, edges, color)
+    }
+
+    /// Gives it an entry of [`DrawList::effects`](crate::DrawList::effects). A glyph cannot have one.
+    #[must_use]
+    pub fn effect(self, index: u32) -> Self {
+        Self { baseline: index as f32, ..self }
+    }
+
+    /// Edges that it stays within, in the space of its `placement`. `None` for slack.
+    pub fn edges(&self, placement: &Placement) -> Option<[f32; 4]> {
+        let ([x, y], [drop, _, sigma, growth]) = (placement.origin, self.geometry);
+        let (base, offsets) = match self.shape {
+            shape if shape == Shape::Empty as u8 => return None,
+            shape if shape == Shape::Box as u8 => {
+                let reach = growth + 3.0 * sigma.max(0.0);
+                (placement.frame, [-reach, drop - reach, reach, drop + reach])
+            }
+            shape if shape == Shape::Sprite as u8 => (placement.frame, [0.0; 4]),
+            shape if shape == Shape::SpriteShadow as u8 => (placement.frame, self.geometry),
+            shape if shape < Shape::Glyph as u8 => ([x, y, x, y], self.geometry),
+            _ => ([x, y + self.baseline, x, y + self.baseline], self.geometry),
+        };
+        // Snapping moves an edge by up to half a pixel.
+        Some(std::array::from_fn(|edge| base[edge] + offsets[edge] + if edge < 2 { -0.5 } else { 0.5 }))
     }
 
     /// Whether it is a blurred box or a ring.

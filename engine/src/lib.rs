@@ -39,21 +39,28 @@ mod workers;
 pub use accesskit;
 pub use glam::{self, Vec2};
 pub use hudlight_draw_list::{self as draw_list, DrawList, HostTexture};
-pub use input::{Cursor, Input, KeyEvent, KeyState, Modifiers, Navigation, Phase, PointerId, UiEvent, UiEventKind};
+pub use input::{
+    Cursor, Input, KeyEvent, KeyState, Modifiers, Navigation, Phase, PointerId, TextInput, UiEvent, UiEventKind,
+    WidgetState, WidgetValue,
+};
 pub use layout::{
-    Align, Axis, Background, Device, Insets, LabelStyle, Length, NodeStyle, Press, Rect, Scaling, Shadow, StyleContext,
-    Surface, View, choose_variant, game_area, game_area_insets, ui_node_style, ui_scale,
+    Align, Axis, Background, Device, LabelStyle, Length, NodeStyle, Press, Rect, Scaling, Shadow, StyleContext,
+    Surface, View, choose_variant, game_area, game_area_insets, resolve_rect, ui_node_style, ui_scale,
 };
 pub use legion::{self, Entity};
 pub use model::{
-    Anchor, Color, ColorError, Fit, Foreign, Key, Kind, Name, Parent, Prop, TextAlign, TextVAlign, Track, UIAnimator,
-    UIClip, UINavigation, UINode, UIScreen,
+    Alignment, Anchor, Args, CheckLook, Color, ColorError, Components, Ease, Extra, FillDirection, Fit, Flow, Foreign,
+    Insets, Justify, Key, Kind, Name, Overflow, Parent, PartRole, Prop, RectTransform, SafeArea, StateLook, Stop,
+    TextAlign, TextVAlign, Track, UIAnimator, UIBoxStyle, UICheckbox, UIClip, UIContainer, UIDraggable, UIDropTarget,
+    UIDropdown, UIGroup, UILayoutItem, UIList, UILocalized, UINavigation, UINode, UIPart, UIProgress, UIRichText,
+    UIScreen, UIScroll, UISlider, UISpriteStyle, UIStates, UITextField, UITextStyle, UITooltip,
 };
 pub use problem::{Problem, Severity};
 pub use scene::{
-    Assets, Bytes, Components, Element, Folder, FontFace, FontStyle, FontWeight, RenderSettings, Scene, SceneError,
-    UIImage,
+    Assets, Bytes, Element, Folder, FontFace, FontStyle, FontWeight, Overrides, RenderSettings, Scene, SceneError,
+    Translation, UIImage,
 };
 pub use smol_str::SmolStr;
 pub use stats::{Memory, Stats};
-pub use ui::{GuestUi, Target, Ui, UiError, Visit};
+pub use text::escape_markup;
+pub use ui::{Desc, GuestUi, Target, Ui, UiError, Visit};

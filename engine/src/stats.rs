@@ -6,6 +6,8 @@ pub struct Stats {
     pub shaped: u64,
     /// Boxes measured, with their lines broken.
     pub measured: u64,
+    /// Containers whose children were placed.
+    pub arranged: u64,
     /// Boxes given a place on screen.
     pub placed: u64,
     /// Elements whose quads were written.
@@ -21,6 +23,7 @@ impl std::ops::Sub for Stats {
         Self {
             shaped: self.shaped.saturating_sub(earlier.shaped),
             measured: self.measured.saturating_sub(earlier.measured),
+            arranged: self.arranged.saturating_sub(earlier.arranged),
             placed: self.placed.saturating_sub(earlier.placed),
             painted: self.painted.saturating_sub(earlier.painted),
             rasterized: self.rasterized.saturating_sub(earlier.rasterized),

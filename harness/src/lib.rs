@@ -108,6 +108,23 @@ impl Harness {
         self.send([Input::mouse(Phase::Move, position)]);
     }
 
+    /// Drags with the mouse from the middle of one showing element to the middle of another.
+    #[track_caller]
+    pub fn drag(&mut self, from: &str, to: &str) {
+        let (from, to) = (self.middle(from), self.middle(to));
+        self.send(
+            [(Phase::Move, from), (Phase::Down, from), (Phase::Move, to), (Phase::Up, to)]
+                .map(|(phase, at)| Input::mouse(phase, at)),
+        );
+    }
+
+    /// Turns the wheel over the showing element with this name, downward by CSS px.
+    #[track_caller]
+    pub fn scroll(&mut self, name: &str, by: f32) {
+        self.hover(name);
+        self.send([Input::Wheel(Vec2::new(0.0, by))]);
+    }
+
     /// Presses and releases a key, such as `"Enter"`, `"w"` or `"Shift+Tab"`.
     pub fn key(&mut self, key: &str) {
         self.send([KeyState::Down, KeyState::Up].map(|state| Input::Key(or_fail(KeyEvent::named(key, state)))));
@@ -145,9 +162,11 @@ impl Harness {
     pub fn wait(&mut self, seconds: f64) {
         let mut left = Duration::from_secs_f64(seconds);
         while let Some(frame) = hudlight_script::frames(left).next() {
-            let elapsed = if self.scripts.next_update().is_some() { frame } else { left };
+            let elapsed =
+                if self.scripts.next_update().is_some() || self.ui.dragged().is_some() { frame } else { left };
             self.scripts.update(&mut self.ui, elapsed);
             self.ui.advance(elapsed);
+            self.scripts.settle(&mut self.ui);
             left -= elapsed;
         }
     }
@@ -175,11 +194,11 @@ impl Harness {
         }
     }
 
-    /// The label of the first element with this name.
+    /// What the first element with this name says: its label, or a field's text.
     #[track_caller]
     pub fn text(&self, name: &str) -> &str {
-        match self.ui.node(name) {
-            Some(node) => &node.text,
+        match self.ui.text(name) {
+            Some(text) => text,
             None => panic!("no element is named {name:?}"),
         }
     }

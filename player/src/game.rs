@@ -71,6 +71,7 @@ impl Game {
     fn step(&mut self, elapsed: Duration) {
         self.update(elapsed);
         self.ui.advance(elapsed);
+        self.scripts.settle(&mut self.ui);
     }
 
     pub fn run_for(&mut self, duration: Duration) {

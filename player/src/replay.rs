@@ -33,6 +33,7 @@ struct Fields {
     key_down: Option<String>,
     key_up: Option<String>,
     text: Option<String>,
+    composition: Option<String>,
     navigate: Option<Navigation>,
     focus_lost: Option<bool>,
     wait: Option<f64>,
@@ -74,6 +75,7 @@ impl TryFrom<Fields> for Event {
         let others = [
             fields.wheel.map(|delta| Input::Wheel(delta.into())),
             fields.text.map(|text| Input::Text(text.into())),
+            fields.composition.map(|text| Input::Composition { text: text.into(), caret: None }),
             fields.navigate.map(Input::Navigate),
             fields.focus_lost.filter(|is_lost| *is_lost).map(|_| Input::FocusLost),
         ];
@@ -82,11 +84,9 @@ impl TryFrom<Fields> for Event {
         let mut events = inputs.map(Self::Inputs).chain(fields.wait.map(duration).transpose()?.map(Self::Wait));
         match (events.next(), events.next()) {
             (Some(event), None) => Ok(event),
-            _ => {
-                Err("an event has exactly one of move, down, up, cancel, wheel, key, keyDown, keyUp, text, navigate, \
-                      focusLost and wait"
-                    .into())
-            }
+            _ => Err("an event has exactly one of move, down, up, cancel, wheel, key, keyDown, keyUp, text, \
+                      composition, navigate, focusLost and wait"
+                .into()),
         }
     }
 }

@@ -3,7 +3,7 @@
 //! The engine holds the one table of handlers, but cannot hold a JavaScript function. It gets a [`Ticket`], which asks
 //! for the call. When the engine replaces or clears a handler, the ticket's drop frees the function.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use hudlight_engine::{Entity, UiEvent};
@@ -18,7 +18,7 @@ pub(crate) struct Callback {
 }
 
 enum Request {
-    Call(u32, UiEvent),
+    Call(u32, Box<UiEvent>),
     Free(u32),
 }
 
@@ -30,7 +30,7 @@ pub(crate) struct Ticket {
 // Sending fails only once the scripts are gone, when there is nothing left to call or free.
 impl Ticket {
     pub fn call(&self, event: &UiEvent) {
-        let _ = self.requests.send(Request::Call(self.id, event.clone()));
+        let _ = self.requests.send(Request::Call(self.id, event.clone().into()));
     }
 }
 
@@ -53,12 +53,21 @@ pub(crate) struct Callbacks {
     last_id: u32,
     sender: Sender<Request>,
     requests: Receiver<Request>,
+    /// Those that were looked at before their turn.
+    received: VecDeque<Request>,
 }
 
 impl Default for Callbacks {
     fn default() -> Self {
         let (sender, requests) = mpsc::channel();
-        Self { handlers: FxHashMap::default(), timers: BTreeMap::new(), last_id: 0, sender, requests }
+        Self {
+            handlers: FxHashMap::default(),
+            timers: BTreeMap::new(),
+            last_id: 0,
+            sender,
+            requests,
+            received: VecDeque::new(),
+        }
     }
 }
 
@@ -78,11 +87,18 @@ impl Callbacks {
         Ticket { id, requests: self.sender.clone() }
     }
 
+    pub fn has_calls(&mut self) -> bool {
+        self.received.extend(self.requests.try_iter());
+        self.received.iter().any(|request| matches!(request, Request::Call(..)))
+    }
+
     /// The next handler that the engine has asked for.
     pub fn next_call(&mut self) -> Option<(Callback, UiEvent)> {
-        self.requests.try_iter().find_map(|request| match request {
-            Request::Call(id, event) => Some((self.handlers.get(&id)?.clone(), event)),
-            Request::Free(id) => self.handlers.remove(&id).and(None),
+        std::iter::from_fn(|| self.received.pop_front()).chain(self.requests.try_iter()).find_map(|request| {
+            match request {
+                Request::Call(id, event) => Some((self.handlers.get(&id)?.clone(), *event)),
+                Request::Free(id) => self.handlers.remove(&id).and(None),
+            }
         })
     }
 

@@ -59,6 +59,8 @@ impl<'js> FromJs<'js> for Who {
     fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
         match value.as_number() {
             Some(number) => Ok(Self::Number(number as u64)),
+            // What `find` gives for nothing.
+            None if value.is_null() => Ok(Self::Name(SmolStr::default())),
             None if value.is_string() => Ok(Self::Name(Text::from_js(ctx, value)?.0)),
             None => Err(throw(ctx, format_args!("a name or an entity is needed here, not {}", value.type_name()))),
         }

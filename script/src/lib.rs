@@ -115,14 +115,21 @@ impl Scripts {
     }
 
     /// Runs a frame: starts new scripts, then calls due timers and each `onUpdate` in scene order. It does not
-    /// [advance](Ui::advance) the UI's own time.
+    /// [advance](Ui::advance) the UI's own time: do that first.
     pub fn update(&mut self, ui: &mut Ui, elapsed: Duration) {
         let (time, unscaled_step) = (self.shared.time.get(), elapsed.as_secs_f64());
         let step = unscaled_step * time.scale;
         let (unscaled, scaled) = (time.unscaled + unscaled_step, time.scaled + step);
         self.shared.time.set(Time { unscaled_step, step, unscaled, scaled, ..time });
+        ui.begin_frame();
         self.stage.update(&self.shared, ui);
         self.shared.input.borrow_mut().end_frame();
+    }
+
+    /// For a host that changes the UI after [`update`](Self::update) and before drawing: runs the handlers that are due for
+    /// that, such as a list's for the rows that have come into sight.
+    pub fn settle(&mut self, ui: &mut Ui) {
+        self.stage.enter(&self.shared, ui, Stage::answer_layout);
     }
 
     /// How soon scripts need [`update`](Self::update): zero if any has an `onUpdate`, and `None` if only input can wake

@@ -62,7 +62,12 @@ impl Stage {
     pub fn wants_every_frame(&self, shared: &Shared) -> bool {
         let is_running = |entity| self.instances.get(entity).is_some_and(|instance| instance.running.is_some());
         let has_arrivals = self.changed.as_ref().is_none_or(|changed| !changed.is_empty());
-        !self.is_halted && (self.updated.iter().any(is_running) || has_arrivals || shared.next_scene.borrow().is_some())
+        let has_calls = shared.callbacks.borrow_mut().has_calls();
+        !self.is_halted
+            && (has_calls
+                || self.updated.iter().any(is_running)
+                || has_arrivals
+                || shared.next_scene.borrow().is_some())
     }
 
     pub fn apply_limits(&self, shared: &Shared) {
@@ -97,7 +102,19 @@ impl Stage {
                 }
             }
             stage.settle_in(ctx, shared);
+            stage.answer_layout(ctx, shared);
         });
+    }
+
+    /// Runs the handlers that layout sets off, so that a list's new rows are filled in before they are drawn.
+    pub fn answer_layout(&mut self, ctx: &Ctx, shared: &Rc<Shared>) {
+        for _ in 0..MOST_ROUNDS {
+            shared.ui.borrow_mut().settle();
+            if !shared.callbacks.borrow_mut().has_calls() {
+                return;
+            }
+            self.settle_in(ctx, shared);
+        }
     }
 
     pub fn check(&mut self, shared: &Rc<Shared>, ui: &mut Ui) {
@@ -125,7 +142,7 @@ impl Stage {
         (self.machine, self.is_halted) = (None, true);
     }
 
-    fn enter(
+    pub fn enter(
         &mut self,
         shared: &Rc<Shared>,
         ui: &mut Ui,

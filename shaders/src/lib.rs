@@ -5,7 +5,13 @@ macro_rules! module {
 }
 
 /// The UI pass.
-pub const UI: &str = module!("ui.wgsl", "srgb.wgsl");
+pub const UI: &str = module!("plain.wgsl", "ui.wgsl", "srgb.wgsl");
+
+/// The UI pass, with effects and clips.
+pub const STYLED_UI: &str = module!("styled.wgsl", "ui.wgsl", "srgb.wgsl");
+
+/// Lays down a translucent group.
+pub const LAYER: &str = module!("layer.wgsl");
 /// Puts a finished UI layer on a target that blends in linear light.
 pub const COMPOSITE: &str = module!("composite.wgsl", "fullscreen.wgsl", "srgb.wgsl");
 /// The player's 3D scene.

@@ -1,4 +1,4 @@
-// The UI pass: one instanced pipeline for boxes, shadows, sprites and glyphs.
+// The UI pass: one instanced pipeline for boxes, shadows, sprites and glyphs. `plain.wgsl` and `styled.wgsl` enter it.
 // The records and their constants are documented in hudlight-draw-list.
 
 // Off, it leaves out blurs, rings and lone textures. Few frames have any, and a software rasteriser pays for every
@@ -8,14 +8,18 @@ override is_general: bool = true;
 const SHAPE_EMPTY = 0u;
 const SHAPE_BOX = 1u;
 const SHAPE_SPRITE = 2u;
-const SHAPE_GLYPH = 4u;
-const SHAPE_ALIGNED_GLYPH = 5u;
+const SHAPE_RECT = 4u;
+const SHAPE_MARK = 5u;
+const SHAPE_GLYPH = 6u;
+const SHAPE_ALIGNED_GLYPH = 7u;
 
 const SOURCE_MASK_ATLAS = 1u;
 const SOURCE_COLOR_ATLAS = 2u;
 const SOURCE_MASK_TEXTURE = 3u;
 
-const PLACEMENTS_PER_ROW = 256u;
+const RECORDS_PER_ROW = 256u;
+const EVERYWHERE = vec4(-1e30, -1e30, 1e30, 1e30);
+
 // In standard deviations. Past this a Gaussian leaves less than half a colour step.
 const BLUR_REACH = 3.0;
 
@@ -70,16 +74,20 @@ struct Varyings {
 }
 
 fn load_placement(index: u32) -> Placement {
-    let texel = vec2u(index % PLACEMENTS_PER_ROW * 3u, index / PLACEMENTS_PER_ROW);
+    let texel = vec2u(index % RECORDS_PER_ROW * 3u, index / RECORDS_PER_ROW);
     let axes = textureLoad(placements, texel, 0);
     let points = textureLoad(placements, texel + vec2u(1u, 0u), 0);
     let frame = textureLoad(placements, texel + vec2u(2u, 0u), 0);
     return Placement(mat2x2f(axes.xy, axes.zw), points.xy, points.zw, frame);
 }
 
-@vertex
-fn vertex(@builtin(vertex_index) index: u32, quad: Quad) -> Varyings {
-    let placement = load_placement(quad.indices.x);
+fn source_size(source: u32) -> vec2f {
+    let of_atlas = select(view.atlas_sizes.zw, view.atlas_sizes.xy, source == SOURCE_MASK_ATLAS);
+    return select(of_atlas, lone_info.size, source >= SOURCE_MASK_TEXTURE);
+}
+
+// One corner of a quad, kept within `limits` in the element's space.
+fn place_corner(index: u32, quad: Quad, placement: Placement, limits: vec4f) -> Varyings {
     let shape = quad.indices.y & 0xffu;
     let source = (quad.indices.y >> 8u) & 0xffu;
     let is_far = vec2((index & 1u) != 0u, (index & 2u) != 0u);
@@ -128,14 +136,13 @@ fn vertex(@builtin(vertex_index) index: u32, quad: Quad) -> Varyings {
         outline = mapped + 4.0 * vec4(-fringe - 1.0, fringe + 1.0);
     }
 
-    let point = select(covered.xy, covered.zw, is_far);
+    let point = min(max(select(covered.xy, covered.zw, is_far), limits.xy), limits.zw);
     let texels_per_unit = (mapped_texels.zw - mapped_texels.xy) / max(mapped.zw - mapped.xy, vec2(1e-6));
     let texel = mapped_texels.xy + (point - mapped.xy) * texels_per_unit;
-    var texture_size = select(view.atlas_sizes.zw, view.atlas_sizes.xy, source == SOURCE_MASK_ATLAS);
+    let texture_size = source_size(source);
     out.paint.z = f32(source);
     out.paint.w = f32(quad.indices.y >> 16u);
     if source >= SOURCE_MASK_TEXTURE {
-        texture_size = lone_info.size;
         // As in browsers, the less shrunken axis picks the level.
         let shrinkage = texels_per_unit / max(density, vec2(1e-6));
         out.paint.w = log2(max(min(shrinkage.x, shrinkage.y), 1.0));
@@ -206,8 +213,7 @@ fn sample_lone(uv: vec2f, level: f32) -> vec4f {
     return saturate(vec4(encoded * select(1.0, texel.a, lone_info.has_straight_alpha != 0u), texel.a));
 }
 
-@fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
+fn shade(in: Varyings) -> vec4f {
     let source = u32(in.paint.z);
     let uv = min(max(in.point.zw, in.uv_bounds.xy), in.uv_bounds.zw);
     if source == SOURCE_MASK_ATLAS {

@@ -8,7 +8,7 @@ fn sliding() -> Harness {
     let mut ui = Harness::new();
     let clip = UIClip::new("once", 2.0).track("", Prop::X, [(0.5, 0.0), (1.5, 100.0)]).track(
         "part",
-        Prop::ColorG,
+        Prop::COLOR_G,
         [(0.0, 1.0), (2.0, 0.0)],
     );
     ui.add_clip(UIClip { name: "loop".into(), ..clip.clone().looping() });

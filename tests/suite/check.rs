@@ -40,7 +40,7 @@ fn names_that_lead_nowhere() {
     assert_finds(Element::new("A", UINode::label("a").font("Comic")), &["no font family"]);
     assert_finds(Element::new("A", UINode::label("a")).playing("spin"), &["no clip is named \"spin\""]);
     assert_finds(Element::new("A", UINode::label("a").press_with("B")), &["pressWith names \"B\""]);
-    assert_finds(Element::group("A").navigation(UINavigation::default().up("B")), &["UINavigation.up names \"B\""]);
+    assert_finds(Element::group("A").with(UINavigation::default().up("B")), &["UINavigation.up names \"B\""]);
 }
 
 #[test]

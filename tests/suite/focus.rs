@@ -42,7 +42,7 @@ fn tab_goes_round_in_scene_order_past_what_cannot_be_used() {
     let mut ui = grid();
     ui.hide("01");
     ui.edit("11", |node| node.x = 900.0);
-    ui.edit_navigation("02", |navigation| navigation.focusable = false);
+    ui.modify("02", |navigation: &mut UINavigation| navigation.focusable = false);
     assert_eq!(walk(&mut ui, "Tab Tab Tab Tab Shift+Tab Shift+Tab Alt+Tab"), "00,10,12,00,12,10,10");
 }
 
@@ -53,7 +53,7 @@ fn arrows_go_by_position_unless_a_name_overrides_them() {
         walk(&mut ui, "ArrowUp ArrowRight ArrowDown ArrowDown ArrowRight ArrowUp ArrowRight"),
         "00,01,11,11,12,02,02"
     );
-    ui.edit_navigation("02", |navigation| *navigation = UINavigation::default().right("10").left("Gone"));
+    ui.modify("02", |navigation: &mut UINavigation| *navigation = UINavigation::default().right("10").left("Gone"));
     assert_eq!(walk(&mut ui, "ArrowLeft ArrowRight ArrowRight"), "01,02,10");
 }
 
@@ -107,7 +107,7 @@ fn focus_stays_in_a_card_and_returns_when_it_closes() {
                 "backdrop with a handler" => ui.on_press(backdrop, |_, _| {}),
                 _ => {
                     ui.edit(&backdrop, |node| node.kind = Kind::Button);
-                    ui.edit_navigation(&backdrop, |navigation| navigation.focusable = false);
+                    ui.modify(&backdrop, |navigation: &mut UINavigation| navigation.focusable = false);
                 }
             }
         }
@@ -151,7 +151,7 @@ fn focus_follows_a_button_into_another_variant_and_not_into_another_screen() {
 fn autofocus_acts_once_and_back_clicks_its_button_or_tells_the_game() {
     let mut ui = grid();
     ui.spawn(card("A", UIScreen::new().modal(true)));
-    ui.edit_navigation("A no", |navigation| *navigation = UINavigation::default().autofocus(true).back(true));
+    ui.modify("A no", |navigation: &mut UINavigation| *navigation = UINavigation::default().autofocus(true).back(true));
     assert!(!ui.input(Input::Navigate(Navigation::Back)));
     assert_eq!(ui.take_events()[0].kind, UiEventKind::Back);
     ui.on_back(|ui, _| _ = ui.show_screen("A"));
@@ -231,7 +231,7 @@ fn a_modal_screen_takes_focus_afresh_each_time_it_opens() {
     ui.spawn(card("A", UIScreen::new().modal(true)));
     ui.on_back(|ui, _| _ = ui.toggle_screen("A"));
     assert_eq!(walk(&mut ui, "Escape Tab Escape Escape Escape"), "A yes,A no,-,A yes,-");
-    ui.edit_navigation("A no", |navigation| navigation.autofocus = true);
+    ui.modify("A no", |navigation: &mut UINavigation| navigation.autofocus = true);
     assert_eq!(walk(&mut ui, "Escape Tab Escape Escape"), "A no,A yes,-,A no");
 }
 
@@ -251,7 +251,7 @@ fn focus_keeps_its_row_when_a_list_is_rebuilt() {
 #[test]
 fn back_clicks_a_button_that_cannot_take_focus() {
     let mut ui = grid();
-    ui.edit_navigation("11", |it| *it = UINavigation::default().back(true).autofocus(true).focusable(false));
+    ui.modify("11", |it: &mut UINavigation| *it = UINavigation::default().back(true).autofocus(true).focusable(false));
     ui.key("Escape");
     assert_eq!((clicks(&mut ui), ui.focused()), (vec!["11".into()], None));
 }

@@ -121,7 +121,7 @@ fn the_style_of_a_node_is_a_pure_function() {
     let style = ui_node_style(&UINode::button("Go").size(0.5, 40.0), &context);
     assert_eq!([style.horizontal.size, style.vertical.size], [Length::Fraction(0.5), Length::Pixels(80.0)]);
     assert_eq!(style.background.unwrap().surface, Surface::Fill { radius: 16.0 });
-    assert_eq!(style.label.unwrap().padding, Vec2::new(32.0, 16.0));
+    assert_eq!(style.label.unwrap().padding, [16.0, 32.0].into());
 }
 
 #[test]

@@ -14,11 +14,14 @@
 //! ```
 
 mod composite;
+mod layers;
 mod lone;
 mod mirror;
 mod offscreen;
+mod pass;
 mod pipeline;
 mod renderer;
+mod styled;
 
 pub use hudlight_draw_list::{DrawList, HostTexture};
 pub use lone::Alpha;

@@ -1,6 +1,6 @@
 //! The GPU's copies of a draw list's tracked parts. Each grows when it must, and takes only the ranges that changed.
 
-use hudlight_draw_list::{Atlas, Format, Placement, Quad, Revision, Tracked};
+use hudlight_draw_list::{Atlas, Format, Quad, Revision, Tracked};
 use wgpu::{Device, Queue, TextureUsages};
 
 use crate::pipeline::{texture, texture_format};
@@ -73,36 +73,38 @@ impl QuadBuffer {
     }
 }
 
-pub(crate) struct PlacementTable {
+/// Records in a texture, because phones may lack storage buffers.
+pub(crate) struct Table<T> {
     pub view: wgpu::TextureView,
     seen: Revision,
+    records: std::marker::PhantomData<T>,
 }
 
-impl PlacementTable {
+impl<T: bytemuck::Pod> Table<T> {
     /// As in `ui.wgsl`.
     const PER_ROW: usize = 256;
-    const TEXELS_EACH: usize = size_of::<Placement>() / 16;
+    const TEXELS_EACH: usize = size_of::<T>().div_ceil(16);
 
-    pub fn new(device: &Device, rows: u32) -> Self {
+    pub fn new(device: &Device, format: wgpu::TextureFormat, rows: u32) -> Self {
         let size = [(Self::PER_ROW * Self::TEXELS_EACH) as u32, rows, 1];
-        let texture = texture(device, "hudlight placements", size, wgpu::TextureFormat::Rgba32Float, SAMPLED);
-        Self { view: texture.create_view(&Default::default()), seen: Revision::default() }
+        let view = texture(device, "hudlight table", size, format, SAMPLED).create_view(&Default::default());
+        Self { view, seen: Revision::default(), records: std::marker::PhantomData }
     }
 
     /// Returns whether the texture was replaced.
-    pub fn update(&mut self, placements: &Tracked<Placement>, uploader: &mut Uploader) -> Result<bool, RenderError> {
-        let (rows, limit) = (placements.len().div_ceil(Self::PER_ROW) as u32, uploader.limits.max_texture_dimension_2d);
+    pub fn update(&mut self, records: &Tracked<T>, uploader: &mut Uploader) -> Result<bool, RenderError> {
+        let (rows, limit) = (records.len().div_ceil(Self::PER_ROW) as u32, uploader.limits.max_texture_dimension_2d);
         let has_grown = rows > self.view.texture().height();
         if has_grown {
-            within("the number of entities", placements.len() as u64, u64::from(limit) * Self::PER_ROW as u64)?;
-            *self = Self::new(uploader.device, (rows + rows / 2).min(limit));
+            within("the number of entities", records.len() as u64, u64::from(limit) * Self::PER_ROW as u64)?;
+            *self = Self::new(uploader.device, self.view.texture().format(), (rows + rows / 2).min(limit));
         }
-        for mut range in placements.changed_since(self.seen, WRITE_COST / size_of::<Placement>()) {
+        for mut range in records.changed_since(self.seen, WRITE_COST / size_of::<T>()) {
             // A write is a rectangle: whole rows, and then part of one.
             if range.start / Self::PER_ROW != (range.end - 1) / Self::PER_ROW {
                 range.start -= range.start % Self::PER_ROW;
             }
-            let (whole_rows, rest) = placements[range.clone()].split_at(range.len() - range.len() % Self::PER_ROW);
+            let (whole_rows, rest) = records[range.clone()].split_at(range.len() - range.len() % Self::PER_ROW);
             for (start, part) in [(range.start, whole_rows), (range.end - rest.len(), rest)] {
                 let corner =
                     [start % Self::PER_ROW * Self::TEXELS_EACH, start / Self::PER_ROW, 0].map(|edge| edge as u32);
@@ -112,7 +114,7 @@ impl PlacementTable {
                 }
             }
         }
-        self.seen = placements.revision();
+        self.seen = records.revision();
         Ok(has_grown)
     }
 }

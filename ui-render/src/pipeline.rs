@@ -64,6 +64,10 @@ pub(crate) const QUADS: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Uint16x4, 2 => Unorm8x4, 3 => Float32, 4 => Uint32x2],
 };
 
+pub(crate) fn blended(format: TextureFormat) -> wgpu::ColorTargetState {
+    wgpu::ColorTargetState { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..format.into() }
+}
+
 /// From a module with one vertex and one fragment entry point: a pipeline for each set of override constants.
 pub(crate) fn pipelines<const N: usize>(
     device: &Device,

@@ -1,13 +1,11 @@
-use std::ops::Range;
+use hudlight_draw_list::{DrawList, HostTexture};
+use wgpu::{Device, Queue, TextureFormat, TextureView};
 
-use hudlight_draw_list::{DrawList, Format, HostTexture};
-use wgpu::{BindingResource, Device, Queue, ShaderStages, TextureFormat, TextureView, TextureViewDimension};
-
+use crate::RenderError;
 use crate::composite::Compositor;
-use crate::lone::{Alpha, LoneTextures, is_linear};
-use crate::mirror::{AtlasTexture, PlacementTable, QuadBuffer, Uploader};
-use crate::pipeline::{QUADS, UNIFORM, begin_pass, group, group_layout, pipelines, sampled};
-use crate::{RenderError, within};
+use crate::lone::{Alpha, is_linear};
+use crate::pass::Pass;
+use crate::pipeline::begin_pass;
 
 /// What one frame asked of the GPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,6 +49,12 @@ impl Renderer {
         Self { format, compositor, pass }
     }
 
+    /// Compiles the pipeline for borders, gradients, clips and translucent groups now, as on a loading screen. Otherwise the
+    /// first frame that has one waits for that, and a UI with none never does.
+    pub fn warm_up(&mut self) {
+        self.pass.warm_up();
+    }
+
     /// Draws `list` over what `target` holds, from its top left corner. The two need not be the same size.
     pub fn render(
         &mut self,
@@ -73,7 +77,8 @@ impl Renderer {
         Ok(stats)
     }
 
-    /// The first half of [`render`](Self::render): uploads what changed in `list`.
+    /// The first half of [`render`](Self::render): uploads what changed in `list`, and draws its translucent groups
+    /// apart, in commands that it submits itself.
     pub fn prepare(&mut self, list: &DrawList) -> Result<FrameStats, RenderError> {
         self.pass.prepare(list)
     }
@@ -99,137 +104,5 @@ impl Renderer {
     /// Lets go of a host's texture. Elements that still show it draw nothing.
     pub fn unregister_texture(&mut self, texture: HostTexture) {
         self.pass.lone.unregister(texture);
-    }
-}
-
-/// The UI pipeline, and all that it reads.
-struct Pass {
-    device: Device,
-    queue: Queue,
-    limits: wgpu::Limits,
-    /// By `is_general` in `ui.wgsl`. Both are made at the start, so that no frame waits for a compiler.
-    pipelines: [wgpu::RenderPipeline; 2],
-    layout: wgpu::BindGroupLayout,
-    sampler: wgpu::Sampler,
-    /// `View` in `ui.wgsl`, and its buffer.
-    view: ([[f32; 2]; 4], wgpu::Buffer),
-    quads: QuadBuffer,
-    placements: PlacementTable,
-    masks: AtlasTexture,
-    colors: AtlasTexture,
-    lone: LoneTextures,
-    /// Dropped when a texture in it is replaced.
-    group: Option<wgpu::BindGroup>,
-    draws: Vec<(Range<u32>, wgpu::BindGroup)>,
-    is_general: bool,
-}
-
-impl Pass {
-    fn new(device: &Device, queue: &Queue, format: TextureFormat) -> Self {
-        let atlas = (ShaderStages::FRAGMENT, sampled(TextureViewDimension::D2Array, true));
-        let layout = group_layout(
-            device,
-            &[
-                (ShaderStages::VERTEX, UNIFORM),
-                (ShaderStages::VERTEX, sampled(TextureViewDimension::D2, false)),
-                atlas,
-                atlas,
-                (ShaderStages::FRAGMENT, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
-            ],
-        );
-        let lone = LoneTextures::new(device);
-        let target =
-            wgpu::ColorTargetState { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..format.into() };
-        let view = device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("hudlight view"),
-            size: size_of::<[[f32; 2]; 4]>() as u64,
-            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
-        Self {
-            device: device.clone(),
-            queue: queue.clone(),
-            limits: device.limits(),
-            pipelines: pipelines(
-                device,
-                hudlight_shaders::UI,
-                &[Some(&layout), Some(&lone.layout)],
-                &[Some(QUADS)],
-                target,
-                [&[("is_general", 0.0)], &[]],
-            ),
-            layout,
-            sampler: device.create_sampler(&wgpu::SamplerDescriptor {
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                ..Default::default()
-            }),
-            view: (Default::default(), view),
-            quads: QuadBuffer::new(device, 4096),
-            placements: PlacementTable::new(device, 1),
-            masks: AtlasTexture::new(device, Format::Mask, 0),
-            colors: AtlasTexture::new(device, Format::Color, 0),
-            lone,
-            group: None,
-            draws: Vec::new(),
-            is_general: false,
-        }
-    }
-
-    fn prepare(&mut self, list: &DrawList) -> Result<FrameStats, RenderError> {
-        let mut stats = FrameStats::default();
-        self.draws.clear();
-        if list.size.contains(&0) {
-            return Ok(stats);
-        }
-        within("the view's longer side", list.size[0].max(list.size[1]), self.limits.max_texture_dimension_2d)?;
-
-        let uploader =
-            &mut Uploader { device: &self.device, queue: &self.queue, limits: &self.limits, stats: &mut stats };
-        self.quads.update(&list.quads, uploader)?;
-        if self.placements.update(&list.placements, uploader)?
-            | self.masks.update(&list.masks, uploader)
-            | self.colors.update(&list.colors, uploader)
-        {
-            self.group = None;
-        }
-        self.lone.update(&list.textures, uploader);
-        let view = [list.size.map(|side| side as f32), [0.0; 2], self.masks.page_size(), self.colors.page_size()];
-        if std::mem::replace(&mut self.view.0, view) != view {
-            uploader.write_buffer(&self.view.1, 0, bytemuck::cast_slice(&view));
-        }
-        self.group.get_or_insert_with(|| {
-            let [placements, masks, colors] =
-                [&self.placements.view, &self.masks.view, &self.colors.view].map(BindingResource::TextureView);
-            group(
-                &self.device,
-                &self.layout,
-                [self.view.1.as_entire_binding(), placements, masks, colors, BindingResource::Sampler(&self.sampler)],
-            )
-        });
-
-        self.is_general = list.costly_boxes > 0 || list.batches.iter().any(|batch| batch.texture.is_some());
-        self.draws.extend(
-            list.batches
-                .iter()
-                .map(|batch| (batch.quads.clone(), self.lone.group(batch.texture, &list.textures).clone())),
-        );
-        Ok(FrameStats { draw_calls: self.draws.len() as u32, quads: list.quads.len() as u32, ..stats })
-    }
-
-    fn paint(&self, pass: &mut wgpu::RenderPass) {
-        if self.draws.is_empty() {
-            return;
-        }
-        // A viewport may reach past its target, so this both clips to the view and spares us the target's size.
-        let [width, height] = self.view.0[0];
-        pass.set_viewport(0.0, 0.0, width, height, 0.0, 1.0);
-        pass.set_pipeline(&self.pipelines[usize::from(self.is_general)]);
-        pass.set_bind_group(0, self.group.as_ref(), &[]);
-        pass.set_vertex_buffer(0, self.quads.buffer.slice(..));
-        for (quads, texture) in &self.draws {
-            pass.set_bind_group(1, texture, &[]);
-            pass.draw(0..4, quads.clone());
-        }
     }
 }

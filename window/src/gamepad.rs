@@ -32,6 +32,9 @@ fn meaning(event: EventType) -> Option<Navigation> {
         EventType::ButtonPressed(Button::East, _) => Navigation::Back,
         EventType::ButtonPressed(Button::LeftTrigger, _) => Navigation::Previous,
         EventType::ButtonPressed(Button::RightTrigger, _) => Navigation::Next,
+        EventType::ButtonPressed(Button::West, _) => Navigation::Grab,
+        EventType::ButtonPressed(Button::LeftTrigger2, _) => Navigation::PageUp,
+        EventType::ButtonPressed(Button::RightTrigger2, _) => Navigation::PageDown,
         _ => return None,
     })
 }

@@ -38,7 +38,10 @@ pub(crate) fn key(event: &winit::event::KeyEvent, modifiers: Modifiers) -> Input
 /// The text that a key types. Shortcuts, Tab and Enter type none.
 pub(crate) fn typed(event: &WindowEvent, modifiers: Modifiers) -> Option<Input> {
     let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else { return None };
-    let is_typing = event.state.is_pressed() && !modifiers.intersects(Modifiers::CONTROL | Modifiers::META);
+    // Control with Alt is how Windows reports AltGr.
+    let is_shortcut = modifiers.intersects(Modifiers::CONTROL | Modifiers::META)
+        && !modifiers.contains(Modifiers::CONTROL | Modifiers::ALT);
+    let is_typing = event.state.is_pressed() && !is_shortcut;
     let text = event.text.as_ref().filter(|text| is_typing && !text.chars().any(char::is_control))?;
     Some(Input::Text(text.as_str().into()))
 }

@@ -1,5 +1,5 @@
-//! Connects a Hudlight [`Ui`] to a winit window: its size and scale, pointers, keys, the cursor and the time. With their
-//! features, `ScreenReader` and `watch_gamepads` connect those too.
+//! Connects a Hudlight [`Ui`] to a winit window: its size and scale, pointers, keys, input methods, the clipboard, the
+//! cursor and the time. With their features, `ScreenReader` and `watch_gamepads` connect those too.
 //!
 //! ```no_run
 //! # use {hudlight_engine::Ui, winit::{event::WindowEvent, event_loop::ActiveEventLoop, window::Window}};
@@ -14,6 +14,7 @@
 //! # }
 //! ```
 
+mod clipboard;
 #[cfg(feature = "gamepad")]
 mod gamepad;
 mod keyboard;
@@ -25,14 +26,14 @@ use std::time::{Duration, Instant};
 
 #[cfg(feature = "gamepad")]
 pub use gamepad::watch_gamepads;
-use hudlight_engine::{Cursor, Input, Modifiers, Phase, Rect, Ui, Vec2, View};
+use hudlight_engine::{Cursor, Input, Modifiers, Phase, Rect, TextInput, Ui, Vec2, View};
 #[cfg(feature = "screen-reader")]
 pub use screen_reader::ScreenReader;
 pub use stick::Stick;
-use winit::dpi::{PhysicalPosition, PhysicalSize};
+use winit::dpi::{LogicalPosition, LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event::{Ime, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::event_loop::ControlFlow;
-use winit::window::{CursorIcon, Window};
+use winit::window::{CursorIcon, ImePurpose, Window};
 
 /// What one window has told a UI so far.
 #[derive(Debug)]
@@ -44,6 +45,8 @@ pub struct WindowLink {
     mouse: Option<PhysicalPosition<f64>>,
     modifiers: Modifiers,
     cursor: Cursor,
+    text_input: Option<TextInput>,
+    clipboard: clipboard::Clipboard,
     /// The time that the UI has been advanced to.
     clock: Instant,
     is_asleep: bool,
@@ -64,6 +67,8 @@ impl WindowLink {
             mouse: None,
             modifiers: Modifiers::empty(),
             cursor: Cursor::Default,
+            text_input: None,
+            clipboard: Default::default(),
             clock: Instant::now(),
             is_asleep: false,
         };
@@ -103,7 +108,15 @@ impl WindowLink {
             _ => {}
         }
         let inputs = [self.input(event), keyboard::typed(event, self.modifiers)];
-        inputs.into_iter().flatten().fold(false, |was_taken, input| deliver(ui, input) | was_taken)
+        if matches!(&inputs[0], Some(Input::Key(key)) if key.shortcut() == Some('v') || key.key == "Insert")
+            && ui.text_input().is_some()
+            && let Some(text) = self.clipboard.read()
+        {
+            ui.set_clipboard(text);
+        }
+        let is_taken = inputs.into_iter().flatten().fold(false, |was_taken, input| deliver(ui, input) | was_taken);
+        ui.take_copied().into_iter().for_each(|text| self.clipboard.write(text));
+        is_taken
     }
 
     /// Brings the UI's time up to now. Call it before changing a sleeping UI from outside a window event.
@@ -118,11 +131,35 @@ impl WindowLink {
         self.clock = Instant::now();
     }
 
-    /// Shows a hand over buttons. It leaves the cursor alone while nothing changes, so a game can set its own.
+    /// Shows a hand over controls and an I-beam over text, and lets an input method work in the focused field. It leaves the
+    /// window alone while nothing changes, so a game can set its own cursor.
     pub fn update_cursor(&mut self, ui: &mut Ui, window: &Window) {
         let cursor = ui.cursor();
         if std::mem::replace(&mut self.cursor, cursor) != cursor {
-            window.set_cursor(if cursor == Cursor::Pointer { CursorIcon::Pointer } else { CursorIcon::Default });
+            window.set_cursor(match cursor {
+                Cursor::Pointer => CursorIcon::Pointer,
+                Cursor::Text => CursorIcon::Text,
+                Cursor::Grab => CursorIcon::Grab,
+                Cursor::Grabbing => CursorIcon::Grabbing,
+                _ => CursorIcon::Default,
+            });
+        }
+
+        // An input method would show and remember a password. On a phone, allowing one is what brings up the keyboard.
+        let new =
+            ui.text_input().filter(|input| !input.is_password || cfg!(any(target_os = "android", target_os = "ios")));
+        let old = std::mem::replace(&mut self.text_input, new);
+        if old.is_some() != new.is_some() {
+            window.set_ime_allowed(new.is_some());
+        }
+        if let Some(TextInput { caret, is_password, .. }) = new.filter(|_| new != old) {
+            let Rect { x, y, w, .. } = self.viewport();
+            let scale = self.emulated.map_or(1.0, |view| w / view.size.x);
+            window.set_ime_purpose(if is_password { ImePurpose::Password } else { ImePurpose::Normal });
+            window.set_ime_cursor_area(
+                LogicalPosition::new(x + caret.x * scale, y + caret.y * scale),
+                LogicalSize::new(1.0, caret.h * scale),
+            );
         }
     }
 
@@ -199,6 +236,9 @@ impl WindowLink {
                 Some(keyboard::key(event, self.modifiers))
             }
             WindowEvent::Ime(Ime::Commit(ref text)) => Some(Input::Text(text.into())),
+            WindowEvent::Ime(Ime::Preedit(ref text, caret)) => {
+                Some(Input::Composition { text: text.into(), caret: caret.map(|(_, end)| end) })
+            }
             WindowEvent::Focused(false) => Some(Input::FocusLost),
             _ => None,
         }

@@ -74,10 +74,10 @@ pub const SCENARIOS: &[Scenario] = &[
         size: 1000,
         build: |ui, size| {
             let there_and_back = |from, to| [(0.0, from), (0.5, to), (1.0, from)];
-            let clip = UIClip::new("pulse", 1.0).looping().track("", Prop::Opacity, there_and_back(1.0, 0.3));
-            ui.add_clip(clip.track("", Prop::Rotation, there_and_back(-20.0, 20.0)).track(
+            let clip = UIClip::new("pulse", 1.0).looping().track("", Prop::OPACITY, there_and_back(1.0, 0.3));
+            ui.add_clip(clip.track("", Prop::ROTATION, there_and_back(-20.0, 20.0)).track(
                 "",
-                Prop::ScaleX,
+                Prop::SCALE_X,
                 there_and_back(1.0, 0.7),
             ));
             Ok(grid(size, |_, cell| UINode::panel().size(cell.x * 0.7, cell.y * 0.7))

@@ -52,7 +52,10 @@ impl SceneFonts<'_> {
             FontFamily::Named(name) if self.0.has_family(name) => Some(name.as_str()),
             _ => None,
         });
-        self.0.fallback_order(named.unwrap_or(""), font.weight()).into_iter().map(|key| usvg::FontKey(key.face.into()))
+        self.0
+            .fallback_order(named.unwrap_or(""), font.weight(), false)
+            .into_iter()
+            .map(|key| usvg::FontKey(key.face.into()))
     }
 }
 

@@ -87,6 +87,15 @@ impl KeyEvent {
         Ok(Self { key, code, state, modifiers })
     }
 
+    /// The letter of a shortcut such as Control+C or Command+C. In a layout with no Latin letters, it goes by the key's place.
+    pub fn shortcut(&self) -> Option<char> {
+        // Control with Alt is how Windows reports AltGr, which types.
+        let is_command =
+            self.modifiers.intersects(Modifiers::CONTROL | Modifiers::META) && !self.modifiers.contains(Modifiers::ALT);
+        let letter = if self.key.is_ascii() { &self.key } else { self.code.strip_prefix("Key")? };
+        letter.to_ascii_lowercase().parse().ok().filter(|_| is_command && self.state != KeyState::Up)
+    }
+
     pub(crate) fn navigation(&self) -> Option<Navigation> {
         Some(match (self.key.as_str(), self.state) {
             (" ", KeyState::Up) => Navigation::Release,
@@ -98,6 +107,11 @@ impl KeyEvent {
             ("ArrowDown", _) => Navigation::Down,
             ("ArrowLeft", _) => Navigation::Left,
             ("ArrowRight", _) => Navigation::Right,
+            ("PageUp", _) => Navigation::PageUp,
+            ("PageDown", _) => Navigation::PageDown,
+            ("Home", _) => Navigation::Start,
+            ("End", _) => Navigation::End,
+            ("Enter", KeyState::Down) if self.modifiers.contains(Modifiers::SHIFT) => Navigation::Grab,
             // A held key must not click its way on through the menus that it opens.
             ("Enter", KeyState::Down) => Navigation::Activate,
             (" ", KeyState::Down) => Navigation::Press,

@@ -1,10 +1,11 @@
 //! What goes in from the player, and what comes out to the game: plain values.
 
+mod event;
 mod key;
 
+pub use event::{TextInput, UiEvent, UiEventKind, WidgetState, WidgetValue};
 use glam::Vec2;
 pub use key::{KeyEvent, KeyState, Modifiers};
-use legion::Entity;
 use smol_str::SmolStr;
 
 /// Something that the player did. Positions are in CSS px, from the view's top left corner.
@@ -27,12 +28,19 @@ pub enum Input {
         /// Whether it went down.
         is_down: bool,
     },
-    /// The wheel, rightward and downward. It too is the UI's over a button.
+    /// The wheel, rightward and downward. It scrolls what is under the mouse, and is the UI's over anything that takes presses.
     Wheel(Vec2),
     /// A key. Tab, the arrows, Enter, Space and Escape navigate.
     Key(KeyEvent),
     /// What was typed.
     Text(SmolStr),
+    /// What an input method has so far, in place of what it had. It ends with an empty one, or with the [`Text`](Self::Text).
+    Composition {
+        /// It is shown at the caret, underlined.
+        text: SmolStr,
+        /// Where in it the caret is, in bytes.
+        caret: Option<usize>,
+    },
     /// From a gamepad, or anything else that is not a keyboard.
     Navigate(Navigation),
     /// The window lost focus. Every press ends, without a click.
@@ -80,26 +88,48 @@ pub enum Phase {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Navigation {
-    /// Focuses the next button in scene order.
+    /// Focuses the next control in scene order.
     Next,
     /// Focuses the one before.
     Previous,
-    /// Focuses the nearest button above.
+    /// Focuses the nearest control above.
     Up,
-    /// Focuses the nearest button below.
+    /// Focuses the nearest control below.
     Down,
-    /// Focuses the nearest button to the left.
+    /// Focuses the nearest control to the left.
     Left,
-    /// Focuses the nearest button to the right.
+    /// Focuses the nearest control to the right.
     Right,
-    /// Clicks the focused button.
+    /// Clicks the focused control.
     Activate,
-    /// Holds the focused button down.
+    /// Holds the focused control down.
     Press,
     /// Lets go of it, which clicks it if it still has focus.
     Release,
+    /// Picks the focused element up, or drops what is carried.
+    Grab,
+    /// Scrolls back by a view's height.
+    PageUp,
+    /// Scrolls on by a view's height.
+    PageDown,
+    /// Goes to the start of a slider or a scroll view.
+    Start,
+    /// Goes to the end of one.
+    End,
     /// Leaves a menu: see [`Ui::on_back`](crate::Ui::on_back).
     Back,
+}
+
+impl Navigation {
+    pub(crate) fn direction(self) -> Option<Vec2> {
+        match self {
+            Self::Up => Some(Vec2::NEG_Y),
+            Self::Down => Some(Vec2::Y),
+            Self::Left => Some(Vec2::NEG_X),
+            Self::Right => Some(Vec2::X),
+            _ => None,
+        }
+    }
 }
 
 /// The shape that the mouse cursor should have.
@@ -111,44 +141,10 @@ pub enum Cursor {
     Default,
     /// A pointing hand.
     Pointer,
-}
-
-/// Something that happened to an element.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct UiEvent {
-    /// What.
-    pub kind: UiEventKind,
-    /// The element's name.
-    pub name: SmolStr,
-    /// The element. `None` for the back action, and when [`Ui::fire`](crate::Ui::fire) named no button.
-    pub entity: Option<Entity>,
-    /// `None` when no pointer caused it. It is then placed in the middle of the element.
-    pub pointer: Option<PointerId>,
-    /// Where in the view, in CSS px.
-    pub position: Vec2,
-    /// Where in the element's own box, from (0, 0) at its top left to (1, 1).
-    pub local: Vec2,
-}
-
-/// The kinds of [`UiEvent`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum UiEventKind {
-    /// A pointer went down on it.
-    Pressed,
-    /// That pointer was let go or cancelled, wherever it was. It comes before any click.
-    Released,
-    /// That pointer was let go over it.
-    Clicked,
-    /// The mouse came over it.
-    Entered,
-    /// The mouse is no longer over it.
-    Left,
-    /// It gained focus.
-    Focused,
-    /// It lost focus.
-    Blurred,
-    /// The back action, when no button was there to take it. It has no element.
-    Back,
+    /// An I-beam.
+    Text,
+    /// An open hand.
+    Grab,
+    /// A closed one.
+    Grabbing,
 }

@@ -4,7 +4,7 @@ use glam::{Affine2, Mat2, Vec2};
 
 use super::{Layout, NodeStyle, Press, Rect, View, units};
 use crate::model::Change;
-use crate::tree::{Dirty, Slot, SlotVec, Tree};
+use crate::tree::{Dirty, Slot, SlotVec, Traits, Tree};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct LayoutBox {
@@ -15,9 +15,16 @@ pub(crate) struct LayoutBox {
     /// Its unsnapped corner in `space`.
     pub origin: Vec2,
     /// Its corner in the box around it.
-    position: Vec2,
+    pub position: Vec2,
     pub size: Vec2,
-    press: Option<Press>,
+    /// What it turns about, in fractions of its size.
+    pub(super) pivot: Vec2,
+    /// How far what is in it is scrolled.
+    pub scroll: Vec2,
+    /// How far down it is pressed in, or 0.
+    sink: f32,
+    /// Whether the scroll of the box around it moves it.
+    pub is_scrolled: bool,
     pub shown: bool,
     /// Pressed in, itself or with a box around it.
     pub darkened: bool,
@@ -28,38 +35,53 @@ impl LayoutBox {
         Self { size: (view.size * view.dpr).map(units::truncate), shown: true, ..Self::default() }
     }
 
+    /// At its anchor.
     #[inline]
     pub(super) fn new(style: &NodeStyle, size: Vec2, container: &Self) -> Self {
         let room = container.size;
-        let mut placed = Self {
-            position: Vec2::new(style.horizontal.start(room.x, size.x), style.vertical.start(room.y, size.y)),
-            size,
-            transform: style.transform,
-            press: style.press,
-            shown: true,
-            darkened: container.darkened || style.press.is_some(),
-            ..Self::default()
-        };
+        let position = Vec2::new(style.horizontal.start(room.x, size.x), style.vertical.start(room.y, size.y));
+        let mut placed = Self::at(position, style, size, container);
         placed.place_in(container);
         placed
     }
 
+    /// It has yet to be [placed](Self::place_in).
+    #[inline]
+    pub(super) fn at(position: Vec2, style: &NodeStyle, size: Vec2, container: &Self) -> Self {
+        Self {
+            position,
+            size,
+            pivot: Vec2::splat(0.5),
+            transform: style.transform,
+            sink: style.press.map_or(0.0, |press| press.sink),
+            shown: true,
+            darkened: container.darkened || style.press.is_some(),
+            ..Self::default()
+        }
+    }
+
+    /// Its corner in the box around it, as that is scrolled.
+    #[inline]
+    fn corner_in(&self, container: &Self) -> Vec2 {
+        if self.is_scrolled { self.position - container.scroll } else { self.position }
+    }
+
     #[inline]
     pub(super) fn place_in(&mut self, container: &Self) {
-        let origin = container.origin + self.position;
-        (self.space, self.origin) = if self.transform == Mat2::IDENTITY && self.press.is_none() {
+        let origin = container.origin + self.corner_in(container);
+        (self.space, self.origin) = if self.transform == Mat2::IDENTITY && self.sink == 0.0 {
             (container.space, origin)
         } else {
             // A transformed box starts a space of its own, on a whole pixel of the one around it.
-            (container.space * self.transform_at(units::snap(origin), self.press), Vec2::ZERO)
+            (container.space * self.transform_at(units::snap(origin), self.sink), Vec2::ZERO)
         };
     }
 
     /// From inside the box to a space where its untransformed corner is at `corner`.
-    fn transform_at(&self, corner: Vec2, press: Option<Press>) -> Affine2 {
-        let (linear, sink) = press.map_or((self.transform, 0.0), |press| (self.transform * Press::SCALE, press.sink));
-        let centre = self.size / 2.0;
-        Affine2::from_mat2_translation(linear, corner + Vec2::new(0.0, sink) + (centre - linear * centre))
+    fn transform_at(&self, corner: Vec2, sink: f32) -> Affine2 {
+        let linear = if sink == 0.0 { self.transform } else { self.transform * Press::SCALE };
+        let pivot = self.size * self.pivot;
+        Affine2::from_mat2_translation(linear, corner + Vec2::new(0.0, sink) + (pivot - linear * pivot))
     }
 
     fn bounds(&self, to_view: Affine2) -> Rect {
@@ -85,11 +107,27 @@ impl HitIndex {
 
 impl Layout {
     /// From inside a box to the view, in device pixels, with no snapping.
-    fn to_view(&self, tree: &Tree, slot: Slot, with_presses: bool) -> Affine2 {
-        let outward = std::iter::once(slot).chain(tree.links.containers(slot));
-        outward.filter_map(|slot| self.boxes.get(slot)).fold(Affine2::IDENTITY, |inner, placed| {
-            placed.transform_at(placed.position, placed.press.filter(|_| with_presses)) * inner
-        })
+    pub fn to_view(&self, tree: &Tree, slot: Slot, with_presses: bool) -> Affine2 {
+        let mut outward =
+            std::iter::once(slot).chain(tree.links.containers(slot)).filter_map(|slot| self.boxes.get(slot)).peekable();
+        let mut to_view = Affine2::IDENTITY;
+        while let Some(placed) = outward.next() {
+            let corner = outward.peek().map_or(placed.position, |container| placed.corner_in(container));
+            to_view = placed.transform_at(corner, if with_presses { placed.sink } else { 0.0 }) * to_view;
+        }
+        to_view
+    }
+
+    /// Where `point`, in CSS px, lies from the corner of an element's unpressed box, in device pixels.
+    pub fn point_in_box(&self, tree: &Tree, slot: Slot, point: Vec2) -> Vec2 {
+        let inside = self.to_view(tree, slot, false).inverse().transform_point2(point * self.view.dpr);
+        if inside.is_finite() { inside } else { Vec2::ZERO }
+    }
+
+    /// The bounds of an element's unpressed box, in the view or in a box around it, in device pixels.
+    pub fn bounds_in(&self, tree: &Tree, slot: Slot, outer: Option<Slot>) -> Rect {
+        let from_view = outer.map_or(Affine2::IDENTITY, |outer| self.to_view(tree, outer, false).inverse());
+        self.boxes[slot].bounds(from_view * self.to_view(tree, slot, false))
     }
 
     /// The bounds of a showing element, in CSS px.
@@ -101,39 +139,54 @@ impl Layout {
 
     /// Where `point`, in CSS px, lies in an element's unpressed box, which runs from 0 to 1.
     pub fn fraction_of_box(&self, tree: &Tree, slot: Slot, point: Vec2) -> Vec2 {
-        let inside = self.to_view(tree, slot, false).inverse().transform_point2(point * self.view.dpr);
-        Some(inside / self.boxes[slot].size).filter(|fraction| fraction.is_finite()).unwrap_or_default()
+        Some(self.point_in_box(tree, slot, point) / self.boxes[slot].size)
+            .filter(|fraction| fraction.is_finite())
+            .unwrap_or_default()
     }
 
-    /// The topmost element at `point`, in CSS px, among those for which `corner_radius` has an answer.
+    /// Must come before [`hit`](Self::hit).
+    pub fn refresh_hits(&mut self, tree: &Tree) {
+        while let Some((slot, _)) = self.hits.stale.pop() {
+            *self.hits.bounds.reach(slot) = self.bounds_in(tree, slot, None);
+        }
+    }
+
+    /// The topmost element at `point`, in CSS px, among those that are `wanted`. Each has the corners that `radii` gives.
     pub fn hit(
-        &mut self,
+        &self,
         tree: &Tree,
         point: Vec2,
-        corner_radius: impl Fn(&Self, Slot) -> Option<f32>,
+        wanted: impl Fn(Slot) -> bool,
+        radii: impl Fn(&Self, Slot) -> [f32; 4],
     ) -> Option<Slot> {
         if !self.view.rect().contains(point) {
             return None;
         }
-        while let Some((slot, _)) = self.hits.stale.pop() {
-            *self.hits.bounds.reach(slot) = self.boxes[slot].bounds(self.to_view(tree, slot, false));
-        }
+
         let point = point * self.view.dpr;
+        let holds_point = |slot: Slot| {
+            let inside = self.to_view(tree, slot, false).inverse().transform_point2(point);
+            rounded_box_contains(self.boxes[slot].size, radii(self, slot), inside)
+        };
+        let clips = |slot| tree.links.containers(slot).filter(|outer| tree.links[*outer].is(Traits::CLIPS));
         let candidates = self.hits.bounds.iter().filter(|(_, bounds)| bounds.contains(point)).map(|(slot, _)| slot);
         candidates
-            .filter(|&slot| {
-                self.boxes[slot].shown
-                    && corner_radius(self, slot).is_some_and(|radius| {
-                        let inside = self.to_view(tree, slot, false).inverse().transform_point2(point);
-                        rounded_box_contains(self.boxes[slot].size, radius, inside)
-                    })
-            })
+            .filter(|&slot| self.boxes[slot].shown && wanted(slot) && holds_point(slot) && clips(slot).all(holds_point))
             .max_by_key(|&slot| tree.paint_order(slot))
     }
 }
 
-fn rounded_box_contains(size: Vec2, radius: f32, point: Vec2) -> bool {
-    let radius = radius.min(size.min_element() / 2.0);
-    let past_straight_edges = ((point - size / 2.0).abs() - (size / 2.0 - radius)).max(Vec2::ZERO);
-    Rect::between(Vec2::ZERO, size).contains(point) && past_straight_edges.length() <= radius + 1e-3
+/// As in CSS, radii that would overlap all shrink by one factor. They run clockwise from the top left.
+pub(crate) fn fit_radii(radii: [f32; 4], size: Vec2) -> [f32; 4] {
+    let factor = (0..4).map(|side| size[side % 2] / (radii[side] + radii[(side + 1) % 4])).fold(1.0, f32::min);
+    radii.map(|radius| radius * factor)
+}
+
+fn rounded_box_contains(size: Vec2, radii: [f32; 4], point: Vec2) -> bool {
+    let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+    let is_inside = |(corner, radius): (Vec2, f32)| {
+        (radius - (point - corner * size).abs()).cmplt(Vec2::ZERO).any()
+            || (radius - (point - corner * size).abs()).length() <= radius + 1e-3
+    };
+    Rect::between(Vec2::ZERO, size).contains(point) && corners.into_iter().zip(fit_radii(radii, size)).all(is_inside)
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::style::{Align, LabelStyle, NodeStyle};
+use super::style::{Align, LabelStyle};
 use super::units;
+use crate::Overflow;
 use crate::text::{Breaking, Line, ShapedText, break_lines};
 
 pub(crate) struct Label {
@@ -17,55 +18,128 @@ pub(crate) struct Label {
     pub lines: SmallVec<[Line; 1]>,
 }
 
-impl Label {
-    /// Breaks and places the lines, and returns the size of the box: what is `set`, or else what the label needs.
-    fn set(&mut self, style: &LabelStyle, set: [Option<f32>; 2], room: f32) -> Vec2 {
-        let padding = style.padding.map(units::truncate);
-        self.glyph_size = units::glyph_size(style.font_size);
-        let unbroken = units::widen(self.text.widest_paragraph * self.glyph_size);
-        let limit = if style.wrap { set[0].unwrap_or(room) } else { f32::INFINITY };
-        let content_width = unbroken.min(limit - 2.0 * padding.x).max(0.0);
-        // Text that fits is never tried against its own width, where float error could break a line.
-        break_lines(&self.text, self.glyph_size, (content_width < unbroken).then_some(content_width), &mut self.lines);
-
-        let line_height = units::line_height(style.font_size);
-        let extent = Vec2::new(content_width, line_height * self.lines.len() as f32) + 2.0 * padding;
-        let size = Vec2::new(set[0].unwrap_or(extent.x.min(limit)), set[1].unwrap_or(extent.y));
-        let corner =
-            Vec2::new(style.align.place(size.x - extent.x), style.vertical_align.place(size.y - extent.y)) + padding;
-
-        let baseline = corner.y + units::baseline(style.font_size, self.text.ascent_and_descent);
-        for (index, line) in self.lines.iter_mut().enumerate() {
-            let spare = content_width - line.width;
-            // A line that cannot fit keeps its start in the box.
-            let align = match (spare < 0.0, line.right_to_left) {
-                (false, _) => style.align,
-                (true, false) => Align::Start,
-                (true, true) => Align::End,
-            };
-            line.start += Vec2::new(corner.x + align.place(spare), baseline + line_height * index as f32);
-        }
-        size
+impl LabelStyle {
+    pub(super) fn breaking(&self) -> Breaking {
+        if self.wrap { Breaking::BetweenWords } else { Breaking::Never }
     }
 }
 
-/// The size of a box in a container of `room`. If it has text, `label` is set, with glyphs from `shape`.
+impl Label {
+    pub fn new(text: Arc<ShapedText>) -> Self {
+        Self { text, glyph_size: 0.0, lines: SmallVec::new() }
+    }
+
+    /// Breaks and places the lines, and returns the size of the box: what is `set`, or else what the label needs.
+    #[inline]
+    fn set(&mut self, style: &LabelStyle, set: [Option<f32>; 2], room: f32) -> Vec2 {
+        let padding = style.padding.map(units::truncate);
+        let limit = if style.wrap { set[0].unwrap_or(room) } else { f32::INFINITY };
+        let mut content = self.break_at(style, style.font_size, limit - padding.sum().x);
+        if style.overflow != Overflow::Visible {
+            let most = Vec2::new(set[0].unwrap_or(room), set[1].unwrap_or(f32::INFINITY)) - padding.sum();
+            content = self.confine(style, content, most.max(Vec2::ZERO));
+        }
+        let extent = content + padding.sum();
+        let size = Vec2::new(set[0].unwrap_or(extent.x.min(limit)), set[1].unwrap_or(extent.y));
+
+        let mut top = style.vertical_align.place(size.y - extent.y) + padding.top;
+        for line in &mut self.lines {
+            let align = if style.follows_direction && line.right_to_left { Align::End } else { style.align };
+            let (left, spare) = (align.place(size.x - extent.x) + padding.left, content.x - line.width);
+            // A line that cannot fit keeps its start in the box.
+            let align = match (spare < 0.0, line.right_to_left) {
+                (false, _) => align,
+                (true, false) => Align::Start,
+                (true, true) => Align::End,
+            };
+            line.start += Vec2::new(left + align.place(spare), top + line.above);
+            top += line.height;
+        }
+        size
+    }
+
+    /// Makes lines no wider than `limit`, and returns their extent.
+    #[inline]
+    fn break_at(&mut self, style: &LabelStyle, font_size: f32, limit: f32) -> Vec2 {
+        self.glyph_size = units::glyph_size(font_size);
+        let unbroken = units::widen(self.text.widest_paragraph * self.glyph_size);
+        let width = unbroken.min(limit).max(0.0);
+        // Text that fits is never tried against its own width, where float error could break a line.
+        break_lines(&self.text, self.glyph_size, (width < unbroken).then_some(width), &mut self.lines);
+
+        let ascent_and_descent = self.text.ascent_and_descent;
+        let above_and_below = |scale: f32| {
+            let height = units::line_height(font_size * scale, style.line_height);
+            let above = units::baseline(font_size * scale, height, ascent_and_descent);
+            Vec2::new(above, height - above)
+        };
+        let (least, mut height) = (above_and_below(1.0), 0.0);
+        for index in 0..self.lines.len() {
+            let reach = match self.text.is_rich() {
+                true => {
+                    self.text.scales(self.line_bytes(&self.lines[index])).map(above_and_below).fold(least, Vec2::max)
+                }
+                false => least,
+            };
+            (self.lines[index].above, self.lines[index].height) = (reach.x, reach.x + reach.y);
+            height += reach.x + reach.y;
+        }
+        Vec2::new(width, height)
+    }
+
+    /// Shrinks or shortens lines whose extent is `content` to fit in `most`, and returns their new extent.
+    #[cold]
+    fn confine(&mut self, style: &LabelStyle, mut content: Vec2, most: Vec2) -> Vec2 {
+        if style.overflow == Overflow::Ellipsis {
+            let (count, mut bottom) = (self.lines.len(), 0.0);
+            let fitting = self.lines.iter().take_while(|line| {
+                bottom += line.height;
+                bottom <= most.y + 0.5
+            });
+            let kept = fitting.count().max(1);
+            self.lines.truncate(kept);
+            for (index, line) in self.lines.iter_mut().enumerate() {
+                if line.width > most.x + 1.0 / 64.0 || (kept < count && index + 1 == kept) {
+                    line.shorten(&self.text, self.glyph_size, most.x);
+                    content.x = content.x.max(line.width);
+                }
+            }
+            return Vec2::new(content.x.min(most.x), self.lines.iter().map(|line| line.height).sum());
+        }
+
+        let limit = if style.wrap { most.x } else { f32::INFINITY };
+        let unbreakable = if style.wrap { self.text.widest_word() } else { self.text.widest_paragraph };
+        let fits = |size: f32, content: Vec2| {
+            content.y <= most.y && units::widen(unbreakable * units::glyph_size(size)) <= most.x
+        };
+        if fits(style.font_size, content) {
+            return content;
+        }
+        // In quarter pixels, so that labels share glyph bitmaps.
+        let (mut low, mut high) = (style.min_font_size.min(style.font_size), style.font_size);
+        while let Some(size) = Some(units::floor((low + high) * 2.0) / 4.0).filter(|size| low < *size && *size < high) {
+            *(if fits(size, self.break_at(style, size, limit)) { &mut low } else { &mut high }) = size;
+        }
+        self.break_at(style, low, limit)
+    }
+}
+
+/// The size of a box with a label, in a container `room` wide. `label` is set, with glyphs from `shape`.
 #[inline]
 pub(super) fn measure(
-    style: &NodeStyle,
+    style: &LabelStyle,
     label: &mut Option<Label>,
-    room: Vec2,
+    set: [Option<f32>; 2],
+    room: f32,
     mut shape: impl FnMut(Breaking) -> Arc<ShapedText>,
 ) -> Vec2 {
-    let set = [style.horizontal.set_size(room.x), style.vertical.set_size(room.y)];
-    let Some(style) = &style.label else { return set.map(|side| side.unwrap_or(0.0)).into() };
-    let breaking = if style.wrap { Breaking::BetweenWords } else { Breaking::Never };
-    label.take_if(|label| label.text.key.breaking != breaking);
-    let label = label.get_or_insert_with(|| Label { text: shape(breaking), glyph_size: 0.0, lines: SmallVec::new() });
-    let size = label.set(style, set, room.x);
-    if !label.lines.iter().any(|line| line.wants_letters) {
-        return size;
+    label.take_if(|label| label.text.key.breaking != style.breaking());
+    let label = label.get_or_insert_with(|| Label::new(shape(style.breaking())));
+    loop {
+        let size = label.set(style, set, room);
+        if label.text.key.breaking == Breaking::BetweenLetters || !label.lines.iter().any(|line| line.wants_letters) {
+            return size;
+        }
+        label.text = shape(Breaking::BetweenLetters);
     }
-    label.text = shape(Breaking::BetweenLetters);
-    label.set(style, set, room.x)
 }

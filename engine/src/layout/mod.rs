@@ -1,8 +1,12 @@
 //! From components to boxes. Only elements that changed, and those inside them, are visited.
 
+mod content;
 mod device;
+mod flow;
 mod geometry;
 mod label;
+mod place;
+mod refine;
 mod screen_rules;
 mod screens;
 mod style;
@@ -10,8 +14,9 @@ pub(crate) mod units;
 mod view;
 
 pub use device::Device;
-pub(crate) use geometry::{HitIndex, LayoutBox};
+pub(crate) use geometry::{HitIndex, LayoutBox, fit_radii};
 pub(crate) use label::Label;
+pub use refine::resolve_rect;
 use rustc_hash::FxHashSet;
 pub(crate) use screen_rules::Limits;
 pub use screen_rules::{Scaling, choose_variant, game_area, game_area_insets, ui_scale};
@@ -20,13 +25,26 @@ use smol_str::SmolStr;
 pub use style::{
     Align, Axis, Background, LabelStyle, Length, NodeStyle, Press, Shadow, StyleContext, Surface, ui_node_style,
 };
-pub use view::{Insets, Rect, View};
+pub use view::{Rect, View};
 
-use crate::model::Change;
+use crate::model::{Change, Has};
 use crate::problem::Problems;
 use crate::text::Shaper;
-use crate::tree::{Dirty, Slot, SlotVec, Tree};
-use crate::{Kind, Stats, UINode};
+use crate::tree::{Dirty, Links, Slot, SlotVec, Traits, Tree};
+use crate::{Insets, Kind, Stats, UINode};
+
+/// What is drawn on the text that the player is in. Ranges are bytes of its label.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Caret {
+    pub slot: Slot,
+    pub selection: std::ops::Range<usize>,
+    /// What an input method has yet to commit.
+    pub composition: std::ops::Range<usize>,
+    /// `None` while it blinks off, and in text that cannot be edited.
+    pub bar: Option<usize>,
+    /// How far the label is scrolled.
+    pub scroll: glam::Vec2,
+}
 
 #[derive(Default)]
 pub(crate) struct Layout {
@@ -36,7 +54,15 @@ pub(crate) struct Layout {
     /// The root's is the view.
     pub boxes: SlotVec<LayoutBox>,
     pub labels: SlotVec<Option<Label>>,
-    /// The buttons that are held down, and their names, which `pressWith` refers to.
+    /// For the items of containers.
+    cells: SlotVec<content::Cell>,
+    /// Whether the locale is read from the right.
+    pub is_right_to_left: bool,
+    /// Scroll views that were placed. `PAINT` means that their size or their content's may have changed.
+    pub stale_scrolls: Dirty,
+    /// The text that the player is in.
+    pub caret: Option<Caret>,
+    /// The elements that are held down, and for buttons their names, which `pressWith` refers to.
     pub held: Vec<(Slot, SmolStr)>,
     /// The button that is drawn with a focus ring.
     pub ringed: Option<Slot>,
@@ -60,6 +86,9 @@ impl Layout {
         self.boxes.grow(tree.links.len());
         self.labels.grow(tree.links.len());
         let mut pass = Pass { layout: self, tree, shaper, problems, stats };
+        if !pass.tree.extras.container.is_empty() {
+            pass.reflow();
+        }
         // Order does not matter: a box that changes visits those inside it again.
         while let Some((slot, change)) = pass.tree.dirty.pop() {
             pass.visit(slot, change);
@@ -70,6 +99,7 @@ impl Layout {
     pub fn forget(&mut self, slot: Slot) {
         self.boxes.take(slot);
         self.labels.take(slot);
+        self.cells.take(slot);
         self.backdrops.remove(&slot);
     }
 
@@ -80,14 +110,28 @@ impl Layout {
         StyleContext {
             scale: self.screens.state(links.screen).scale,
             dpr: self.view.dpr,
-            safe_area: if links.container().is_some() { Insets::default() } else { self.view.safe_area },
+            safe_area: if links.container().is_some() && !links.is(Traits::AT_EDGE) {
+                Insets::ZERO
+            } else {
+                self.view.safe_area
+            },
             pressed: false,
             has_sprite: false,
         }
     }
 
+    /// For an element that has been placed or hidden.
+    #[inline]
+    fn invalidate_extent(&mut self, links: &Links) {
+        if let Some(view) = links.container().filter(|_| links.is(Traits::SCROLLED)) {
+            self.stale_scrolls.mark(view, Change::PAINT);
+        }
+    }
+
     fn is_held(&self, slot: Slot, node: &UINode) -> bool {
-        self.held.iter().any(|(button, name)| *button == slot || (!name.is_empty() && *name == node.press_with))
+        self.held.iter().any(|(held, name)| {
+            (*held == slot && node.kind == Kind::Button) || (!name.is_empty() && *name == node.press_with)
+        })
     }
 }
 
@@ -127,21 +171,31 @@ impl Pass<'_> {
         }
 
         let pressed = !container.darkened && layout.is_held(slot, node);
-        let style = ui_node_style(node, &StyleContext { pressed, ..layout.context(tree, slot) });
-        let mut size = old.size;
-        if change.intersects(Change::TEXT | Change::LAYOUT) {
-            let shape = |breaking| {
-                self.shaper.shape(node, breaking, replaced.as_deref(), &tree.names[slot], self.problems, self.stats)
-            };
-            size = label::measure(&style, &mut layout.labels[slot], container.size, shape);
-            self.stats.measured += 1;
-            if node.kind == Kind::Button && size.cmpge(layout.boxes[Slot::ROOT].size).all() {
-                layout.backdrops.insert(slot);
+        let context = StyleContext { pressed, ..layout.context(tree, slot) };
+        let is_button = node.kind == Kind::Button;
+        let new = if tree.links[slot].is_plain() {
+            let (style, mut size) = (ui_node_style(node, &context), old.size);
+            if change.intersects(Change::TEXT | Change::LAYOUT) {
+                let room = container.size;
+                let set = [style.horizontal.set_size(room.x), style.vertical.set_size(room.y)];
+                let shape = |breaking| {
+                    self.shaper.shape((tree, slot, node), breaking, replaced.as_deref(), self.problems, self.stats)
+                };
+                size = match &style.label {
+                    Some(style) => label::measure(style, &mut layout.labels[slot], set, room.x, shape),
+                    None => set.map(|side| side.unwrap_or(0.0)).into(),
+                };
+                self.stats.measured += 1;
+                change |= Change::PAINT;
             }
-            change |= Change::PAINT;
+            LayoutBox::new(&style, size, &container)
+        } else {
+            self.place(slot, &mut change, context, &container, replaced)
+        };
+        let layout = &mut *self.layout;
+        if is_button && change.contains(Change::PAINT) && new.size.cmpge(layout.boxes[Slot::ROOT].size).all() {
+            layout.backdrops.insert(slot);
         }
-
-        let new = LayoutBox::new(&style, size, &container);
         if new.darkened != old.darkened {
             change |= Change::PAINT;
             inside |= Change::POSITION;
@@ -162,6 +216,7 @@ impl Pass<'_> {
     fn hide(&mut self, slot: Slot) {
         if std::mem::take(&mut self.layout.boxes[slot].shown) {
             self.tree.reach_revision += 1;
+            self.layout.invalidate_extent(&self.tree.links[slot]);
             self.layout.unpainted.mark(slot, Change::ORDER);
             self.visit_followers(slot, Change::LAYOUT);
         }
@@ -201,7 +256,15 @@ impl Pass<'_> {
     #[inline]
     fn narrowed(&self, slot: Slot, change: Change) -> Change {
         let is_relative = |node: &UINode| [node.w, node.h].iter().any(|&side| side > 0.0 && side <= 1.0) || node.wrap;
-        if change.contains(Change::LAYOUT) && !self.tree.nodes[slot].as_ref().is_some_and(is_relative) {
+        let may_be_squeezed = || {
+            let links = &self.tree.links[slot];
+            links.has.intersects(Has::CONTAINER | Has::TEXT_STYLE | Has::INPUT | Has::PROGRESS)
+                && !links.is(Traits::ITEM)
+        };
+        if change.contains(Change::LAYOUT)
+            && !self.tree.nodes[slot].as_ref().is_some_and(is_relative)
+            && !may_be_squeezed()
+        {
             (change - Change::LAYOUT) | Change::POSITION
         } else {
             change

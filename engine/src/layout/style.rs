@@ -3,7 +3,7 @@
 use glam::{Mat2, Vec2};
 
 use super::units::truncate;
-use crate::{Anchor, Color, Fit, Insets, Kind, TextAlign, TextVAlign, UINode};
+use crate::{Anchor, Color, Fit, Insets, Kind, Overflow, TextAlign, TextVAlign, UINode};
 
 /// What an element's style depends on besides its own fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -140,8 +140,16 @@ pub struct Shadow {
 pub struct LabelStyle {
     /// The em size.
     pub font_size: f32,
-    /// On each side, and above and below.
-    pub padding: Vec2,
+    /// Around it.
+    pub padding: Insets,
+    /// As a multiple of the em size.
+    pub line_height: f32,
+    /// What becomes of it when it is too large.
+    pub overflow: Overflow,
+    /// The least em size that it shrinks to.
+    pub min_font_size: f32,
+    /// Whether a right-to-left paragraph swaps `align`, as it does in a text field.
+    pub follows_direction: bool,
     /// Whether lines break to fit.
     pub wrap: bool,
     /// Across the box.
@@ -177,6 +185,11 @@ impl StyleContext {
     pub(crate) fn pixels(&self, length: f32) -> f32 {
         (f64::from(length) * self.scale) as f32 * self.dpr
     }
+
+    /// As layout rounds it.
+    pub(crate) fn length(&self, length: f32) -> f32 {
+        truncate(self.pixels(length))
+    }
 }
 
 impl Align {
@@ -189,17 +202,33 @@ impl Align {
             Self::End => spare,
         }
     }
+
+    pub(crate) fn mirrored(self) -> Self {
+        match self {
+            Self::Start => Self::End,
+            Self::Center => Self::Center,
+            Self::End => Self::Start,
+        }
+    }
+}
+
+impl Length {
+    /// `None` if it is auto, or a share of a `room` that is not known yet.
+    #[inline]
+    pub(crate) fn within(self, room: Option<f32>) -> Option<f32> {
+        match self {
+            Self::Auto => None,
+            Self::Fraction(share) => room.map(|room| truncate(room * share)),
+            Self::Pixels(length) => Some(truncate(length)),
+        }
+    }
 }
 
 impl Axis {
     /// The extent in a container of `room`, unless it is the label's.
     #[inline]
     pub(crate) fn set_size(&self, room: f32) -> Option<f32> {
-        match self.size {
-            Length::Auto => None,
-            Length::Fraction(share) => Some(truncate(room * share)),
-            Length::Pixels(length) => Some(truncate(length)),
-        }
+        self.size.within(Some(room))
     }
 
     /// Where a box of `size` starts in a container of `room`.
@@ -282,7 +311,11 @@ fn label(node: &UINode, context: &StyleContext, anchored: Align) -> LabelStyle {
     };
     LabelStyle {
         font_size: context.pixels(node.font_size).min(LARGEST_FONT),
-        padding: if boxed { Vec2::new(context.pixels(16.0), context.pixels(8.0)) } else { Vec2::ZERO },
+        padding: if boxed { [context.pixels(8.0), context.pixels(16.0)].into() } else { Insets::ZERO },
+        line_height: 1.2,
+        overflow: Overflow::Visible,
+        min_font_size: 0.0,
+        follows_direction: false,
         wrap: node.wrap,
         align: match node.text_align {
             TextAlign::Auto if !boxed => anchored,

@@ -20,6 +20,12 @@ pub(crate) fn widen(length: f32) -> f32 {
     -floor(-length * UNITS) / UNITS
 }
 
+/// To the nearest 64th.
+#[inline]
+pub(crate) fn nearest(length: f32) -> f32 {
+    round(length * UNITS) / UNITS
+}
+
 /// Down, to a whole number.
 #[inline]
 pub(crate) fn floor(value: f32) -> f32 {
@@ -52,18 +58,18 @@ pub(crate) fn glyph_size(font_size: f32) -> f32 {
 }
 
 #[inline]
-pub(crate) fn line_height(font_size: f32) -> f32 {
-    truncate(round(font_size * UNITS) / UNITS * 1.2)
+pub(crate) fn line_height(font_size: f32, multiple: f32) -> f32 {
+    truncate(round(font_size * UNITS) / UNITS * multiple)
 }
 
 /// From the top of a line to its baseline, given the first font's ascent and descent in ems.
 #[inline]
-pub(crate) fn baseline(font_size: f32, ascent_and_descent: [f32; 2]) -> f32 {
+pub(crate) fn baseline(font_size: f32, line_height: f32, ascent_and_descent: [f32; 2]) -> f32 {
     let [ascent, descent] = ascent_and_descent.map(|em| em * metrics_size(font_size));
     let (mut above, mut below) = (round(ascent), round(descent));
     // Descenders must not be cut short.
     if below < descent && above >= 1.0 {
         (above, below) = (above - 1.0, below + 1.0);
     }
-    above + floor(truncate((line_height(font_size) - above - below) / 2.0))
+    above + floor(truncate((line_height - above - below) / 2.0))
 }

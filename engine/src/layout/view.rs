@@ -1,5 +1,7 @@
 use glam::Vec2;
 
+use crate::Insets;
+
 /// The window, as layout sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
@@ -57,23 +59,6 @@ impl View {
     }
 }
 
-/// A distance in from each edge.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[allow(missing_docs)]
-pub struct Insets {
-    pub top: f32,
-    pub right: f32,
-    pub bottom: f32,
-    pub left: f32,
-}
-
-impl Insets {
-    /// In CSS's order.
-    pub const fn new(top: f32, right: f32, bottom: f32, left: f32) -> Self {
-        Self { top, right, bottom, left }
-    }
-}
-
 /// An upright rectangle, from its top left corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[allow(missing_docs)]
@@ -95,6 +80,10 @@ impl Rect {
 
     pub(crate) fn max(&self) -> Vec2 {
         Vec2::new(self.x + self.w, self.y + self.h)
+    }
+
+    pub(crate) fn size(&self) -> Vec2 {
+        Vec2::new(self.w, self.h)
     }
 
     /// Whether `other` lies inside, give or take a pixel.

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::component::component;
-use super::{UINode, keyword};
+use super::{Ease, Prop};
 
 component! {
     /// Plays a [`UIClip`] on its entity and the elements under it.
@@ -54,10 +54,15 @@ impl UIClip {
         Self { looping: true, ..self }
     }
 
-    /// Adds a track, from `(seconds, value)` pairs.
+    /// Adds a track, from `(seconds, value)` pairs or `(seconds, value, ease)` triples.
     #[must_use]
-    pub fn track(mut self, target: impl Into<SmolStr>, prop: Prop, keys: impl IntoIterator<Item = (f32, f32)>) -> Self {
-        let keys = keys.into_iter().map(|(t, v)| Key { t, v }).collect();
+    pub fn track(
+        mut self,
+        target: impl Into<SmolStr>,
+        prop: Prop,
+        keys: impl IntoIterator<Item = impl Into<Key>>,
+    ) -> Self {
+        let keys = keys.into_iter().map(Into::into).collect();
         self.tracks.push(Track { target: target.into(), prop, keys });
         self
     }
@@ -87,11 +92,11 @@ pub struct Track {
 }
 
 impl Track {
-    /// The value at `time`: linear between keys, and level beyond the first and last.
+    /// The value at `time`: eased between keys, and level beyond the first and last.
     pub fn sample(&self, time: f32) -> Option<f32> {
         let (before, after) = self.keys.split_at(self.keys.partition_point(|key| key.t <= time));
         match (before.last(), after.first()) {
-            (Some(from), Some(to)) => Some(from.v + (to.v - from.v) * (time - from.t) / (to.t - from.t)),
+            (Some(from), Some(to)) => Some(from.v + (to.v - from.v) * from.ease.at((time - from.t) / (to.t - from.t))),
             (from, to) => from.or(to).map(|key| key.v),
         }
     }
@@ -106,41 +111,19 @@ pub struct Key {
     pub t: f32,
     /// The value then.
     pub v: f32,
+    /// How it goes from here to the next key.
+    #[serde(default, skip_serializing_if = "crate::scene::is_default")]
+    pub ease: Ease,
 }
 
-keyword! {
-    /// A number in a [`UINode`] that a track can drive.
-    Prop {
-        X = "x",
-        Y = "y",
-        W = "w",
-        H = "h",
-        Opacity = "opacity",
-        Rotation = "rotation",
-        ScaleX = "scaleX",
-        ScaleY = "scaleY",
-        ColorR = "colorR",
-        ColorG = "colorG",
-        ColorB = "colorB",
+impl From<(f32, f32)> for Key {
+    fn from((t, v): (f32, f32)) -> Self {
+        Self { t, v, ease: Ease::Linear }
     }
 }
 
-impl Prop {
-    pub(crate) fn write(self, node: &mut UINode, value: f32) {
-        // Curves overshoot, and that is no mistake to report.
-        let unit = value.clamp(0.0, 1.0);
-        match self {
-            Self::X => node.x = value,
-            Self::Y => node.y = value,
-            Self::W => node.w = value,
-            Self::H => node.h = value,
-            Self::Opacity => node.opacity = unit,
-            Self::Rotation => node.rotation = value,
-            Self::ScaleX => node.scale_x = value,
-            Self::ScaleY => node.scale_y = value,
-            Self::ColorR => node.color.r = unit,
-            Self::ColorG => node.color.g = unit,
-            Self::ColorB => node.color.b = unit,
-        }
+impl From<(f32, f32, Ease)> for Key {
+    fn from((t, v, ease): (f32, f32, Ease)) -> Self {
+        Self { t, v, ease }
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 /// An opaque sRGB colour, with channels from 0 to 1. Opacity is always a field of its own.
 ///
 /// A scene file writes `[r, g, b]`, or a CSS colour, which [`str::parse`] reads too.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[serde(into = "[f32; 3]")]
 pub struct Color {
     /// Red.
@@ -31,6 +31,13 @@ impl Color {
     pub const fn hex(rgb: u32) -> Self {
         let [_, r, g, b] = rgb.to_be_bytes();
         Self::new(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0)
+    }
+
+    /// This colour, `share` of the way to `other`.
+    #[must_use]
+    pub fn mix(self, other: Self, share: f32) -> Self {
+        let mix = |from: f32, to: f32| from * (1.0 - share) + to * share;
+        Self::new(mix(self.r, other.r), mix(self.g, other.g), mix(self.b, other.b))
     }
 }
 
@@ -72,7 +79,7 @@ impl<'de> Deserialize<'de> for Color {
     }
 }
 
-struct ColorVisitor;
+pub(super) struct ColorVisitor;
 
 impl<'de> de::Visitor<'de> for ColorVisitor {
     type Value = Color;

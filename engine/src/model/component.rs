@@ -1,16 +1,11 @@
 //! One declaration per field gives a component its default, file name, setter, valid range and cost to change.
 
-use std::ops::RangeInclusive;
-
 use serde_json::Value;
-use smol_str::SmolStr;
-
-use super::{Anchor, Color, Fit, Kind, TextAlign, TextVAlign};
 
 bitflags::bitflags! {
     /// The work that an edit calls for.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Change: u8 {
+    pub struct Change: u8 {
         /// Shape the label again, then measure.
         const TEXT = 1;
         /// Measure the box and break its lines, then position and paint.
@@ -23,10 +18,23 @@ bitflags::bitflags! {
         const ORDER = 1 << 4;
         /// Update the tree's indices and links, or decide which screens show.
         const STRUCTURE = 1 << 5;
+        /// Bring a widget's parts and shown text up to date.
+        const WIDGET = 1 << 6;
     }
 }
 
-pub(crate) trait Component: Clone + PartialEq {
+pub trait Component:
+    Clone + Default + PartialEq + serde::Serialize + serde::de::DeserializeOwned + Send + Sync + 'static
+{
+    /// In a scene file.
+    const NAME: &str;
+    /// Each field's name in a scene file, and the suffixes of its numbers.
+    const CHANNELS: &[(&str, &[&str])];
+
+    /// A number, by its indices in [`CHANNELS`](Self::CHANNELS).
+    fn number(&self, field: usize, channel: usize) -> f32;
+
+    fn set_number(&mut self, field: usize, channel: usize, value: f32);
     /// A field, by its name in a scene file.
     fn field(&self, key: &str) -> Result<Value, String>;
 
@@ -40,83 +48,6 @@ pub(crate) trait Component: Clone + PartialEq {
     /// Moves each invalid field to the nearest valid value, and describes it to `report`.
     fn repair(&mut self, report: &mut dyn FnMut(String));
 }
-
-pub(crate) const ANY: RangeInclusive<f32> = -1e7..=1e7;
-pub(crate) const POSITIVE: RangeInclusive<f32> = 0.0..=1e7;
-pub(crate) const UNIT: RangeInclusive<f32> = 0.0..=1.0;
-pub(crate) const WEIGHT: RangeInclusive<f32> = 1.0..=1000.0;
-
-pub(crate) trait Field: Sized + serde::Serialize {
-    fn is_within(&self, _valid: RangeInclusive<f32>) -> bool {
-        true
-    }
-
-    /// For a value that is not within `valid`: a stand-in, and the rule that it broke.
-    fn repaired(&self, default: Self, _valid: RangeInclusive<f32>) -> (Self, String) {
-        (default, String::new())
-    }
-
-    /// JSON has no way to write NaN or infinity.
-    fn is_finite(&self) -> bool {
-        true
-    }
-
-    fn to_value(&self) -> Value {
-        serde_json::json!(self)
-    }
-}
-
-impl Field for f32 {
-    #[inline]
-    fn is_within(&self, valid: RangeInclusive<f32>) -> bool {
-        (self >= valid.start()) & (self <= valid.end())
-    }
-
-    fn repaired(&self, default: Self, valid: RangeInclusive<f32>) -> (Self, String) {
-        let (low, high) = valid.into_inner();
-        (
-            if self.is_finite() { self.clamp(low, high) } else { default },
-            format!("must be a number from {low} to {high}"),
-        )
-    }
-
-    fn is_finite(&self) -> bool {
-        f32::is_finite(*self)
-    }
-
-    /// By way of its digits, so that 0.1 does not widen to 0.10000000149.
-    fn to_value(&self) -> Value {
-        if self.fract() == 0.0 { (*self as i64).into() } else { self.to_string().parse::<f64>().ok().into() }
-    }
-}
-
-impl Field for Color {
-    #[inline]
-    fn is_within(&self, _: RangeInclusive<f32>) -> bool {
-        self.r.is_within(UNIT) & self.g.is_within(UNIT) & self.b.is_within(UNIT)
-    }
-
-    fn repaired(&self, _: Self, _: RangeInclusive<f32>) -> (Self, String) {
-        let stand_in = <[f32; 3]>::from(*self).map(|channel| channel.repaired(0.0, UNIT).0);
-        (stand_in.into(), "must have channels from 0 to 1; for 0 to 255, write \"rgb(r, g, b)\"".into())
-    }
-
-    fn is_finite(&self) -> bool {
-        <[f32; 3]>::from(*self).iter().all(|channel| channel.is_finite())
-    }
-
-    fn to_value(&self) -> Value {
-        <[f32; 3]>::from(*self).iter().map(Field::to_value).collect()
-    }
-}
-
-impl Field for bool {}
-impl Field for SmolStr {}
-impl Field for Kind {}
-impl Field for Anchor {}
-impl Field for Fit {}
-impl Field for TextAlign {}
-impl Field for TextVAlign {}
 
 /// Each field is `name "fileName": Type = default [, in RANGE] [, from SetterArgument] [=> CHANGE];`.
 macro_rules! component {
@@ -159,7 +90,7 @@ macro_rules! component {
             }
 
             fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-                use $crate::model::{component::*, schema};
+                use $crate::model::{field::*, schema};
                 schema::object([$(
                     ($key, schema::field::<$type>(generator, concat!($($doc),+), $default, component!(@first_value $($valid,)? ANY)))
                 ),+])
@@ -167,9 +98,27 @@ macro_rules! component {
         }
 
         impl $crate::model::Component for $name {
+            const NAME: &str = stringify!($name);
+            const CHANNELS: &[(&str, &[&str])] = &[$(($key, <$type as $crate::model::Field>::CHANNELS)),+];
+
+            fn number(&self, field: usize, channel: usize) -> f32 {
+                let mut indices = 0..;
+                $(if indices.next() == Some(field) {
+                    return $crate::model::Field::channel(&self.$field, channel);
+                })+
+                0.0
+            }
+
+            fn set_number(&mut self, field: usize, channel: usize, value: f32) {
+                use $crate::model::field::*;
+                let mut indices = 0..;
+                $(if indices.next() == Some(field) {
+                    self.$field.set_channel(channel, value, component!(@first_value $($valid,)? ANY));
+                })+
+            }
             fn field(&self, key: &str) -> Result<serde_json::Value, String> {
                 match key {
-                    $($key => Ok($crate::model::component::Field::to_value(&self.$field)),)+
+                    $($key => Ok($crate::model::Field::to_value(&self.$field)),)+
                     _ => Err($crate::model::component::unknown_field(stringify!($name), key, Self::FIELDS)),
                 }
             }
@@ -195,12 +144,12 @@ macro_rules! component {
 
             #[inline]
             fn is_valid(&self) -> bool {
-                use $crate::model::component::*;
+                use $crate::model::field::*;
                 true $(& self.$field.is_within(component!(@first_value $($valid,)? ANY)))+
             }
 
             fn repair(&mut self, report: &mut dyn FnMut(String)) {
-                use $crate::model::component::*;
+                use $crate::model::field::*;
                 $(if !self.$field.is_within(component!(@first_value $($valid,)? ANY)) {
                     let (stand_in, rule) = self.$field.repaired($default, component!(@first_value $($valid,)? ANY));
                     report(format!("{}.{} {rule}", stringify!($name), $key));
@@ -214,7 +163,7 @@ macro_rules! component {
                 use serde::ser::{Error, SerializeMap};
                 let default = Self::default();
                 let mut map = serializer.serialize_map(Some(0 $(+ usize::from(self.$field != default.$field))+))?;
-                $(if !$crate::model::component::Field::is_finite(&self.$field) {
+                $(if !$crate::model::Field::is_finite(&self.$field) {
                     return Err(S::Error::custom(concat!(stringify!($name), ".", $key, " is not a finite number")));
                 } else if self.$field != default.$field {
                     map.serialize_entry($key, &self.$field)?;
@@ -297,3 +246,22 @@ impl serde::de::Visitor<'_> for FieldName<'_> {
         Ok(self.known[index])
     }
 }
+
+/// Lets a component be a field of another.
+macro_rules! nested {
+    ($name:ident) => {
+        impl $crate::model::Field for $name {
+            fn is_within(&self, _: $crate::model::field::Valid) -> bool {
+                $crate::model::Component::is_valid(self)
+            }
+
+            fn repaired(&self, _: Self, _: $crate::model::field::Valid) -> (Self, String) {
+                let (mut stand_in, mut rule) = (self.clone(), String::new());
+                $crate::model::Component::repair(&mut stand_in, &mut |fault| rule = format!("is invalid: {fault}"));
+                (stand_in, rule)
+            }
+        }
+    };
+}
+
+pub(crate) use nested;

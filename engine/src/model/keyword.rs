@@ -14,8 +14,9 @@ macro_rules! keyword {
             pub const ALL: &[Self] = &[$(Self::$variant),+];
         }
 
-        #[cfg(feature = "schema")]
-        impl schemars::JsonSchema for $name {
+        impl $crate::model::Field for $name {}
+
+        #[cfg(feature = "schema")] impl schemars::JsonSchema for $name {
             fn schema_name() -> std::borrow::Cow<'static, str> {
                 stringify!($name).into()
             }

@@ -1,21 +1,45 @@
 //! The components: plain data, with the names and defaults of the scene format.
 
 mod animation;
+mod arrangement;
 mod color;
 mod component;
+mod ease;
+mod extras;
+mod field;
 mod hierarchy;
+mod insets;
 mod keyword;
+mod look;
 mod navigation;
 mod node;
+mod prop;
 #[cfg(feature = "schema")]
 mod schema;
 mod screen;
+mod widgets;
 
-pub use animation::{Key, Prop, Track, UIAnimator, UIClip};
+pub use animation::{Key, Track, UIAnimator, UIClip};
+pub use arrangement::{Alignment, Flow, Justify, RectTransform, SafeArea, UIContainer, UILayoutItem, UIList, UIScroll};
 pub use color::{Color, ColorError};
 pub(crate) use component::{Change, Component};
+pub use ease::Ease;
+pub use extras::{Components, Extra};
+pub(crate) use extras::{Has, Tables, for_each_extra, list_extras, split_path, unknown_component};
+pub use field::Args;
+pub(crate) use field::Field;
 pub use hierarchy::{Foreign, Name, Parent};
+pub use insets::Insets;
 pub(crate) use keyword::{Words, did_you_mean, keyword};
+pub use look::{
+    Overflow, StateLook, Stop, UIBoxStyle, UIGroup, UILocalized, UIRichText, UISpriteStyle, UIStates, UITextStyle,
+};
 pub use navigation::UINavigation;
 pub use node::{Anchor, Fit, Kind, TextAlign, TextVAlign, UINode};
+pub use prop::Prop;
 pub use screen::UIScreen;
+pub(crate) use widgets::ACCENT;
+pub use widgets::{
+    CheckLook, FillDirection, PartRole, UICheckbox, UIDraggable, UIDropTarget, UIDropdown, UIPart, UIProgress,
+    UISlider, UITextField, UITooltip,
+};

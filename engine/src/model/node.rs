@@ -144,6 +144,8 @@ component! {
         corner_radius "cornerRadius": f32 = 8.0, in POSITIVE => PAINT;
         /// The name of a button that this element is pressed in with.
         press_with "pressWith": SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr> => POSITION | STRUCTURE;
+        /// Whether it and everything under it are darkened, and ignore the player.
+        disabled "disabled": bool = false => STRUCTURE;
         /// What a screen reader says for it, in place of its text. An image without one is not read out.
         accessible_label "label": SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr> => PAINT;
     }

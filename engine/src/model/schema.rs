@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use super::Color;
-use super::component::{ANY, Field};
+use super::field::{ANY, Field};
+use super::{Color, Ease, Insets, Prop, Stop};
 use crate::FontWeight;
 
 pub(super) fn object<const N: usize>(fields: [(&str, Schema); N]) -> Schema {
@@ -32,26 +32,36 @@ pub(super) fn field<T: Field + JsonSchema>(
     schema
 }
 
-impl JsonSchema for Color {
-    fn schema_name() -> Cow<'static, str> {
-        "Color".into()
-    }
+macro_rules! schemas {
+    ($($type:ident => |$generator:pat_param| $schema:tt,)+) => {$(
+        impl JsonSchema for $type {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($type).into()
+            }
 
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        let channel = json_schema!({"type": "number", "minimum": 0, "maximum": 1});
-        json_schema!({"anyOf": [
-            {"type": "string", "format": "color"},
-            {"type": "array", "items": channel, "minItems": 3, "maxItems": 4},
-        ]})
-    }
+            fn json_schema($generator: &mut SchemaGenerator) -> Schema {
+                json_schema!($schema)
+            }
+        }
+    )+};
 }
 
-impl JsonSchema for FontWeight {
-    fn schema_name() -> Cow<'static, str> {
-        "FontWeight".into()
-    }
+fn numbers(least: u8, most: u8) -> Schema {
+    json_schema!({"type": "array", "items": {"type": "number"}, "minItems": least, "maxItems": most})
+}
 
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({"anyOf": [{"type": "number", "minimum": 1, "maximum": 1000}, {"const": "variable"}]})
-    }
+schemas! {
+    Color => |_| {"anyOf": [
+        {"type": "string", "format": "color"},
+        {"type": "array", "items": {"type": "number", "minimum": 0, "maximum": 1}, "minItems": 3, "maxItems": 4},
+    ]},
+    FontWeight => |_| {"anyOf": [{"type": "number", "minimum": 1, "maximum": 1000}, {"const": "variable"}]},
+    Insets => |_| {"anyOf": [{"type": "number"}, numbers(1, 4)]},
+    Ease => |_| {"anyOf": [{"enum": Ease::NAMES}, numbers(4, 4)]},
+    Prop => |_| {"enum": Prop::all().map(|prop| prop.to_string()).collect::<Vec<_>>()},
+    Stop => |generator| {"anyOf": [generator.subschema_for::<Color>(), object([
+        ("color", generator.subschema_for::<Color>()),
+        ("at", json_schema!({"type": "number"})),
+        ("opacity", json_schema!({"type": "number"})),
+    ])]},
 }

@@ -1,15 +1,17 @@
-//! Writes the quads of one element.
+//! Writes the quads of one element's fill or sprite.
 
 use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
-use hudlight_draw_list::{DrawList, Quad, Shape, Source};
+use hudlight_draw_list::{DrawList, Effect, Mapping, Quad, Shape};
 
 use super::bitmaps::{Bitmap, BitmapKey, Bitmaps, Stored};
-use super::glyph::{GlyphKey, GlyphRasterizer, Placed, Strike};
-use super::sprite::{self, Piece, SpriteKey};
+use super::decor::Decor;
+use super::effects::Effects;
+use super::glyph::GlyphRasterizer;
+use super::sprite::{self, SpriteKey};
 use crate::images::{Content, Picture};
-use crate::layout::{Label, units};
+use crate::layout::units;
 use crate::text::Fonts;
-use crate::{Background, Color, LabelStyle, Shadow};
+use crate::{Background, Color, Shadow};
 
 /// How an element's space is magnified and turned on screen: all that its bitmaps depend on.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -35,6 +37,7 @@ pub(super) struct Brush<'a> {
     pub quads: &'a mut Vec<Quad>,
     pub list: &'a mut DrawList,
     pub bitmaps: &'a mut Bitmaps,
+    pub effects: &'a mut Effects,
     pub rasterizer: &'a mut GlyphRasterizer,
     pub fonts: &'a mut Fonts,
     pub placement: u32,
@@ -53,7 +56,7 @@ pub(super) struct Sprite<'a> {
 
 impl Brush<'_> {
     #[inline]
-    fn rgba(&self, color: Color, opacity: f32) -> [u8; 4] {
+    pub fn rgba(&self, color: Color, opacity: f32) -> [u8; 4] {
         let channels = Vec4::new(color.r, color.g, color.b, 0.0) * self.brightness + Vec4::W * opacity;
         (channels * 255.0 + 0.5).to_array().map(|channel| channel as u8)
     }
@@ -61,71 +64,90 @@ impl Brush<'_> {
     #[inline]
     pub fn fill(&mut self, background: &Background, radius: f32) {
         if let Some(shadow) = &background.shadow {
-            self.box_shadow(shadow, radius);
+            self.quads.push(self.box_shadow(shadow, radius));
         }
         let color = self.rgba(background.color, background.opacity);
         self.quads.push(Quad::rounded_box(self.placement, radius, 0.0, 0.0, color));
     }
 
     /// White inside a dark edge, so that it shows on any background. `pixel` is a CSS px at the element's UI scale.
-    pub fn focus_ring(&mut self, radius: f32, pixel: f32) {
+    pub fn focus_ring(&mut self, radius: f32, pixel: f32, decor: Option<&Decor>) {
         let unit = units::round(pixel).max(1.0);
         for (gap, width, color) in [(1.0, 4.0, [16, 16, 16, 255]), (2.0, 2.0, [255; 4])] {
-            self.quads.push(Quad::ring(self.placement, radius, gap * unit, width * unit, color));
+            let ring = Quad::ring(self.placement, radius, gap * unit, width * unit, color);
+            match decor.filter(|decor| decor.has_own_corners()) {
+                Some(decor) => {
+                    let (growth, band) = ((gap + width) * unit, width * unit);
+                    let radii = decor.outline().radii.map(|radius| radius + growth);
+                    self.push_styled(
+                        Quad { geometry: [0.0, 0.0, 0.0, growth], ..ring },
+                        Effect { radii, band, ..Effect::NONE },
+                    );
+                }
+                None => self.quads.push(ring),
+            }
         }
     }
 
-    fn box_shadow(&mut self, shadow: &Shadow, radius: f32) {
+    pub fn box_shadow(&self, shadow: &Shadow, radius: f32) -> Quad {
         // Narrower than this, a blur would be sharper than anti-aliasing.
         let sigma = if shadow.sigma * self.zoom.scale.max_element() < 0.3 { 0.0 } else { shadow.sigma };
-        self.quads.push(Quad::rounded_box(
-            self.placement,
-            radius,
-            shadow.drop,
-            sigma,
-            self.rgba(shadow.color, shadow.opacity),
-        ));
+        Quad::rounded_box(self.placement, radius, shadow.drop, sigma, self.rgba(shadow.color, shadow.opacity))
     }
 
     #[inline]
-    pub fn sprite(&mut self, background: &Background, sprite: &Sprite) {
+    pub fn sprite(&mut self, background: &Background, sprite: &Sprite, decor: Option<&Decor>) {
         if let Some(shadow) = &background.shadow {
             self.sprite_shadow(shadow, sprite);
         }
         let color = self.rgba(background.color, background.opacity);
+        let Some(decor) = decor else { return self.pieces(sprite, color, None) };
+        for (effect, color) in decor.track_and_fill().into_iter().zip([self.track_color(decor), color]) {
+            effect.inspect(|effect| self.pieces(sprite, color, Some(effect)));
+        }
+    }
+
+    #[inline]
+    fn pieces(&mut self, sprite: &Sprite, color: [u8; 4], effect: Option<&Effect>) {
         let far_edges = Vec4::from((Vec2::ZERO, sprite.shape.size));
-        let (on_screen, made_shape) = sprite.made_for;
+        let (on_screen, made_shape) = &sprite.made_for;
         let made = sprite.picture.is_vector().then(|| made_shape.pieces(sprite.picture));
-        for (index, piece) in sprite.shape.pieces(sprite.picture).iter().enumerate() {
+        for (index, piece) in
+            sprite.shape.pieces(sprite.picture).iter().enumerate().filter(|(_, piece)| piece.has_area())
+        {
             let covered = match made.as_ref().and_then(|made| made.get(index)) {
-                Some(made) => made.size() * on_screen / made_shape.size,
-                None => piece.size() * self.zoom.scale,
+                Some(made) => made.size() / made.repeats * *on_screen / made_shape.size,
+                None if effect.is_some_and(|effect| effect.is_nearest == 1) => Vec2::INFINITY,
+                None => piece.size() / piece.repeats * self.zoom.scale,
             };
-            if piece.size().min_element() > 0.0
-                && let Some(Stored { region, .. }) = self.piece(sprite, piece, covered)
-            {
-                self.quads.push(Quad::bitmap(
-                    Shape::Sprite,
-                    self.placement,
-                    (piece.place - far_edges).into(),
-                    region,
-                    color,
-                ));
+            let Some(Stored { region, .. }) = self.piece(sprite.picture, sprite.frame, piece.part, covered) else {
+                continue;
+            };
+            let quad = Quad::bitmap(Shape::Sprite, self.placement, (piece.place - far_edges).into(), region, color);
+            match effect {
+                Some(effect) if piece.repeats != Vec2::ONE => {
+                    self.push_styled(
+                        quad,
+                        Effect { mapping: Mapping::Tile as u32, mapping_vector: piece.repeats.into(), ..*effect },
+                    );
+                }
+                Some(effect) if *effect != Effect::NONE => self.push_styled(quad, *effect),
+                _ => self.quads.push(quad),
             }
         }
     }
 
     #[inline]
-    fn piece(&mut self, &Sprite { picture, frame, .. }: &Sprite, piece: &Piece, on_screen: Vec2) -> Option<Stored> {
+    pub fn piece(&mut self, picture: &Picture, frame: u32, part: Vec4, on_screen: Vec2) -> Option<Stored> {
         if let Content::Host(texture) = picture.content {
             let mut whole =
                 self.bitmaps.host_texture(SpriteKey::part(picture, 0, Vec4::ZERO, UVec2::ZERO), texture, self.list)?;
-            whole.region.texels = piece.part.to_array().map(|edge| edge as u16);
+            whole.region.texels = part.to_array().map(|edge| edge as u16);
             return Some(whole);
         }
-        let size = picture.bitmap_size(piece.part, on_screen);
-        let make = |_: &_| Some(Bitmap { pixels: picture.bitmap(frame, piece.part, size)?, bounds: Vec4::ZERO });
-        self.bitmaps.get_or_make(BitmapKey::Sprite(SpriteKey::part(picture, frame, piece.part, size)), self.list, make)
+        let size = picture.bitmap_size(part, on_screen);
+        let make = |_: &_| Some(Bitmap { pixels: picture.bitmap(frame, part, size)?, bounds: Vec4::ZERO });
+        self.bitmaps.get_or_make(BitmapKey::Sprite(SpriteKey::part(picture, frame, part, size)), self.list, make)
     }
 
     fn sprite_shadow(
@@ -135,7 +157,7 @@ impl Brush<'_> {
     ) {
         // A host's texels are out of our reach.
         if matches!(picture.content, Content::Host(_)) {
-            return self.box_shadow(shadow, 0.0);
+            return self.quads.push(self.box_shadow(shadow, 0.0));
         }
         let size = made.shadow_size(on_screen);
         let key = BitmapKey::Sprite(SpriteKey::shadow(picture, frame, &made, size));
@@ -147,95 +169,5 @@ impl Brush<'_> {
             let color = self.rgba(shadow.color, shadow.opacity);
             self.quads.push(Quad::bitmap(Shape::SpriteShadow, self.placement, geometry.into(), region, color));
         }
-    }
-
-    /// Draws `label` from bitmaps made at `em` pixels, which `is_exact` if that is its size on screen.
-    #[inline]
-    pub fn label(&mut self, label: &Label, style: &LabelStyle, em: Vec2, is_exact: bool) {
-        let strike = Strike::new(label.glyph_size, em, self.zoom.is_upright);
-        if let Some(shadow) = style.shadow.filter(|shadow| shadow.opacity > 0.0) {
-            let (strike, color) =
-                (strike.shadow(shadow.sigma / style.font_size), self.rgba(shadow.color, shadow.opacity));
-            // Chromium puts a shadow's baseline on a whole pixel. The shader does so only for aligned bitmaps.
-            let scale = self.zoom.scale.y;
-            let rounds_here = self.zoom.is_upright && !strike.is_aligned();
-            let drop = if rounds_here { units::round(shadow.drop * scale) / scale } else { shadow.drop };
-            if strike.is_glow() {
-                self.glow(label, strike, drop, color);
-            } else {
-                self.glyphs(label, strike, drop, [color; 2], is_exact);
-            }
-        }
-        let colors = [style.color, Color::WHITE].map(|color| self.rgba(color, style.opacity));
-        self.glyphs(label, strike, 0.0, colors, is_exact);
-    }
-
-    /// `colors` are for plain glyphs, and for those with colours of their own.
-    fn glyphs(&mut self, label: &Label, strike: Strike, drop: f32, colors: [[u8; 4]; 2], is_exact: bool) {
-        let shape = if is_exact && strike.is_aligned() { Shape::AlignedGlyph } else { Shape::Glyph };
-        for line in &label.lines {
-            label.text.for_each_glyph(line, |glyph, pen| {
-                let key = BitmapKey::Glyph(GlyphKey::new(glyph.font, glyph.id, strike));
-                let make = |bitmaps: &Bitmaps| {
-                    self.rasterizer.rasterize(self.fonts, glyph.font, glyph.id, strike, bitmaps.glyph_allowance())
-                };
-                if let Some(stored) = self.bitmaps.get_or_make(key, self.list, make) {
-                    let color =
-                        colors[usize::from(matches!(stored.region.source, Source::ColorAtlas | Source::ColorTexture))];
-                    let at = glyph.offset + Vec2::new(pen, 0.0);
-                    self.push_text(
-                        shape,
-                        stored,
-                        at * label.glyph_size + Vec2::new(line.start.x, drop),
-                        label.glyph_size,
-                        line.start.y,
-                        color,
-                    );
-                }
-            });
-        }
-    }
-
-    fn glow(&mut self, label: &Label, strike: Strike, drop: f32, color: [u8; 4]) {
-        const GLYPHS_PER_MASK: usize = 32;
-        let mut placed = Vec::new();
-        for line in &label.lines {
-            placed.clear();
-            label.text.for_each_glyph(line, |glyph, pen| {
-                placed.push(Placed { font: glyph.font, id: glyph.id, at: glyph.offset + Vec2::new(pen, 0.0) })
-            });
-            for glyphs in placed.chunks_mut(GLYPHS_PER_MASK) {
-                let at = glyphs[0].at;
-                glyphs.iter_mut().for_each(|glyph| glyph.at -= at);
-                let key = BitmapKey::Glyph(GlyphKey::glow(glyphs, strike));
-                let stored = self
-                    .bitmaps
-                    .get_or_make(key, self.list, |_| self.rasterizer.rasterize_glow(self.fonts, glyphs, strike));
-                if let Some(stored) = stored {
-                    self.push_text(
-                        Shape::Glyph,
-                        stored,
-                        at * label.glyph_size + Vec2::new(line.start.x, drop),
-                        label.glyph_size,
-                        line.start.y,
-                        color,
-                    );
-                }
-            }
-        }
-    }
-
-    #[inline]
-    fn push_text(
-        &mut self,
-        shape: Shape,
-        Stored { region, bounds }: Stored,
-        pen: Vec2,
-        em: f32,
-        baseline: f32,
-        color: [u8; 4],
-    ) {
-        let geometry = bounds * em + Vec4::from((pen, pen));
-        self.quads.push(Quad { baseline, ..Quad::bitmap(shape, self.placement, geometry.into(), region, color) });
     }
 }

@@ -25,6 +25,8 @@ pub(crate) struct Strike {
     em: UVec2,
     /// Present for a shadow: its σ in 4096ths of an em.
     blur: Option<u16>,
+    /// How far an outline reaches past the glyph, in 4096ths of an em.
+    outline: u16,
     /// What synthetic bold adds to a stem, in 2048ths of an em.
     thickening: u8,
     is_upright: bool,
@@ -39,6 +41,7 @@ impl Strike {
         Self {
             em: (on_screen * 64.0 + 0.5).as_uvec2().max(UVec2::ONE),
             blur: None,
+            outline: 0,
             thickening: (ratio * 2048.0) as u8,
             is_upright,
         }
@@ -47,6 +50,11 @@ impl Strike {
     /// The same glyphs as one-colour masks, blurred by `sigma` ems.
     pub fn shadow(self, sigma: f32) -> Self {
         Self { blur: Some((sigma * 4096.0 + 0.5) as u16), ..self }
+    }
+
+    /// The same glyphs, grown by `width` ems all round.
+    pub fn outlined(self, width: f32) -> Self {
+        Self { outline: (width.min(1.0) * 4096.0 + 0.5) as u16, ..self }
     }
 
     /// Whether its bitmaps have one row to each row of pixels.
@@ -93,12 +101,13 @@ pub(crate) struct GlyphKey {
 impl GlyphKey {
     #[inline]
     pub fn new(font: FontKey, id: u16, strike: Strike) -> Self {
-        let FontKey { face, weight, is_system, embolden } = font;
+        let FontKey { face, weight, is_system, embolden, slant } = font;
         let subject = u64::from(id)
             | u64::from(face) << 16
             | u64::from(weight) << 32
             | u64::from(is_system) << 48
-            | u64::from(embolden) << 49;
+            | u64::from(embolden) << 49
+            | u64::from(slant) << 50;
         Self { subject, strike: Strike { thickening: if embolden { strike.thickening } else { 0 }, ..strike } }
     }
 
@@ -121,6 +130,15 @@ pub(super) struct Placed {
 pub(super) struct Drawn {
     pub pixels: Pixels,
     pub corner: IVec2,
+}
+
+/// What is done to a glyph's outline. Lengths are in ems.
+#[derive(Clone, Copy)]
+struct Pen {
+    thickening: f32,
+    /// Across, for each unit up. A quarter is Skia's.
+    slant: f32,
+    outline: f32,
 }
 
 /// Pixels per em of the outlines that are then scaled to each size.
@@ -184,29 +202,47 @@ impl GlyphRasterizer {
             (wanted * shrink).min(Vec2::splat(2048.0))
         };
         let thickening = if key.embolden { f32::from(strike.thickening) / 2048.0 } else { 0.0 };
+        let pen =
+            Pen { thickening, slant: if key.slant { 0.25 } else { 0.0 }, outline: f32::from(strike.outline) / 4096.0 };
         let colored = font.is_color.then(|| self.draw_color(font, id, texels_per_em(true))).flatten();
-        let plain = || Some((self.draw_outline(font, id, thickening, texels_per_em(false))?, texels_per_em(false)));
+        if colored.is_some() && strike.outline > 0 && strike.blur.is_none() {
+            return None;
+        }
+        let plain = || Some((self.draw_outline(font, id, pen, texels_per_em(false))?, texels_per_em(false)));
         colored.or_else(plain).filter(|(drawn, _)| !drawn.pixels.data.is_empty())
     }
 
-    fn draw_outline(&mut self, font: &Font, id: u16, thickening: f32, texels_per_em: Vec2) -> Option<Drawn> {
+    fn draw_outline(&mut self, font: &Font, id: u16, pen: Pen, texels_per_em: Vec2) -> Option<Drawn> {
         let mut scaler =
             self.context.builder(font.inner.as_swash()).size(OUTLINE_SIZE).normalized_coords(&font.coords).build();
         if !scaler.scale_outline_into(id, &mut self.outline) {
             return None;
         }
         // swash grows an outline up and to the right only.
-        let growth = thickening * OUTLINE_SIZE / 2.0;
+        let growth = pen.thickening * OUTLINE_SIZE / 2.0;
         if growth > 0.0 {
             self.outline.embolden(growth, growth);
         }
         let scale = texels_per_em / OUTLINE_SIZE;
-        self.outline.transform(&Transform::new(scale.x, 0.0, 0.0, -scale.y, -growth * scale.x, growth * scale.y));
+        let to_texels =
+            Transform::new(scale.x, 0.0, pen.slant * scale.x, -scale.y, -growth * scale.x, growth * scale.y);
         let bounds = self.outline.bounds();
-        if bounds.width().max(bounds.height()) > 8192.0 {
+        if (bounds.width() * scale.x).max(bounds.height() * scale.y) > 8192.0 {
             return None;
         }
-        let (data, placement) = Mask::with_scratch(self.outline.path(), &mut self.scratch).render();
+        let mut mask = Mask::with_scratch(self.outline.path(), &mut self.scratch);
+        mask.transform(Some(to_texels));
+        if pen.outline > 0.0 {
+            mask.style(*zeno::Stroke::new(2.0 * pen.outline * OUTLINE_SIZE).join(zeno::Join::Round));
+        }
+        let (mut data, placement) = mask.render();
+        if pen.outline > 0.0 {
+            // A stroke leaves the middle of a thick stem empty.
+            let moved = to_texels.then_translate(-placement.left as f32, -placement.top as f32);
+            let mut inside = Mask::with_scratch(self.outline.path(), &mut self.scratch);
+            let (inside, _) = inside.transform(Some(moved)).size(placement.width, placement.height).render();
+            data.iter_mut().zip(inside).for_each(|(stroke, fill)| *stroke = fill.max(*stroke));
+        }
         let pixels = Pixels { format: Format::Mask, size: [placement.width, placement.height], data };
         Some(Drawn { pixels, corner: IVec2::new(placement.left, placement.top) })
     }

@@ -4,8 +4,12 @@
 mod bitmaps;
 mod brush;
 mod colr;
+mod decor;
+mod effects;
+mod element;
 mod filter;
 mod glyph;
+mod lettering;
 mod resolution;
 mod runs;
 mod sprite;
@@ -14,20 +18,20 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub(crate) use bitmaps::{Bitmap, BitmapKey, Bitmaps};
-use brush::{Brush, Sprite, Zoom};
+use brush::Zoom;
 use glam::{Vec2, Vec4, Vec4Swizzles};
-use hudlight_draw_list::{DrawList, Placement, Quad};
-use resolution::{Pace, Resolution};
+use hudlight_draw_list::{Clip, DrawList, Placement, Quad};
+use resolution::Resolution;
 use runs::Runs;
 use rustc_hash::FxHashMap;
 
+use crate::Stats;
 use crate::images::{Image, Images};
 use crate::layout::{Layout, LayoutBox};
 use crate::model::Change;
 use crate::problem::Problems;
 use crate::text::Fonts;
 use crate::tree::{Slot, SlotVec, Tree};
-use crate::{Fit, Kind, Press, Stats, StyleContext, Surface, UINode, ui_node_style};
 
 /// What a move needs to know of how an element was painted.
 #[derive(Clone, Copy, Default)]
@@ -72,9 +76,12 @@ pub(crate) struct Painter {
     pub list: DrawList,
     pub bitmaps: Bitmaps,
     runs: Runs,
+    effects: effects::Effects,
     rasterizer: glyph::GlyphRasterizer,
     fittings: SlotVec<Fitting>,
     painted: SlotVec<Painted>,
+    /// For each element with icons in its text, the image of each span. Holding them keeps them decoded.
+    pub icons: FxHashMap<Slot, Vec<Option<Arc<Image>>>>,
     /// Elements drawn from bitmaps of a near size.
     unsettled: Vec<Slot>,
     /// Elements whose image is being decoded.
@@ -86,6 +93,7 @@ pub(crate) struct Painter {
     quads: Vec<Quad>,
     frame: u32,
     may_have_spare_images: bool,
+    is_changed: bool,
 }
 
 impl Painter {
@@ -93,10 +101,11 @@ impl Painter {
         // From 2, so that no element seems to have changed in the frame before.
         self.frame = self.frame.wrapping_add(1).max(2);
         self.bitmaps.start_frame(self.frame);
-        self.list.size = stage.layout.view.pixels();
+        self.is_changed |= std::mem::replace(&mut self.list.size, stage.layout.view.pixels()) != self.list.size;
         let slots = stage.tree.links.len();
         self.fittings.grow(slots);
         self.painted.grow(slots);
+        self.is_changed |= slots != self.list.placements.len();
         self.list.placements.resize(slots, Placement::default());
 
         let due = self.animated.extract_if(|_, ends| *ends <= stage.clock).map(|(slot, _)| slot);
@@ -116,6 +125,9 @@ impl Painter {
         self.paint_marked(stage);
 
         self.runs.finish(&mut self.list);
+        if std::mem::take(&mut self.is_changed) {
+            self.effects.finish(&self.runs, &mut self.list);
+        }
         if std::mem::take(&mut self.may_have_spare_images) {
             stage.images.trim();
         }
@@ -145,6 +157,10 @@ impl Painter {
     /// Drops what is kept for an element that is hidden or gone.
     pub fn forget(&mut self, slot: Slot) {
         self.runs.remove(slot, &mut self.list.quads);
+        self.effects.release(slot, &mut self.list);
+        self.effects.keep(slot, Clip::default(), &mut self.list);
+        self.is_changed = true;
+        self.icons.remove(&slot);
         self.waiting.remove(&slot);
         self.animated.remove(&slot);
         let image = self.painted.take(slot).image;
@@ -157,6 +173,7 @@ impl Painter {
     }
 
     fn paint_marked(&mut self, stage: &mut Stage) {
+        self.is_changed |= !stage.layout.unpainted.is_empty();
         while let Some((slot, change)) = stage.layout.unpainted.pop() {
             let placed = stage.layout.boxes[slot];
             if !placed.shown {
@@ -183,122 +200,5 @@ impl Painter {
                 self.list.placements.write(slot.index()..slot.index() + 1)[0] = placement;
             }
         }
-    }
-
-    /// Sets the image that an element holds, and returns whether it counts as having a sprite.
-    fn resolve_image(&mut self, stage: &mut Stage, slot: Slot, node: &UINode) -> bool {
-        let name = Some(&stage.tree.names[slot]);
-        let mut held = None;
-        if node.kind != Kind::Text && !node.image.is_empty() {
-            let book = &stage.fonts.book;
-            match stage.images.get(&node.image) {
-                None => stage.problems.error(name, stage.images.unknown(&node.image)),
-                Some(image) => match if stage.is_exact { Some(image.decode(book)) } else { image.picture() } {
-                    Some(Ok(_)) if self.painted[slot].image.as_ref().is_some_and(|held| Arc::ptr_eq(held, image)) => {
-                        return true;
-                    }
-                    Some(Ok(_)) => held = Some(Arc::clone(image)),
-                    Some(Err(fault)) => stage.problems.error(name, fault.clone()),
-                    None => {
-                        // It goes on showing its last image, so that a swap does not blink.
-                        self.quick_decodes.extend(image.request(book).then(|| Arc::clone(image)));
-                        self.waiting.insert(slot, Arc::clone(image));
-                        return true;
-                    }
-                },
-            }
-        }
-        let has_sprite = held.is_some();
-        let old = std::mem::replace(&mut self.painted[slot].image, held);
-        self.release(old);
-        has_sprite
-    }
-
-    fn paint(&mut self, stage: &mut Stage, slot: Slot, node: &UINode, placed: &LayoutBox, zoom: Zoom) {
-        let has_sprite = self.resolve_image(stage, slot, node);
-        let style = ui_node_style(node, &StyleContext { has_sprite, ..stage.layout.context(stage.tree, slot) });
-        let pace = Pace {
-            frame: self.frame,
-            is_exact: stage.is_exact,
-            has_time: self.bitmaps.has_time(),
-            is_transformed: zoom.scale != Vec2::ONE,
-        };
-        let (painted, made_before) = (&mut self.painted[slot], self.bitmaps.made);
-        let mut fitting = Fitting { zoom, contained: None, bound_to: None };
-        let mut is_settled = true;
-        self.quads.clear();
-        let mut brush = Brush {
-            quads: &mut self.quads,
-            list: &mut self.list,
-            bitmaps: &mut self.bitmaps,
-            rasterizer: &mut self.rasterizer,
-            fonts: stage.fonts,
-            placement: slot.index() as u32,
-            zoom,
-            brightness: if placed.darkened { Press::BRIGHTNESS } else { 1.0 },
-        };
-        let has_area = zoom.scale.min_element() > 0.0 && zoom.scale.is_finite();
-
-        let image = painted.image.as_ref().and_then(|image| Some((image, image.picture()?.as_ref().ok()?)));
-        match (style.background.filter(|background| has_area && background.opacity > 0.0), image) {
-            (Some(background @ crate::Background { surface: Surface::Fill { radius }, .. }), _) => {
-                brush.fill(&background, radius)
-            }
-            (Some(background), Some((image, picture))) => {
-                let surface = background.surface;
-                fitting.contained = (surface == Surface::Sprite(Fit::Contain)).then_some(picture.size);
-                let has_own_bitmaps = picture.is_vector() || background.shadow.is_some();
-                let is_bound = has_own_bitmaps || !matches!(surface, Surface::Sprite(Fit::Contain | Fit::Stretch));
-                // Otherwise one quad serves wherever the box is, and its mip level must not depend on that.
-                let frame = if is_bound {
-                    fitting.frame(placed)
-                } else {
-                    sprite::frame(Vec2::ZERO, placed.size.max(Vec2::ONE), fitting.contained)
-                };
-                let size = frame.zw() - frame.xy();
-                fitting.bound_to = is_bound.then_some(size);
-
-                if size.min_element() > 0.0 {
-                    let shape =
-                        sprite::Shape { surface, size, sigma: background.shadow.map_or(0.0, |shadow| shadow.sigma) };
-                    let mut made_for = (size * zoom.scale, shape);
-                    if has_own_bitmaps {
-                        let resolution = painted.sprite.get_or_insert_default();
-                        made_for = resolution.choose(made_for, pace);
-                        is_settled &= resolution.is_settled();
-                    }
-                    let mut frame = 0;
-                    if picture.is_animated() {
-                        let remaining;
-                        (frame, remaining) =
-                            picture.frame_at(stage.clock.saturating_sub(*image.started.get_or_init(|| stage.clock)));
-                        self.animated.extend(remaining.map(|remaining| (slot, stage.clock + remaining)));
-                    }
-                    brush.sprite(&background, &Sprite { picture, frame, shape, made_for });
-                }
-            }
-            _ => {}
-        }
-
-        if let (Some(label), Some(style)) = (&stage.layout.labels[slot], &style.label)
-            && has_area
-            && style.opacity > 0.0
-            && label.glyph_size > 0.0
-        {
-            let (em, ()) = painted.label.choose((label.glyph_size * zoom.scale, ()), pace);
-            is_settled &= painted.label.is_settled();
-            brush.label(label, style, em, painted.label.is_settled());
-        }
-
-        if has_area && stage.layout.ringed == Some(slot) {
-            let context = stage.layout.context(stage.tree, slot);
-            brush.focus_ring(context.pixels(node.corner_radius), context.pixels(1.0).max(context.dpr));
-        }
-
-        self.fittings[slot] = fitting;
-        self.unsettled.extend((!is_settled).then_some(slot));
-        self.runs.write(slot, &self.quads, &mut self.list.quads, || stage.tree.paint_order(slot));
-        stage.stats.painted += 1;
-        stage.stats.rasterized += self.bitmaps.made - made_before;
     }
 }

@@ -119,6 +119,15 @@ impl Runs {
         self.costly.remove(&slot);
     }
 
+    /// The quads of the element at `key` in paint order, and of those that follow it.
+    pub fn with_followers(&self, key: &OrderKey) -> Option<Range<u32>> {
+        // A follower's key is its container's, then a 0.
+        let past = key.iter().copied().chain([1]).collect();
+        let mut runs = self.order.range::<OrderKey, _>(key..&past).map(|(_, slot)| &self.runs[*slot]);
+        let first = runs.next()?;
+        Some(first.start..runs.next_back().unwrap_or(first).end())
+    }
+
     /// Finds room for the runs that wait, and brings the batches up to date.
     pub fn finish(&mut self, list: &mut DrawList) {
         if !std::mem::take(&mut self.is_changed) {

@@ -1,5 +1,6 @@
 //! Fits a picture to a box, whole or as a 9-slice, and makes the mask for its shadow.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
@@ -10,7 +11,7 @@ use super::bitmaps::Bitmap;
 use super::filter::{self, SIGMA_IN_TEXELS};
 use crate::images::Picture;
 use crate::layout::units::{floor, round, snap};
-use crate::{Fit, Surface};
+use crate::{Fit, Insets, StyleContext, Surface, UINode, UISpriteStyle};
 
 /// The snapped edges of a fill or sprite in a box of `size` at `origin`. A sprite that is to be `contained` has that size.
 #[inline]
@@ -28,44 +29,117 @@ pub(super) fn frame(origin: Vec2, size: Vec2, contained: Option<Vec2>) -> Vec4 {
 pub(super) struct Piece {
     pub part: Vec4,
     pub place: Vec4,
+    /// How many times it fits across and down there.
+    pub repeats: Vec2,
 }
 
 impl Piece {
     pub fn size(&self) -> Vec2 {
         self.place.zw() - self.place.xy()
     }
+
+    pub fn has_area(&self) -> bool {
+        self.size().min(self.part.zw() - self.part.xy()).min_element() > 0.0
+    }
 }
 
 /// All that decides a sprite's pieces and shadow, but its size on screen.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Shape {
-    pub surface: Surface,
+    /// The part of the picture that is the sprite.
+    pub region: Vec4,
+    /// `None` for a 9-slice or a tiling, which fill the frame.
+    pub fit: Option<Fit>,
+    /// A 9-slice's insets in source pixels, and how wide they are drawn.
+    slices: Option<[Insets; 2]>,
+    /// The size of a source pixel in a tile, or 0 to stretch.
+    tile_scale: f32,
     /// The frame's.
     pub size: Vec2,
     /// The shadow's.
     pub sigma: f32,
 }
 
-impl Default for Shape {
-    fn default() -> Self {
-        Self { surface: Surface::Sprite(Fit::Stretch), size: Vec2::ZERO, sigma: 0.0 }
-    }
-}
-
 impl Shape {
+    /// With no size yet.
+    #[inline]
+    pub fn new(surface: Surface, picture: &Picture) -> Self {
+        let (fit, slices) = match surface {
+            Surface::Sliced { inset, border } => (None, Some([inset.into(), border.into()])),
+            Surface::Sprite(fit) => (Some(fit), None),
+            Surface::Fill { .. } => (None, None),
+        };
+        Self { region: (Vec2::ZERO, picture.size).into(), fit, slices, ..Self::default() }
+    }
+
+    pub fn restyle(&mut self, style: &UISpriteStyle, picture: &Picture, node: &UINode, context: &StyleContext) {
+        if let Some([x, y, w, h]) = style.region {
+            let edges = Vec4::new(x, y, x + w, y + h).min(self.region.zwzw());
+            self.region = if picture.is_vector() { edges } else { edges.round() };
+        }
+        if let Some(insets) = style.slices {
+            (self.fit, self.slices) =
+                (None, Some([insets, insets.map(|inset| context.pixels(inset * node.slice_scale))]));
+        }
+        if style.tile {
+            (self.fit, self.tile_scale) = (None, context.pixels(node.slice_scale));
+        }
+    }
+
+    #[inline]
+    pub fn source_size(&self) -> Vec2 {
+        self.region.zw() - self.region.xy()
+    }
+
     /// One piece, or nine, of which some may have no area.
     #[inline]
     pub fn pieces(&self, picture: &Picture) -> SmallVec<[Piece; 9]> {
-        let part = (Vec2::ZERO, picture.size).into();
-        match self.surface {
-            Surface::Sliced { inset, border } => nine_slice(picture, inset, border, self.size),
-            Surface::Sprite(Fit::Cover) => {
-                let overhang =
-                    (picture.size * (self.size / picture.size).max_element() - self.size).max(Vec2::ZERO) / 2.0;
-                smallvec![Piece { part, place: (-overhang, self.size + overhang).into() }]
-            }
-            _ => smallvec![Piece { part, place: (Vec2::ZERO, self.size).into() }],
+        if let Some([insets, borders]) = self.slices {
+            return self.nine_slice(insets, borders, picture.is_vector());
         }
+        let (source, mut overhang) = (self.source_size(), Vec2::ZERO);
+        if self.fit == Some(Fit::Cover) {
+            overhang = (source * (self.size / source).max_element() - self.size).max(Vec2::ZERO) / 2.0;
+        }
+        let repeats = if self.tile_scale > 0.0 { self.size / (source * self.tile_scale) } else { Vec2::ONE };
+        smallvec![Piece { part: self.region, place: (-overhang, self.size + overhang).into(), repeats }]
+    }
+
+    fn nine_slice(&self, insets: Insets, borders: Insets, is_vector: bool) -> SmallVec<[Piece; 9]> {
+        // In full precision, so that borders that just fit are not floored to a pixel less.
+        let squeeze = [0, 1].map(|axis| f64::from(self.size[axis]) / f64::from(borders.sum()[axis]));
+        let borders = borders.map(|border| (f64::from(border) * squeeze[0].min(squeeze[1]).min(1.0)) as f32);
+        // Each is a part's two edges, its place's two edges, and its repeats.
+        let spans = |axis: usize| {
+            let (start, source, extent) = (self.region[axis], self.source_size()[axis], self.size[axis]);
+            let whole = |inset: f32| if is_vector || inset == 0.0 { inset } else { round(inset).max(1.0) }.min(source);
+            let [near, far] = [insets.near()[axis], insets.far()[axis]].map(whole);
+            // Where CSS would leave a hole, the texels at the cut are stretched.
+            let cut = source * near / (near + far);
+            let middle = if near + far < source {
+                [near, source - far]
+            } else {
+                [floor(cut - 0.5).max(0.0), (cut + 0.5).ceil().min(source)]
+            };
+            let (first, second) = match [borders.near()[axis], borders.far()[axis]] {
+                [near, far] if extent - near - far <= 1.0 / 64.0 => (round(near), round(near)),
+                [near, far] => (floor(near), extent - floor(far)),
+            };
+            let tile = (middle[1] - middle[0]) * self.tile_scale;
+            let repeats = if tile > 0.0 { round((second - first) / tile).max(1.0) } else { 1.0 };
+            [
+                [start, start + near, 0.0, first, 1.0],
+                [start + middle[0], start + middle[1], first, second, repeats],
+                [start + source - far, start + source, second, extent, 1.0],
+            ]
+        };
+        let (columns, rows) = (spans(0), spans(1));
+        let piece = |x: [f32; 5], y: [f32; 5]| Piece {
+            part: Vec4::new(x[0], y[0], x[1], y[1]),
+            place: Vec4::new(x[2], y[2], x[3], y[3]),
+            repeats: Vec2::new(x[4], y[4]),
+        };
+        rows.into_iter().flat_map(|row| columns.map(|column| piece(column, row))).collect()
     }
 
     /// The texels that the frame takes in its shadow's mask, when it covers `on_screen` pixels.
@@ -82,10 +156,14 @@ impl Shape {
     pub fn shadow(&self, picture: &Picture, frame: u32, size: UVec2) -> Option<Bitmap> {
         let density = size.as_vec2() / self.size;
         let mut coverage = vec![0.5; size.element_product() as usize];
-        for piece in self.pieces(picture).iter().filter(|piece| piece.size().min_element() > 0.0) {
+        for piece in self.pieces(picture).iter().filter(|piece| piece.has_area()) {
             let place = piece.place * Vec4::from((density, density));
-            let pixels = picture.bitmap(frame, piece.part, picture.bitmap_size(piece.part, place.zw() - place.xy()))?;
-            add_alpha(&mut coverage, size, &pixels, place);
+            let pixels = picture.bitmap(
+                frame,
+                piece.part,
+                picture.bitmap_size(piece.part, (place.zw() - place.xy()) / piece.repeats),
+            )?;
+            add_alpha(&mut coverage, size, &pixels, place, piece.repeats);
         }
         let mask = Pixels {
             format: Format::Mask,
@@ -98,34 +176,15 @@ impl Shape {
     }
 }
 
-fn nine_slice(picture: &Picture, inset: f32, border: f32, size: Vec2) -> SmallVec<[Piece; 9]> {
-    let border = border.min(size.min_element() / 2.0);
-    let spans = |source: f32, extent: f32| {
-        let inset = if picture.is_vector() { inset } else { round(inset).max(1.0) }.min(source);
-        // Where CSS would leave a hole, the texels at the cut are stretched.
-        let middle = if 2.0 * inset < source { inset } else { floor((source - 1.0) / 2.0).max(0.0) };
-        let borders_meet = extent - 2.0 * border <= 1.0 / 64.0;
-        let (first, second) =
-            if borders_meet { (round(border), round(border)) } else { (floor(border), extent - floor(border)) };
-        [[0.0, inset, 0.0, first], [middle, source - middle, first, second], [source - inset, source, second, extent]]
-    };
-    let (columns, rows) = (spans(picture.size.x, size.x), spans(picture.size.y, size.y));
-    let piece = |x: [f32; 4], y: [f32; 4]| Piece {
-        part: Vec4::new(x[0], y[0], x[1], y[1]),
-        place: Vec4::new(x[2], y[2], x[3], y[3]),
-    };
-    rows.into_iter().flat_map(|row| columns.map(|column| piece(column, row))).collect()
-}
-
 /// Adds the alpha of `pixels`, stretched over `place`, to `coverage`.
-fn add_alpha(coverage: &mut [f32], size: UVec2, pixels: &Pixels, place: Vec4) {
+fn add_alpha(coverage: &mut [f32], size: UVec2, pixels: &Pixels, place: Vec4, repeats: Vec2) {
     // For each texel along one axis: how much of it the piece covers, and the two source texels to blend.
     let taps = |axis: usize| {
         let (start, end, last) = (place[axis], place[axis + 2], pixels.size[axis] as usize - 1);
         (start.max(0.0) as usize..(end.ceil() as usize).min(size[axis] as usize)).map(move |index| {
             let (near, far) = (start.max(index as f32), end.min(index as f32 + 1.0));
-            let source =
-                (((near + far) / 2.0 - start) / (end - start) * (last + 1) as f32 - 0.5).clamp(0.0, last as f32);
+            let along = (((near + far) / 2.0 - start) / (end - start) * repeats[axis]).fract();
+            let source = (along * (last + 1) as f32 - 0.5).clamp(0.0, last as f32);
             (index, far - near, source as usize, (source as usize + 1).min(last), source.fract())
         })
     };
@@ -152,7 +211,10 @@ pub(crate) struct SpriteKey {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum KeyContent {
     Part([u32; 4]),
-    Shadow([u32; 5]),
+    /// The hash of its shape.
+    Shadow(u64),
+    /// The hash of its stops.
+    Gradient(u64),
 }
 
 impl SpriteKey {
@@ -162,12 +224,19 @@ impl SpriteKey {
     }
 
     pub(super) fn shadow(picture: &Picture, frame: u32, shape: &Shape, size: UVec2) -> Self {
-        let (inset, border) = match shape.surface {
-            Surface::Sliced { inset, border } => (inset, border),
-            Surface::Sprite(Fit::Cover) => (0.0, 1.0),
-            _ => (0.0, 0.0),
-        };
-        let content = KeyContent::Shadow([inset, border, shape.size.x, shape.size.y, shape.sigma].map(f32::to_bits));
-        Self { picture: picture.id, frame, size, content }
+        let mut hasher = DefaultHasher::new();
+        let slices = shape.slices.unwrap_or_default().map(<[f32; 4]>::from);
+        let numbers = [
+            shape.region.to_array(),
+            slices[0],
+            slices[1],
+            [shape.size.x, shape.size.y, shape.sigma, shape.tile_scale],
+        ];
+        (numbers.map(|four| four.map(f32::to_bits)), shape.fit == Some(Fit::Cover)).hash(&mut hasher);
+        Self { picture: picture.id, frame, size, content: KeyContent::Shadow(hasher.finish()) }
+    }
+
+    pub(super) fn gradient(stops: u64) -> Self {
+        Self { picture: 0, frame: 0, size: UVec2::ZERO, content: KeyContent::Gradient(stops) }
     }
 }

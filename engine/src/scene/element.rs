@@ -5,7 +5,7 @@ use serde_json::Value;
 use smol_str::SmolStr;
 
 use super::is_default;
-use crate::{UIAnimator, UINavigation, UINode, UIScreen};
+use crate::{Components, Extra, UIAnimator, UINode, UIScreen};
 
 /// An entity and everything under it, as a value: what a scene file lists, and what [`Ui::spawn`](crate::Ui::spawn)
 /// takes.
@@ -16,9 +16,15 @@ pub struct Element {
     /// What verbs and handlers call it.
     #[serde(default, skip_serializing_if = "SmolStr::is_empty")]
     pub name: SmolStr,
+    /// The name of a template that it is a copy of. Its own components and children are laid over that.
+    #[serde(default, skip_serializing_if = "SmolStr::is_empty")]
+    pub template: SmolStr,
     /// What it is.
     #[serde(default, skip_serializing_if = "is_default")]
     pub components: Components,
+    /// Changes to the elements that come from its template.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub overrides: Overrides,
     /// In scene order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub children: Vec<Element>,
@@ -27,32 +33,9 @@ pub struct Element {
     pub other: BTreeMap<String, Value>,
 }
 
-/// The components of an [`Element`].
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(expecting = "an object of components, by name")]
-pub struct Components {
-    /// Makes it a screen.
-    #[serde(rename = "UIScreen", skip_serializing_if = "Option::is_none")]
-    pub screen: Option<UIScreen>,
-    /// Makes it draw.
-    #[serde(rename = "UINode", skip_serializing_if = "Option::is_none")]
-    pub node: Option<UINode>,
-    /// Plays a clip on it.
-    #[serde(rename = "UIAnimator", skip_serializing_if = "Option::is_none")]
-    pub animator: Option<UIAnimator>,
-    /// Changes how focus reaches it.
-    #[serde(rename = "UINavigation", skip_serializing_if = "Option::is_none")]
-    pub navigation: Option<UINavigation>,
-    /// Components that are not the engine's, such as `Script`.
-    #[serde(flatten)]
-    pub other: BTreeMap<String, Value>,
-}
-
-impl Components {
-    /// The names of the engine's own.
-    pub const NAMES: &[&str] = &["UINode", "UIScreen", "UIAnimator", "UINavigation"];
-}
+/// For each named element of a template, or `""` for its root: new values for fields, by their
+/// [paths](Components::set_path).
+pub type Overrides = BTreeMap<SmolStr, serde_json::Map<String, Value>>;
 
 impl Element {
     /// An element that draws `node`.
@@ -74,6 +57,18 @@ impl Element {
         Self { name: name.into(), ..Self::default() }
     }
 
+    /// A copy of a template. With no `name`, it has the template's.
+    pub fn instance(name: impl Into<SmolStr>, template: impl Into<SmolStr>) -> Self {
+        Self { template: template.into(), ..Self::group(name) }
+    }
+
+    /// From its form in a scene file.
+    pub fn from_value(value: &Value) -> Result<Self, serde_json::Error> {
+        let mut element = Self::deserialize(value)?;
+        element.keep_given_defaults(value);
+        Ok(element)
+    }
+
     /// Adds a last child.
     #[must_use]
     pub fn child(mut self, child: Self) -> Self {
@@ -88,11 +83,24 @@ impl Element {
         self
     }
 
-    /// Changes how focus reaches it.
+    /// Adds a component, or replaces the one of its type.
     #[must_use]
-    pub fn navigation(mut self, navigation: UINavigation) -> Self {
-        self.components.navigation = Some(navigation);
+    pub fn with<T: Extra>(mut self, component: T) -> Self {
+        *T::within_mut(&mut self.components) = Some(Box::new(component));
         self
+    }
+
+    /// Overrides a field of the element named `part` in its template, or with `""`, of the template's root.
+    #[must_use]
+    pub fn set(mut self, part: impl Into<SmolStr>, path: &str, value: impl Into<Value>) -> Self {
+        self.overrides.entry(part.into()).or_default().insert(path.into(), value.into());
+        self
+    }
+
+    /// Calls `visit` with it and with everything under it, in scene order.
+    pub fn for_each_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        visit(self);
+        self.children.iter_mut().for_each(|child| child.for_each_mut(visit));
     }
 
     /// Gives it an animator that plays `clip`.

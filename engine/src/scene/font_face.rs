@@ -17,7 +17,7 @@ pub struct FontFace {
     /// The weight it is chosen for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weight: Option<FontWeight>,
-    /// An italic face is used only where its family has no normal one.
+    /// An italic face is for italic text, and for any where its family has no normal one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub style: Option<FontStyle>,
     /// A path relative to the scene file, or a `data:` URL.

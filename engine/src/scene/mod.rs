@@ -4,7 +4,9 @@ mod assets;
 mod comments;
 mod element;
 mod font_face;
+mod imports;
 mod read;
+mod template;
 mod write;
 
 use std::collections::BTreeMap;
@@ -13,11 +15,12 @@ use std::sync::Arc;
 
 pub use assets::{Assets, Bytes, Folder};
 pub(crate) use assets::{describe_src, read_src};
-pub use element::{Components, Element};
+pub use element::{Element, Overrides};
 pub use font_face::{FontFace, FontStyle, FontWeight};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smol_str::SmolStr;
+pub(crate) use template::Templates;
 
 use crate::UIClip;
 
@@ -33,6 +36,9 @@ pub struct Scene {
     /// Settings for the whole scene.
     #[serde(default, skip_serializing_if = "is_default")]
     pub render_settings: RenderSettings,
+    /// Other scene files, whose templates, fonts, images, clips and translations this one can use.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub imports: Vec<String>,
     /// Font files. Their order is the order of fallback.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fonts: Vec<FontFace>,
@@ -42,6 +48,12 @@ pub struct Scene {
     /// Animations.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ui_clips: Vec<UIClip>,
+    /// Fluent files. The first one's language is the one that the others fall back on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub translations: Vec<Translation>,
+    /// Entities to make copies of, by their names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub templates: Vec<Element>,
     /// The top of the hierarchy.
     pub entities: Vec<Element>,
     /// Keys that are not ours.
@@ -98,7 +110,18 @@ pub struct UIImage {
     pub other: BTreeMap<String, Value>,
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+/// A Fluent file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields, expecting = "a translation: an object with \"locale\" and \"src\"")]
+pub struct Translation {
+    /// Its language, as a tag such as `pt-BR`. Several files may share one.
+    pub locale: SmolStr,
+    /// A path relative to the scene file, or a `data:` URL.
+    pub src: String,
+}
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 

@@ -40,7 +40,14 @@ impl Scene {
         let text = text.trim_start_matches('\u{feff}');
         let path = path.map(Path::to_owned);
         match jsonc_parser::parse_to_serde_value::<Self>(text, &DIALECT) {
-            Ok(scene) => {
+            Ok(mut scene) => {
+                if text.contains("\"template\"")
+                    && let Ok(json) = jsonc_parser::parse_to_serde_value::<serde_json::Value>(text, &DIALECT)
+                {
+                    for (key, elements) in [("entities", &mut scene.entities), ("templates", &mut scene.templates)] {
+                        (0..).zip(elements).for_each(|(index, element)| element.keep_given_defaults(&json[key][index]));
+                    }
+                }
                 let commented = (text.contains("//") || text.contains("/*")).then(|| text.into());
                 Ok(Self { path, commented, ..scene })
             }
@@ -67,6 +74,7 @@ fn surroundings(text: &str, error: &ParseError) -> String {
             Value::Object(object) => {
                 let noun = match fields.last() {
                     Some(&"entities" | &"children") => Some(("element", "name")),
+                    Some(&"templates") => Some(("template", "name")),
                     Some(&"uiClips") => Some(("clip", "name")),
                     Some(&"uiImages") => Some(("image", "id")),
                     Some(&"fonts") => Some(("font", "family")),

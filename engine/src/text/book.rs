@@ -20,6 +20,8 @@ pub(crate) struct FontKey {
     pub is_system: bool,
     /// Whether the outlines are thickened, to stand in for a bold face.
     pub embolden: bool,
+    /// Whether they are slanted, to stand in for an italic one.
+    pub slant: bool,
 }
 
 #[derive(Clone)]
@@ -38,7 +40,7 @@ pub(super) struct Family {
 
 impl Family {
     /// CSS's choice: the weight itself; 500 for 400; then lighter before heavier up to 500, and the reverse above.
-    pub fn choose(&self, faces: &[Face], wanted: u16, is_system: bool) -> Option<FontKey> {
+    pub fn choose(&self, faces: &[Face], wanted: u16, is_italic: bool, is_system: bool) -> Option<FontKey> {
         let weight_of = |index: u16| match faces[usize::from(index)].weight {
             FontWeight::Fixed(weight) => weight,
             FontWeight::Variable => wanted.clamp(100, 900),
@@ -51,10 +53,11 @@ impl Family {
                 ..=500 => 1 + u8::from(weight > wanted),
                 _ => u8::from(weight < wanted),
             };
-            (faces[usize::from(index)].is_italic, direction, weight.abs_diff(wanted))
+            (faces[usize::from(index)].is_italic != is_italic, direction, weight.abs_diff(wanted))
         })?;
         let weight = weight_of(face);
-        Some(FontKey { face, weight, is_system, embolden: wanted >= 600 && weight < 600 })
+        let slant = is_italic && !faces[usize::from(face)].is_italic;
+        Some(FontKey { face, weight, is_system, embolden: wanted >= 600 && weight < 600, slant })
     }
 }
 
@@ -124,13 +127,13 @@ impl FontBook {
     }
 
     /// The faces to try, in order: from the named family, the scene's others, and the embedded default.
-    pub fn fallback_order(&self, name: &str, weight: u16) -> Vec<FontKey> {
+    pub fn fallback_order(&self, name: &str, weight: u16, is_italic: bool) -> Vec<FontKey> {
         let named = self.family_index(name);
         let others = (1..self.families.len()).chain([0]).filter(|index| Some(*index) != named);
         named
             .into_iter()
             .chain(others)
-            .filter_map(|index| self.families[index].choose(&self.faces, weight, false))
+            .filter_map(|index| self.families[index].choose(&self.faces, weight, is_italic, false))
             .collect()
     }
 

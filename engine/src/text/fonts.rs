@@ -112,6 +112,7 @@ impl HanForms {
 pub(super) struct Stack {
     pub faces: Vec<FontKey>,
     pub weight: u16,
+    pub is_italic: bool,
     pub has_named_family: bool,
     /// In ems.
     pub ascent_and_descent: [f32; 2],
@@ -124,8 +125,8 @@ pub(crate) struct Fonts {
     pub(super) language: Option<Language>,
     pub(super) han_forms: Option<HanForms>,
     loaded: FxHashMap<FontKey, Option<Font>>,
-    stacks: FxHashMap<(SmolStr, u16), Arc<Stack>>,
-    system_stacks: FxHashMap<(unicode_script::Script, u16), Arc<[FontKey]>>,
+    stacks: FxHashMap<(SmolStr, u16, bool), Arc<Stack>>,
+    system_stacks: FxHashMap<(unicode_script::Script, u16, bool), Arc<[FontKey]>>,
 }
 
 impl Fonts {
@@ -151,12 +152,12 @@ impl Fonts {
         self.loaded.entry(key).or_insert_with(|| load().map(Font::new)).as_mut()
     }
 
-    pub(super) fn stack(&mut self, family: &SmolStr, weight: u16) -> Arc<Stack> {
-        let key = (family.clone(), weight);
+    pub(super) fn stack(&mut self, family: &SmolStr, weight: u16, is_italic: bool) -> Arc<Stack> {
+        let key = (family.clone(), weight, is_italic);
         if let Some(stack) = self.stacks.get(&key) {
             return Arc::clone(stack);
         }
-        let faces = self.book.fallback_order(family, weight);
+        let faces = self.book.fallback_order(family, weight, is_italic);
         let first = faces.iter().find_map(|face| {
             let font = self.get(*face)?;
             let metrics = font.inner.metrics();
@@ -164,11 +165,22 @@ impl Fonts {
             Some(([metrics.ascent, -metrics.descent].map(|units| units / font.units_per_em()), space))
         });
         let (ascent_and_descent, space) = first.unwrap_or_default();
-        let stack = Stack { faces, weight, has_named_family: self.book.has_family(family), ascent_and_descent, space };
+        let stack = Stack {
+            faces,
+            weight,
+            is_italic,
+            has_named_family: self.book.has_family(family),
+            ascent_and_descent,
+            space,
+        };
         Arc::clone(self.stacks.entry(key).or_insert(Arc::new(stack)))
     }
 
-    pub(super) fn system_stack(&mut self, script: unicode_script::Script, weight: u16) -> Arc<[FontKey]> {
+    pub(super) fn system_stack(
+        &mut self,
+        script: unicode_script::Script,
+        &Stack { weight, is_italic, .. }: &Stack,
+    ) -> Arc<[FontKey]> {
         // cosmic-text knows the Han locales by these tags only.
         let locale = match self.han_forms {
             Some(HanForms::Japanese) => "ja",
@@ -176,7 +188,7 @@ impl Fonts {
             Some(HanForms::Traditional) => "zh-TW",
             _ => &self.book.locale,
         };
-        let list = || system::fallback_order(script, locale, weight).into();
-        Arc::clone(self.system_stacks.entry((script, weight)).or_insert_with(list))
+        let list = || system::fallback_order(script, locale, weight, is_italic).into();
+        Arc::clone(self.system_stacks.entry((script, weight, is_italic)).or_insert_with(list))
     }
 }

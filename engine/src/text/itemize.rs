@@ -44,7 +44,7 @@ fn own_script(letter: char) -> Option<Script> {
 }
 
 /// Whether it has anything from the blocks for right-to-left scripts, or a control that turns text around.
-fn may_run_right_to_left(text: &str) -> bool {
+pub(crate) fn may_run_right_to_left(text: &str) -> bool {
     text.chars().any(|letter| {
         matches!(u32::from(letter), 0x590..=0x8ff | 0x200f | 0x202b | 0x202e | 0x2067 | 0xfb1d..=0xfdff | 0xfe70..=0xfefe
             | 0x10800..=0x10fff | 0x1e800..=0x1efff)

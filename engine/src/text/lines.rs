@@ -10,36 +10,62 @@ use super::shaped::{Glyph, Marks, Paragraph, ShapedText};
 use crate::layout::units::widen;
 
 /// Lengths are device pixels.
+#[derive(Default)]
 pub(crate) struct Line {
     /// Without the spaces that hang at its end.
-    glyphs: Range<u32>,
+    pub(super) glyphs: Range<u32>,
+    /// The glyph after those spaces.
+    pub(super) next: u32,
+    pub(super) paragraph: u32,
     /// The left end of its baseline.
     pub start: Vec2,
     /// What alignment places.
     pub width: f32,
+    pub height: f32,
+    /// From its top to its baseline.
+    pub above: f32,
     pub right_to_left: bool,
     is_wrapped: bool,
+    has_ellipsis: bool,
     /// Whether it ended at a ligature that was in a word too long for it.
     pub wants_letters: bool,
+}
+
+impl Line {
+    pub fn top(&self) -> f32 {
+        self.start.y - self.above
+    }
+
+    /// Ends it with an ellipsis, after as much as fits in `limit`. As in Chromium, the first letter always stays.
+    pub fn shorten(&mut self, text: &ShapedText, size: f32, limit: f32) {
+        let ellipsis: f32 = text.ellipsis().iter().map(|glyph| glyph.advance).sum();
+        let (mut pen, mut kept) = (0.0, (self.glyphs.start, 0.0));
+        for index in self.glyphs.clone() {
+            pen += text.glyphs[index as usize].advance_from(pen, text.space);
+            if index + 1 == self.glyphs.end || text.glyphs[index as usize + 1].marks.contains(Marks::CLUSTER) {
+                if (pen + ellipsis) * size > limit && kept.0 > self.glyphs.start {
+                    break;
+                }
+                kept = (index + 1, pen);
+            }
+        }
+        (self.glyphs.end, self.next, self.width) = (kept.0, kept.0, widen((kept.1 + ellipsis) * size));
+        (self.is_wrapped, self.has_ellipsis, self.start.x) = (false, true, 0.0);
+    }
 }
 
 /// Fills `lines` with the text at `size` pixels to the em, breaking paragraphs that are wider than `limit`.
 #[inline]
 pub(crate) fn break_lines(text: &ShapedText, size: f32, limit: Option<f32>, lines: &mut SmallVec<[Line; 1]>) {
     lines.clear();
-    for paragraph in &text.paragraphs {
+    for (index, paragraph) in (0..).zip(&text.paragraphs) {
         let (glyphs, right_to_left, width) =
             (paragraph.glyphs.clone(), paragraph.right_to_left, widen(paragraph.width * size));
         match limit.filter(|limit| width > *limit) {
-            Some(limit) => wrap(text, paragraph, size, limit, lines),
-            None => lines.push(Line {
-                glyphs,
-                start: Vec2::ZERO,
-                width,
-                right_to_left,
-                is_wrapped: false,
-                wants_letters: false,
-            }),
+            Some(limit) => wrap(text, index, size, limit, lines),
+            None => {
+                lines.push(Line { next: glyphs.end, glyphs, paragraph: index, width, right_to_left, ..Line::default() })
+            }
         }
     }
 }
@@ -54,10 +80,10 @@ struct Cut {
     next_line: u32,
 }
 
-fn wrap(text: &ShapedText, paragraph: &Paragraph, size: f32, limit: f32, lines: &mut SmallVec<[Line; 1]>) {
+fn wrap(text: &ShapedText, paragraph: u32, size: f32, limit: f32, lines: &mut SmallVec<[Line; 1]>) {
     // Chromium lets a line be one layout unit too long.
     let room = (limit + 1.0 / 64.0) / size;
-    let Paragraph { glyphs: Range { mut start, end }, right_to_left, .. } = *paragraph;
+    let Paragraph { glyphs: Range { mut start, end }, right_to_left, .. } = text.paragraphs[paragraph as usize];
     while start < end {
         let (mut pen, mut here) = (0.0, Cut { end: start, width: 0.0, next_line: end });
         let (mut between_words, mut between_letters, mut cut) = (None, None, None);
@@ -97,6 +123,9 @@ fn wrap(text: &ShapedText, paragraph: &Paragraph, size: f32, limit: f32, lines: 
             right_to_left,
             is_wrapped: cut.is_some(),
             wants_letters,
+            next: last.next_line,
+            paragraph,
+            ..Line::default()
         });
         start = last.next_line;
     }
@@ -106,10 +135,24 @@ impl ShapedText {
     /// Calls `draw` with each glyph of `line` that has ink, from the left, and its distance along the line in ems.
     #[inline]
     pub fn for_each_glyph(&self, line: &Line, mut draw: impl FnMut(&Glyph, f32)) {
-        let glyphs = &self.glyphs[line.glyphs.start as usize..line.glyphs.end as usize];
+        let ellipsis = if line.has_ellipsis { self.ellipsis() } else { &[] };
+        let lead: f32 = ellipsis.iter().filter(|_| line.right_to_left).map(|glyph| glyph.advance).sum();
+        let end = self.walk(line, line.glyphs.clone(), |glyph, pen, _, is_blank| {
+            if !is_blank {
+                draw(glyph, lead + pen);
+            }
+        });
+        ellipsis.iter().for_each(|glyph| draw(glyph, if line.right_to_left { 0.0 } else { end }));
+    }
+
+    /// Visits some `glyphs` of `line` from the left, with each one's distance, advance, and whether it is blank. Returns
+    /// their width.
+    #[inline]
+    pub(super) fn walk(&self, line: &Line, glyphs: Range<u32>, mut visit: impl FnMut(&Glyph, f32, f32, bool)) -> f32 {
+        let glyphs = &self.glyphs[glyphs.start as usize..glyphs.end as usize];
         let mut logical_pen = 0.0;
         let spaced = glyphs.iter().enumerate().map(|(index, glyph)| {
-            let ends_line = line.is_wrapped && index + 1 == glyphs.len();
+            let ends_line = line.is_wrapped && index + 1 == line.glyphs.len();
             let advance = glyph.advance_from(logical_pen, self.space) + if ends_line { glyph.end_of_line } else { 0.0 };
             logical_pen += advance;
             let is_blank =
@@ -119,9 +162,7 @@ impl ShapedText {
 
         let mut pen = 0.0;
         let mut emit = |(glyph, advance, is_blank): (&Glyph, f32, bool)| {
-            if !is_blank {
-                draw(glyph, pen);
-            }
+            visit(glyph, pen, advance, is_blank);
             pen += advance;
         };
         if self.needs_reordering {
@@ -131,5 +172,6 @@ impl ShapedText {
         } else {
             spaced.for_each(emit);
         }
+        pen
     }
 }

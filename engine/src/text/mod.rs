@@ -5,23 +5,31 @@
 
 mod book;
 mod breaks;
+mod carets;
 mod fonts;
 mod itemize;
 mod lines;
+mod markup;
 mod shape;
 mod shaped;
 mod system;
+mod typography;
 
 use std::sync::Arc;
 
 pub(crate) use book::{FontBook, FontKey};
 pub(crate) use fonts::{Font, Fonts};
+pub(crate) use itemize::may_run_right_to_left;
 pub(crate) use lines::{Line, break_lines};
+pub use markup::escape_markup;
+pub(crate) use markup::{Span, parse as parse_markup, plain, substitute};
 use rustc_hash::FxHashMap;
-pub(crate) use shaped::ShapedText;
+pub(crate) use shaped::{Glyph, ShapedText};
 use smol_str::SmolStr;
+use typography::Typography;
 
 use crate::problem::Problems;
+use crate::tree::{Slot, Tree};
 use crate::{Stats, UINode};
 
 /// Everything about a label that decides its glyphs. Size is not: they are measured in ems.
@@ -31,6 +39,7 @@ pub(crate) struct TextKey {
     family: SmolStr,
     weight: u16,
     pub breaking: Breaking,
+    typography: Option<Arc<Typography>>,
 }
 
 /// Where a label's lines may be broken.
@@ -66,15 +75,16 @@ impl Shaper {
     /// The glyphs for the label of `node`. Paragraphs that it shares with the text it `replaced` are not shaped again.
     pub fn shape(
         &mut self,
-        node: &UINode,
+        (tree, slot, node): (&Tree, Slot, &UINode),
         breaking: Breaking,
         replaced: Option<&ShapedText>,
-        name: &SmolStr,
         problems: &mut Problems,
         stats: &mut Stats,
     ) -> Arc<ShapedText> {
         let weight = node.font_weight as u16;
-        let key = TextKey { text: node.text.clone(), family: node.font.clone(), weight, breaking };
+        let typography = if tree.links[slot].has.is_empty() { None } else { Typography::of(tree, slot, node) };
+        let is_italic = typography.as_ref().is_some_and(|typography| typography.is_italic);
+        let key = TextKey { text: node.text.clone(), family: node.font.clone(), weight, breaking, typography };
         if let Some(shaped) = self.cache.get(&key) {
             return Arc::clone(shaped);
         }
@@ -82,9 +92,9 @@ impl Shaper {
             self.cache.retain(|_, shaped| Arc::strong_count(shaped) > 1);
             self.sweep_at = self.cache.len() * 3 / 2 + Self::SPARE;
         }
-        let stack = self.fonts.stack(&key.family, weight);
+        let stack = self.fonts.stack(&key.family, weight, is_italic);
         if !stack.has_named_family {
-            problems.error(Some(name), self.fonts.book.unknown_family(&key.family));
+            problems.error(Some(&tree.names[slot]), self.fonts.book.unknown_family(&key.family));
         }
         let is_counter = replaced.is_some() && key.text.bytes().any(|byte| byte.is_ascii_digit());
         let shaped = Arc::new(shape::shape(&mut self.fonts, &stack, key, replaced, &mut self.scratch));

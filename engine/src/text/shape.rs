@@ -11,6 +11,7 @@ use unicode_script::Script;
 use super::fonts::{Fonts, Stack};
 use super::itemize::{Item, itemize};
 use super::shaped::{Glyph, Marks, Paragraph, ShapedText};
+use super::typography::Typography;
 use super::{Breaking, FontKey, TextKey, breaks};
 
 /// Asks for the emoji form of the character before it.
@@ -35,30 +36,43 @@ pub(super) fn shape(
     glyphs.clear();
     let breaking = key.breaking;
     let mut known = FxHashMap::default();
-    if let Some(old) =
-        replaced.filter(|old| old.paragraphs.len() > 1 && TextKey { text: key.text.clone(), ..old.key.clone() } == key)
-    {
+    if let Some(old) = replaced.filter(|old| {
+        old.paragraphs.len() > 1 && !old.is_rich() && TextKey { text: key.text.clone(), ..old.key.clone() } == key
+    }) {
         known.extend(old.key.text.lines().zip(old.paragraphs.iter().map(|paragraph| (paragraph, &old.glyphs))));
     }
 
     let mut paragraphs = SmallVec::<[Paragraph; 1]>::new();
     // A last newline ends a line without starting another.
     for text in key.text.lines() {
-        let first = glyphs.len();
+        let (first, start) = (glyphs.len(), (text.as_ptr().addr() - key.text.as_ptr().addr()) as u32);
+        let bytes = start..start + text.len() as u32;
         if let Some(&(paragraph, old_glyphs)) = known.get(text) {
             glyphs.extend_from_slice(&old_glyphs[paragraph.glyphs.start as usize..paragraph.glyphs.end as usize]);
-            paragraphs.push(Paragraph { glyphs: first as u32..glyphs.len() as u32, ..*paragraph });
+            paragraphs.push(Paragraph { glyphs: first as u32..glyphs.len() as u32, bytes, ..*paragraph });
             continue;
         }
         let right_to_left = itemize(text, items);
         for item in items.iter().filter(|item| !item.bytes.is_empty()) {
-            Run { fonts, stack, text, item, breaking, buffer, glyphs }.shape();
+            let ligates = breaking != Breaking::BetweenLetters;
+            let mut run = Run { fonts, stack, text, item, breaking, ligates, buffer, glyphs };
+            match &key.typography {
+                None => run.shape(),
+                Some(typography) => run.shape_styled(&key, typography, start),
+            }
         }
         if breaking != Breaking::Never {
             breaks::mark_breaks(text, &mut glyphs[first..]);
         }
         let width = glyphs[first..].iter().fold(0.0, |pen, glyph| pen + glyph.advance_from(pen, stack.space));
-        paragraphs.push(Paragraph { glyphs: first as u32..glyphs.len() as u32, width, right_to_left });
+        paragraphs.push(Paragraph { glyphs: first as u32..glyphs.len() as u32, bytes, width, right_to_left });
+    }
+    if key.typography.as_ref().is_some_and(|typography| typography.has_ellipsis) {
+        let (first, text) = (glyphs.len(), "…");
+        let item = &Item { bytes: 0..text.len(), bidi_level: 0, script: Script::Common };
+        Run { fonts, stack, text, item, breaking, ligates: true, buffer, glyphs }.shape();
+        // It is no part of the text.
+        glyphs[first..].iter_mut().for_each(|glyph| glyph.cluster = u32::MAX);
     }
     ShapedText {
         widest_paragraph: paragraphs.iter().map(|paragraph| paragraph.width).fold(0.0, f32::max),
@@ -91,11 +105,53 @@ struct Run<'a> {
     text: &'a str,
     item: &'a Item,
     breaking: Breaking,
+    ligates: bool,
     buffer: &'a mut Option<UnicodeBuffer>,
     glyphs: &'a mut Vec<Glyph>,
 }
 
 impl Run<'_> {
+    /// Shapes each stretch of the item in its own face and size. The paragraph is `start` bytes into the text.
+    fn shape_styled(&mut self, key: &TextKey, typography: &Typography, start: u32) {
+        // As in CSS, spacing pulls ligatures apart, and leaves joined-up scripts alone.
+        let is_cursive = matches!(self.item.script, Script::Arabic | Script::Syriac | Script::Mongolian | Script::Nko);
+        let spacing = if is_cursive { 0.0 } else { typography.spacing() };
+        let mut rest = self.item.bytes.clone();
+        while !rest.is_empty() {
+            let stretch = typography.stretches_from(start + rest.start as u32).first();
+            let end = stretch.map_or(rest.end, |stretch| rest.end.min((stretch.end - start) as usize));
+            let item = &Item { bytes: std::mem::replace(&mut rest.start, end)..end, ..*self.item };
+            let own_stack = stretch.map(|stretch| self.fonts.stack(&key.family, stretch.weight, stretch.is_italic));
+            let (first, stack) = (self.glyphs.len(), own_stack.as_deref().unwrap_or(self.stack));
+            let Self { fonts, buffer, glyphs, text, breaking, ligates, .. } = self;
+            if stretch.is_some_and(|stretch| stretch.is_icon) {
+                glyphs.push(Glyph {
+                    advance: 1.0,
+                    end_of_line: 0.0,
+                    offset: Vec2::ZERO,
+                    cluster: item.bytes.start as u32,
+                    font: stack.faces[0],
+                    id: 0,
+                    bidi_level: item.bidi_level,
+                    marks: Marks::CLUSTER | Marks::ICON,
+                });
+            } else {
+                let ligates = *ligates && spacing == 0.0;
+                Run { fonts, stack, text, item, breaking: *breaking, ligates, buffer, glyphs }.shape();
+            }
+            let scale = stretch.map_or(1.0, |stretch| stretch.scale());
+            for cluster in glyphs[first..].chunk_by_mut(|a, b| a.cluster == b.cluster) {
+                for glyph in &mut *cluster {
+                    glyph.advance *= scale;
+                    glyph.end_of_line *= scale;
+                    glyph.offset *= scale;
+                }
+                if let Some(last) = cluster.last_mut().filter(|last| !last.is_icon()) {
+                    last.advance += spacing;
+                }
+            }
+        }
+    }
     fn shape(&mut self) {
         let (first, stack) = (self.glyphs.len(), self.stack);
         let mut gaps = Gaps::new();
@@ -112,7 +168,7 @@ impl Run<'_> {
         }
         self.fill(&mut gaps, &stack.faces[1..], Accept::Suitable);
         if !gaps.is_empty() {
-            let system = self.fonts.system_stack(self.item.script, stack.weight);
+            let system = self.fonts.system_stack(self.item.script, stack);
             self.fill(&mut gaps, &system, Accept::Suitable);
             self.fill(&mut gaps, &stack.faces, Accept::Covered);
             self.fill(&mut gaps, &system, Accept::Covered);
@@ -152,7 +208,7 @@ impl Run<'_> {
         buffer.set_direction(if is_reversed { Direction::RightToLeft } else { Direction::LeftToRight });
         let script = Tag::new_checked(self.item.script.short_name().as_bytes()).ok();
         buffer.set_script(script.and_then(harfrust::Script::from_iso15924_tag).unwrap_or(harfrust::script::UNKNOWN));
-        let output = font.shape(buffer, language.as_ref(), self.breaking != Breaking::BetweenLetters);
+        let output = font.shape(buffer, language.as_ref(), self.ligates);
 
         let (infos, positions) = (output.glyph_infos(), output.glyph_positions());
         let logical = |index: usize| if is_reversed { infos.len() - 1 - index } else { index };

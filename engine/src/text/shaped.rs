@@ -20,6 +20,8 @@ bitflags::bitflags! {
         const SOFT_HYPHEN = 1 << 4;
         /// It joins letters that a line could break between.
         const LIGATURE = 1 << 5;
+        /// It holds the place of an inline icon.
+        const ICON = 1 << 6;
     }
 }
 
@@ -42,6 +44,8 @@ pub(crate) struct Glyph {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Paragraph {
     pub glyphs: Range<u32>,
+    /// Without its newline.
+    pub bytes: Range<u32>,
     /// In ems.
     pub width: f32,
     pub right_to_left: bool,
@@ -50,6 +54,7 @@ pub(super) struct Paragraph {
 /// A label's glyphs in logical order, free of size.
 #[derive(Debug, PartialEq)]
 pub(crate) struct ShapedText {
+    /// Those of an ellipsis follow the last paragraph's, if it may need one.
     pub(super) glyphs: Box<[Glyph]>,
     pub(super) paragraphs: SmallVec<[Paragraph; 1]>,
     /// The first font's, in ems.
@@ -62,17 +67,64 @@ pub(crate) struct ShapedText {
 }
 
 impl ShapedText {
+    pub fn text(&self) -> &str {
+        &self.key.text
+    }
+
+    /// Where the cluster of a glyph of `line` starts in the text.
+    pub fn offset(&self, line: &super::Line, glyph: &Glyph) -> u32 {
+        self.paragraphs[line.paragraph as usize].bytes.start.saturating_add(glyph.cluster)
+    }
+
+    /// The size of the text at `offset`, over the label's.
+    pub fn scale_at(&self, offset: u32) -> f32 {
+        let stretch = self.key.typography.as_ref().and_then(|typography| typography.stretches_from(offset).first());
+        stretch.map_or(1.0, |stretch| stretch.scale())
+    }
+
+    /// The sizes of the rich text in `bytes`, over the label's.
+    pub fn scales(&self, bytes: Range<usize>) -> impl Iterator<Item = f32> {
+        let stretches = self.key.typography.iter().flat_map(move |it| it.stretches_from(bytes.start as u32));
+        let mut start = bytes.start;
+        let within =
+            stretches.take_while(move |stretch| std::mem::replace(&mut start, stretch.end as usize) < bytes.end);
+        within.map(|stretch| stretch.scale())
+    }
+
+    #[inline]
+    pub fn is_rich(&self) -> bool {
+        self.key.typography.as_ref().is_some_and(|typography| !typography.stretches.is_empty())
+    }
+
+    /// The widest stretch with no break in it, in ems.
+    pub fn widest_word(&self) -> f32 {
+        let paragraphs =
+            self.paragraphs.iter().map(|it| &self.glyphs[it.glyphs.start as usize..it.glyphs.end as usize]);
+        let words = paragraphs.flat_map(|glyphs| glyphs.chunk_by(|_, next| !next.marks.contains(Marks::BREAK)));
+        let width = |word: &[Glyph]| {
+            let end = word.iter().rposition(|glyph| !glyph.marks.contains(Marks::SPACE));
+            end.map_or(0.0, |end| word[..=end].iter().map(|glyph| glyph.advance).sum::<f32>() + word[end].end_of_line)
+        };
+        words.map(width).fold(0.0, f32::max)
+    }
+
+    pub(super) fn ellipsis(&self) -> &[Glyph] {
+        &self.glyphs[self.paragraphs.last().map_or(0, |last| last.glyphs.end as usize)..]
+    }
     /// Each letter that no font has, with `true`, and each that only a system font has, with `false`.
     pub fn unshipped_letters(&self) -> impl Iterator<Item = (char, bool)> {
         self.key.text.lines().zip(&self.paragraphs).flat_map(|(text, paragraph)| {
             let glyphs = &self.glyphs[paragraph.glyphs.start as usize..paragraph.glyphs.end as usize];
-            let unshipped = glyphs.iter().filter(|glyph| glyph.id == 0 || glyph.font.is_system);
+            let unshipped = glyphs.iter().filter(|glyph| (glyph.id == 0 || glyph.font.is_system) && !glyph.is_icon());
             unshipped.filter_map(|glyph| Some((text.get(glyph.cluster as usize..)?.chars().next()?, glyph.id == 0)))
         })
     }
 }
 
 impl Glyph {
+    pub fn is_icon(&self) -> bool {
+        self.marks.contains(Marks::ICON)
+    }
     /// Its advance from `pen`, in a font whose space is `space` wide.
     #[inline]
     pub(super) fn advance_from(&self, pen: f32, space: f32) -> f32 {

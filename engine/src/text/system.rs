@@ -44,11 +44,11 @@ static SYSTEM: LazyLock<SystemFonts> = LazyLock::new(|| {
 });
 
 /// A face from each family: the platform's usual ones for `script` first.
-pub(super) fn fallback_order(script: Script, locale: &str, weight: u16) -> Vec<FontKey> {
+pub(super) fn fallback_order(script: Script, locale: &str, weight: u16, is_italic: bool) -> Vec<FontKey> {
     let usual = PlatformFallback.script_fallback(script, locale).iter().chain(PlatformFallback.common_fallback());
     let families = usual.filter_map(|name| SYSTEM.families.get(*name)).chain(SYSTEM.families.values());
     let allowed = families.filter(|family| !PlatformFallback.forbidden_fallback().contains(&family.name.as_str()));
-    allowed.filter_map(|family| family.choose(&SYSTEM.faces, weight, true)).collect()
+    allowed.filter_map(|family| family.choose(&SYSTEM.faces, weight, is_italic, true)).collect()
 }
 
 pub(super) fn load(key: FontKey) -> Option<Arc<Font>> {

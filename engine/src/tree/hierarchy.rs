@@ -2,11 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::{Slot, SlotVec, Tree};
-use crate::model::Change;
+use super::{Slot, SlotVec, Traits, Tree};
+use crate::model::{Change, Has};
 
 /// How many entities may stand one above another. It bounds every recursion over the hierarchy.
 pub(crate) const MAX_DEPTH: u16 = 128;
+
+/// An only child's rank, with as much room before it as after: a list that scrolls up adds rows at the front.
+const MIDDLE_RANK: u32 = 1 << 31;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Links {
@@ -14,13 +17,15 @@ pub(crate) struct Links {
     pub first_child: Option<Slot>,
     pub last_child: Option<Slot>,
     pub next: Option<Slot>,
-    previous: Option<Slot>,
+    pub previous: Option<Slot>,
     /// Rises from one sibling to the next, and is never 0.
     rank: u32,
     /// The nearest screen, itself included.
     pub screen: Option<Slot>,
     /// The nearest element above.
-    element_above: Option<Slot>,
+    pub(super) element_above: Option<Slot>,
+    pub has: Has,
+    pub traits: Traits,
     pub depth: u16,
     pub is_node: bool,
     pub is_screen: bool,
@@ -72,6 +77,12 @@ impl SlotVec<Links> {
         std::iter::successors(self[slot].container(), |&slot| self[slot].container())
     }
 
+    /// The elements that are laid out in the box of `container`.
+    pub fn followers(&self, container: Slot) -> impl Iterator<Item = Slot> + use<'_> {
+        let next = move |&slot: &Slot| self.successor(slot, container, !self[slot].is_node);
+        std::iter::successors(self[container].first_child, next).filter(|slot| self[*slot].follows)
+    }
+
     pub fn is_within(&self, slot: Slot, top: Slot) -> bool {
         self.ancestry(slot).any(|above| above == top)
     }
@@ -112,6 +123,9 @@ impl Tree {
 
     /// Makes `slot` a child of `parent`: the one before `sibling`, or the last.
     pub fn move_to(&mut self, slot: Slot, parent: Slot, sibling: Option<Slot>) {
+        for below in self.links.subtree(slot).collect::<Vec<_>>() {
+            self.touch_owners(below);
+        }
         self.detach(slot);
         self.attach(slot, parent, sibling);
     }
@@ -122,7 +136,11 @@ impl Tree {
         self.join(parent, previous, Some(slot));
         self.join(parent, Some(slot), next);
 
-        let rank = previous.map_or(0, |previous| self.links[previous].rank).checked_add(1);
+        let rank = match (previous, next) {
+            (Some(previous), _) => self.links[previous].rank.checked_add(1),
+            (None, Some(next)) => Some(self.links[next].rank - 1).filter(|rank| *rank > 0),
+            (None, None) => Some(MIDDLE_RANK),
+        };
         match rank.filter(|&rank| next.is_none_or(|next| rank < self.links[next].rank)) {
             Some(rank) => {
                 self.links[slot].rank = rank;
@@ -133,6 +151,7 @@ impl Tree {
     }
 
     pub(super) fn detach(&mut self, slot: Slot) {
+        self.touch_owners(slot);
         self.rebind_animators_above(slot);
         let Links { parent, previous, next, .. } = self.links[slot];
         self.join(parent, previous, next);
@@ -152,7 +171,7 @@ impl Tree {
 
     fn rank_children(&mut self, parent: Slot) {
         let children: Vec<_> = self.links.children(parent).collect();
-        for (rank, child) in (1..).zip(children) {
+        for (rank, child) in (MIDDLE_RANK..).zip(children) {
             self.links[child].rank = rank;
             self.refresh_subtree(child);
         }
@@ -170,6 +189,7 @@ impl Tree {
             links.screen = if links.is_screen { Some(slot) } else { above.screen };
             links.element_above = if above.is_node { Some(parent) } else { above.element_above };
             self.screens_changed |= links.is_screen;
+            self.inherit(slot);
             self.dirty.mark(slot, Change::LAYOUT | Change::ORDER);
             self.mark_unspoken(slot, Change::ORDER);
             if slot != top && self.animators.contains_key(&slot) {

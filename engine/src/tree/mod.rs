@@ -3,9 +3,17 @@
 //! legion can say only that something in an archetype may have changed, and keeps no order. Comparing against this
 //! copy says exactly what did. Verbs edit this copy, and the world catches up whenever someone can see it.
 
+mod costume;
+mod drive;
 mod entity_map;
+mod extras;
 mod hierarchy;
 mod slot;
+mod traits;
+
+pub(crate) use costume::{Costume, FIELD_EDGE, FIELD_FILL, States};
+pub(crate) use drive::Drive;
+pub(crate) use traits::Traits;
 
 use entity_map::EntityMap;
 pub(crate) use entity_map::serial_number;
@@ -15,21 +23,26 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use slot::{Dirty, NameIndex, Slot, SlotVec};
 use smol_str::SmolStr;
 
-use crate::model::{Change, Component};
+use crate::model::{Change, Component, Has, Tables};
 use crate::problem::Problems;
-use crate::{Foreign, Kind, UIAnimator, UINavigation, UINode, UIScreen};
+use crate::{Foreign, UIAnimator, UINode, UIScreen};
 
 #[derive(Default)]
 pub(crate) struct Tree {
     pub links: SlotVec<Links>,
     pub entities: SlotVec<Option<Entity>>,
     pub names: SlotVec<SmolStr>,
-    /// With stand-ins for invalid values, so that no later stage sees one.
+    /// As they are drawn: dressed, and with stand-ins for invalid values, so that no later stage sees one.
     pub nodes: SlotVec<Option<UINode>>,
-    invalid_nodes: FxHashMap<Slot, UINode>,
+    /// As they were written, where that may differ.
+    undressed: FxHashMap<Slot, UINode>,
     pub screens: FxHashMap<Slot, UIScreen>,
     pub animators: FxHashMap<Slot, UIAnimator>,
-    pub navigation: FxHashMap<Slot, UINavigation>,
+    pub extras: Tables,
+    costumes: FxHashMap<Slot, Costume>,
+    drives: FxHashMap<Slot, Drive>,
+    /// The template that each instance was made from.
+    pub templates: FxHashMap<Slot, SmolStr>,
     pub foreign: FxHashMap<Slot, Foreign>,
 
     pub by_entity: EntityMap,
@@ -42,6 +55,10 @@ pub(crate) struct Tree {
     pub screens_changed: bool,
     /// Animators that were edited, or whose descendants came, went or were renamed.
     pub stale_animators: FxHashSet<Slot>,
+    /// Widgets whose text and parts are out of date. `STRUCTURE` has their parts found and made again.
+    pub stale_widgets: Dirty,
+    /// Elements whose control's state may have changed.
+    pub stale_looks: Dirty,
     /// Rises with anything that may put a button in or out of reach.
     pub reach_revision: u64,
     /// Entities whose foreign components came, went or changed, once someone has asked.
@@ -66,13 +83,14 @@ impl Tree {
         self.nodes.grow(len);
     }
 
-    /// Adds an entity with no name or components, as the last child of `parent`.
-    pub fn insert(&mut self, entity: Entity, parent: Slot) -> Slot {
+    /// Adds an entity with no name or components, as the child of `parent` before `next`, or as the last.
+    pub fn insert(&mut self, entity: Entity, parent: Slot, next: Option<Slot>, traits: Traits) -> Slot {
         let slot = self.free.pop().unwrap_or_else(|| Slot::new(self.links.len()));
         self.grow(slot.index() + 1);
         self.entities[slot] = Some(entity);
         self.by_entity.insert(entity, slot);
-        self.attach(slot, parent, None);
+        self.links[slot].traits = traits;
+        self.attach(slot, parent, next);
         slot
     }
 
@@ -89,7 +107,7 @@ impl Tree {
         if let Some(entity) = self.entities.take(slot) {
             self.by_entity.remove(entity);
         }
-        self.navigation.remove(&slot);
+        self.forget_extras(slot);
 
         self.reach_revision += 1;
         self.links.take(slot);
@@ -113,62 +131,94 @@ impl Tree {
         }
     }
 
-    /// An element's fields as they were given, invalid ones too.
+    /// An element's fields as they were given, invalid ones too, or those of the blank that stands in.
+    #[inline]
+    pub fn undressed(&self, slot: Slot) -> Option<&UINode> {
+        self.undressed.get(&slot).or(self.nodes[slot].as_ref())
+    }
+
+    /// The component, if the entity has one.
     #[inline]
     pub fn authored(&self, slot: Slot) -> Option<&UINode> {
-        self.invalid_nodes.get(&slot).or(self.nodes[slot].as_ref())
+        self.undressed(slot).filter(|_| !self.links[slot].is(Traits::IMPLIED))
     }
 
     pub fn set_node(&mut self, slot: Slot, node: Option<UINode>, problems: &mut Problems) {
-        match (node, self.authored(slot)) {
-            (None, None) => {}
-            (Some(new), Some(_)) => self.replace_node(slot, new, problems),
-            (Some(new), None) => {
-                self.nodes[slot] = Some(UINode::default());
-                self.replace_node(slot, new, problems);
-                self.node_came_or_went(slot);
+        let links = self.links[slot];
+        let is_implied = node.is_none() && links.has.intersects(Has::NEEDS_BOX);
+        self.links[slot].traits.set(Traits::IMPLIED, is_implied);
+        let node = node.or_else(|| is_implied.then(|| blank(links.has)));
+        let comes_or_goes = node.is_some() != links.is_node;
+        match node {
+            Some(node) => {
+                self.nodes[slot].get_or_insert_default();
+                self.replace_node(slot, node, problems);
             }
-            (None, Some(_)) => {
-                self.take_node(slot);
-                self.node_came_or_went(slot);
-            }
+            None => self.take_node(slot),
+        }
+        if comes_or_goes || is_implied != links.is(Traits::IMPLIED) {
+            self.touch_owners(slot);
+            self.links[slot].is_node = self.nodes[slot].is_some();
+            self.dirty.mark(slot, Change::TEXT);
+            self.refresh_subtree(slot);
         }
     }
 
     /// Changes the fields of an entity that has a node.
     #[inline]
     pub fn replace_node(&mut self, slot: Slot, mut new: UINode, problems: &mut Problems) {
-        let Some(old) = &mut self.nodes[slot] else { return };
-        if !new.is_valid() {
-            self.invalid_nodes.insert(slot, new.clone());
-            new.repair(&mut |message| problems.error(Some(&self.names[slot]), message));
-        } else if !self.invalid_nodes.is_empty() {
-            self.invalid_nodes.remove(&slot);
+        let links = &self.links[slot];
+        if !new.is_valid() || !links.has.is_empty() || links.is(Traits::COSTUMED) {
+            self.repair_and_dress(slot, &mut new, problems);
+        } else if !self.undressed.is_empty() {
+            self.undressed.remove(&slot);
         }
+        let Some(old) = &mut self.nodes[slot] else { return };
         let change = old.changes(&new);
+        let mut inherits_anew = false;
         if change.intersects(Change::STRUCTURE) {
             self.by_image.refile(slot, &old.image, &new.image);
             self.by_press_with.refile(slot, &old.press_with, &new.press_with);
-            self.links[slot].follows = new.follow_parent;
-            self.screens_changed |= old.visible != new.visible && self.links[slot].first_child.is_some();
+            let links = &mut self.links[slot];
+            links.traits.set(Traits::ASKS_TO_FOLLOW, new.follow_parent);
+            links.traits.set(Traits::DISABLES, new.disabled);
+            inherits_anew = links.is_node && (old.follow_parent, old.disabled) != (new.follow_parent, new.disabled);
+            self.screens_changed |= old.visible != new.visible && links.first_child.is_some();
         }
         *old = new;
         self.dirty.mark(slot, change - Change::STRUCTURE);
+        if inherits_anew {
+            self.refresh_subtree(slot);
+        }
+    }
+
+    #[inline(never)]
+    fn repair_and_dress(&mut self, slot: Slot, node: &mut UINode, problems: &mut Problems) {
+        if self
+            .undressed(slot)
+            .is_some_and(|old| (old.kind, old.font_size, old.color) != (node.kind, node.font_size, node.color))
+            && self.links[slot].has.intersects(Has::CHECKBOX | Has::DROPDOWN)
+        {
+            self.stale_widgets.mark(slot, Change::STRUCTURE);
+        }
+        // Letter spacing and rich text are shaped in ems.
+        if self.undressed(slot).is_some_and(|old| old.font_size != node.font_size) {
+            self.dirty.mark(slot, Change::TEXT);
+        }
+        self.undressed.insert(slot, node.clone());
+        if !node.is_valid() {
+            node.repair(&mut |message| problems.error(Some(&self.names[slot]), message));
+        }
+        self.dress(slot, node);
     }
 
     fn take_node(&mut self, slot: Slot) {
-        self.invalid_nodes.remove(&slot);
+        self.undressed.remove(&slot);
+        self.links[slot].traits -= Traits::ASKS_TO_FOLLOW | Traits::DISABLES;
         if let Some(node) = self.nodes.take(slot) {
             self.by_image.remove(slot, &node.image);
             self.by_press_with.remove(slot, &node.press_with);
         }
-    }
-
-    fn node_came_or_went(&mut self, slot: Slot) {
-        let (links, node) = (&mut self.links[slot], self.nodes[slot].as_ref());
-        (links.is_node, links.follows) = (node.is_some(), node.is_some_and(|node| node.follow_parent));
-        self.dirty.mark(slot, Change::TEXT);
-        self.refresh_subtree(slot);
     }
 
     pub fn set_screen(&mut self, slot: Slot, screen: Option<&UIScreen>, problems: &mut Problems) {
@@ -189,10 +239,6 @@ impl Tree {
         }
     }
 
-    pub fn set_navigation(&mut self, slot: Slot, navigation: Option<UINavigation>) {
-        self.reach_revision += u64::from(replace(&mut self.navigation, slot, navigation));
-    }
-
     pub fn set_foreign(&mut self, slot: Slot, foreign: Option<Foreign>) {
         if replace(&mut self.foreign, slot, foreign)
             && let Some(changes) = &mut self.foreign_changes
@@ -201,14 +247,17 @@ impl Tree {
         }
     }
 
-    pub fn is_button(&self, slot: Slot) -> bool {
-        self.nodes[slot].as_ref().is_some_and(|node| node.kind == Kind::Button)
-    }
-
     fn repaired<C: Component>(&self, slot: Slot, component: Option<&C>, problems: &mut Problems) -> Option<C> {
         let mut component = component?.clone();
-        component.repair(&mut |message| problems.error(Some(&self.names[slot]), message));
+        if !component.is_valid() {
+            component.repair(&mut |message| problems.error(Some(&self.names[slot]), message));
+        }
         Some(component)
+    }
+
+    #[inline]
+    pub fn is_settled(&self) -> bool {
+        self.dirty.is_empty() && self.stale_widgets.is_empty() && self.stale_looks.is_empty()
     }
 
     /// Has every element laid out again, as after a change of fonts.
@@ -217,6 +266,13 @@ impl Tree {
             self.dirty.mark(slot, change);
         }
     }
+}
+
+/// The node of an entity that has none, and has components that need a box.
+fn blank(has: Has) -> UINode {
+    let fills_parent = has & Has::NEEDS_BOX == Has::GROUP || has.intersects(Has::SCROLLS);
+    let side = if fills_parent { 1.0 } else { 0.0 };
+    UINode::label("").x(0.0).y(0.0).size(side, side)
 }
 
 /// Sets or removes a component, and returns whether that changed anything.

@@ -10,7 +10,7 @@ use crate::model::Change;
 
 /// An entity's index in every stage's tables. It is used again once the entity is gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Slot(NonZeroU32);
+pub struct Slot(NonZeroU32);
 
 impl Slot {
     /// Stands above the top-level entities, so that every entity has a parent.
@@ -97,6 +97,16 @@ impl<F: bitflags::Flags + Copy + Default> Dirty<F> {
             self.queue.push(slot);
         }
         waiting.insert(change);
+    }
+
+    #[inline]
+    pub fn peek(&self, slot: Slot) -> F {
+        self.changes.get(slot).copied().unwrap_or_default()
+    }
+
+    /// Changes the work of a slot that is waiting.
+    pub fn replace(&mut self, slot: Slot, change: F) {
+        self.changes[slot] = change;
     }
 
     /// Takes one slot's work out of turn.

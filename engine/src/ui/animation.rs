@@ -51,7 +51,10 @@ fn bind(tree: &Tree, root: Slot, clip: &UIClip) -> Vec<(Slot, usize)> {
             .filter(move |(_, track)| is_driven(&track.target))
             .map(move |(index, _)| (slot, index))
     };
-    slots.filter(|&slot| tree.links[slot].is_node).flat_map(tracks_of).collect()
+    slots
+        .flat_map(tracks_of)
+        .filter(|&(slot, track)| tree.links[slot].is_node || !clip.tracks[track].prop.is_of_node)
+        .collect()
 }
 
 #[derive(Default)]
@@ -210,13 +213,8 @@ impl Ui {
             self.watch.unwritten.mark(slot, Unwritten::ANIMATOR);
         }
         for bindings in playback.bindings.chunk_by(|a, b| a.0 == b.0) {
-            self.edit_slot(bindings[0].0, |node| {
-                for track in bindings.iter().map(|(_, track)| &playback.clip.tracks[*track]) {
-                    if let Some(value) = track.sample(time) {
-                        track.prop.write(node, value);
-                    }
-                }
-            });
+            let tracks = bindings.iter().map(|(_, track)| &playback.clip.tracks[*track]);
+            self.write_props(bindings[0].0, tracks.filter_map(|track| Some((track.prop, track.sample(time)?))));
         }
     }
 }

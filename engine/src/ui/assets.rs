@@ -23,16 +23,6 @@ impl Ui {
         Ok(())
     }
 
-    /// Sets the language of the text, as a BCP 47 tag such as `ja-JP`. It picks among fonts and glyphs where languages
-    /// write one character differently.
-    pub fn set_locale(&mut self, locale: &str) {
-        if self.shaper.fonts.book.locale != locale {
-            let mut book = FontBook::clone(&self.shaper.fonts.book);
-            book.locale = locale.into();
-            self.use_fonts(book);
-        }
-    }
-
     pub(super) fn use_fonts(&mut self, book: FontBook) {
         self.shaper = Shaper::new(Arc::new(book));
         // No glyphs from the old fonts may be used again.
@@ -84,7 +74,7 @@ impl Ui {
     }
 
     pub(super) fn repaint_users(&mut self, id: &str) {
-        for slot in self.tree.by_image.get(id) {
+        for slot in self.tree.by_image.get(id).chain(self.painter.icons.keys().copied()) {
             self.tree.dirty.mark(slot, Change::PAINT);
         }
     }

@@ -5,52 +5,77 @@ use smol_str::SmolStr;
 
 use super::world::Unwritten;
 use super::{Target, Ui, UiError};
-use crate::tree::{MAX_DEPTH, Slot, serial_number};
-use crate::{Components, Element, Foreign, UINode};
+use crate::model::{Component, Has, for_each_extra};
+use crate::tree::{MAX_DEPTH, Slot, Traits, serial_number};
+use crate::{Element, Extra, Foreign, UILocalized, UINode, UIRichText, UITextField};
 
 impl Ui {
-    /// Adds `element` and its children at the end of the scene.
+    /// Adds `element` and its children at the end of the scene. A template that cannot be copied is
+    /// [reported](Self::take_problems).
     pub fn spawn(&mut self, element: Element) -> Entity {
-        self.spawn_under(Slot::ROOT, element)
+        let (entity, _) = self.spawn_under(Slot::ROOT, None, Traits::empty(), element);
+        self.sync_widgets();
+        entity
     }
 
     /// Adds `element` and its children as the last child of `parent`, or of the first with that name.
     pub fn spawn_in<'a>(&mut self, parent: impl Into<Target<'a>>, element: Element) -> Result<Entity, UiError> {
-        let parent = self.require(parent.into())?;
+        self.try_spawn(Some(parent.into()), element)
+    }
+
+    /// Like [`spawn_in`](Self::spawn_in), or with no `parent`, at the end of the scene. If it is an instance of a template
+    /// that cannot be copied, nothing is added.
+    pub fn try_spawn(&mut self, parent: Option<Target>, element: Element) -> Result<Entity, UiError> {
+        let parent = parent.map_or(Ok(Slot::ROOT), |parent| self.require(parent))?;
         if self.tree.links[parent].depth >= MAX_DEPTH {
             return Err(UiError::Nesting(element.name.into()));
         }
-        Ok(self.spawn_under(parent, element))
+        let (element, template) = self.expanded(element).map_err(|failure| UiError::Template(failure.1))?;
+        let (entity, slot) = self.spawn_under(parent, None, Traits::empty(), element);
+        self.tree.templates.extend(template.map(|template| (slot, template)));
+        self.sync_widgets();
+        Ok(entity)
     }
 
-    pub(super) fn spawn_under(&mut self, parent: Slot, element: Element) -> Entity {
-        let Element {
-            name,
-            components: Components { screen, node, animator, navigation, other: components },
-            children,
-            other: keys,
-        } = element;
+    /// As the child of `parent` before `next`, or as the last.
+    pub(super) fn spawn_under(
+        &mut self,
+        parent: Slot,
+        next: Option<Slot>,
+        traits: Traits,
+        element: Element,
+    ) -> (Entity, Slot) {
+        let (element, template) =
+            self.expanded(element).unwrap_or_else(|failure| (self.kept_unexpanded(*failure), None));
+        let Element { name, mut components, children, other: keys, .. } = element;
         let entity = self.watch.new_entity();
-        let slot = self.tree.insert(entity, parent);
+        let slot = self.tree.insert(entity, parent, next, traits);
         self.tree.set_name(slot, &name);
-        self.tree.set_screen(slot, screen.as_ref(), &mut self.problems);
-        self.tree.set_node(slot, node, &mut self.problems);
-        self.tree.set_animator(slot, animator.as_ref(), &mut self.problems);
-        self.tree.set_navigation(slot, navigation);
-
+        self.tree.set_screen(slot, components.screen.as_ref(), &mut self.problems);
+        self.tree.set_node(slot, components.node.take(), &mut self.problems);
+        self.tree.set_animator(slot, components.animator.as_ref(), &mut self.problems);
+        if components.has_extras() {
+            for_each_extra!(T => { self.tree.set(slot, T::within(&components).as_deref(), &mut self.problems) });
+        }
+        let components = components.other;
         self.tree
             .set_foreign(slot, (!components.is_empty() || !keys.is_empty()).then_some(Foreign { components, keys }));
+        self.tree.templates.extend(template.map(|template| (slot, template)));
         self.watch.unwritten.mark(slot, Unwritten::all());
-
         let is_full = self.tree.links[slot].depth >= MAX_DEPTH;
         for child in children {
             // Kept, beside the entity that has no room under it.
             if is_full {
                 self.problems.error(Some(&child.name), UiError::Nesting(child.name.to_string()).to_string());
             }
-            self.spawn_under(if is_full { parent } else { slot }, child);
+            self.spawn_under(
+                if is_full { parent } else { slot },
+                None,
+                if is_full { traits } else { Traits::empty() },
+                child,
+            );
         }
-        entity
+        (entity, slot)
     }
 
     /// Removes `target` and everything under it. Returns whether there was any.
@@ -76,6 +101,8 @@ impl Ui {
     /// Removes an entity with no children from every stage, so that its slot can be used again.
     pub(super) fn forget(&mut self, slot: Slot) {
         self.end_interaction(slot);
+        self.forget_widget(slot);
+        self.tweens.forget(slot);
         self.animations.forget(slot);
         self.layout.forget(slot);
         self.painter.forget(slot);
@@ -109,9 +136,24 @@ impl Ui {
         self.tree.entities[self.first(name.into(), |_| true)?]
     }
 
-    /// Every entity, in scene order.
+    /// The first entity with this name under `top`, or `top` itself. Copies of a template share names, and this tells them apart.
+    pub fn find_in<'a>(&self, top: impl Into<Target<'a>>, name: &str) -> Option<Entity> {
+        let top = self.first(top.into(), |_| true)?;
+        self.tree.entities[self.tree.links.subtree(top).find(|slot| self.tree.names[*slot] == name)?]
+    }
+
+    /// The entity above `entity`.
+    pub fn parent(&self, entity: Entity) -> Option<Entity> {
+        self.tree.entities[self.tree.links[self.tree.by_entity.get(entity)?].parent]
+    }
+
+    /// Every entity in scene order, but for the unnamed ones that widgets make for themselves.
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
-        self.tree.links.subtree(Slot::ROOT).filter_map(|slot| self.tree.entities[slot])
+        self.tree
+            .links
+            .subtree(Slot::ROOT)
+            .filter(|slot| !self.tree.is_internal(*slot))
+            .filter_map(|slot| self.tree.entities[slot])
     }
 
     /// A key that sorts entities into scene order, until the hierarchy changes.
@@ -141,7 +183,18 @@ impl Ui {
 
     /// The fields of `target`, or of the first element with that name.
     pub fn node<'a>(&self, target: impl Into<Target<'a>>) -> Option<&UINode> {
-        self.tree.nodes[self.first(target.into(), |slot| self.tree.links[slot].is_node)?].as_ref()
+        let slot =
+            self.first(target.into(), |slot| self.tree.links[slot].is_node && !self.tree.links[slot].is(Traits::BARE))?;
+        self.tree.undressed(slot).filter(|node| node.is_valid()).or(self.tree.nodes[slot].as_ref())
+    }
+
+    /// The words that `target` shows: translated, without markup, or a widget's. Those of a password are dots.
+    pub fn text<'a>(&self, target: impl Into<Target<'a>>) -> Option<&str> {
+        let slot = self.first(target.into(), |slot| self.tree.links[slot].is_node)?;
+        match self.tree.get::<UITextField>(slot) {
+            Some(field) if !field.password || field.value.is_empty() => Some(&field.value),
+            _ => Some(&self.tree.nodes[slot].as_ref()?.text),
+        }
     }
 
     /// Changes any fields of `target`. Like every element verb, it returns whether there was such an element.
@@ -156,17 +209,50 @@ impl Ui {
 
     #[inline]
     pub(super) fn edit_slot(&mut self, slot: Slot, edit: impl FnOnce(&mut UINode)) -> bool {
-        let Some(mut node) = self.tree.authored(slot).cloned() else { return false };
+        let links = &self.tree.links[slot];
+        let Some(mut node) = self.tree.undressed(slot).filter(|_| !links.is(Traits::BARE)).cloned() else {
+            return false;
+        };
         edit(&mut node);
-        self.tree.replace_node(slot, node, &mut self.problems);
+        if links.is(Traits::IMPLIED) {
+            self.tree.set_node(slot, Some(node), &mut self.problems);
+        } else {
+            self.tree.replace_node(slot, node, &mut self.problems);
+        }
         self.watch.unwritten.mark(slot, Unwritten::NODE);
         true
     }
 
-    /// Sets the label of `target`. The text is only ever text.
+    /// Sets the label of `target`, in place of any rich text or message, or a text field's value. The text is only ever text.
     pub fn set_text<'a>(&mut self, target: impl Into<Target<'a>>, text: impl Into<SmolStr>) -> bool {
         let text = text.into();
-        self.edit(target, |node| node.text = text.clone())
+        let found = self.for_each(target.into(), |ui, slot| {
+            let has = ui.tree.links[slot].has;
+            if has.contains(Has::TEXT_FIELD) {
+                ui.change(slot, |field: &mut UITextField| field.value = text.clone());
+                return true;
+            }
+            let found = ui.edit_slot(slot, |node| node.text = text.clone());
+            if has.intersects(Has::RICH_TEXT | Has::LOCALIZED) {
+                ui.discard::<UIRichText>(slot);
+                ui.discard::<UILocalized>(slot);
+            }
+            found
+        });
+        self.sync_widgets();
+        found
+    }
+
+    /// Shows `markup` as the label of `target`, with each of `args` in place of its `{name}`. Pass what a player wrote
+    /// as an argument, where it stays text.
+    pub fn set_rich_text<'a>(
+        &mut self,
+        target: impl Into<Target<'a>>,
+        markup: impl Into<SmolStr>,
+        args: crate::Args,
+    ) -> bool {
+        let target = target.into();
+        self.insert(target, UIRichText { markup: markup.into(), args }) | self.remove::<UILocalized>(target)
     }
 
     /// Sets the UI image or texture that `target` shows.

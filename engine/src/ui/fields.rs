@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::world::Unwritten;
 use super::{Target, Ui, UiError};
 use crate::Components;
-use crate::model::{Component, did_you_mean};
+use crate::model::{Component, did_you_mean, for_each_extra, split_path, unknown_component};
 
 impl Ui {
     /// A field of `target`, or of the first with that name that has the component. Components that are not the engine's
@@ -23,11 +23,17 @@ impl Ui {
             Ok(component.map(|_| value))
         }
         let target = target.into();
+        for_each_extra!(T => {
+            if component == T::NAME {
+                return read(self.get::<T>(target), key);
+            }
+        });
         match component {
+            "UINode" if key == "text" => Ok(self.text(target).map(Into::into)),
             "UINode" => read(self.node(target), key),
             "UIScreen" => read(self.screen(target), key),
             "UIAnimator" => read(self.animator(target).as_ref(), key),
-            "UINavigation" => read(self.navigation(target), key),
+
             _ => match self.foreign_component(target, component) {
                 Some(fields) => Ok(fields.get(key).cloned()),
                 None => refuse_misspelling(component).map(|()| None),
@@ -35,7 +41,8 @@ impl Ui {
         }
     }
 
-    /// Sets a field of `target` from its form in a scene file. Returns whether anything had the component.
+    /// Sets a field of `target` from its form in a scene file. Returns whether anything had the component. One of the
+    /// [extra](crate::Extra) ones is added where it is missing.
     pub fn set_field<'a>(
         &mut self,
         target: impl Into<Target<'a>>,
@@ -44,17 +51,62 @@ impl Ui {
         value: &Value,
     ) -> Result<bool, UiError> {
         let (target, mut outcome) = (target.into(), Ok(()));
+        for_each_extra!(T => {
+            if component == T::NAME {
+                // Tried first, so that a mistake adds nothing.
+                T::default().set_field(key, value).map_err(UiError::Field)?;
+                return Ok(self.modify(target, |it: &mut T| _ = it.set_field(key, value)));
+            }
+        });
         let found = match component {
+            "UINode" if key == "text" && value.is_string() => self.set_text(target, value.as_str().unwrap_or_default()),
             "UINode" => self.edit(target, |node| outcome = node.set_field(key, value)),
             "UIScreen" => self.edit_screen(target, |screen| outcome = screen.set_field(key, value)),
             "UIAnimator" => self.edit_animator(target, |it| outcome = it.set_field(key, value)),
-            "UINavigation" => self.edit_navigation(target, |it| outcome = it.set_field(key, value)),
+
             _ => {
                 self.set_foreign_field(target, component, key, value)
                     || refuse_misspelling(component).map(|()| false)?
             }
         };
         outcome.map(|()| found).map_err(UiError::Field)
+    }
+
+    /// Like [`set_field`](Self::set_field), with the field's [path](Components::set_path).
+    pub fn set_path<'a>(&mut self, target: impl Into<Target<'a>>, path: &str, value: &Value) -> Result<bool, UiError> {
+        let (component, key) = split_path(path);
+        self.set_field(target, component, key, value)
+    }
+
+    /// Like [`field`](Self::field), with the field's [path](Components::set_path).
+    pub fn path<'a>(&self, target: impl Into<Target<'a>>, path: &str) -> Result<Option<Value>, UiError> {
+        let (component, key) = split_path(path);
+        self.field(target, component, key)
+    }
+
+    /// Like [`insert`](Self::insert) with a component as a scene file has it, or with `None`, like [`remove`](Self::remove).
+    pub fn set_component<'a>(
+        &mut self,
+        target: impl Into<Target<'a>>,
+        name: &str,
+        fields: Option<&Value>,
+    ) -> Result<bool, UiError> {
+        let target = target.into();
+        for_each_extra!(T => {
+            if name == T::NAME {
+                let parsed = fields.map(<T as serde::Deserialize>::deserialize).transpose();
+                return Ok(match parsed.map_err(|fault| UiError::Field(format!("{name}: {fault}")))? {
+                    Some(component) => self.insert(target, component),
+                    None => self.remove::<T>(target),
+                });
+            }
+        });
+        let is_ours = Components::NAMES.contains(&name);
+        Err(UiError::Field(if is_ours {
+            format!("{name} cannot be added or removed")
+        } else {
+            unknown_component(name)
+        }))
     }
 
     /// A component of `target` that is not the engine's, as the scene file gave it.
@@ -91,5 +143,5 @@ impl Ui {
 
 fn refuse_misspelling(component: &str) -> Result<(), UiError> {
     let hint = did_you_mean(component, Components::NAMES.iter().copied());
-    if hint.is_empty() { Ok(()) } else { Err(UiError::Field(format!("there is no component {component:?}{hint}"))) }
+    if hint.is_empty() { Ok(()) } else { Err(UiError::Field(unknown_component(component))) }
 }

@@ -50,18 +50,40 @@ impl Ui {
         self.tree.screens_changed |= std::mem::replace(&mut self.layout.scaling.ui_size, size) != size;
     }
 
-    /// Runs animators and animated images for `elapsed`. Give it real time: UI goes on while the game is paused.
+    /// Runs animators, tweens, transitions, scrolling and animated images for `elapsed`. Give it real time: UI goes on while the game is paused.
     pub fn advance(&mut self, elapsed: Duration) {
         self.animate(Some(elapsed));
+        if self.tweens.is_moving() {
+            self.run_tweens();
+        }
+        self.advance_widgets(elapsed);
+    }
+
+    /// Lays the UI out and runs the handlers that are due for that: a list's for its new rows, and those for hover.
+    /// [`draw_list`](Self::draw_list) and [`input`](Self::input) do so themselves.
+    pub fn settle(&mut self) {
+        // Handlers that keep undoing each other's work have the rest of their say in the next frame.
+        for _ in 0..16 {
+            self.update_hover();
+            if !self.run_due_handlers() {
+                break;
+            }
+        }
+        self.lay_out();
     }
 
     pub(super) fn lay_out(&mut self) {
         self.animate(None);
         loop {
+            self.sync_widgets();
+            self.update_looks();
             self.layout.update(&mut self.tree, &mut self.shaper, &mut self.problems, &mut self.stats);
-            // A button that loses focus while a key holds it comes up, and needs placing again.
-            self.settle_focus();
+            // What these do may need laying out in turn: a list adds rows, and a button that loses focus comes up.
+            self.follow_layout();
             if self.tree.dirty.is_empty() {
+                self.settle_focus();
+            }
+            if self.tree.is_settled() && !self.widgets.waits_for_layout() {
                 return;
             }
         }
@@ -82,13 +104,17 @@ impl Ui {
         self.paint(false)
     }
 
-    /// The draw list as it would be at rest, however long that takes. For screenshots and tests.
+    /// The draw list as it would be at rest, with transitions finished, however long that takes. For screenshots and tests.
     pub fn exact_draw_list(&mut self) -> &DrawList {
         self.paint(true)
     }
 
     fn paint(&mut self, is_exact: bool) -> &DrawList {
-        self.update_hover();
+        self.settle();
+        if is_exact {
+            self.finish_transitions();
+        }
+        self.interaction.handlers.recent.clear();
         self.note_unspoken();
         self.painter.update(&mut Stage {
             tree: &self.tree,
@@ -113,13 +139,16 @@ impl Ui {
     /// How soon the picture will differ from the last draw list: zero if it does already, and `None` if it never will
     /// until something is changed. A host can sleep for that long.
     pub fn next_frame(&mut self) -> Option<Duration> {
-        self.lay_out();
+        self.settle();
         let is_busy = self.has_removals
             || !self.layout.unpainted.is_empty()
             || self.painter.list.size != self.layout.view.pixels()
             || self.animations.is_moving
+            || self.tweens.is_moving()
             || self.is_preloading();
-        if is_busy { Some(Duration::ZERO) } else { self.painter.next_change(self.clock) }
+        let waits =
+            [is_busy.then_some(Duration::ZERO), self.painter.next_change(self.clock), self.next_widget_change()];
+        waits.into_iter().flatten().min()
     }
 
     /// What the caches hold now.

@@ -4,19 +4,26 @@ mod accessibility;
 mod animation;
 mod assets;
 mod check;
+mod create;
 mod elements;
+mod extras;
 mod fields;
 mod frame;
 mod input;
+mod localization;
 mod preload;
 mod scene;
 mod screens;
 mod target;
+mod templates;
+mod tween;
+mod widgets;
 mod world;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use create::Desc;
 use legion::{Entity, World};
 pub use target::Target;
 pub use world::{GuestUi, Visit};
@@ -25,6 +32,7 @@ use crate::images::Images;
 use crate::layout::Layout;
 use crate::paint::Painter;
 use crate::problem::Problems;
+use crate::scene::Templates;
 use crate::text::Shaper;
 use crate::tree::Tree;
 use crate::{Problem, Scene, Severity, Stats};
@@ -43,12 +51,20 @@ pub struct Ui {
     images: Images,
     painter: Painter,
     animations: animation::Animations,
+    tweens: tween::Tweens,
     interaction: input::Interaction,
+    widgets: widgets::Widgets,
+    templates: Arc<Templates>,
+    translations: Arc<localization::Translations>,
+    /// What the game asked for. It outlasts scenes.
+    chosen_locale: smol_str::SmolStr,
     /// While a screen reader is listening.
     spoken: Option<accessibility::Spoken>,
     preloads: Vec<preload::Preload>,
     /// The loaded scene without its entities, for saving.
     header: Scene,
+    /// The same, with all that it imports.
+    library: Scene,
     /// Whether entities have gone since the last draw list.
     has_removals: bool,
     clock: Duration,
@@ -84,6 +100,12 @@ impl Ui {
             spoken: None,
             preloads: Vec::new(),
             header: Scene::default(),
+            library: Scene::default(),
+            tweens: Default::default(),
+            widgets: Default::default(),
+            templates: Arc::default(),
+            translations: Arc::default(),
+            chosen_locale: Default::default(),
             has_removals: false,
             clock: Duration::ZERO,
             problems: Problems::default(),
@@ -126,6 +148,12 @@ pub enum UiError {
     /// A component or field was unknown, or the value did not suit it.
     #[error("{0}")]
     Field(String),
+    /// A template was unknown, or could not be copied as asked.
+    #[error("{0}")]
+    Template(String),
+    /// A Fluent file or a language tag was not usable.
+    #[error("{0}")]
+    Translation(String),
     /// A key's name was unknown.
     #[error("{0}")]
     Key(String),

@@ -86,9 +86,11 @@ impl Ui {
     pub(super) fn blank_copy(&self) -> impl FnOnce() -> Self + Send + 'static {
         let (book, images) = (Arc::clone(&self.shaper.fonts.book), self.images.clone());
         let (view, scaling) = (self.layout.view, self.layout.scaling);
+        let (templates, translations) = (Arc::clone(&self.templates), Arc::clone(&self.translations));
+        let is_right_to_left = self.layout.is_right_to_left;
         move || {
-            let mut copy = Self { shaper: Shaper::new(book), images, ..Self::new() };
-            (copy.layout.view, copy.layout.scaling) = (view, scaling);
+            let mut copy = Self { shaper: Shaper::new(book), images, templates, translations, ..Self::new() };
+            (copy.layout.view, copy.layout.scaling, copy.layout.is_right_to_left) = (view, scaling, is_right_to_left);
             copy
         }
     }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::{Ui, UiError};
 use crate::images::Image;
-use crate::scene::{describe_src, read_src};
+use crate::model::for_each_extra;
+use crate::scene::{Templates, describe_src, read_src};
 use crate::text::FontBook;
 use crate::tree::Slot;
-use crate::{Assets, Components, Element, Scene, SceneError, UIImage};
+use crate::{Assets, Components, Element, Extra, Scene, SceneError, UIImage};
 
 impl Ui {
     /// A UI with the scene file at `path` loaded.
@@ -18,7 +19,7 @@ impl Ui {
         Ok(ui)
     }
 
-    /// Replaces the elements, fonts, UI images and clips with those of `scene`, and clears the handlers.
+    /// Replaces the elements, fonts, UI images, clips, templates and translations with those of `scene`, and clears the handlers.
     ///
     /// A font or image that cannot be read is [reported](Self::take_problems), and the rest still draws.
     pub fn load(&mut self, scene: Scene) {
@@ -33,11 +34,16 @@ impl Ui {
         self.interaction.focus.clear_history();
         self.preloads.clear();
         self.problems.start_file(scene.path.clone());
-        let (book, faults) = self.read_fonts(&scene, assets);
+        let entities = std::mem::take(&mut scene.entities);
+        let library = scene.with_imports(assets, |fault| self.problems.error(None, fault));
+
+        let (book, faults) = self.read_fonts(&library, assets);
         faults.into_iter().for_each(|fault| self.problems.error(None, fault.to_string()));
         self.replace_fonts(book);
+        self.read_translations(&library.translations, assets);
+
         self.images.files.clear();
-        for image in &scene.ui_images {
+        for image in &library.ui_images {
             match read_image(image, assets) {
                 Ok(file) => drop(self.images.files.insert(image.id.clone(), file)),
                 Err(fault) => self.problems.error(None, fault.to_string()),
@@ -45,9 +51,12 @@ impl Ui {
         }
 
         self.animations = Default::default();
-        // In reverse, so that of two with one name the first is played.
-        scene.ui_clips.iter().rev().for_each(|clip| self.animations.learn(clip));
-        for element in std::mem::take(&mut scene.entities) {
+        // In reverse, so that of two with one name the first counts.
+        library.ui_clips.iter().rev().for_each(|clip| self.animations.learn(clip));
+        let templates = library.templates.iter().rev().map(|template| (template.name.clone(), template.clone()));
+        self.templates = Arc::new(Templates(templates.collect()));
+        self.library = library;
+        for element in entities {
             self.spawn(element);
         }
         self.set_reference_height(0.0);
@@ -57,21 +66,21 @@ impl Ui {
 
     /// The `src` of each of the loaded scene's fonts and images.
     pub fn asset_sources(&self) -> impl Iterator<Item = &str> {
-        let fonts = self.header.fonts.iter().map(|face| face.src.as_str());
-        fonts.chain(self.header.ui_images.iter().map(|image| image.src.as_str()))
+        let fonts = self.library.fonts.iter().map(|face| face.src.as_str());
+        fonts.chain(self.library.ui_images.iter().map(|image| image.src.as_str()))
     }
 
     /// Reads again the scene's fonts and images whose `src` passes `has_changed`, and leaves all else as it is. If any is
     /// now unusable, nothing changes. A changed font drops those that [`add_font`](Self::add_font) added.
     pub fn reload_assets(&mut self, assets: &dyn Assets, has_changed: impl Fn(&str) -> bool) -> Result<(), UiError> {
         let mut files = Vec::new();
-        for image in self.header.ui_images.iter().filter(|image| has_changed(&image.src)) {
+        for image in self.library.ui_images.iter().filter(|image| has_changed(&image.src)) {
             let file = read_image(image, assets)?;
             file.decode(&self.shaper.fonts.book).as_ref().map_err(|fault| UiError::Image(fault.clone()))?;
             files.push((image.id.clone(), file));
         }
-        if self.header.fonts.iter().any(|face| has_changed(&face.src)) {
-            let (book, faults) = self.read_fonts(&self.header, assets);
+        if self.library.fonts.iter().any(|face| has_changed(&face.src)) {
+            let (book, faults) = self.read_fonts(&self.library, assets);
             let is_new = |fault: &UiError| matches!(fault, UiError::Font { src, .. } if has_changed(src));
             faults.into_iter().find(is_new).map_or(Ok(()), Err)?;
             self.replace_fonts(book);
@@ -103,7 +112,7 @@ impl Ui {
     /// The UI as it is now, to [save](Scene::save). All that the loaded scene had that is not ours is in it too.
     pub fn to_scene(&self) -> Scene {
         let mut scene = self.header.clone();
-        scene.entities = self.tree.links.children(Slot::ROOT).map(|slot| self.snapshot(slot)).collect();
+        scene.entities = self.own_children(Slot::ROOT).map(|slot| self.saved(slot)).collect();
         scene
     }
 
@@ -113,19 +122,25 @@ impl Ui {
     }
 
     pub(super) fn snapshot(&self, slot: Slot) -> Element {
+        let mut element = self.childless_snapshot(slot);
+        element.children = self.own_children(slot).map(|child| self.snapshot(child)).collect();
+        element
+    }
+
+    #[inline]
+    pub(super) fn childless_snapshot(&self, slot: Slot) -> Element {
         let foreign = self.tree.foreign.get(&slot).cloned().unwrap_or_default();
-        Element {
-            name: self.tree.names[slot].clone(),
-            components: Components {
-                screen: self.tree.screens.get(&slot).cloned(),
-                node: self.tree.authored(slot).cloned(),
-                animator: self.animator_now(slot),
-                navigation: self.tree.navigation.get(&slot).cloned(),
-                other: foreign.components,
-            },
-            children: self.tree.links.children(slot).map(|child| self.snapshot(child)).collect(),
-            other: foreign.keys,
+        let mut components = Components {
+            screen: self.tree.screens.get(&slot).cloned(),
+            node: self.tree.authored(slot).cloned(),
+            animator: self.animator_now(slot),
+            other: foreign.components,
+            ..Components::default()
+        };
+        if !self.tree.links[slot].has.is_empty() {
+            for_each_extra!(T => { *T::within_mut(&mut components) = self.tree.get::<T>(slot).cloned().map(Box::new) });
         }
+        Element { name: self.tree.names[slot].clone(), components, other: foreign.keys, ..Element::default() }
     }
 }
 

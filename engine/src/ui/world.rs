@@ -2,13 +2,15 @@
 
 use std::ops::{Deref, DerefMut};
 
-use legion::storage::Component;
+use legion::storage::{Archetype, Component, ComponentTypeId};
 use legion::world::{Allocate, Entry};
-use legion::{Entity, EntityStore, IntoQuery, World, component, maybe_changed};
+use legion::{Entity, EntityStore, IntoQuery, World, maybe_changed};
+use rustc_hash::FxHashSet;
 
 use super::{Ui, UiError};
-use crate::tree::{Dirty, Slot, SlotVec, serial_number};
-use crate::{Foreign, Name, Parent, UIAnimator, UINavigation, UINode, UIScreen};
+use crate::model::for_each_extra;
+use crate::tree::{Dirty, Slot, SlotVec, Traits, serial_number};
+use crate::{Foreign, Name, Parent, UIAnimator, UINode, UIScreen};
 
 bitflags::bitflags! {
     /// The components of an entity that verbs have changed since the world was last seen.
@@ -29,7 +31,10 @@ fn watcher<T: Component>() -> Watcher {
 }
 
 pub(super) struct Watch {
-    watchers: [Watcher; 7],
+    watchers: Vec<Watcher>,
+    /// Those that make an entity part of the UI, and the extra ones among them.
+    our_types: FxHashSet<ComponentTypeId>,
+    extra_types: FxHashSet<ComponentTypeId>,
     /// `World::push` takes a block of 16 ids for each entity, and never frees the block's index.
     ids: Allocate,
     /// Writing each edit at once would double its cost, so the world waits until someone can look.
@@ -40,17 +45,21 @@ pub(super) struct Watch {
 
 impl Watch {
     pub fn new() -> Self {
-        let watchers = [
-            watcher::<Name>,
-            watcher::<Parent>,
-            watcher::<UINode>,
-            watcher::<UIScreen>,
-            watcher::<UIAnimator>,
-            watcher::<UINavigation>,
-            watcher::<Foreign>,
-        ];
+        fn entry<T: Component>() -> (Watcher, ComponentTypeId) {
+            (watcher::<T>(), ComponentTypeId::of::<T>())
+        }
+        let mut entries = Vec::new();
+        for_each_extra!(T => { entries.push(entry::<T>()) });
+        let extra_types = entries.iter().map(|(_, id)| *id).collect();
+        entries.extend(
+            [entry::<Name>, entry::<Parent>, entry::<UINode>, entry::<UIScreen>, entry::<UIAnimator>, entry::<Foreign>]
+                .map(|make| make()),
+        );
+        let (watchers, our_types) = entries.into_iter().unzip();
         Self {
-            watchers: watchers.map(|make| make()),
+            watchers,
+            our_types,
+            extra_types,
             ids: Allocate::new(),
             unwritten: Dirty::default(),
             is_in_world: SlotVec::default(),
@@ -82,6 +91,10 @@ impl Watch {
     }
 }
 
+fn has_any(archetype: &Archetype, types: &FxHashSet<ComponentTypeId>) -> bool {
+    archetype.layout().component_types().iter().any(|id| types.contains(id))
+}
+
 /// Adds, replaces or removes a component.
 fn write<T: Component>(entry: &mut Entry, component: Option<T>) {
     match component {
@@ -99,7 +112,7 @@ impl Ui {
 
     /// Lets `edit` do anything to the world, such as run a legion schedule, and then finds what it changed.
     ///
-    /// Any entity with a [`Name`], [`Parent`], [`UINode`], [`UIScreen`] or [`UIAnimator`] is part of the UI. New ones go
+    /// Any entity with a [`Name`], [`Parent`], [`UINode`] or another of our components is part of the UI. New ones go
     /// last among their siblings, and removing one removes those under it. legion flags whole archetypes, so this costs
     /// a comparison for each entity in those that were borrowed mutably. The verbs cost only what they change.
     pub fn edit_world<R>(&mut self, edit: impl FnOnce(&mut World) -> R) -> R {
@@ -125,7 +138,9 @@ impl Ui {
                 write(entry, Some(Name(tree.names[slot].clone())));
                 write(entry, tree.entities[tree.links[slot].parent].map(Parent));
                 write(entry, tree.screens.get(&slot).cloned());
-                write(entry, tree.navigation.get(&slot).cloned());
+                if !tree.links[slot].has.is_empty() || has_any(entry.archetype(), &watch.extra_types) {
+                    for_each_extra!(T => { write(entry, tree.get::<T>(slot).cloned()) });
+                }
                 write(entry, tree.foreign.get(&slot).cloned());
             }
             if unwritten.contains(Unwritten::ANIMATOR) {
@@ -144,7 +159,7 @@ impl Ui {
             flagged.iter().filter(|entity| self.tree.by_entity.get(**entity).is_none()).copied().collect();
         arrivals.sort_unstable_by_key(|entity| serial_number(*entity));
         for entity in arrivals {
-            *self.watch.is_in_world.reach(self.tree.insert(entity, Slot::ROOT)) = true;
+            *self.watch.is_in_world.reach(self.tree.insert(entity, Slot::ROOT, None, Traits::empty())) = true;
         }
 
         let mut moved: Vec<_> = flagged.into_iter().filter_map(|entity| self.read_entity(entity)).collect();
@@ -162,6 +177,7 @@ impl Ui {
             }
         }
         self.read_removals();
+        self.sync_widgets();
     }
 
     /// Copies an entity's components into the tree. If its parent changed, gives its slot and the new parent's.
@@ -178,7 +194,9 @@ impl Ui {
             self.tree.set_foreign(slot, foreign.cloned());
         }
         self.tree.set_animator(slot, entry.get_component().ok(), &mut self.problems);
-        self.tree.set_navigation(slot, entry.get_component().ok().cloned());
+        if !self.tree.links[slot].has.is_empty() || has_any(entry.archetype(), &self.watch.extra_types) {
+            for_each_extra!(T => { self.tree.set::<T>(slot, entry.get_component().ok(), &mut self.problems) });
+        }
         let parent = entry.get_component::<Parent>().ok().and_then(|parent| self.tree.by_entity.get(parent.0));
         let parent = parent.unwrap_or(Slot::ROOT);
         (parent != self.tree.links[slot].parent).then_some((entity, slot, parent))
@@ -186,21 +204,18 @@ impl Ui {
 
     /// legion's queries do not report removals, but a count shows whether there were any.
     fn read_removals(&mut self) {
-        let ours = component::<Name>()
-            | component::<Parent>()
-            | component::<UINode>()
-            | component::<UIScreen>()
-            | component::<UIAnimator>()
-            | component::<UINavigation>()
-            | component::<Foreign>();
-        let mut query = Entity::query().filter(ours);
-        if query.iter_chunks(&self.world).map(|chunk| chunk.archetype().entities().len()).sum::<usize>()
-            == self.tree.by_entity.len()
+        let mut query = Entity::query();
+        let archetypes =
+            query.iter_chunks(&self.world).filter(|chunk| has_any(chunk.archetype(), &self.watch.our_types));
+        let archetypes: Vec<_> = archetypes.collect();
+        if archetypes.iter().map(|chunk| chunk.archetype().entities().len()).sum::<usize>() == self.tree.by_entity.len()
         {
             return;
         }
-        let present: rustc_hash::FxHashSet<_> = query.iter(&self.world).copied().collect();
-        for entity in self.entities().filter(|entity| !present.contains(entity)).collect::<Vec<_>>() {
+        let present: FxHashSet<_> = archetypes.iter().flat_map(|chunk| chunk.archetype().entities()).copied().collect();
+        drop(archetypes);
+        let known = self.tree.links.subtree(Slot::ROOT).filter_map(|slot| self.tree.entities[slot]);
+        for entity in known.filter(|entity| !present.contains(entity)).collect::<Vec<_>>() {
             let Some(slot) = self.tree.by_entity.get(entity) else { continue };
             if !self.world.contains(entity) {
                 self.destroy_subtree(slot);
@@ -208,7 +223,10 @@ impl Ui {
             }
             // It lives on in the game, with none of our components.
             while let Some(child) = self.tree.links[slot].first_child {
-                self.tree.move_to(child, Slot::ROOT, None);
+                match self.tree.links[child].is(Traits::MADE) {
+                    true => self.destroy_subtree(child),
+                    false => self.tree.move_to(child, Slot::ROOT, None),
+                }
             }
             self.watch.is_in_world.take(slot);
             self.forget(slot);

@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use hudlight_engine::{Kind, Rect, SmolStr};
+use hudlight_engine::{Kind, Rect, SmolStr, UITextField, WidgetValue};
 use serde::Serialize;
 
 use crate::Error;
@@ -20,11 +20,14 @@ struct Element {
     rect: Option<[f64; 4]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<SmolStr>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<WidgetValue>,
 }
 
 pub fn layout(options: &LayoutOptions) -> Result<ExitCode, Error> {
     let mut game = Game::staged(&options.view, options.view.view(), |_| {})?;
     let ui = &mut game.ui;
+    ui.settle();
     let (mut screens, mut elements) = (Vec::new(), Vec::new());
     for entity in ui.entities().collect::<Vec<_>>() {
         let name = SmolStr::new(ui.name(entity).unwrap_or_default());
@@ -32,8 +35,10 @@ pub fn layout(options: &LayoutOptions) -> Result<ExitCode, Error> {
             screens.push(Screen { name: name.clone(), showing: ui.screen_visible(entity) });
         }
         if let Some(node) = ui.node(entity) {
-            let text = (node.kind != Kind::Image).then(|| node.text.clone());
-            elements.push(Element { name, rect: ui.rect(entity).map(rounded), text });
+            let text = (node.kind != Kind::Image).then(|| ui.text(entity).map(SmolStr::new)).flatten();
+            // A password's is left out.
+            let value = ui.value(entity).filter(|_| ui.get::<UITextField>(entity).is_none_or(|field| !field.password));
+            elements.push(Element { name, rect: ui.rect(entity).map(rounded), text, value });
         }
     }
     let hits: Vec<_> = options.hit.iter().map(|point| ui.hit_test(*point).map(SmolStr::new)).collect();

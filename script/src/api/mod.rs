@@ -4,6 +4,7 @@ mod globals;
 mod input;
 mod texture;
 mod ui;
+mod widgets;
 
 use std::rc::Rc;
 

@@ -18,51 +18,54 @@ const MOST_ENTITIES: usize = 250_000;
 pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<'js>> {
     let api = Object::new(ctx.clone())?;
     functions!(api, shared, {
-        "setText" => move |who: Who, text: Text| act(&shared, &who, |ui, target| ui.set_text(target, text.0)),
-        "setImage" => move |who: Who, id: Text| act(&shared, &who, |ui, target| ui.set_image(target, id.0)),
-        "show" => move |who: Who| act(&shared, &who, |ui, target| ui.show(target)),
-        "hide" => move |who: Who| act(&shared, &who, |ui, target| ui.hide(target)),
-        "play" => move |who: Who, clip: Text| act(&shared, &who, |ui, target| ui.play(target, clip.0)),
-        "stop" => move |who: Who| act(&shared, &who, |ui, target| ui.stop(target)),
-        "get" => move |ctx: Ctx<'js>, who: Who, key: Text| get_field(&ctx, &shared, &who, "UINode", &key.0),
-        "set" => move |who: Who, fields: Object<'js>| set_fields(&shared, &who, &fields),
-        "spawn" => move |ctx: Ctx<'js>, what: Json, second: Opt<Value<'js>>, third: Opt<Value<'js>>| {
-            spawn(&ctx, &shared, what, second.0, third.0)
-        },
-        "destroy" => move |who: Who| act(&shared, &who, |ui, target| ui.destroy(target)),
+    "setText" => move |who: Who, text: Text| act(&shared, &who, |ui, target| ui.set_text(target, text.0)),
+    "setImage" => move |who: Who, id: Text| act(&shared, &who, |ui, target| ui.set_image(target, id.0)),
+    "show" => move |who: Who| act(&shared, &who, |ui, target| ui.show(target)),
+    "hide" => move |who: Who| act(&shared, &who, |ui, target| ui.hide(target)),
+    "play" => move |who: Who, clip: Text| act(&shared, &who, |ui, target| ui.play(target, clip.0)),
+    "stop" => move |who: Who| act(&shared, &who, |ui, target| ui.stop(target)),
+    "get" => move |ctx: Ctx<'js>, who: Who, key: Text| {
+        let value = act(&shared, &who, |ui, target| ui.path(target, &key.0));
+        value.map(|value| value.map(Json)).map_err(|fault| throw(&ctx, fault))
+    },
+    "set" => move |who: Who, fields: Object<'js>| set_fields(&shared, &who, &fields),
+    "spawn" => move |ctx: Ctx<'js>, what: Json, second: Opt<Value<'js>>, third: Opt<Value<'js>>| {
+        spawn(&ctx, &shared, what, second.0, third.0)
+    },
+    "destroy" => move |who: Who| act(&shared, &who, |ui, target| ui.destroy(target)),
 
-        "showScreen" => move |who: Who| act(&shared, &who, |ui, target| ui.show_screen(target)),
-        "hideScreen" => move |who: Who| act(&shared, &who, |ui, target| ui.hide_screen(target)),
-        "toggleScreen" => move |who: Who| act(&shared, &who, |ui, target| ui.toggle_screen(target)),
-        "switchScreen" => move |who: Who| act(&shared, &who, |ui, target| ui.switch_screen(target)),
-        "screenVisible" => move |who: Who| act(&shared, &who, |ui, target| ui.screen_visible(target)),
-        "preloadScreen" => move |name: Text| shared.ui.borrow_mut().preload_screen(&name.0),
-        "releaseScreen" => move |name: Text| shared.ui.borrow_mut().release_screen(&name.0),
+    "showScreen" => move |who: Who| act(&shared, &who, |ui, target| ui.show_screen(target)),
+    "hideScreen" => move |who: Who| act(&shared, &who, |ui, target| ui.hide_screen(target)),
+    "toggleScreen" => move |who: Who| act(&shared, &who, |ui, target| ui.toggle_screen(target)),
+    "switchScreen" => move |who: Who| act(&shared, &who, |ui, target| ui.switch_screen(target)),
+    "screenVisible" => move |who: Who| act(&shared, &who, |ui, target| ui.screen_visible(target)),
+    "preloadScreen" => move |name: Text| shared.ui.borrow_mut().preload_screen(&name.0),
+    "releaseScreen" => move |name: Text| shared.ui.borrow_mut().release_screen(&name.0),
 
-        "onClick" => move |name: Text, handler: Function<'js>| {
-            listen(&shared, handler, |ui, ticket| ui.on_click(name.0, move |_, event| ticket.call(event)))
-        },
-        "onPress" => move |name: Text, handler: Function<'js>| {
-            listen(&shared, handler, |ui, ticket| ui.on_press(name.0, move |_, event| ticket.call(event)))
-        },
-        "onPointer" => move |name: Text, handler: Function<'js>| {
-            listen(&shared, handler, |ui, ticket| ui.on_pointer(name.0, move |_, event| ticket.call(event)))
-        },
-        "onBack" => move |handler: Function<'js>| {
-            listen(&shared, handler, |ui, ticket| ui.on_back(move |_, event| ticket.call(event)))
-        },
-        "removeHandlers" => move |name: Text| shared.ui.borrow_mut().remove_handlers(&name.0),
-        "fire" => move |name: Text| shared.ui.borrow_mut().fire(&name.0),
+    "onClick" => move |name: Text, handler: Function<'js>| {
+        listen(&shared, handler, |ui, ticket| ui.on_click(name.0, move |_, event| ticket.call(event)))
+    },
+    "onPress" => move |name: Text, handler: Function<'js>| {
+        listen(&shared, handler, |ui, ticket| ui.on_press(name.0, move |_, event| ticket.call(event)))
+    },
+    "onPointer" => move |name: Text, handler: Function<'js>| {
+        listen(&shared, handler, |ui, ticket| ui.on_pointer(name.0, move |_, event| ticket.call(event)))
+    },
+    "onBack" => move |handler: Function<'js>| {
+        listen(&shared, handler, |ui, ticket| ui.on_back(move |_, event| ticket.call(event)))
+    },
+    "removeHandlers" => move |name: Text| shared.ui.borrow_mut().remove_handlers(&name.0),
+    "fire" => move |name: Text| shared.ui.borrow_mut().fire(&name.0),
 
-        "hitTest" => move |ctx: Ctx<'js>, x: f32, y: f32| name_of(&ctx, &shared, |ui| ui.hit_entity([x, y])),
-        "hovered" => move |ctx: Ctx<'js>| name_of(&ctx, &shared, Ui::hovered),
-        "focused" => move |ctx: Ctx<'js>| name_of(&ctx, &shared, Ui::focused),
-        "focus" => move |who: Who| act(&shared, &who, |ui, target| ui.focus(target)),
-        "blur" => move || shared.ui.borrow_mut().blur(),
-        "rect" => move |ctx: Ctx<'js>, who: Who| rect(&ctx, act(&shared, &who, |ui, target| ui.rect(target))),
-        "scale" => move |who: Who| act(&shared, &who, |ui, target| ui.scale(target)).unwrap_or(1.0),
-        "setLocale" => move |locale: Text| shared.ui.borrow_mut().set_locale(&locale.0),
+    "hitTest" => move |ctx: Ctx<'js>, x: f32, y: f32| name_of(&ctx, &shared, |ui| ui.hit_entity([x, y])),
+    "hovered" => move |ctx: Ctx<'js>| name_of(&ctx, &shared, Ui::hovered),
+    "focused" => move |ctx: Ctx<'js>| name_of(&ctx, &shared, Ui::focused),
+    "focus" => move |who: Who| act(&shared, &who, |ui, target| ui.focus(target)),
+    "blur" => move || shared.ui.borrow_mut().blur(),
+    "rect" => move |ctx: Ctx<'js>, who: Who| rect(&ctx, act(&shared, &who, |ui, target| ui.rect(target))),
+    "scale" => move |who: Who| act(&shared, &who, |ui, target| ui.scale(target)).unwrap_or(1.0),
     });
+    super::widgets::install(&api, shared)?;
     getters!(api, shared, {
         "view" => move |ctx: Ctx<'js>| {
             let view = shared.ui.borrow().view();
@@ -80,13 +83,13 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
 }
 
 #[inline]
-fn act<T>(shared: &Shared, who: &Who, verb: impl FnOnce(&mut Ui, Target) -> T) -> T {
+pub(super) fn act<T>(shared: &Shared, who: &Who, verb: impl FnOnce(&mut Ui, Target) -> T) -> T {
     let mut ui = shared.ui.borrow_mut();
     let target = who.target(&ui);
     verb(&mut ui, target)
 }
 
-fn listen(shared: &Shared, handler: Function, register: impl FnOnce(&mut Ui, Ticket)) -> Result<()> {
+pub(super) fn listen(shared: &Shared, handler: Function, register: impl FnOnce(&mut Ui, Ticket)) -> Result<()> {
     let callback = callback(shared, handler)?;
     register(&mut shared.ui.borrow_mut(), shared.callbacks.borrow_mut().add_handler(callback));
     Ok(())
@@ -111,10 +114,11 @@ pub(super) fn set_field(
 fn set_fields(shared: &Shared, who: &Who, fields: &Object) -> Result<bool> {
     for field in fields.props::<String, Option<Json>>() {
         if let (key, Some(value)) = field? {
-            set_field(fields.ctx(), shared, who, "UINode", &key, value)?;
+            act(shared, who, |ui, target| ui.set_path(target, &key, &value.0))
+                .map_err(|fault| throw(fields.ctx(), fault))?;
         }
     }
-    Ok(act(shared, who, |ui, target| ui.node(target).is_some()))
+    Ok(act(shared, who, |ui, target| ui.text(target).is_some()))
 }
 
 /// From `(name, fields, parent?)`, or from `(entity, parent?)` with an entity as a scene file has it.
@@ -125,10 +129,6 @@ fn spawn<'js>(
     second: Option<Value<'js>>,
     third: Option<Value<'js>>,
 ) -> Result<f64> {
-    shared.watchdog.check(ctx)?;
-    if shared.ui.borrow().entity_count() >= MOST_ENTITIES {
-        return Err(throw(ctx, format_args!("there are already {MOST_ENTITIES} entities")));
-    }
     let (element, parent) = match what.as_str() {
         Some(name) => {
             let fields = second.map(|fields| Option::<Object>::from_js(ctx, fields)).transpose()?.flatten();
@@ -139,19 +139,26 @@ fn spawn<'js>(
             }
             (created(given).map(|node| Element::new(name, node)), third)
         }
-        None => (serde_json::from_value(what), second),
+        None => (Element::from_value(&what), second),
     };
     let element: Element = element.map_err(|fault| throw(ctx, fault))?;
     if let Some(key) = element.other.keys().next() {
-        return Err(throw(ctx, format_args!("an entity has a name, components and children, and no {key:?}")));
+        return Err(throw(
+            ctx,
+            format_args!("an entity has a name, a template, components, overrides and children, and no {key:?}"),
+        ));
     }
-    let entity = match parent.map(|parent| Option::<Who>::from_js(ctx, parent)).transpose()?.flatten() {
-        Some(parent) => {
-            act(shared, &parent, |ui, parent| ui.spawn_in(parent, element)).map_err(|fault| throw(ctx, fault))?
-        }
-        None => shared.ui.borrow_mut().spawn(element),
-    };
-    Ok(Ui::number(entity) as f64)
+    add(ctx, shared, element, parent.map(|parent| Option::<Who>::from_js(ctx, parent)).transpose()?.flatten())
+}
+
+pub(super) fn add(ctx: &Ctx, shared: &Shared, element: Element, parent: Option<Who>) -> Result<f64> {
+    shared.watchdog.check(ctx)?;
+    let mut ui = shared.ui.borrow_mut();
+    if ui.entity_count() >= MOST_ENTITIES {
+        return Err(throw(ctx, format_args!("there are already {MOST_ENTITIES} entities")));
+    }
+    let parent = parent.as_ref().map(|parent| parent.target(&ui));
+    Ok(Ui::number(ui.try_spawn(parent, element).map_err(|fault| throw(ctx, fault))?) as f64)
 }
 
 /// `fields`, over what an editor would give a new element of their kind.
@@ -169,7 +176,11 @@ fn created(fields: serde_json::Map<String, serde_json::Value>) -> serde_json::Re
     serde_json::from_value(node)
 }
 
-fn name_of<'js>(ctx: &Ctx<'js>, shared: &Shared, find: impl FnOnce(&mut Ui) -> Option<Entity>) -> Result<Value<'js>> {
+pub(super) fn name_of<'js>(
+    ctx: &Ctx<'js>,
+    shared: &Shared,
+    find: impl FnOnce(&mut Ui) -> Option<Entity>,
+) -> Result<Value<'js>> {
     let mut ui = shared.ui.borrow_mut();
     Json(find(&mut ui).and_then(|entity| ui.name(entity)).into()).into_js(ctx)
 }
@@ -190,5 +201,9 @@ pub(crate) fn event<'js>(ctx: &Ctx<'js>, event: &UiEvent) -> Result<Object<'js>>
         y: event.position.y,
         u: event.local.x,
         v: event.local.y,
+        value: event.value.clone().map(super::widgets::value),
+        row: Json(event.row.into()),
+        source: Json(event.source.map(Ui::number).into()),
+        sourceRow: Json(event.source_row.into()),
     })
 }

@@ -106,7 +106,11 @@ fn through_any_edits_focus_is_within_reach_and_a_screen_reader_is_up_to_date() {
                     3 => _ = ui.input(Input::Navigate(pick(&mut rng, &[Navigation::Press, Navigation::Release]))),
                     4 => _ = ui.edit_screen(name, |screen| screen.modal = rng.bool()),
                     5 if rng.bool() => ui.on_press(name, |_, _| {}),
-                    5 => _ = ui.edit_navigation(name, |it| (it.autofocus, it.focusable) = (rng.bool(), rng.bool())),
+                    5 => {
+                        _ = ui.modify(name, |it: &mut UINavigation| {
+                            (it.autofocus, it.focusable) = (rng.bool(), rng.bool())
+                        })
+                    }
                     6 => _ = listener.catch_up(&mut ui),
                     _ => edit(&mut rng, &mut ui, &mut held),
                 }

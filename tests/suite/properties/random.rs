@@ -22,7 +22,7 @@ pub fn stage() -> Harness {
     }
     ui.add_clip(UIClip::new("sway", 1.0).looping().track("", Prop::X, [(0.0, 0.0), (1.0, 50.0)]).track(
         "a",
-        Prop::Rotation,
+        Prop::ROTATION,
         [(0.0, 0.0), (1.0, 90.0)],
     ));
     ui

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 
 use crate::problem::Problems;
-use crate::tree::Slot;
+use crate::tree::{Slot, Traits};
 use crate::ui::preload::reveal;
 use crate::{Device, Insets, Kind, Rect, Ui};
 
@@ -53,7 +53,11 @@ impl Ui {
         let is_drawn = node.has_label() || (node.kind != Kind::Text && node.opacity > 0.0) || node.kind == Kind::Button;
         // What is animated may well start outside.
         let is_animated = || self.tree.links.ancestry(slot).any(|above| self.tree.animators.contains_key(&above));
-        if !is_drawn || bounds.w * bounds.h == 0.0 || is_animated() {
+        if !is_drawn
+            || bounds.w * bounds.h == 0.0
+            || is_animated()
+            || self.tree.links[slot].is(Traits::CLIPPED | Traits::GENERATED)
+        {
             return None;
         }
         if !view.rect().overlaps(&bounds) {
@@ -67,7 +71,7 @@ impl Ui {
         if (bounds.h - view.size.y).abs() < 1.0 {
             (bounds.y, bounds.h) = (view.size.y / 2.0, 0.0);
         }
-        let must_be_seen = node.has_label() || node.kind == Kind::Button;
+        let must_be_seen = node.has_label() || self.tree.is_control(slot);
         let Insets { top, right, bottom, left } = view.safe_area;
         let safe = Rect::between(Vec2::new(left, top), view.size - Vec2::new(right, bottom));
         if !view.rect().encloses(&bounds) {

@@ -1,6 +1,7 @@
 //! Looks over the whole scene, hidden parts too, for what would fail or surprise.
 
 mod devices;
+mod extras;
 mod screens;
 
 use std::collections::{BTreeSet, HashSet};
@@ -8,10 +9,10 @@ use std::collections::{BTreeSet, HashSet};
 use smol_str::SmolStr;
 
 use super::Ui;
-use crate::model::did_you_mean;
+use crate::model::{Has, did_you_mean};
 use crate::problem::Problems;
 use crate::text::Breaking;
-use crate::tree::Slot;
+use crate::tree::{Slot, Traits};
 use crate::{Components, Kind, Problem, Stats, UINode};
 
 impl Ui {
@@ -20,15 +21,24 @@ impl Ui {
     pub fn check(&mut self) -> Vec<Problem> {
         let mut problems = std::mem::take(&mut self.problems);
         self.check_header(&mut problems);
+        self.check_templates(&mut problems);
         self.check_screens(&mut problems);
         self.check_names(&mut problems);
-        for slot in self.tree.links.subtree(Slot::ROOT).skip(1).collect::<Vec<_>>() {
+        for slot in self
+            .tree
+            .links
+            .subtree(Slot::ROOT)
+            .skip(1)
+            .filter(|slot| !self.tree.links[*slot].is(Traits::GENERATED))
+            .collect::<Vec<_>>()
+        {
             self.check_glyphs(slot, &mut problems);
+            self.check_extras(slot, &mut problems);
             let name = &self.tree.names[slot];
             if let Some(node) = &self.tree.nodes[slot] {
                 self.check_node(slot, node, &mut problems);
             }
-            if let Some(navigation) = self.tree.navigation.get(&slot) {
+            if let Some(navigation) = self.tree.get::<crate::UINavigation>(slot) {
                 let sides = [&navigation.up, &navigation.down, &navigation.left, &navigation.right];
                 for (key, button) in ["up", "down", "left", "right"].into_iter().zip(sides) {
                     self.check_button_name(slot, &format!("UINavigation.{key}"), button, &mut problems);
@@ -36,7 +46,7 @@ impl Ui {
             }
             self.check_animator(slot, &mut problems);
             if let Some(foreign) = self.tree.foreign.get(&slot) {
-                let keys = ["name", "components", "children"];
+                let keys = ["name", "template", "components", "overrides", "children"];
                 for key in
                     foreign.keys.keys().filter(|key| Components::NAMES.contains(&key.as_str()) || *key == "Script")
                 {
@@ -53,7 +63,7 @@ impl Ui {
     }
 
     fn check_header(&self, problems: &mut Problems) {
-        let scene = &self.header;
+        let scene = &self.library;
         let mut ids = HashSet::new();
         for image in &scene.ui_images {
             if !ids.insert(&image.id) {
@@ -68,7 +78,11 @@ impl Ui {
             problems.warn(None, format!("the clip {:?} has no duration, so it stays at its start", clip.name));
         }
         let mut warn = |message| problems.warn(None, message);
-        misspelt(scene.other.keys(), &["version", "renderSettings", "fonts", "uiImages", "uiClips"], &mut warn);
+        misspelt(
+            scene.other.keys(),
+            &["version", "renderSettings", "imports", "fonts", "uiImages", "uiClips", "translations", "templates"],
+            &mut warn,
+        );
         misspelt(scene.render_settings.other.keys(), &["uiReferenceHeight"], &mut warn);
         misspelt(scene.fonts.iter().flat_map(|face| face.other.keys()), &["family", "weight", "style"], &mut warn);
     }
@@ -81,7 +95,10 @@ impl Ui {
         if node.has_label() && !self.shaper.fonts.book.has_family(&node.font) {
             problems.warn(name, self.shaper.fonts.book.unknown_family(&node.font));
         }
-        if node.kind == Kind::Image && (node.w <= 0.0 || node.h <= 0.0) {
+        let links = &self.tree.links[slot];
+        let is_sized_otherwise = links.is(Traits::ITEM | Traits::DRIVEN)
+            || links.has.intersects(Has::RECT_TRANSFORM | Has::ARRANGES | Has::PROGRESS);
+        if node.kind == Kind::Image && (node.w <= 0.0 || node.h <= 0.0) && !is_sized_otherwise {
             problems.warn(name, "an image needs both a w and an h; an auto side is 0, so nothing is drawn".into());
         }
         self.check_button_name(slot, "pressWith", &node.press_with, problems);
@@ -99,7 +116,7 @@ impl Ui {
     }
 
     fn check_button_name(&self, slot: Slot, key: &str, button: &SmolStr, problems: &mut Problems) {
-        if !button.is_empty() && !self.tree.by_name.get(button).any(|slot| self.tree.is_button(slot)) {
+        if !button.is_empty() && !self.tree.by_name.get(button).any(|slot| self.tree.is_control(slot)) {
             let hint = did_you_mean(button, self.tree.by_name.names().filter(|name| name != button));
             let message = format!("{key} names {button:?}, and no button has that name{hint}");
             problems.warn(Some(&self.tree.names[slot]), message);
@@ -110,8 +127,13 @@ impl Ui {
         const MOST_LISTED: usize = 6;
         let Some(node) = self.tree.nodes[slot].as_ref().filter(|node| node.has_label()) else { return };
         let name = &self.tree.names[slot];
-        let shaped =
-            self.shaper.shape(node, Breaking::Never, None, name, &mut Problems::default(), &mut Stats::default());
+        let shaped = self.shaper.shape(
+            (&self.tree, slot, node),
+            Breaking::Never,
+            None,
+            &mut Problems::default(),
+            &mut Stats::default(),
+        );
         let unshipped: BTreeSet<_> = shaped.unshipped_letters().collect();
         for (is_missing, fault) in [
             (true, "no font has a glyph for these, so they are drawn as boxes"),

@@ -6,7 +6,7 @@ use smol_str::SmolStr;
 
 use crate::layout::Limits;
 use crate::problem::Problems;
-use crate::tree::Slot;
+use crate::tree::{Slot, Traits};
 use crate::{UIScreen, Ui};
 
 impl Ui {
@@ -54,9 +54,19 @@ impl Ui {
 
     /// Elements may share a name across the variants of a screen. Anywhere else, it is likely an accident.
     pub(super) fn check_names(&self, problems: &mut Problems) {
+        // Copies of a template share names by design.
+        let is_copied = |slot: Slot| {
+            self.tree.links[slot].is(Traits::GENERATED)
+                || self.tree.links.ancestry(slot).any(|above| {
+                    self.tree.templates.get(&above).is_some_and(|it| above != slot || *it == self.tree.names[slot])
+                })
+        };
         let mut screens_of = BTreeMap::<&SmolStr, Vec<_>>::new();
-        for (slot, links) in
-            self.tree.links.iter().filter(|(slot, links)| links.is_node && !self.tree.names[*slot].is_empty())
+        for (slot, links) in self
+            .tree
+            .links
+            .iter()
+            .filter(|(slot, links)| links.is_node && !self.tree.names[*slot].is_empty() && !is_copied(*slot))
         {
             screens_of.entry(&self.tree.names[slot]).or_default().push(links.screen.unwrap_or(Slot::ROOT));
         }

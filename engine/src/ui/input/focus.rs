@@ -1,15 +1,15 @@
-//! Which button has focus, as buttons and screens come and go.
+//! Which control has focus, as controls and screens come and go.
 
 use glam::Vec2;
 use legion::Entity;
 use smol_str::SmolStr;
 
 use super::Reach;
-use crate::model::Change;
-use crate::tree::Slot;
+use crate::model::{Change, Has};
+use crate::tree::{Slot, Traits};
 use crate::{Target, Ui, UiEventKind};
 
-/// A button that had focus until it was hidden, covered or destroyed.
+/// A control that had focus until it was hidden, covered or destroyed.
 struct Bookmark {
     entity: Option<Entity>,
     /// By these, its twin in another layout variant or a rebuilt list can stand in for it.
@@ -44,13 +44,13 @@ impl Focus {
 }
 
 impl Ui {
-    /// The button that Enter, Space and a gamepad would click.
+    /// The control that Enter, Space and a gamepad would click.
     pub fn focused(&mut self) -> Option<Entity> {
         self.lay_out();
         self.tree.entities[self.interaction.focus.current?]
     }
 
-    /// Focuses `target`, or the first with that name that is a button within reach. Returns whether there was one.
+    /// Focuses `target`, or the first with that name that is a control within reach. Returns whether there was one.
     pub fn focus<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         self.lay_out();
         let reach = self.reach();
@@ -66,7 +66,11 @@ impl Ui {
 
     pub(super) fn focus_pressed(&mut self, element: Option<Slot>) {
         self.interaction.focus.is_visible = false;
-        self.set_focus(element.filter(|slot| self.is_focusable(&Reach::default(), *slot)));
+        let focused = element.filter(|slot| self.is_focusable(&Reach::default(), *slot));
+        self.set_focus(focused);
+        // What was pressed is in sight already, and must not move from under the pointer.
+        self.widgets.to_reveal = None;
+        self.edit_text_of(element.filter(|slot| self.tree.is_selectable(*slot) && !self.tree.is_disabled(*slot)));
     }
 
     pub(in crate::ui) fn show_focus(&mut self) {
@@ -79,13 +83,19 @@ impl Ui {
         if old != new {
             self.end_press(None);
             for (kind, slot) in [(UiEventKind::Blurred, old), (UiEventKind::Focused, new)] {
-                slot.map(|slot| self.announce(kind, slot, None));
+                slot.into_iter().for_each(|slot| self.announce(kind, slot, None));
+                self.touch_looks(slot);
             }
+            self.close_dropdown();
+            self.widgets.to_reveal =
+                new.filter(|slot| self.tree.links[*slot].is(Traits::CLIPPED)).map(|slot| (slot, 0));
+            self.edit_text_of(new.filter(|slot| self.tree.links[*slot].has.contains(Has::TEXT_FIELD)));
         }
         let ringed = new.filter(|_| self.interaction.focus.is_visible);
         let unringed = std::mem::replace(&mut self.layout.ringed, ringed);
         for slot in [unringed, ringed].into_iter().flatten().filter(|_| ringed != unringed) {
             self.layout.unpainted.mark(slot, Change::PAINT);
+            self.touch_looks(slot);
         }
     }
 
@@ -103,7 +113,7 @@ impl Ui {
         let is_stale = std::mem::replace(&mut focus.reach_revision, self.tree.reach_revision) != focus.reach_revision;
         let is_unused = || {
             let has_modals = !focus.modals.is_empty() || !self.layout.screens.modals.is_empty();
-            focus.current.is_none() && focus.earlier.is_empty() && self.tree.navigation.is_empty() && !has_modals
+            focus.current.is_none() && focus.earlier.is_empty() && self.tree.extras.navigation.is_empty() && !has_modals
         };
         if is_stale && !is_unused() {
             self.settle_focus_in(&self.reach());
@@ -142,7 +152,13 @@ impl Ui {
             // A card takes focus. Another new screen does not, lest Space in a game click its HUD.
             let is_covered =
                 current.is_some_and(|slot| self.layout.boxes[slot].shown && !self.is_reachable(reach, slot));
-            new = if has_opened || is_covered {
+            // A control that disables itself must not leave a gamepad with nowhere to be.
+            let disabled = current.filter(|slot| self.layout.boxes[*slot].shown && self.tree.is_disabled(*slot));
+            new = if let Some(center) =
+                disabled.and_then(|slot| self.center(slot)).filter(|_| self.interaction.focus.is_visible)
+            {
+                self.focusable(reach).min_by_key(|slot| self.center(*slot).map(|other| other.distance(center) as u32))
+            } else if has_opened || is_covered {
                 autofocus.or_else(|| self.focusable(reach).next())
             } else {
                 autofocus.filter(|_| has_appeared || current.is_some())
@@ -172,8 +188,10 @@ impl Ui {
 
     fn find_bookmark(&self, reach: &Reach, bookmark: &Bookmark) -> Option<Slot> {
         let itself = bookmark.entity.and_then(|entity| self.tree.by_entity.get(entity));
-        if itself.is_some_and(|slot| self.layout.boxes[slot].shown) {
-            return itself.filter(|slot| self.is_focusable(reach, *slot));
+        if let Some(itself) = itself.filter(|slot| self.layout.boxes[*slot].shown) {
+            // A drop target that has been filled passes focus to what is in it.
+            let heirs = if self.tree.links[itself].has.contains(Has::DROP_TARGET) { usize::MAX } else { 1 };
+            return self.tree.links.subtree(itself).take(heirs).find(|slot| self.is_focusable(reach, *slot));
         }
         let is_twin = |slot: &Slot| *self.screen_name(*slot) == bookmark.screen_name && self.is_focusable(reach, *slot);
         let distance = |slot| self.center(slot).zip(bookmark.center).map_or(0, |(new, old)| new.distance(old) as u32);

@@ -1,10 +1,14 @@
 //! Tells the game what happened: through handlers, and through a queue.
+//!
+//! Events arise in the middle of layout and of other work, so handlers wait until the UI is whole again.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
 use glam::Vec2;
+use legion::Entity;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use crate::tree::Slot;
@@ -13,13 +17,30 @@ use crate::{PointerId, Target, Ui, UiEvent, UiEventKind};
 /// Shared, so that it can replace or remove itself while it runs.
 type Handler = Arc<Mutex<dyn FnMut(&mut Ui, &UiEvent) + Send>>;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Trigger {
+    Event(UiEventKind),
+    /// A click on any element, control or not.
+    Pointer,
+}
+
+/// A click or a change, for [`Ui::state`].
+pub struct Recent {
+    pub kind: UiEventKind,
+    pub entity: Entity,
+    is_seen: bool,
+}
+
 #[derive(Default)]
 pub struct Handlers {
-    click: FxHashMap<SmolStr, Handler>,
-    press: FxHashMap<SmolStr, Handler>,
-    pointer: FxHashMap<SmolStr, Handler>,
+    by_name: FxHashMap<SmolStr, SmallVec<[(Trigger, Handler); 1]>>,
     back: Option<Handler>,
+    /// Whether there has been a handler for the mouse's coming or going.
+    pub has_hover: bool,
+    due: VecDeque<(Handler, UiEvent)>,
+    is_running: bool,
     events: VecDeque<UiEvent>,
+    pub recent: Vec<Recent>,
 }
 
 impl Handlers {
@@ -28,16 +49,26 @@ impl Handlers {
 
     /// For a new scene. Events that are queued stay queued.
     pub fn clear(&mut self) {
-        *self = Self { events: std::mem::take(&mut self.events), ..Self::default() };
+        *self = Self { events: std::mem::take(&mut self.events), is_running: self.is_running, ..Self::default() };
     }
 
-    /// Whether elements with this name take presses without being buttons.
+    fn get(&self, name: &str, trigger: Trigger) -> Option<&Handler> {
+        self.by_name.get(name)?.iter().find(|(own, _)| *own == trigger).map(|(_, handler)| handler)
+    }
+
+    /// Whether elements with this name take presses without being controls.
     pub fn takes_presses(&self, name: &str) -> bool {
-        self.press.contains_key(name) || self.pointer.contains_key(name)
+        [Trigger::Event(UiEventKind::Pressed), Trigger::Pointer]
+            .iter()
+            .any(|trigger| self.get(name, *trigger).is_some())
+    }
+
+    pub fn notices_mouse(&self, name: &str) -> bool {
+        [UiEventKind::Entered, UiEventKind::Left].iter().any(|kind| self.get(name, Trigger::Event(*kind)).is_some())
     }
 
     pub fn names_taking_presses(&self) -> impl Iterator<Item = &SmolStr> {
-        self.press.keys().chain(self.pointer.keys())
+        self.by_name.keys().filter(|name| self.takes_presses(name))
     }
 
     fn queue(&mut self, event: UiEvent) {
@@ -48,21 +79,51 @@ impl Handlers {
     }
 }
 
+macro_rules! shorthands {
+    ($($(#[$doc:meta])* $name:ident: $kind:ident,)+) => {$(
+        $(#[$doc])*
+        pub fn $name(&mut self, name: impl Into<SmolStr>, handler: impl FnMut(&mut Ui, &UiEvent) + Send + 'static) {
+            self.on(name, UiEventKind::$kind, handler);
+        }
+    )+};
+}
+
 impl Ui {
-    /// Runs `handler` when a button with this name is clicked. It replaces any earlier one.
-    pub fn on_click(&mut self, name: impl Into<SmolStr>, handler: impl FnMut(&mut Ui, &UiEvent) + Send + 'static) {
-        self.interaction.handlers.click.insert(name.into(), Arc::new(Mutex::new(handler)));
+    /// Runs `handler` when this happens to an element with this name. It replaces any earlier one for the two.
+    pub fn on(
+        &mut self,
+        name: impl Into<SmolStr>,
+        kind: UiEventKind,
+        handler: impl FnMut(&mut Ui, &UiEvent) + Send + 'static,
+    ) {
+        let name = name.into();
+        self.interaction.handlers.has_hover |= matches!(kind, UiEventKind::Entered | UiEventKind::Left);
+        self.add_handler(name.clone(), Trigger::Event(kind), Arc::new(Mutex::new(handler)));
+        if kind == UiEventKind::RowShown {
+            self.refresh_rows(&name);
+        }
     }
 
-    /// Runs `handler` when a pointer goes down on any element with this name, which then takes presses.
-    pub fn on_press(&mut self, name: impl Into<SmolStr>, handler: impl FnMut(&mut Ui, &UiEvent) + Send + 'static) {
-        self.interaction.handlers.press.insert(name.into(), Arc::new(Mutex::new(handler)));
-        self.tree.reach_revision += 1;
+    shorthands! {
+        /// Runs `handler` when a button or another control with this name is clicked.
+        on_click: Clicked,
+        /// Runs `handler` when a pointer goes down on any element with this name, which then takes presses.
+        on_press: Pressed,
+        /// Runs `handler` when the player changes the value of a widget with this name.
+        on_change: Changed,
+        /// Runs `handler` to fill in each row of a list with this name, those that it already has included.
+        on_row: RowShown,
     }
 
     /// Runs `handler` when any element with this name is clicked, which then takes presses. The event says where.
     pub fn on_pointer(&mut self, name: impl Into<SmolStr>, handler: impl FnMut(&mut Ui, &UiEvent) + Send + 'static) {
-        self.interaction.handlers.pointer.insert(name.into(), Arc::new(Mutex::new(handler)));
+        self.add_handler(name.into(), Trigger::Pointer, Arc::new(Mutex::new(handler)));
+    }
+
+    fn add_handler(&mut self, name: SmolStr, trigger: Trigger, handler: Handler) {
+        let handlers = self.interaction.handlers.by_name.entry(name).or_default();
+        handlers.retain(|(old, _)| *old != trigger);
+        handlers.push((trigger, handler));
         self.tree.reach_revision += 1;
     }
 
@@ -74,10 +135,7 @@ impl Ui {
 
     /// Removes the handlers for this name.
     pub fn remove_handlers(&mut self, name: &str) {
-        let Handlers { click, press, pointer, .. } = &mut self.interaction.handlers;
-        for handlers in [click, press, pointer] {
-            handlers.remove(name);
-        }
+        self.interaction.handlers.by_name.remove(name);
         self.tree.reach_revision += 1;
     }
 
@@ -86,15 +144,15 @@ impl Ui {
     pub fn fire(&mut self, name: &str) -> bool {
         let button = self.first(Target::Name(name), |slot| self.tree.is_button(slot));
         let event = UiEvent {
-            kind: UiEventKind::Clicked,
             name: name.into(),
             entity: button.and_then(|slot| self.tree.entities[slot]),
-            pointer: None,
             position: self.rect(name).map_or(Vec2::ZERO, |rect| rect.center()),
             local: Vec2::splat(0.5),
+            ..UiEvent::bare(UiEventKind::Clicked)
         };
         self.interaction.handlers.queue(event.clone());
-        self.run(self.interaction.handlers.click.get(name).cloned(), &event)
+        let handler = self.interaction.handlers.get(name, Trigger::Event(event.kind)).cloned();
+        handler.inspect(|handler| self.run(handler, &event)).is_some()
     }
 
     /// What has happened since the last call, in order. Unlike a handler, the loop over these can borrow the game.
@@ -102,44 +160,99 @@ impl Ui {
         self.interaction.handlers.events.drain(..).collect()
     }
 
-    /// Queues an event that happened to `slot`. Without a pointer, it happened in the middle.
-    pub(super) fn announce(&mut self, kind: UiEventKind, slot: Slot, pointer: Option<(PointerId, Vec2)>) -> UiEvent {
+    /// For a host that runs frames without drawing them: clears the `clicked` and `changed` [states](Self::state) that the
+    /// last such frame saw. [`draw_list`](Self::draw_list) clears them all.
+    pub fn begin_frame(&mut self) {
+        self.interaction.handlers.recent.retain_mut(|event| !std::mem::replace(&mut event.is_seen, true));
+    }
+
+    /// Without a pointer, it happened in the middle.
+    pub(in crate::ui) fn event(&self, kind: UiEventKind, slot: Slot, pointer: Option<(PointerId, Vec2)>) -> UiEvent {
         let (position, local) = match pointer {
             Some((_, position)) => (position, self.layout.fraction_of_box(&self.tree, slot, position)),
             None => (self.layout.rect(&self.tree, slot).map_or(Vec2::ZERO, |rect| rect.center()), Vec2::splat(0.5)),
         };
-        let (name, entity) = (self.tree.names[slot].clone(), self.tree.entities[slot]);
-        let event = UiEvent { kind, name, entity, pointer: pointer.map(|(id, _)| id), position, local };
-        self.interaction.handlers.queue(event.clone());
-        event
-    }
-
-    pub(super) fn pressed(&mut self, slot: Slot, pointer: Option<(PointerId, Vec2)>) {
-        let event = self.announce(UiEventKind::Pressed, slot, pointer);
-        self.run(self.interaction.handlers.press.get(&event.name).cloned(), &event);
-    }
-
-    pub(super) fn clicked(&mut self, slot: Slot, pointer: Option<(PointerId, Vec2)>) {
-        let event = self.announce(UiEventKind::Clicked, slot, pointer);
-        if self.tree.is_button(slot) {
-            self.run(self.interaction.handlers.click.get(&event.name).cloned(), &event);
+        let (name, entity, pointer) =
+            (self.tree.names[slot].clone(), self.tree.entities[slot], pointer.map(|(id, _)| id));
+        UiEvent {
+            name,
+            entity,
+            pointer,
+            position,
+            local,
+            value: self.value_of(slot),
+            row: self.row_number(slot),
+            ..UiEvent::bare(kind)
         }
-        self.run(self.interaction.handlers.pointer.get(&event.name).cloned(), &event);
+    }
+
+    pub(in crate::ui) fn announce(&mut self, kind: UiEventKind, slot: Slot, pointer: Option<(PointerId, Vec2)>) {
+        self.emit(slot, self.event(kind, slot, pointer));
+    }
+
+    pub(in crate::ui) fn emit(&mut self, slot: Slot, event: UiEvent) {
+        // An unnamed control in a list's row is the game's all the same.
+        if self.tree.is_internal(slot) && (!self.tree.is_control(slot) || self.option_number(slot).is_some()) {
+            return;
+        }
+        let (handlers, kind) = (&mut self.interaction.handlers, event.kind);
+        let is_click = kind == UiEventKind::Clicked;
+        let triggers = [
+            (!is_click || self.tree.is_control(slot)).then_some(Trigger::Event(kind)),
+            is_click.then_some(Trigger::Pointer),
+        ];
+        for trigger in triggers.into_iter().flatten() {
+            let handler = handlers.get(&event.name, trigger).cloned();
+            handlers.due.extend(handler.map(|handler| (handler, event.clone())));
+        }
+        if (is_click || kind == UiEventKind::Changed) && handlers.recent.len() < Handlers::MOST_EVENTS {
+            handlers.recent.extend(event.entity.map(|entity| Recent { kind, entity, is_seen: false }));
+        }
+        handlers.queue(event);
+    }
+
+    pub(in crate::ui) fn clicked(&mut self, slot: Slot, pointer: Option<(PointerId, Vec2)>) {
+        if !self.tree.is_disabled(slot) {
+            // An option is gone once it is chosen. Any other click's event has the value that it led to.
+            let is_option = self.option_number(slot).is_some();
+            self.work(slot, pointer);
+            if !is_option {
+                self.announce(UiEventKind::Clicked, slot, pointer);
+            }
+        }
     }
 
     pub(super) fn went_back(&mut self) -> bool {
-        let (kind, name) = (UiEventKind::Back, SmolStr::default());
-        let event = UiEvent { kind, name, entity: None, pointer: None, position: Vec2::ZERO, local: Vec2::ZERO };
-        self.interaction.handlers.queue(event.clone());
-        self.run(self.interaction.handlers.back.clone(), &event)
+        let (handlers, event) = (&mut self.interaction.handlers, UiEvent::bare(UiEventKind::Back));
+        handlers.queue(event.clone());
+        handlers.due.extend(handlers.back.clone().map(|handler| (handler, event)));
+        handlers.back.is_some()
     }
 
-    fn run(&mut self, handler: Option<Handler>, event: &UiEvent) -> bool {
-        let Some(handler) = handler else { return false };
+    /// Returns whether there were any.
+    #[inline]
+    pub(in crate::ui) fn run_due_handlers(&mut self) -> bool {
+        /// Handlers that set each other off would never end.
+        const MOST_CALLS: usize = 100_000;
+        let handlers = &mut self.interaction.handlers;
+        if handlers.due.is_empty() || std::mem::replace(&mut handlers.is_running, true) {
+            return false;
+        }
+        for _ in 0..MOST_CALLS {
+            let Some((handler, event)) = self.interaction.handlers.due.pop_front() else { break };
+            // A row may have come and gone in one layout.
+            if event.kind != UiEventKind::RowShown || event.source.is_some_and(|row| self.row_of(row).is_some()) {
+                self.run(&handler, &event);
+            }
+        }
+        self.interaction.handlers.is_running = false;
+        true
+    }
+
+    fn run(&mut self, handler: &Handler, event: &UiEvent) {
         // A handler that fires itself is already locked, and does not recurse.
         if let Ok(mut handler) = handler.try_lock() {
             handler(self, event);
         }
-        true
     }
 }

@@ -1,57 +1,49 @@
-//! Hits, presses and hover.
+//! Hits and presses.
+
+use std::time::Duration;
 
 use glam::Vec2;
 use legion::Entity;
 use smol_str::SmolStr;
 
+use super::gesture::Gesture;
 use crate::layout::Layout;
-use crate::model::Change;
-use crate::tree::Slot;
-use crate::{Background, Cursor, Kind, Phase, PointerId, StyleContext, Surface, Ui, UiEventKind, ui_node_style};
+use crate::model::{Change, Has};
+use crate::tree::{Slot, Traits};
+use crate::{Phase, PointerId, Ui, UiEventKind};
 
-/// A pointer that is down, or with no id, the key that holds the focused button.
+/// A pointer that is down, or with no id, the key that holds the focused control.
 pub(super) struct Contact {
-    id: Option<PointerId>,
+    pub id: Option<PointerId>,
     /// Whether it began on the UI. It stays so, even if the element goes.
     is_ours: bool,
-    element: Option<Slot>,
-}
-
-#[derive(Default)]
-pub(super) struct Hover {
-    /// While it is in the window.
-    mouse: Option<Vec2>,
-    element: Option<Slot>,
-    /// What `element` was found for: the mouse, and counts that rise when anything could come under it.
-    found_for: (Option<Vec2>, u64, u64),
+    /// What it holds down.
+    pub element: Option<Slot>,
+    /// What it went down on, even if that is disabled.
+    pub origin: Option<Slot>,
+    pub start: Vec2,
+    pub since: Duration,
+    pub gesture: Gesture,
 }
 
 impl Ui {
-    /// The name of the topmost element at `position` that takes presses: a button, or one with an
+    /// The name of the topmost element at `position` that takes presses: a button, a widget, a scroll view, or one with an
     /// [`on_press`](Self::on_press) or [`on_pointer`](Self::on_pointer) handler.
     pub fn hit_test(&mut self, position: impl Into<Vec2>) -> Option<&str> {
-        self.hit(position.into()).map(|slot| self.tree.names[slot].as_str())
+        self.hit_entity(position).and_then(|entity| self.name(entity))
     }
 
     /// Like [`hit_test`](Self::hit_test), for when names are shared.
     pub fn hit_entity(&mut self, position: impl Into<Vec2>) -> Option<Entity> {
-        self.hit(position.into()).and_then(|slot| self.tree.entities[slot])
+        self.hit(position.into()).and_then(|slot| self.known_entity(slot))
     }
 
-    /// The element that the mouse would press. Fingers do not hover.
-    pub fn hovered(&mut self) -> Option<Entity> {
-        self.update_hover();
-        self.tree.entities[self.interaction.hover.element?]
+    /// That of `slot`, or of the widget that it is an inner part of.
+    pub(super) fn known_entity(&self, slot: Slot) -> Option<Entity> {
+        self.tree.entities[self.tree.links.ancestry(slot).find(|above| !self.tree.is_internal(*above))?]
     }
 
-    /// The cursor for where the mouse is: a hand over a button.
-    pub fn cursor(&mut self) -> Cursor {
-        self.update_hover();
-        let is_on_button = self.interaction.hover.element.is_some_and(|slot| self.tree.is_button(slot));
-        if is_on_button { Cursor::Pointer } else { Cursor::Default }
-    }
-
-    /// Draws the buttons with this name pressed in, until called with `None`. Nothing fires.
+    /// Draws the controls with this name pressed in, until called with `None`. Nothing fires.
     pub fn hold(&mut self, name: Option<&str>) {
         self.interaction.held_name = name.map(SmolStr::new);
         self.update_held();
@@ -59,130 +51,181 @@ impl Ui {
 
     pub(super) fn pointer(&mut self, id: PointerId, phase: Phase, position: Vec2) -> bool {
         let pointer = Some((id, position));
-        let contact = self.interaction.contacts.iter().find(|contact| contact.id == Some(id));
-        let was_ours = contact.map(|contact| contact.is_ours);
+        let was_ours = self.contact(Some(id)).map(|contact| contact.is_ours);
         match phase {
             Phase::Move if was_ours.is_none() => return id == PointerId::Mouse && self.is_mouse_over_ui(),
-            Phase::Move | Phase::Leave => {}
+            Phase::Move => self.continue_gesture(id, position),
+            Phase::Leave => {}
             Phase::Down => {
-                self.end_press(pointer);
-                let element = self.hit(position);
-                self.focus_pressed(element);
-                return self.start_press(element, pointer);
+                self.cancel_press(pointer);
+                return self.press(id, position);
             }
             Phase::Up => {
-                if let Some(slot) = self.end_press(pointer).filter(|slot| self.hit(position) == Some(*slot)) {
+                // A pointer may be let go somewhere that it was never said to have moved to.
+                self.continue_gesture(id, position);
+                let may_click = self.finish_gesture(id, true);
+                let is_on_it = may_click
+                    && self
+                        .contact(Some(id))
+                        .and_then(|it| it.element)
+                        .is_some_and(|slot| self.hit(position) == Some(slot));
+                if let Some(slot) = self.end_press(pointer).filter(|_| is_on_it) {
                     self.clicked(slot, pointer);
                 }
             }
-            Phase::Cancel => drop(self.end_press(pointer)),
+            Phase::Cancel => self.cancel_press(pointer),
         }
         was_ours.unwrap_or(false)
     }
 
-    fn hit(&mut self, position: Vec2) -> Option<Slot> {
-        self.lay_out();
-        let modal = self.modal();
-        self.layout.hit(&self.tree, position, |layout: &Layout, slot| {
-            let node = self.tree.nodes[slot].as_ref()?;
-            let takes_presses =
-                node.kind == Kind::Button || self.interaction.handlers.takes_presses(&self.tree.names[slot]);
-            if !takes_presses || modal.is_some_and(|modal| !self.tree.links.is_within(slot, modal)) {
-                return None;
-            }
-            let context =
-                StyleContext { has_sprite: self.images.resolves(&node.image), ..layout.context(&self.tree, slot) };
-            match ui_node_style(node, &context).background {
-                Some(Background { surface: Surface::Fill { radius }, .. }) => Some(radius),
-                _ => Some(0.0),
-            }
-        })
-    }
-
-    /// Returns whether the press is the UI's.
-    pub(super) fn start_press(&mut self, element: Option<Slot>, pointer: Option<(PointerId, Vec2)>) -> bool {
-        let is_ours = element.is_some() || !self.layout.screens.modals.is_empty();
-        self.interaction.contacts.push(Contact { id: pointer.map(|(id, _)| id), is_ours, element });
-        self.update_held();
-        if let Some(slot) = element {
-            self.pressed(slot, pointer);
+    fn press(&mut self, id: PointerId, position: Vec2) -> bool {
+        let mut origin = self.hit(position);
+        self.dismiss_tooltip();
+        if self.carried_by_focus().is_some() {
+            self.end_drag(false);
         }
+        let is_in_list = self
+            .widgets
+            .open
+            .as_ref()
+            .map(|open| origin.is_some_and(|slot| self.tree.links.is_within(slot, open.list)));
+        // A press outside an open list only closes it.
+        if is_in_list == Some(false) {
+            let is_ours = self.start_press(None, Some((id, position)));
+            self.close_dropdown();
+            return is_ours;
+        }
+        origin = origin.map(|slot| self.catch_glide(slot).unwrap_or(slot));
+        if is_in_list.is_none() && origin.is_none_or(|slot| self.tree.scrollbar_axis(slot).is_none()) {
+            self.focus_pressed(origin);
+        }
+        let is_ours = self.start_press(origin, Some((id, position)));
+        self.begin_gesture(id, position);
         is_ours
     }
 
-    /// Returns the element that the pointer was holding.
-    pub(super) fn end_press(&mut self, pointer: Option<(PointerId, Vec2)>) -> Option<Slot> {
-        let index = self.interaction.contacts.iter().position(|contact| contact.id == pointer.map(|(id, _)| id))?;
-        let slot = self.interaction.contacts.swap_remove(index).element?;
+    pub(super) fn contact(&mut self, id: Option<PointerId>) -> Option<&mut Contact> {
+        self.interaction.contacts.iter_mut().find(|contact| contact.id == id)
+    }
+
+    pub(super) fn takes_presses(&self, slot: Slot) -> bool {
+        let has = self.tree.links[slot].has;
+        self.tree.is_control(slot)
+            || has.intersects(Has::SCROLLS)
+            || (!has.is_empty() && (self.tree.is_selectable(slot) || self.tree.scrollbar_axis(slot).is_some()))
+            || self.interaction.handlers.takes_presses(&self.tree.names[slot])
+    }
+
+    pub(super) fn takes_every_press(&self) -> bool {
+        !self.layout.screens.modals.is_empty() || self.widgets.open.is_some()
+    }
+
+    pub(in crate::ui) fn hit(&mut self, position: Vec2) -> Option<Slot> {
+        self.topmost(position, Self::takes_presses)
+    }
+
+    pub(super) fn topmost(&mut self, position: Vec2, wanted: impl Fn(&Self, Slot) -> bool) -> Option<Slot> {
+        self.lay_out();
+        self.layout.refresh_hits(&self.tree);
+        let modal = self.modal();
+        let radii = |layout: &Layout, slot| {
+            layout.radii(
+                &self.tree,
+                slot,
+                self.tree.nodes[slot].as_ref().is_some_and(|node| self.images.resolves(&node.image)),
+            )
+        };
+        let is_wanted = |slot| {
+            wanted(self, slot)
+                && modal.is_none_or(|modal| self.tree.links.is_within(slot, modal))
+                && !self.is_in_ghostly_popup(slot)
+        };
+        self.layout.hit(&self.tree, position, is_wanted, radii)
+    }
+
+    /// Tooltips and what is being dragged let presses through.
+    fn is_in_ghostly_popup(&self, slot: Slot) -> bool {
+        let links = &self.tree.links;
+        let popup = links
+            .ancestry(slot)
+            .take_while(|above| links[*above].is(Traits::GENERATED))
+            .find(|above| links[*above].is(Traits::FLOATS));
+        popup.is_some_and(|popup| self.widgets.open.as_ref().is_none_or(|open| open.list != popup))
+    }
+
+    /// Returns whether the press is the UI's.
+    pub(super) fn start_press(&mut self, origin: Option<Slot>, pointer: Option<(PointerId, Vec2)>) -> bool {
+        let is_ours = origin.is_some() || self.takes_every_press();
+        let (element, (id, start)) = (origin.filter(|slot| !self.tree.is_disabled(*slot)), pointer.unzip());
+        let (start, since, gesture) = (start.unwrap_or_default(), self.clock, Gesture::Undecided);
+        self.interaction.contacts.push(Contact { id, is_ours, element, origin, start, since, gesture });
+        self.update_held();
+        element.into_iter().for_each(|slot| self.announce(UiEventKind::Pressed, slot, pointer));
+        is_ours
+    }
+
+    /// Lets go of the element that the pointer was holding, and returns it. The pointer is still down.
+    pub(super) fn let_go(&mut self, pointer: Option<(PointerId, Vec2)>) -> Option<Slot> {
+        let slot = self.contact(pointer.map(|(id, _)| id))?.element.take()?;
         self.update_held();
         self.announce(UiEventKind::Released, slot, pointer);
         Some(slot)
     }
 
+    /// Returns the element that the pointer was holding.
+    pub(super) fn end_press(&mut self, pointer: Option<(PointerId, Vec2)>) -> Option<Slot> {
+        let slot = self.let_go(pointer);
+        self.interaction.contacts.retain(|contact| contact.id != pointer.map(|(id, _)| id));
+        slot
+    }
+
+    fn cancel_press(&mut self, pointer: Option<(PointerId, Vec2)>) {
+        if let Some((id, _)) = pointer {
+            self.finish_gesture(id, false);
+        }
+        self.end_press(pointer);
+    }
+
     pub(super) fn cancel_presses(&mut self) {
         while let Some(contact) = self.interaction.contacts.last() {
-            self.end_press(contact.id.map(|id| (id, Vec2::ZERO)));
+            self.cancel_press(contact.id.map(|id| (id, Vec2::ZERO)));
         }
     }
 
     pub(super) fn release_presses_on(&mut self, slot: Slot) {
+        for contact in &mut self.interaction.contacts {
+            contact.origin.take_if(|origin| *origin == slot);
+            contact.gesture.forget(slot);
+        }
         while let Some(contact) = self.interaction.contacts.iter_mut().find(|contact| contact.element == Some(slot)) {
             contact.element = None;
             let pointer = contact.id.map(|id| (id, Vec2::ZERO));
             self.announce(UiEventKind::Released, slot, pointer);
         }
-        if self.layout.held.iter().any(|(held, _)| *held == slot) {
+        if self.is_held(slot) {
             self.set_held(self.layout.held.iter().filter(|(held, _)| *held != slot).cloned().collect());
         }
+    }
+
+    pub(in crate::ui) fn is_held(&self, slot: Slot) -> bool {
+        self.layout.held.iter().any(|(held, _)| *held == slot)
     }
 
     fn update_held(&mut self) {
         let by_name = self.interaction.held_name.iter().flat_map(|name| self.tree.by_name.get(name));
         let held = self.interaction.contacts.iter().filter_map(|contact| contact.element).chain(by_name);
-        let buttons = held.filter(|slot| self.tree.is_button(*slot));
-        self.set_held(buttons.map(|slot| (slot, self.tree.names[slot].clone())).collect());
+        let name =
+            |slot: Slot| if self.tree.is_button(slot) { self.tree.names[slot].clone() } else { SmolStr::default() };
+        self.set_held(held.map(|slot| (slot, name(slot))).collect());
     }
 
     fn set_held(&mut self, held: Vec<(Slot, SmolStr)>) {
-        let released = std::mem::replace(&mut self.layout.held, held);
-        for (button, name) in released.iter().chain(&self.layout.held) {
-            for slot in self.tree.by_press_with.get(name).chain([*button]) {
+        let released = std::mem::replace(&mut self.layout.held, held.clone());
+        for (control, name) in released.iter().chain(&held) {
+            for slot in self.tree.by_press_with.get(name).chain([*control]) {
                 self.tree.dirty.mark(slot, Change::POSITION);
             }
-        }
-    }
-
-    pub(super) fn move_mouse(&mut self, position: Option<Vec2>) {
-        self.interaction.hover.mouse = position;
-        self.update_hover();
-    }
-
-    pub(super) fn is_mouse_over_ui(&mut self) -> bool {
-        self.hovered().is_some() || !self.layout.screens.modals.is_empty()
-    }
-
-    /// Elements move under a still mouse too, so each frame calls this.
-    pub(in crate::ui) fn update_hover(&mut self) {
-        self.lay_out();
-        let Hover { mouse, element: old, found_for } = self.interaction.hover;
-        let now = (mouse, self.tree.reach_revision, self.stats.placed);
-        if found_for == now {
-            return;
-        }
-        let new = mouse.and_then(|position| self.hit(position));
-        self.interaction.hover = Hover { mouse, element: new, found_for: now };
-        for (kind, slot) in [(UiEventKind::Left, old), (UiEventKind::Entered, new)] {
-            if let Some(slot) = slot.filter(|_| new != old) {
-                self.announce(kind, slot, Some((PointerId::Mouse, mouse.unwrap_or_default())));
-            }
-        }
-    }
-
-    pub(super) fn forget_hover(&mut self, slot: Slot) {
-        let hover = &mut self.interaction.hover;
-        if hover.element.take_if(|element| *element == slot).is_some() {
-            let pointer = (PointerId::Mouse, hover.mouse.unwrap_or_default());
-            self.announce(UiEventKind::Left, slot, Some(pointer));
+            self.touch_looks(*control);
         }
     }
 }

@@ -1,7 +1,8 @@
 //! What a player can get at: whatever shows, unless a modal screen or a backdrop is in the way.
 
+use crate::model::Has;
 use crate::tree::{OrderKey, Slot};
-use crate::{Rect, Ui};
+use crate::{Rect, UINavigation, Ui};
 
 /// An element that swallows the presses meant for what is under it.
 #[derive(PartialEq)]
@@ -19,7 +20,7 @@ pub struct Reach {
 
 impl Ui {
     /// The topmost of the modal screens that are showing.
-    pub(super) fn modal(&self) -> Option<Slot> {
+    pub(in crate::ui) fn modal(&self) -> Option<Slot> {
         let lowest = |screen: &Slot| {
             let first = self.tree.links.subtree(*screen).find(|slot| self.layout.boxes[*slot].shown);
             first.map(|slot| self.tree.paint_order(slot))
@@ -33,7 +34,7 @@ impl Ui {
         let buttons =
             self.layout.backdrops.iter().copied().filter(|slot| self.tree.is_button(*slot) && fills_view(slot));
         let modal = self.modal();
-        let backdrops = (handled.filter(|slot| !self.tree.is_button(*slot)).chain(buttons))
+        let backdrops = (handled.filter(|slot| !self.tree.is_control(*slot)).chain(buttons))
             .filter(|slot| modal.is_none_or(|modal| self.tree.links.is_within(*slot, modal)))
             .filter_map(|slot| {
                 Some(Backdrop { slot, bounds: self.layout.rect(&self.tree, slot)?, order: self.tree.paint_order(slot) })
@@ -58,13 +59,32 @@ impl Ui {
     }
 
     pub(in crate::ui) fn is_focusable(&self, reach: &Reach, slot: Slot) -> bool {
-        let allows = |above| self.tree.navigation.get(&above).is_none_or(|navigation| navigation.focusable);
-        self.tree.is_button(slot)
+        let allows = |above| self.tree.get::<UINavigation>(above).is_none_or(|navigation| navigation.focusable);
+        self.wants_focus(slot)
+            && !self.tree.is_disabled(slot)
             && self.is_reachable(reach, slot)
-            && (self.tree.navigation.is_empty() || self.tree.links.ancestry(slot).all(allows))
+            && (self.tree.extras.navigation.is_empty() || self.tree.links.ancestry(slot).all(allows))
     }
 
-    /// The buttons that can take focus, in scene order.
+    #[inline]
+    fn wants_focus(&self, slot: Slot) -> bool {
+        if let Some(carried) = self.carried_by_focus() {
+            return slot == carried || self.accepts(slot);
+        }
+        let has = self.tree.links[slot].has;
+        if self.tree.is_button(slot) || has.intersects(Has::INPUT | Has::DRAGGABLE) {
+            return true;
+        }
+        // These stand aside for any control inside them.
+        let may_stand_in =
+            has.contains(Has::DROP_TARGET) || (has.contains(Has::SCROLL) && self.range(slot) != [0.0; 2]);
+        let is_usable = |inner: Slot| {
+            self.tree.is_control(inner) && self.layout.boxes[inner].shown && !self.tree.is_disabled(inner)
+        };
+        may_stand_in && !self.tree.links.subtree(slot).skip(1).any(is_usable)
+    }
+
+    /// The controls that can take focus, in scene order.
     pub(super) fn focusable<'a>(&'a self, reach: &'a Reach) -> impl Iterator<Item = Slot> + 'a {
         self.tree.links.subtree(reach.modal.unwrap_or(Slot::ROOT)).filter(|slot| self.is_focusable(reach, *slot))
     }

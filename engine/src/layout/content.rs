@@ -1,0 +1,219 @@
+//! How large an element's content is, and what a change to that costs.
+//!
+//! A container can ask an item only three things: how narrow it can be, how wide it would like to be, and how tall it is
+//! at some width. The answers are kept. When an item changes, it is asked the same things again, and only if an answer
+//! differs does its container hear of it.
+
+use std::collections::BinaryHeap;
+
+use glam::Vec2;
+use smallvec::SmallVec;
+
+use super::place::limits;
+use super::refine::natural_size;
+use super::{Align, Axis, Label, Length, NodeStyle, Pass, label, units};
+use crate::model::{Change, Has};
+use crate::text::ShapedText;
+use crate::tree::{Slot, Traits};
+use crate::{Alignment, Flow, Overflow, Rect, UIContainer, UILayoutItem};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Question {
+    LeastWidth,
+    FullWidth,
+    HeightAt(f32),
+}
+
+/// All that a container knows of an item besides its answers.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Item {
+    pub axes: [Axis; 2],
+    pub min: Vec2,
+    pub max: Vec2,
+    pub fill: f32,
+    pub align: Alignment,
+    /// Whether it may be made smaller than its content.
+    pub yields: bool,
+    /// Whether its height depends on its width.
+    wraps: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Cell {
+    /// `None` while it is hidden, and takes no room.
+    pub(super) item: Option<Item>,
+    /// Where its container put it.
+    pub(super) rect: Rect,
+    answers: SmallVec<[(Question, f32); 3]>,
+    /// Whether answers that its container may rely on were dropped.
+    has_forgotten: bool,
+}
+
+impl Pass<'_> {
+    /// Passes the changes of items up through their containers, as far as they matter.
+    pub(super) fn reflow(&mut self) {
+        const MOVES: Change = Change::TEXT.union(Change::LAYOUT).union(Change::POSITION).union(Change::ORDER);
+        let links = &self.tree.links;
+        let changed =
+            self.tree.dirty.iter().filter(|(slot, change)| change.intersects(MOVES) && links[*slot].is(Traits::ITEM));
+        let mut deepest_first: BinaryHeap<_> = changed.map(|(slot, _)| (links[slot].depth, slot)).collect();
+        while let Some(entry @ (_, slot)) = deepest_first.pop() {
+            let Some(container) = self.tree.links[slot].container().filter(|_| deepest_first.peek() != Some(&entry))
+            else {
+                continue;
+            };
+            let was_marked = self.tree.dirty.peek(container).contains(Change::LAYOUT);
+            if self.refresh(slot, was_marked) && !was_marked {
+                self.tree.dirty.mark(container, Change::LAYOUT);
+                let links = &self.tree.links[container];
+                deepest_first.extend(links.is(Traits::ITEM).then_some((links.depth, container)));
+            }
+        }
+    }
+
+    /// Returns whether the item may now take a different place. That need not be found out if it `is_moot`.
+    fn refresh(&mut self, slot: Slot, is_moot: bool) -> bool {
+        let (change, style) = (self.tree.dirty.peek(slot), self.style_of(slot));
+        let item = style.and_then(|style| self.item(slot, &style));
+        let cell = self.layout.cells.reach(slot);
+        let differs = std::mem::replace(&mut cell.item, item) != item || change.contains(Change::ORDER);
+        if !change.intersects(Change::TEXT | Change::LAYOUT) {
+            return differs;
+        }
+        let (answers, had_forgotten) = (std::mem::take(&mut cell.answers), std::mem::take(&mut cell.has_forgotten));
+
+        let is_shown = self.layout.boxes[slot].shown && item.is_some();
+        if change.contains(Change::TEXT) {
+            self.tree.dirty.replace(slot, change - Change::TEXT | Change::LAYOUT);
+            if let Some((old, style)) = self.layout.labels[slot].take().zip(style).filter(|_| is_shown) {
+                self.shape_label(slot, &style, Some(&old.text));
+            }
+        }
+        differs
+            || had_forgotten
+            || answers.iter().any(|&(question, answer)| is_moot || !is_shown || self.ask(slot, question) != answer)
+    }
+
+    fn style_of(&self, slot: Slot) -> Option<NodeStyle> {
+        Some(self.layout.style(self.tree, slot, self.tree.nodes[slot].as_ref()?, &self.layout.context(self.tree, slot)))
+    }
+
+    fn item(&self, slot: Slot, style: &NodeStyle) -> Option<Item> {
+        let links = &self.tree.links[slot];
+        self.tree.nodes[slot]
+            .as_ref()
+            .filter(|node| node.visible && self.layout.screens.state(links.screen).showing)?;
+        let given = self.tree.get::<UILayoutItem>(slot);
+        let [min, max] = limits(given, &self.layout.context(self.tree, slot));
+        let is_anchored = self.tree.get::<UIContainer>(links.container()?)?.layout == Flow::Absolute;
+        let axis = |axis: Axis| if is_anchored { axis } else { Axis { edge: Align::Start, offset: 0.0, ..axis } };
+        Some(Item {
+            axes: [style.horizontal, style.vertical].map(axis),
+            min,
+            max,
+            fill: given.map_or(0.0, |item| item.fill),
+            align: given.map_or(Alignment::Auto, |item| item.align),
+            yields: links.has.intersects(Has::SCROLLS)
+                || style.label.is_some_and(|it| it.overflow != Overflow::Visible),
+            wraps: links.has.contains(Has::CONTAINER)
+                || style.label.is_some_and(|it| it.wrap || it.overflow == Overflow::Shrink),
+        })
+    }
+
+    pub(super) fn shape_label(&mut self, slot: Slot, style: &NodeStyle, replaced: Option<&ShapedText>) {
+        if let (None, Some(node), Some(style)) = (&self.layout.labels[slot], &self.tree.nodes[slot], &style.label) {
+            let text =
+                self.shaper.shape((self.tree, slot, node), style.breaking(), replaced, self.problems, self.stats);
+            self.layout.labels[slot] = Some(Label::new(text));
+        }
+    }
+
+    /// Of an item's content, whatever its own size and limits.
+    #[inline]
+    pub(super) fn ask(&mut self, slot: Slot, mut question: Question) -> f32 {
+        const MOST_ANSWERS: usize = 8;
+        let cell = &self.layout.cells[slot];
+        if matches!(question, Question::HeightAt(_)) && cell.item.is_some_and(|item| !item.wraps) {
+            question = Question::HeightAt(f32::INFINITY);
+        }
+        if let Some((_, answer)) = cell.answers.iter().find(|(asked, _)| *asked == question) {
+            return *answer;
+        }
+        let answer = self.work_out(slot, question);
+        let cell = &mut self.layout.cells[slot];
+        if cell.answers.len() == MOST_ANSWERS {
+            cell.answers.clear();
+            cell.has_forgotten = true;
+        }
+        cell.answers.push((question, answer));
+        answer
+    }
+
+    #[inline(never)]
+    fn work_out(&mut self, slot: Slot, question: Question) -> f32 {
+        if self.tree.links[slot].has.contains(Has::CONTAINER) {
+            return self.measure_container(slot, question);
+        }
+        let Some(style) = self.style_of(slot) else { return 0.0 };
+        self.shape_label(slot, &style, None);
+        let Some(node) = &self.tree.nodes[slot] else { return 0.0 };
+        let natural = natural_size(self.tree, slot, node, &self.layout.context(self.tree, slot), &style);
+        let natural_height = natural[1];
+        let (natural, label) =
+            (natural[usize::from(matches!(question, Question::HeightAt(_)))], &self.layout.labels[slot]);
+        let (None, Some(style), Some(Label { text, .. })) = (natural, &style.label, label) else {
+            // A bar or a field can be squeezed, until it is twice as wide as it is tall.
+            let squeezed = natural_height.filter(|_| question == Question::LeastWidth).unwrap_or(f32::INFINITY);
+            return natural.map_or(0.0, |natural| natural.min(squeezed * 2.0));
+        };
+        let ems = match question {
+            Question::HeightAt(width) => {
+                let shape =
+                    |breaking| self.shaper.shape((self.tree, slot, node), breaking, None, self.problems, self.stats);
+                return label::measure(style, &mut Some(Label::new(text.clone())), [Some(width), None], width, shape).y;
+            }
+            Question::LeastWidth if style.overflow != Overflow::Visible => 0.0,
+            Question::LeastWidth if style.wrap => text.widest_word(),
+            _ => text.widest_paragraph,
+        };
+        units::widen(ems * units::glyph_size(style.font_size)) + style.padding.map(units::truncate).sum().x
+    }
+
+    /// The auto width of an element that is in no container, and has `room`.
+    pub(super) fn own_width(&mut self, slot: Slot, room: f32) -> f32 {
+        let full = self.work_out(slot, Question::FullWidth);
+        let breaks_words = self.tree.nodes[slot].as_ref().is_some_and(|node| node.wrap && node.has_label());
+        if full <= room || breaks_words {
+            full.min(room)
+        } else {
+            self.work_out(slot, Question::LeastWidth).max(room).min(full)
+        }
+    }
+
+    pub(super) fn content_height(&mut self, slot: Slot, width: f32) -> f32 {
+        self.work_out(slot, Question::HeightAt(width))
+    }
+
+    /// CSS's `fit-content`, for an item.
+    #[inline]
+    pub(super) fn fitted_width(&mut self, slot: Slot, room: f32) -> f32 {
+        let full = self.ask(slot, Question::FullWidth);
+        if full <= room { full } else { self.ask(slot, Question::LeastWidth).max(room).min(full) }
+    }
+}
+
+impl Item {
+    #[inline]
+    pub fn limited(&self, axis: usize, size: f32) -> f32 {
+        size.clamp(self.min[axis], self.max[axis])
+    }
+
+    #[inline]
+    pub fn set_size(&self, axis: usize, room: Option<f32>) -> Option<f32> {
+        self.axes[axis].size.within(room).map(|size| self.limited(axis, size))
+    }
+
+    pub fn is_auto(&self, axis: usize) -> bool {
+        self.axes[axis].size == Length::Auto
+    }
+}

@@ -1,0 +1,159 @@
+//! Grids. No item spans cells, so only the widest in a column can matter to it: taffy sizes the columns over one stand-in
+//! for each, and a grid of any length costs it one row.
+
+use glam::Vec2;
+use taffy::style_helpers::{auto, fr, length};
+use taffy::{
+    AvailableSpace, GridTemplateComponent, LayoutGridContainer, LayoutInput, LayoutOutput, LayoutPartialTree,
+    LengthPercentage, NodeId, Size, Style, TrackSizingFunction, TraversePartialTree,
+};
+
+use super::adapter::{CONTAINER, input, justification, numbered_children};
+use super::{Item, Plan, Question, Task};
+use crate::layout::{Align, Pass, units};
+use crate::{Alignment, Justify};
+
+impl Pass<'_> {
+    pub(super) fn grid(&mut self, plan: &Plan, task: Task) -> Vec2 {
+        let room = task.inner(plan.padding);
+        let (columns, width) = self.columns(plan, task, room[0]);
+        if room[0].is_none() {
+            return Vec2::new(width, 0.0);
+        }
+
+        let row_height = (plan.fields.row_height > 0.0).then(|| plan.context.length(plan.fields.row_height));
+        let (mut top, mut sizes) = (0.0, Vec::with_capacity(columns.len()));
+        for row in plan.items.chunks(columns.len()) {
+            sizes.clear();
+            for (&slot, &(_, room)) in row.iter().zip(&columns) {
+                let item = self.item_of(slot);
+                let width = match placing(plan, &item) {
+                    None if item.is_auto(0) => item.limited(0, room),
+                    _ => self.item_width(slot, &item, Some(room), task),
+                };
+                let is_stretched = row_height.is_some() && item.is_auto(1) && placing(plan, &item).is_none();
+                sizes.push(Vec2::new(
+                    width,
+                    if is_stretched { 0.0 } else { self.item_height(slot, &item, row_height, width) },
+                ));
+            }
+            let height = row_height.unwrap_or_else(|| sizes.iter().map(|size| size.y).fold(0.0, f32::max));
+            for ((&slot, &(left, width)), &(mut size)) in
+                row.iter().zip(&columns).zip(&sizes).filter(|_| room[1].is_some())
+            {
+                let item = self.item_of(slot);
+                let align = placing(plan, &item);
+                size.y = item.set_size(1, Some(height)).unwrap_or(if align.is_none() {
+                    item.limited(1, height)
+                } else {
+                    size.y
+                });
+                let inset = (Vec2::new(width, height) - size).map(|spare| align.unwrap_or(Align::Start).place(spare));
+                self.put(plan, slot, Vec2::new(left, top) + inset, size);
+            }
+            top += height + plan.line_gap;
+        }
+        Vec2::new(width, (top - plan.line_gap).max(0.0))
+    }
+
+    /// Each column's left edge and width, and the width of them all.
+    fn columns(&mut self, plan: &Plan, task: Task, room: Option<f32>) -> (Vec<(f32, f32)>, f32) {
+        let widths = &plan.fields.column_widths[..];
+        let count = match (plan.fields.columns, widths, room) {
+            (0, &[width], Some(room)) if width > 1.0 => {
+                ((room + plan.gap) / (plan.context.length(width) + plan.gap)) as usize
+            }
+            (0, ..) => widths.len(),
+            (count, ..) => count as usize,
+        };
+        let count = count.clamp(1, 1000);
+        let widths = || widths.iter().copied().chain(widths.is_empty().then_some(1.0)).cycle().take(count);
+        let track = |width: f32| -> TrackSizingFunction {
+            match width {
+                0.0 => auto(),
+                // Shares that add up to less than 1 would leave room unused.
+                ..=1.0 => fr(width * 1024.0),
+                _ => length(plan.context.length(width)),
+            }
+        };
+        let style = Style {
+            grid_template_columns: widths().map(|width| GridTemplateComponent::Single(track(width))).collect(),
+            gap: Size { width: LengthPercentage::length(plan.gap), height: LengthPercentage::length(0.0) },
+            justify_content: justification(if room.is_some() { plan.fields.justify } else { Justify::Start }),
+            ..Style::DEFAULT
+        };
+
+        // Row by row, which is how the items lie in memory.
+        let mut content = vec![[0.0_f32; 2]; count];
+        let is_fitted: Vec<_> = widths().map(|width| width <= 1.0).collect();
+        for row in plan.items.chunks(count).filter(|_| is_fitted.contains(&true)) {
+            for ((&slot, widest), _) in
+                row.iter().zip(&mut content).zip(&is_fitted).filter(|(_, is_fitted)| **is_fitted)
+            {
+                let item = self.item_of(slot);
+                for (widest, question) in widest.iter_mut().zip([Question::LeastWidth, Question::FullWidth]) {
+                    *widest = widest.max(self.item_width(slot, &item, None, Task::Answer(question)));
+                }
+            }
+        }
+
+        let mut row = Row { style, stand_in: Style::DEFAULT, content, columns: vec![(0.0, 0.0); count] };
+        let task = if room.is_some() { Task::Arrange(Vec2::ZERO) } else { task };
+        let width = taffy::compute_grid_layout(&mut row, CONTAINER, input(task, [room, None])).size.width;
+        (row.columns, units::widen(width))
+    }
+}
+
+/// Where an item sits in its cell, or `None` if it is stretched.
+fn placing(plan: &Plan, item: &Item) -> Option<Align> {
+    match if item.align == Alignment::Auto { plan.fields.align } else { item.align } {
+        _ if item.fill > 0.0 => None,
+        Alignment::Auto | Alignment::Stretch => None,
+        Alignment::Start => Some(Align::Start),
+        Alignment::Center => Some(Align::Center),
+        Alignment::End => Some(Align::End),
+    }
+}
+
+struct Row {
+    style: Style,
+    stand_in: Style,
+    /// The least and the full width of each column's content.
+    content: Vec<[f32; 2]>,
+    columns: Vec<(f32, f32)>,
+}
+
+numbered_children!(Row, |row| row.content.len());
+
+impl LayoutPartialTree for Row {
+    type CoreContainerStyle<'a> = &'a Style;
+    type CustomIdent = String;
+
+    fn get_core_container_style(&self, node: NodeId) -> &Style {
+        if node == CONTAINER { &self.style } else { &self.stand_in }
+    }
+
+    fn set_unrounded_layout(&mut self, column: NodeId, layout: &taffy::Layout) {
+        let [left, right] = [layout.location.x, layout.location.x + layout.size.width].map(units::nearest);
+        self.columns[usize::from(column)] = (left, right - left);
+    }
+
+    fn compute_child_layout(&mut self, column: NodeId, input: LayoutInput) -> LayoutOutput {
+        let [least, full] = self.content[usize::from(column)];
+        let content = if input.available_space.width == AvailableSpace::MinContent { least } else { full };
+        LayoutOutput::from_outer_size(Size { width: input.known_dimensions.width.unwrap_or(content), height: 0.0 })
+    }
+}
+
+impl LayoutGridContainer for Row {
+    type GridContainerStyle<'a> = &'a Style;
+    type GridItemStyle<'a> = &'a Style;
+
+    fn get_grid_container_style(&self, _: NodeId) -> &Style {
+        &self.style
+    }
+
+    fn get_grid_child_style(&self, _: NodeId) -> &Style {
+        &self.stand_in
+    }
+}

@@ -1,0 +1,129 @@
+//! Containers. Each is laid out alone, over its items' answers, so a change goes only as deep and as high as it matters.
+
+mod adapter;
+mod grid;
+
+use glam::Vec2;
+
+use super::content::{Item, Question};
+use super::{Align, Pass, StyleContext};
+use crate::model::Change;
+use crate::tree::{Slot, Traits};
+use crate::{Flow, Insets, Rect, UIContainer};
+
+/// What is wanted of a container.
+#[derive(Clone, Copy, PartialEq)]
+enum Task {
+    Answer(Question),
+    /// Place the items in a box of this size.
+    Arrange(Vec2),
+}
+
+impl Task {
+    /// The sides that are known, less `padding`.
+    fn inner(self, padding: Insets) -> [Option<f32>; 2] {
+        let known = match self {
+            Self::Arrange(size) => size.to_array().map(Some),
+            Self::Answer(Question::HeightAt(width)) => [Some(width), None],
+            Self::Answer(_) => [None; 2],
+        };
+        [0, 1].map(|axis| known[axis].map(|side| (side - padding.sum()[axis]).max(0.0)))
+    }
+}
+
+/// A container, with its lengths in device pixels.
+struct Plan {
+    slot: Slot,
+    fields: UIContainer,
+    context: StyleContext,
+    padding: Insets,
+    gap: f32,
+    line_gap: f32,
+    items: Vec<Slot>,
+}
+
+impl Pass<'_> {
+    pub(super) fn measure_container(&mut self, slot: Slot, question: Question) -> f32 {
+        self.run(slot, Task::Answer(question))[usize::from(matches!(question, Question::HeightAt(_)))]
+    }
+
+    pub(super) fn arrange(&mut self, slot: Slot, size: Vec2) {
+        self.stats.arranged += 1;
+        self.run(slot, Task::Arrange(size));
+    }
+
+    /// Returns the size of the content, with the padding.
+    fn run(&mut self, slot: Slot, task: Task) -> Vec2 {
+        let Some(fields) = self.tree.get::<UIContainer>(slot).cloned() else { return Vec2::ZERO };
+        let (links, cells, context) = (&self.tree.links, &self.layout.cells, self.layout.context(self.tree, slot));
+        let takes_room =
+            |slot: &Slot| links[*slot].is(Traits::ITEM) && cells.get(*slot).is_some_and(|it| it.item.is_some());
+        let plan = Plan {
+            slot,
+            padding: fields.padding.map(|side| context.length(side)),
+            gap: context.length(fields.gap),
+            line_gap: context.length(fields.line_gap.unwrap_or(fields.gap)),
+            items: links.followers(slot).filter(takes_room).collect(),
+            fields,
+            context,
+        };
+        let content = match plan.fields.layout {
+            Flow::Absolute => self.anchor_items(&plan, task),
+            Flow::VStack | Flow::HStack => self.stack(&plan, task),
+            Flow::Grid => self.grid(&plan, task),
+        };
+        content + plan.padding.sum()
+    }
+
+    fn anchor_items(&mut self, plan: &Plan, task: Task) -> Vec2 {
+        let (room, mut extent) = (task.inner(plan.padding), Vec2::ZERO);
+        for &slot in &plan.items {
+            let item = self.item_of(slot);
+            let width = self.item_width(slot, &item, room[0], task);
+            let height = room[0].map_or(0.0, |_| self.item_height(slot, &item, room[1], width));
+            let size = Vec2::new(width, height);
+            let margins = item
+                .axes
+                .map(|axis| if axis.edge == Align::Center { 0.0 } else { super::units::truncate(axis.offset) });
+            extent = extent.max(size + Vec2::from(margins));
+            if let [Some(across), Some(down)] = room {
+                let corner = Vec2::new(item.axes[0].start(across, width), item.axes[1].start(down, height));
+                self.put(plan, slot, corner, size);
+            }
+        }
+        extent
+    }
+
+    #[inline]
+    fn item_of(&self, slot: Slot) -> Item {
+        self.layout.cells[slot].item.expect("a plan lists only items that take room")
+    }
+
+    /// What is set, or else what its content takes in `room`, or with none, what the task asks for.
+    #[inline]
+    fn item_width(&mut self, slot: Slot, item: &Item, room: Option<f32>, task: Task) -> f32 {
+        item.set_size(0, room).unwrap_or_else(|| {
+            let content = match room {
+                Some(room) => self.fitted_width(slot, room),
+                None if task == Task::Answer(Question::LeastWidth) => self.ask(slot, Question::LeastWidth),
+                None => self.ask(slot, Question::FullWidth),
+            };
+            item.limited(0, content)
+        })
+    }
+
+    #[inline]
+    fn item_height(&mut self, slot: Slot, item: &Item, room: Option<f32>, width: f32) -> f32 {
+        item.set_size(1, room).unwrap_or_else(|| item.limited(1, self.ask(slot, Question::HeightAt(width))))
+    }
+
+    /// `corner` is from inside the padding.
+    #[inline]
+    fn put(&mut self, plan: &Plan, slot: Slot, corner: Vec2, size: Vec2) {
+        let corner = corner + plan.padding.near();
+        let rect = Rect { x: corner.x, y: corner.y, w: size.x, h: size.y };
+        if std::mem::replace(&mut self.layout.cells[slot].rect, rect) != rect {
+            self.tree.dirty.mark(slot, Change::POSITION);
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! The box of an element that has more to go by than its own anchor: a container, a widget, a `RectTransform`.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::units::truncate;
+use super::{LayoutBox, NodeStyle, Pass, StyleContext, label, resolve_rect};
+use crate::model::{Change, Has};
+use crate::text::ShapedText;
+use crate::tree::{Drive, Slot, Traits};
+use crate::{Insets, Rect, RectTransform, SafeArea, UILayoutItem, UIScroll};
+
+/// What has been decided for a box. The rest is left to its anchor and its content.
+#[derive(Default)]
+struct Spot {
+    position: [Option<f32>; 2],
+    size: [Option<f32>; 2],
+}
+
+impl From<Rect> for Spot {
+    fn from(Rect { x, y, w, h }: Rect) -> Self {
+        Self { position: [Some(x), Some(y)], size: [Some(w), Some(h)] }
+    }
+}
+
+/// The least and greatest size of an element, in device pixels.
+pub(super) fn limits(item: Option<&UILayoutItem>, context: &StyleContext) -> [Vec2; 2] {
+    let Some(item) = item else { return [Vec2::ZERO, Vec2::INFINITY] };
+    let min = Vec2::new(item.min_w, item.min_h).map(|side| context.length(side));
+    let max =
+        Vec2::new(item.max_w, item.max_h).map(|side| if side > 0.0 { context.length(side) } else { f32::INFINITY });
+    [min, max.max(min)]
+}
+
+impl Pass<'_> {
+    /// Adds `PAINT` to `change` if it measured the element.
+    #[inline(never)]
+    pub(super) fn place(
+        &mut self,
+        slot: Slot,
+        change: &mut Change,
+        context: StyleContext,
+        container: &LayoutBox,
+        replaced: Option<Arc<ShapedText>>,
+    ) -> LayoutBox {
+        let (links, old, room) = (self.tree.links[slot], self.layout.boxes[slot], container.size);
+        let Some(node) = &self.tree.nodes[slot] else { return old };
+        let style = self.layout.style(self.tree, slot, node, &context);
+        let item = self.tree.get::<UILayoutItem>(slot);
+        let ([min, max], offset) = (limits(item, &context), item.map_or(Vec2::ZERO, |item| item.offset.into()));
+        let spot = self.spot(slot, &style, &context, room);
+        let set = [0, 1].map(|axis| spot.size[axis].map(|side| side.clamp(min[axis], max[axis])));
+
+        let mut size = old.size;
+        if change.intersects(Change::TEXT | Change::LAYOUT)
+            || (0..2).any(|axis| set[axis].is_some_and(|side| side != size[axis]))
+        {
+            self.shape_label(slot, &style, replaced.as_deref());
+            size.x = set[0].unwrap_or_else(|| self.own_width(slot, room.x).clamp(min.x, max.x));
+            size.y = set[1].unwrap_or_else(|| self.content_height(slot, size.x).clamp(min.y, max.y));
+            self.fill_box(slot, &style, size);
+            *change |= Change::PAINT;
+        }
+
+        let axes = [style.horizontal, style.vertical];
+        let mut position =
+            Vec2::from([0, 1].map(|axis| spot.position[axis].unwrap_or(axes[axis].start(room[axis], size[axis]))));
+        match self.tree.drive(slot) {
+            Some(Drive::Slide { axis, share }) if !links.has.contains(Has::RECT_TRANSFORM) => {
+                // Its own offset is a margin at both ends.
+                let margin = truncate(axes[axis].offset);
+                position[axis] = margin + truncate((room[axis] - size[axis] - 2.0 * margin) * share);
+            }
+            Some(Drive::Beside { bounds, is_tooltip }) => position = self.beside(bounds, is_tooltip, size, &context),
+            _ => {}
+        }
+        position += offset.map(|length| context.length(length));
+        if !links.is(Traits::FLOATS) && self.layout.is_mirrored(self.tree, slot, Traits::MIRRORED) {
+            position.x = room.x - position.x - size.x;
+        }
+
+        let mut placed = LayoutBox::at(position, &style, size, container);
+        placed.pivot = self.tree.get::<RectTransform>(slot).map_or(placed.pivot, |transform| transform.pivot.into());
+        placed.is_scrolled = links.is(Traits::SCROLLED);
+        if let Some(scroll) = self.tree.get::<UIScroll>(slot) {
+            // Whole pixels, so that text does not shimmer.
+            let pixels = |offset: f64| (offset * context.scale * f64::from(context.dpr)).round() as f32;
+            let direction = if self.layout.is_mirrored(self.tree, slot, Traits::MIRRORS) { -1.0 } else { 1.0 };
+            placed.scroll = Vec2::new(pixels(scroll.x) * direction, pixels(scroll.y));
+            self.layout.stale_scrolls.mark(slot, *change & Change::PAINT | Change::POSITION);
+        }
+        placed.place_in(container);
+        self.layout.invalidate_extent(&links);
+        placed
+    }
+
+    /// Sets the label, or places the children, in a box whose size is settled.
+    fn fill_box(&mut self, slot: Slot, style: &NodeStyle, size: Vec2) {
+        self.stats.measured += 1;
+        if let (Some(node), Some(style)) = (&self.tree.nodes[slot], &style.label) {
+            let shape =
+                |breaking| self.shaper.shape((self.tree, slot, node), breaking, None, self.problems, self.stats);
+            label::measure(style, &mut self.layout.labels[slot], size.to_array().map(Some), size.x, shape);
+        }
+        if self.tree.links[slot].has.contains(Has::CONTAINER) {
+            self.arrange(slot, size);
+        }
+    }
+
+    fn spot(&self, slot: Slot, style: &NodeStyle, context: &StyleContext, room: Vec2) -> Spot {
+        let drive = self.tree.drive(slot);
+        if let Some(Drive::Exactly(rect)) = drive {
+            return rect.into();
+        }
+        if self.tree.links[slot].is(Traits::ITEM) {
+            return self.layout.cells.get(slot).map(|cell| cell.rect).unwrap_or_default().into();
+        }
+        if let Some(transform) = self.tree.get::<RectTransform>(slot) {
+            return pinned(transform.clone(), drive, context, room).into();
+        }
+
+        let axes = [style.horizontal, style.vertical];
+        let mut spot = Spot { position: [None; 2], size: [0, 1].map(|axis| axes[axis].set_size(room[axis])) };
+        if let Some(edges) = self.tree.get::<SafeArea>(slot) {
+            let applies = [edges.apply_top, edges.apply_right, edges.apply_bottom, edges.apply_left];
+            let safe = <[f32; 4]>::from(self.layout.view.safe_area);
+            let safe =
+                Insets::from([0, 1, 2, 3].map(|edge| truncate(safe[edge] * context.dpr * f32::from(applies[edge]))));
+            let inner = (room - safe.sum()).max(Vec2::ZERO);
+            let Some(node) = &self.tree.nodes[slot] else { return spot };
+            let style = super::ui_node_style(node, &StyleContext { safe_area: Insets::ZERO, ..*context });
+            for (axis, own) in [style.horizontal, style.vertical].iter().enumerate() {
+                let size = own.set_size(inner[axis]);
+                let start = size.filter(|size| *size != inner[axis]).map_or(0.0, |size| own.start(inner[axis], size));
+                (spot.position[axis], spot.size[axis]) = (Some(safe.near()[axis] + start), size.or(Some(inner[axis])));
+            }
+        }
+        if let Some((axis, from, to)) = drive.and_then(|drive| span(drive, context, room)) {
+            spot.position[axis] = Some(truncate(room[axis] * from));
+            spot.size[axis] = Some(truncate(room[axis] * (to - from)));
+        }
+        if let Some(Drive::Beside { bounds, is_tooltip: false }) = drive {
+            let [above, below] = self.room_beside(bounds, context);
+            spot.size = [Some(bounds.w), spot.size[1].map(|height| height.min(above.max(below)))];
+        }
+        spot
+    }
+
+    /// The safe part of the view, in device pixels.
+    fn safe_bounds(&self) -> Rect {
+        let view = self.layout.view;
+        Rect::between(view.safe_area.near() * view.dpr, (view.size - view.safe_area.far()) * view.dpr)
+    }
+
+    fn room_beside(&self, bounds: Rect, context: &StyleContext) -> [f32; 2] {
+        let safe = self.safe_bounds();
+        [bounds.y - safe.y, safe.max().y - bounds.max().y].map(|room| (room - 2.0 * context.length(POPUP_GAP)).max(0.0))
+    }
+
+    /// A tooltip goes above and a list below, unless there is more room on the other side.
+    fn beside(&self, bounds: Rect, is_tooltip: bool, size: Vec2, context: &StyleContext) -> Vec2 {
+        let ([above, below], gap, safe) =
+            (self.room_beside(bounds, context), context.length(POPUP_GAP), self.safe_bounds());
+        let goes_above = if is_tooltip { above >= size.y.min(below) } else { below < size.y.min(above) };
+        let y = if goes_above { bounds.y - gap - size.y } else { bounds.max().y + gap };
+        Vec2::new(bounds.center().x - size.x / 2.0, y).min(safe.max() - size).max(safe.min()).map(truncate)
+    }
+}
+
+const POPUP_GAP: f32 = 6.0;
+
+/// The axis and the stretch of its parent's box that a driven part covers.
+fn span(drive: Drive, context: &StyleContext, room: Vec2) -> Option<(usize, f32, f32)> {
+    /// Shorter than this, a thumb is hard to grab.
+    const SHORTEST_THUMB: f32 = 28.0;
+    match drive {
+        Drive::Span { axis, from, to } => Some((axis, from, to)),
+        Drive::Bar { axis, share, length } => {
+            let length = length.max((context.pixels(SHORTEST_THUMB) / room[axis]).min(0.5));
+            Some((axis, share * (1.0 - length), share * (1.0 - length) + length))
+        }
+        _ => None,
+    }
+}
+
+/// As in uGUI, a widget moves the anchors of a part that has them.
+fn pinned(mut transform: RectTransform, drive: Option<Drive>, context: &StyleContext, room: Vec2) -> Rect {
+    let anchors = drive.and_then(|drive| match drive {
+        Drive::Slide { axis, share } => Some((axis, share, share)),
+        _ => span(drive, context, room),
+    });
+    if let Some((axis, from, to)) = anchors {
+        (transform.anchor_min[axis], transform.anchor_max[axis]) = (from, to);
+    }
+    for offset in [&mut transform.offset_min, &mut transform.offset_max] {
+        *offset = offset.map(|length| context.pixels(length));
+    }
+    let rect = resolve_rect(Rect::between(Vec2::ZERO, room), &transform);
+    Rect::between(rect.min().map(truncate), rect.max().map(truncate))
+}

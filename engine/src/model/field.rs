@@ -1,0 +1,212 @@
+//! What a component's macro needs to know of each type of field.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use serde_json::Value;
+use smol_str::SmolStr;
+
+use super::{Color, Insets};
+
+pub(crate) type Valid = RangeInclusive<f32>;
+
+pub(crate) const ANY: Valid = -1e7..=1e7;
+pub(crate) const POSITIVE: Valid = 0.0..=1e7;
+pub(crate) const UNIT: Valid = 0.0..=1.0;
+pub(crate) const WEIGHT: Valid = 1.0..=1000.0;
+pub(crate) const TRACKS: Valid = 0.0..=1000.0;
+pub(crate) const FAR: Valid = 0.0..=1e15;
+
+/// Named values for a message or for markup: strings and numbers.
+pub type Args = BTreeMap<SmolStr, Value>;
+
+pub(crate) trait Field: Sized + serde::Serialize {
+    /// What follows the field's name in the name of each number that a clip can drive.
+    const CHANNELS: &[&str] = &[];
+
+    fn channel(&self, _index: usize) -> f32 {
+        0.0
+    }
+
+    /// Curves overshoot, and that is no mistake to report: the value is clamped.
+    fn set_channel(&mut self, _index: usize, _value: f32, _valid: Valid) {}
+
+    fn is_within(&self, _valid: Valid) -> bool {
+        true
+    }
+
+    /// For a value that is not within `valid`: a stand-in, and the rule that it broke.
+    fn repaired(&self, default: Self, valid: Valid) -> (Self, String) {
+        (default, format!("must have numbers from {} to {}", valid.start(), valid.end()))
+    }
+
+    /// JSON has no way to write NaN or infinity.
+    fn is_finite(&self) -> bool {
+        true
+    }
+
+    fn to_value(&self) -> Value {
+        serde_json::json!(self)
+    }
+}
+
+impl Field for f32 {
+    const CHANNELS: &[&str] = &[""];
+
+    fn channel(&self, _: usize) -> f32 {
+        *self
+    }
+
+    #[inline]
+    fn set_channel(&mut self, _: usize, value: f32, valid: Valid) {
+        *self = value.clamp(*valid.start(), *valid.end());
+    }
+
+    #[inline]
+    fn is_within(&self, valid: Valid) -> bool {
+        (self >= valid.start()) & (self <= valid.end())
+    }
+
+    fn repaired(&self, default: Self, valid: Valid) -> (Self, String) {
+        let (low, high) = valid.into_inner();
+        let stand_in = if self.is_finite() { self.clamp(low, high) } else { default };
+        (stand_in, format!("must be a number from {low} to {high}"))
+    }
+
+    fn is_finite(&self) -> bool {
+        f32::is_finite(*self)
+    }
+
+    /// By way of its digits, so that 0.1 does not widen to 0.10000000149.
+    fn to_value(&self) -> Value {
+        if self.fract() == 0.0 { (*self as i64).into() } else { self.to_string().parse::<f64>().ok().into() }
+    }
+}
+
+impl Field for f64 {
+    const CHANNELS: &[&str] = &[""];
+
+    fn channel(&self, _: usize) -> f32 {
+        *self as f32
+    }
+
+    fn set_channel(&mut self, _: usize, value: f32, valid: Valid) {
+        *self = value.clamp(*valid.start(), *valid.end()).into();
+    }
+
+    fn is_within(&self, valid: Valid) -> bool {
+        valid.contains(&(*self as f32))
+    }
+
+    fn is_finite(&self) -> bool {
+        f64::is_finite(*self)
+    }
+}
+
+impl Field for u32 {
+    fn is_within(&self, valid: Valid) -> bool {
+        valid.contains(&(*self as f32))
+    }
+
+    fn repaired(&self, _: Self, valid: Valid) -> (Self, String) {
+        (*valid.end() as u32, format!("must be at most {}", valid.end()))
+    }
+}
+
+/// Several numbers under one name, each valid within `$range`.
+macro_rules! numbers {
+    ($type:ty, $len:literal, $channels:expr, |$valid:pat_param| $range:expr, $rule:literal) => {
+        impl Field for $type {
+            const CHANNELS: &[&str] = &$channels;
+
+            fn channel(&self, index: usize) -> f32 {
+                <[f32; $len]>::from(*self)[index]
+            }
+
+            #[inline]
+            fn set_channel(&mut self, index: usize, value: f32, $valid: Valid) {
+                let mut numbers = <[f32; $len]>::from(*self);
+                numbers[index].set_channel(0, value, $range);
+                *self = numbers.into();
+            }
+
+            #[inline]
+            fn is_within(&self, $valid: Valid) -> bool {
+                <[f32; $len]>::from(*self).iter().fold(true, |all, number| all & number.is_within($range))
+            }
+
+            fn repaired(&self, _: Self, $valid: Valid) -> (Self, String) {
+                let stand_in = <[f32; $len]>::from(*self).map(|number| number.repaired(0.0, $range).0);
+                (stand_in.into(), format!($rule, $range.start(), $range.end()))
+            }
+
+            fn is_finite(&self) -> bool {
+                <[f32; $len]>::from(*self).iter().all(Field::is_finite)
+            }
+
+            fn to_value(&self) -> Value {
+                <[f32; $len]>::from(*self).iter().map(Field::to_value).collect()
+            }
+        }
+    };
+}
+
+numbers!(Color, 3, ["R", "G", "B"], |_| UNIT, "must have channels from {} to {}; for 0 to 255, write \"rgb(r, g, b)\"");
+numbers!([f32; 2], 2, ["X", "Y"], |valid| valid.clone(), "must have numbers from {} to {}");
+numbers!([f32; 4], 4, ["0", "1", "2", "3"], |valid| valid.clone(), "must have numbers from {} to {}");
+numbers!(Insets, 4, ["Top", "Right", "Bottom", "Left"], |valid| valid.clone(), "must have numbers from {} to {}");
+
+impl<T: Field + Default> Field for Option<T> {
+    const CHANNELS: &[&str] = T::CHANNELS;
+
+    fn channel(&self, index: usize) -> f32 {
+        self.as_ref().map_or(0.0, |field| field.channel(index))
+    }
+
+    fn set_channel(&mut self, index: usize, value: f32, valid: Valid) {
+        self.get_or_insert_default().set_channel(index, value, valid);
+    }
+
+    fn is_within(&self, valid: Valid) -> bool {
+        self.as_ref().is_none_or(|field| field.is_within(valid))
+    }
+
+    fn repaired(&self, _: Self, valid: Valid) -> (Self, String) {
+        let (stand_in, rule) = self.as_ref().map(|field| field.repaired(T::default(), valid)).unzip();
+        (stand_in, rule.unwrap_or_default())
+    }
+
+    fn is_finite(&self) -> bool {
+        self.iter().all(Field::is_finite)
+    }
+
+    fn to_value(&self) -> Value {
+        self.as_ref().map(Field::to_value).unwrap_or_default()
+    }
+}
+
+impl<T: Field + Clone + Default> Field for std::sync::Arc<[T]> {
+    fn is_within(&self, valid: Valid) -> bool {
+        self.iter().all(|item| item.is_within(valid.clone()))
+    }
+
+    fn repaired(&self, _: Self, valid: Valid) -> (Self, String) {
+        let (mut items, mut rule) = (self.to_vec(), String::new());
+        for item in items.iter_mut().filter(|item| !item.is_within(valid.clone())) {
+            (*item, rule) = item.repaired(T::default(), valid.clone());
+        }
+        (items.into(), rule)
+    }
+
+    fn is_finite(&self) -> bool {
+        self.iter().all(Field::is_finite)
+    }
+
+    fn to_value(&self) -> Value {
+        self.iter().map(Field::to_value).collect()
+    }
+}
+
+impl Field for bool {}
+impl Field for SmolStr {}
+impl Field for Args {}

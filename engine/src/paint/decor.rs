@@ -1,0 +1,140 @@
+//! Corners, borders, gradients and progress: what is drawn through [`Effect`]s.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use glam::{Vec2, Vec4};
+use hudlight_draw_list::{Effect, Format, Mapping, Pixels, Quad, Shape};
+
+use super::bitmaps::{Bitmap, BitmapKey};
+use super::brush::Brush;
+use super::sprite::SpriteKey;
+use crate::layout::{fit_radii, units};
+use crate::{Background, FillDirection, Stop, StyleContext, UIBoxStyle, UIProgress};
+
+/// An element's box, with all that its extra components do to it.
+pub(super) struct Decor<'a> {
+    pub size: Vec2,
+    /// Not yet made to fit.
+    pub radii: [f32; 4],
+    pub style: Option<UIBoxStyle>,
+    pub progress: Option<&'a UIProgress>,
+    pub is_mirrored: bool,
+    pub is_nearest: bool,
+    pub context: StyleContext,
+}
+
+impl Decor<'_> {
+    pub fn has_own_corners(&self) -> bool {
+        self.style.as_ref().is_some_and(|style| style.corners.is_some())
+    }
+
+    pub fn outline(&self) -> Effect {
+        Effect { radii: fit_radii(self.radii, self.size), is_nearest: self.is_nearest.into(), ..Effect::NONE }
+    }
+
+    /// The outline of the track, and of the share that is filled. Either may be missing.
+    pub fn track_and_fill(&self) -> [Option<Effect>; 2] {
+        let Some(progress) = self.progress else { return [None, Some(self.outline())] };
+        let whole = Effect { band: self.context.pixels(progress.thickness), ..self.outline() };
+        let (share, start, mut part) = (progress.value, progress.start_angle / 360.0, whole);
+        match (progress.direction, self.is_mirrored) {
+            _ if share == 1.0 => {}
+            (FillDirection::Right, false) | (FillDirection::Left, true) => part.edges[2] = share,
+            (FillDirection::Left | FillDirection::Right, _) => part.edges[0] = 1.0 - share,
+            (FillDirection::Down, _) => part.edges[3] = share,
+            (FillDirection::Up, _) => part.edges[1] = 1.0 - share,
+            (FillDirection::Clockwise, _) => part.wedge = [start.fract(), share],
+            (FillDirection::Counterclockwise, _) => part.wedge = [(start - share).fract(), share],
+        }
+        [(progress.track_opacity > 0.0).then_some(whole), (share > 0.0).then_some(part)]
+    }
+}
+
+impl Brush<'_> {
+    pub fn push_styled(&mut self, quad: Quad, effect: Effect) {
+        let index = self.effects.add(effect, self.list);
+        self.quads.push(quad.effect(index));
+    }
+
+    pub fn track_color(&self, decor: &Decor) -> [u8; 4] {
+        decor.progress.map_or([0; 4], |progress| self.rgba(progress.track_color, progress.track_opacity))
+    }
+
+    pub fn decorated_fill(&mut self, background: &Background, decor: &Decor) {
+        let gradient = decor.style.as_ref().filter(|style| !style.gradient.is_empty());
+        if gradient.is_none() && decor.progress.is_none() && !decor.has_own_corners() {
+            return self.fill(background, decor.radii[0]);
+        }
+        if let Some(shadow) = &background.shadow {
+            self.push_styled(self.box_shadow(shadow, 0.0), decor.outline());
+        }
+        let plain = |color| Quad::rounded_box(self.placement, 0.0, 0.0, 0.0, color);
+        let (mut quad, under) =
+            (plain(self.rgba(background.color, background.opacity)), plain(self.track_color(decor)));
+        let [track, fill] = decor.track_and_fill();
+        track.into_iter().for_each(|track| self.push_styled(under, track));
+        let Some(mut fill) = fill else { return };
+        if let Some(style) = gradient {
+            let mut hasher = DefaultHasher::new();
+            for Stop { color, at, opacity } in style.gradient.iter() {
+                [Some(color.r), Some(color.g), Some(color.b), *at, *opacity]
+                    .map(|it| it.map(f32::to_bits))
+                    .hash(&mut hasher);
+            }
+            let key = BitmapKey::Sprite(SpriteKey::gradient(hasher.finish()));
+            let Some(stored) = self.bitmaps.get_or_make(key, self.list, |_| Some(ramp(&style.gradient))) else {
+                return;
+            };
+            let white = self.rgba(crate::Color::WHITE, background.opacity);
+            quad = Quad::bitmap(Shape::Box, self.placement, [0.0; 4], stored.region, white);
+            let (sine, cosine) = style.angle.to_radians().sin_cos();
+            fill.mapping = if style.radial { Mapping::Radial } else { Mapping::Linear } as u32;
+            fill.mapping_vector = [sine, -cosine];
+        }
+        self.push_styled(quad, fill);
+    }
+
+    pub fn border(&mut self, decor: &Decor) {
+        let Some(style) = decor.style.as_ref().filter(|style| style.border_width > 0.0 && style.border_opacity > 0.0)
+        else {
+            return;
+        };
+        // As in CSS, it is whole pixels wide, so that its sides are alike.
+        let band = units::floor(decor.context.pixels(style.border_width) + 1e-3).max(1.0);
+        let color = self.rgba(style.border_color, style.border_opacity);
+        let quad = Quad::rect(Shape::Rect, self.placement, [0.0, 0.0, decor.size.x, decor.size.y], color);
+        self.push_styled(quad, Effect { band, ..decor.outline() });
+    }
+}
+
+/// A gradient as one row of texels.
+fn ramp(stops: &[Stop]) -> Bitmap {
+    const TEXELS: u32 = 512;
+    let places = places(stops);
+    let premultiplied = |index: usize| {
+        let Stop { color, opacity, .. } = stops[index.min(stops.len() - 1)];
+        Vec4::new(color.r, color.g, color.b, 1.0) * opacity.unwrap_or(1.0)
+    };
+    let texel = |index: u32| {
+        let at = (index as f32 + 0.5) / TEXELS as f32;
+        let next = places.partition_point(|place| *place <= at);
+        let last = next.saturating_sub(1);
+        let share = places.get(next).filter(|_| next > 0).map_or(0.0, |end| (at - places[last]) / (end - places[last]));
+        (premultiplied(last).lerp(premultiplied(next), share) * 255.0 + 0.5).to_array().map(|channel| channel as u8)
+    };
+    let pixels = Pixels { format: Format::Color, size: [TEXELS, 1], data: (0..TEXELS).flat_map(texel).collect() };
+    Bitmap { pixels: Arc::new(pixels), bounds: Vec4::ZERO }
+}
+
+/// As in CSS: from 0 to 1 unless given, never going back, and even between those that are given.
+fn places(stops: &[Stop]) -> Vec<f32> {
+    let mut places = vec![stops[0].at.unwrap_or(0.0)];
+    for (index, stop) in stops.iter().enumerate().skip(1) {
+        if let Some(at) = stop.at.or((index + 1 == stops.len()).then_some(1.0)) {
+            let (from, steps) = (places[places.len() - 1], index + 1 - places.len());
+            places.extend((1..=steps).map(|step| from + (at.max(from) - from) * step as f32 / steps as f32));
+        }
+    }
+    places
+}

@@ -1,0 +1,95 @@
+//! Keeps the draw list's effects, clips and layers: the parts that most elements have no share in.
+
+use std::ops::Range;
+
+use glam::{Mat2, UVec2, Vec2, Vec4, Vec4Swizzles};
+use hudlight_draw_list::{Clip, DrawList, Effect, Layer};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::runs::Runs;
+use crate::tree::{OrderKey, Slot};
+
+type Indices = SmallVec<[u32; 4]>;
+
+#[derive(Default)]
+pub(super) struct Effects {
+    owned: FxHashMap<Slot, Indices>,
+    free: Vec<u32>,
+    /// Those of the element that is being painted.
+    fresh: Indices,
+    /// Each translucent group's opacity and place in paint order.
+    groups: FxHashMap<Slot, (f32, OrderKey)>,
+}
+
+impl Effects {
+    /// Lets go of all that an element has. If it is then painted as it was, it gets the same entries back.
+    #[inline]
+    pub fn release(&mut self, slot: Slot, list: &mut DrawList) {
+        if list.effects.is_empty() && list.clips.is_empty() {
+            return;
+        }
+        self.free.extend(self.owned.remove(&slot).into_iter().flatten().rev());
+        self.groups.remove(&slot);
+    }
+
+    pub fn add(&mut self, effect: Effect, list: &mut DrawList) -> u32 {
+        // Entry 0 means none.
+        let index = self.free.pop().map_or(list.effects.len().max(1), |index| index as usize);
+        list.effects.resize(list.effects.len().max(index + 1), Effect::NONE);
+        if list.effects[index] != effect {
+            list.effects.write(index..index + 1)[0] = effect;
+        }
+        self.fresh.push(index as u32);
+        index as u32
+    }
+
+    pub fn add_group(&mut self, slot: Slot, opacity: f32, order: OrderKey, list: &mut DrawList) {
+        self.add(Effect::NONE, list);
+        self.groups.insert(slot, (opacity, order));
+    }
+
+    /// Gives the element what was added while it was painted, and its clip.
+    #[inline]
+    pub fn keep(&mut self, slot: Slot, clip: Clip, list: &mut DrawList) {
+        if !self.fresh.is_empty() {
+            self.owned.insert(slot, std::mem::take(&mut self.fresh));
+        }
+        if list.clips.get(slot.index()).copied().unwrap_or_default() != clip {
+            list.clips.resize(list.placements.len(), Clip::default());
+            list.clips.write(slot.index()..slot.index() + 1)[0] = clip;
+        }
+    }
+
+    /// For a list that has changed, once its quads have their places.
+    pub fn finish(&mut self, runs: &Runs, list: &mut DrawList) {
+        if self.owned.is_empty() {
+            self.free.clear();
+            list.effects.resize(0, Effect::NONE);
+        }
+        list.clips.resize(if self.owned.is_empty() { 0 } else { list.placements.len() }, Clip::default());
+
+        let mut groups: Vec<_> = self.groups.values().collect();
+        groups.sort_unstable_by_key(|(_, order)| order);
+        let layer = |&(opacity, ref order): &(f32, OrderKey)| {
+            let quads = runs.with_followers(order)?;
+            Some(Layer { bounds: if opacity > 0.0 { bounds(list, &quads) } else { [0; 4] }, quads, opacity })
+        };
+        list.layers = groups.into_iter().filter_map(layer).collect();
+    }
+}
+
+fn bounds(list: &DrawList, quads: &Range<u32>) -> [u32; 4] {
+    let (mut min, mut max) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+    for quad in &list.quads[quads.start as usize..quads.end as usize] {
+        let placement = &list.placements[quad.placement as usize];
+        if let Some(edges) = quad.edges(placement).map(Vec4::from) {
+            let axes = Mat2::from_cols_array(&placement.axes);
+            let centre = axes * (edges.xy() + edges.zw()) / 2.0 + Vec2::from(placement.translation);
+            let reach = axes.abs() * (edges.zw() - edges.xy()) / 2.0 + 2.0;
+            (min, max) = (min.min(centre - reach), max.max(centre + reach));
+        }
+    }
+    let [min, max] = [min, max.ceil()].map(|corner| corner.as_uvec2().min(UVec2::from(list.size)));
+    [min.x, min.y, max.x.max(min.x), max.y.max(min.y)]
+}

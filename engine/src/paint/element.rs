@@ -1,0 +1,276 @@
+//! Paints one element: decides what it has, and at what sizes, and has a [`Brush`] draw that.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec4, Vec4Swizzles};
+use hudlight_draw_list::{Clip, Effect};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::brush::{Brush, Sprite, Zoom};
+use super::decor::Decor;
+use super::lettering::{Frills, Lettering};
+use super::resolution::Pace;
+use super::{Fitting, Painter, Stage, sprite};
+use crate::images::Image;
+use crate::layout::{Label, Layout, LayoutBox};
+use crate::model::{ACCENT, Has};
+use crate::tree::{Slot, Traits, Tree};
+use crate::{
+    Background, Fit, Kind, LabelStyle, Press, StateLook, StyleContext, Surface, UIGroup, UINode, UISpriteStyle,
+    UIStates, UITextField, UITextStyle, ui_node_style,
+};
+
+/// Multiplies the colours of what is disabled.
+const DISABLED_BRIGHTNESS: f32 = 0.5;
+
+/// What an image id has come to.
+enum Found {
+    Ready(Arc<Image>),
+    Decoding,
+    Nothing,
+}
+
+impl Painter {
+    fn find_image(&mut self, stage: &mut Stage, slot: Slot, id: &str) -> Found {
+        let (name, book) = (Some(&stage.tree.names[slot]), &stage.fonts.book);
+        match stage.images.get(id) {
+            None => stage.problems.error(name, stage.images.unknown(id)),
+            Some(image) => match if stage.is_exact { Some(image.decode(book)) } else { image.picture() } {
+                Some(Ok(_)) => return Found::Ready(Arc::clone(image)),
+                Some(Err(fault)) => stage.problems.error(name, fault.clone()),
+                None => {
+                    self.quick_decodes.extend(image.request(book).then(|| Arc::clone(image)));
+                    self.waiting.insert(slot, Arc::clone(image));
+                    return Found::Decoding;
+                }
+            },
+        }
+        Found::Nothing
+    }
+
+    /// Sets the image that an element holds, and returns whether it counts as having a sprite.
+    #[inline]
+    fn resolve_image(&mut self, stage: &mut Stage, slot: Slot, node: &UINode) -> bool {
+        let mut held = None;
+        if node.kind != Kind::Text && !node.image.is_empty() {
+            if stage
+                .images
+                .get(&node.image)
+                .zip(self.painted[slot].image.as_ref())
+                .is_some_and(|(a, b)| Arc::ptr_eq(a, b))
+            {
+                return true;
+            }
+            match self.find_image(stage, slot, &node.image) {
+                Found::Ready(image) => held = Some(image),
+                // It goes on showing its last image, so that a swap does not blink.
+                Found::Decoding => return true,
+                Found::Nothing => {}
+            }
+        }
+        let has_sprite = held.is_some();
+        let old = std::mem::replace(&mut self.painted[slot].image, held);
+        self.release(old);
+        has_sprite
+    }
+
+    fn resolve_icons(&mut self, stage: &mut Stage, slot: Slot) {
+        let spans = stage.tree.costume(slot).and_then(|costume| costume.spans.as_deref()).unwrap_or_default();
+        if spans.iter().all(|span| span.icon.is_none()) {
+            self.icons.remove(&slot);
+            return;
+        }
+        let find = |id: &_| match self.find_image(stage, slot, id) {
+            Found::Ready(image) => Some(image),
+            _ => None,
+        };
+        let icons =
+            spans.iter().map(|span| span.icon.as_deref()).scan(find, |find, id| Some(id.and_then(find))).collect();
+        self.icons.insert(slot, icons);
+    }
+
+    pub(super) fn paint(&mut self, stage: &mut Stage, slot: Slot, node: &UINode, placed: &LayoutBox, zoom: Zoom) {
+        // Two copies are compiled, so that a plain element pays for none of the rest.
+        if stage.tree.links[slot].is_plain() {
+            self.paint_as::<false>(stage, slot, node, placed, zoom);
+        } else {
+            self.paint_as::<true>(stage, slot, node, placed, zoom);
+        }
+    }
+
+    #[inline]
+    fn paint_as<const HAS_EXTRAS: bool>(
+        &mut self,
+        stage: &mut Stage,
+        slot: Slot,
+        node: &UINode,
+        placed: &LayoutBox,
+        zoom: Zoom,
+    ) {
+        let has_sprite = self.resolve_image(stage, slot, node);
+        if HAS_EXTRAS || !self.icons.is_empty() {
+            self.resolve_icons(stage, slot);
+        }
+        let (tree, layout) = (stage.tree, &*stage.layout);
+        let context = StyleContext { has_sprite, ..layout.context(tree, slot) };
+        let style = if HAS_EXTRAS { layout.style(tree, slot, node, &context) } else { ui_node_style(node, &context) };
+        let sprite_style = HAS_EXTRAS.then(|| tree.get::<UISpriteStyle>(slot)).flatten();
+        let decor = (HAS_EXTRAS && !tree.links[slot].has.is_empty()).then(|| Decor {
+            size: placed.size,
+            radii: layout.radii(tree, slot, has_sprite),
+            style: tree.box_style(slot),
+            progress: tree.get(slot),
+            is_mirrored: layout.is_mirrored(tree, slot, Traits::MIRRORED),
+            is_nearest: has_sprite && sprite_style.is_some_and(|style| style.nearest),
+            context,
+        });
+        let pace = Pace {
+            frame: self.frame,
+            is_exact: stage.is_exact,
+            has_time: self.bitmaps.has_time(),
+            is_transformed: zoom.scale != Vec2::ONE,
+        };
+        let (painted, made_before) = (&mut self.painted[slot], self.bitmaps.made);
+        let mut fitting = Fitting { zoom, contained: None, bound_to: None };
+        let mut is_settled = true;
+        self.quads.clear();
+        self.effects.release(slot, &mut self.list);
+        let dimming = if HAS_EXTRAS && is_dimmed(tree, slot) { DISABLED_BRIGHTNESS } else { 1.0 };
+        let mut brush = Brush {
+            quads: &mut self.quads,
+            list: &mut self.list,
+            bitmaps: &mut self.bitmaps,
+            effects: &mut self.effects,
+            rasterizer: &mut self.rasterizer,
+            fonts: stage.fonts,
+            placement: slot.index() as u32,
+            zoom,
+            brightness: dimming * if placed.darkened { Press::BRIGHTNESS } else { 1.0 },
+        };
+
+        let has_area = zoom.scale.min_element() > 0.0 && zoom.scale.is_finite();
+        let image = painted.image.as_ref().and_then(|image| Some((image, image.picture()?.as_ref().ok()?)));
+        match (style.background.filter(|background| has_area && background.opacity > 0.0), image) {
+            (Some(background @ Background { surface: Surface::Fill { radius }, .. }), _) => match &decor {
+                Some(decor) => brush.decorated_fill(&background, decor),
+                None => brush.fill(&background, radius),
+            },
+            (Some(background), Some((image, picture))) => {
+                let mut shape = sprite::Shape::new(background.surface, picture);
+                sprite_style.inspect(|style| shape.restyle(style, picture, node, &context));
+                fitting.contained =
+                    (shape.fit == Some(Fit::Contain)).then(|| shape.source_size().max(Vec2::splat(1e-3)));
+                let has_own_bitmaps = picture.is_vector() || background.shadow.is_some();
+                let is_bound = has_own_bitmaps || !matches!(shape.fit, Some(Fit::Contain | Fit::Stretch));
+                // Otherwise one quad serves wherever the box is, and its mip level must not depend on that.
+                let frame = if is_bound {
+                    fitting.frame(placed)
+                } else {
+                    sprite::frame(Vec2::ZERO, placed.size.max(Vec2::ONE), fitting.contained)
+                };
+                (shape.size, shape.sigma) =
+                    (frame.zw() - frame.xy(), background.shadow.map_or(0.0, |shadow| shadow.sigma));
+                fitting.bound_to = is_bound.then_some(shape.size);
+                if shape.size.min(shape.source_size()).min_element() > 0.0 {
+                    let mut made_for = (shape.size * zoom.scale, shape);
+                    if has_own_bitmaps {
+                        let resolution = painted.sprite.get_or_insert_default();
+                        made_for = resolution.choose(made_for, pace);
+                        is_settled &= resolution.is_settled();
+                    }
+                    let mut frame = 0;
+                    if picture.is_animated() {
+                        let remaining;
+                        (frame, remaining) =
+                            picture.frame_at(stage.clock.saturating_sub(*image.started.get_or_init(|| stage.clock)));
+                        self.animated.extend(remaining.map(|remaining| (slot, stage.clock + remaining)));
+                    }
+                    brush.sprite(&background, &Sprite { picture, frame, shape, made_for }, decor.as_ref());
+                }
+            }
+            _ => {}
+        }
+        if let Some(decor) = decor.as_ref().filter(|_| has_area) {
+            brush.border(decor);
+        }
+
+        if let (Some(label), Some(style)) = (&layout.labels[slot], &style.label)
+            && has_area
+            && style.opacity > 0.0
+            && label.glyph_size > 0.0
+        {
+            let (em, ()) = painted.label.choose((label.glyph_size * zoom.scale, ()), pace);
+            is_settled &= painted.label.is_settled();
+            let icons = self.icons.get(&slot).map_or(&[][..], Vec::as_slice);
+            let frills = decor.as_ref().map(|decor| Frills { icons, ..frills(tree, layout, slot, label, decor) });
+            brush.label(&Lettering { label, style, em, is_exact: painted.label.is_settled(), frills: frills.as_ref() });
+        }
+        if has_area && layout.ringed == Some(slot) {
+            brush.focus_ring(context.pixels(node.corner_radius), context.pixels(1.0).max(context.dpr), decor.as_ref());
+        }
+
+        let clip =
+            if HAS_EXTRAS { self.group(tree, slot, decor.as_ref(), style.label.as_ref()) } else { Clip::default() };
+        self.effects.keep(slot, clip, &mut self.list);
+        self.fittings[slot] = fitting;
+        self.unsettled.extend((!is_settled).then_some(slot));
+        self.runs.write(slot, &self.quads, &mut self.list.quads, || tree.paint_order(slot));
+        stage.stats.painted += 1;
+        stage.stats.rasterized += self.bitmaps.made - made_before;
+    }
+
+    /// Makes the element's layer and its own clip, if it has them.
+    fn group(&mut self, tree: &Tree, slot: Slot, decor: Option<&Decor>, label: Option<&LabelStyle>) -> Clip {
+        let links = &tree.links[slot];
+        if let Some(group) = tree.get::<UIGroup>(slot).filter(|group| group.opacity < 1.0) {
+            self.effects.add_group(slot, group.opacity, tree.paint_order(slot), &mut self.list);
+        }
+        let shape = decor.and_then(|decor| {
+            let whole = Vec4::from((Vec2::ZERO, decor.size));
+            if links.is(Traits::CLIPS) {
+                return Some(Effect { edges: whole.into(), ..decor.outline() });
+            }
+            // A field's text runs on into half of its padding, where the caret needs room.
+            let padding = label.filter(|_| links.has.contains(Has::TEXT_FIELD))?.padding;
+            Some(Effect { edges: (whole + Vec4::from((padding.near(), -padding.far())) / 2.0).into(), ..Effect::NONE })
+        });
+        let mut outward = tree.links.containers(slot).take_while(|_| links.is(Traits::CLIPPED));
+        Clip {
+            outer: outward.find(|outer| tree.links[*outer].is(Traits::CLIPS)).map_or(0, |outer| outer.index() as u32),
+            shape: shape.map_or(0, |shape| self.effects.add(shape, &mut self.list)),
+        }
+    }
+}
+
+/// A disabled control is darkened whole, unless it has a look of its own for that.
+fn is_dimmed(tree: &Tree, slot: Slot) -> bool {
+    let has_look = |above| tree.get::<UIStates>(above).is_some_and(|states| states.disabled != StateLook::default());
+    tree.is_disabled(slot) && !tree.links.ancestry(slot).take_while(|above| tree.is_disabled(*above)).any(has_look)
+}
+
+fn frills<'a>(tree: &'a Tree, layout: &'a Layout, slot: Slot, label: &'a Label, decor: &Decor) -> Frills<'a> {
+    let (style, field) = (tree.get::<UITextStyle>(slot), tree.get::<UITextField>(slot));
+    let caret = layout.caret.as_ref().filter(|caret| caret.slot == slot);
+    let mut lines = &label.lines[..];
+    if field.is_some() {
+        let top = caret.map_or(0.0, |caret| caret.scroll.y);
+        lines = &lines[lines.partition_point(|line| line.top() + 2.0 * line.height < top)..];
+        lines = &lines[..lines.partition_point(|line| line.top() < top + decor.size.y)];
+    }
+    let revealed = style.filter(|style| style.reveal < 1.0).map(|style| {
+        let mut letters = label.text.text().grapheme_indices(true);
+        let count = (letters.clone().count() as f32 * style.reveal + 1e-3) as usize;
+        letters.nth(count).map_or(u32::MAX, |(offset, _)| offset as u32)
+    });
+    let outline = style.filter(|style| style.outline > 0.0);
+    Frills {
+        outline: outline.map(|style| (decor.context.pixels(style.outline) / label.glyph_size, style.outline_color)),
+        spans: tree.costume(slot).and_then(|costume| costume.spans.as_deref()).unwrap_or_default(),
+        icons: &[],
+        revealed,
+        lines,
+        caret,
+        accent: field.map_or(ACCENT, |field| field.accent),
+        pixel: decor.context.pixels(1.0),
+    }
+}

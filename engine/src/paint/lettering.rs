@@ -1,0 +1,240 @@
+//! Writes the quads of a label: its selection, shadow, outline, glyphs, icons and caret.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec4};
+use hudlight_draw_list::{Effect, Quad, Shape, Source};
+
+use super::bitmaps::{BitmapKey, Bitmaps, Stored};
+use super::brush::Brush;
+use super::glyph::{GlyphKey, Placed, Strike};
+use crate::images::Image;
+use crate::layout::{Caret, Label, units};
+use crate::text::{Glyph, Line, Span};
+use crate::{Color, LabelStyle, Rect};
+
+/// A label, drawn from bitmaps made at `em` pixels, which `is_exact` if that is its size on screen.
+pub(super) struct Lettering<'a> {
+    pub label: &'a Label,
+    pub style: &'a LabelStyle,
+    pub em: Vec2,
+    pub is_exact: bool,
+    pub frills: Option<&'a Frills<'a>>,
+}
+
+/// What extra components add to a label.
+pub(super) struct Frills<'a> {
+    /// Its width in ems, and its colour.
+    pub outline: Option<(f32, Color)>,
+    pub spans: &'a [Span],
+    /// The image of each span that is an icon.
+    pub icons: &'a [Option<Arc<Image>>],
+    /// How many bytes of the text are drawn, if not all.
+    pub revealed: Option<u32>,
+    /// Those of its lines that can be seen.
+    pub lines: &'a [Line],
+    pub caret: Option<&'a Caret>,
+    pub accent: Color,
+    /// A CSS px at the element's UI scale.
+    pub pixel: f32,
+}
+
+impl Frills<'_> {
+    fn shows(&self, offset: u32) -> bool {
+        self.revealed.is_none_or(|revealed| offset < revealed)
+    }
+}
+
+/// One of the times that a label's glyphs are drawn over.
+#[derive(Clone, Copy)]
+struct Coat {
+    /// In ems. Only a shadow has a blur.
+    blur: Option<f32>,
+    outline: f32,
+    drop: f32,
+    color: [u8; 4],
+    /// Whether rich text's colours and icons show in it.
+    is_face: bool,
+}
+
+impl Lettering<'_> {
+    /// For glyphs at `scale` times the label's size.
+    #[inline]
+    fn strike(&self, coat: &Coat, scale: f32, is_upright: bool) -> Strike {
+        let strike =
+            Strike::new(self.label.glyph_size * scale, self.em * scale, is_upright).outlined(coat.outline / scale);
+        coat.blur.map_or(strike, |blur| strike.shadow(blur / scale))
+    }
+
+    #[inline]
+    fn lines(&self) -> &[Line] {
+        self.frills.map_or(&self.label.lines, |frills| frills.lines)
+    }
+
+    #[inline]
+    fn start(&self, line: &Line, coat: &Coat) -> (Vec2, f32) {
+        let scroll = self.frills.and_then(|frills| frills.caret).map_or(Vec2::ZERO, |caret| caret.scroll);
+        (Vec2::new(line.start.x - scroll.x, coat.drop), line.start.y - scroll.y)
+    }
+}
+
+impl Brush<'_> {
+    #[inline]
+    pub fn label(&mut self, text: &Lettering) {
+        let (style, outline) = (text.style, text.frills.and_then(|frills| frills.outline));
+        let face =
+            Coat { blur: None, outline: 0.0, drop: 0.0, color: self.rgba(style.color, style.opacity), is_face: true };
+        let under = Coat { outline: outline.map_or(0.0, |(width, _)| width), is_face: false, ..face };
+        let caret = text.frills.and_then(|frills| Some((frills, frills.caret?)));
+        if let Some((frills, caret)) = caret {
+            for rect in frills.lines.iter().flat_map(|line| text.label.cover(line, &caret.selection)) {
+                self.mark(rect, caret, self.rgba(frills.accent, 0.6));
+            }
+        }
+
+        if let Some(shadow) = style.shadow.filter(|shadow| shadow.opacity > 0.0) {
+            let color = self.rgba(shadow.color, shadow.opacity);
+            let mut coat = Coat { blur: Some(shadow.sigma / style.font_size), drop: shadow.drop, color, ..under };
+            let strike = text.strike(&coat, 1.0, self.zoom.is_upright);
+            // Chromium puts a shadow's baseline on a whole pixel. The shader does so only for aligned bitmaps.
+            if self.zoom.is_upright && !strike.is_aligned() {
+                coat.drop = units::round(shadow.drop * self.zoom.scale.y) / self.zoom.scale.y;
+            }
+            if strike.is_glow() && !text.label.text.is_rich() {
+                self.glow(text, &coat, strike)
+            } else {
+                self.coat(text, &coat)
+            }
+        }
+        if let Some((_, color)) = outline {
+            self.coat(text, &Coat { color: self.rgba(color, style.opacity), ..under });
+        }
+        self.coat(text, &face);
+
+        if let Some((frills, caret)) = caret {
+            let stroke = units::round(1.5 * frills.pixel).max(1.0);
+            for line in frills.lines {
+                for rect in text.label.cover(line, &caret.composition) {
+                    self.mark(Rect { y: line.start.y + 2.0 * stroke, h: stroke, ..rect }, caret, face.color);
+                }
+            }
+            if let Some(bar) = caret.bar.map(|offset| text.label.caret(offset)) {
+                self.mark(Rect { x: bar.x - stroke / 2.0, w: stroke, ..bar }, caret, self.rgba(style.color, 1.0));
+            }
+        }
+    }
+
+    fn mark(&mut self, rect: Rect, caret: &Caret, color: [u8; 4]) {
+        let edges = Vec4::from((rect.min() - caret.scroll, rect.max() - caret.scroll));
+        self.push_styled(Quad::rect(Shape::Mark, self.placement, edges.into(), color), Effect::NONE);
+    }
+
+    fn coat(&mut self, text: &Lettering, coat: &Coat) {
+        let Lettering { label, style, .. } = text;
+        let strike = text.strike(coat, 1.0, self.zoom.is_upright);
+        // Glyphs with colours of their own are only faded.
+        let colors = [coat.color, if coat.is_face { self.rgba(Color::WHITE, style.opacity) } else { coat.color }];
+        for line in text.lines() {
+            let start = text.start(line, coat);
+            let Some(frills) = text.frills else {
+                label
+                    .text
+                    .for_each_glyph(line, |glyph, pen| self.glyph(text, glyph, (pen, start), (strike, 1.0), colors));
+                continue;
+            };
+            label.text.for_each_glyph(line, |glyph, pen| {
+                let offset = label.text.offset(line, glyph);
+                let (index, scale) =
+                    (frills.spans.partition_point(|span| span.end <= offset), label.text.scale_at(offset));
+                let own_color = frills.spans.get(index).and_then(|span| span.color).filter(|_| coat.is_face);
+                let color = own_color.map_or(coat.color, |color| self.rgba(color, style.opacity));
+                if !frills.shows(offset) {
+                    return;
+                }
+                if !glyph.is_icon() {
+                    let strike = if scale == 1.0 { strike } else { text.strike(coat, scale, self.zoom.is_upright) };
+                    self.glyph(text, glyph, (pen, start), (strike, scale), [color, colors[1]]);
+                } else if let Some(Some(image)) = frills.icons.get(index).filter(|_| coat.is_face) {
+                    let corner = Vec2::new(start.0.x, start.1) + Vec2::new(pen, -0.875 * scale) * label.glyph_size;
+                    self.icon(image, corner, label.glyph_size * scale, text.em * scale, colors[1]);
+                }
+            });
+        }
+    }
+
+    /// Fitted in a square of `side`, which covers `on_screen` pixels.
+    fn icon(&mut self, image: &Image, corner: Vec2, side: f32, on_screen: Vec2, color: [u8; 4]) {
+        let Some(Ok(picture)) = image.picture() else { return };
+        let shape = picture.size / picture.size.max_element();
+        if let Some(Stored { region, .. }) =
+            self.piece(picture, 0, (Vec2::ZERO, picture.size).into(), shape * on_screen)
+        {
+            let edges = Vec4::from((corner + (1.0 - shape) * side / 2.0, corner + (1.0 + shape) * side / 2.0));
+            self.push_styled(Quad::bitmap(Shape::Mark, self.placement, edges.into(), region, color), Effect::NONE);
+        }
+    }
+
+    /// `pen` is in ems along a line that begins at `start`.
+    #[inline(always)]
+    fn glyph(
+        &mut self,
+        text: &Lettering,
+        glyph: &Glyph,
+        (pen, start): (f32, (Vec2, f32)),
+        (strike, scale): (Strike, f32),
+        colors: [[u8; 4]; 2],
+    ) {
+        let key = BitmapKey::Glyph(GlyphKey::new(glyph.font, glyph.id, strike));
+        let make = |bitmaps: &Bitmaps| {
+            self.rasterizer.rasterize(self.fonts, glyph.font, glyph.id, strike, bitmaps.glyph_allowance())
+        };
+        if let Some(stored) = self.bitmaps.get_or_make(key, self.list, make) {
+            let shape = if text.is_exact && strike.is_aligned() { Shape::AlignedGlyph } else { Shape::Glyph };
+            let color = colors[usize::from(matches!(stored.region.source, Source::ColorAtlas | Source::ColorTexture))];
+            let (at, size) = (glyph.offset + Vec2::new(pen, 0.0), text.label.glyph_size);
+            self.push_text(shape, stored, (at * size + start.0, start.1), size * scale, color);
+        }
+    }
+
+    fn glow(&mut self, text: &Lettering, coat: &Coat, strike: Strike) {
+        const GLYPHS_PER_MASK: usize = 32;
+        let (label, mut placed) = (text.label, Vec::new());
+        for line in text.lines() {
+            placed.clear();
+            label.text.for_each_glyph(line, |glyph, pen| {
+                if text.frills.is_none_or(|frills| frills.shows(label.text.offset(line, glyph))) {
+                    placed.push(Placed { font: glyph.font, id: glyph.id, at: glyph.offset + Vec2::new(pen, 0.0) });
+                }
+            });
+            let (start, baseline) = text.start(line, coat);
+            for glyphs in placed.chunks_mut(GLYPHS_PER_MASK) {
+                let at = glyphs[0].at;
+                glyphs.iter_mut().for_each(|glyph| glyph.at -= at);
+                let key = BitmapKey::Glyph(GlyphKey::glow(glyphs, strike));
+                let make = |_: &_| self.rasterizer.rasterize_glow(self.fonts, glyphs, strike);
+                if let Some(stored) = self.bitmaps.get_or_make(key, self.list, make) {
+                    self.push_text(
+                        Shape::Glyph,
+                        stored,
+                        (at * label.glyph_size + start, baseline),
+                        label.glyph_size,
+                        coat.color,
+                    );
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn push_text(
+        &mut self,
+        shape: Shape,
+        Stored { region, bounds }: Stored,
+        (pen, baseline): (Vec2, f32),
+        em: f32,
+        color: [u8; 4],
+    ) {
+        let geometry = bounds * em + Vec4::from((pen, pen));
+        self.quads.push(Quad { baseline, ..Quad::bitmap(shape, self.placement, geometry.into(), region, color) });
+    }
+}

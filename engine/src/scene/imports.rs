@@ -1,0 +1,61 @@
+use super::{Assets, Scene};
+
+impl Scene {
+    /// Its fonts, images, clips, templates and translations, then those of the files that it imports, with every `src` made
+    /// relative to this scene. Where two have one name, the first counts. Files that cannot be used go to `report`.
+    pub(crate) fn with_imports(&self, assets: &dyn Assets, mut report: impl FnMut(String)) -> Self {
+        /// A link that leads back up would make new paths for ever.
+        const MOST_FILES: usize = 1000;
+        let mut all = Self { entities: Vec::new(), ..self.clone() };
+        let mut paths: Vec<_> = self.imports.iter().map(|path| joined("", path)).collect();
+        for index in 0..MOST_FILES {
+            let Some(path) = paths.get(index).cloned() else { break };
+            let text = assets.read(&path).and_then(|bytes| std::io::read_to_string(&*bytes));
+            let text = text.map_err(|error| format!("the import {path:?} cannot be read: {error}"));
+            let parse =
+                |text: String| Self::parse(&text, Some(&assets.locate(&path))).map_err(|fault| fault.to_string());
+            let Ok(mut other) = text.and_then(parse).map_err(&mut report) else { continue };
+
+            for import in other.imports.iter().map(|import| joined(&path, import)) {
+                if !paths.contains(&import) {
+                    paths.push(import);
+                }
+            }
+            let sources = other.fonts.iter_mut().map(|face| &mut face.src);
+            let sources = sources.chain(other.ui_images.iter_mut().map(|image| &mut image.src));
+            sources
+                .chain(other.translations.iter_mut().map(|file| &mut file.src))
+                .for_each(|src| *src = joined(&path, src));
+            for template in &mut other.templates {
+                template.for_each_mut(&mut |element| {
+                    let src = element.components.other.get_mut("Script").and_then(|script| script.get_mut("src"));
+                    if let Some(serde_json::Value::String(src)) = src {
+                        *src = joined(&path, src);
+                    }
+                });
+            }
+            other.ui_images.retain(|image| all.ui_images.iter().all(|known| known.id != image.id));
+            all.fonts.append(&mut other.fonts);
+            all.ui_images.append(&mut other.ui_images);
+            all.ui_clips.append(&mut other.ui_clips);
+            all.templates.append(&mut other.templates);
+            all.translations.append(&mut other.translations);
+        }
+        all
+    }
+}
+
+/// `src`, which is relative to the file at `file`, from where `file` is relative to.
+fn joined(file: &str, src: &str) -> String {
+    if src.starts_with("data:") || std::path::Path::new(src).is_absolute() {
+        return src.into();
+    }
+    let mut parts: Vec<_> = file.split('/').collect();
+    parts.pop();
+    for part in src.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+        if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
+            parts.push(part);
+        }
+    }
+    parts.join("/")
+}

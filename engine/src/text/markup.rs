@@ -1,0 +1,109 @@
+//! Rich text's markup. Only [`UIRichText`](crate::UIRichText) and rich messages come through here.
+
+use serde_json::Value;
+use smol_str::SmolStr;
+
+use crate::{Args, Color};
+
+/// What an icon is in the text.
+const ICON: char = '\u{fffc}';
+
+/// A stretch of text, and how it differs from its element's.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Span {
+    /// In bytes. It starts where the one before it ends.
+    pub end: u32,
+    pub color: Option<Color>,
+    pub weight: Option<u16>,
+    /// As `fontSize` is.
+    pub size: Option<f32>,
+    pub is_italic: bool,
+    /// The id of the image that its one character stands for.
+    pub icon: Option<SmolStr>,
+}
+
+const ENTITIES: [(&str, char); 4] = [("&lt;", '<'), ("&gt;", '>'), ("&quot;", '"'), ("&amp;", '&')];
+
+/// Markup that shows exactly `text`.
+pub fn escape_markup(text: &str) -> String {
+    ENTITIES.iter().rev().fold(text.into(), |text, (entity, letter)| text.replace(*letter, entity))
+}
+
+fn unescape(markup: &str) -> String {
+    ENTITIES.iter().fold(markup.into(), |text, (entity, letter)| text.replace(entity, &letter.to_string()))
+}
+
+pub(crate) fn plain(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// Puts each argument in place of its `{name}`, as text.
+pub(crate) fn substitute(markup: &str, args: &Args) -> String {
+    let mut pieces = markup.split('{');
+    let mut filled = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match piece.split_once('}').and_then(|(name, rest)| Some((args.get(name)?, rest))) {
+            Some((value, rest)) => filled.extend([&escape_markup(&plain(value)), rest]),
+            None => filled.extend(["{", piece]),
+        }
+    }
+    filled
+}
+
+/// The text and its spans. A tag that is not understood stays as text, and is described to `report`.
+pub(crate) fn parse(markup: &str, mut report: impl FnMut(String)) -> (String, Vec<Span>) {
+    let (mut text, mut spans) = (String::new(), Vec::<Span>::new());
+    let mut add = |words: &str, style: &Span| {
+        text += words;
+        spans.extend((!words.is_empty()).then(|| Span { end: text.len() as u32, ..style.clone() }));
+    };
+    let (mut open, mut style) = (Vec::<(&str, Span)>::new(), Span::default());
+    let mut pieces = markup.split('<');
+    add(&unescape(pieces.next().unwrap_or_default()), &style);
+    for piece in pieces {
+        let tagged = piece
+            .split_once('>')
+            .filter(|(tag, _)| tag.starts_with(|first: char| first == '/' || first.is_alphabetic()));
+        let Some((tag, rest)) = tagged else {
+            add(&format!("<{}", unescape(piece)), &style);
+            continue;
+        };
+        let (name, value) = tag.split_once('=').unwrap_or((tag, ""));
+        let outcome = match name.strip_prefix('/') {
+            Some(name) => match open.pop_if(|(last, _)| last.eq_ignore_ascii_case(name)) {
+                Some((_, outer)) => Ok(outer),
+                None => Err("it does not close the last tag that was opened".into()),
+            },
+            None => styled(&style, name, &unescape(value.trim_matches('"'))),
+        };
+        match outcome {
+            Ok(inner) if inner.icon.is_some() => add(&ICON.to_string(), &inner),
+            Ok(inner) if name.starts_with('/') => style = inner,
+            Ok(inner) => open.push((name, std::mem::replace(&mut style, inner))),
+            Err(cause) => {
+                report(format!("the tag <{tag}> is shown as text: {cause}"));
+                add(&format!("<{tag}>"), &style);
+            }
+        }
+        add(&unescape(rest), &style);
+    }
+    (text, spans)
+}
+
+fn styled(outer: &Span, tag: &str, value: &str) -> Result<Span, String> {
+    let number = |most: f32| {
+        let number = value.parse().ok().filter(|number| (1.0..=most).contains(number));
+        number.ok_or(format!("it needs a number from 1 to {most}"))
+    };
+    let mut inner = outer.clone();
+    match tag.to_ascii_lowercase().as_str() {
+        "b" => inner.weight = Some(800),
+        "i" => inner.is_italic = true,
+        "color" => inner.color = Some(value.parse().map_err(|fault: crate::ColorError| fault.to_string())?),
+        "weight" => inner.weight = Some(number(1000.0)? as u16),
+        "size" => inner.size = Some(number(10_000.0)?),
+        "icon" => inner.icon = Some(value.into()),
+        _ => return Err("the tags are b, i, color, weight, size and icon; write &lt; for a plain <".into()),
+    }
+    Ok(inner)
+}

@@ -1,0 +1,72 @@
+use std::sync::Arc;
+
+use super::Span;
+use crate::tree::{Slot, Tree};
+use crate::{Overflow, UINode, UITextStyle};
+
+/// What else decides a styled label's glyphs. Floats are kept as their bits, and lengths are in ems.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Typography {
+    spacing: u32,
+    pub(super) is_italic: bool,
+    pub(super) has_ellipsis: bool,
+    /// Spans that differ only in colour are one, so that kerning and joining go on across them.
+    pub(super) stretches: Vec<Stretch>,
+}
+
+/// A stretch of rich text in one face and size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Stretch {
+    pub end: u32,
+    pub weight: u16,
+    scale: u32,
+    pub is_italic: bool,
+    pub is_icon: bool,
+}
+
+impl Stretch {
+    pub fn scale(&self) -> f32 {
+        f32::from_bits(self.scale)
+    }
+}
+
+impl Typography {
+    pub fn of(tree: &Tree, slot: Slot, node: &UINode) -> Option<Arc<Self>> {
+        let mut typography = Self::default();
+        if let Some(style) = tree.get::<UITextStyle>(slot) {
+            typography.spacing = in_ems(style.letter_spacing, node).to_bits();
+            typography.is_italic = style.italic;
+            typography.has_ellipsis = style.overflow == Overflow::Ellipsis;
+        }
+        typography.has_ellipsis |= tree.links[slot].has.contains(crate::model::Has::DROPDOWN);
+        for span in tree.costume(slot).and_then(|costume| costume.spans.as_deref()).unwrap_or_default() {
+            let stretch = typography.stretch(span, node);
+            typography.stretches.pop_if(|last| !last.is_icon && Stretch { end: span.end, ..*last } == stretch);
+            typography.stretches.push(stretch);
+        }
+        (typography != Self::default()).then(|| Arc::new(typography))
+    }
+
+    fn stretch(&self, span: &Span, node: &UINode) -> Stretch {
+        Stretch {
+            end: span.end,
+            weight: span.weight.unwrap_or(node.font_weight as u16),
+            scale: span.size.map_or(1.0, |size| in_ems(size, node)).to_bits(),
+            is_italic: span.is_italic || self.is_italic,
+            is_icon: span.icon.is_some(),
+        }
+    }
+
+    pub(super) fn spacing(&self) -> f32 {
+        f32::from_bits(self.spacing)
+    }
+
+    /// The one that holds the byte at `offset`, and those after it.
+    pub(super) fn stretches_from(&self, offset: u32) -> &[Stretch] {
+        &self.stretches[self.stretches.partition_point(|stretch| stretch.end <= offset)..]
+    }
+}
+
+fn in_ems(length: f32, node: &UINode) -> f32 {
+    (length / node.font_size.max(0.01)).clamp(-1000.0, 1000.0) + 0.0
+}

@@ -1,0 +1,91 @@
+//! The extra components, and what having them makes an element.
+
+use super::{Slot, Traits, Tree, replace};
+use crate::model::{Change, Has, for_each_extra};
+use crate::problem::Problems;
+use crate::{Extra, Kind, PartRole, UIPart, UITextStyle};
+
+impl Tree {
+    #[inline]
+    pub fn get<T: Extra>(&self, slot: Slot) -> Option<&T> {
+        self.links[slot].has.contains(T::BIT).then(|| &T::table(&self.extras)[&slot])
+    }
+
+    pub fn set<T: Extra>(&mut self, slot: Slot, component: Option<&T>, problems: &mut Problems) {
+        let new = self.repaired(slot, component, problems);
+        let edit = match (self.get::<T>(slot), &new) {
+            (old, new) if old == new.as_ref() => return,
+            (Some(old), Some(new)) => Some(old.changes(new)),
+            _ => None,
+        };
+        let change = edit.unwrap_or(Change::all() - Change::ORDER);
+        if edit.is_none() {
+            self.touch_owners(slot);
+        }
+        self.links[slot].has.set(T::BIT, new.is_some());
+        replace(T::table_mut(&mut self.extras), slot, new);
+
+        if edit.is_none() {
+            self.set_node(slot, self.authored(slot).cloned(), problems);
+        } else if change.intersects(Change::WIDGET | Change::STRUCTURE | Change::LAYOUT) {
+            self.dress_again(slot);
+        }
+        if change.contains(Change::STRUCTURE) {
+            self.touch_owners(slot);
+            self.refresh_subtree(slot);
+        }
+        if change.intersects(Change::WIDGET) {
+            self.stale_widgets.mark(slot, change & (Change::WIDGET | Change::STRUCTURE));
+        }
+        self.dirty.mark(slot, change - Change::WIDGET - Change::STRUCTURE);
+        self.reach_revision += u64::from(T::BIT == Has::NAVIGATION);
+        self.mark_unspoken(slot, Change::TEXT);
+    }
+
+    /// For an entity that is going.
+    #[inline]
+    pub(super) fn forget_extras(&mut self, slot: Slot) {
+        if !self.links[slot].is_plain() {
+            for_each_extra!(T => {
+                if self.links[slot].has.contains(T::BIT) {
+                    T::table_mut(&mut self.extras).remove(&slot);
+                }
+            });
+            self.costumes.remove(&slot);
+            self.drives.remove(&slot);
+        }
+        if !self.templates.is_empty() {
+            self.templates.remove(&slot);
+        }
+    }
+
+    pub fn is_button(&self, slot: Slot) -> bool {
+        self.nodes[slot].as_ref().is_some_and(|node| node.kind == Kind::Button)
+    }
+
+    /// Whether the player works it as a whole.
+    #[inline]
+    pub fn is_control(&self, slot: Slot) -> bool {
+        self.is_button(slot) || self.links[slot].has.intersects(Has::INPUT | Has::DRAGGABLE | Has::DROP_TARGET)
+    }
+
+    pub fn is_disabled(&self, slot: Slot) -> bool {
+        self.links[slot].is(Traits::DISABLED)
+    }
+
+    /// Whether the player can select its text.
+    pub fn is_selectable(&self, slot: Slot) -> bool {
+        self.links[slot].has.contains(Has::TEXT_FIELD) || self.get::<UITextStyle>(slot).is_some_and(|it| it.selectable)
+    }
+
+    /// The axis that it runs along, if it is a scrollbar's thumb.
+    pub fn scrollbar_axis(&self, slot: Slot) -> Option<usize> {
+        let role = self.get::<UIPart>(slot)?.role;
+        [PartRole::HorizontalScrollbar, PartRole::Scrollbar].iter().position(|bar| *bar == role)
+    }
+
+    /// Whether it is a default part or a popup, which the game need not know of.
+    pub fn is_internal(&self, slot: Slot) -> bool {
+        self.links[slot].is(Traits::GENERATED) && self.names[slot].is_empty()
+    }
+}

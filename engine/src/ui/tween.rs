@@ -1,0 +1,121 @@
+//! Numbers by their [`Prop`]s, and moving them with no clip.
+
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Target, Ui};
+use crate::model::{Component, for_each_extra};
+use crate::tree::Slot;
+use crate::{Ease, Prop};
+
+struct Tween {
+    prop: Prop,
+    from: f32,
+    to: f32,
+    start: Duration,
+    duration: Duration,
+    ease: Ease,
+}
+
+#[derive(Default)]
+pub(super) struct Tweens(FxHashMap<Slot, SmallVec<[Tween; 1]>>);
+
+impl Tweens {
+    pub fn is_moving(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    #[inline]
+    pub fn forget(&mut self, slot: Slot) {
+        if self.is_moving() {
+            self.0.remove(&slot);
+        }
+    }
+}
+
+impl Ui {
+    /// Moves a number of `target` from where it is to `to`, in place of any tween that it already has. Returns whether there
+    /// was such an element.
+    ///
+    /// ```
+    /// # use {hudlight_engine::*, std::time::Duration};
+    /// # let mut ui = Ui::new();
+    /// ui.tween("Toast", Prop::Y, 40.0, Duration::from_millis(300), Ease::BACK_OUT);
+    /// ui.tween("Toast", "UIGroup.opacity".parse().unwrap(), 1.0, Duration::from_millis(300), Ease::OUT);
+    /// ```
+    pub fn tween<'a>(
+        &mut self,
+        target: impl Into<Target<'a>>,
+        prop: Prop,
+        to: f32,
+        duration: Duration,
+        ease: Ease,
+    ) -> bool {
+        let found = self.for_each(target.into(), |ui, slot| {
+            let Some(from) = ui.read_prop(slot, prop) else { return false };
+            let tweens = ui.tweens.0.entry(slot).or_default();
+            tweens.retain(|old| old.prop != prop);
+            tweens.push(Tween { prop, from, to, start: ui.clock, duration, ease });
+            true
+        });
+        if duration.is_zero() {
+            self.run_tweens();
+        }
+        found
+    }
+
+    pub(super) fn run_tweens(&mut self) {
+        let (mut tweens, clock) = (std::mem::take(&mut self.tweens), self.clock);
+        tweens.0.retain(|&slot, tweens| {
+            let is_over = |tween: &Tween| clock - tween.start >= tween.duration;
+            let value = |tween: &Tween| match is_over(tween) {
+                true => tween.to,
+                false => {
+                    tween.from
+                        + (tween.to - tween.from)
+                            * tween.ease.at((clock - tween.start).div_duration_f32(tween.duration))
+                }
+            };
+            self.write_props(slot, tweens.iter().map(|tween| (tween.prop, value(tween))));
+            tweens.retain(|tween| !is_over(tween));
+            !tweens.is_empty()
+        });
+        self.tweens = tweens;
+    }
+
+    fn read_prop(&self, slot: Slot, prop: Prop) -> Option<f32> {
+        for_each_extra!(T => {
+            if prop.component == T::NAME {
+                return Some(prop.read(self.tree.get(slot).unwrap_or(&T::default())));
+            }
+        });
+        self.tree.undressed(slot).map(|node| prop.read(node))
+    }
+
+    /// A component that the element lacks is added.
+    #[inline]
+    pub(super) fn write_props(&mut self, slot: Slot, values: impl Iterator<Item = (Prop, f32)>) {
+        let (mut values, mut of_extras) = (values.peekable(), SmallVec::<[_; 2]>::new());
+        of_extras.extend(std::iter::from_fn(|| values.next_if(|(prop, _)| !prop.is_of_node)));
+        if values.peek().is_some() {
+            self.edit_slot(slot, |node| {
+                values.for_each(
+                    |(prop, value)| {
+                        if prop.is_of_node { prop.write(node, value) } else { of_extras.push((prop, value)) }
+                    },
+                );
+            });
+        }
+        of_extras.into_iter().for_each(|(prop, value)| self.write_extra(slot, prop, value));
+    }
+
+    fn write_extra(&mut self, slot: Slot, prop: Prop, value: f32) {
+        for_each_extra!(T => {
+            if prop.component == T::NAME {
+                return self.change(slot, |component: &mut T| prop.write(component, value));
+            }
+        });
+    }
+}

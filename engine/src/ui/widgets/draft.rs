@@ -1,0 +1,110 @@
+//! Text that is being edited: its selection and its history. It knows nothing of layout. Offsets are in bytes.
+
+use std::ops::Range;
+
+use smol_str::SmolStr;
+use unicode_segmentation::{GraphemeCursor, UnicodeSegmentation};
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Selected {
+    pub text: SmolStr,
+    /// The end of the selection that stays put.
+    pub anchor: usize,
+    pub caret: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stroke {
+    Typing,
+    Deleting,
+    /// It is always undone by itself.
+    Other,
+}
+
+#[derive(Default)]
+pub struct Draft {
+    pub now: Selected,
+    undone: Vec<Selected>,
+    earlier: Vec<Selected>,
+    /// The last edit, while the next may join it.
+    last: Option<Stroke>,
+}
+
+impl Selected {
+    pub fn range(&self) -> Range<usize> {
+        self.anchor.min(self.caret)..self.anchor.max(self.caret)
+    }
+
+    /// The next boundary between characters, as the player sees them.
+    pub fn next_letter(&self, from: usize, is_forward: bool) -> usize {
+        let mut cursor = GraphemeCursor::new(from, self.text.len(), true);
+        let next = if is_forward { cursor.next_boundary(&self.text, 0) } else { cursor.prev_boundary(&self.text, 0) };
+        next.ok().flatten().unwrap_or(from)
+    }
+
+    /// The end of the next word, or the start of the last.
+    pub fn next_word(&self, from: usize, is_forward: bool) -> usize {
+        let mut words = self.text.unicode_word_indices().map(|(start, word)| start..start + word.len());
+        match is_forward {
+            true => words.find(|word| word.end > from).map_or(self.text.len(), |word| word.end),
+            false => words.rfind(|word| word.start < from).map_or(0, |word| word.start),
+        }
+    }
+
+    /// The word, or the spaces, around `offset`.
+    pub fn word_at(&self, offset: usize) -> Range<usize> {
+        let pieces = self.text.split_word_bound_indices().map(|(start, piece)| start..start + piece.len());
+        pieces.take_while(|piece| piece.start <= offset).last().unwrap_or_default()
+    }
+
+    pub fn paragraph_at(&self, offset: usize) -> Range<usize> {
+        let start = self.text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
+        start..self.text[offset..].find('\n').map_or(self.text.len(), |newline| offset + newline)
+    }
+}
+
+impl Draft {
+    const MOST_STEPS: usize = 200;
+
+    /// With the caret at its end.
+    pub fn new(text: SmolStr) -> Self {
+        Self { now: Selected { anchor: text.len(), caret: text.len(), text }, ..Self::default() }
+    }
+
+    pub fn select(&mut self, anchor: usize, caret: usize) {
+        let [anchor, caret] = [anchor, caret].map(|offset| self.now.text.floor_char_boundary(offset));
+        (self.now.anchor, self.now.caret, self.last) = (anchor, caret, None);
+    }
+
+    /// Puts as much of `text` in place of `range` as keeps the whole within `most` characters.
+    pub(super) fn replace(&mut self, range: Range<usize>, text: &str, most: usize, stroke: Stroke) {
+        let (before, after) = (&self.now.text[..range.start], &self.now.text[range.end..]);
+        let mut text = text;
+        // Counting characters is slow, and there are never more of them than bytes.
+        if before.len() + text.len() + after.len() > most {
+            let room = most.saturating_sub(before.graphemes(true).count() + after.graphemes(true).count());
+            text = &text[..text.grapheme_indices(true).nth(room).map_or(text.len(), |(end, _)| end)];
+        }
+        if range.is_empty() && text.is_empty() {
+            return;
+        }
+        let caret = before.len() + text.len();
+        let starts_word =
+            stroke == Stroke::Typing && before.ends_with(char::is_whitespace) && !text.starts_with(char::is_whitespace);
+        let new = Selected { text: [before, text, after].into_iter().collect(), anchor: caret, caret };
+        let old = std::mem::replace(&mut self.now, new);
+        if self.last.replace(stroke) != Some(stroke) || stroke == Stroke::Other || starts_word {
+            self.earlier.drain(..usize::from(self.earlier.len() == Self::MOST_STEPS));
+            self.earlier.push(old);
+        }
+        self.undone.clear();
+    }
+
+    /// Undoes a step, or with `is_forward` does it again.
+    pub(super) fn travel(&mut self, is_forward: bool) {
+        let (from, to) =
+            if is_forward { (&mut self.undone, &mut self.earlier) } else { (&mut self.earlier, &mut self.undone) };
+        to.extend(from.pop().map(|step| std::mem::replace(&mut self.now, step)));
+        self.last = None;
+    }
+}

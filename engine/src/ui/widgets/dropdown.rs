@@ -1,0 +1,196 @@
+//! Dropdowns. The list is a virtual one that floats beside its owner, which keeps focus while it is open.
+
+use smol_str::SmolStr;
+
+use crate::model::Change;
+use crate::tree::{Drive, FIELD_EDGE, FIELD_FILL, MAX_DEPTH, Slot, Traits};
+use crate::{
+    Color, Element, Kind, Navigation, Overflow, StateLook, TextAlign, UIBoxStyle, UIDropdown, UIList, UINavigation,
+    UINode, UIScroll, UIStates, UITextStyle, Ui,
+};
+
+/// Above anything in a scene.
+pub(super) const POPUP_Z: f32 = 1e7;
+const MOST_OPTIONS_IN_SIGHT: u32 = 8;
+
+pub struct Open {
+    pub owner: Slot,
+    pub list: Slot,
+    /// The option that activating would choose.
+    pub highlighted: u32,
+    /// Whether the list has yet to be scrolled to that.
+    must_scroll: bool,
+}
+
+/// Puts `text` in the first label of a copy of a template, or else in its root.
+pub(super) fn fill_label(root: &mut Element, text: &SmolStr) {
+    let mut is_done = false;
+    for child in &mut root.children {
+        child.for_each_mut(&mut |element| {
+            let node = element.components.node.as_mut();
+            if let Some(node) =
+                node.filter(|node| !is_done && node.kind == Kind::Text && element.components.container.is_none())
+            {
+                (node.text, is_done) = (text.clone(), true);
+            }
+        });
+    }
+    if let Some(node) = root.components.node.as_mut().filter(|_| !is_done) {
+        node.text = text.clone();
+    }
+}
+
+/// The default box of a list or a tooltip.
+pub(super) fn popup(node: UINode) -> Element {
+    let node = node.bg(FIELD_FILL).opacity(1.0).shadow(4.0).shadow_blur(8.0).shadow_opacity(0.4);
+    Element::new("", node).with(UIBoxStyle::default().border_width(1.0).border_color(FIELD_EDGE))
+}
+
+impl Ui {
+    /// An option's message is the attribute that it names.
+    pub(in crate::ui) fn option_text(&self, dropdown: Slot, index: u32) -> Option<SmolStr> {
+        let option = self.tree.get::<UIDropdown>(dropdown)?.options.get(index as usize)?;
+        Some(self.translated(dropdown, option, option))
+    }
+
+    /// Which option of the open list `slot` is.
+    pub(in crate::ui) fn option_number(&self, slot: Slot) -> Option<u32> {
+        self.widgets.open.as_ref().filter(|open| self.tree.links[slot].parent == open.list)?;
+        self.widgets.row_numbers.get(&slot).copied()
+    }
+
+    /// Adds a popup that belongs to `owner`, and is scaled as it is.
+    pub(super) fn float(&mut self, owner: Slot, mut element: Element) -> Option<Slot> {
+        let node = element.components.node.as_mut()?;
+        (node.z, node.visible) = (POPUP_Z, true);
+        let has_room = self.tree.links[owner].depth + 8 < MAX_DEPTH;
+        let element = element.with(UINavigation::default().focusable(false));
+        has_room.then(|| self.spawn_under(owner, None, Traits::MADE | Traits::FLOATS, element).1)
+    }
+
+    pub(in crate::ui) fn open_dropdown(&mut self, owner: Slot) -> Option<()> {
+        self.close_dropdown();
+        let dropdown = self.tree.get::<UIDropdown>(owner).filter(|dropdown| !dropdown.options.is_empty())?.clone();
+        let (count, font_size) = (dropdown.options.len() as u32, self.tree.nodes[owner].as_ref()?.font_size);
+        let skin =
+            self.templates.get(&dropdown.option_template).ok().and_then(|option| option.components.node.as_ref());
+        let row_height = skin.map(|node| node.h).filter(|h| *h > 1.0).unwrap_or((font_size * 1.2 + 14.0).round());
+        let mut element = match dropdown.list_template.is_empty() {
+            true => popup(UINode::panel()),
+            false => self.copy_template(owner, &dropdown.list_template)?,
+        };
+        let list = element.components.list.take().map_or(UIList::default().padding(5.0), |list| *list);
+        let list = UIList { count, row_height, columns: 1, ..list };
+        element.components.node.as_mut()?.h =
+            super::list::height(&list.clone().count(count.min(MOST_OPTIONS_IN_SIGHT))) as f32;
+        element.for_each_mut(&mut |element| element.name = SmolStr::default());
+        element.components.scroll.get_or_insert_with(|| UIScroll::default().into());
+        let list = self.float(owner, element.with(list))?;
+        let highlighted = if dropdown.selected < count { dropdown.selected } else { 0 };
+        self.widgets.open = Some(Open { owner, list, highlighted, must_scroll: true });
+        self.dismiss_tooltip();
+        self.place_list_of_options();
+        self.tree.mark_unspoken(owner, Change::TEXT);
+        Some(())
+    }
+
+    pub(in crate::ui) fn close_dropdown(&mut self) {
+        if let Some(open) = self.widgets.open.take() {
+            self.tree.mark_unspoken(open.owner, Change::TEXT);
+            self.destroy_subtree(open.list);
+        }
+    }
+
+    /// An open list would be out of date.
+    pub(super) fn sync_dropdown(&mut self, slot: Slot) {
+        let Some(&Open { list, .. }) = self.widgets.open.as_ref().filter(|open| open.owner == slot) else { return };
+        match self.tree.get::<UIDropdown>(slot).map(|dropdown| dropdown.options.len() as u32) {
+            Some(count) if self.tree.get::<UIList>(list).is_some_and(|list| list.count == count) => {
+                self.clear_rows(list);
+                self.layout.stale_scrolls.mark(list, Change::PAINT);
+            }
+            _ => self.close_dropdown(),
+        }
+    }
+
+    pub(super) fn option_element(&mut self, index: u32) -> Option<Element> {
+        let owner = self.widgets.open.as_ref()?.owner;
+        let (dropdown, text) = (self.tree.get::<UIDropdown>(owner)?.clone(), self.option_text(owner, index)?);
+        let mut element = if dropdown.option_template.is_empty() {
+            let UINode { font, font_size, font_weight, color, .. } = self.tree.undressed(owner)?.clone();
+            let node = UINode { font, font_size, font_weight, color, ..UINode::panel() }.text_align(TextAlign::Left);
+            let checked = StateLook::default().color(dropdown.accent.mix(Color::WHITE, 0.25));
+            let states = UIStates::default().checked(checked).focused(StateLook::default().opacity(0.14)).duration(0.0);
+            let style = UITextStyle::default().overflow(Overflow::Ellipsis).padding([0.0, 8.0].into());
+            Element::new("", node.bg(Color::WHITE).opacity(0.0).corner_radius(5.0)).with(states).with(style)
+        } else {
+            self.copy_template(owner, &dropdown.option_template)?
+        };
+        element.for_each_mut(&mut |element| element.name = SmolStr::default());
+        element.components.node.as_mut()?.kind = Kind::Button;
+        fill_label(&mut element, &text);
+        Some(element)
+    }
+
+    pub(super) fn place_list_of_options(&mut self) {
+        let Some(&Open { owner, list, highlighted, must_scroll }) = self.widgets.open.as_ref() else { return };
+        let is_covered = self.modal().is_some_and(|modal| !self.tree.links.is_within(owner, modal));
+        if !self.layout.boxes[owner].shown || self.tree.is_disabled(owner) || is_covered {
+            return self.close_dropdown();
+        }
+        self.tree.set_drive(
+            list,
+            Some(Drive::Beside { bounds: self.layout.bounds_in(&self.tree, owner, None), is_tooltip: false }),
+        );
+        if must_scroll && self.layout.boxes.get(list).is_some_and(|placed| placed.shown) {
+            self.show_row(list, highlighted);
+            self.widgets.open = Some(Open { owner, list, highlighted, must_scroll: false });
+        }
+    }
+
+    pub(in crate::ui) fn highlight(&mut self, option: u32, must_scroll: bool) {
+        let Some(open) = &mut self.widgets.open else { return };
+        (open.highlighted, open.must_scroll) = (option, must_scroll);
+        let list = open.list;
+        self.rows(list).collect::<Vec<_>>().into_iter().for_each(|(_, row)| self.touch_looks(row));
+    }
+
+    pub(super) fn choose(&mut self, option: u32) {
+        if let Some(owner) = self.widgets.open.as_ref().map(|open| open.owner) {
+            self.close_dropdown();
+            self.enter_value(owner, option as f32);
+        }
+    }
+
+    pub(super) fn navigate_options(&mut self, navigation: Navigation) -> Option<bool> {
+        let &Open { owner, highlighted, .. } = self.widgets.open.as_ref()?;
+        let last = (self.tree.get::<UIDropdown>(owner)?.options.len() as u32).saturating_sub(1);
+        match navigation {
+            Navigation::Up => self.highlight(highlighted.saturating_sub(1), true),
+            Navigation::Down => self.highlight(last.min(highlighted + 1), true),
+            Navigation::PageUp => self.highlight(highlighted.saturating_sub(MOST_OPTIONS_IN_SIGHT - 1), true),
+            Navigation::PageDown => self.highlight(last.min(highlighted + MOST_OPTIONS_IN_SIGHT - 1), true),
+            Navigation::Start => self.highlight(0, true),
+            Navigation::End => self.highlight(last, true),
+            Navigation::Activate | Navigation::Release => self.choose(highlighted),
+            Navigation::Back => self.close_dropdown(),
+            Navigation::Next | Navigation::Previous => {
+                self.close_dropdown();
+                return None;
+            }
+            _ => {}
+        }
+        Some(true)
+    }
+
+    /// Goes to the next option of the open list that starts with what was typed.
+    pub(in crate::ui) fn type_ahead(&mut self, typed: &str) -> Option<()> {
+        let &Open { owner, highlighted, .. } = self.widgets.open.as_ref()?;
+        let (count, typed) = (self.tree.get::<UIDropdown>(owner)?.options.len() as u32, typed.to_lowercase());
+        let starts_so =
+            |index: &u32| self.option_text(owner, *index).is_some_and(|text| text.to_lowercase().starts_with(&typed));
+        let found = (1..=count).map(|step| (highlighted + step) % count).find(starts_so);
+        found.inspect(|option| self.highlight(*option, true));
+        Some(())
+    }
+}

@@ -1,0 +1,144 @@
+//! Virtual lists. A row is made as it comes into sight and destroyed as it leaves, so none can show another's state.
+
+use legion::Entity;
+
+use crate::layout::units::truncate;
+use crate::tree::{Drive, MAX_DEPTH, Slot, Traits};
+use crate::{Rect, Target, UIList, UIScroll, Ui, UiEvent, UiEventKind};
+
+/// However small rows are, no more than this many exist in one list.
+const MOST_ROWS: u32 = 10_000;
+
+fn pitch(list: &UIList) -> f64 {
+    f64::from(list.row_height + list.gap).max(1.0)
+}
+
+fn top_of(list: &UIList, row: u32) -> f64 {
+    f64::from(list.padding.top) + f64::from(row / list.columns.max(1)) * pitch(list)
+}
+
+/// With the padding.
+pub(super) fn height(list: &UIList) -> f64 {
+    list.count.checked_sub(1).map_or(0.0, |last| top_of(list, last) + f64::from(list.row_height + list.padding.bottom))
+}
+
+impl Ui {
+    /// Has the [`RowShown`](UiEventKind::RowShown) handler of a list fill in its rows again, as after the data has changed.
+    /// Returns whether there is such a list.
+    pub fn refresh_rows<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
+        self.for_each(target.into(), |ui, list| {
+            let Some(count) = ui.tree.get::<UIList>(list).map(|it| it.count) else { return false };
+            let rows = ui.widgets.rows.get(&list).map(|(_, rows)| rows.clone()).unwrap_or_default();
+            rows.range(..count).for_each(|(number, row)| ui.announce_row(list, *number, *row));
+            true
+        })
+    }
+
+    /// Scrolls a list as little as brings a row into sight. Returns whether there is such a list.
+    pub fn scroll_to_row<'a>(&mut self, target: impl Into<Target<'a>>, row: u32) -> bool {
+        self.lay_out();
+        self.for_each(target.into(), |ui, list| ui.show_row(list, row).is_some())
+    }
+
+    /// The number of the row of a list that `entity` is in, or is.
+    pub fn row_of(&self, entity: Entity) -> Option<u32> {
+        self.row_number(self.tree.by_entity.get(entity)?)
+    }
+
+    pub(in crate::ui) fn row_number(&self, slot: Slot) -> Option<u32> {
+        let mut above =
+            self.tree.links.ancestry(slot).take_while(|above| self.tree.links[*above].is(Traits::GENERATED));
+        above.find_map(|above| self.widgets.row_numbers.get(&above).copied())
+    }
+
+    pub(in crate::ui) fn rows(&self, list: Slot) -> impl Iterator<Item = (u32, Slot)> {
+        self.widgets.rows.get(&list).into_iter().flat_map(|(_, rows)| rows).map(|(number, row)| (*number, *row))
+    }
+
+    pub(super) fn show_row(&mut self, view: Slot, row: u32) -> Option<()> {
+        let list = self.tree.get::<UIList>(view)?;
+        let seen = f64::from(self.layout.boxes.get(view).map_or(0.0, |placed| placed.size.y)) / self.density(view);
+        let (top, bottom) = (
+            top_of(list, row) - f64::from(list.padding.top),
+            top_of(list, row) + f64::from(list.row_height + list.padding.bottom),
+        );
+        self.change(view, |scroll: &mut UIScroll| scroll.y = scroll.y.max(bottom - seen).min(top));
+        Some(())
+    }
+
+    pub(super) fn sync_list(&mut self, view: Slot) {
+        let template = self.tree.get::<UIList>(view).map(|list| &list.template);
+        if self.widgets.rows.get(&view).is_some_and(|(made_from, _)| Some(made_from) != template) {
+            self.clear_rows(view);
+        }
+    }
+
+    pub(super) fn clear_rows(&mut self, view: Slot) {
+        let (_, rows) = self.widgets.rows.remove(&view).unwrap_or_default();
+        rows.into_values().for_each(|row| self.destroy_subtree(row));
+    }
+
+    /// Makes the rows that are in sight and one line more each way, for focus to move to, and places them.
+    pub(super) fn fit_rows(&mut self, view: Slot) {
+        let Some(list) = self.tree.get::<UIList>(view).cloned() else { return };
+        let (size, density, columns) = (self.layout.boxes[view].size, self.density(view), list.columns.max(1));
+        let top = self.offset(view)[1] - f64::from(list.padding.top);
+        let first_of_line = |line: f64| (line as u32).saturating_mul(columns).min(list.count);
+        let first = first_of_line(top / pitch(&list) - 1.0);
+        let end = first_of_line((top + f64::from(size.y) / density) / pitch(&list) + 2.0)
+            .min(first.saturating_add(MOST_ROWS));
+
+        let busy = [self.interaction.focus.current, self.widgets.drag.as_ref().map(|drag| drag.source)];
+        let is_busy = |row| busy.iter().flatten().any(|slot| self.tree.links.is_within(*slot, row));
+        let is_kept = |number, row| (first..end).contains(&number) || (number < list.count && is_busy(row));
+        let gone: Vec<_> = self.rows(view).filter(|&(number, row)| !is_kept(number, row)).collect();
+        gone.into_iter().for_each(|(_, row)| self.destroy_subtree(row));
+
+        // Those that go before the rows that exist are made backwards, so that each is a new first child.
+        let lowest = self.rows(view).next().map_or(first, |(number, _)| number).clamp(first, end);
+        for number in (first..lowest).rev().chain(lowest..end) {
+            let (_, rows) =
+                self.widgets.rows.entry(view).or_insert_with(|| (list.template.clone(), Default::default()));
+            if !rows.contains_key(&number) && self.add_row(view, &list, number).is_none() {
+                break;
+            }
+        }
+
+        let pixels = |length: f32| (f64::from(length) * density) as f32;
+        let (gap, scrolled) = (pixels(list.gap), (self.offset(view)[1] * density).round());
+        let step = ((size.x - pixels(list.padding.sum().x) + gap) / columns as f32).max(gap);
+        for (number, row) in self.rows(view).collect::<Vec<_>>() {
+            let x = pixels(list.padding.left) + step * (number % columns) as f32;
+            let y = (top_of(&list, number) * density - scrolled).clamp(-1e6, 1e6) as f32;
+            let [x, y, w, h] = [x, y, step - gap, pixels(list.row_height)].map(truncate);
+            self.tree.set_drive(row, Some(Drive::Exactly(Rect { x, y, w, h })));
+        }
+    }
+
+    fn add_row(&mut self, view: Slot, list: &UIList, number: u32) -> Option<()> {
+        // A template that lists copies of itself would go on until the hierarchy is full.
+        let lists_above = self.tree.links.ancestry(view).filter(|above| self.widgets.rows.contains_key(above)).count();
+        if self.tree.links[view].depth >= MAX_DEPTH || lists_above > 3 {
+            self.problems.error(Some(&self.tree.names[view]), "it is nested too deep to have rows".into());
+            return None;
+        }
+        let is_of_options = self.widgets.open.as_ref().is_some_and(|open| open.list == view);
+        let element =
+            if is_of_options { self.option_element(number) } else { self.copy_template(view, &list.template) }?;
+        let (_, rows) = self.widgets.rows.get(&view)?;
+        let next = match rows.range(..number).next() {
+            Some(_) => rows.range(number..).next().map(|(_, row)| *row),
+            None => self.tree.links[view].first_child.filter(|_| !rows.is_empty()),
+        };
+        let (_, row) = self.spawn_under(view, next, Traits::MADE, element);
+        self.widgets.rows.get_mut(&view)?.1.insert(number, row);
+        self.widgets.row_numbers.insert(row, number);
+        self.announce_row(view, number, row);
+        Some(())
+    }
+
+    fn announce_row(&mut self, list: Slot, number: u32, row: Slot) {
+        let event = self.event(UiEventKind::RowShown, list, None);
+        self.emit(list, UiEvent { row: Some(number), source: self.tree.entities[row], ..event });
+    }
+}

@@ -1,0 +1,101 @@
+//! The part of `api.ui` that is for widgets, templates, tweens and translations.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use hudlight_engine::{Args, Ease, Element, Prop, Ui, UiEventKind, WidgetValue};
+use rquickjs::function::Opt;
+use rquickjs::{Ctx, Function, Object, Result};
+use serde::de::DeserializeOwned;
+
+use super::ui::{act, add, listen};
+use super::{functions, getters};
+use crate::Shared;
+use crate::convert::{Json, Text, Who, throw};
+
+pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()> {
+    functions!(api, shared, {
+        "find" => move |name: Text, within: Opt<Who>| {
+            let found = match within.0 {
+                Some(within) => act(&shared, &within, |ui, within| ui.find_in(within, &name.0)),
+                None => shared.ui.borrow().find(&name.0),
+            };
+            Json(found.map(Ui::number).into())
+        },
+        "add" => move |ctx: Ctx<'js>, who: Who, component: Text, fields: Opt<Option<Json>>| {
+            let fields = fields.0.flatten().map_or(serde_json::json!({}), |fields| fields.0);
+            act(&shared, &who, |ui, target| ui.set_component(target, &component.0, Some(&fields))).map_err(|fault| throw(&ctx, fault))
+        },
+        "remove" => move |ctx: Ctx<'js>, who: Who, component: Text| {
+            act(&shared, &who, |ui, target| ui.set_component(target, &component.0, None)).map_err(|fault| throw(&ctx, fault))
+        },
+        "instantiate" => move |ctx: Ctx<'js>, template: Text, name: Text, overrides: Opt<Option<Json>>, parent: Opt<Option<Who>>| {
+            let element = Element { overrides: optional(&ctx, overrides)?, ..Element::instance(name.0, template.0) };
+            add(&ctx, &shared, element, parent.0.flatten())
+        },
+        "setParent" => move |ctx: Ctx<'js>, child: f64, parent: Option<f64>| {
+            let mut ui = shared.ui.borrow_mut();
+            let entity = |number: f64| ui.numbered(number as u64).ok_or_else(|| throw(&ctx, format_args!("there is no entity {number}")));
+            let (child, parent) = (entity(child)?, parent.map(entity).transpose()?);
+            ui.set_parent(child, parent).map_err(|fault| throw(&ctx, fault))
+        },
+
+        "value" => move |who: Who| act(&shared, &who, |ui, target| ui.value(target)).map(value),
+        "setValue" => move |ctx: Ctx<'js>, who: Who, value: Json| {
+            let value: WidgetValue = parsed(&ctx, value)?;
+            act(&shared, &who, |ui, target| ui.set_value(target, value)).map_err(|fault| throw(&ctx, fault))
+        },
+        "state" => move |who: Who| Json(serde_json::json!(act(&shared, &who, |ui, target| ui.state(target)))),
+        "on" => move |ctx: Ctx<'js>, name: Text, kind: Json, handler: Function<'js>| on(&shared, name, parsed(&ctx, kind)?, handler),
+        "onChange" => move |name: Text, handler: Function<'js>| on(&shared, name, UiEventKind::Changed, handler),
+        "onRow" => move |name: Text, handler: Function<'js>| on(&shared, name, UiEventKind::RowShown, handler),
+        "refreshRows" => move |who: Who| act(&shared, &who, |ui, target| ui.refresh_rows(target)),
+        "scrollTo" => move |who: Who| act(&shared, &who, |ui, target| ui.scroll_to(target)),
+        "scrollToRow" => move |who: Who, row: f64| act(&shared, &who, |ui, target| ui.scroll_to_row(target, row as u32)),
+
+        "tween" => move |ctx: Ctx<'js>, who: Who, goals: Object<'js>, seconds: f64, ease: Opt<Option<Json>>| {
+            let duration = Duration::try_from_secs_f64(seconds).map_err(|fault| throw(&ctx, fault))?;
+            let ease = ease.0.flatten().map_or(Ok(Ease::OUT), |ease| parsed(&ctx, ease))?;
+            let goal = |(prop, to): (String, Json)| Ok((prop.parse().map_err(|fault| throw(&ctx, fault))?, parsed(&ctx, to)?));
+            let goals = goals.props().map(|pair| goal(pair?)).collect::<Result<Vec<(Prop, f32)>>>()?;
+            let tween = |found, (prop, to)| found | act(&shared, &who, |ui, target| ui.tween(target, prop, to, duration, ease));
+            Result::Ok(goals.into_iter().fold(false, tween))
+        },
+
+        "setRichText" => move |ctx: Ctx<'js>, who: Who, markup: Text, args: Opt<Option<Json>>| {
+            optional(&ctx, args).map(|args| act(&shared, &who, |ui, target| ui.set_rich_text(target, markup.0, args)))
+        },
+        "localize" => move |ctx: Ctx<'js>, who: Who, key: Text, args: Opt<Option<Json>>| {
+            optional(&ctx, args).map(|args| act(&shared, &who, |ui, target| ui.localize(target, key.0, args)))
+        },
+        "translate" => move |ctx: Ctx<'js>, key: Text, args: Opt<Option<Json>>| {
+            optional(&ctx, args).map(|args: Args| shared.ui.borrow().translate(&key.0, &args))
+        },
+        "setLocale" => move |locale: Text| shared.ui.borrow_mut().set_locale(&locale.0),
+    });
+    getters!(api, shared, {
+        "locale" => move || shared.ui.borrow().locale().to_owned(),
+        "isTyping" => move || shared.ui.borrow_mut().text_input().is_some(),
+    });
+    Ok(())
+}
+
+fn on(shared: &Shared, name: Text, kind: UiEventKind, handler: Function) -> Result<()> {
+    listen(shared, handler, |ui, ticket| ui.on(name.0, kind, move |_, event| ticket.call(event)))
+}
+
+/// By way of its digits, so that 0.1 does not widen to 0.10000000149.
+pub(super) fn value(value: WidgetValue) -> Json {
+    Json(match value {
+        WidgetValue::Number(number) => number.to_string().parse::<f64>().ok().into(),
+        other => serde_json::json!(other),
+    })
+}
+
+fn parsed<T: DeserializeOwned>(ctx: &Ctx, Json(value): Json) -> Result<T> {
+    serde_json::from_value(value).map_err(|fault| throw(ctx, fault))
+}
+
+fn optional<T: DeserializeOwned + Default>(ctx: &Ctx, value: Opt<Option<Json>>) -> Result<T> {
+    value.0.flatten().map_or(Ok(T::default()), |value| parsed(ctx, value))
+}
