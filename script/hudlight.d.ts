@@ -79,6 +79,8 @@ interface UiApi {
   tween(target: Target, goals: Record<string, number>, seconds: number, ease?: Ease): boolean;
   /** The first entity with this name, or the first in `within`, which tells a template's copies apart. */
   find(name: string, within?: Target): Entity | null;
+  /** Every entity with this name, in scene order. */
+  findAll(name: string): Entity[];
 
   /** Adds an element that follows its parent, with an editor's defaults for its kind: opaque, and with no text. */
   spawn(name: string, fields: Partial<UINode>, parent?: Target): Entity;

@@ -6,6 +6,9 @@ pub static DEFAULT_FONT: &[u8] = include_bytes!("../fonts/Inter.ttf");
 /// The demo's scene file.
 pub static DEMO_SCENE: &str = include_str!("../demo/scene.json");
 
+/// The scene file of a gallery of every widget, container and style. It shares the demo's files.
+pub static GALLERY_SCENE: &str = include_str!("../demo/gallery.json");
+
 /// The files of a new project, by name.
 pub static STARTER: &[(&str, &str)] = &[
     ("scene.json", include_str!("../starter/scene.json")),
@@ -24,21 +27,37 @@ pub fn demo_file(src: &str) -> Option<&'static [u8]> {
         };
     }
     embedded! {
+        "chat.ts",
+        "chest.ts",
         "fonts/Fredoka-Variable.woff2",
         "fonts/NotoSansArabic-SemiBold.ttf",
         "fonts/NotoSansJP-SemiBold.ttf",
+        "gallery.ts",
         "game.ts",
         "icons/bag.svg",
         "icons/bolt.svg",
+        "icons/chat.svg",
+        "icons/chest.svg",
         "icons/close.svg",
         "icons/drop.svg",
         "icons/flame.svg",
+        "icons/gear.svg",
         "icons/gem.svg",
+        "icons/key.svg",
+        "icons/leaf.svg",
         "icons/magnet.svg",
+        "icons/moon.svg",
         "icons/pause.svg",
         "icons/star.svg",
-        "languages.ts",
+        "kit.json",
+        "settings.ts",
         "skins/button.png",
         "skins/card.png",
+        "state.ts",
+        "words/ar.ftl",
+        "words/en.ftl",
+        "words/es.ftl",
+        "words/ja.ftl",
+        "words/ru.ftl",
     }
 }

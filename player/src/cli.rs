@@ -45,10 +45,19 @@ pub enum Command {
     },
 }
 
-#[derive(Args)]
-pub struct PlayOptions {
+#[derive(Args, Default)]
+pub struct Source {
     /// A scene file [default: the built-in demo]
     pub scene: Option<PathBuf>,
+    /// Open the built-in gallery of widgets, containers and styles instead
+    #[arg(long, conflicts_with = "scene")]
+    pub gallery: bool,
+}
+
+#[derive(Args)]
+pub struct PlayOptions {
+    #[command(flatten)]
+    pub source: Source,
     /// The window's size in CSS px
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: Vec2,
@@ -100,8 +109,8 @@ pub struct LayoutOptions {
 
 #[derive(Args)]
 pub struct ViewOptions {
-    /// A scene file [default: the built-in demo]
-    pub scene: Option<PathBuf>,
+    #[command(flatten)]
+    pub source: Source,
     /// The view's size in CSS px
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: Vec2,
@@ -130,9 +139,9 @@ pub struct ViewOptions {
 
 impl ViewOptions {
     /// What `play` would start with.
-    pub fn of(&PlayOptions { size, device, ui_size, .. }: &PlayOptions) -> Self {
+    pub fn of(&PlayOptions { ref source, size, device, ui_size, .. }: &PlayOptions) -> Self {
         Self {
-            scene: None,
+            source: Source { scene: None, ..*source },
             size,
             dpr: 1.0,
             safe_area: [0.0; 4],

@@ -1,7 +1,7 @@
 //! What the player runs: a UI, its scripts, and the island behind them.
 
 use std::cell::RefCell;
-use std::path::Path;
+
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use hudlight_engine::{Input, Problem, Scene, SceneError, Ui, View};
 use hudlight_script::Scripts;
 
 use crate::Error;
-use crate::cli::ViewOptions;
+use crate::cli::{Source, ViewOptions};
 use crate::files::Files;
 use crate::isle::Isle;
 
@@ -21,20 +21,22 @@ pub struct Game {
 }
 
 impl Game {
-    /// With no `scene`, the demo. Its scripts start with the first [`update`](Self::update).
-    pub fn load(scene: Option<&Path>, files: Files) -> Result<Self, SceneError> {
+    /// Its scripts start with the first [`update`](Self::update).
+    pub fn new(scene: Scene, files: Files) -> Self {
         let (mut ui, mut scripts) = (Ui::new(), Scripts::new(files.clone()));
-        ui.load_with(scene.map_or_else(|| Scene::from_json(hudlight_assets::DEMO_SCENE), Scene::load)?, &files);
-        Ok(Self { ui, isle: Isle::hosting(&mut scripts), scripts, files })
+        ui.load_with(scene, &files);
+        Self { ui, isle: Isle::hosting(&mut scripts), scripts, files }
     }
 
-    pub fn open(scene: Option<&Path>) -> Result<Self, SceneError> {
-        Self::load(scene, Files::of_scene(scene))
+    pub fn open(source: &Source) -> Result<Self, SceneError> {
+        let built_in = if source.gallery { hudlight_assets::GALLERY_SCENE } else { hudlight_assets::DEMO_SCENE };
+        let scene = source.scene.as_ref().map_or_else(|| Scene::from_json(built_in), Scene::load)?;
+        Ok(Self::new(scene, Files::of_scene(source.scene.as_deref())))
     }
 
     /// Loads, and plays out the input and time that a command asks for. `first_frame` sees the UI before any of that.
     pub fn staged(options: &ViewOptions, view: View, first_frame: impl FnOnce(&mut Ui)) -> Result<Self, Error> {
-        let mut game = Self::open(options.scene.as_deref())?;
+        let mut game = Self::open(&options.source)?;
         game.ui.set_view(view);
         game.ui.set_ui_size(options.ui_size);
         game.step(Duration::ZERO);

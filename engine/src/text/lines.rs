@@ -49,8 +49,11 @@ impl Line {
                 kept = (index + 1, pen);
             }
         }
-        (self.glyphs.end, self.next, self.width) = (kept.0, kept.0, widen((kept.1 + ellipsis) * size));
-        (self.is_wrapped, self.has_ellipsis, self.start.x) = (false, true, 0.0);
+        // It is aligned as it would have been with all that fits.
+        let inked = widen((kept.1 + ellipsis) * size);
+        (self.glyphs.end, self.next, self.width) = (kept.0, kept.0, self.width.min(limit).max(inked));
+        (self.is_wrapped, self.has_ellipsis) = (false, true);
+        self.start.x = if self.right_to_left { self.width - inked } else { 0.0 };
     }
 }
 

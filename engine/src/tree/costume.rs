@@ -62,7 +62,9 @@ pub(crate) const FIELD_EDGE: Color = Color::hex(0x5a6380);
 static FIELD_BOX: LazyLock<UIBoxStyle> =
     LazyLock::new(|| UIBoxStyle::default().border_width(1.5).border_color(FIELD_EDGE));
 static FIELD_STATES: LazyLock<UIStates> = LazyLock::new(|| {
-    UIStates::default().hovered(StateLook::default().bg(Color::hex(0x232939)).border_color(Color::hex(0x8a94b4)))
+    UIStates::default()
+        .hovered(StateLook::default().bg(Color::hex(0x262c3d)))
+        .focused(StateLook::default().border_color(ACCENT))
 });
 
 impl Tree {

@@ -136,6 +136,13 @@ impl Ui {
         self.tree.entities[self.first(name.into(), |_| true)?]
     }
 
+    /// Every entity with this name, in scene order.
+    pub fn find_all(&self, name: &str) -> Vec<Entity> {
+        let mut slots = self.slots(name.into());
+        slots.sort_by_cached_key(|slot| self.tree.links.scene_order(*slot));
+        slots.into_iter().filter_map(|slot| self.tree.entities[slot]).collect()
+    }
+
     /// The first entity with this name under `top`, or `top` itself. Copies of a template share names, and this tells them apart.
     pub fn find_in<'a>(&self, top: impl Into<Target<'a>>, name: &str) -> Option<Entity> {
         let top = self.first(top.into(), |_| true)?;

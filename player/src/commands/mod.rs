@@ -18,10 +18,10 @@ use crate::game::Game;
 use crate::{Error, window};
 
 pub fn play(options: &PlayOptions) -> Result<ExitCode, Error> {
-    let game = Game::open(options.scene.as_deref())?;
+    let game = Game::open(&options.source)?;
     match winit::event_loop::EventLoop::with_user_event().build() {
         Ok(event_loop) => window::run(event_loop, game, options).map(|()| ExitCode::SUCCESS),
-        Err(_) if options.scene.is_none() => {
+        Err(_) if options.source.scene.is_none() => {
             let output = "hudlight-demo.png";
             render(&RenderOptions {
                 view: ViewOptions::of(options),
@@ -38,7 +38,7 @@ pub fn play(options: &PlayOptions) -> Result<ExitCode, Error> {
 }
 
 pub fn check(scene: &Path) -> Result<ExitCode, Error> {
-    let Game { ui, scripts, .. } = &mut Game::open(Some(scene))?;
+    let Game { ui, scripts, .. } = &mut Game::open(&crate::cli::Source { scene: Some(scene.into()), gallery: false })?;
     scripts.check(ui);
     let problems = ui.check();
     problems.iter().for_each(|problem| eprintln!("{problem}"));

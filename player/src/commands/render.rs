@@ -29,7 +29,7 @@ fn draw_one(options: &RenderOptions) -> Result<([u32; 2], Vec<u8>), Error> {
     });
     let (mut game, mut frame) = (game?, frame?);
     game.report_problems();
-    let backdrop = if options.view.scene.is_none() { Backdrop::Scene } else { Backdrop::Kept };
+    let backdrop = if options.view.source.scene.is_none() { Backdrop::Scene } else { Backdrop::Kept };
     Ok((view.pixels(), picture(&mut frame, &mut game, options.background.map_or(backdrop, Backdrop::Color))?))
 }
 

@@ -15,7 +15,8 @@ const ZOOM: f32 = 0.4;
 
 pub(super) fn draw(options: &RenderOptions) -> Result<([u32; 2], Vec<u8>), Error> {
     let mut frame = Frame::new(&Gpu::headless()?, Offscreen::FORMAT, options.look);
-    let backdrop = if options.view.scene.is_none() { Backdrop::Scene } else { Backdrop::Color(Color::hex(0x4a5263)) };
+    let backdrop =
+        if options.view.source.scene.is_none() { Backdrop::Scene } else { Backdrop::Color(Color::hex(0x4a5263)) };
     let (mut sheet, mut told) = (Ui::new(), Vec::new());
     let (mut corner, mut extent) = (Vec2::splat(GAP), Vec2::ZERO);
     for device in Device::ALL {

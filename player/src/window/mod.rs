@@ -41,7 +41,8 @@ pub fn run(event_loop: EventLoop<Wake>, mut game: Game, options: &PlayOptions) -
         hudlight_winit::watch_gamepads(move |navigation| proxy.send_event(Wake::Gamepad(navigation)).is_ok());
     }
     let proxy = event_loop.create_proxy();
-    let watch = options.scene.as_ref().map(|_| Watch::new(move |paths| _ = proxy.send_event(Wake::Saved(paths))));
+    let watch =
+        options.source.scene.as_ref().map(|_| Watch::new(move |paths| _ = proxy.send_event(Wake::Saved(paths))));
     game.ui.set_ui_size(options.ui_size);
     let mut player = Player {
         options,
@@ -93,8 +94,12 @@ struct Player<'a> {
 
 impl Player<'_> {
     fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
-        let scene = self.options.scene.as_ref().and_then(|path| path.file_name());
-        let title = format!("{} - Hudlight", scene.map_or("Lantern Isle".into(), |name| name.to_string_lossy()));
+        let scene = self.options.source.scene.as_ref().and_then(|path| path.file_name());
+        let title = format!(
+            "{} - Hudlight",
+            scene.map_or(if self.options.source.gallery { "Gallery" } else { "Lantern Isle" }.into(), |name| name
+                .to_string_lossy())
+        );
         let size = self.options.size.clamp([1.0; 2].into(), [16_384.0; 2].into());
         let attributes = Window::default_attributes()
             .with_title(&title)
@@ -187,7 +192,7 @@ impl Player<'_> {
     }
 
     fn reload_if_due(&mut self) {
-        let (Some(watch), Some(scene)) = (&mut self.watch, &self.options.scene) else { return };
+        let (Some(watch), Some(scene)) = (&mut self.watch, &self.options.source.scene) else { return };
         let outcome = watch.take_due().then(|| reload::reload(&mut self.game, scene, &watch.changed, &self.problems));
         watch.follow(&self.game.files).unwrap_or_else(cannot_watch);
         let Some(outcome) = outcome else { return };

@@ -22,6 +22,7 @@ pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()>
             };
             Json(found.map(Ui::number).into())
         },
+        "findAll" => move |name: Text| shared.ui.borrow().find_all(&name.0).into_iter().map(|it| Ui::number(it) as f64).collect::<Vec<_>>(),
         "add" => move |ctx: Ctx<'js>, who: Who, component: Text, fields: Opt<Option<Json>>| {
             let fields = fields.0.flatten().map_or(serde_json::json!({}), |fields| fields.0);
             act(&shared, &who, |ui, target| ui.set_component(target, &component.0, Some(&fields))).map_err(|fault| throw(&ctx, fault))

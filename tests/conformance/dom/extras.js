@@ -37,8 +37,9 @@ export function plainNode(node, { UIContainer, UIScroll, UIRichText }, { outer, 
 function container(it, scale, mirrors) {
   const [gap, lineGap] = [it.gap, it.lineGap ?? it.gap].map((length) => length * scale);
   const justify = it.justify.startsWith("space") ? it.justify : `safe ${it.justify}`;
-  const css = `box-sizing:border-box;padding:${lengths(it.padding, scale)};direction:${mirrors ? "rtl" : "ltr"};`;
-  if (it.layout === "absolute") return `${css}display:grid;grid-template:minmax(0,1fr)/minmax(0,1fr);justify-content:normal;`;
+  const padding = mirrors && it.padding.length === 4 ? [0, 3, 2, 1].map((side) => it.padding[side]) : it.padding;
+  const css = `box-sizing:border-box;padding:${lengths(padding, scale)};direction:${mirrors ? "rtl" : "ltr"};`;
+  if (it.layout === "absolute") return `${css}display:grid;grid-template:100%/100%;justify-content:normal;`;
   if (it.layout === "grid") {
     const widths = it.columnWidths.length ? it.columnWidths : [1];
     const track = (width) => (width === 0 ? "auto" : width <= 1 ? `${width * 1024}fr` : `${width * scale}px`);
@@ -79,7 +80,7 @@ function item(node, parts, { outer, outerScrolls, scale, mirrored }) {
 function placement(node, parts, context) {
   const { scale, safeArea, outer } = context;
   const { UIContainer, UILayoutItem, RectTransform, SafeArea } = parts;
-  let css = outer ? item(node, parts, context) : UIContainer && node.w <= 0 ? "max-width:100%;min-width:min-content;" : "";
+  let css = outer ? item(node, parts, context) : UIContainer && node.w <= 0 && !UILayoutItem?.maxW ? "max-width:100%;min-width:min-content;" : "";
   if (RectTransform && !outer) {
     const { anchorMin, anchorMax, offsetMin, offsetMax, pivot } = RectTransform;
     const edge = (anchor, offset) => `calc(${anchor * 100}% + ${offset * scale}px)`;
@@ -125,7 +126,8 @@ function fill(node, { UIBoxStyle, UISpriteStyle, UIProgress }, { scale, sprite }
     const { value, direction, startAngle } = UIProgress;
     const side = ["up", "right", "down", "left"].indexOf(direction);
     const from = direction === "clockwise" ? startAngle : startAngle - value * 360;
-    css += side < 0 ? `mask:conic-gradient(from ${from}deg,#000 ${value}turn,#0000 0);`
+    const rim = [0, 1, 2, 3, 4].map((step) => from + value * 90 * step).map((at) => `calc(50% + sin(${at}deg) * 9999px) calc(50% - cos(${at}deg) * 9999px)`);
+    css += side < 0 ? `clip-path:polygon(50% 50%,${rim});`
       : `clip-path:inset(${[0, 1, 2, 3].map((edge) => `${edge === side ? (1 - value) * 100 : 0}%`).join(" ")});`;
   }
   return css;
@@ -136,7 +138,7 @@ function label(node, { UITextStyle: it }, { scale, outer }) {
   if (!it) return css;
   css += `letter-spacing:${it.letterSpacing * scale}px;line-height:${it.lineHeight};font-style:${it.italic ? "italic" : "normal"};`;
   if (it.padding !== null) css += `padding:${lengths(it.padding, scale)};`;
-  if (it.outline > 0) css += `paint-order:stroke;stroke-linejoin:round;-webkit-text-stroke:${2 * it.outline * scale}px ${rgba(it.outlineColor)};`;
+  if (it.outline > 0) css += `paint-order:stroke;-webkit-text-stroke:${2 * it.outline * scale}px ${rgba(it.outlineColor)};`;
   if (it.overflow === "ellipsis") {
     const lines = Math.floor(node.h / (node.fontSize * it.lineHeight));
     css += "max-width:100%;overflow:clip;text-overflow:ellipsis;";

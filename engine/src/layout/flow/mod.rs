@@ -79,12 +79,17 @@ impl Pass<'_> {
         let (room, mut extent) = (task.inner(plan.padding), Vec2::ZERO);
         for &slot in &plan.items {
             let item = self.item_of(slot);
-            let width = self.item_width(slot, &item, room[0], task);
-            let height = room[0].map_or(0.0, |_| self.item_height(slot, &item, room[1], width));
-            let size = Vec2::new(width, height);
             let margins = item
                 .axes
                 .map(|axis| if axis.edge == Align::Center { 0.0 } else { super::units::truncate(axis.offset) });
+            let width = self.item_width(
+                slot,
+                &item,
+                room[0].map(|room| if item.is_auto(0) { room - margins[0] } else { room }),
+                task,
+            );
+            let height = room[0].map_or(0.0, |_| self.item_height(slot, &item, room[1], width));
+            let size = Vec2::new(width, height);
             extent = extent.max(size + Vec2::from(margins));
             if let [Some(across), Some(down)] = room {
                 let corner = Vec2::new(item.axes[0].start(across, width), item.axes[1].start(down, height));
