@@ -22,12 +22,19 @@ TARGETS = {
     (640, "idle"): 5, (640, "counters"): 3, (640, "move"): 3, (640, "resize"): 2, (640, "churn"): 3,
     (6400, "idle"): 30, (6400, "counters"): 6, (6400, "move"): 8, (6400, "resize"): 4, (6400, "churn"): 6,
     (64000, "idle"): 200, (64000, "counters"): 6,
+    (6400, "grid"): 2, (6400, "scroll"): 2, (100_000, "list"): 2,
 }
+# The peers that can do the workloads that need layout.
+LAYOUT_PEERS = {"grid": ["egui", "bevy_ui"], "scroll": ["egui", "bevy_ui"], "list": ["egui"]}
 # Stops glibc from handing large buffers back to the kernel, to be faulted in again on every frame.
 ALLOCATOR = {"MALLOC_TRIM_THRESHOLD_": "4000000000", "MALLOC_MMAP_MAX_": "0"}
 
 Row = tuple[int, str]
 Results = dict[tuple[Row, str], list[Json]]
+
+
+def peers(row: Row) -> list[str]:
+    return LAYOUT_PEERS.get(row[1], [*PEERS])
 
 
 def build(target: Path) -> dict[str, list[str]]:
@@ -44,7 +51,7 @@ def build(target: Path) -> dict[str, list[str]]:
 def measure(commands: dict[str, list[str]], out: Path, rounds: int, seconds: float) -> Results:
     def run(name: str, row: Row, *options: str) -> Json:
         program, *variant = commands[name]
-        command = [program, str(out / f"cards-{row[0]}.json"), "--workload", row[1], *variant, *options]
+        command = [program, str(out / f"cards-{640 if row[1] in LAYOUT_PEERS else row[0]}.json"), "--workload", row[1], *variant, *options]
         report: Json = json.loads(subprocess.check_output(command, env={**os.environ, **ALLOCATOR}))
         return report
 
@@ -55,7 +62,7 @@ def measure(commands: dict[str, list[str]], out: Path, rounds: int, seconds: flo
         # The libraries take turns, so that a busy spell on the machine falls on them all.
         for row in [*TARGETS] * rounds:
             print(*row, file=sys.stderr)
-            for name in commands:
+            for name in [*peers(row), OURS]:
                 results[row, name].append(run(name, row, "--seconds", str(seconds)))
                 print(json.dumps(results[row, name][-1]), file=log, flush=True)
     return results
@@ -67,7 +74,7 @@ def median(reports: list[Json], field: str = "cpu_ms") -> float:
 
 
 def best_peer(results: Results, row: Row) -> tuple[float, str]:
-    return min((median(results[row, name]), name) for name in PEERS)
+    return min((median(results[row, name]), name) for name in peers(row))
 
 
 def figure(value: float) -> str:
@@ -79,9 +86,9 @@ def tables(results: Results) -> Iterator[str]:
     yield f"| Elements | Workload | {' | '.join(names)} | Times the best peer | Target |"
     yield "| ---: | --- |" + " ---: |" * (len(names) + 2)
     for row, target in TARGETS.items():
-        times = [median(results[row, name]) for name in names]
-        ratio = best_peer(results, row)[0] / times[-1]
-        cells = [f"{row[0]:,}", row[1], *map(figure, times), f"**{figure(ratio)}**"]
+        times = [figure(median(results[row, name])) if results[row, name] else "" for name in names]
+        ratio = best_peer(results, row)[0] / median(results[row, OURS])
+        cells = [f"{row[0]:,}", row[1], *times, f"**{figure(ratio)}**"]
         yield f"| {' | '.join(cells)} | {target}{'' if ratio >= target else ', missed'} |"
     yield f"\n| Idle | Elements | {' | '.join(names)} |"
     yield "| --- |" + " ---: |" * (len(names) + 1)
@@ -122,7 +129,7 @@ def main() -> None:
     print(*tables(results), sep="\n")
 
     (out / "chart.json").write_text(json.dumps({"entities": list(chart(results))}))
-    view = ["--size", "800x592", "--dpr", "2", "--background", "#141233"]
+    view = ["--size", f"800x{64 + 44 * len(TARGETS)}", "--dpr", "2", "--background", "#141233"]
     subprocess.run([target / "release/hudlight", "render", "chart.json", *view, "-o", "chart.png"], cwd=out, check=True)
     print(f"The chart and every run's figures are in {out}", file=sys.stderr)
 

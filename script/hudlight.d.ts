@@ -66,7 +66,7 @@ interface UiApi {
   hide(target: Target): boolean;
   /** Plays a clip from its start. */
   play(target: Target, clip: string): boolean;
-  /** Freezes the clip where it is. */
+  /** Freezes its clip and its tweens where they are. */
   stop(target: Target): boolean;
   /** Reads a field of the first such element. */
   get<K extends keyof Fields>(target: Target, field: K): Fields[K] | undefined;
@@ -89,7 +89,7 @@ interface UiApi {
   /** Adds a copy of a template. With an empty `name`, it has the template's. */
   instantiate(template: string, name: string, overrides?: Overrides, parent?: Target): Entity;
   /** Makes it the last child of `parent`, or the last entity at the top. */
-  setParent(entity: Entity, parent: Entity | null): void;
+  setParent(entity: Target, parent: Target | null): void;
   /** Removes it and everything under it. */
   destroy(target: Target): boolean;
 
@@ -634,7 +634,7 @@ interface UICheckbox {
 }
 
 interface UISlider {
-  /** Its value. It is kept in range and on a step. Default: `0`. */
+  /** Its value. It is kept in range, and on a step or at `max`. Default: `0`. */
   value: number;
   /** The value at the start, or at the bottom. Default: `0`. */
   min: number;

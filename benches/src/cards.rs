@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use hudlight_engine::{Entity, Ui, View};
 use hudlight_render::FrameStats;
-use peer_common::{Args, Change, Peer, Result, Scene};
+use peer_common::{Args, Change, Peer, Result, Scene, Workload};
 
 use crate::host::Host;
 
@@ -16,6 +16,7 @@ struct Card {
 struct Hudlight {
     ui: Ui,
     cards: Vec<Card>,
+    flow: Option<(Workload, Entity)>,
     host: Host,
     frames: Vec<FrameStats>,
 }
@@ -25,7 +26,8 @@ impl Hudlight {
         let mut ui = Ui::open(&args.scene)?;
         ui.set_view(View::from_pixels(args.size[0], args.size[1], 1.0));
         let cards = (0..scene.cards.len()).map(|index| find_card(&ui, index)).collect::<Result<_>>()?;
-        Ok(Self { ui, cards, host: Host::new(args.size)?, frames: Vec::with_capacity(4096) })
+        let flow = args.workload.flow_size().map(|_| (args.workload, crate::flow::build(&mut ui, args.workload)));
+        Ok(Self { ui, cards, flow, host: Host::new(args.size)?, frames: Vec::with_capacity(4096) })
     }
 
     fn apply(&mut self, scene: &Scene, change: Change) {
@@ -41,6 +43,10 @@ impl Hudlight {
                 self.ui.destroy(*panel);
                 *panel = self.ui.spawn(copy);
             }
+            Change::Flow(frame) => self
+                .flow
+                .into_iter()
+                .for_each(|(workload, subject)| crate::flow::step(&mut self.ui, workload, subject, frame)),
             Change::View => self.ui.set_view(View::from_pixels(scene.view[0], scene.view[1], 1.0)),
         }
     }

@@ -3,6 +3,7 @@
 
 mod cards;
 mod features;
+mod flow;
 mod host;
 mod scripts;
 

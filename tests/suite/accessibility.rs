@@ -47,8 +47,12 @@ impl Listener {
 }
 
 fn request(ui: &mut Ui, action: Action, name: &str) -> bool {
+    request_with(ui, action, name, None)
+}
+
+pub fn request_with(ui: &mut Ui, action: Action, name: &str, data: Option<accesskit::ActionData>) -> bool {
     let target_node = Ui::number(ui.find(name).unwrap()).into();
-    ui.accessibility_action(&ActionRequest { action, target_tree: TreeId::ROOT, target_node, data: None })
+    ui.accessibility_action(&ActionRequest { action, target_tree: TreeId::ROOT, target_node, data })
 }
 
 fn menu() -> Harness {

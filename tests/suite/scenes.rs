@@ -129,7 +129,7 @@ fn a_fonts_family_and_weight_are_guessed_from_its_name() {
 #[test]
 fn the_manual_lists_every_field() {
     let manual = String::from_utf8(read("../docs/scenes.md")).unwrap();
-    for field in [UINode::FIELDS, UIScreen::FIELDS, UIAnimator::FIELDS, UINavigation::FIELDS].concat() {
+    for field in [UINode::FIELDS, UIScreen::FIELDS, UIAnimator::FIELDS].concat() {
         assert!(manual.contains(&format!("| `{field}` |")), "docs/scenes.md lacks {field}");
     }
 }

@@ -97,7 +97,33 @@ pub fn messages(problems: Vec<Problem>) -> String {
 
 /// The names of what has been clicked since the last look.
 pub fn clicks(ui: &mut Ui) -> Vec<SmolStr> {
-    ui.take_events().into_iter().filter(|event| event.kind == UiEventKind::Clicked).map(|event| event.name).collect()
+    events(ui, UiEventKind::Clicked).into_iter().map(|event| event.name).collect()
+}
+
+/// What has happened of one kind since the last look.
+pub fn events(ui: &mut Ui, kind: UiEventKind) -> Vec<UiEvent> {
+    ui.take_events().into_iter().filter(|event| event.kind == kind).collect()
+}
+
+/// The engine's work for a frame with `change` in it.
+pub fn work_of(ui: &mut Harness, change: impl FnOnce(&mut Harness)) -> Stats {
+    ui.exact_draw_list();
+    let before = ui.stats();
+    change(ui);
+    ui.draw_list();
+    ui.stats() - before
+}
+
+/// Moves a finger through `points`, a frame apart, and leaves it down.
+pub fn swipe(ui: &mut Harness, points: &[[f32; 2]]) {
+    for (index, point) in points.iter().enumerate() {
+        ui.wait(1.0 / 60.0);
+        ui.send([Input::touch(1, if index == 0 { Phase::Down } else { Phase::Move }, *point)]);
+    }
+}
+
+pub fn lift(ui: &mut Harness, point: [f32; 2]) {
+    ui.send([Input::touch(1, Phase::Up, point)]);
 }
 
 #[track_caller]

@@ -1,6 +1,7 @@
 //! What every peer shares: the command line, the scene, the workloads, the clocks and the report.
 
 mod args;
+pub mod flow;
 mod measure;
 mod scene;
 mod workload;

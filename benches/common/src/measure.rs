@@ -111,7 +111,7 @@ pub fn measure<P: Peer>(start: Instant, args: &Args, scene: &mut Scene, peer: &m
         version: P::VERSION,
         scene: args.scene.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
         workload: args.workload,
-        elements: scene.elements(),
+        elements: args.workload.flow_size().unwrap_or(scene.elements()),
         frames: samples.len(),
         cpu_ms,
         frame_ms,

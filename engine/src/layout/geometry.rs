@@ -118,6 +118,12 @@ impl Layout {
         to_view
     }
 
+    /// How much an element and those that it follows enlarge it.
+    pub fn zoom(&self, tree: &Tree, slot: Slot) -> Vec2 {
+        let axes = self.to_view(tree, slot, false).matrix2;
+        Vec2::new(axes.x_axis.length(), axes.y_axis.length())
+    }
+
     /// Where `point`, in CSS px, lies from the corner of an element's unpressed box, in device pixels.
     pub fn point_in_box(&self, tree: &Tree, slot: Slot, point: Vec2) -> Vec2 {
         let inside = self.to_view(tree, slot, false).inverse().transform_point2(point * self.view.dpr);

@@ -72,7 +72,10 @@ impl Pass<'_> {
                 let margin = truncate(axes[axis].offset);
                 position[axis] = margin + truncate((room[axis] - size[axis] - 2.0 * margin) * share);
             }
-            Some(Drive::Beside { bounds, is_tooltip }) => position = self.beside(bounds, is_tooltip, size, &context),
+            Some(Drive::Beside { bounds, is_tooltip }) => {
+                let seen = size * self.popup_scale(slot);
+                position = self.beside(bounds, is_tooltip, seen, &context) + (seen - size) / 2.0;
+            }
             _ => {}
         }
         position += offset.map(|length| context.length(length));
@@ -142,9 +145,15 @@ impl Pass<'_> {
         }
         if let Some(Drive::Beside { bounds, is_tooltip: false }) = drive {
             let [above, below] = self.room_beside(bounds, context);
-            spot.size = [Some(bounds.w), spot.size[1].map(|height| height.min(above.max(below)))];
+            let most = Vec2::new(bounds.w, above.max(below)) / self.popup_scale(slot);
+            spot.size = [Some(most.x), spot.size[1].map(|height| height.min(most.y))];
         }
         spot
+    }
+
+    fn popup_scale(&self, slot: Slot) -> Vec2 {
+        let scale = self.tree.nodes[slot].as_ref().map_or(Vec2::ONE, |node| Vec2::new(node.scale_x, node.scale_y));
+        scale.abs().max(Vec2::splat(0.01))
     }
 
     /// The safe part of the view, in device pixels.

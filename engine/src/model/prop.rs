@@ -77,6 +77,11 @@ impl Prop {
         ALL.iter().copied()
     }
 
+    /// Whether it is one of several numbers in its field.
+    pub(crate) fn is_part_of_field(self) -> bool {
+        !self.suffix.is_empty()
+    }
+
     pub(crate) fn read(self, component: &impl Component) -> f32 {
         component.number(self.field.into(), self.channel.into())
     }

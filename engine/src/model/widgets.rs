@@ -39,7 +39,7 @@ component! {
 component! {
     /// Picks a number from a range.
     UISlider {
-        /// Its value. It is kept in range and on a step.
+        /// Its value. It is kept in range, and on a step or at `max`.
         value "value": f32 = 0.0 => WIDGET;
         /// The value at the start, or at the bottom.
         min "min": f32 = 0.0 => WIDGET;

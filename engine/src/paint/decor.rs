@@ -33,6 +33,19 @@ impl Decor<'_> {
         Effect { radii: fit_radii(self.radii, self.size), is_nearest: self.is_nearest.into(), ..Effect::NONE }
     }
 
+    /// As in CSS, it is whole pixels wide, so that its sides are alike.
+    fn border_width(&self) -> Option<f32> {
+        let style = self.style.as_ref().filter(|style| style.border_width > 0.0)?;
+        Some(units::floor(self.context.pixels(style.border_width) + 1e-3).max(1.0))
+    }
+
+    /// The shape inside the border.
+    pub fn clip(&self) -> Effect {
+        let (inset, outline) = (self.border_width().unwrap_or(0.0).min(self.size.min_element() / 2.0), self.outline());
+        let edges = [inset, inset, self.size.x - inset, self.size.y - inset];
+        Effect { edges, radii: outline.radii.map(|radius| (radius - inset).max(0.0)), ..outline }
+    }
+
     /// The outline of the track, and of the share that is filled. Either may be missing.
     pub fn track_and_fill(&self) -> [Option<Effect>; 2] {
         let Some(progress) = self.progress else { return [None, Some(self.outline())] };
@@ -96,12 +109,11 @@ impl Brush<'_> {
     }
 
     pub fn border(&mut self, decor: &Decor) {
-        let Some(style) = decor.style.as_ref().filter(|style| style.border_width > 0.0 && style.border_opacity > 0.0)
+        let Some((style, band)) =
+            decor.style.as_ref().filter(|style| style.border_opacity > 0.0).zip(decor.border_width())
         else {
             return;
         };
-        // As in CSS, it is whole pixels wide, so that its sides are alike.
-        let band = units::floor(decor.context.pixels(style.border_width) + 1e-3).max(1.0);
         let color = self.rgba(style.border_color, style.border_opacity);
         let quad = Quad::rect(Shape::Rect, self.placement, [0.0, 0.0, decor.size.x, decor.size.y], color);
         self.push_styled(quad, Effect { band, ..decor.outline() });

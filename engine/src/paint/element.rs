@@ -228,7 +228,7 @@ impl Painter {
         let shape = decor.and_then(|decor| {
             let whole = Vec4::from((Vec2::ZERO, decor.size));
             if links.is(Traits::CLIPS) {
-                return Some(Effect { edges: whole.into(), ..decor.outline() });
+                return Some(decor.clip());
             }
             // A field's text runs on into half of its padding, where the caret needs room.
             let padding = label.filter(|_| links.has.contains(Has::TEXT_FIELD))?.padding;

@@ -12,8 +12,9 @@ impl Scene {
             let Some(path) = paths.get(index).cloned() else { break };
             let text = assets.read(&path).and_then(|bytes| std::io::read_to_string(&*bytes));
             let text = text.map_err(|error| format!("the import {path:?} cannot be read: {error}"));
-            let parse =
-                |text: String| Self::parse(&text, Some(&assets.locate(&path))).map_err(|fault| fault.to_string());
+            let parse = |text: String| {
+                Self::parse_import(&text, Some(&assets.locate(&path))).map_err(|fault| fault.to_string())
+            };
             let Ok(mut other) = text.and_then(parse).map_err(&mut report) else { continue };
 
             for import in other.imports.iter().map(|import| joined(&path, import)) {

@@ -54,7 +54,8 @@ pub struct Scene {
     /// Entities to make copies of, by their names.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub templates: Vec<Element>,
-    /// The top of the hierarchy.
+    /// The top of the hierarchy. A file that is only for importing may leave it out.
+    #[serde(default)]
     pub entities: Vec<Element>,
     /// Keys that are not ours.
     #[serde(flatten)]

@@ -37,6 +37,16 @@ impl Scene {
 
     /// Reads a scene from text that came from the file at `path`.
     pub fn parse(text: &str, path: Option<&Path>) -> Result<Self, SceneError> {
+        let scene = Self::parse_import(text, path)?;
+        // Any JSON object would otherwise pass for a blank scene.
+        if scene.entities.is_empty() && scene.templates.is_empty() && !text.contains("\"entities\"") {
+            let cause = "missing field `entities`".into();
+            return Err(SceneError::Invalid { path: scene.path, line: 1, column: 1, within: String::new(), cause });
+        }
+        Ok(scene)
+    }
+
+    pub(super) fn parse_import(text: &str, path: Option<&Path>) -> Result<Self, SceneError> {
         let text = text.trim_start_matches('\u{feff}');
         let path = path.map(Path::to_owned);
         match jsonc_parser::parse_to_serde_value::<Self>(text, &DIALECT) {

@@ -7,6 +7,7 @@ use crate::{Args, Color};
 
 /// What an icon is in the text.
 const ICON: char = '\u{fffc}';
+const ISOLATES: [char; 2] = ['\u{2068}', '\u{2069}'];
 
 /// A stretch of text, and how it differs from its element's.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,11 +44,19 @@ pub(crate) fn substitute(markup: &str, args: &Args) -> String {
     let mut filled = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         match piece.split_once('}').and_then(|(name, rest)| Some((args.get(name)?, rest))) {
-            Some((value, rest)) => filled.extend([&escape_markup(&plain(value)), rest]),
+            Some((value, rest)) => filled.extend(["\u{2068}", &escape_markup(&plain(value)), "\u{2069}", rest]),
             None => filled.extend(["{", piece]),
         }
     }
-    filled
+    without_idle_isolates(filled)
+}
+
+/// An argument's direction is isolated, lest a name turn its sentence around. That is only noise where all runs one way.
+pub(crate) fn without_idle_isolates(mut text: String) -> String {
+    if !super::may_run_right_to_left(&text) {
+        text.retain(|letter| !ISOLATES.contains(&letter));
+    }
+    text
 }
 
 /// The text and its spans. A tag that is not understood stays as text, and is described to `report`.
@@ -74,7 +83,7 @@ pub(crate) fn parse(markup: &str, mut report: impl FnMut(String)) -> (String, Ve
                 Some((_, outer)) => Ok(outer),
                 None => Err("it does not close the last tag that was opened".into()),
             },
-            None => styled(&style, name, &unescape(value.trim_matches('"'))),
+            None => styled(&style, name, &unescape(&value.trim_matches('"').replace(ISOLATES, ""))),
         };
         match outcome {
             Ok(inner) if inner.icon.is_some() => add(&ICON.to_string(), &inner),

@@ -22,7 +22,7 @@ pub(crate) use fonts::{Font, Fonts};
 pub(crate) use itemize::may_run_right_to_left;
 pub(crate) use lines::{Line, break_lines};
 pub use markup::escape_markup;
-pub(crate) use markup::{Span, parse as parse_markup, plain, substitute};
+pub(crate) use markup::{Span, parse as parse_markup, plain, substitute, without_idle_isolates};
 use rustc_hash::FxHashMap;
 pub(crate) use shaped::{Glyph, ShapedText};
 use smol_str::SmolStr;

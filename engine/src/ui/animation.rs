@@ -109,9 +109,11 @@ impl Ui {
         !slots.is_empty()
     }
 
-    /// Freezes the animator of `target` where it is. Returns whether it has one.
+    /// Freezes the animator and the tweens of `target` where they are. Returns whether it has any.
     pub fn stop<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
-        self.edit_animator(target, |animator| animator.playing = false)
+        let target = target.into();
+        self.for_each(target, |ui, slot| ui.tweens.forget(slot))
+            | self.edit_animator(target, |animator| animator.playing = false)
     }
 
     /// The animator of `target`, or of the first with that name that has one.

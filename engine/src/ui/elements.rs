@@ -123,6 +123,9 @@ impl Ui {
     }
 
     fn move_slot(&mut self, slot: Slot, parent: Slot, before: Option<Slot>) -> Result<(), UiError> {
+        if self.tree.links[slot].is(Traits::MADE) {
+            return Err(UiError::Made(self.tree.names[slot].to_string()));
+        }
         if !self.tree.can_move(slot, parent) {
             return Err(UiError::Nesting(self.tree.names[slot].to_string()));
         }

@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::world::Unwritten;
 use super::{Target, Ui, UiError};
-use crate::Components;
 use crate::model::{Component, did_you_mean, for_each_extra, split_path, unknown_component};
+use crate::{Components, Prop};
 
 impl Ui {
     /// A field of `target`, or of the first with that name that has the component. Components that are not the engine's
@@ -50,12 +50,22 @@ impl Ui {
         key: &str,
         value: &Value,
     ) -> Result<bool, UiError> {
-        let (target, mut outcome) = (target.into(), Ok(()));
+        let found = self.write_field(target.into(), component, key, value);
+        self.sync_widgets();
+        found
+    }
+
+    /// Widgets catch up later.
+    fn write_field(&mut self, target: Target, component: &str, key: &str, value: &Value) -> Result<bool, UiError> {
+        let mut outcome = Ok(());
         for_each_extra!(T => {
             if component == T::NAME {
                 // Tried first, so that a mistake adds nothing.
                 T::default().set_field(key, value).map_err(UiError::Field)?;
-                return Ok(self.modify(target, |it: &mut T| _ = it.set_field(key, value)));
+                return Ok(self.for_each(target, |ui, slot| {
+                    ui.change(slot, |it: &mut T| _ = it.set_field(key, value));
+                    true
+                }));
             }
         });
         let found = match component {
@@ -72,10 +82,36 @@ impl Ui {
         outcome.map(|()| found).map_err(UiError::Field)
     }
 
-    /// Like [`set_field`](Self::set_field), with the field's [path](Components::set_path).
+    /// Like [`set_field`](Self::set_field), with the field's [path](Components::set_path) or a [`Prop`]'s name.
     pub fn set_path<'a>(&mut self, target: impl Into<Target<'a>>, path: &str, value: &Value) -> Result<bool, UiError> {
-        let (component, key) = split_path(path);
-        self.set_field(target, component, key, value)
+        self.set_paths(target, [(path, value)])
+    }
+
+    /// Sets several as one change, so that a slider's value is not held to the range that it is leaving.
+    pub fn set_paths<'a, 'b>(
+        &mut self,
+        target: impl Into<Target<'a>>,
+        fields: impl IntoIterator<Item = (&'b str, &'b Value)>,
+    ) -> Result<bool, UiError> {
+        let target = target.into();
+        let found = fields.into_iter().try_fold(false, |found, (path, value)| {
+            let (component, key) = split_path(path);
+            let outcome = self.write_field(target, component, key, value).or_else(|fault| {
+                let (prop, number) = path
+                    .parse::<Prop>()
+                    .ok()
+                    .zip(value.as_f64())
+                    .filter(|(prop, _)| prop.is_part_of_field())
+                    .ok_or(fault)?;
+                Ok(self.for_each(target, |ui, slot| {
+                    ui.write_props(slot, std::iter::once((prop, number as f32)));
+                    true
+                }))
+            });
+            outcome.map(|has_it| found | has_it)
+        });
+        self.sync_widgets();
+        found
     }
 
     /// Like [`field`](Self::field), with the field's [path](Components::set_path).

@@ -115,6 +115,7 @@ impl Ui {
             self.finish_transitions();
         }
         self.interaction.handlers.recent.clear();
+        self.catch_up_on_refreshes();
         self.note_unspoken();
         self.painter.update(&mut Stage {
             tree: &self.tree,

@@ -1,5 +1,6 @@
 //! Fluent messages, and the locale.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use fluent_bundle::concurrent::FluentBundle;
@@ -10,7 +11,7 @@ use unic_langid::{CharacterDirection, LanguageIdentifier};
 use super::{Target, Ui, UiError};
 use crate::model::Change;
 use crate::scene::{describe_src, read_src};
-use crate::text::{FontBook, escape_markup, plain};
+use crate::text::{FontBook, escape_markup, plain, without_idle_isolates};
 use crate::tree::Slot;
 use crate::{Args, Assets, Translation, UILocalized, UIRichText};
 
@@ -64,24 +65,38 @@ impl Translations {
         };
         let args: FluentArgs = args.iter().map(|(name, value)| (name.as_str(), variable(value))).collect();
         let mut faults = Vec::new();
-        let mut text = bundle.format_pattern(pattern, Some(&args), &mut faults).into_owned();
-        // Fluent isolates every variable's direction, which is only noise where all runs one way.
-        if !crate::text::may_run_right_to_left(&text) {
-            text.retain(|letter| !matches!(letter, '\u{2068}' | '\u{2069}'));
-        }
+        let text = without_idle_isolates(bundle.format_pattern(pattern, Some(&args), &mut faults).into_owned());
         Some((text, faults.first().map(ToString::to_string)))
     }
 
-    /// The languages that lack a message.
-    pub fn lacking(&self, key: &str) -> Vec<String> {
+    fn languages(&self) -> Vec<&LanguageIdentifier> {
         let mut languages: Vec<_> = self.files.iter().map(|(language, _)| language).collect();
         languages.sort();
         languages.dedup();
-        languages.retain(|language| {
+        languages
+    }
+
+    /// A message, or those of its attributes that some language has, each with the languages that lack it.
+    pub fn lacking(&self, id: &str) -> BTreeMap<String, Vec<String>> {
+        let keys_in = |language: &LanguageIdentifier| {
             let files = self.files.iter().filter(|(other, _)| other.language == language.language);
-            !Self::new(files.cloned().collect(), language).bundles.iter().any(|bundle| bundle.has_message(key))
-        });
-        languages.iter().map(ToString::to_string).collect()
+            let related = Self::new(files.cloned().collect(), language);
+            let messages = related.bundles.iter().filter_map(|bundle| bundle.get_message(id));
+            let keys = messages.flat_map(|it| {
+                it.attributes().map(|it| format!("{id}.{}", it.id())).chain([id.into()]).collect::<Vec<_>>()
+            });
+            (language.to_string(), keys.collect::<BTreeSet<_>>())
+        };
+        let languages: Vec<_> = self.languages().into_iter().map(keys_in).collect();
+        let all: BTreeSet<_> = languages.iter().flat_map(|(_, keys)| keys).map(String::as_str).chain([id]).collect();
+        let mut lacking = BTreeMap::<_, Vec<_>>::new();
+        for (language, keys) in &languages {
+            let wanted = all.iter().take(if keys.is_empty() { 1 } else { usize::MAX });
+            wanted
+                .filter(|key| !keys.contains(**key))
+                .for_each(|key| lacking.entry((*key).into()).or_default().push(language.clone()));
+        }
+        lacking
     }
 }
 
@@ -92,10 +107,14 @@ fn script(language: &LanguageIdentifier) -> Option<&str> {
     language.script.as_ref().map(|script| script.as_str()).or(implied)
 }
 
+fn not_a_tag(locale: &str) -> String {
+    format!("{locale:?} is not a language tag such as pt-BR")
+}
+
 /// What could be read of a Fluent file, and the first fault in it.
 fn parse(locale: &str, source: &str) -> (Option<File>, Option<String>) {
     let Ok(language) = locale.parse() else {
-        return (None, Some(format!("{locale:?} is not a language tag such as pt-BR")));
+        return (None, Some(not_a_tag(locale)));
     };
     let source = source.trim_start_matches('\u{feff}');
     let (resource, faults) =
@@ -104,7 +123,11 @@ fn parse(locale: &str, source: &str) -> (Option<File>, Option<String>) {
         let line = source.bytes().take(fault.pos.start).filter(|byte| *byte == b'\n').count() + 1;
         format!("line {line}: {fault}")
     });
-    (Some((language, Arc::new(resource))), fault)
+    let resource = Arc::new(resource);
+    let repeated =
+        || Some(FluentBundle::new_concurrent(Vec::new()).add_resource(&*resource).err()?.first()?.to_string());
+    let fault = fault.or_else(repeated);
+    (Some((language, resource)), fault)
 }
 
 impl Ui {
@@ -116,7 +139,9 @@ impl Ui {
     /// Sets the language, as a BCP 47 tag such as `ja-JP`. It picks the translation, mirrors containers if it is read from
     /// the right, and picks among fonts and glyphs where languages write one character differently.
     pub fn set_locale(&mut self, locale: &str) {
-        if self.chosen_locale != locale {
+        if !locale.is_empty() && locale.parse::<LanguageIdentifier>().is_err() {
+            self.problems.error(None, not_a_tag(locale));
+        } else if self.chosen_locale != locale {
             self.chosen_locale = locale.into();
             self.use_translations(self.translations.files.clone());
         }
@@ -141,6 +166,16 @@ impl Ui {
         let (target, key) = (target.into(), key.into());
         self.modify(target, |it: &mut UILocalized| (it.key, it.args) = (key.clone(), args.clone()))
             | self.remove::<UIRichText>(target)
+    }
+
+    /// Runs `visit` in each language that has a translation.
+    pub(super) fn in_each_language(&mut self, mut visit: impl FnMut(&mut Self)) {
+        let chosen = self.chosen_locale.clone();
+        for language in self.translations.languages().iter().map(ToString::to_string).collect::<Vec<_>>() {
+            self.set_locale(&language);
+            visit(self);
+        }
+        self.set_locale(&chosen);
     }
 
     pub(super) fn read_translations(&mut self, listed: &[Translation], assets: &dyn Assets) {

@@ -145,6 +145,9 @@ pub enum UiError {
     /// The hierarchy would have a cycle, or be too deep.
     #[error("{0:?} cannot go there: it would be under itself, or more than {depth} entities deep", depth = crate::tree::MAX_DEPTH)]
     Nesting(String),
+    /// A list's row, or another element that a widget made, was to be moved.
+    #[error("{0:?} cannot be moved, since a widget made it; for a list's row, change the data and refresh the rows")]
+    Made(String),
     /// A component or field was unknown, or the value did not suit it.
     #[error("{0}")]
     Field(String),

@@ -34,9 +34,12 @@ pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()>
             let element = Element { overrides: optional(&ctx, overrides)?, ..Element::instance(name.0, template.0) };
             add(&ctx, &shared, element, parent.0.flatten())
         },
-        "setParent" => move |ctx: Ctx<'js>, child: f64, parent: Option<f64>| {
+        "setParent" => move |ctx: Ctx<'js>, child: Who, parent: Option<Who>| {
             let mut ui = shared.ui.borrow_mut();
-            let entity = |number: f64| ui.numbered(number as u64).ok_or_else(|| throw(&ctx, format_args!("there is no entity {number}")));
+            let entity = |who: Who| match who {
+                Who::Name(name) => ui.find(&name).ok_or_else(|| throw(&ctx, format_args!("there is no entity {name:?}"))),
+                Who::Number(number) => ui.numbered(number).ok_or_else(|| throw(&ctx, format_args!("there is no entity {number}"))),
+            };
             let (child, parent) = (entity(child)?, parent.map(entity).transpose()?);
             ui.set_parent(child, parent).map_err(|fault| throw(&ctx, fault))
         },

@@ -41,7 +41,7 @@ fn recorded_picture(name: &str) -> image::RgbImage {
 
 fn assert_no_faults<Faults: IntoIterator<Item = String>>(faults_of: impl Fn(&Case) -> Faults) {
     let cases: Vec<Case> = serde_json::from_slice(&read("conformance/cases.json")).unwrap();
-    assert!(cases.len() >= 80);
+    assert!(cases.len() >= 101);
     let named = |case: &Case| faults_of(case).into_iter().map(|fault| format!("\n{}: {fault}", case.name)).collect();
     let faults: Vec<String> = cases.iter().map(named).collect();
     assert!(faults.iter().all(String::is_empty), "{}", faults.concat());

@@ -7,8 +7,9 @@ use super::seeds;
 use crate::accessibility::Listener;
 use crate::support::*;
 
-fn edit(rng: &mut Rng, ui: &mut Harness, held: &mut Option<&'static str>) {
-    let entities: Vec<_> = ui.entities().collect();
+pub fn edit(rng: &mut Rng, ui: &mut Harness, held: &mut Option<&'static str>) {
+    // A list's rows are its own to make and destroy.
+    let entities: Vec<_> = ui.entities().filter(|entity| ui.row_of(*entity).is_none()).collect();
     if entities.len() < 4 {
         ui.spawn(random::element(rng, 3));
         return;
@@ -54,6 +55,7 @@ fn edit(rng: &mut Rng, ui: &mut Harness, held: &mut Option<&'static str>) {
 
 /// Every rect, and what is hit on a grid of points.
 fn geometry(ui: &mut Ui) -> Vec<String> {
+    ui.exact_draw_list();
     let entities: Vec<_> = ui.entities().collect();
     let mut facts: Vec<_> =
         entities.iter().map(|entity| format!("{:?} for {:?}", ui.rect(*entity), ui.node(*entity))).collect();
@@ -64,6 +66,25 @@ fn geometry(ui: &mut Ui) -> Vec<String> {
     facts
 }
 
+/// Builds the scene of `ui` again on an empty stage, and compares the two. Returns how much is drawn.
+pub fn assert_like_fresh(ui: &mut Harness, stage: Harness, held: Option<&str>, what: &str) -> f32 {
+    // Animators write over edits in each frame, and names may have moved to other buttons.
+    ui.wait(0.0);
+    ui.hold(held);
+    ui.settle();
+    let (mut fresh, scene) = (stage.with_view(ui.view()), ui.to_scene());
+    fresh.set_reference_height(scene.render_settings.ui_reference_height);
+    fresh.set_locale(ui.locale());
+    scene.entities.into_iter().for_each(|element| _ = fresh.spawn(element));
+    fresh.hold(held);
+    for (actual, expected) in geometry(ui).into_iter().zip(geometry(&mut fresh)) {
+        assert_eq!(actual, expected, "{what}");
+    }
+    let picture = ui.picture();
+    assert_alike(&fresh.picture(), &picture, what);
+    ink(&picture)
+}
+
 #[test]
 fn any_sequence_of_edits_draws_as_the_same_scene_built_fresh() {
     let mut ink_drawn = 0.0;
@@ -72,20 +93,7 @@ fn any_sequence_of_edits_draws_as_the_same_scene_built_fresh() {
         (0..6).for_each(|_| _ = ui.spawn(random::element(&mut rng, 3)));
         for round in 0..6 {
             (0..30).for_each(|_| edit(&mut rng, &mut ui, &mut held));
-            // Animators write over edits in each frame, and names may have moved to other buttons.
-            ui.wait(0.0);
-            ui.hold(held);
-
-            let (mut fresh, scene) = (random::stage().with_view(ui.view()), ui.to_scene());
-            fresh.set_reference_height(scene.render_settings.ui_reference_height);
-            scene.entities.into_iter().for_each(|element| _ = fresh.spawn(element));
-            fresh.hold(held);
-            for (actual, expected) in geometry(&mut ui).into_iter().zip(geometry(&mut fresh)) {
-                assert_eq!(actual, expected, "seed {seed}, round {round}");
-            }
-            let picture = ui.picture();
-            assert_alike(&fresh.picture(), &picture, &format!("seed {seed}, round {round}"));
-            ink_drawn += ink(&picture);
+            ink_drawn += assert_like_fresh(&mut ui, random::stage(), held, &format!("seed {seed}, round {round}"));
         }
     }
     assert!(ink_drawn > 1e6, "the scenes are not blank");

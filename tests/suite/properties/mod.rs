@@ -1,6 +1,7 @@
 //! Rules that hold for all inputs, tried on seeded random ones. `HUDLIGHT_SEEDS=100` tries a hundred times as many.
 
 mod edits;
+mod extras;
 mod random;
 
 use fastrand::Rng;

@@ -3,6 +3,7 @@
 mod api;
 mod faults;
 mod typings;
+mod widgets;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -198,10 +199,7 @@ fn a_script_that_sets_what_is_already_there_costs_no_work() {
 
 #[test]
 fn the_demo_is_played_by_keys_alone() {
-    let mut demo = Harness::hosting(Scene::load(path("../assets/demo/scene.json")).unwrap(), |scripts| {
-        scripts.register("showIsle", |_: Value| Ok(()));
-        scripts.register("crystalPositions", |()| Ok([[0, 0]; 7]));
-    });
+    let mut demo = widgets::demo();
     demo.key("Enter");
     assert!(demo.screen_visible("HUD") && demo.focus("Pulse"));
     demo.key("Space");

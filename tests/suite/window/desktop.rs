@@ -55,7 +55,12 @@ impl Desktop {
     }
 
     pub fn xdotool(&self, words: &str) -> Command {
-        let mut command = Command::new("xdotool");
+        self.program("xdotool", words)
+    }
+
+    /// Another program on the same display.
+    pub fn program(&self, name: &str, words: &str) -> Command {
+        let mut command = Command::new(name);
         command.args(words.replace("WINDOW", &self.window).split(' ')).env("DISPLAY", &self.display);
         command
     }

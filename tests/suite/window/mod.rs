@@ -2,6 +2,7 @@
 
 mod desktop;
 mod screen_reader;
+mod typing;
 mod working_loop;
 
 use desktop::Desktop;
@@ -33,7 +34,12 @@ impl Session {
         let [x, y, w, h] = self.rect(name);
         let [x, y] = [x + w / 2.0, y + h / 2.0].map(f64::round);
         self.desktop.act(&format!("mousemove {x} {y} click 1 mousemove 0 0"));
-        self.events.extend([json!({"down": [x, y]}), json!({"up": [x, y]}), json!({"wait": 0.5})]);
+        self.events.extend([
+            json!({"down": [x, y]}),
+            json!({"up": [x, y]}),
+            json!({"move": [0, 0]}),
+            json!({"wait": 0.5}),
+        ]);
     }
 
     /// Waits until the middle of an opaque element is on screen exactly as `render` draws it.
@@ -70,8 +76,13 @@ fn the_demo_is_clicked_through_and_resized_into_another_variant() {
     (session.size, session.events) = ("300x650", Vec::new());
     let [x, y, w, h] = session.rect("Play");
     let middle = [x + w / 2.0, y + h / 2.0];
-    session.events =
-        vec![json!({"down": middle}), json!({"up": middle}), json!({"key": "Escape"}), json!({"wait": 0.5})];
+    session.events = vec![
+        json!({"down": middle}),
+        json!({"up": middle}),
+        json!({"move": [0, 0]}),
+        json!({"key": "Escape"}),
+        json!({"wait": 0.5}),
+    ];
     session.expect("Resume");
     session.click("Resume");
     session.expect("Open shop");

@@ -49,9 +49,8 @@ impl Ui {
             .filter_map(|span| span.icon.as_ref());
         icons.filter(|id| self.images.get(id).is_none()).for_each(|id| problems.warn(name, self.images.unknown(id)));
         if let Some(UILocalized { key, .. }) = tree.get(slot) {
-            let lacking = self.translations.lacking(key.split('.').next().unwrap_or_default());
-            if !lacking.is_empty() {
-                problems.warn(name, format!("the message {key:?} has no translation in {}", lacking.join(", ")));
+            for (key, languages) in self.translations.lacking(key.split('.').next().unwrap_or_default()) {
+                problems.warn(name, format!("the message {key:?} has no translation in {}", languages.join(", ")));
             }
         }
 

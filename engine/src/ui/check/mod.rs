@@ -59,7 +59,16 @@ impl Ui {
         }
         self.check_devices(&mut problems);
         self.problems = problems;
+        self.in_each_language(Self::check_translated_glyphs);
         self.take_problems()
+    }
+
+    fn check_translated_glyphs(&mut self) {
+        let (mut problems, mut slots) =
+            (std::mem::take(&mut self.problems), Vec::from_iter(self.tree.extras.localized.keys().copied()));
+        slots.sort();
+        slots.into_iter().for_each(|slot| self.check_glyphs(slot, &mut problems));
+        self.problems = problems;
     }
 
     fn check_header(&self, problems: &mut Problems) {
@@ -80,7 +89,17 @@ impl Ui {
         let mut warn = |message| problems.warn(None, message);
         misspelt(
             scene.other.keys(),
-            &["version", "renderSettings", "imports", "fonts", "uiImages", "uiClips", "translations", "templates"],
+            &[
+                "version",
+                "renderSettings",
+                "imports",
+                "fonts",
+                "uiImages",
+                "uiClips",
+                "translations",
+                "templates",
+                "entities",
+            ],
             &mut warn,
         );
         misspelt(scene.render_settings.other.keys(), &["uiReferenceHeight"], &mut warn);

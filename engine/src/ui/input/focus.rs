@@ -64,7 +64,7 @@ impl Ui {
         self.set_focus(None);
     }
 
-    pub(super) fn focus_pressed(&mut self, element: Option<Slot>) {
+    pub(in crate::ui) fn focus_pressed(&mut self, element: Option<Slot>) {
         self.interaction.focus.is_visible = false;
         let focused = element.filter(|slot| self.is_focusable(&Reach::default(), *slot));
         self.set_focus(focused);

@@ -54,12 +54,16 @@ impl Ui {
     }
 
     /// A mouse means what it presses. A finger in a scroll view may only be passing.
+    pub(super) fn may_be_passing(&self, id: PointerId, slot: Slot) -> bool {
+        id != PointerId::Mouse && self.scroll_views(slot).any(|view| self.range(view) != [0.0; 2])
+    }
+
     pub(super) fn begin_gesture(&mut self, id: PointerId, position: Vec2) {
         let Some(slot) = self.contact(Some(id)).and_then(|contact| contact.element) else { return };
         if self.tree.scrollbar_axis(slot).is_some() {
             let grip = self.layout.point_in_box(&self.tree, slot, position);
             self.set_gesture(id, Gesture::Scrollbar { bar: slot, grip });
-        } else if id == PointerId::Mouse || self.scroll_views(slot).all(|view| self.range(view) == [0.0; 2]) {
+        } else if !self.may_be_passing(id, slot) {
             self.work_directly(id, slot, position);
         }
     }
@@ -91,7 +95,12 @@ impl Ui {
         match self.interaction.contacts.iter().find(|contact| contact.id == Some(id)).map(|contact| &contact.gesture) {
             Some(&Gesture::Scrolling { view, .. }) => self.drag_view(id, view, position),
             Some(&Gesture::Scrollbar { bar, grip }) => self.drag_scrollbar(bar, grip, position),
-            Some(&Gesture::Sliding(slot)) if !self.tree.is_disabled(slot) => self.slide(slot, position),
+            Some(&Gesture::Sliding(slot)) => {
+                self.lay_out();
+                if self.is_reachable(&self.reach(), slot) && !self.tree.is_disabled(slot) {
+                    self.slide(slot, position);
+                }
+            }
             Some(Gesture::Selecting) => _ = self.select_to(position),
             Some(Gesture::Carrying) => self.carry((id, position)),
             _ => {}

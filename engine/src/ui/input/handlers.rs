@@ -212,13 +212,9 @@ impl Ui {
     }
 
     pub(in crate::ui) fn clicked(&mut self, slot: Slot, pointer: Option<(PointerId, Vec2)>) {
-        if !self.tree.is_disabled(slot) {
-            // An option is gone once it is chosen. Any other click's event has the value that it led to.
-            let is_option = self.option_number(slot).is_some();
-            self.work(slot, pointer);
-            if !is_option {
-                self.announce(UiEventKind::Clicked, slot, pointer);
-            }
+        // After the work, so that the event has the value that the click led to.
+        if !self.tree.is_disabled(slot) && self.work(slot, pointer) {
+            self.announce(UiEventKind::Clicked, slot, pointer);
         }
     }
 

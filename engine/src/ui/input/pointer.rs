@@ -96,7 +96,11 @@ impl Ui {
             return is_ours;
         }
         origin = origin.map(|slot| self.catch_glide(slot).unwrap_or(slot));
-        if is_in_list.is_none() && origin.is_none_or(|slot| self.tree.scrollbar_axis(slot).is_none()) {
+        // A field waits for the tap, since its focus brings up a phone's keyboard.
+        let leaves_focus = |slot| {
+            self.tree.scrollbar_axis(slot).is_some() || (self.tree.is_selectable(slot) && self.may_be_passing(id, slot))
+        };
+        if is_in_list.is_none() && !origin.is_some_and(leaves_focus) {
             self.focus_pressed(origin);
         }
         let is_ours = self.start_press(origin, Some((id, position)));

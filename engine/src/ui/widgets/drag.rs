@@ -68,7 +68,11 @@ impl Ui {
 
     /// Whether `target` would take what is being carried.
     pub(in crate::ui) fn accepts(&self, target: Slot) -> bool {
-        let carried = self.widgets.drag.as_ref().filter(|drag| drag.source != target && !self.tree.is_disabled(target));
+        let carried = self
+            .widgets
+            .drag
+            .as_ref()
+            .filter(|drag| !self.tree.links.is_within(target, drag.source) && !self.tree.is_disabled(target));
         let pair = carried
             .and_then(|drag| self.tree.get::<UIDraggable>(drag.source))
             .zip(self.tree.get::<UIDropTarget>(target));
@@ -94,6 +98,10 @@ impl Ui {
         let mut ghost = self.snapshot(source);
         ghost.for_each_mut(&mut make_inert);
         ghost.components.node = ghost.components.node.or_else(|| self.tree.undressed(source).cloned());
+        if let Some(node) = &mut ghost.components.node {
+            let outer = self.zoom_around(source);
+            (node.scale_x, node.scale_y) = (node.scale_x * outer.x, node.scale_y * outer.y);
+        }
         ghost.components.group.get_or_insert_with(|| UIGroup::default().into()).opacity = 0.85;
         let ghost = self.float(source, ghost);
         self.widgets.drag = Some(Drag { source, ghost, bounds, pointer, over: None, is_scrolling: false });

@@ -1,5 +1,6 @@
 //! Dropdowns. The list is a virtual one that floats beside its owner, which keeps focus while it is open.
 
+use glam::Vec2;
 use smol_str::SmolStr;
 
 use crate::model::Change;
@@ -59,6 +60,11 @@ impl Ui {
         self.widgets.row_numbers.get(&slot).copied()
     }
 
+    /// How much the elements that `slot` follows enlarge it.
+    pub(super) fn zoom_around(&self, slot: Slot) -> Vec2 {
+        self.tree.links[slot].container().map_or(Vec2::ONE, |outer| self.layout.zoom(&self.tree, outer))
+    }
+
     /// Adds a popup that belongs to `owner`, and is scaled as it is.
     pub(super) fn float(&mut self, owner: Slot, mut element: Element) -> Option<Slot> {
         let node = element.components.node.as_mut()?;
@@ -81,8 +87,9 @@ impl Ui {
         };
         let list = element.components.list.take().map_or(UIList::default().padding(5.0), |list| *list);
         let list = UIList { count, row_height, columns: 1, ..list };
-        element.components.node.as_mut()?.h =
-            super::list::height(&list.clone().count(count.min(MOST_OPTIONS_IN_SIGHT))) as f32;
+        let node = element.components.node.as_mut()?;
+        node.h = super::list::height(&list.clone().count(count.min(MOST_OPTIONS_IN_SIGHT))) as f32;
+        (node.scale_x, node.scale_y) = self.zoom_around(owner).into();
         element.for_each_mut(&mut |element| element.name = SmolStr::default());
         element.components.scroll.get_or_insert_with(|| UIScroll::default().into());
         let list = self.float(owner, element.with(list))?;

@@ -8,6 +8,8 @@ use crate::{Rect, Target, UIList, UIScroll, Ui, UiEvent, UiEventKind};
 
 /// However small rows are, no more than this many exist in one list.
 const MOST_ROWS: u32 = 10_000;
+/// In one frame. A row's handler may well ask for a refresh, which runs that handler again.
+pub(super) const MOST_REFRESHES: u8 = 3;
 
 fn pitch(list: &UIList) -> f64 {
     f64::from(list.row_height + list.gap).max(1.0)
@@ -26,12 +28,24 @@ impl Ui {
     /// Has the [`RowShown`](UiEventKind::RowShown) handler of a list fill in its rows again, as after the data has changed.
     /// Returns whether there is such a list.
     pub fn refresh_rows<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
-        self.for_each(target.into(), |ui, list| {
-            let Some(count) = ui.tree.get::<UIList>(list).map(|it| it.count) else { return false };
-            let rows = ui.widgets.rows.get(&list).map(|(_, rows)| rows.clone()).unwrap_or_default();
-            rows.range(..count).for_each(|(number, row)| ui.announce_row(list, *number, *row));
-            true
-        })
+        self.for_each(target.into(), Self::refresh_list)
+    }
+
+    fn refresh_list(&mut self, list: Slot) -> bool {
+        let Some(count) = self.tree.get::<UIList>(list).map(|it| it.count) else { return false };
+        let asked = self.widgets.refreshes.entry(list).or_default();
+        *asked = asked.saturating_add(1);
+        if *asked <= MOST_REFRESHES {
+            let rows: Vec<_> = self.rows(list).filter(|(number, _)| *number < count).collect();
+            rows.into_iter().for_each(|(number, row)| self.announce_row(list, number, row));
+        }
+        true
+    }
+
+    /// For a new frame: does the refreshes that were one too many for the last.
+    pub(in crate::ui) fn catch_up_on_refreshes(&mut self) {
+        let late = self.widgets.refreshes.drain().filter(|(_, asked)| *asked > MOST_REFRESHES);
+        late.collect::<Vec<_>>().into_iter().for_each(|(list, _)| _ = self.refresh_list(list));
     }
 
     /// Scrolls a list as little as brings a row into sight. Returns whether there is such a list.

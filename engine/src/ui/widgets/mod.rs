@@ -42,6 +42,8 @@ pub(super) struct Widgets {
     /// The template that each list's rows were made from, and those that exist, by number.
     rows: FxHashMap<Slot, (SmolStr, BTreeMap<u32, Slot>)>,
     row_numbers: FxHashMap<Slot, u32>,
+    /// How often each list has been asked to refresh in this frame.
+    refreshes: FxHashMap<Slot, u8>,
     pub open: Option<dropdown::Open>,
     tooltip: tooltip::Tooltip,
     pub drag: Option<drag::Drag>,
@@ -127,6 +129,7 @@ impl Ui {
 
     pub(super) fn advance_widgets(&mut self, elapsed: Duration) {
         self.update_looks();
+        self.catch_up_on_refreshes();
         self.advance_transitions(elapsed.as_secs_f32());
         self.glide(elapsed.as_secs_f32());
         self.scroll_under_drag(elapsed.as_secs_f32());
@@ -135,9 +138,11 @@ impl Ui {
 
     /// How soon a widget will change by itself.
     pub(super) fn next_widget_change(&self) -> Option<Duration> {
-        let Widgets { transitions, glides, drag, .. } = &self.widgets;
-        let is_moving =
-            !transitions.is_empty() || !glides.is_empty() || drag.as_ref().is_some_and(|drag| drag.is_scrolling);
+        let Widgets { transitions, glides, drag, refreshes, .. } = &self.widgets;
+        let is_moving = !transitions.is_empty()
+            || !glides.is_empty()
+            || drag.as_ref().is_some_and(|drag| drag.is_scrolling)
+            || refreshes.values().any(|asked| *asked > list::MOST_REFRESHES);
         let times = [is_moving.then_some(self.clock), self.next_blink(), self.tooltip_due(), self.long_press_due()];
         times.into_iter().flatten().min().map(|due| due.saturating_sub(self.clock))
     }
@@ -154,11 +159,12 @@ impl Ui {
             .or_else(|| self.navigate_scroll(navigation))
     }
 
-    /// What a click does to a widget, besides being reported.
-    pub(super) fn work(&mut self, slot: Slot, pointer: Option<(crate::PointerId, glam::Vec2)>) {
+    /// What a click does to a widget. Returns whether it is still to be reported.
+    pub(super) fn work(&mut self, slot: Slot, pointer: Option<(crate::PointerId, glam::Vec2)>) -> bool {
         let has = self.tree.links[slot].has;
         if let Some(option) = self.option_number(slot) {
             self.choose(option);
+            return false;
         } else if has.contains(Has::CHECKBOX) {
             self.toggle(slot);
         } else if has.contains(Has::DROPDOWN) {
@@ -170,8 +176,9 @@ impl Ui {
                 self.start_selecting(slot, position);
             }
         } else if has.contains(Has::DRAGGABLE) && !self.tree.is_button(slot) {
-            self.start_drag(slot, None);
+            return !self.start_drag(slot, None);
         }
+        true
     }
 
     /// For an entity that is about to go.
@@ -187,6 +194,7 @@ impl Ui {
         widgets.ranges.remove(&slot);
         widgets.glides.remove(&slot);
         widgets.rows.remove(&slot);
+        widgets.refreshes.remove(&slot);
         if let Some(number) = widgets.row_numbers.remove(&slot) {
             widgets.rows.entry(self.tree.links[slot].parent).and_modify(|(_, rows)| _ = rows.remove(&number));
         }

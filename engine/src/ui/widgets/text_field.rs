@@ -155,7 +155,7 @@ impl Ui {
     /// One press puts the caret, a second takes the word and a third the paragraph. With Shift it extends the selection.
     pub(in crate::ui) fn start_selecting(&mut self, slot: Slot, position: Vec2) -> Option<()> {
         const DOUBLE_PRESS: Duration = Duration::from_millis(450);
-        self.edit_text_of(Some(slot));
+        self.focus_pressed(Some(slot));
         let (offset, clock, is_password) = (self.offset_under(position)?, self.clock, self.is_password(slot));
         let editor = self.widgets.editor.as_mut()?;
         let (then, there, count) = editor.presses;

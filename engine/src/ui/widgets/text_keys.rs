@@ -177,8 +177,11 @@ impl Ui {
                     1.0
                 };
                 let other = index.saturating_add_signed(if name.ends_with("Up") { -lines } else { lines } as isize);
-                let other =
-                    Some(other.min(label.lines.len() - 1)).filter(|other| *other != index && !now.text.is_empty())?;
+                let other = other.min(label.lines.len() - 1);
+                if other == index || now.text.is_empty() {
+                    let keeps_caret = self.tree.get::<UITextField>(editor.slot)?.is_multiline();
+                    return keeps_caret.then_some((usize::from(name.ends_with("Down")) * now.text.len(), None));
+                }
                 let column = editor.column.unwrap_or_else(|| label.caret(shown).x);
                 return Some((
                     self.value_offset(editor, label.offset_at(Vec2::new(column, label.lines[other].top()))),
@@ -211,8 +214,8 @@ impl Ui {
                 }
                 return Some(true);
             }
-            (Navigation::Down, _) => _ = self.type_text(turned(1), Some(last)),
-            (Navigation::Up, _) => _ = self.type_text(turned(LETTERS.len() - 1), Some(last)),
+            (Navigation::Up, _) => _ = self.type_text(turned(1), Some(last)),
+            (Navigation::Down, _) => _ = self.type_text(turned(LETTERS.len() - 1), Some(last)),
             (Navigation::Right, _) => _ = self.type_text(if end == 0 { "A" } else { "a" }, Some(end..end)),
             (Navigation::Left, _) => _ = self.type_text("", Some(last)),
             _ => return None,

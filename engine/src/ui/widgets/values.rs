@@ -60,7 +60,10 @@ impl Ui {
         let tree = &self.tree;
         (tree.get::<UICheckbox>(slot).map(|checkbox| checkbox.checked.into()))
             .or_else(|| tree.get::<UISlider>(slot).map(|slider| slider.value.into()))
-            .or_else(|| tree.get::<UIDropdown>(slot).map(|dropdown| (dropdown.selected as f32).into()))
+            .or_else(|| {
+                tree.get::<UIDropdown>(slot)
+                    .map(|it| if (it.selected as usize) < it.options.len() { it.selected as f32 } else { -1.0 }.into())
+            })
             .or_else(|| tree.get::<UITextField>(slot).map(|field| field.value.clone().into()))
             .or_else(|| tree.get::<UIProgress>(slot).map(|progress| progress.value.into()))
             .or_else(|| tree.get::<UIDraggable>(slot).map(|draggable| draggable.data.clone().into()))
