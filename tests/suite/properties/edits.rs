@@ -56,7 +56,9 @@ pub fn edit(rng: &mut Rng, ui: &mut Harness, held: &mut Option<&'static str>) {
 /// Every rect, and what is hit on a grid of points.
 fn geometry(ui: &mut Ui) -> Vec<String> {
     ui.exact_draw_list();
-    let entities: Vec<_> = ui.entities().collect();
+    let mut entities: Vec<_> = ui.entities().collect();
+    // A hidden list keeps the rows that it last showed.
+    entities.retain(|entity| ui.row_of(*entity).is_none() || ui.rect(*entity).is_some());
     let mut facts: Vec<_> =
         entities.iter().map(|entity| format!("{:?} for {:?}", ui.rect(*entity), ui.node(*entity))).collect();
     for point in (0..100_u8).map(|index| [f32::from(index % 10) * 31.3, f32::from(index / 10) * 23.7]) {

@@ -138,8 +138,8 @@ impl Ui {
     fn add_changed_nodes(&self, spoken: &mut Spoken, slot: Slot, change: Change, nodes: &mut Vec<(NodeId, Node)>) {
         let Some(id) = self.node_id(slot) else { return };
         let mut node = self.describe(spoken, slot, id);
-        let runs = if node.role() == Role::GenericContainer { Vec::new() } else { self.text_runs(slot, id) };
         let has_runs = |node: &Node| node.placeholder().is_some();
+        let runs = if has_runs(&node) { self.text_runs(slot, id) } else { Vec::new() };
         let last = spoken.nodes.reach(slot);
         let children: Vec<_> = match last {
             Some((same, last))

@@ -38,7 +38,9 @@ impl Ui {
         let made: Vec<_> = made.collect();
         if !made.iter().map(|part| self.snapshot(*part)).eq(wanted.iter().cloned()) {
             made.into_iter().for_each(|part| self.destroy_subtree(part));
-            wanted.into_iter().for_each(|part| _ = self.spawn_under(widget, None, Traits::MADE, part));
+            // Under its own children, whether those came sooner or later.
+            let first = self.own_children(widget).next();
+            wanted.into_iter().for_each(|part| _ = self.spawn_under(widget, first, Traits::MADE, part));
         }
         let parts = self.find_parts(widget);
         for old in self.widgets.parts.remove(&widget).into_iter().flatten().filter(|old| !parts.contains(old)) {
