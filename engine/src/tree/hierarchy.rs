@@ -10,6 +10,7 @@ pub(crate) const MAX_DEPTH: u16 = 128;
 
 /// An only child's rank, with as much room before it as after: a list that scrolls up adds rows at the front.
 const MIDDLE_RANK: u32 = 1 << 31;
+const ROOM_BETWEEN_RANKS: u32 = 1 << 12;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Links {
@@ -141,12 +142,15 @@ impl Tree {
             (None, Some(next)) => Some(self.links[next].rank - 1).filter(|rank| *rank > 0),
             (None, None) => Some(MIDDLE_RANK),
         };
-        match rank.filter(|&rank| next.is_none_or(|next| rank < self.links[next].rank)) {
-            Some(rank) => {
-                self.links[slot].rank = rank;
-                self.refresh_subtree(slot);
+        let Some(rank) = rank else { return self.rank_from(self.links[parent].first_child, MIDDLE_RANK) };
+        self.links[slot].rank = rank;
+        self.refresh_subtree(slot);
+        if next.is_some_and(|next| self.links[next].rank <= rank) {
+            // With room for more to go in here, as a list's rows do.
+            match rank.checked_add(ROOM_BETWEEN_RANKS).filter(|rank| *rank < MIDDLE_RANK + MIDDLE_RANK / 2) {
+                Some(rank) => self.rank_from(next, rank),
+                None => self.rank_from(self.links[parent].first_child, MIDDLE_RANK),
             }
-            None => self.rank_children(parent),
         }
     }
 
@@ -169,9 +173,10 @@ impl Tree {
         }
     }
 
-    fn rank_children(&mut self, parent: Slot) {
-        let children: Vec<_> = self.links.children(parent).collect();
-        for (rank, child) in (MIDDLE_RANK..).zip(children) {
+    /// Ranks a child and those after it.
+    fn rank_from(&mut self, first: Option<Slot>, rank: u32) {
+        let children: Vec<_> = std::iter::successors(first, |child| self.links[*child].next).collect();
+        for (rank, child) in (rank..).zip(children) {
             self.links[child].rank = rank;
             self.refresh_subtree(child);
         }

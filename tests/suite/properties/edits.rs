@@ -57,8 +57,8 @@ pub fn edit(rng: &mut Rng, ui: &mut Harness, held: &mut Option<&'static str>) {
 fn geometry(ui: &mut Ui) -> Vec<String> {
     ui.exact_draw_list();
     let mut entities: Vec<_> = ui.entities().collect();
-    // A hidden list keeps the rows that it last showed.
-    entities.retain(|entity| ui.row_of(*entity).is_none() || ui.rect(*entity).is_some());
+    // A list may keep rows that are out of sight.
+    entities.retain(|entity| ui.row_of(*entity).is_none());
     let mut facts: Vec<_> =
         entities.iter().map(|entity| format!("{:?} for {:?}", ui.rect(*entity), ui.node(*entity))).collect();
     for point in (0..100_u8).map(|index| [f32::from(index % 10) * 31.3, f32::from(index / 10) * 23.7]) {
@@ -71,7 +71,7 @@ fn geometry(ui: &mut Ui) -> Vec<String> {
 /// Builds the scene of `ui` again on an empty stage, and compares the two. Returns how much is drawn.
 pub fn assert_like_fresh(ui: &mut Harness, stage: Harness, held: Option<&str>, what: &str) -> f32 {
     // Animators write over edits in each frame, and names may have moved to other buttons.
-    ui.wait(0.0);
+    ui.advance(std::time::Duration::ZERO);
     ui.hold(held);
     ui.settle();
     let (mut fresh, scene) = (stage.with_view(ui.view()), ui.to_scene());

@@ -140,10 +140,8 @@ impl Ui {
         let element =
             if is_of_options { self.option_element(number) } else { self.copy_template(view, &list.template) }?;
         let (_, rows) = self.widgets.rows.get(&view)?;
-        let next = match rows.range(..number).next() {
-            Some(_) => rows.range(number..).next().map(|(_, row)| *row).or_else(|| self.own_children(view).next()),
-            None => self.tree.links[view].first_child,
-        };
+        let (links, previous) = (&self.tree.links, rows.range(..number).next_back());
+        let next = previous.map_or(links[view].first_child, |(_, row)| links[*row].next);
         let (_, row) = self.spawn_under(view, next, Traits::MADE, element);
         self.widgets.rows.get_mut(&view)?.1.insert(number, row);
         self.widgets.row_numbers.insert(row, number);
