@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use hudlight_engine::{Bytes, Element, UINode, Ui, View};
+use hudlight_engine::{Bytes, Ease, Element, Prop, UINode, Ui, View};
 use hudlight_script::Scripts;
 use peer_common::Result;
 
@@ -35,6 +35,16 @@ const WORK: &[Work] = &[
                 (it.x, it.y, it.color) = ((n % 999) as f32, (n % 777) as f32, [1.0, (n % 2) as f32, 0.0].into())
             });
         },
+    },
+    Work {
+        title: "`tween`",
+        script: "ui.tween(name, {x: n % 999}, 0.3)",
+        rust: |ui, name, n| _ = ui.tween(name, Prop::X, (n % 999) as f32, Duration::from_millis(300), Ease::OUT),
+    },
+    Work {
+        title: "`setRichText`, with an argument",
+        script: "ui.setRichText(name, 'Score: <b>{n}</b>', {n})",
+        rust: |ui, name, n| _ = ui.set_rich_text(name, "Score: <b>{n}</b>", [("n".into(), n.into())].into()),
     },
     Work { title: "`rect`", script: "ui.rect(name)", rust: |ui, name, _| _ = black_box(ui.rect(name)) },
     Work {

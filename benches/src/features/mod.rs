@@ -1,6 +1,7 @@
 //! Times each feature at a usual size and at ten times it, and prints a Markdown table.
 
 mod scenarios;
+mod widgets;
 
 use std::path::Path;
 use std::process::Command;
@@ -20,7 +21,7 @@ const SCREEN: &str = "Screen";
 pub fn run(only: &str) -> Result<()> {
     println!("| Feature | Size | Median ms | Worst ms | 10× median | 10× worst | Worst, not preloaded |");
     println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: |");
-    for scenario in SCENARIOS.iter().filter(|scenario| scenario.name.contains(only)) {
+    for scenario in SCENARIOS.iter().chain(widgets::SCENARIOS).filter(|scenario| scenario.name.contains(only)) {
         let (usual, large) = (frames(scenario, scenario.size, true)?, frames(scenario, scenario.size * 10, true)?);
         let [_, cold] = frames(scenario, scenario.size, false)?;
         print_row(scenario.name, scenario.size, usual, large, &format!("{cold:.2}"));

@@ -189,7 +189,7 @@ pub const SCENARIOS: &[Scenario] = &[
     },
 ];
 
-fn name(index: usize) -> String {
+pub fn name(index: usize) -> String {
     format!("Item {index}")
 }
 
@@ -197,12 +197,12 @@ fn asset(path: &str) -> Result<Vec<u8>> {
     Ok(std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/conformance/assets").join(path))?)
 }
 
-fn wave(frame: usize, index: usize) -> f32 {
+pub fn wave(frame: usize, index: usize) -> f32 {
     (frame as f32 * 0.15 + index as f32).sin()
 }
 
 /// Fills the view with `count` cells. `node` is given each one's number and size.
-fn grid(count: usize, node: impl Fn(usize, Vec2) -> UINode) -> impl Iterator<Item = Element> {
+pub fn grid(count: usize, node: impl Fn(usize, Vec2) -> UINode) -> impl Iterator<Item = Element> {
     let columns = (count as f32).sqrt().ceil() as usize;
     let cell = Vec2::new(SIZE[0] as f32, SIZE[1] as f32) / columns as f32;
     (0..count).map(move |index| {
