@@ -9,7 +9,7 @@ use peer_common::{CLEAR, Result};
 pub struct Host {
     pub gpu: Gpu,
     target: Offscreen,
-    renderer: Renderer,
+    pub renderer: Renderer,
 }
 
 impl Host {

@@ -108,6 +108,9 @@ impl Stage {
 
     /// Runs the handlers that layout sets off, so that a list's new rows are filled in before they are drawn.
     pub fn answer_layout(&mut self, ctx: &Ctx, shared: &Rc<Shared>) {
+        if !shared.ui.borrow().has_layout_handlers() {
+            return;
+        }
         for _ in 0..MOST_ROUNDS {
             shared.ui.borrow_mut().settle();
             if !shared.callbacks.borrow_mut().has_calls() {

@@ -54,6 +54,7 @@ fn build(scenario: &Scenario, size: usize) -> Result<Ui> {
 fn frames(scenario: &Scenario, size: usize, preloads: bool) -> Result<[f64; 2]> {
     let (mut ui, mut host) = (build(scenario, size)?, Host::new(SIZE)?);
     // A game has been drawing something, so its driver has compiled and allocated what it does on first use.
+    host.renderer.warm_up();
     let loading = ui.spawn(Element::new("", hudlight_engine::UINode::button("Loading")));
     if preloads {
         ui.preload_screen(SCREEN);

@@ -84,7 +84,7 @@ impl Pass<'_> {
 
         let is_shown = self.layout.boxes[slot].shown && item.is_some();
         if change.contains(Change::TEXT) {
-            self.tree.dirty.replace(slot, change - Change::TEXT | Change::LAYOUT);
+            self.tree.dirty.replace(slot, (change - Change::TEXT) | Change::LAYOUT);
             if let Some((old, style)) = self.layout.labels[slot].take().zip(style).filter(|_| is_shown) {
                 self.shape_label(slot, &style, Some(&old.text));
             }

@@ -216,7 +216,7 @@ impl Ui {
         }
         for bindings in playback.bindings.chunk_by(|a, b| a.0 == b.0) {
             let tracks = bindings.iter().map(|(_, track)| &playback.clip.tracks[*track]);
-            self.write_props(bindings[0].0, tracks.filter_map(|track| Some((track.prop, track.sample(time)?))));
+            self.write_props(bindings[0].0, tracks.filter_map(|track| Some((&track.prop, track.sample(time)?))));
         }
     }
 }

@@ -104,7 +104,7 @@ impl Ui {
                     .filter(|(prop, _)| prop.is_part_of_field())
                     .ok_or(fault)?;
                 Ok(self.for_each(target, |ui, slot| {
-                    ui.write_props(slot, std::iter::once((prop, number as f32)));
+                    ui.write_props(slot, std::iter::once((&prop, number as f32)));
                     true
                 }))
             });

@@ -12,6 +12,9 @@ use crate::tree::{Slot, Traits};
 /// Past this, no more templates are copied.
 const MOST_ENTITIES: usize = 1_000_000;
 
+/// An instance that could not be copied, and the reason.
+type Unexpanded = (Element, String);
+
 impl Ui {
     /// Adds a template, or replaces the one with its name. Copies that were already made stay as they are.
     pub fn add_template(&mut self, template: Element) {
@@ -20,9 +23,9 @@ impl Ui {
         self.header.templates.push(template);
     }
 
-    /// The elements that `element` stands for, and the name of its template. On failure, itself and the reason.
+    /// The elements that `element` stands for, and the name of its template.
     #[inline]
-    pub(super) fn expanded(&self, element: Element) -> Result<(Element, Option<SmolStr>), Box<(Element, String)>> {
+    pub(super) fn expanded(&self, element: Element) -> Result<(Element, Option<SmolStr>), Box<Unexpanded>> {
         if element.template.is_empty() {
             return Ok((element, None));
         }
@@ -40,7 +43,7 @@ impl Ui {
     }
 
     /// Reports an instance that failed, and moves what it said to where saving will keep it.
-    pub(super) fn kept_unexpanded(&mut self, (mut element, fault): (Element, String)) -> Element {
+    pub(super) fn kept_unexpanded(&mut self, (mut element, fault): Unexpanded) -> Element {
         self.problems.error(Some(&element.name), fault);
         element.other.insert("template".into(), std::mem::take(&mut element.template).as_str().into());
         if !element.overrides.is_empty() {

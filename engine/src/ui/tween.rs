@@ -104,7 +104,7 @@ impl Ui {
                 true => tween.to,
                 false => tween.at((clock - tween.start).div_duration_f32(tween.duration)),
             };
-            self.write_props(slot, tweens.iter().map(|tween| (tween.prop, value(tween))));
+            self.write_props(slot, tweens.iter().map(|tween| (&tween.prop, value(tween))));
             tweens.retain(|tween| !is_over(tween));
             !tweens.is_empty()
         });
@@ -122,25 +122,22 @@ impl Ui {
 
     /// A component that the element lacks is added.
     #[inline]
-    pub(super) fn write_props(&mut self, slot: Slot, values: impl Iterator<Item = (Prop, f32)>) {
-        let (mut values, mut of_extras) = (values.peekable(), SmallVec::<[_; 2]>::new());
-        of_extras.extend(std::iter::from_fn(|| values.next_if(|(prop, _)| !prop.is_of_node)));
-        if values.peek().is_some() {
-            self.edit_slot(slot, |node| {
-                values.for_each(
-                    |(prop, value)| {
-                        if prop.is_of_node { prop.write(node, value) } else { of_extras.push((prop, value)) }
-                    },
-                );
-            });
+    pub(super) fn write_props<'a>(&mut self, slot: Slot, values: impl Iterator<Item = (&'a Prop, f32)>) {
+        let values: SmallVec<[_; 8]> = values.collect();
+        let of_node = || values.iter().filter(|(prop, _)| prop.is_of_node);
+        if of_node().next().is_some() {
+            self.edit_slot(slot, |node| of_node().for_each(|(prop, value)| prop.write(node, *value)));
         }
-        of_extras.into_iter().for_each(|(prop, value)| self.write_extra(slot, prop, value));
+        values
+            .iter()
+            .filter(|(prop, _)| !prop.is_of_node)
+            .for_each(|(prop, value)| self.write_extra(slot, **prop, *value));
     }
 
     fn write_extra(&mut self, slot: Slot, prop: Prop, value: f32) {
         for_each_extra!(T => {
             if prop.component == T::NAME {
-                return self.change(slot, |component: &mut T| prop.write(component, value));
+                self.change(slot, |component: &mut T| prop.write(component, value));
             }
         });
     }

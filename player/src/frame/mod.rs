@@ -46,6 +46,12 @@ impl Frame {
         Self { gpu: gpu.clone(), format, look, ui, scene: None, diagnostics: None, work: Stats::default(), stats: None }
     }
 
+    /// Compiles now what would otherwise stall the frame that first shows a widget.
+    pub fn warmed_up(mut self) -> Self {
+        self.ui.warm_up();
+        self
+    }
+
     pub fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,

@@ -50,7 +50,8 @@ impl Graphics {
             Some(format) => config.format = format,
             None => config.usage |= capabilities.usages & wgpu::TextureUsages::COPY_SRC,
         }
-        Ok(Self { frame: Frame::new(&gpu, config.format, options.look), preview: None, surface, config, gpu, is_lost })
+        let frame = Frame::new(&gpu, config.format, options.look).warmed_up();
+        Ok(Self { frame, preview: None, surface, config, gpu, is_lost })
     }
 
     pub fn is_lost(&self) -> bool {

@@ -37,6 +37,8 @@ pub struct Handlers {
     back: Option<Handler>,
     /// Whether there has been a handler for the mouse's coming or going.
     pub has_hover: bool,
+    /// Whether there has been one that fills in what layout makes.
+    has_filling: bool,
     due: VecDeque<(Handler, UiEvent)>,
     is_running: bool,
     events: VecDeque<UiEvent>,
@@ -98,6 +100,7 @@ impl Ui {
     ) {
         let name = name.into();
         self.interaction.handlers.has_hover |= matches!(kind, UiEventKind::Entered | UiEventKind::Left);
+        self.interaction.handlers.has_filling |= matches!(kind, UiEventKind::RowShown | UiEventKind::TooltipShown);
         self.add_handler(name.clone(), Trigger::Event(kind), Arc::new(Mutex::new(handler)));
         if kind == UiEventKind::RowShown {
             self.refresh_rows(&name);
@@ -131,6 +134,11 @@ impl Ui {
     /// [`back`](field@crate::UINavigation::back), which is clicked instead.
     pub fn on_back(&mut self, handler: impl FnMut(&mut Ui, &UiEvent) + Send + 'static) {
         self.interaction.handlers.back = Some(Arc::new(Mutex::new(handler)));
+    }
+
+    /// Whether [`settle`](Self::settle) may have handlers to run: those for rows, tooltips or hover.
+    pub fn has_layout_handlers(&self) -> bool {
+        self.interaction.handlers.has_hover || self.interaction.handlers.has_filling
     }
 
     /// Removes the handlers for this name.
