@@ -134,6 +134,15 @@ fn a_rich_message_keeps_its_arguments_as_text() {
 }
 
 #[test]
+fn a_count_may_be_written_with_a_point() {
+    let read = |columns| {
+        Scene::from_json(&format!(r#"{{"entities": [{{"components": {{"UIContainer": {{"columns": {columns}}}}}}}]}}"#))
+    };
+    assert_eq!(read("2.0").unwrap(), read("2").unwrap());
+    assert_says(&read("2.5").unwrap_err().to_string(), &["UIContainer.columns", "2.5 is not a whole number"]);
+}
+
+#[test]
 fn a_name_does_not_turn_its_sentence_around() {
     let mut ui = translated();
     put(&mut ui, "Line", flat(""));

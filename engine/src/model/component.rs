@@ -126,7 +126,7 @@ macro_rules! component {
             fn set_field(&mut self, key: &str, value: &serde_json::Value) -> Result<(), String> {
                 let fault = |cause| format!("{}.{key}: {cause}", stringify!($name));
                 match key {
-                    $($key => self.$field = serde::Deserialize::deserialize(value).map_err(fault)?,)+
+                    $($key => self.$field = $crate::model::Field::read(value).map_err(fault)?,)+
                     _ => return Err($crate::model::component::unknown_field(stringify!($name), key, Self::FIELDS)),
                 }
                 Ok(())
@@ -191,7 +191,7 @@ macro_rules! component {
                             seen: &mut seen,
                         })? {
                             match key {
-                                $($key => component.$field = map.next_value()?,)+
+                                $($key => component.$field = map.next_value::<$crate::model::field::Read<_>>()?.0,)+
                                 _ => unreachable!("FieldName gives only known names"),
                             }
                         }

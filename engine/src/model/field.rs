@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error as _};
 use serde_json::Value;
 use smol_str::SmolStr;
 
@@ -20,9 +21,22 @@ pub(crate) const FAR: Valid = 0.0..=1e15;
 /// Named values for a message or for markup: strings and numbers.
 pub type Args = BTreeMap<SmolStr, Value>;
 
-pub(crate) trait Field: Sized + serde::Serialize {
+/// A field as a file has it.
+pub(crate) struct Read<T>(pub T);
+
+impl<'de, T: Field> Deserialize<'de> for Read<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        T::read(deserializer).map(Self)
+    }
+}
+
+pub(crate) trait Field: serde::Serialize + DeserializeOwned {
     /// What follows the field's name in the name of each number that a clip can drive.
     const CHANNELS: &[&str] = &[];
+
+    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(deserializer)
+    }
 
     fn channel(&self, _index: usize) -> f32 {
         0.0
@@ -104,6 +118,13 @@ impl Field for f64 {
 }
 
 impl Field for u32 {
+    /// Tools write 2 as `2.0`.
+    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let number = f64::deserialize(deserializer)?;
+        let whole = Some(number as Self).filter(|whole| f64::from(*whole) == number);
+        whole.ok_or_else(|| D::Error::custom(format_args!("{number} is not a whole number from 0 to {}", Self::MAX)))
+    }
+
     fn is_within(&self, valid: Valid) -> bool {
         valid.contains(&(*self as f32))
     }
