@@ -108,8 +108,7 @@ impl HitIndex {
 impl Layout {
     /// From inside a box to the view, in device pixels, with no snapping.
     pub fn to_view(&self, tree: &Tree, slot: Slot, with_presses: bool) -> Affine2 {
-        let mut outward =
-            std::iter::once(slot).chain(tree.links.containers(slot)).filter_map(|slot| self.boxes.get(slot)).peekable();
+        let mut outward = tree.links.outward(slot).filter_map(|slot| self.boxes.get(slot)).peekable();
         let mut to_view = Affine2::IDENTITY;
         while let Some(placed) = outward.next() {
             let corner = outward.peek().map_or(placed.position, |container| placed.corner_in(container));

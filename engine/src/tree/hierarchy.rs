@@ -78,6 +78,11 @@ impl SlotVec<Links> {
         std::iter::successors(self[slot].container(), |&slot| self[slot].container())
     }
 
+    /// `slot`, and then its [containers](Self::containers).
+    pub fn outward(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        std::iter::once(slot).chain(self.containers(slot))
+    }
+
     /// The elements that are laid out in the box of `container`.
     pub fn followers(&self, container: Slot) -> impl Iterator<Item = Slot> + use<'_> {
         let next = move |&slot: &Slot| self.successor(slot, container, !self[slot].is_node);

@@ -20,11 +20,8 @@ impl Ui {
     }
 
     /// Changes a component of `target`, starting from the defaults if it has none. Returns whether there was such an entity.
-    pub fn modify<'a, T: Extra>(&mut self, target: impl Into<Target<'a>>, mut edit: impl FnMut(&mut T)) -> bool {
-        let found = self.for_each(target.into(), |ui, slot| {
-            ui.change(slot, &mut edit);
-            true
-        });
+    pub fn modify<'a, T: Extra>(&mut self, target: impl Into<Target<'a>>, edit: impl FnMut(&mut T)) -> bool {
+        let found = self.change_each(target.into(), edit);
         self.sync_widgets();
         found
     }
@@ -42,6 +39,13 @@ impl Ui {
     }
 
     /// Like [`modify`](Self::modify), but widgets catch up later.
+    pub(super) fn change_each<T: Extra>(&mut self, target: Target, mut edit: impl FnMut(&mut T)) -> bool {
+        self.for_each(target, |ui, slot| {
+            ui.change(slot, &mut edit);
+            true
+        })
+    }
+
     pub(super) fn change<T: Extra>(&mut self, slot: Slot, edit: impl FnOnce(&mut T)) {
         let mut component = self.tree.get::<T>(slot).cloned().unwrap_or_default();
         edit(&mut component);

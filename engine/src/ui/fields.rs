@@ -62,10 +62,7 @@ impl Ui {
             if component == T::NAME {
                 // Tried first, so that a mistake adds nothing.
                 T::default().set_field(key, value).map_err(UiError::Field)?;
-                return Ok(self.for_each(target, |ui, slot| {
-                    ui.change(slot, |it: &mut T| _ = it.set_field(key, value));
-                    true
-                }));
+                return Ok(self.change_each(target, |it: &mut T| _ = it.set_field(key, value)));
             }
         });
         let found = match component {

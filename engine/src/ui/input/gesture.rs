@@ -108,7 +108,7 @@ impl Ui {
     }
 
     fn draggable_around(&self, slot: Slot) -> Option<Slot> {
-        let mut outward = std::iter::once(slot).chain(self.tree.links.containers(slot));
+        let mut outward = self.tree.links.outward(slot);
         let nearest = outward.find(|slot| self.tree.links[*slot].has.intersects(Has::DRAGGABLE | Has::SCROLL));
         nearest.filter(|slot| self.tree.links[*slot].has.contains(Has::DRAGGABLE) && !self.tree.is_disabled(*slot))
     }

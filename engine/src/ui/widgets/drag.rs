@@ -25,39 +25,22 @@ pub struct Drag {
 
 /// Leaves only what an element looks like.
 fn make_inert(element: &mut Element) {
-    let mut all = std::mem::take(element);
-    if let Some(node) = all.components.node.as_mut().filter(|node| node.kind == Kind::Button) {
-        node.kind = Kind::Panel;
-    }
-    let Components {
-        node,
-        container,
-        layout_item,
-        rect_transform,
-        group,
-        box_style,
-        sprite_style,
-        text_style,
-        rich_text,
-        localized,
-        progress,
-        ..
-    } = all.components;
+    let Element { components: all, children, .. } = std::mem::take(element);
+    element.children = children;
     element.components = Components {
-        node,
-        container,
-        layout_item,
-        rect_transform,
-        group,
-        box_style,
-        sprite_style,
-        text_style,
-        rich_text,
-        localized,
-        progress,
+        node: all.node.map(|node| if node.kind == Kind::Button { node.kind(Kind::Panel) } else { node }),
+        container: all.container,
+        layout_item: all.layout_item,
+        rect_transform: all.rect_transform,
+        group: all.group,
+        box_style: all.box_style,
+        sprite_style: all.sprite_style,
+        text_style: all.text_style,
+        rich_text: all.rich_text,
+        localized: all.localized,
+        progress: all.progress,
         ..Components::default()
     };
-    element.children = all.children;
 }
 
 impl Ui {
@@ -113,9 +96,7 @@ impl Ui {
 
     pub(in crate::ui) fn carry(&mut self, pointer: (PointerId, Vec2)) {
         let under = self.hit(pointer.1);
-        let over = under.and_then(|slot| {
-            std::iter::once(slot).chain(self.tree.links.containers(slot)).find(|slot| self.accepts(*slot))
-        });
+        let over = under.and_then(|slot| self.tree.links.outward(slot).find(|slot| self.accepts(*slot)));
         if let Some(drag) = &mut self.widgets.drag {
             (drag.pointer, drag.is_scrolling) = (Some(pointer), true);
         }

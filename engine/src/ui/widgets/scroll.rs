@@ -47,7 +47,7 @@ impl Ui {
 
     /// The scroll views that `slot` is in, or is, from the inside out.
     pub(in crate::ui) fn scroll_views(&self, slot: Slot) -> impl Iterator<Item = Slot> {
-        let outward = std::iter::once(slot).chain(self.tree.links.containers(slot));
+        let outward = self.tree.links.outward(slot);
         outward.filter(|view| self.tree.links[*view].has.contains(Has::SCROLL) && !self.tree.is_disabled(*view))
     }
 
@@ -199,7 +199,7 @@ impl Ui {
     }
 
     fn scrolls_with(&self, slot: Slot, view: Slot) -> bool {
-        let mut outward = std::iter::once(slot).chain(self.tree.links.containers(slot));
+        let mut outward = self.tree.links.outward(slot);
         let child = outward.find(|child| self.tree.links[*child].container() == Some(view));
         child.is_some_and(|child| {
             self.tree.links[child].is(Traits::SCROLLED) || self.widgets.row_numbers.contains_key(&child)

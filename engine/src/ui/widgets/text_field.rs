@@ -46,7 +46,7 @@ impl Ui {
     pub fn text_input(&mut self) -> Option<TextInput> {
         self.lay_out();
         let editor = self.widgets.editor.as_ref()?;
-        let field = self.tree.get::<UITextField>(editor.slot).filter(|field| !field.read_only)?;
+        let field = self.writable()?;
         let bar = self.layout.labels[editor.slot].as_ref()?.caret(self.shown_caret(editor));
         let to_view = self.layout.to_view(&self.tree, editor.slot, false);
         let [a, b] =
@@ -196,12 +196,13 @@ impl Ui {
         ((self.clock - editor.active_since).as_millis() / BLINK.as_millis()).min(MOST_BLINKS.into()) as u32
     }
 
-    fn takes_typing(&self, slot: Slot) -> bool {
-        self.tree.get::<UITextField>(slot).is_some_and(|field| !field.read_only)
+    /// Of the text that the player is in, if it takes typing.
+    pub(super) fn writable(&self) -> Option<&UITextField> {
+        self.tree.get::<UITextField>(self.widgets.editor.as_ref()?.slot).filter(|field| !field.read_only)
     }
 
     pub(super) fn next_blink(&self) -> Option<Duration> {
-        let editor = self.widgets.editor.as_ref().filter(|editor| self.takes_typing(editor.slot))?;
+        let editor = self.writable().and(self.widgets.editor.as_ref())?;
         let blinks = Some(self.blinks(editor)).filter(|blinks| *blinks < MOST_BLINKS)?;
         Some(editor.active_since + BLINK * (blinks + 1))
     }
@@ -242,7 +243,7 @@ impl Ui {
         let caret = self.widgets.editor.as_ref().map(|editor| {
             let [start, end] =
                 [editor.draft.now.range().start, editor.draft.now.range().end].map(|it| self.shown_offset(editor, it));
-            let is_lit = self.takes_typing(editor.slot) && start == end && self.blinks(editor).is_multiple_of(2);
+            let is_lit = self.writable().is_some() && start == end && self.blinks(editor).is_multiple_of(2);
             Caret {
                 slot: editor.slot,
                 selection: start..end,

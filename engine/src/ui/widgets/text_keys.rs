@@ -29,11 +29,6 @@ impl Ui {
         self.widgets.clipboard = Clipboard { text: text.into(), is_new: false };
     }
 
-    /// Of the text that the player is in, if it takes typing.
-    fn writable(&self) -> Option<&UITextField> {
-        self.tree.get::<UITextField>(self.widgets.editor.as_ref()?.slot).filter(|field| !field.read_only)
-    }
-
     /// Puts `text` in place of `range`, or of the selection.
     pub(in crate::ui) fn type_text(&mut self, text: &str, range: Option<Range<usize>>) -> Option<()> {
         let stroke = match text.chars().count() {

@@ -19,7 +19,7 @@ pub(super) struct Tooltip {
 impl Ui {
     /// The nearest with a tooltip at or around `slot`.
     pub(in crate::ui) fn explained(&self, slot: Slot) -> Option<Slot> {
-        let mut outward = std::iter::once(slot).chain(self.tree.links.containers(slot));
+        let mut outward = self.tree.links.outward(slot);
         outward.find(|slot| self.tree.links[*slot].has.contains(Has::TOOLTIP) && self.layout.boxes[*slot].shown)
     }
 
