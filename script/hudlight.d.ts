@@ -12,6 +12,8 @@ interface ScriptApi {
   readonly ui: UiApi;
   readonly input: InputApi;
   readonly texture: TextureApi;
+  readonly world: WorldApi;
+  readonly screen: ScreenApi;
   /** The functions and values that the game offers. */
   readonly host: HostApi;
 
@@ -35,6 +37,11 @@ interface ScriptApi {
   /** Sets a field of this script's entity, or of `target`. Returns whether that has such a component. */
   setField<C extends keyof Components, K extends keyof Components[C]>(
     component: C, field: K, value: Components[C][K], target?: Target): boolean;
+
+  /** Where a point in the world is seen, in CSS px. `null` if it is behind the camera. */
+  worldToScreen(...point: Vector): { x: number; y: number } | null;
+  /** The point at this `z` in the world, 0 by default, that is seen there. `null` if the camera does not look that way. */
+  screenToWorld(...position: Vector): Point3 | null;
 
   /** Sends the game an event. `data` is anything that JSON can hold. */
   emit(name: string, data?: unknown): void;
@@ -243,6 +250,51 @@ interface Contact {
   onUi: boolean;
 }
 
+interface Point3 { x: number; y: number; z: number }
+/** Two or three numbers, or a list or an object of them. */
+type Vector = [x: number, y: number, z?: number] | [readonly number[] | { x: number; y: number; z?: number }];
+
+/**
+ * Entities in the world, where y is up. These read and set `Transform`, and add one where it is missing. The rest of
+ * `api.ui` works on them too: `spawn`, `destroy`, `set`, `tween` and `play`.
+ */
+interface WorldApi {
+  /** Within its parent. `null` if it has no `Transform`. */
+  position(target: Target): Point3 | null;
+  /** With the transforms above it applied. */
+  worldPosition(target: Target): Point3 | null;
+  /** With no `z`, it keeps the one that it has. */
+  setPosition(target: Target, ...position: Vector): boolean;
+  /** In degrees counterclockwise. One number turns it about z. */
+  setRotation(target: Target, ...degrees: Vector | [z: number]): boolean;
+  setScale(target: Target, ...factors: Vector | [all: number]): boolean;
+  /** Turns its -z axis, along which a camera looks, toward a point in its parent's space. */
+  lookAt(target: Target, ...point: Vector): boolean;
+  /** The nearest entity whose sprite or shape is drawn at this point of the view. */
+  pick(x: number, y: number): Entity | null;
+  name(entity: Entity | null): string | null;
+}
+
+type Orientation = "portrait" | "landscape";
+type ScaleMode = "fixed-width" | "fixed-height" | "expand" | "shrink" | "match" | "show-all" | "no-border";
+interface ScreenScaling { designWidth: number; designHeight: number; scaleMode: ScaleMode | null; matchWidthOrHeight: number }
+
+interface ScreenApi {
+  /** Of the view, in CSS px. */
+  readonly width: number;
+  readonly height: number;
+  readonly dpr: number;
+  /** `"landscape"` while the view is wider than it is high. */
+  readonly orientation: Orientation;
+  /** The scene's `display.orientation`, or else that of its design resolution. */
+  readonly shippedOrientation: Orientation;
+  /** A copy of the project's fit. Assign the fields to change; a `scaleMode` of `null` turns it off. */
+  scaling: Partial<ScreenScaling>;
+  /** Listens until the function that it returns is called, or the script ends. */
+  on(event: "resize", listener: (width: number, height: number) => void): () => void;
+  on(event: "orientationchange", listener: (orientation: Orientation) => void): () => void;
+}
+
 interface TextureApi {
   /** Makes or replaces a texture, from rows of sRGB bytes with straight alpha. Returns `id`. It outlasts the scene. */
   create(id: string, width: number, height: number, rgba: ArrayLike<number>): string;
@@ -306,6 +358,14 @@ interface Extras {
   UIDropTarget: UIDropTarget;
   UIPart: UIPart;
   UINavigation: UINavigation;
+  UIShader: UIShader;
+  UIFollow: UIFollow;
+  UISurface: UISurface;
+  Canvas: Canvas;
+  Transform: Transform;
+  Camera: Camera;
+  Sprite: Sprite;
+  Shape2D: Shape2D;
 }
 
 interface UINode {
@@ -553,6 +613,8 @@ interface UIBoxStyle {
   angle: number;
   /** Whether the gradient runs from the centre to the corners instead. Default: `false`. */
   radial: boolean;
+  /** The σ of a blur of all that is behind the box, the game included. Default: `0`. */
+  backdropBlur: number;
 }
 
 interface UISpriteStyle {
@@ -738,6 +800,132 @@ interface UINavigation {
   left: string;
   /** The name of the control that right leads to. Default: `""`. */
   right: string;
+}
+
+interface UIShader {
+  /** The id of one of the scene's `uiShaders`. Default: `""`. */
+  shader: string;
+  /** Four numbers for it. Default: `[0,0,0,0]`. */
+  params: readonly number[];
+  /** Four more. Default: `[0,0,0,0]`. */
+  extra: readonly number[];
+  /** A colour for it. Default: `"#ffffff"`. */
+  accent: Color;
+}
+
+interface UIFollow {
+  /** The name of the entity to follow. With none, its own `Transform` or the nearest above it. Default: `""`. */
+  target: string;
+  /** Added to that entity's position, along the world's axes. Default: `[0,0,0]`. */
+  offset: number | readonly number[];
+  /** Out of sight, `over` hides, `held` waits at the view's edge, and `pointer` appears there and points. Default: `"over"`. */
+  mode: "over" | "held" | "pointer";
+  /** How far inside the safe area it is held. Default: `12`. */
+  margin: number;
+}
+
+interface UISurface {
+  /** The width and height that the screen is laid out for, in CSS px. Default: `[512,512]`. */
+  size: readonly number[];
+  /** Texels to each of those. It is lowered as far as it takes to keep the texture within 4096 a side. Default: `1`. */
+  dpr: number;
+  /** The light that its white gives in a scene that is yet to be tone mapped. Default: `1`. */
+  brightness: number;
+}
+
+interface Canvas {
+  /** The width and height that the scene was made for. Default: `[1920,1080]`. */
+  designResolution: readonly number[];
+  /** World units to a metre, for a game's physics. Nothing is drawn differently for it. Default: `100`. */
+  pixelsPerUnit: number;
+  /** How that is fitted to the view. Default: `"fixed-height"`. */
+  scaleMode: "fixed-width" | "fixed-height" | "expand" | "shrink" | "match";
+  /** For `match`: 0 fits the width, and 1 the height. Default: `0.5`. */
+  matchWidthOrHeight: number;
+  /** What is behind the world outside the design box. Black draws no bars: the camera's `background` runs on. Default: `"#000000ff"`. */
+  backgroundColor: Color;
+}
+
+interface Transform {
+  /** `[x, y]` or `[x, y, z]`. y is up, and z comes toward a camera that has not been turned. Default: `[0,0,0]`. */
+  position: number | readonly number[];
+  /** Degrees counterclockwise about z, then x, then y, as `[x, y, z]`. One number is z, and four are a quaternion. Default: `[0,0,0]`. */
+  rotation: number | readonly number[];
+  /** Along each of its axes, or one number for all. Default: `[1,1,1]`. */
+  scale: number | readonly number[];
+}
+
+interface Camera {
+  /** Whether it may be used. Default: `true`. */
+  enabled: boolean;
+  /** How it flattens the world. Default: `"orthographic"`. */
+  projection: "orthographic" | "perspective";
+  /** Half the height that an orthographic one shows, unless a `Canvas` or the project's fit decides that. Default: `540`. */
+  orthoSize: number;
+  /** The degrees that a perspective one shows from bottom to top. Default: `60`. */
+  fov: number;
+  /** The least distance that a perspective one sees. Default: `0.1`. */
+  near: number;
+  /** The greatest distance that it sees. An orthographic one sees as far behind it. Default: `10000`. */
+  far: number;
+  /** Whether an orthographic one moves by whole pixels only. Default: `false`. */
+  pixelPerfect: boolean;
+  /** With `contain`, its picture is kept whole, and clear of the safe area and of the screens' insets. Default: `"none"`. */
+  fit: "none" | "contain";
+  /** The width over the height of the picture that is kept whole. With 0, that of the design resolution. Default: `0`. */
+  aspect: number;
+  /** Lays the picture on its side while the view is higher than it is wide. Default: `"none"`. */
+  turn: "none" | "clockwise" | "counterclockwise";
+  /** What is behind the world. Default: `null`. */
+  background: Color | null;
+}
+
+interface Sprite {
+  /** The id of a UI image or a texture. Default: `""`. */
+  image: string;
+  /** Its width and height. With none, one unit to each source pixel. Default: `null`. */
+  size: readonly number[] | null;
+  /** The point that is at its position, in fractions from its bottom left corner. Default: `[0.5,0.5]`. */
+  pivot: readonly number[];
+  /** The `[x, y, w, h]` of a sprite in a sheet, in source pixels from the top left. Default: `null`. */
+  region: readonly number[] | null;
+  /** Multiplies its colours. Default: `"#ffffff"`. */
+  tint: Color;
+  /** Its alpha. Default: `1`. */
+  opacity: number;
+  /** Whether texels stay sharp squares, for pixel art. Default: `false`. */
+  nearest: boolean;
+  /** Whether it is drawn. Default: `true`. */
+  visible: boolean;
+}
+
+interface Shape2D {
+  /** Its outline, centred on its position, unless it has a `path`. Default: `"rect"`. */
+  shape: "rect" | "ellipse";
+  /** That outline's width and height. Default: `[100,100]`. */
+  size: readonly number[];
+  /** The radius of a rect's corners. Default: `0`. */
+  cornerRadius: number;
+  /** SVG path data, such as `"M 0 0 L 40 0 L 20 30 Z"`, with y up. Default: `""`. */
+  path: string;
+  /** Whether every loop inside another is a hole, and not only one that winds the other way. Default: `false`. */
+  evenOdd: boolean;
+  /** The colour inside it. Default: `"#ffffff"`. */
+  fill: Color;
+  /** The fill's alpha. Default: `1`. */
+  fillOpacity: number;
+  /** The colour of a line that is centred on it. Default: `"#000000"`. */
+  stroke: Color;
+  /** That line's width. Default: `0`. */
+  strokeWidth: number;
+  /** That line's alpha. Default: `1`. */
+  strokeOpacity: number;
+  /** How that line turns a corner. Default: `"miter"`. */
+  join: "miter" | "round" | "bevel";
+  /** How that line ends. Default: `"butt"`. */
+  cap: "butt" | "round" | "square";
+  /** Whether it is drawn. Default: `true`. */
+  visible: boolean;
 }
 
 interface StateLook {

@@ -6,18 +6,19 @@
 //!
 //! Lengths are device pixels. Colours are sRGB-encoded, and are meant to be blended that way.
 
+mod atlases;
 mod pixels;
 mod quad;
 mod styling;
 mod tracked;
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use atlases::{Atlases, HostTexture, SharedAtlases, Texture};
 pub use pixels::{Atlas, Format, Pixels};
 pub use quad::{Placement, Quad, Region, Shape, Source};
-pub use styling::{Clip, Effect, Layer, Mapping};
+pub use styling::{Backdrop, Clip, Effect, Layer, Mapping, Material, Shader};
 pub use tracked::{Revision, Tracked};
 
 /// Everything needed to draw one frame of UI.
@@ -29,12 +30,8 @@ pub struct DrawList {
     pub quads: Tracked<Quad>,
     /// Indexed by [`Quad::placement`]. Moving an element rewrites its entry here, and none of its quads.
     pub placements: Tracked<Placement>,
-    /// Glyphs and shadows.
-    pub masks: Atlas,
-    /// Sprites and colour glyphs.
-    pub colors: Atlas,
-    /// Bitmaps too large for an atlas, and the host's own textures, by [`Region::page`].
-    pub textures: BTreeMap<u16, Texture>,
+    /// What the quads sample.
+    pub atlases: SharedAtlases,
     /// The draw calls. They cover `quads` in order.
     pub batches: Vec<Batch>,
     /// How many elements have a blurred box or a ring. With none, a renderer can use a shorter shader.
@@ -45,6 +42,14 @@ pub struct DrawList {
     pub clips: Tracked<Clip>,
     /// In order of their first quads, each before those inside it.
     pub layers: Vec<Layer>,
+    /// In paint order.
+    pub backdrops: Vec<Backdrop>,
+    /// Indexed by [`Batch::shader`].
+    pub shaders: Vec<Arc<Shader>>,
+    /// The seconds that those are told. It stands still while none that is drawn asks.
+    pub time: f32,
+    /// From the farthest to the nearest. Their quads come before those of the view.
+    pub surfaces: Vec<Surface>,
 }
 
 impl Default for DrawList {
@@ -53,41 +58,51 @@ impl Default for DrawList {
             size: [0; 2],
             quads: Tracked::new(32),
             placements: Tracked::new(16),
-            masks: Atlas::new(Format::Mask),
-            colors: Atlas::new(Format::Color),
-            textures: BTreeMap::new(),
+            atlases: SharedAtlases::default(),
             batches: Vec::new(),
             costly_boxes: 0,
             effects: Tracked::new(16),
             clips: Tracked::new(64),
             layers: Vec::new(),
+            backdrops: Vec::new(),
+            shaders: Vec::new(),
+            time: 0.0,
+            surfaces: Vec::new(),
         }
     }
 }
 
-/// A stretch of quads that samples the two atlases and at most one other texture.
+impl DrawList {
+    /// Those that are drawn in the view, and not on a surface.
+    pub fn view_quads(&self) -> Range<u32> {
+        self.surfaces.iter().map(|surface| surface.quads.end).max().unwrap_or(0)..self.quads.len() as u32
+    }
+}
+
+/// A stretch of quads that samples the two atlases and at most one other texture, with at most one user's shader.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Batch {
     /// Indices into [`DrawList::quads`].
     pub quads: Range<u32>,
-    /// A key of [`DrawList::textures`].
+    /// A key of [`Atlases::textures`].
     pub texture: Option<u16>,
+    /// For the quads that are [shaded](Quad::shaded): an index into [`DrawList::shaders`].
+    pub shader: Option<u32>,
 }
 
-/// A texture outside the atlases.
-#[derive(Clone, Debug)]
-pub enum Texture {
-    /// For the renderer to upload.
-    Pixels(Arc<Pixels>),
-    /// Already on the host's GPU.
-    Host(HostTexture),
-}
-
-/// A renderer's name for a texture that belongs to the host.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct HostTexture {
-    /// Meaningful to the renderer that issued it.
+/// Quads that are drawn into a texture of their own.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Surface {
+    /// Its entity's number.
     pub id: u64,
+    /// Indices into [`DrawList::quads`].
+    pub quads: Range<u32>,
     /// Width and height in texels.
     pub size: [u32; 2],
+    /// Another whenever its picture is.
+    pub revision: u64,
+    /// If it stands in the world: the columns of the matrix from its texture coordinates to the camera's clip space.
+    pub to_clip: Option<[f32; 16]>,
+    /// The light that its white gives there.
+    pub brightness: f32,
 }

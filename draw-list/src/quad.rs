@@ -47,13 +47,13 @@ pub enum Shape {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
 pub enum Source {
-    /// A page of [`DrawList::masks`](crate::DrawList::masks).
+    /// A page of [`Atlases::masks`](crate::Atlases::masks).
     MaskAtlas = 1,
-    /// A page of [`DrawList::colors`](crate::DrawList::colors).
+    /// A page of [`Atlases::colors`](crate::Atlases::colors).
     ColorAtlas,
-    /// A mask among [`DrawList::textures`](crate::DrawList::textures).
+    /// A mask among [`Atlases::textures`](crate::Atlases::textures).
     MaskTexture,
-    /// A picture among [`DrawList::textures`](crate::DrawList::textures).
+    /// A picture among [`Atlases::textures`](crate::Atlases::textures).
     ColorTexture,
 }
 
@@ -80,7 +80,7 @@ pub struct Quad {
     pub color: [u8; 4],
     /// A glyph's unsnapped baseline, down from the element's origin. Other shapes keep their [effect](Self::effect) here.
     pub baseline: f32,
-    /// An index into [`DrawList::placements`](crate::DrawList::placements).
+    /// Its [`placement_index`](Self::placement_index), with the top bit set if it is [shaded](Self::shaded).
     pub placement: u32,
     /// A [`Shape`].
     pub shape: u8,
@@ -93,6 +93,8 @@ pub struct Quad {
 impl Quad {
     /// Draws nothing.
     pub const EMPTY: Self = Self::plain(Shape::Empty, 0, [0.0; 4], [0; 4]);
+
+    const SHADED: u32 = 1 << 31;
 
     const fn plain(shape: Shape, placement: u32, geometry: [f32; 4], color: [u8; 4]) -> Self {
         Self { geometry, texels: [0; 4], color, baseline: 0.0, placement, shape: shape as u8, source: 0, page: 0 }
@@ -126,6 +128,17 @@ impl Quad {
         Self { baseline: index as f32, ..self }
     }
 
+    /// Has its batch's shader colour it, given its placement's [`Clip::material`](crate::Clip::material).
+    #[must_use]
+    pub fn shaded(self) -> Self {
+        Self { placement: self.placement | Self::SHADED, ..self }
+    }
+
+    /// An index into [`DrawList::placements`](crate::DrawList::placements).
+    pub fn placement_index(&self) -> usize {
+        (self.placement & !Self::SHADED) as usize
+    }
+
     /// Edges that it stays within, in the space of its `placement`. `None` for slack.
     pub fn edges(&self, placement: &Placement) -> Option<[f32; 4]> {
         let ([x, y], [drop, _, sigma, growth]) = (placement.origin, self.geometry);
@@ -150,7 +163,7 @@ impl Quad {
         self.shape == Shape::Box as u8 && self.geometry[2] != 0.0
     }
 
-    /// The key in [`DrawList::textures`](crate::DrawList::textures) of what this samples, if it is not an atlas.
+    /// The key in [`Atlases::textures`](crate::Atlases::textures) of what this samples, if it is not an atlas.
     #[inline]
     pub fn texture(&self) -> Option<u16> {
         (self.source >= Source::MaskTexture as u8).then_some(self.page)

@@ -1,8 +1,10 @@
-//! What only some lists have: styled quads, clips and layers. The first two have twins in `styled.wgsl`.
+//! What only some lists have: styled quads, clips, layers, backdrops and shaders. The first two have twins in `styled.wgsl`.
 
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+
+use crate::{Region, Source};
 
 /// More of a quad's look than it has room for, or the shape of a clip.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -53,6 +55,8 @@ pub enum Mapping {
     Linear,
     /// Its one row is a gradient from the centre to the corners.
     Radial,
+    /// It lies on the whole view, wherever the quad is.
+    View,
 }
 
 /// An element's link in a chain of clips.
@@ -63,6 +67,10 @@ pub struct Clip {
     pub outer: u32,
     /// The effect that is its own clip's shape, or 0. That cuts its glyphs and marks too.
     pub shape: u32,
+    /// The entry among the effects that is its [`Material`], or 0.
+    pub material: u32,
+    #[doc(hidden)]
+    pub padding: u32,
 }
 
 /// Quads that are drawn apart, and then laid down as one translucent picture.
@@ -74,4 +82,54 @@ pub struct Layer {
     pub opacity: f32,
     /// The left, top, right and bottom of the pixels that they may touch, within the view.
     pub bounds: [u32; 4],
+}
+
+/// A quad that shows a blur of all that has been drawn before it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Backdrop {
+    /// An index into [`DrawList::quads`](crate::DrawList::quads).
+    pub quad: u32,
+    /// The Gaussian's standard deviation.
+    pub sigma: f32,
+    /// As for a [`Layer`].
+    pub bounds: [u32; 4],
+    /// The same, of all the quads from it to the next backdrop. One that lies clear of them can use this one's blur.
+    pub covered: [u32; 4],
+}
+
+impl Backdrop {
+    /// What its quad samples. No texture has this key.
+    pub const REGION: Region =
+        Region { source: Source::ColorTexture, page: u16::MAX, texels: [0, 0, u16::MAX, u16::MAX] };
+}
+
+/// A user's shader, made whole. It has been validated.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Shader {
+    /// The same for the same source.
+    pub hash: u64,
+    /// A module with the bindings and the vertex stage of the styled pipeline.
+    pub wgsl: String,
+}
+
+/// What an element passes to its shader. It is stored as an [`Effect`], and has a twin in `custom.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Material {
+    /// The first four numbers.
+    pub params: [f32; 4],
+    /// The other four.
+    pub extra: [f32; 4],
+    /// A colour.
+    pub accent: [f32; 3],
+    /// Device pixels to each of the element's own px.
+    pub scale: f32,
+    #[doc(hidden)]
+    pub padding: [f32; 4],
+}
+
+impl From<Material> for Effect {
+    fn from(material: Material) -> Self {
+        bytemuck::cast(material)
+    }
 }

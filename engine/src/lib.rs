@@ -21,7 +21,8 @@
 //! ```
 //!
 //! The stages, each a folder: `scene` reads and writes files of `model` components. `tree` tracks what changed in them.
-//! `layout` makes boxes, with `text`. `paint` writes the draw list, with `images`. `ui` is the API over them all.
+//! `space` places the world and the camera. `layout` makes boxes, with `text`. `paint` writes the draw list, with
+//! `images`. `ui` is the API over them all.
 
 mod images;
 mod input;
@@ -30,6 +31,7 @@ mod model;
 mod paint;
 mod problem;
 mod scene;
+mod space;
 mod stats;
 mod text;
 mod tree;
@@ -37,30 +39,37 @@ mod ui;
 mod workers;
 
 pub use accesskit;
-pub use glam::{self, Vec2};
+pub use glam::{self, Vec2, Vec3};
 pub use hudlight_draw_list::{self as draw_list, DrawList, HostTexture};
 pub use input::{
     Cursor, Input, KeyEvent, KeyState, Modifiers, Navigation, Phase, PointerId, TextInput, UiEvent, UiEventKind,
     WidgetState, WidgetValue,
 };
+pub use kurbo;
 pub use layout::{
     Align, Axis, Background, Device, LabelStyle, Length, NodeStyle, Press, Rect, Scaling, Shadow, StyleContext,
     Surface, View, choose_variant, game_area, game_area_insets, resolve_rect, ui_node_style, ui_scale,
 };
 pub use legion::{self, Entity};
 pub use model::{
-    Alignment, Anchor, Args, CheckLook, Color, ColorError, Components, Ease, Extra, FillDirection, Fit, Flow, Foreign,
-    Insets, Justify, Key, Kind, Name, Overflow, Parent, PartRole, Prop, RectTransform, SafeArea, StateLook, Stop,
-    TextAlign, TextVAlign, Track, UIAnimator, UIBoxStyle, UICheckbox, UIClip, UIContainer, UIDraggable, UIDropTarget,
-    UIDropdown, UIGroup, UILayoutItem, UIList, UILocalized, UINavigation, UINode, UIPart, UIProgress, UIRichText,
-    UIScreen, UIScroll, UISlider, UISpriteStyle, UIStates, UITextField, UITextStyle, UITooltip,
+    Alignment, Anchor, Args, Camera, CameraFit, Canvas, CheckLook, Color, ColorError, Components, DisplaySettings,
+    Ease, Extra, FillDirection, Fit, Flow, FollowMode, Foreign, Insets, Justify, Key, Kind, LineCap, LineJoin, Name,
+    Orientation, Overflow, Parent, PartRole, Projection, Prop, RectTransform, Rgba, SafeArea, ScaleMode, ScreenScaling,
+    Shape2D, ShapeKind, Sprite, StateLook, Stop, TextAlign, TextVAlign, Track, Transform, Turn, UIAnimator, UIBoxStyle,
+    UICheckbox, UIClip, UIContainer, UIDraggable, UIDropTarget, UIDropdown, UIFollow, UIGroup, UILayoutItem, UIList,
+    UILocalized, UINavigation, UINode, UIPart, UIProgress, UIRichText, UIScreen, UIScroll, UIShader, UISlider,
+    UISpriteStyle, UIStates, UISurface, UITextField, UITextStyle, UITooltip,
 };
 pub use problem::{Problem, Severity};
 pub use scene::{
     Assets, Bytes, Element, Folder, FontFace, FontStyle, FontWeight, Overrides, RenderSettings, Scene, SceneError,
-    Translation, UIImage,
+    ShaderFile, Translation, UIImage,
 };
 pub use smol_str::SmolStr;
+pub use space::{
+    CameraView, DesignFit, Framing, Ray, ScreenEvent, ScreenInfo, Subscription, compute_effective_ortho_size,
+    ui_layout_rect,
+};
 pub use stats::{Memory, Stats};
 pub use text::escape_markup;
-pub use ui::{Desc, GuestUi, Target, Ui, UiError, Visit};
+pub use ui::{Desc, Figure, GuestUi, SpriteImage, SurfaceHit, Target, Ui, UiError, Visit};

@@ -7,6 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use hudlight_engine::{Color, Device, Insets, Vec2, View};
 
+pub const USUAL_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
+
 /// Plays, renders, lays out and checks game UI scenes.
 #[derive(Parser)]
 #[command(name = "hudlight", version, args_conflicts_with_subcommands = true)]
@@ -58,9 +60,9 @@ pub struct Source {
 pub struct PlayOptions {
     #[command(flatten)]
     pub source: Source,
-    /// The window's size in CSS px
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
-    pub size: Vec2,
+    /// The window's size in CSS px [default: 1280x720, or within that, the shape of the scene's display]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<Vec2>,
     /// Start on this device's view
     #[arg(long, value_name = "NAME", value_parser = device())]
     pub device: Option<Device>,
@@ -76,7 +78,7 @@ pub struct LookOptions {
     /// Show what each frame costs
     #[arg(long)]
     pub stats: bool,
-    /// Multiplies the light of the 3D scene. It does not touch the UI
+    /// Multiplies the light of the island. It does not touch the UI, sprites or shapes
     #[arg(long, value_name = "N", default_value = "1", value_parser = |text: &str| number(text, 0.0, 1e4))]
     pub exposure: f32,
 }
@@ -85,7 +87,7 @@ pub struct LookOptions {
 pub struct RenderOptions {
     #[command(flatten)]
     pub view: ViewOptions,
-    /// A CSS colour to draw over [default: transparent, or the demo's 3D scene]
+    /// A CSS colour to draw over [default: the camera's background, the demo's island, or transparent]
     #[arg(long, value_name = "#RRGGBB")]
     pub background: Option<Color>,
     /// Draw one contact sheet of the scene on phones, tablets and desktops
@@ -142,7 +144,7 @@ impl ViewOptions {
     pub fn of(&PlayOptions { ref source, size, device, ui_size, .. }: &PlayOptions) -> Self {
         Self {
             source: Source { scene: None, ..*source },
-            size,
+            size: size.unwrap_or(USUAL_SIZE),
             dpr: 1.0,
             safe_area: [0.0; 4],
             device,

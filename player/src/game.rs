@@ -56,6 +56,7 @@ impl Game {
     }
 
     pub fn input(&mut self, input: Input) -> bool {
+        self.isle.borrow().obstruct(&mut self.ui, &input);
         self.scripts.input(&mut self.ui, input)
     }
 
@@ -65,9 +66,7 @@ impl Game {
         self.scripts.update(&mut self.ui, elapsed);
         // There is no game here to hear them.
         self.scripts.take_events();
-        let mut isle = self.isle.borrow_mut();
-        isle.aim(self.ui.view().size, self.ui.game_area());
-        isle.pose != pose
+        self.isle.borrow().pose != pose
     }
 
     fn step(&mut self, elapsed: Duration) {

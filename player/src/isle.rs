@@ -1,12 +1,12 @@
 //! The demo's world: a floating island, its beacon, and the crystals that circle it. Its script moves it, and
 //! behind any other scene it stands still.
 
-use std::cell::RefCell;
+use std::cell::{LazyCell, RefCell};
 use std::f32::consts::TAU;
 use std::rc::Rc;
 
-use glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec3, vec4};
-use hudlight_engine::Rect;
+use glam::{Affine3A, Quat, Vec3, Vec4, vec3, vec4};
+use hudlight_engine::{CameraFit, Input, Projection, Ray, Transform, Ui};
 use hudlight_script::Scripts;
 use serde::Deserialize;
 
@@ -25,62 +25,53 @@ pub struct Pose {
 
 pub struct Isle {
     pub pose: Pose,
-    view: Vec2,
-    game_area: Rect,
+    land: LazyCell<Geometry>,
 }
 
 impl Isle {
     /// An island that `scripts` can reach through `api.host`.
     pub fn hosting(scripts: &mut Scripts) -> Rc<RefCell<Self>> {
         let pose = Pose { time: 0.0, light: 1.0, crystals: [1.0; CRYSTALS] };
-        let isle = Rc::new(RefCell::new(Self { pose, view: Vec2::ONE, game_area: Rect::default() }));
+        let isle = Rc::new(RefCell::new(Self { pose, land: LazyCell::new(land) }));
         let (shown, asked) = (Rc::clone(&isle), Rc::clone(&isle));
         scripts.register("showIsle", move |pose: Pose| {
             shown.borrow_mut().pose = pose;
             Ok(())
         });
-        scripts.register("crystalPositions", move |()| Ok(asked.borrow().crystals_in_view()));
+        scripts.register("crystalPositions", move |()| {
+            Ok(std::array::from_fn::<[f32; 3], CRYSTALS, _>(|index| asked.borrow().crystal_position(index).into()))
+        });
         isle
     }
 
-    /// Frames the island inside the part of the view that the HUD leaves free.
-    pub fn aim(&mut self, view: Vec2, game_area: Rect) {
-        (self.view, self.game_area) = (view.max(Vec2::ONE), game_area);
+    /// Whether it is part of the scene, and so is seen through the scene's camera.
+    pub fn is_in(ui: &Ui) -> bool {
+        ui.foreign_component("Isle", "Isle").is_some()
     }
 
-    fn eye(&self) -> Vec3 {
-        Quat::from_rotation_y(self.pose.time * 0.08) * vec3(0.0, 7.0, 22.0)
-    }
-
-    fn view_projection(&self) -> Mat4 {
-        let focal_length = 4.0 * (self.game_area.w * 0.88).min(self.game_area.h);
-        let centre = (self.game_area.center() / self.view * 2.0 - 1.0) * Vec2::new(1.0, -1.0);
-        let (near, far) = (5.0, 80.0);
-        let depth = far / (near - far);
-        let projection = Mat4::from_cols(
-            Vec4::X * focal_length / self.view.x,
-            Vec4::Y * focal_length / self.view.y,
-            vec4(-centre.x, -centre.y, depth, -1.0),
-            Vec4::Z * depth * near,
-        );
-        let back = self.eye().normalize();
-        let right = Vec3::Y.cross(back).normalize();
-        projection
-            * Mat4::from_cols(
-                right.extend(0.0),
-                back.cross(right).extend(0.0),
-                back.extend(0.0),
-                (self.eye() + Vec3::Y * 0.3).extend(1.0),
-            )
-            .inverse()
-    }
-
-    pub fn camera(&self, dpr: f32) -> Camera {
-        let screen = Vec4::from((self.view, self.game_area.center())) * dpr;
-        Camera {
-            view_projection: self.view_projection().to_cols_array(),
+    /// The camera, and the lights as they face it.
+    pub fn seen_by(&self, ui: &mut Ui) -> (Camera, Geometry) {
+        let framing = ui.framing();
+        let view = if Self::is_in(ui) {
+            ui.camera_view()
+        } else {
+            let camera = hudlight_engine::Camera::default().projection(Projection::Perspective).fit(CameraFit::Contain);
+            let pose = Transform::at(0.0, 7.3, 22.0).looking_at([0.0, 0.3, 0.0]);
+            camera.fov(28.0).aspect(1.14).near(5.0).far(80.0).view(pose.matrix(), &framing)
+        };
+        let camera = Camera {
+            view_projection: view.view_projection.to_cols_array(),
             beacon: LAMP.extend(16.0 * self.pose.light).into(),
-            screen: screen.into(),
+            screen: (Vec4::from((view.size, framing.game_area.center())) * framing.view.dpr).into(),
+        };
+        (camera, self.lights(view.ray([0.0; 2]).origin))
+    }
+
+    /// Keeps a pointer from pressing a screen that the land hides.
+    pub fn obstruct(&self, ui: &mut Ui, input: &Input) {
+        if let (Input::Pointer { position, .. }, true) = (input, Self::is_in(ui)) {
+            let (ray, triangles) = (ui.camera_view().ray(*position), self.land.solids.as_chunks().0);
+            ui.set_obstacle(triangles.iter().filter_map(|triangle| distance(ray, triangle)).reduce(f32::min));
         }
     }
 
@@ -93,89 +84,26 @@ impl Isle {
         )
     }
 
-    fn crystals_in_view(&self) -> [[f32; 2]; CRYSTALS] {
-        std::array::from_fn(|index| {
-            let clip = self.view_projection().project_point3(self.crystal_position(index));
-            ((clip.truncate() * Vec2::new(0.5, -0.5) + 0.5) * self.view).into()
-        })
-    }
-
-    /// What never moves.
-    pub fn land(&self) -> Geometry {
-        let (mut land, mut random) = (Geometry::default(), fastrand::Rng::with_seed(7));
-        let (grass, rock, white, red) = (
-            vec4(0.1, 0.42, 0.2, 0.0),
-            vec4(0.3, 0.22, 0.28, 0.0),
-            vec4(0.85, 0.8, 0.75, 0.1),
-            vec4(0.8, 0.1, 0.09, 0.1),
-        );
-        let islets = [(Vec3::ZERO, 1.0), (vec3(-8.0, -2.6, -5.0), 0.2), (vec3(7.5, -3.4, -6.5), 0.27)];
-        for (at, size) in islets {
-            let scaled =
-                |rings: &[(f32, f32)]| rings.iter().map(|(y, radius)| (y * size, radius * size)).collect::<Vec<_>>();
-            lathe(
-                &mut land,
-                at,
-                0.0,
-                13,
-                0.1,
-                rock,
-                &scaled(&[(-4.3, 0.0), (-3.1, 1.2), (-1.8, 2.7), (-0.9, 3.5), (-0.35, 3.8)]),
-            );
-            lathe(
-                &mut land,
-                at,
-                0.0,
-                13,
-                0.04,
-                grass,
-                &scaled(&[(-0.4, 3.6), (-0.38, 4.15), (0.0, 4.1), (0.18, 2.6), (0.35, 1.2), (0.35, 0.0)]),
-            );
-        }
-        for (band, color) in [white, red, white, red, white].into_iter().enumerate() {
-            let ring = |band: usize| (0.3 + band as f32 * 0.52, 0.78 - band as f32 * 0.06);
-            lathe(&mut land, Vec3::ZERO, 0.0, 10, 0.0, color, &[ring(band), ring(band + 1)]);
-        }
-        lathe(&mut land, Vec3::ZERO, 0.0, 10, 0.0, rock, &[(2.8, 0.48), (2.95, 0.74), (3.05, 0.74), (3.05, 0.0)]);
-        lathe(&mut land, Vec3::ZERO, 0.0, 10, 0.0, red, &[(3.68, 0.0), (3.68, 0.66), (4.35, 0.0)]);
-        for index in 0..17 {
-            let at = Quat::from_rotation_y(index as f32 * 2.4) * vec3(1.8 + 1.8 * random.f32(), 0.05, 0.0);
-            let size = 0.55 + 0.5 * random.f32();
-            if index % 3 == 0 {
-                lathe(
-                    &mut land,
-                    at,
-                    size,
-                    5,
-                    0.2,
-                    rock * 1.5,
-                    &[(0.0, 0.4 * size), (0.35 * size, 0.3 * size), (0.45 * size, 0.0)],
-                );
-                continue;
-            }
-            let rings = [(0.0, 0.09), (0.35, 0.08), (0.33, 0.52), (0.9, 0.2), (0.87, 0.38), (1.6, 0.0)]
-                .map(|(y, radius)| (y * size, radius * size));
-            lathe(&mut land, at, size * 9.0, 6, 0.0, vec4(0.04, 0.2 + 0.2 * random.f32(), 0.2, 0.0), &rings);
-        }
-        land
+    pub fn land(&self) -> &Geometry {
+        &self.land
     }
 
     /// The lamp and the crystals.
-    pub fn lights(&self) -> Geometry {
+    fn lights(&self, eye: Vec3) -> Geometry {
         let (mut lights, amber) = (Geometry::default(), vec3(1.0, 0.55, 0.16));
         lathe(&mut lights, LAMP, 0.0, 8, 0.0, amber.extend(9.0 * self.pose.light), &[(-0.3, 0.36), (0.33, 0.36)]);
-        self.halo(&mut lights, LAMP, 4.2, amber.extend(1.3 * self.pose.light));
+        Self::halo(&mut lights, eye, LAMP, 4.2, amber.extend(1.3 * self.pose.light));
         for (index, growth) in self.pose.crystals.iter().enumerate().filter(|(_, growth)| **growth > 0.0) {
             let (at, color) = (self.crystal_position(index), vec3(0.1, 0.7, 1.0));
             let rings = [(-0.55, 0.0), (0.08, 0.3), (0.45, 0.0)].map(|(y, radius)| (y * growth, radius * growth));
             lathe(&mut lights, at, self.pose.time + index as f32, 5, 0.0, color.extend(0.7), &rings);
-            self.halo(&mut lights, at, 1.4 * growth, color.extend(0.6));
+            Self::halo(&mut lights, eye, at, 1.4 * growth, color.extend(0.6));
         }
         lights
     }
 
-    fn halo(&self, geometry: &mut Geometry, at: Vec3, radius: f32, color: Vec4) {
-        let back = (self.eye() - at).normalize();
+    fn halo(geometry: &mut Geometry, eye: Vec3, at: Vec3, radius: f32, color: Vec4) {
+        let back = (eye - at).normalize();
         let right = Vec3::Y.cross(back).normalize();
         geometry.halos.extend([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(
             |[x, y]| Vertex {
@@ -185,6 +113,70 @@ impl Isle {
             },
         ));
     }
+}
+
+/// How far along `ray` it meets a triangle.
+fn distance(ray: Ray, triangle: &[Vertex; 3]) -> Option<f32> {
+    let [a, b, c] = triangle.map(|vertex| Vec3::from(vertex.position));
+    let (distance, share) =
+        ray.meet(&Affine3A::from_cols((b - a).into(), (c - a).into(), Default::default(), a.into()))?;
+    (share.min_element() >= 0.0 && share.element_sum() <= 1.0).then_some(distance)
+}
+
+/// What never moves.
+fn land() -> Geometry {
+    let (mut land, mut random) = (Geometry::default(), fastrand::Rng::with_seed(7));
+    let (grass, rock, white, red) =
+        (vec4(0.1, 0.42, 0.2, 0.0), vec4(0.3, 0.22, 0.28, 0.0), vec4(0.85, 0.8, 0.75, 0.1), vec4(0.8, 0.1, 0.09, 0.1));
+    let islets = [(Vec3::ZERO, 1.0), (vec3(-8.0, -2.6, -5.0), 0.2), (vec3(7.5, -3.4, -6.5), 0.27)];
+    for (at, size) in islets {
+        let scaled =
+            |rings: &[(f32, f32)]| rings.iter().map(|(y, radius)| (y * size, radius * size)).collect::<Vec<_>>();
+        lathe(
+            &mut land,
+            at,
+            0.0,
+            13,
+            0.1,
+            rock,
+            &scaled(&[(-4.3, 0.0), (-3.1, 1.2), (-1.8, 2.7), (-0.9, 3.5), (-0.35, 3.8)]),
+        );
+        lathe(
+            &mut land,
+            at,
+            0.0,
+            13,
+            0.04,
+            grass,
+            &scaled(&[(-0.4, 3.6), (-0.38, 4.15), (0.0, 4.1), (0.18, 2.6), (0.35, 1.2), (0.35, 0.0)]),
+        );
+    }
+    for (band, color) in [white, red, white, red, white].into_iter().enumerate() {
+        let ring = |band: usize| (0.3 + band as f32 * 0.52, 0.78 - band as f32 * 0.06);
+        lathe(&mut land, Vec3::ZERO, 0.0, 10, 0.0, color, &[ring(band), ring(band + 1)]);
+    }
+    lathe(&mut land, Vec3::ZERO, 0.0, 10, 0.0, rock, &[(2.8, 0.48), (2.95, 0.74), (3.05, 0.74), (3.05, 0.0)]);
+    lathe(&mut land, Vec3::ZERO, 0.0, 10, 0.0, red, &[(3.68, 0.0), (3.68, 0.66), (4.35, 0.0)]);
+    for index in 0..17 {
+        let at = Quat::from_rotation_y(index as f32 * 2.4) * vec3(1.8 + 1.8 * random.f32(), 0.05, 0.0);
+        let size = 0.55 + 0.5 * random.f32();
+        if index % 3 == 0 {
+            lathe(
+                &mut land,
+                at,
+                size,
+                5,
+                0.2,
+                rock * 1.5,
+                &[(0.0, 0.4 * size), (0.35 * size, 0.3 * size), (0.45 * size, 0.0)],
+            );
+            continue;
+        }
+        let rings = [(0.0, 0.09), (0.35, 0.08), (0.33, 0.52), (0.9, 0.2), (0.87, 0.38), (1.6, 0.0)]
+            .map(|(y, radius)| (y * size, radius * size));
+        lathe(&mut land, at, size * 9.0, 6, 0.0, vec4(0.04, 0.2 + 0.2 * random.f32(), 0.2, 0.0), &rings);
+    }
+    land
 }
 
 /// A flat-shaded solid of revolution, from rings of height and radius that run from the bottom, out, and over the top.

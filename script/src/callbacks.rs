@@ -1,4 +1,4 @@
-//! The functions that scripts leave to be called later: handlers and timers.
+//! The functions that scripts leave to be called later: handlers, timers and listeners to the screen.
 //!
 //! The engine holds the one table of handlers, but cannot hold a JavaScript function. It gets a [`Ticket`], which asks
 //! for the call. When the engine replaces or clears a handler, the ticket's drop frees the function.
@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use hudlight_engine::{Entity, UiEvent};
+use hudlight_engine::{Entity, ScreenEvent, UiEvent};
 use rquickjs::{Function, Persistent};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -50,6 +50,7 @@ struct Timer {
 pub(crate) struct Callbacks {
     handlers: FxHashMap<u32, Callback>,
     timers: BTreeMap<u32, Timer>,
+    listeners: BTreeMap<u32, (ScreenEvent, Callback)>,
     last_id: u32,
     sender: Sender<Request>,
     requests: Receiver<Request>,
@@ -63,6 +64,7 @@ impl Default for Callbacks {
         Self {
             handlers: FxHashMap::default(),
             timers: BTreeMap::new(),
+            listeners: BTreeMap::new(),
             last_id: 0,
             sender,
             requests,
@@ -73,7 +75,7 @@ impl Default for Callbacks {
 
 impl Callbacks {
     pub fn len(&self) -> usize {
-        self.handlers.len() + self.timers.len()
+        self.handlers.len() + self.timers.len() + self.listeners.len()
     }
 
     fn new_id(&mut self) -> u32 {
@@ -132,13 +134,29 @@ impl Callbacks {
         Some(timer.callback.clone())
     }
 
-    pub fn retain_timers(&mut self, keeps: impl Fn(Option<Entity>) -> bool) {
+    pub fn add_listener(&mut self, event: ScreenEvent, callback: Callback) -> u32 {
+        let id = self.new_id();
+        self.listeners.insert(id, (event, callback));
+        id
+    }
+
+    pub fn remove_listener(&mut self, id: u32) {
+        self.listeners.remove(&id);
+    }
+
+    pub fn listeners_to(&self, event: ScreenEvent) -> Vec<Callback> {
+        self.listeners.values().filter(|(own, _)| *own == event).map(|(_, callback)| callback.clone()).collect()
+    }
+
+    /// Timers and listeners end with the script that made them.
+    pub fn retain_owned(&mut self, keeps: impl Fn(Option<Entity>) -> bool) {
+        self.listeners.retain(|_, (_, callback)| keeps(callback.owner));
         self.timers.retain(|_, timer| keeps(timer.callback.owner));
     }
 
     pub fn remove_all_of(&mut self, owners: &FxHashSet<Entity>) {
         let keeps = |owner: Option<Entity>| owner.is_none_or(|owner| !owners.contains(&owner));
-        self.retain_timers(keeps);
+        self.retain_owned(keeps);
         self.handlers.retain(|_, callback| keeps(callback.owner));
     }
 }

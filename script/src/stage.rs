@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hudlight_engine::{Entity, Severity, Ui};
+use hudlight_engine::{Entity, ScreenEvent, ScreenInfo, Severity, Ui};
 use rquickjs::function::{Args, IntoArgs};
 use rquickjs::promise::PromiseState;
 use rquickjs::{Constructor, Ctx, Function, Module, Object, Persistent, Value};
@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::blame::Blame;
 use crate::callbacks::Callback;
-use crate::convert::throw;
+use crate::convert::{Json, throw};
 use crate::machine::{self, Machine, Verdict};
 use crate::modules::{COMPONENT, Fault, source_of};
 use crate::{Shared, api};
@@ -38,6 +38,7 @@ pub(crate) struct Stage {
     /// Entities whose `Script` may have come, gone or changed. `None` until the UI has been seen.
     changed: Option<Vec<Entity>>,
     blame: Blame,
+    screen: ScreenInfo,
     machine: Option<Machine>,
     needs_room: bool,
     is_halted: bool,
@@ -191,7 +192,26 @@ impl Stage {
         changed
     }
 
+    fn notice_view(&mut self, ctx: &Ctx, shared: &Shared) {
+        let (view, old) = (shared.ui.borrow().view(), self.screen.view());
+        if (view.size, view.dpr) == (old.size, old.dpr) {
+            return;
+        }
+        for &event in self.screen.update(view) {
+            let listeners = shared.callbacks.borrow().listeners_to(event);
+            for Callback { function, owner } in listeners {
+                self.call(ctx, shared, owner, || match event {
+                    ScreenEvent::Resize => function.restore(ctx)?.call((view.size.x, view.size.y)),
+                    ScreenEvent::OrientationChange => {
+                        function.restore(ctx)?.call((Json(serde_json::json!(view.orientation())),))
+                    }
+                });
+            }
+        }
+    }
+
     fn settle_in(&mut self, ctx: &Ctx, shared: &Rc<Shared>) {
+        self.notice_view(ctx, shared);
         for _ in 0..MOST_ROUNDS {
             self.run_handlers(ctx, shared);
             if let Some((path, scene)) = shared.next_scene.take() {
@@ -230,7 +250,7 @@ impl Stage {
             self.updated.retain(|entity| self.instances.contains_key(entity));
             let is_wanted =
                 |owner: Option<_>| owner.map_or(!self.instances.is_empty(), |it| self.instances.contains_key(&it));
-            shared.callbacks.borrow_mut().retain_timers(is_wanted);
+            shared.callbacks.borrow_mut().retain_owned(is_wanted);
         }
         changed.sort_by_cached_key(|entity| ui.scene_order(*entity));
         drop(ui);

@@ -3,6 +3,8 @@
 const MAPPING_TILE = 1u;
 const MAPPING_LINEAR = 2u;
 const MAPPING_RADIAL = 3u;
+const MAPPING_VIEW = 4u;
+const SHADED = 0x80000000u;
 const TURN = 6.2831853;
 // The hierarchy is no deeper.
 const MOST_CLIPS = 128;
@@ -31,8 +33,8 @@ struct StyledVaryings {
     @location(5) pixel: vec2f,
     // What the bounds of all its clips have in common.
     @location(6) @interpolate(flat, either) scissor: vec4f,
-    // Its effect; its first clip; and how far in from the scissor's corners a clip may cut.
-    @location(7) @interpolate(flat, either) links: vec3f,
+    // Its effect; its first clip; how far in from the scissor's corners a clip may cut; and if shaded, its placement.
+    @location(7) @interpolate(flat, either) links: vec4f,
     @location(8) @interpolate(flat, either) texture_size: vec2f,
 }
 
@@ -47,9 +49,9 @@ fn load_effect(index: u32) -> Effect {
     );
 }
 
-// The next clip outward, then the element's own clip's effect.
-fn load_clip(placement: u32) -> vec2u {
-    return textureLoad(clips, vec2u(placement % RECORDS_PER_ROW, placement / RECORDS_PER_ROW), 0).xy;
+// The next clip outward, the element's own clip's effect, and its material.
+fn load_clip(placement: u32) -> vec3u {
+    return textureLoad(clips, vec2u(placement % RECORDS_PER_ROW, placement / RECORDS_PER_ROW), 0).xyz;
 }
 
 fn snapped(placement: Placement, edges: vec4f) -> vec4f {
@@ -69,6 +71,7 @@ fn transformed_bounds(axes: mat2x2f, edges: vec4f) -> vec4f {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, given: Quad) -> StyledVaryings {
     var quad = given;
+    quad.indices.x &= ~SHADED;
     var placement = load_placement(quad.indices.x);
     let shape = quad.indices.y & 0xffu;
     let source = (quad.indices.y >> 8u) & 0xffu;
@@ -100,7 +103,8 @@ fn vertex(@builtin(vertex_index) index: u32, given: Quad) -> StyledVaryings {
 
     let base = place_corner(index, quad, placement, limits);
     let pixel = (base.position.xy * vec2(0.5, -0.5) + 0.5) * view.size.xy;
-    let links = vec3(select(quad.baseline, 0.0, shape >= SHAPE_GLYPH), f32(first_clip), corner_reach);
+    let shaded = select(0u, quad.indices.x, given.indices.x >= SHADED);
+    let links = vec4(select(quad.baseline, 0.0, shape >= SHAPE_GLYPH), f32(first_clip), corner_reach, f32(shaded));
     return StyledVaryings(
         base.position, base.point, base.color, base.outline, base.uv_bounds, base.paint,
         pixel, scissor, links, source_size(source),
@@ -134,6 +138,8 @@ fn mapped_uv(in: StyledVaryings, mapping: vec4f) -> vec2f {
     let kind = u32(mapping.x);
     if kind == MAPPING_TILE {
         uv = first + fract(clamp((uv - first) / extent, vec2(0.0), vec2(0.99999)) * mapping.yz) * extent;
+    } else if kind == MAPPING_VIEW {
+        uv = in.pixel / in.texture_size;
     } else if kind >= MAPPING_LINEAR {
         let along = dot(in.point.xy, mapping.yz) / (2.0 * dot(in.outline.xy, abs(mapping.yz))) + 0.5;
         let outward = length(in.point.xy / in.outline.xy) * 0.70710678;
@@ -162,8 +168,13 @@ fn clip_coverage(in: StyledVaryings) -> f32 {
     return coverage;
 }
 
-@fragment
-fn fragment(in: StyledVaryings) -> @location(0) vec4f {
+struct Restyled {
+    // With an effect, it has no outline left to fade it.
+    base: Varyings,
+    coverage: f32,
+}
+
+fn restyle(in: StyledVaryings) -> Restyled {
     var base = Varyings(in.position, in.point, in.color, in.outline, in.uv_bounds, in.paint);
     var coverage = clip_coverage(in);
     if in.links.x > 0.0 {
@@ -188,5 +199,5 @@ fn fragment(in: StyledVaryings) -> @location(0) vec4f {
             base.outline = vec4(1e6, 1e6, density);
         }
     }
-    return shade(base) * coverage;
+    return Restyled(base, coverage);
 }

@@ -1,4 +1,4 @@
-// The UI pass: one instanced pipeline for boxes, shadows, sprites and glyphs. `plain.wgsl` and `styled.wgsl` enter it.
+// The UI pass: one instanced pipeline for boxes, shadows, sprites and glyphs. `plain.wgsl` and `styled.wgsl` use it.
 // The records and their constants are documented in hudlight-draw-list.
 
 // Off, it leaves out blurs, rings and lone textures. Few frames have any, and a software rasteriser pays for every
@@ -40,6 +40,7 @@ struct Placement {
 }
 
 struct View {
+    // Its width and height, and the time.
     size: vec4f,
     // Of a page of masks, then of colours.
     atlas_sizes: vec4f,

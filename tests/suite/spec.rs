@@ -17,7 +17,7 @@ fn chosen(variants: &[UIScreen], width: f32, height: f32) -> Option<usize> {
 #[test]
 fn a_design_size_scales_by_the_tighter_side() {
     let phone = UIScreen::default().design_size(844.0, 390.0);
-    let scaling = Scaling { reference_height: 1080.0, ui_size: 1.0 };
+    let scaling = Scaling { reference_height: 1080.0, ..Scaling::default() };
     let scale = |screen: &UIScreen, width, height| ui_scale(Some(screen), Vec2::new(width, height), scaling);
     let by_height = UIScreen::default().design_height(390.0);
     let scales = [scale(&phone, 1440.0, 900.0), scale(&phone, 667.0, 375.0), scale(&by_height, 667.0, 375.0)];

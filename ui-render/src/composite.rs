@@ -1,67 +1,78 @@
-//! The route to a target that blends in linear light.
+//! The route to a target that the UI cannot simply be blended onto.
 //!
-//! Browsers blend encoded values, and no blend state can imitate that on an sRGB or float target. So the UI is drawn to
-//! a layer of its own, and a shader mixes the layer with a copy of the target.
+//! Browsers blend encoded values, once for each pixel, and no blend state can imitate that on an sRGB, float or
+//! multisampled target. A backdrop blur needs to read the target too. So the UI is drawn to a layer of its own, and a
+//! shader mixes the layer with a copy of the target.
 
-use wgpu::{BindingResource, Device, ShaderStages, TextureFormat, TextureUsages, TextureView};
+use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView};
 
-use crate::RenderError;
-use crate::pipeline::{begin_pass, group, group_layout, pipelines, sampled, texture};
+use crate::ScenePass;
+use crate::canvas::Canvas;
+use crate::common::Common;
+use crate::lone::is_linear;
+use crate::mirror::{SAMPLED, Uniform, Uploader};
+use crate::pipeline::{begin_pass, begin_resolving, group, size_of_view, texture};
+use crate::programs::Program;
+use crate::records::Records;
 
 pub(crate) struct Compositor {
-    layout: wgpu::BindGroupLayout,
-    pipeline: wgpu::RenderPipeline,
-    scratch: Option<Scratch>,
-}
-
-struct Scratch {
+    format: TextureFormat,
     layer: TextureView,
-    backdrop: wgpu::Texture,
+    backdrop: TextureView,
+    /// `Under` in `under.wgsl`.
+    under: Uniform<4>,
+    origin: [f32; 2],
     group: wgpu::BindGroup,
 }
 
 impl Compositor {
-    pub const LAYER_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
-
-    pub fn new(device: &Device, format: TextureFormat) -> Self {
-        let layout =
-            group_layout(device, &[(ShaderStages::FRAGMENT, sampled(wgpu::TextureViewDimension::D2, false)); 2]);
-        let [pipeline] = pipelines(device, hudlight_shaders::COMPOSITE, &[Some(&layout)], &[], format.into(), [&[]]);
-        Self { layout, pipeline, scratch: None }
+    pub fn can_read(target: &TextureView) -> bool {
+        target.texture().sample_count() > 1 || target.texture().usage().contains(TextureUsages::COPY_SRC)
     }
 
-    /// Has `paint` draw the layer, and lays that over `target`.
-    pub fn draw(
-        &mut self,
-        device: &Device,
-        encoder: &mut wgpu::CommandEncoder,
-        target: &TextureView,
-        format: TextureFormat,
-        paint: impl FnOnce(&mut wgpu::RenderPass),
-    ) -> Result<(), RenderError> {
-        let size = wgpu::Extent3d { depth_or_array_layers: 1, ..target.texture().size() };
-        if !target.texture().usage().contains(TextureUsages::COPY_SRC) {
-            return Err(RenderError::TargetNotReadable(format));
+    /// For a view of `size`, on a `target` that is seen as `format`.
+    pub fn new(common: &Common, size: [u32; 2], target: &TextureView, format: TextureFormat) -> Self {
+        let (device, [width, height]) = (&common.device, size_of_view(target));
+        let usage = SAMPLED | TextureUsages::RENDER_ATTACHMENT;
+        let backdrop =
+            texture(device, "hudlight backdrop", [width, height, 1], format, usage).create_view(&Default::default());
+        let (layer, under) = (common.scratch("hudlight layer", size), Uniform::new(device));
+        let resources =
+            [BindingResource::TextureView(&layer), BindingResource::TextureView(&backdrop), under.binding()];
+        Self {
+            group: group(device, &common.layouts.under, resources),
+            origin: [0.0; 2],
+            format,
+            layer,
+            backdrop,
+            under,
         }
-        self.scratch.take_if(|scratch| scratch.backdrop.size() != size);
-        let scratch = self.scratch.get_or_insert_with(|| {
-            let make = |label, format, usage| {
-                texture(device, label, [size.width, size.height, 1], format, TextureUsages::TEXTURE_BINDING | usage)
-            };
-            let layer = make("hudlight layer", Self::LAYER_FORMAT, TextureUsages::RENDER_ATTACHMENT)
-                .create_view(&Default::default());
-            let backdrop = make("hudlight backdrop", format, TextureUsages::COPY_DST);
-            let views = [&layer, &backdrop.create_view(&Default::default())];
-            let group = group(device, &self.layout, views.map(BindingResource::TextureView));
-            Scratch { layer, backdrop, group }
-        });
+    }
 
-        paint(&mut begin_pass(encoder, &scratch.layer, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT)));
-        encoder.copy_texture_to_texture(target.texture().as_image_copy(), scratch.backdrop.as_image_copy(), size);
+    pub fn fits(&self, size: [u32; 2], target: &TextureView) -> bool {
+        size_of_view(&self.layer) == size && size_of_view(&self.backdrop) == size_of_view(target)
+    }
+
+    pub fn update(&mut self, origin: [u32; 2], paper_white: f32, uploader: &mut Uploader) {
+        self.origin = origin.map(|edge| edge as f32);
+        // An 8-bit sRGB target has no light past white.
+        let white = if self.format.is_srgb() { 1.0 } else { paper_white * f32::from(is_linear(self.format)) };
+        self.under.update([self.origin[0], self.origin[1], white, 0.0], uploader);
+    }
+
+    pub fn draw(&self, records: &Records, canvas: &Canvas, encoder: &mut wgpu::CommandEncoder, target: &TextureView) {
+        let (samples, copy) = (target.texture().sample_count(), self.backdrop.texture());
+        if samples > 1 {
+            begin_resolving(encoder, target, wgpu::LoadOp::Load, Some(&self.backdrop));
+        } else {
+            encoder.copy_texture_to_texture(target.texture().as_image_copy(), copy.as_image_copy(), copy.size());
+        }
+        canvas.draw_apart(records, encoder, &self.layer, &self.group);
+
         let mut pass = begin_pass(encoder, target, wgpu::LoadOp::Load);
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &scratch.group, &[]);
+        canvas.set_viewport(&mut pass, self.origin);
+        pass.set_pipeline(&records.common.pipeline(Program::Composite, ScenePass { samples, ..self.format.into() }));
+        pass.set_bind_group(0, &self.group, &[]);
         pass.draw(0..3, 0..1);
-        Ok(())
     }
 }

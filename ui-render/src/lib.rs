@@ -13,20 +13,26 @@
 //! # Ok(()) }
 //! ```
 
+mod atlases;
+mod canvas;
+mod common;
 mod composite;
-mod layers;
+mod frost;
 mod lone;
 mod mirror;
 mod offscreen;
-mod pass;
 mod pipeline;
+mod plan;
+mod programs;
+mod records;
 mod renderer;
-mod styled;
+mod surfaces;
 
 pub use hudlight_draw_list::{DrawList, HostTexture};
 pub use lone::Alpha;
 pub use offscreen::{Gpu, Offscreen};
 pub use renderer::{FrameStats, Renderer};
+pub use surfaces::ScenePass;
 pub use wgpu;
 
 /// Why something could not be drawn.
@@ -44,9 +50,9 @@ pub enum RenderError {
         "the UI cannot be painted into another's pass on a {0:?} target: use Renderer::render, or a non-sRGB format"
     )]
     NeedsOwnPass(wgpu::TextureFormat),
-    /// The target has more than one sample.
-    #[error("the UI is drawn after multisampling is resolved, but this target has {0} samples")]
-    Multisampled(u32),
+    /// A backdrop blur was left out. All else was drawn.
+    #[error("a backdropBlur was left out: it needs Renderer::render, and a target with TextureUsages::COPY_SRC")]
+    BackdropNotReadable,
     /// A size is past what the device allows.
     #[error("{what} is {size}, and this device allows {limit}")]
     TooLarge {

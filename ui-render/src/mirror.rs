@@ -1,13 +1,13 @@
 //! The GPU's copies of a draw list's tracked parts. Each grows when it must, and takes only the ranges that changed.
 
-use hudlight_draw_list::{Atlas, Format, Quad, Revision, Tracked};
+use hudlight_draw_list::{Quad, Revision, Tracked};
 use wgpu::{Device, Queue, TextureUsages};
 
-use crate::pipeline::{texture, texture_format};
+use crate::pipeline::{buffer, texture};
 use crate::{FrameStats, RenderError, within};
 
 /// A write has a fixed cost of about this many bytes' worth, so a gap smaller than this is written over.
-const WRITE_COST: usize = 96 << 10;
+pub(crate) const WRITE_COST: usize = 96 << 10;
 
 pub(crate) const SAMPLED: TextureUsages = TextureUsages::TEXTURE_BINDING.union(TextureUsages::COPY_DST);
 
@@ -49,14 +49,7 @@ pub(crate) struct QuadBuffer {
 
 impl QuadBuffer {
     pub fn new(device: &Device, size: u64) -> Self {
-        let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST;
-        let buffer = device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("hudlight quads"),
-            size,
-            usage,
-            mapped_at_creation: false,
-        });
-        Self { buffer, seen: Revision::default() }
+        Self { buffer: buffer(device, size, wgpu::BufferUsages::VERTEX), seen: Revision::default() }
     }
 
     pub fn update(&mut self, quads: &Tracked<Quad>, uploader: &mut Uploader) -> Result<(), RenderError> {
@@ -119,48 +112,48 @@ impl<T: bytemuck::Pod> Table<T> {
     }
 }
 
-pub(crate) struct AtlasTexture {
-    pub view: wgpu::TextureView,
-    seen: Revision,
+/// A few numbers, which start as zeros.
+pub(crate) struct Uniform<const N: usize> {
+    numbers: [f32; N],
+    buffer: wgpu::Buffer,
 }
 
-impl AtlasTexture {
-    /// Room for `rows`. A first page is only as tall as it needs to be.
-    pub fn new(device: &Device, format: Format, rows: u32) -> Self {
-        let rows = rows.max(16).next_power_of_two();
-        // OpenGL takes one layer for a plain texture, and a multiple of six for a cube.
-        let size = [Atlas::PAGE_SIDE, rows.min(Atlas::PAGE_SIDE), (rows / Atlas::PAGE_SIDE).max(2)];
-        let texture = texture(device, "hudlight atlas", size, texture_format(format), SAMPLED);
-        let layers =
-            wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::D2Array), ..Default::default() };
-        Self { view: texture.create_view(&layers), seen: Revision::default() }
+impl<const N: usize> Uniform<N> {
+    pub fn new(device: &Device) -> Self {
+        Self { numbers: [0.0; N], buffer: buffer(device, size_of::<[f32; N]>() as u64, wgpu::BufferUsages::UNIFORM) }
     }
 
-    pub fn page_size(&self) -> [f32; 2] {
-        [self.view.texture().width() as f32, self.view.texture().height() as f32]
+    pub fn update(&mut self, numbers: [f32; N], uploader: &mut Uploader) {
+        if std::mem::replace(&mut self.numbers, numbers) != numbers {
+            uploader.write_buffer(&self.buffer, 0, bytemuck::cast_slice(&numbers));
+        }
     }
 
-    /// Returns whether the texture was replaced.
-    pub fn update(&mut self, atlas: &Atlas, uploader: &mut Uploader) -> bool {
-        let (row_bytes, size) = (atlas.row_bytes(), self.view.texture().size());
-        let rows = (atlas.bytes.len() / row_bytes) as u32;
-        let capacity =
-            if size.height < Atlas::PAGE_SIDE { size.height } else { size.height * size.depth_or_array_layers };
-        let is_replaced = rows > capacity || (capacity > 4 * Atlas::PAGE_SIDE && rows < capacity / 4);
-        if is_replaced {
-            *self = Self::new(uploader.device, atlas.format, rows);
+    pub fn binding(&self) -> wgpu::BindingResource<'_> {
+        self.buffer.as_entire_binding()
+    }
+}
+
+/// A short list of instances, which is written whole if it differs at all.
+#[derive(Default)]
+pub(crate) struct Instances {
+    written: Vec<f32>,
+    buffer: Option<wgpu::Buffer>,
+}
+
+impl Instances {
+    pub fn update(&mut self, numbers: &[f32], uploader: &mut Uploader) {
+        if self.written != numbers && !numbers.is_empty() {
+            let size = size_of_val(numbers) as u64;
+            self.buffer.take_if(|buffer| buffer.size() < size);
+            let buffer =
+                self.buffer.get_or_insert_with(|| buffer(uploader.device, size * 2, wgpu::BufferUsages::VERTEX));
+            uploader.write_buffer(buffer, 0, bytemuck::cast_slice(numbers));
+            numbers.clone_into(&mut self.written);
         }
-        let page_bytes = row_bytes * Atlas::PAGE_SIDE as usize;
-        for mut range in atlas.bytes.changed_since(self.seen, WRITE_COST) {
-            while !range.is_empty() {
-                let page = range.start / page_bytes;
-                let end = range.end.min((page + 1) * page_bytes);
-                let corner = [0, (range.start % page_bytes / row_bytes) as u32, page as u32];
-                uploader.write_texture(self.view.texture(), corner, Atlas::PAGE_SIDE, &atlas.bytes[range.start..end]);
-                range.start = end;
-            }
-        }
-        self.seen = atlas.bytes.revision();
-        is_replaced
+    }
+
+    pub fn bind(&self, pass: &mut wgpu::RenderPass) {
+        self.buffer.iter().for_each(|buffer| pass.set_vertex_buffer(0, buffer.slice(..)));
     }
 }

@@ -1,16 +1,15 @@
 //! wgpu's descriptors, filled in once.
 
-use hudlight_draw_list::{Format, Quad};
+use hudlight_draw_list::Format;
 use wgpu::{BindGroupLayout, BindingResource, BindingType, Device, TextureFormat, TextureViewDimension};
 
-pub(crate) fn texture(
-    device: &Device,
+pub(crate) fn descriptor(
     label: &str,
     [width, height, layers]: [u32; 3],
     format: TextureFormat,
     usage: wgpu::TextureUsages,
-) -> wgpu::Texture {
-    device.create_texture(&wgpu::TextureDescriptor {
+) -> wgpu::TextureDescriptor<'_> {
+    wgpu::TextureDescriptor {
         label: Some(label),
         size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
         mip_level_count: 1,
@@ -19,8 +18,29 @@ pub(crate) fn texture(
         format,
         usage,
         view_formats: &[],
-    })
+    }
 }
+
+pub(crate) fn texture(
+    device: &Device,
+    label: &str,
+    size: [u32; 3],
+    format: TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::Texture {
+    device.create_texture(&descriptor(label, size, format, usage))
+}
+
+pub(crate) fn size_of_view(view: &wgpu::TextureView) -> [u32; 2] {
+    [view.texture().width(), view.texture().height()]
+}
+
+pub(crate) fn buffer(device: &Device, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    let usage = usage | wgpu::BufferUsages::COPY_DST;
+    device.create_buffer(&wgpu::BufferDescriptor { label: Some("hudlight"), size, usage, mapped_at_creation: false })
+}
+
+pub(crate) const CLEAR: wgpu::LoadOp<wgpu::Color> = wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT);
 
 /// Never an sRGB format: filtering works on encoded values, as in a browser.
 pub(crate) fn texture_format(format: Format) -> TextureFormat {
@@ -32,6 +52,8 @@ pub(crate) fn texture_format(format: Format) -> TextureFormat {
 
 pub(crate) const UNIFORM: BindingType =
     BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
+
+pub(crate) const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
 
 pub(crate) const fn sampled(view_dimension: TextureViewDimension, filterable: bool) -> BindingType {
     BindingType::Texture {
@@ -58,64 +80,24 @@ pub(crate) fn group<const N: usize>(
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("hudlight"), layout, entries: &entries })
 }
 
-pub(crate) const QUADS: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
-    array_stride: size_of::<Quad>() as u64,
-    step_mode: wgpu::VertexStepMode::Instance,
-    attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Uint16x4, 2 => Unorm8x4, 3 => Float32, 4 => Uint32x2],
-};
-
-pub(crate) fn blended(format: TextureFormat) -> wgpu::ColorTargetState {
-    wgpu::ColorTargetState { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..format.into() }
-}
-
-/// From a module with one vertex and one fragment entry point: a pipeline for each set of override constants.
-pub(crate) fn pipelines<const N: usize>(
-    device: &Device,
-    wgsl: &str,
-    groups: &[Option<&BindGroupLayout>],
-    buffers: &[Option<wgpu::VertexBufferLayout>],
-    target: wgpu::ColorTargetState,
-    variants: [&[(&str, f64)]; N],
-) -> [wgpu::RenderPipeline; N] {
-    let label = Some("hudlight");
-    let module = &device
-        .create_shader_module(wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(wgsl.into()) });
-    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        label,
-        bind_group_layouts: groups,
-        immediate_size: 0,
-    });
-    let targets = &[Some(target)];
-    variants.map(|constants| {
-        let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label,
-            layout: Some(&layout),
-            vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options(), buffers },
-            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
-            depth_stencil: None,
-            multisample: Default::default(),
-            fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: options(), targets }),
-            multiview_mask: None,
-            cache: None,
-        })
-    })
-}
-
 pub(crate) fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
     load: wgpu::LoadOp<wgpu::Color>,
 ) -> wgpu::RenderPass<'a> {
+    begin_resolving(encoder, view, load, None)
+}
+
+pub(crate) fn begin_resolving<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+    resolve_target: Option<&wgpu::TextureView>,
+) -> wgpu::RenderPass<'a> {
     let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some("hudlight"),
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: None,
-            ops,
-        })],
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops })],
         ..Default::default()
     })
 }

@@ -1,11 +1,18 @@
+use std::sync::Arc;
+
 use hudlight_draw_list::{DrawList, HostTexture};
 use wgpu::{Device, Queue, TextureFormat, TextureView};
 
-use crate::RenderError;
+use crate::canvas::Canvas;
+use crate::common::{Common, lock};
 use crate::composite::Compositor;
 use crate::lone::{Alpha, is_linear};
-use crate::pass::Pass;
+
 use crate::pipeline::begin_pass;
+use crate::programs::Program;
+use crate::records::Records;
+use crate::surfaces::Surfaces;
+use crate::{RenderError, ScenePass};
 
 /// What one frame asked of the GPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,6 +26,8 @@ pub struct FrameStats {
     pub uploads: u32,
     /// The size of those together.
     pub uploaded_bytes: u64,
+    /// Surfaces that were drawn again.
+    pub surfaces: u32,
 }
 
 /// Draws one [`DrawList`] to targets of one format.
@@ -27,9 +36,13 @@ pub struct FrameStats {
 /// the queue, so submit each frame's commands before preparing the next.
 pub struct Renderer {
     format: TextureFormat,
-    /// Present if the format blends in linear light.
+    origin: [u32; 2],
+    paper_white: f32,
+    records: Records,
+    canvas: Canvas,
+    surfaces: Surfaces,
+    /// Present while frames need it.
     compositor: Option<Compositor>,
-    pass: Pass,
 }
 
 impl std::fmt::Debug for Renderer {
@@ -42,67 +55,162 @@ impl Renderer {
     /// A renderer for target views of `format`.
     ///
     /// A non-sRGB format is quickest: the UI is one pass, and the target needs only `RENDER_ATTACHMENT`. An sRGB or float
-    /// one gets the same colours through a layer and a copy, and needs `COPY_SRC` too.
+    /// one gets the same colours through a layer and a copy, and needs `COPY_SRC` too, as does a backdrop blur. A
+    /// multisampled target is resolved in place of the copy, and needs no more.
     pub fn new(device: &Device, queue: &Queue, format: TextureFormat) -> Self {
-        let compositor = is_linear(format).then(|| Compositor::new(device, format));
-        let pass = Pass::new(device, queue, if compositor.is_some() { Compositor::LAYER_FORMAT } else { format });
-        Self { format, compositor, pass }
+        let renderer = Self::sharing(Arc::new(Common::new(device, queue, format)), format);
+        // Both now, so that no frame waits for a compiler.
+        renderer.compile(&[Program::Short, Program::General]);
+        renderer
     }
 
-    /// Compiles the pipeline for borders, gradients, clips and translucent groups now, as on a loading screen. Otherwise the
-    /// first frame that has one waits for that, and a UI with none never does.
+    /// A renderer for another list, as for another player on a split screen. The two share their pipelines and the host's
+    /// textures, and their atlases too if the UIs are siblings.
+    #[must_use]
+    pub fn sibling(&self) -> Self {
+        Self { paper_white: self.paper_white, ..Self::sharing(Arc::clone(&self.records.common), self.format) }
+    }
+
+    fn sharing(common: Arc<Common>, format: TextureFormat) -> Self {
+        let (canvas, surfaces) = (Canvas::new(&common.device), Surfaces::default());
+        Self {
+            format,
+            origin: [0; 2],
+            paper_white: 1.0,
+            records: Records::new(common),
+            canvas,
+            surfaces,
+            compositor: None,
+        }
+    }
+
+    fn compile(&self, programs: &[Program]) {
+        let common = &self.records.common;
+        let format = if is_linear(self.format) { common.own_format } else { self.format };
+        programs.iter().for_each(|program| _ = common.pipeline(*program, format));
+    }
+
+    /// Compiles the pipelines for borders, gradients, clips, translucent groups and blurs now, as on a loading screen.
+    /// Otherwise the first frame that has one waits for that, and a UI with none never does.
     pub fn warm_up(&mut self) {
-        self.pass.warm_up();
+        self.compile(&[Program::Styled, Program::Layers, Program::Shrink, Program::Spread]);
+        self.records.common.pipeline(Program::Composite, self.format);
     }
 
-    /// Draws `list` over what `target` holds, from its top left corner. The two need not be the same size.
+    /// Sets the pixel of the target that the view's top left corner goes to.
+    pub fn set_origin(&mut self, origin: [u32; 2]) {
+        self.origin = origin.map(|edge| edge.min(self.records.common.limits.max_texture_dimension_2d - 1));
+    }
+
+    /// Sets the value that the UI's white has on a float target, from 0.001 to 1000. It starts at 1. On an scRGB surface,
+    /// it is the paper white in nits over 80. What is not a number changes nothing.
+    pub fn set_paper_white(&mut self, white: f32) {
+        self.paper_white = if white.is_nan() { self.paper_white } else { white.clamp(1e-3, 1e3) };
+    }
+
+    /// Draws `list` over what `target` holds. The two need not be the same size.
     pub fn render(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         target: &TextureView,
         list: &DrawList,
     ) -> Result<FrameStats, RenderError> {
-        if let samples @ 2.. = target.texture().sample_count() {
-            return Err(RenderError::Multisampled(samples));
-        }
-        let mut stats = self.prepare(list)?;
-        match &mut self.compositor {
-            _ if stats.draw_calls == 0 => {}
-            None => self.pass.paint(&mut begin_pass(encoder, target, wgpu::LoadOp::Load)),
-            Some(compositor) => {
-                compositor.draw(&self.pass.device, encoder, target, self.format, |pass| self.pass.paint(pass))?;
-                stats.draw_calls += 1;
-            }
-        }
-        Ok(stats)
+        let stats = self.prepare(list)?;
+        self.finish(encoder, target, stats)
     }
 
-    /// The first half of [`render`](Self::render): uploads what changed in `list`, and draws its translucent groups
-    /// apart, in commands that it submits itself.
+    /// The first half of [`render`](Self::render): uploads what changed in `list`, and draws its translucent groups and
+    /// the surfaces that changed, in commands that it submits itself.
     pub fn prepare(&mut self, list: &DrawList) -> Result<FrameStats, RenderError> {
-        self.pass.prepare(list)
+        let (common, mut encoder) = (Arc::clone(&self.records.common), None);
+        let mut stats = FrameStats { quads: list.quads.len() as u32, ..FrameStats::default() };
+        let uploader = &mut common.uploader(&mut stats);
+        self.canvas.plan.clear();
+        let mut update = || {
+            self.records.update(list, uploader)?;
+            self.surfaces.update(&self.records, list, &mut encoder, uploader)?;
+            if list.size.contains(&0) {
+                Ok(())
+            } else {
+                self.canvas.update(&self.records, (list, list.view_quads()), list.size, uploader)
+            }
+        };
+        // After a failure there is nothing that can safely be drawn.
+        let outcome = update().inspect_err(|_| self.canvas.plan.clear());
+        if !self.canvas.plan.pages.is_empty() {
+            let encoder = encoder.get_or_insert_with(|| common.device.create_command_encoder(&Default::default()));
+            self.canvas.draw_pages(&self.records, encoder);
+        }
+        encoder.map(|encoder| common.queue.submit([encoder.finish()]));
+        outcome.map(|()| stats)
     }
 
-    /// The second half: draws into a pass of the host's, which saves a phone from loading the target again.
+    /// The second half, for a game that draws its scene in between. `prepared` is what the first gave.
     ///
-    /// The pass must have one non-sRGB colour attachment, and no depth. Its viewport is left set to the UI's view.
+    /// If a backdrop blur cannot read `target`, all else is drawn before that is returned as an error.
+    pub fn finish(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &TextureView,
+        mut prepared: FrameStats,
+    ) -> Result<FrameStats, RenderError> {
+        let (common, plan) = (&self.records.common, &self.canvas.plan);
+        let can_blend = !is_linear(self.format) && target.texture().sample_count() == 1;
+        let is_direct = can_blend && plan.blurs.is_empty();
+        self.compositor.take_if(|compositor| is_direct || !compositor.fits(plan.size, target));
+        if plan.steps.is_empty() {
+            return Ok(prepared);
+        }
+        if !is_direct && Compositor::can_read(target) {
+            let compositor =
+                self.compositor.get_or_insert_with(|| Compositor::new(common, plan.size, target, self.format));
+            compositor.update(self.origin, self.paper_white, &mut common.uploader(&mut prepared));
+            compositor.draw(&self.records, &self.canvas, encoder, target);
+            return Ok(FrameStats { draw_calls: prepared.draw_calls + 1, ..prepared });
+        }
+        if !can_blend {
+            return Err(RenderError::TargetNotReadable(self.format));
+        }
+        self.paint(&mut begin_pass(encoder, target, wgpu::LoadOp::Load)).map(|()| prepared)
+    }
+
+    /// Another second half: draws into a pass of the host's, which saves a phone from loading the target again.
+    ///
+    /// The pass must have one non-sRGB colour attachment with one sample, and no depth. Its viewport is left set to the
+    /// UI's view. A backdrop blur cannot be drawn this way: all else is, and then that is returned as an error.
     pub fn paint(&self, pass: &mut wgpu::RenderPass) -> Result<(), RenderError> {
-        if self.compositor.is_some() {
+        if is_linear(self.format) {
             return Err(RenderError::NeedsOwnPass(self.format));
         }
-        self.pass.paint(pass);
-        Ok(())
+        if !self.canvas.plan.steps.is_empty() {
+            self.canvas.paint(&self.records, pass, self.format, self.origin);
+        }
+        if self.canvas.plan.blurs.is_empty() { Ok(()) } else { Err(RenderError::BackdropNotReadable) }
+    }
+
+    /// The texture of a `UISurface` that was showing when the list was last prepared. `id` is `Ui::number` of its entity.
+    ///
+    /// It holds sRGB-encoded colours with premultiplied alpha, in a non-sRGB format, and has mipmaps. It is another after
+    /// the surface has been resized or hidden, so compare it with the one that is bound.
+    pub fn surface(&self, id: u64) -> Option<&TextureView> {
+        self.surfaces.texture(id)
+    }
+
+    /// Draws the surfaces that stand in the world into the game's own pass, from the farthest to the nearest. Call it after
+    /// [`prepare`](Self::prepare), and after the game's solids.
+    pub fn paint_surfaces(&self, pass: &mut wgpu::RenderPass, attachments: &ScenePass) {
+        self.surfaces.paint(&self.records.common, pass, attachments);
     }
 
     /// Lets the UI sample one of the host's textures, live. Give the handle to `Ui::set_host_texture`.
     ///
     /// `view` must be 2D, in its texture's own format. sRGB and float formats are taken to hold linear light.
     pub fn register_texture(&mut self, view: &TextureView, alpha: Alpha) -> Result<HostTexture, RenderError> {
-        self.pass.lone.register(&self.pass.device, view, alpha)
+        self.records.common.register(view, alpha)
     }
 
     /// Lets go of a host's texture. Elements that still show it draw nothing.
     pub fn unregister_texture(&mut self, texture: HostTexture) {
-        self.pass.lone.unregister(texture);
+        lock(&self.records.common.hosts).remove(&texture.id);
     }
 }

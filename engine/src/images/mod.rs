@@ -4,6 +4,7 @@ mod picture;
 mod raster;
 mod svg;
 
+use std::hash::BuildHasher;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -11,7 +12,7 @@ use std::time::Duration;
 
 pub(crate) use picture::{Content, Picture};
 pub(crate) use raster::premultiplied;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smol_str::SmolStr;
 
 use crate::model::did_you_mean;
@@ -50,7 +51,9 @@ impl Image {
             };
             // Whoever waits for this must get an answer, even from a decoder with a bug.
             let decoded = catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err("it is damaged".into()));
-            decoded.map_err(|cause| format!("{} cannot be decoded: {cause}", self.origin))
+            let picture = decoded.map_err(|cause| format!("{} cannot be decoded: {cause}", self.origin))?;
+            let contents = (&self.encoded[..], picture.is_vector().then(|| fonts.fingerprint()));
+            Ok(Picture { id: FxBuildHasher.hash_one(contents) | 1 << 63, ..picture })
         })
     }
 

@@ -8,7 +8,7 @@ use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
 use hudlight_draw_list::{HostTexture, Pixels};
 
 pub(crate) struct Picture {
-    /// Unique in the process, so that it can stand for the picture in a cache.
+    /// Stands for it in a cache. A file's comes from its bytes, so that UIs which load one file can share its bitmaps.
     pub id: u64,
     /// In source pixels.
     pub size: Vec2,

@@ -3,7 +3,7 @@
 use glam::{Affine2, Mat2, Vec2};
 
 use super::{Layout, NodeStyle, Press, Rect, View, units};
-use crate::model::Change;
+use crate::model::{Change, Has};
 use crate::tree::{Dirty, Slot, SlotVec, Traits, Tree};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -125,7 +125,8 @@ impl Layout {
 
     /// Where `point`, in CSS px, lies from the corner of an element's unpressed box, in device pixels.
     pub fn point_in_box(&self, tree: &Tree, slot: Slot, point: Vec2) -> Vec2 {
-        let inside = self.to_view(tree, slot, false).inverse().transform_point2(point * self.view.dpr);
+        let inside =
+            self.to_view(tree, slot, false).inverse().transform_point2(self.pointer_to_pixels(tree, slot, point));
         if inside.is_finite() { inside } else { Vec2::ZERO }
     }
 
@@ -138,8 +139,12 @@ impl Layout {
     /// The bounds of a showing element, in CSS px.
     pub fn rect(&self, tree: &Tree, slot: Slot) -> Option<Rect> {
         let placed = self.boxes.get(slot).filter(|placed| placed.shown)?;
-        let to_css = Affine2::from_scale(Vec2::splat(self.view.dpr.recip()));
-        Some(placed.bounds(to_css * self.to_view(tree, slot, true)))
+        let is_parked = |outer: Slot| tree.links[outer].has.contains(Has::FOLLOW) && self.boxes[outer].is_parked();
+        if !tree.extras.follow.is_empty() && tree.links.outward(slot).any(is_parked) {
+            return None;
+        }
+        let to_css = Affine2::from_scale(Vec2::splat(self.view_around(tree, slot).dpr.recip()));
+        self.seen_in_view(tree, slot, placed.bounds(to_css * self.to_view(tree, slot, true)))
     }
 
     /// Where `point`, in CSS px, lies in an element's unpressed box, which runs from 0 to 1.
@@ -156,19 +161,17 @@ impl Layout {
         }
     }
 
-    /// The topmost element at `point`, in CSS px, among those that are `wanted`. Each has the corners that `radii` gives.
+    /// The topmost element at `point`, in CSS px of `surface` or the view, among those that are `wanted`.
+    /// Each has the corners that `radii` gives.
     pub fn hit(
         &self,
         tree: &Tree,
-        point: Vec2,
+        (surface, point): (Option<Slot>, Vec2),
         wanted: impl Fn(Slot) -> bool,
         radii: impl Fn(&Self, Slot) -> [f32; 4],
     ) -> Option<Slot> {
-        if !self.view.rect().contains(point) {
-            return None;
-        }
-
-        let point = point * self.view.dpr;
+        let view = self.screens.view_of(surface);
+        let point = view.rect().contains(point).then_some(point * view.dpr)?;
         let holds_point = |slot: Slot| {
             let inside = self.to_view(tree, slot, false).inverse().transform_point2(point);
             rounded_box_contains(self.boxes[slot].size, radii(self, slot), inside)
@@ -176,7 +179,8 @@ impl Layout {
         let clips = |slot| tree.links.containers(slot).filter(|outer| tree.links[*outer].is(Traits::CLIPS));
         let candidates = self.hits.bounds.iter().filter(|(_, bounds)| bounds.contains(point)).map(|(slot, _)| slot);
         candidates
-            .filter(|&slot| self.boxes[slot].shown && wanted(slot) && holds_point(slot) && clips(slot).all(holds_point))
+            .filter(|&slot| self.boxes[slot].shown && tree.surface_of(slot) == surface)
+            .filter(|&slot| wanted(slot) && holds_point(slot) && clips(slot).all(holds_point))
             .max_by_key(|&slot| tree.paint_order(slot))
     }
 }

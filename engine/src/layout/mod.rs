@@ -3,6 +3,7 @@
 mod content;
 mod device;
 mod flow;
+mod follow;
 mod geometry;
 mod label;
 mod place;
@@ -10,6 +11,7 @@ mod refine;
 mod screen_rules;
 mod screens;
 mod style;
+mod surfaces;
 pub(crate) mod units;
 mod view;
 
@@ -31,7 +33,7 @@ use crate::model::{Change, Has};
 use crate::problem::Problems;
 use crate::text::Shaper;
 use crate::tree::{Dirty, Links, Slot, SlotVec, Traits, Tree};
-use crate::{Insets, Kind, Stats, UINode};
+use crate::{Canvas, Insets, Kind, Stats, UINode};
 
 /// What is drawn on the text that the player is in. Ranges are bytes of its label.
 #[derive(Clone, PartialEq)]
@@ -77,7 +79,9 @@ impl Layout {
     pub fn resolve_screens(&mut self, tree: &mut Tree) {
         if std::mem::take(&mut tree.screens_changed) {
             *self.boxes.reach(Slot::ROOT) = LayoutBox::of_view(&self.view);
+            self.scaling.canvas = tree.first_with::<Canvas>(|_| true).map(|(_, canvas)| canvas.into());
             self.screens.resolve(tree, self.view, self.scaling);
+            tree.space_changed = true;
         }
     }
 
@@ -107,14 +111,13 @@ impl Layout {
     #[inline]
     pub fn context(&self, tree: &Tree, slot: Slot) -> StyleContext {
         let links = &tree.links[slot];
+        let state = self.screens.state(links.screen);
+        let view = self.screens.view_of(state.surface);
+        let is_inside = (links.container().is_some() && !links.is(Traits::AT_EDGE)) || links.has.contains(Has::FOLLOW);
         StyleContext {
-            scale: self.screens.state(links.screen).scale,
-            dpr: self.view.dpr,
-            safe_area: if links.container().is_some() && !links.is(Traits::AT_EDGE) {
-                Insets::ZERO
-            } else {
-                self.view.safe_area
-            },
+            scale: state.scale,
+            dpr: view.dpr,
+            safe_area: if is_inside { Insets::ZERO } else { view.safe_area },
             pressed: false,
             has_sprite: false,
         }
@@ -148,7 +151,10 @@ impl Pass<'_> {
         let Self { layout, tree, .. } = self;
         let replaced = layout.labels[slot].take_if(|_| change.contains(Change::TEXT)).map(|label| label.text);
         let links = &tree.links[slot];
-        let container = layout.boxes[links.container().unwrap_or(Slot::ROOT)];
+        let container = match links.container() {
+            None if links.is(Traits::ON_SURFACE) => LayoutBox::of_view(layout.view_around(tree, slot)),
+            container => layout.boxes[container.unwrap_or(Slot::ROOT)],
+        };
         let node = tree.nodes[slot].as_ref();
         let Some(node) =
             node.filter(|node| node.visible && container.shown && layout.screens.state(links.screen).showing)

@@ -9,7 +9,7 @@ use super::{LayoutBox, NodeStyle, Pass, StyleContext, label, resolve_rect};
 use crate::model::{Change, Has};
 use crate::text::ShapedText;
 use crate::tree::{Drive, Slot, Traits};
-use crate::{Insets, Rect, RectTransform, SafeArea, UILayoutItem, UIScroll};
+use crate::{Insets, Rect, RectTransform, SafeArea, UIFollow, UILayoutItem, UIScroll};
 
 /// What has been decided for a box. The rest is left to its anchor and its content.
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl Pass<'_> {
     ) -> LayoutBox {
         let (links, old, room) = (self.tree.links[slot], self.layout.boxes[slot], container.size);
         let Some(node) = &self.tree.nodes[slot] else { return old };
-        let style = self.layout.style(self.tree, slot, node, &context);
+        let mut style = self.layout.style(self.tree, slot, node, &context);
         let item = self.tree.get::<UILayoutItem>(slot);
         let ([min, max], offset) = (limits(item, &context), item.map_or(Vec2::ZERO, |item| item.offset.into()));
         let spot = self.spot(slot, &style, &context, room);
@@ -74,12 +74,18 @@ impl Pass<'_> {
             }
             Some(Drive::Beside { bounds, is_tooltip }) => {
                 let seen = size * self.popup_scale(slot);
-                position = self.beside(bounds, is_tooltip, seen, &context) + (seen - size) / 2.0;
+                position = self.beside(slot, bounds, is_tooltip, seen, &context) + (seen - size) / 2.0;
             }
             _ => {}
         }
+        let follow = self.tree.get::<UIFollow>(slot);
+        if let Some(follow) = follow {
+            let turn;
+            (position, turn) = self.over_world(slot, follow, (&style, &context), size);
+            style.transform = turn * style.transform;
+        }
         position += offset.map(|length| context.length(length));
-        if !links.is(Traits::FLOATS) && self.layout.is_mirrored(self.tree, slot, Traits::MIRRORED) {
+        if !links.is(Traits::FLOATS) && follow.is_none() && self.layout.is_mirrored(self.tree, slot, Traits::MIRRORED) {
             position.x = room.x - position.x - size.x;
         }
 
@@ -127,7 +133,7 @@ impl Pass<'_> {
         let mut spot = Spot { position: [None; 2], size: [0, 1].map(|axis| axes[axis].set_size(room[axis])) };
         if let Some(edges) = self.tree.get::<SafeArea>(slot) {
             let applies = [edges.apply_top, edges.apply_right, edges.apply_bottom, edges.apply_left];
-            let safe = <[f32; 4]>::from(self.layout.view.safe_area);
+            let safe = <[f32; 4]>::from(self.layout.view_around(self.tree, slot).safe_area);
             let safe =
                 Insets::from([0, 1, 2, 3].map(|edge| truncate(safe[edge] * context.dpr * f32::from(applies[edge]))));
             let inner = (room - safe.sum()).max(Vec2::ZERO);
@@ -144,7 +150,7 @@ impl Pass<'_> {
             spot.size[axis] = Some(truncate(room[axis] * (to - from)));
         }
         if let Some(Drive::Beside { bounds, is_tooltip: false }) = drive {
-            let [above, below] = self.room_beside(bounds, context);
+            let [above, below] = self.room_beside(slot, bounds, context);
             let most = Vec2::new(bounds.w, above.max(below)) / self.popup_scale(slot);
             spot.size = [Some(most.x), spot.size[1].map(|height| height.min(most.y))];
         }
@@ -157,20 +163,20 @@ impl Pass<'_> {
     }
 
     /// The safe part of the view, in device pixels.
-    fn safe_bounds(&self) -> Rect {
-        let view = self.layout.view;
+    pub(super) fn safe_bounds(&self, slot: Slot) -> Rect {
+        let view = self.layout.view_around(self.tree, slot);
         Rect::between(view.safe_area.near() * view.dpr, (view.size - view.safe_area.far()) * view.dpr)
     }
 
-    fn room_beside(&self, bounds: Rect, context: &StyleContext) -> [f32; 2] {
-        let safe = self.safe_bounds();
+    fn room_beside(&self, slot: Slot, bounds: Rect, context: &StyleContext) -> [f32; 2] {
+        let safe = self.safe_bounds(slot);
         [bounds.y - safe.y, safe.max().y - bounds.max().y].map(|room| (room - 2.0 * context.length(POPUP_GAP)).max(0.0))
     }
 
     /// A tooltip goes above and a list below, unless there is more room on the other side.
-    fn beside(&self, bounds: Rect, is_tooltip: bool, size: Vec2, context: &StyleContext) -> Vec2 {
+    fn beside(&self, slot: Slot, bounds: Rect, is_tooltip: bool, size: Vec2, context: &StyleContext) -> Vec2 {
         let ([above, below], gap, safe) =
-            (self.room_beside(bounds, context), context.length(POPUP_GAP), self.safe_bounds());
+            (self.room_beside(slot, bounds, context), context.length(POPUP_GAP), self.safe_bounds(slot));
         let goes_above = if is_tooltip { above >= size.y.min(below) } else { below < size.y.min(above) };
         let y = if goes_above { bounds.y - gap - size.y } else { bounds.max().y + gap };
         Vec2::new(bounds.center().x - size.x / 2.0, y).min(safe.max() - size).max(safe.min()).map(truncate)

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use glam::Vec2;
 
-use crate::{Insets, Rect, UIScreen, View};
+use crate::{DesignFit, Insets, Rect, UIScreen, View};
 
 /// Which of the screens that share a name is the layout for a view of `size`, in CSS px.
 ///
@@ -29,27 +29,31 @@ pub fn choose_variant<'a>(variants: impl IntoIterator<Item = &'a UIScreen>, size
 /// What decides UI scales besides each screen's design size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scaling {
-    /// The view height at which UI with no design size has a scale of 1, or 0 for raw pixels.
+    /// The view height at which UI with no design size has a scale of 1, or 0 to leave it to the canvas.
     pub reference_height: f32,
+    /// The scene's [`Canvas`](crate::Canvas). With none either, such UI is in raw pixels.
+    pub canvas: Option<DesignFit>,
     /// The player's setting, which multiplies every scale.
     pub ui_size: f32,
 }
 
 impl Default for Scaling {
     fn default() -> Self {
-        Self { reference_height: 0.0, ui_size: 1.0 }
+        Self { reference_height: 0.0, canvas: None, ui_size: 1.0 }
     }
 }
 
 /// What multiplies the lengths of an element on `screen`, or of a loose one, in a view of `size`.
 ///
-/// The screen's design size decides it, or else the reference height. With neither it is 1. The UI size multiplies that.
+/// The screen's design size decides it, or else the reference height, or else the canvas. With none it is 1.
+/// The UI size multiplies that.
 pub fn ui_scale(screen: Option<&UIScreen>, size: Vec2, scaling: Scaling) -> f64 {
     let ratio = |actual: f32, designed: f32| (designed > 0.0).then(|| f64::from(actual) / f64::from(designed));
     let designed = screen.and_then(|screen| {
         [ratio(size.x, screen.design_width), ratio(size.y, screen.design_height)].into_iter().flatten().reduce(f64::min)
     });
-    designed.or(ratio(size.y, scaling.reference_height)).unwrap_or(1.0) * f64::from(scaling.ui_size)
+    let fitted = || scaling.canvas.map(|canvas| canvas.scale(size));
+    designed.or(ratio(size.y, scaling.reference_height)).or_else(fitted).unwrap_or(1.0) * f64::from(scaling.ui_size)
 }
 
 /// On each edge, the safe area plus the largest inset of the screens that are `showing`, each at its own UI scale.

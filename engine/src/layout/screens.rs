@@ -4,6 +4,7 @@ use glam::Vec2;
 use rustc_hash::FxHashMap;
 
 use super::screen_rules::Limits;
+use super::surfaces::Surfaces;
 use crate::model::Change;
 use crate::tree::{Slot, Tree};
 use crate::{Scaling, View, choose_variant, ui_scale};
@@ -12,6 +13,8 @@ use crate::{Scaling, View, choose_variant, ui_scale};
 pub(crate) struct ScreenState {
     pub showing: bool,
     pub scale: f64,
+    /// What it is drawn on, if not the view.
+    pub surface: Option<Slot>,
 }
 
 #[derive(Default)]
@@ -24,6 +27,7 @@ pub(crate) struct Screens {
     pub modals: Vec<Slot>,
     /// Rises whenever a screen shows or hides.
     pub switches: u64,
+    pub surfaces: Surfaces,
     view: View,
 }
 
@@ -45,30 +49,44 @@ impl Screens {
         self.ordered.extend(tree.screens.keys());
         self.ordered.sort_by_cached_key(|&slot| tree.links.scene_order(slot));
 
-        let loose = ScreenState { showing: true, scale: ui_scale(None, view.size, scaling) };
+        let resized = self.surfaces.resolve(tree);
+
+        let loose = ScreenState { showing: true, scale: ui_scale(None, view.size, scaling), surface: None };
         self.set(tree, Slot::ROOT, loose, view_changed);
-        let fits = self.fitting(tree, view.size);
-        for (index, fits) in fits.into_iter().enumerate() {
+        for (index, fits) in self.fitting(tree).into_iter().enumerate() {
             let slot = self.ordered[index];
-            let screen = &tree.screens[&slot];
-            let showing =
-                fits && screen.enabled && screen.visible && (!screen.follow_parent || self.shows_above(tree, slot));
-            let scale = ui_scale(Some(screen), view.size, scaling);
-            self.modals.extend((showing && screen.modal).then_some(slot));
+            let (screen, surface) = (&tree.screens[&slot], tree.surface_of(slot));
+            let showing = fits
+                && screen.enabled
+                && screen.visible
+                && (!screen.follow_parent || self.shows_above(tree, slot))
+                && surface.is_none_or(|surface| surface == slot || self.state(Some(surface)).showing);
+            let scaling = if surface.is_some() { Scaling::default() } else { scaling };
+            let scale = ui_scale(Some(screen), self.view_of(surface).size, scaling);
+            self.modals.extend((showing && screen.modal && surface.is_none()).then_some(slot));
             tree.mark_unspoken(slot, Change::ORDER);
-            self.set(tree, slot, ScreenState { showing, scale }, view_changed);
+            let is_resized = surface.map_or(view_changed, |surface| resized.contains(&surface));
+            self.set(tree, slot, ScreenState { showing, scale, surface }, is_resized);
         }
     }
 
+    /// That of a surface, or with `None` the view itself.
+    #[inline]
+    pub fn view_of(&self, surface: Option<Slot>) -> &View {
+        surface.and_then(|surface| self.surfaces.get(surface)).map_or(&self.view, |surface| &surface.view)
+    }
+
     /// For each screen, whether it has the limits of the variant chosen for its name. Copies have, and show together.
-    fn fitting(&self, tree: &Tree, size: Vec2) -> Vec<bool> {
+    fn fitting(&self, tree: &Tree) -> Vec<bool> {
         let mut namesakes = FxHashMap::<_, Vec<_>>::default();
         for (index, &slot) in self.ordered.iter().enumerate() {
             let name = tree.names[slot].as_str();
-            namesakes.entry((name, name.is_empty().then_some(slot))).or_default().push((index, &tree.screens[&slot]));
+            let key = (name, name.is_empty().then_some(slot), tree.surface_of(slot));
+            namesakes.entry(key).or_default().push((index, &tree.screens[&slot]));
         }
-        let mut fits = vec![size == Vec2::ZERO; self.ordered.len()];
-        for variants in namesakes.values() {
+        let mut fits = vec![self.view.size == Vec2::ZERO; self.ordered.len()];
+        for ((.., surface), variants) in &namesakes {
+            let size = self.view_of(*surface).size;
             if let Some(chosen) = choose_variant(variants.iter().map(|(_, screen)| *screen), size) {
                 for (index, screen) in variants {
                     fits[*index] |= Limits::of(screen) == Limits::of(variants[chosen].1);
@@ -87,6 +105,7 @@ impl Screens {
     fn set(&mut self, tree: &mut Tree, screen: Slot, new: ScreenState, view_changed: bool) {
         let old = self.states.insert(screen, new).unwrap_or_default();
         self.switches += u64::from(old.showing != new.showing);
+        tree.figure_revision += u64::from(old.showing != new.showing);
         if (old.showing || new.showing) && (old != new || view_changed) {
             let mut next = Some(screen);
             while let Some(slot) = next {

@@ -1,6 +1,6 @@
 use glam::Vec2;
 
-use crate::Insets;
+use crate::{Insets, Orientation};
 
 /// The window, as layout sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,6 +46,11 @@ impl View {
     /// Width and height in device pixels.
     pub fn pixels(&self) -> [u32; 2] {
         (self.size * self.dpr).round().as_uvec2().into()
+    }
+
+    /// Which way up it is.
+    pub fn orientation(&self) -> Orientation {
+        Orientation::of(self.size.x, self.size.y)
     }
 
     pub(crate) fn rect(&self) -> Rect {

@@ -2,6 +2,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
+use super::field::{expected, numbers_of};
+
 /// An opaque sRGB colour, with channels from 0 to 1. Opacity is always a field of its own.
 ///
 /// A scene file writes `[r, g, b]`, or a CSS colour, which [`str::parse`] reads too.
@@ -101,6 +103,48 @@ impl<'de> de::Visitor<'de> for ColorVisitor {
             [r, g, b] | [r, g, b, 1.0] => Ok(Color { r, g, b }),
             [_, _, _, _] => Err(de::Error::custom(ColorError::Alpha(format!("{channels:?}")))),
             _ => Err(de::Error::invalid_length(channels.len(), &self)),
+        }
+    }
+}
+
+/// A [`Color`] with a straight alpha.
+///
+/// A scene file writes `[r, g, b, a]`, an object with those four keys, or a CSS colour. The alpha may be left out.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(into = "[f32; 4]")]
+#[allow(missing_docs)]
+pub struct Rgba {
+    pub color: Color,
+    pub alpha: f32,
+}
+
+impl From<Color> for Rgba {
+    fn from(color: Color) -> Self {
+        Self { color, alpha: 1.0 }
+    }
+}
+
+impl From<[f32; 4]> for Rgba {
+    fn from([r, g, b, alpha]: [f32; 4]) -> Self {
+        Self { color: Color { r, g, b }, alpha }
+    }
+}
+
+impl From<Rgba> for [f32; 4] {
+    fn from(Rgba { color: Color { r, g, b }, alpha }: Rgba) -> Self {
+        [r, g, b, alpha]
+    }
+}
+
+impl<'de> Deserialize<'de> for Rgba {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = serde_json::Value::deserialize(deserializer)?;
+        let css = value.as_str().and_then(|css| csscolorparser::parse(css).ok());
+        match (css, numbers_of(&value, &["r", "g", "b", "a"]).as_deref()) {
+            (Some(css), _) => Ok(css.clamp().to_array().into()),
+            (_, Some(&[r, g, b])) => Ok(Color { r, g, b }.into()),
+            (_, Some(&[r, g, b, alpha])) => Ok([r, g, b, alpha].into()),
+            _ => Err(de::Error::custom(expected("[r, g, b, a] from 0 to 1, or a CSS colour", &value))),
         }
     }
 }

@@ -47,19 +47,27 @@ pub trait Component:
 
     /// Moves each invalid field to the nearest valid value, and describes it to `report`.
     fn repair(&mut self, report: &mut dyn FnMut(String));
+
+    /// What the file said, for a component that keeps that.
+    fn given(&self) -> Option<&super::Given> {
+        None
+    }
 }
 
-/// Each field is `name "fileName": Type = default [, in RANGE] [, from SetterArgument] [=> CHANGE];`.
+/// Each field is `name "fileName": Type = default [, in RANGE] [, from SetterArgument] [, read reader] [=> CHANGE];`.
+///
+/// A component whose name other engines use too is declared as `Name keeps given`: see [`Given`](super::Given).
 macro_rules! component {
-    ($(#[$meta:meta])* $name:ident { $(
+    ($(#[$meta:meta])* $name:ident $(keeps $given:ident)? { $(
         $(#[doc = $doc:literal])+
         $field:ident $key:literal: $type:ty = $default:expr
-        $(, in $valid:ident)? $(, from $argument:ty)? $(=> $($change:ident)|+)?;
+        $(, in $valid:ident)? $(, from $argument:ty)? $(, read $reader:ident)? $(=> $($change:ident)|+)?;
     )+ }) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
         pub struct $name {
             $($(#[doc = $doc])+ #[doc = concat!("\n\nDefault: `", stringify!($default), "`.")] pub $field: $type,)+
+            $(#[doc(hidden)] pub $given: $crate::model::Given,)?
         }
 
         impl $name {
@@ -79,7 +87,7 @@ macro_rules! component {
         impl Default for $name {
             #[inline]
             fn default() -> Self {
-                Self { $($field: $default,)+ }
+                Self { $($field: $default,)+ $($given: Default::default(),)? }
             }
         }
 
@@ -124,9 +132,10 @@ macro_rules! component {
             }
 
             fn set_field(&mut self, key: &str, value: &serde_json::Value) -> Result<(), String> {
+                use $crate::model::field::*;
                 let fault = |cause| format!("{}.{key}: {cause}", stringify!($name));
                 match key {
-                    $($key => self.$field = $crate::model::Field::read(value).map_err(fault)?,)+
+                    $($key => self.$field = component!(@first_value $($reader,)? read_plainly)(value).map_err(fault)?,)+
                     _ => return Err($crate::model::component::unknown_field(stringify!($name), key, Self::FIELDS)),
                 }
                 Ok(())
@@ -156,8 +165,29 @@ macro_rules! component {
                     self.$field = stand_in;
                 })+
             }
+
+            $(fn given(&self) -> Option<&$crate::model::Given> {
+                Some(&self.$given)
+            })?
         }
 
+        component!(@serde $name [$($given)?] $($field $key)+);
+    };
+    (@serde $name:ident [$given:ident] $($field:ident $key:literal)+) => {
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                self.$given.updated(self).serialize(serializer)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let $given = $crate::model::Given::from(serde_json::Value::deserialize(deserializer)?);
+                Ok(Self { $given: $given.clone(), ..$given.understood() })
+            }
+        }
+    };
+    (@serde $name:ident [] $($field:ident $key:literal)+) => {
         impl serde::Serialize for $name {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 use serde::ser::{Error, SerializeMap};

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::*;
 
-/// A component that goes beside a [`UINode`]: see [`Ui::get`](crate::Ui::get) and
+/// A component that goes beside a [`UINode`], or in the world: see [`Ui::get`](crate::Ui::get) and
 /// [`Element::with`](crate::Element::with).
 pub trait Extra: Component {
     #[doc(hidden)]
@@ -55,6 +55,14 @@ macro_rules! list_extras {
             drop_target UIDropTarget "UIDropTarget" DROP_TARGET 20,
             part UIPart "UIPart" PART 21,
             navigation UINavigation "UINavigation" NAVIGATION 22,
+            shader UIShader "UIShader" SHADER 23,
+            follow UIFollow "UIFollow" FOLLOW 24,
+            surface UISurface "UISurface" SURFACE 25,
+            canvas Canvas "Canvas" CANVAS 26,
+            transform Transform "Transform" TRANSFORM 27,
+            camera Camera "Camera" CAMERA 28,
+            sprite Sprite "Sprite" SPRITE 29,
+            shape Shape2D "Shape2D" SHAPE 30,
         }
     };
 }
@@ -155,12 +163,18 @@ impl Has {
     /// Widgets that a [`UIPart`] can belong to.
     pub(crate) const OWNS_PARTS: Self = Self::INPUT.union(Self::SCROLLS);
     /// Those under which everything follows its parent.
-    pub(crate) const ARRANGES: Self = Self::CONTAINER.union(Self::SCROLLS).union(Self::SAFE_AREA);
+    pub(crate) const ARRANGES: Self = Self::CONTAINER.union(Self::SCROLLS).union(Self::SAFE_AREA).union(Self::FOLLOW);
     /// Those whose look may depend on a control's state.
     pub(crate) const STATEFUL: Self = Self::STATES.union(Self::PART).union(Self::DROPDOWN).union(Self::TEXT_FIELD);
     /// Those that need a box, and get a blank one on an entity with no [`UINode`].
     pub(crate) const NEEDS_BOX: Self =
-        Self::all().difference(Self::NAVIGATION.union(Self::TOOLTIP).union(Self::STATES));
+        Self::OF_UI.difference(Self::NAVIGATION.union(Self::TOOLTIP).union(Self::STATES).union(Self::SURFACE));
+    pub(crate) const FIGURE: Self = Self::SPRITE.union(Self::SHAPE);
+    /// Those that leave the element beside them as it is.
+    pub(crate) const OF_WORLD: Self = Self::FIGURE.union(Self::TRANSFORM).union(Self::CAMERA).union(Self::CANVAS);
+    pub(crate) const OF_UI: Self = Self::all().difference(Self::OF_WORLD);
+    /// Those that depend on a place in the world.
+    pub(crate) const SPATIAL: Self = Self::OF_WORLD.union(Self::FOLLOW).union(Self::SURFACE);
 }
 
 impl Components {

@@ -5,9 +5,11 @@ use std::ops::RangeInclusive;
 
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error as _};
 use serde_json::Value;
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::{Color, Insets};
+use super::space::point;
+use super::{Color, Insets, Rgba};
 
 pub(crate) type Valid = RangeInclusive<f32>;
 
@@ -17,6 +19,11 @@ pub(crate) const UNIT: Valid = 0.0..=1.0;
 pub(crate) const WEIGHT: Valid = 1.0..=1000.0;
 pub(crate) const TRACKS: Valid = 0.0..=1000.0;
 pub(crate) const FAR: Valid = 0.0..=1e15;
+pub(crate) const EXTENT: Valid = 1.0..=1e7;
+pub(crate) const ABOVE_ZERO: Valid = 1e-4..=1e7;
+pub(crate) const LENS: Valid = 1.0..=179.0;
+pub(crate) const TEXTURE_SIDE: Valid = 1.0..=16_384.0;
+pub(crate) const DENSITY: Valid = 0.1..=16.0;
 
 /// Named values for a message or for markup: strings and numbers.
 pub type Args = BTreeMap<SmolStr, Value>;
@@ -28,6 +35,24 @@ impl<'de, T: Field> Deserialize<'de> for Read<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         T::read(deserializer).map(Self)
     }
+}
+
+pub(crate) fn read_plainly<T: Field>(value: &Value) -> serde_json::Result<T> {
+    T::read(value)
+}
+
+/// The numbers of a list, or of an object that has the first few of `keys` and no others.
+pub(crate) fn numbers_of(value: &Value, keys: &[&str]) -> Option<SmallVec<[f32; 4]>> {
+    let number = |value: &Value| Some(value.as_f64()? as f32);
+    match value {
+        Value::Array(items) => items.iter().map(number).collect(),
+        Value::Object(fields) => keys.get(..fields.len())?.iter().map(|key| number(fields.get(*key)?)).collect(),
+        _ => None,
+    }
+}
+
+pub(crate) fn expected(what: &str, value: &Value) -> serde_json::Error {
+    serde_json::Error::custom(format_args!("it must be {what}, and not {value}"))
 }
 
 pub(crate) trait Field: serde::Serialize + DeserializeOwned {
@@ -136,9 +161,13 @@ impl Field for u32 {
 
 /// Several numbers under one name, each valid within `$range`.
 macro_rules! numbers {
-    ($type:ty, $len:literal, $channels:expr, |$valid:pat_param| $range:expr, $rule:literal) => {
+    ($type:ty, $len:literal, $channels:expr, |$valid:pat_param| $range:expr, $rule:literal $(, $reader:ident)?) => {
         impl Field for $type {
             const CHANNELS: &[&str] = &$channels;
+
+            $(fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                $reader(&Value::deserialize(deserializer)?).map_err(D::Error::custom)
+            })?
 
             fn channel(&self, index: usize) -> f32 {
                 <[f32; $len]>::from(*self)[index]
@@ -173,7 +202,9 @@ macro_rules! numbers {
 }
 
 numbers!(Color, 3, ["R", "G", "B"], |_| UNIT, "must have channels from {} to {}; for 0 to 255, write \"rgb(r, g, b)\"");
+numbers!(Rgba, 4, ["R", "G", "B", "A"], |_| UNIT, "must have channels from {} to {}");
 numbers!([f32; 2], 2, ["X", "Y"], |valid| valid.clone(), "must have numbers from {} to {}");
+numbers!([f32; 3], 3, ["X", "Y", "Z"], |valid| valid.clone(), "must have numbers from {} to {}", point);
 numbers!([f32; 4], 4, ["0", "1", "2", "3"], |valid| valid.clone(), "must have numbers from {} to {}");
 numbers!(Insets, 4, ["Top", "Right", "Bottom", "Left"], |valid| valid.clone(), "must have numbers from {} to {}");
 

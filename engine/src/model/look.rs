@@ -21,7 +21,7 @@ component! {
 }
 
 component! {
-    /// A border, corners and a gradient for an element's box.
+    /// A border, corners, a gradient and frosted glass for an element's box.
     UIBoxStyle {
         /// It lies inside the box, and moves nothing.
         border_width "borderWidth": f32 = 0.0, in POSITIVE => PAINT;
@@ -37,6 +37,8 @@ component! {
         angle "angle": f32 = 180.0 => PAINT;
         /// Whether the gradient runs from the centre to the corners instead.
         radial "radial": bool = false => PAINT;
+        /// The σ of a blur of all that is behind the box, the game included.
+        backdrop_blur "backdropBlur": f32 = 0.0, in POSITIVE => PAINT;
     }
 }
 
@@ -117,6 +119,20 @@ component! {
         tile "tile": bool = false => PAINT;
         /// Whether texels stay sharp squares, for pixel art.
         nearest "nearest": bool = false => PAINT;
+    }
+}
+
+component! {
+    /// Colours an element's fill or sprite, or a text element's letters, with a function written in WGSL.
+    UIShader {
+        /// The id of one of the scene's `uiShaders`.
+        shader "shader": SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr> => PAINT;
+        /// Four numbers for it.
+        params "params": [f32; 4] = [0.0; 4] => PAINT;
+        /// Four more.
+        extra "extra": [f32; 4] = [0.0; 4] => PAINT;
+        /// A colour for it.
+        accent "accent": Color = Color::WHITE, from impl Into<Color> => PAINT;
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use super::field::{ANY, Field};
-use super::{Color, Ease, Insets, Prop, Stop};
+use super::{Color, Ease, Insets, Prop, Rgba, Stop};
 use crate::FontWeight;
 
 pub(super) fn object<const N: usize>(fields: [(&str, Schema); N]) -> Schema {
@@ -22,6 +22,10 @@ pub(super) fn field<T: Field + JsonSchema>(
 ) -> Schema {
     let mut schema = generator.subschema_for::<T>();
     schema.remove("format");
+    // A vector in the world may leave its z out, and some may be one number.
+    if T::CHANNELS == <[f32; 3]>::CHANNELS {
+        schema = json_schema!({"anyOf": [{"type": "number"}, numbers(2, 4)]});
+    }
     schema.insert("description".into(), doc.trim().into());
     schema.insert("default".into(), default.to_value());
     for (key, limit, widest) in [("minimum", valid.start(), ANY.start()), ("maximum", valid.end(), ANY.end())] {
@@ -55,6 +59,7 @@ schemas! {
         {"type": "string", "format": "color"},
         {"type": "array", "items": {"type": "number", "minimum": 0, "maximum": 1}, "minItems": 3, "maxItems": 4},
     ]},
+    Rgba => |generator| {"allOf": [generator.subschema_for::<Color>()]},
     FontWeight => |_| {"anyOf": [{"type": "number", "minimum": 1, "maximum": 1000}, {"const": "variable"}]},
     Insets => |_| {"anyOf": [{"type": "number"}, numbers(1, 4)]},
     Ease => |_| {"anyOf": [{"enum": Ease::NAMES}, numbers(4, 4)]},

@@ -2,16 +2,18 @@
 //!
 //! Quads outlive the frame that wrote them, so age alone cannot say that a bitmap is unused. Instead the cache is
 //! garbage collected, with the draw list as its roots. Painting pays nothing for that, and a collection comes only after
-//! the cache has grown by a share of its size.
+//! the cache has grown by a share of its size. Where UIs share the cache, each gives up its own claims in that way, and a
+//! bitmap goes when none is left.
 
 use std::sync::Arc;
 
-use etagere::{AllocId, AtlasAllocator, size2};
+use etagere::AllocId;
 use glam::Vec4;
-use hudlight_draw_list::{Atlas, DrawList, Format, HostTexture, Pixels, Region, Source, Texture};
+use hudlight_draw_list::{HostTexture, Pixels, Quad, Region, SharedAtlases, Source, Texture};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::glyph::GlyphKey;
+use super::shelves::Shelves;
 use super::sprite::SpriteKey;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,6 +42,8 @@ struct Entry {
     allocation: Option<AllocId>,
     bytes: u32,
     last_used: u32,
+    /// A bit for each UI that may be drawing it.
+    claims: u64,
 }
 
 #[derive(Default)]
@@ -49,7 +53,12 @@ pub(crate) struct Bitmaps {
     shelves: Shelves,
     glyph_bytes: usize,
     sprite_bytes: usize,
-    collect_at: usize,
+    pub atlases: SharedAtlases,
+    /// A bit for each UI that shares them, and the number of the one that has them now.
+    pub(super) users: u64,
+    pub(super) user: usize,
+    /// For each of those.
+    collect_at: Vec<usize>,
     frame: u32,
     /// Roughly, the nanoseconds that this frame has spent on new bitmaps. It is counted, so that runs repeat exactly.
     effort: usize,
@@ -68,8 +77,8 @@ impl Bitmaps {
     const ENTRY_BYTES: usize = 128;
     const EFFORT_PER_FRAME: usize = 1_000_000;
 
-    pub fn start_frame(&mut self, frame: u32) {
-        (self.frame, self.effort) = (frame, 0);
+    pub fn start_frame(&mut self) {
+        (self.frame, self.effort) = (self.frame.wrapping_add(1), 0);
     }
 
     /// Whether this frame can afford bitmaps that could wait.
@@ -83,31 +92,26 @@ impl Bitmaps {
     }
 
     #[inline(always)]
-    fn entry(&mut self, key: BitmapKey) -> Option<&mut Entry> {
-        match key {
+    fn claim(&mut self, key: BitmapKey) -> Option<&Entry> {
+        let entry = match key {
             BitmapKey::Glyph(key) => self.glyphs.get_mut(&key),
             BitmapKey::Sprite(key) => self.sprites.get_mut(&key),
-        }
+        }?;
+        (entry.last_used, entry.claims) = (self.frame, entry.claims | 1 << self.user);
+        Some(entry)
     }
 
     #[inline(always)]
-    pub(super) fn get_or_make(
-        &mut self,
-        key: BitmapKey,
-        list: &mut DrawList,
-        make: impl FnOnce(&Self) -> Option<Bitmap>,
-    ) -> Option<Stored> {
-        let frame = self.frame;
-        if let Some(entry) = self.entry(key) {
-            entry.last_used = frame;
+    pub(super) fn get_or_make(&mut self, key: BitmapKey, make: impl FnOnce(&Self) -> Option<Bitmap>) -> Option<Stored> {
+        if let Some(entry) = self.claim(key) {
             return entry.stored;
         }
         let bitmap = make(self);
-        self.keep_made(key, bitmap, list)
+        self.keep_made(key, bitmap)
     }
 
     #[cold]
-    fn keep_made(&mut self, key: BitmapKey, bitmap: Option<Bitmap>, list: &mut DrawList) -> Option<Stored> {
+    fn keep_made(&mut self, key: BitmapKey, bitmap: Option<Bitmap>) -> Option<Stored> {
         let texels = bitmap.as_ref().map_or(0, |bitmap| bitmap.pixels.data.len() / bitmap.pixels.format.bytes());
         self.effort += match key {
             BitmapKey::Glyph(_) => 5_000 + 3 * texels,
@@ -117,31 +121,36 @@ impl Bitmaps {
         if let Some(recording) = &mut self.recording {
             recording.push((key, bitmap.clone()));
         }
-        self.insert(key, bitmap, list)
+        self.insert(key, bitmap)
     }
 
     /// Keeps a bitmap that another thread made.
-    pub fn adopt(&mut self, key: BitmapKey, bitmap: Option<Bitmap>, list: &mut DrawList) {
-        if self.entry(key).is_none() {
+    pub fn adopt(&mut self, key: BitmapKey, bitmap: Option<Bitmap>) {
+        if self.claim(key).is_none() {
             self.effort += 1_000 + bitmap.as_ref().map_or(0, |bitmap| bitmap.pixels.data.len());
-            self.insert(key, bitmap, list);
+            self.insert(key, bitmap);
         }
     }
 
-    pub(super) fn host_texture(&mut self, key: SpriteKey, texture: HostTexture, list: &mut DrawList) -> Option<Stored> {
-        if let Some(entry) = self.sprites.get(&key) {
+    pub(super) fn host_texture(&mut self, key: SpriteKey, texture: HostTexture) -> Option<Stored> {
+        if let Some(entry) = self.claim(BitmapKey::Sprite(key)) {
             return entry.stored;
         }
-        let region = self.shelves.add_texture(Texture::Host(texture), Source::ColorTexture, texture.size, list);
+        let region = self.shelves.add_texture(
+            Texture::Host(texture),
+            Source::ColorTexture,
+            texture.size,
+            &mut self.atlases.lock(),
+        );
         let stored = region.map(|region| Stored { region, bounds: Vec4::ZERO });
         // It takes none of our memory, but holding it keeps the host's alive.
         self.register(BitmapKey::Sprite(key), stored, None, Self::SPARE_BYTES / 8)
     }
 
-    fn insert(&mut self, key: BitmapKey, bitmap: Option<Bitmap>, list: &mut DrawList) -> Option<Stored> {
+    fn insert(&mut self, key: BitmapKey, bitmap: Option<Bitmap>) -> Option<Stored> {
         let Some(Bitmap { pixels, bounds }) = bitmap else { return self.register(key, None, None, 0) };
         let bytes = pixels.data.len();
-        let (region, allocation) = self.shelves.add(pixels, list)?;
+        let (region, allocation) = self.shelves.add(pixels, &mut self.atlases.lock())?;
         self.register(key, Some(Stored { region, bounds }), allocation, bytes)
     }
 
@@ -153,7 +162,7 @@ impl Bitmaps {
         bytes: usize,
     ) -> Option<Stored> {
         let bytes = bytes + Self::ENTRY_BYTES;
-        let entry = Entry { stored, allocation, bytes: bytes as u32, last_used: self.frame };
+        let entry = Entry { stored, allocation, bytes: bytes as u32, last_used: self.frame, claims: 1 << self.user };
         match key {
             BitmapKey::Glyph(key) => {
                 self.glyph_bytes += bytes;
@@ -168,25 +177,29 @@ impl Bitmaps {
     }
 
     pub fn wants_collecting(&self) -> bool {
-        self.glyph_bytes + self.sprite_bytes > self.collect_at.max(2 * Self::SPARE_BYTES)
+        self.glyph_bytes + self.sprite_bytes
+            > self.collect_at.get(self.user).copied().unwrap_or(0).max(2 * Self::SPARE_BYTES)
     }
 
-    /// Frees the oldest of the bitmaps that no quad samples and `is_pinned` does not claim.
-    pub fn collect(&mut self, list: &mut DrawList, is_pinned: impl Fn(&BitmapKey) -> bool) {
-        let sampled: FxHashSet<_> = list
-            .quads
+    /// Gives up the bitmaps that none of `quads` samples and that are not pinned, and frees the oldest of those that no
+    /// other UI claims.
+    pub fn collect(&mut self, quads: &[Quad], is_pinned: impl Fn(&BitmapKey) -> bool) {
+        let sampled: FxHashSet<_> = quads
             .iter()
             .filter(|quad| quad.source != 0)
             .map(|quad| address(quad.source, quad.page, quad.texels))
             .collect();
-        let glyphs = self.glyphs.iter().map(|(key, entry)| (BitmapKey::Glyph(*key), entry));
-        let sprites = self.sprites.iter().map(|(key, entry)| (BitmapKey::Sprite(*key), entry));
+        let glyphs = self.glyphs.iter_mut().map(|(key, entry)| (BitmapKey::Glyph(*key), entry));
+        let sprites = self.sprites.iter_mut().map(|(key, entry)| (BitmapKey::Sprite(*key), entry));
         let is_sampled =
             |Stored { region, .. }| sampled.contains(&address(region.source as u8, region.page, region.texels));
         let mut garbage: Vec<_> = glyphs
             .chain(sprites)
             .filter(|(key, entry)| !entry.stored.is_some_and(is_sampled) && !is_pinned(key))
-            .map(|(key, entry)| (self.frame.wrapping_sub(entry.last_used), entry.bytes as usize, key))
+            .filter_map(|(key, entry)| {
+                entry.claims &= !(1 << self.user);
+                (entry.claims == 0).then(|| (self.frame.wrapping_sub(entry.last_used), entry.bytes as usize, key))
+            })
             .collect();
         garbage.sort_unstable_by_key(|(age, ..)| *age);
 
@@ -195,14 +208,15 @@ impl Bitmaps {
         for (_, bytes, key) in garbage {
             kept += bytes;
             if kept > Self::SPARE_BYTES {
-                self.remove(key, list);
+                self.remove(key);
             }
         }
         let held = self.glyph_bytes + self.sprite_bytes;
-        self.collect_at = held + (held / 4).max(Self::SPARE_BYTES);
+        self.collect_at.resize(self.collect_at.len().max(self.user + 1), 0);
+        self.collect_at[self.user] = held + (held / 4).max(Self::SPARE_BYTES);
     }
 
-    fn remove(&mut self, key: BitmapKey, list: &mut DrawList) {
+    fn remove(&mut self, key: BitmapKey) {
         let (entry, total) = match key {
             BitmapKey::Glyph(key) => (self.glyphs.remove(&key), &mut self.glyph_bytes),
             BitmapKey::Sprite(key) => (self.sprites.remove(&key), &mut self.sprite_bytes),
@@ -210,15 +224,8 @@ impl Bitmaps {
         if let Some(entry) = entry {
             *total -= entry.bytes as usize;
             if let Some(stored) = entry.stored {
-                self.shelves.remove(stored.region, entry.allocation, list);
+                self.shelves.remove(stored.region, entry.allocation, &mut self.atlases.lock());
             }
-        }
-    }
-
-    /// Forgets every glyph, since their keys mean other fonts now. Every label must be painted again.
-    pub fn forget_glyphs(&mut self, list: &mut DrawList) {
-        for key in self.glyphs.keys().copied().collect::<Vec<_>>() {
-            self.remove(BitmapKey::Glyph(key), list);
         }
     }
 }
@@ -227,56 +234,4 @@ impl Bitmaps {
 fn address(source: u8, page: u16, [left, top, ..]: [u16; 4]) -> u64 {
     let corner = if source >= Source::MaskTexture as u8 { 0 } else { u64::from(left) << 16 | u64::from(top) };
     u64::from(source) << 48 | u64::from(page) << 32 | corner
-}
-
-/// Finds room for bitmaps: on an atlas page, or else in a texture of their own.
-#[derive(Default)]
-struct Shelves {
-    mask_pages: Vec<AtlasAllocator>,
-    color_pages: Vec<AtlasAllocator>,
-    free_texture_keys: Vec<u16>,
-}
-
-impl Shelves {
-    fn add(&mut self, pixels: Arc<Pixels>, list: &mut DrawList) -> Option<(Region, Option<AllocId>)> {
-        let (pages, atlas, shared, lone) = match pixels.format {
-            Format::Mask => (&mut self.mask_pages, &mut list.masks, Source::MaskAtlas, Source::MaskTexture),
-            Format::Color => (&mut self.color_pages, &mut list.colors, Source::ColorAtlas, Source::ColorTexture),
-        };
-        let [width, height] = pixels.size;
-        for page in (0..Atlas::MAX_PAGES).take_while(|_| width.max(height) <= Atlas::PAGE_SIDE) {
-            if page == pages.len() {
-                pages.push(AtlasAllocator::new(size2(Atlas::PAGE_SIDE as i32, Atlas::PAGE_SIDE as i32)));
-            }
-            if let Some(room) = pages[page].allocate(size2(width as i32, height as i32)) {
-                let [left, top] = room.rectangle.min.to_array().map(|edge| edge as u16);
-                atlas.write(page as u16, [left, top], &pixels);
-                let texels = [left, top, left + width as u16, top + height as u16];
-                return Some((Region { source: shared, page: page as u16, texels }, Some(room.id)));
-            }
-        }
-        Some((self.add_texture(Texture::Pixels(pixels), lone, [width, height], list)?, None))
-    }
-
-    fn add_texture(&mut self, texture: Texture, source: Source, size: [u32; 2], list: &mut DrawList) -> Option<Region> {
-        let page = self.free_texture_keys.pop().or_else(|| list.textures.len().try_into().ok())?;
-        list.textures.insert(page, texture);
-        Some(Region { source, page, texels: [0, 0, size[0] as u16, size[1] as u16] })
-    }
-
-    fn remove(&mut self, region: Region, allocation: Option<AllocId>, list: &mut DrawList) {
-        let Some(allocation) = allocation else {
-            list.textures.remove(&region.page);
-            return self.free_texture_keys.push(region.page);
-        };
-        let (pages, atlas) = match region.source {
-            Source::MaskAtlas => (&mut self.mask_pages, &mut list.masks),
-            _ => (&mut self.color_pages, &mut list.colors),
-        };
-        pages[usize::from(region.page)].deallocate(allocation);
-        while pages.pop_if(|page| page.is_empty()).is_some() {
-            let kept = pages.len() * Atlas::PAGE_SIDE as usize * atlas.row_bytes();
-            atlas.bytes.resize(kept.min(atlas.bytes.len()), 0);
-        }
-    }
 }

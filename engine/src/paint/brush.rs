@@ -43,6 +43,8 @@ pub(super) struct Brush<'a> {
     pub placement: u32,
     pub zoom: Zoom,
     pub brightness: f32,
+    /// Whether a user's shader colours the fill or sprite, or else the letters.
+    pub is_shaded: bool,
 }
 
 /// A frame of a picture, fitted to an element.
@@ -68,6 +70,14 @@ impl Brush<'_> {
         }
         let color = self.rgba(background.color, background.opacity);
         self.quads.push(Quad::rounded_box(self.placement, radius, 0.0, 0.0, color));
+    }
+
+    /// Hands the quads from `first` on to the shader, if there is one and it has no others yet.
+    #[inline]
+    pub fn shade_from(&mut self, first: usize) {
+        if std::mem::take(&mut self.is_shaded) {
+            self.quads[first..].iter_mut().for_each(|quad| *quad = quad.shaded());
+        }
     }
 
     /// White inside a dark edge, so that it shows on any background. `pixel` is a CSS px at the element's UI scale.
@@ -102,9 +112,12 @@ impl Brush<'_> {
         }
         let color = self.rgba(background.color, background.opacity);
         let Some(decor) = decor else { return self.pieces(sprite, color, None) };
+        let mut first = 0;
         for (effect, color) in decor.track_and_fill().into_iter().zip([self.track_color(decor), color]) {
+            first = self.quads.len();
             effect.inspect(|effect| self.pieces(sprite, color, Some(effect)));
         }
+        self.shade_from(first);
     }
 
     #[inline]
@@ -131,7 +144,7 @@ impl Brush<'_> {
                         Effect { mapping: Mapping::Tile as u32, mapping_vector: piece.repeats.into(), ..*effect },
                     );
                 }
-                Some(effect) if *effect != Effect::NONE => self.push_styled(quad, *effect),
+                Some(effect) if *effect != Effect::NONE || self.is_shaded => self.push_styled(quad, *effect),
                 _ => self.quads.push(quad),
             }
         }
@@ -140,14 +153,13 @@ impl Brush<'_> {
     #[inline]
     pub fn piece(&mut self, picture: &Picture, frame: u32, part: Vec4, on_screen: Vec2) -> Option<Stored> {
         if let Content::Host(texture) = picture.content {
-            let mut whole =
-                self.bitmaps.host_texture(SpriteKey::part(picture, 0, Vec4::ZERO, UVec2::ZERO), texture, self.list)?;
+            let mut whole = self.bitmaps.host_texture(SpriteKey::part(picture, 0, Vec4::ZERO, UVec2::ZERO), texture)?;
             whole.region.texels = part.to_array().map(|edge| edge as u16);
             return Some(whole);
         }
         let size = picture.bitmap_size(part, on_screen);
         let make = |_: &_| Some(Bitmap { pixels: picture.bitmap(frame, part, size)?, bounds: Vec4::ZERO });
-        self.bitmaps.get_or_make(BitmapKey::Sprite(SpriteKey::part(picture, frame, part, size)), self.list, make)
+        self.bitmaps.get_or_make(BitmapKey::Sprite(SpriteKey::part(picture, frame, part, size)), make)
     }
 
     fn sprite_shadow(
@@ -161,9 +173,7 @@ impl Brush<'_> {
         }
         let size = made.shadow_size(on_screen);
         let key = BitmapKey::Sprite(SpriteKey::shadow(picture, frame, &made, size));
-        if let Some(Stored { region, bounds }) =
-            self.bitmaps.get_or_make(key, self.list, |_| made.shadow(picture, frame, size))
-        {
+        if let Some(Stored { region, bounds }) = self.bitmaps.get_or_make(key, |_| made.shadow(picture, frame, size)) {
             let drop = Vec2::new(0.0, shadow.drop);
             let geometry = Vec4::from((bounds.xy() * shape.size + drop, (bounds.zw() - 1.0) * shape.size + drop));
             let color = self.rgba(shadow.color, shadow.opacity);

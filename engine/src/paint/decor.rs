@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
-use hudlight_draw_list::{Effect, Format, Mapping, Pixels, Quad, Shape};
+use hudlight_draw_list::{Backdrop, Effect, Format, Mapping, Pixels, Quad, Shape};
 
 use super::bitmaps::{Bitmap, BitmapKey};
 use super::brush::Brush;
@@ -76,7 +76,7 @@ impl Brush<'_> {
 
     pub fn decorated_fill(&mut self, background: &Background, decor: &Decor) {
         let gradient = decor.style.as_ref().filter(|style| !style.gradient.is_empty());
-        if gradient.is_none() && decor.progress.is_none() && !decor.has_own_corners() {
+        if gradient.is_none() && decor.progress.is_none() && !decor.has_own_corners() && !self.is_shaded {
             return self.fill(background, decor.radii[0]);
         }
         if let Some(shadow) = &background.shadow {
@@ -96,7 +96,7 @@ impl Brush<'_> {
                     .hash(&mut hasher);
             }
             let key = BitmapKey::Sprite(SpriteKey::gradient(hasher.finish()));
-            let Some(stored) = self.bitmaps.get_or_make(key, self.list, |_| Some(ramp(&style.gradient))) else {
+            let Some(stored) = self.bitmaps.get_or_make(key, |_| Some(ramp(&style.gradient))) else {
                 return;
             };
             let white = self.rgba(crate::Color::WHITE, background.opacity);
@@ -106,6 +106,16 @@ impl Brush<'_> {
             fill.mapping_vector = [sine, -cosine];
         }
         self.push_styled(quad, fill);
+        self.shade_from(self.quads.len() - 1);
+    }
+
+    /// Returns the blur's σ on screen, if there is one. It must come first.
+    pub fn backdrop(&mut self, decor: &Decor) -> Option<f32> {
+        let sigma = decor.context.pixels(decor.style.as_ref()?.backdrop_blur) * self.zoom.scale.max_element();
+        let edges = [0.0, 0.0, decor.size.x, decor.size.y];
+        let quad = Quad::bitmap(Shape::Rect, self.placement, edges, Backdrop::REGION, [255; 4]);
+        let effect = Effect { mapping: Mapping::View as u32, is_nearest: 0, ..decor.outline() };
+        (sigma > 0.0).then(|| self.push_styled(quad, effect)).map(|()| sigma)
     }
 
     pub fn border(&mut self, decor: &Decor) {

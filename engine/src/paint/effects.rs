@@ -1,10 +1,10 @@
-//! Keeps the draw list's effects, clips and layers: the parts that most elements have no share in.
+//! Keeps the draw list's effects, clips, layers and backdrops: the parts that most elements have no share in.
 
 use std::ops::Range;
 
 use glam::{Mat2, UVec2, Vec2, Vec4, Vec4Swizzles};
-use hudlight_draw_list::{Clip, DrawList, Effect, Layer};
-use rustc_hash::FxHashMap;
+use hudlight_draw_list::{Backdrop, Clip, DrawList, Effect, Layer};
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::runs::Runs;
@@ -20,6 +20,11 @@ pub(super) struct Effects {
     fresh: Indices,
     /// Each translucent group's opacity and place in paint order.
     groups: FxHashMap<Slot, (f32, OrderKey)>,
+    /// The σ on screen of each element that starts with a backdrop.
+    pub backdrops: FxHashMap<Slot, f32>,
+    /// The shader of each element that has one, and the elements whose shaders read the time.
+    pub shaded: FxHashMap<Slot, u32>,
+    pub timed: FxHashSet<Slot>,
 }
 
 impl Effects {
@@ -31,6 +36,11 @@ impl Effects {
         }
         self.free.extend(self.owned.remove(&slot).into_iter().flatten().rev());
         self.groups.remove(&slot);
+        if !self.backdrops.is_empty() || !self.shaded.is_empty() {
+            self.backdrops.remove(&slot);
+            self.shaded.remove(&slot);
+            self.timed.remove(&slot);
+        }
     }
 
     pub fn add(&mut self, effect: Effect, list: &mut DrawList) -> u32 {
@@ -76,13 +86,22 @@ impl Effects {
             Some(Layer { bounds: if opacity > 0.0 { bounds(list, &quads) } else { [0; 4] }, quads, opacity })
         };
         list.layers = groups.into_iter().filter_map(layer).collect();
+
+        let mut backdrops: Vec<_> =
+            self.backdrops.iter().map(|(slot, sigma)| (runs.first_quad(*slot), *sigma)).collect();
+        backdrops.sort_unstable_by_key(|(quad, _)| *quad);
+        let backdrop = |(index, &(quad, sigma)): (usize, &(u32, f32))| {
+            let next = backdrops.get(index + 1).map_or(quad, |(next, _)| *next);
+            Backdrop { quad, sigma, bounds: bounds(list, &(quad..quad + 1)), covered: bounds(list, &(quad..next)) }
+        };
+        list.backdrops = backdrops.iter().enumerate().map(backdrop).collect();
     }
 }
 
 fn bounds(list: &DrawList, quads: &Range<u32>) -> [u32; 4] {
     let (mut min, mut max) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
     for quad in &list.quads[quads.start as usize..quads.end as usize] {
-        let placement = &list.placements[quad.placement as usize];
+        let placement = &list.placements[quad.placement_index()];
         if let Some(edges) = quad.edges(placement).map(Vec4::from) {
             let axes = Mat2::from_cols_array(&placement.axes);
             let centre = axes * (edges.xy() + edges.zw()) / 2.0 + Vec2::from(placement.translation);
@@ -90,6 +109,8 @@ fn bounds(list: &DrawList, quads: &Range<u32>) -> [u32; 4] {
             (min, max) = (min.min(centre - reach), max.max(centre + reach));
         }
     }
-    let [min, max] = [min, max.ceil()].map(|corner| corner.as_uvec2().min(UVec2::from(list.size)));
+    let surface = list.surfaces.iter().find(|surface| surface.quads.contains(&quads.start));
+    let size = UVec2::from(surface.map_or(list.size, |surface| surface.size));
+    let [min, max] = [min, max.ceil()].map(|corner| corner.as_uvec2().min(size));
     [min.x, min.y, max.x.max(min.x), max.y.max(min.y)]
 }

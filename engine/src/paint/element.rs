@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
-use hudlight_draw_list::{Clip, Effect};
+use hudlight_draw_list::{Clip, Effect, Material};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::brush::{Brush, Sprite, Zoom};
@@ -16,8 +16,8 @@ use crate::layout::{Label, Layout, LayoutBox};
 use crate::model::{ACCENT, Has};
 use crate::tree::{Slot, Traits, Tree};
 use crate::{
-    Background, Fit, Kind, LabelStyle, Press, StateLook, StyleContext, Surface, UIGroup, UINode, UISpriteStyle,
-    UIStates, UITextField, UITextStyle, ui_node_style,
+    Background, Fit, Kind, LabelStyle, Press, StateLook, StyleContext, Surface, UIGroup, UINode, UIShader,
+    UISpriteStyle, UIStates, UITextField, UITextStyle, ui_node_style,
 };
 
 /// Multiplies the colours of what is disabled.
@@ -115,7 +115,7 @@ impl Painter {
         let context = StyleContext { has_sprite, ..layout.context(tree, slot) };
         let style = if HAS_EXTRAS { layout.style(tree, slot, node, &context) } else { ui_node_style(node, &context) };
         let sprite_style = HAS_EXTRAS.then(|| tree.get::<UISpriteStyle>(slot)).flatten();
-        let decor = (HAS_EXTRAS && !tree.links[slot].has.is_empty()).then(|| Decor {
+        let decor = (HAS_EXTRAS && tree.links[slot].has.intersects(Has::OF_UI)).then(|| Decor {
             size: placed.size,
             radii: layout.radii(tree, slot, has_sprite),
             style: tree.box_style(slot),
@@ -127,28 +127,37 @@ impl Painter {
         let pace = Pace {
             frame: self.frame,
             is_exact: stage.is_exact,
-            has_time: self.bitmaps.has_time(),
+            has_time: stage.bitmaps.has_time(),
             is_transformed: zoom.scale != Vec2::ONE,
         };
-        let (painted, made_before) = (&mut self.painted[slot], self.bitmaps.made);
+        let (painted, made_before) = (&mut self.painted[slot], stage.bitmaps.made);
         let mut fitting = Fitting { zoom, contained: None, bound_to: None };
         let mut is_settled = true;
         self.quads.clear();
         self.effects.release(slot, &mut self.list);
         let dimming = if HAS_EXTRAS && is_dimmed(tree, slot) { DISABLED_BRIGHTNESS } else { 1.0 };
+        let shader = tree.get::<UIShader>(slot).filter(|_| HAS_EXTRAS).and_then(|given| {
+            let found =
+                stage.shaders.get(&given.shader).map_err(|fault| stage.problems.error(Some(&tree.names[slot]), fault));
+            Some((given, found.ok()??))
+        });
         let mut brush = Brush {
             quads: &mut self.quads,
             list: &mut self.list,
-            bitmaps: &mut self.bitmaps,
+            bitmaps: stage.bitmaps,
             effects: &mut self.effects,
             rasterizer: &mut self.rasterizer,
             fonts: stage.fonts,
             placement: slot.index() as u32,
             zoom,
             brightness: dimming * if placed.darkened { Press::BRIGHTNESS } else { 1.0 },
+            is_shaded: shader.is_some(),
         };
 
         let has_area = zoom.scale.min_element() > 0.0 && zoom.scale.is_finite();
+        if let Some(sigma) = decor.as_ref().filter(|_| has_area).and_then(|decor| brush.backdrop(decor)) {
+            brush.effects.backdrops.insert(slot, sigma);
+        }
         let image = painted.image.as_ref().and_then(|image| Some((image, image.picture()?.as_ref().ok()?)));
         match (style.background.filter(|background| has_area && background.opacity > 0.0), image) {
             (Some(background @ Background { surface: Surface::Fill { radius }, .. }), _) => match &decor {
@@ -190,6 +199,7 @@ impl Painter {
             }
             _ => {}
         }
+        brush.is_shaded &= node.kind == Kind::Text;
         if let Some(decor) = decor.as_ref().filter(|_| has_area) {
             brush.border(decor);
         }
@@ -209,14 +219,22 @@ impl Painter {
             brush.focus_ring(context.pixels(node.corner_radius), context.pixels(1.0).max(context.dpr), decor.as_ref());
         }
 
-        let clip =
+        let mut clip =
             if HAS_EXTRAS { self.group(tree, slot, decor.as_ref(), style.label.as_ref()) } else { Clip::default() };
+        if let Some((given, (index, is_timed))) = shader {
+            let UIShader { params, extra, accent, .. } = *given;
+            let material =
+                Material { params, extra, accent: accent.into(), scale: context.pixels(1.0), padding: [0.0; 4] };
+            clip.material = self.effects.add(material.into(), &mut self.list);
+            self.effects.shaded.insert(slot, index);
+            self.effects.timed.extend(is_timed.then_some(slot));
+        }
         self.effects.keep(slot, clip, &mut self.list);
         self.fittings[slot] = fitting;
         self.unsettled.extend((!is_settled).then_some(slot));
         self.runs.write(slot, &self.quads, &mut self.list.quads, || tree.paint_order(slot));
         stage.stats.painted += 1;
-        stage.stats.rasterized += self.bitmaps.made - made_before;
+        stage.stats.rasterized += stage.bitmaps.made - made_before;
     }
 
     /// Makes the element's layer and its own clip, if it has them.
@@ -238,6 +256,7 @@ impl Painter {
         Clip {
             outer: outward.find(|outer| tree.links[*outer].is(Traits::CLIPS)).map_or(0, |outer| outer.index() as u32),
             shape: shape.map_or(0, |shape| self.effects.add(shape, &mut self.list)),
+            ..Clip::default()
         }
     }
 }

@@ -109,7 +109,9 @@ impl Brush<'_> {
         if let Some((_, color)) = outline {
             self.coat(text, &Coat { color: self.rgba(color, style.opacity), ..under });
         }
+        let first = self.quads.len();
         self.coat(text, &face);
+        self.shade_from(first);
 
         if let Some((frills, caret)) = caret {
             let stroke = units::round(1.5 * frills.pixel).max(1.0);
@@ -188,7 +190,7 @@ impl Brush<'_> {
         let make = |bitmaps: &Bitmaps| {
             self.rasterizer.rasterize(self.fonts, glyph.font, glyph.id, strike, bitmaps.glyph_allowance())
         };
-        if let Some(stored) = self.bitmaps.get_or_make(key, self.list, make) {
+        if let Some(stored) = self.bitmaps.get_or_make(key, make) {
             let shape = if text.is_exact && strike.is_aligned() { Shape::AlignedGlyph } else { Shape::Glyph };
             let color = colors[usize::from(matches!(stored.region.source, Source::ColorAtlas | Source::ColorTexture))];
             let (at, size) = (glyph.offset + Vec2::new(pen, 0.0), text.label.glyph_size);
@@ -212,7 +214,7 @@ impl Brush<'_> {
                 glyphs.iter_mut().for_each(|glyph| glyph.at -= at);
                 let key = BitmapKey::Glyph(GlyphKey::glow(glyphs, strike));
                 let make = |_: &_| self.rasterizer.rasterize_glow(self.fonts, glyphs, strike);
-                if let Some(stored) = self.bitmaps.get_or_make(key, self.list, make) {
+                if let Some(stored) = self.bitmaps.get_or_make(key, make) {
                     self.push_text(
                         Shape::Glyph,
                         stored,

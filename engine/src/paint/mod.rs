@@ -12,7 +12,11 @@ mod glyph;
 mod lettering;
 mod resolution;
 mod runs;
+mod shaders;
+mod share;
+mod shelves;
 mod sprite;
+mod surfaces;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -24,6 +28,8 @@ use hudlight_draw_list::{Clip, DrawList, Placement, Quad};
 use resolution::Resolution;
 use runs::Runs;
 use rustc_hash::FxHashMap;
+pub(crate) use shaders::{Shaders, compile};
+pub(crate) use share::Share;
 
 use crate::Stats;
 use crate::images::{Image, Images};
@@ -64,6 +70,8 @@ pub(crate) struct Stage<'a> {
     pub layout: &'a mut Layout,
     pub fonts: &'a mut Fonts,
     pub images: &'a mut Images,
+    pub shaders: &'a Shaders,
+    pub bitmaps: &'a mut Bitmaps,
     pub problems: &'a mut Problems,
     pub stats: &'a mut Stats,
     pub clock: Duration,
@@ -74,7 +82,7 @@ pub(crate) struct Stage<'a> {
 #[derive(Default)]
 pub(crate) struct Painter {
     pub list: DrawList,
-    pub bitmaps: Bitmaps,
+    pub surfaces: surfaces::Surfaces,
     runs: Runs,
     effects: effects::Effects,
     rasterizer: glyph::GlyphRasterizer,
@@ -97,10 +105,13 @@ pub(crate) struct Painter {
 }
 
 impl Painter {
+    pub fn new(bitmaps: &Bitmaps) -> Self {
+        Self { list: DrawList { atlases: bitmaps.atlases.clone(), ..DrawList::default() }, ..Self::default() }
+    }
     pub fn update(&mut self, stage: &mut Stage) {
         // From 2, so that no element seems to have changed in the frame before.
         self.frame = self.frame.wrapping_add(1).max(2);
-        self.bitmaps.start_frame(self.frame);
+
         self.is_changed |= std::mem::replace(&mut self.list.size, stage.layout.view.pixels()) != self.list.size;
         let slots = stage.tree.links.len();
         self.fittings.grow(slots);
@@ -124,12 +135,26 @@ impl Painter {
         }
         self.paint_marked(stage);
 
-        self.runs.finish(&mut self.list);
+        self.runs.finish(&mut self.list, &self.effects.shaded);
+        self.run_shaders(stage);
+        self.finish_surfaces();
         if std::mem::take(&mut self.is_changed) {
             self.effects.finish(&self.runs, &mut self.list);
         }
         if std::mem::take(&mut self.may_have_spare_images) {
             stage.images.trim();
+        }
+    }
+
+    fn run_shaders(&mut self, stage: &Stage) {
+        /// In seconds. Past this, an `f32` would step too coarsely.
+        const PERIOD: f64 = 3600.0;
+        if self.list.shaders != stage.shaders.list {
+            self.list.shaders.clone_from(&stage.shaders.list);
+        }
+        let time = (stage.clock.as_secs_f64() % PERIOD) as f32;
+        if !self.effects.timed.is_empty() && std::mem::replace(&mut self.list.time, time) != time {
+            self.effects.timed.iter().for_each(|slot| self.surfaces.touch(*slot, stage.tree.surface_of(*slot)));
         }
     }
 
@@ -148,7 +173,7 @@ impl Painter {
 
     /// How long after `clock` the list will change though nothing else does.
     pub fn next_change(&self, clock: Duration) -> Option<Duration> {
-        if !self.unsettled.is_empty() || !self.waiting.is_empty() {
+        if !self.unsettled.is_empty() || !self.waiting.is_empty() || !self.effects.timed.is_empty() {
             return Some(Duration::ZERO);
         }
         self.animated.values().min().map(|ends| ends.saturating_sub(clock))
@@ -160,6 +185,7 @@ impl Painter {
         self.effects.release(slot, &mut self.list);
         self.effects.keep(slot, Clip::default(), &mut self.list);
         self.is_changed = true;
+        self.surfaces.touch(slot, None);
         self.icons.remove(&slot);
         self.waiting.remove(&slot);
         self.animated.remove(&slot);
@@ -180,6 +206,7 @@ impl Painter {
                 self.forget(slot);
                 continue;
             }
+            self.surfaces.touch(slot, stage.tree.surface_of(slot));
             let (fitting, zoom) = (self.fittings[slot], Zoom::of(placed.space.matrix2));
             let mut frame = fitting.frame(&placed);
             let looks_different = change.intersects(Change::PAINT | Change::ORDER)

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
 use hudlight_draw_list::{Batch, DrawList, Quad, Tracked};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::tree::{OrderKey, Slot, SlotVec};
 
@@ -122,14 +122,23 @@ impl Runs {
     /// The quads of the element at `key` in paint order, and of those that follow it.
     pub fn with_followers(&self, key: &OrderKey) -> Option<Range<u32>> {
         // A follower's key is its container's, then a 0.
-        let past = key.iter().copied().chain([1]).collect();
+        self.starting_with(key, 1)
+    }
+
+    /// The quads of the elements whose keys start with `key`, and go on with less than `next` if at all.
+    pub fn starting_with(&self, key: &OrderKey, next: u32) -> Option<Range<u32>> {
+        let past = key.iter().copied().chain([next]).collect();
         let mut runs = self.order.range::<OrderKey, _>(key..&past).map(|(_, slot)| &self.runs[*slot]);
         let first = runs.next()?;
         Some(first.start..runs.next_back().unwrap_or(first).end())
     }
 
+    pub fn first_quad(&self, slot: Slot) -> u32 {
+        self.runs[slot].start
+    }
+
     /// Finds room for the runs that wait, and brings the batches up to date.
-    pub fn finish(&mut self, list: &mut DrawList) {
+    pub fn finish(&mut self, list: &mut DrawList, shaded: &FxHashMap<Slot, u32>) {
         if !std::mem::take(&mut self.is_changed) {
             return;
         }
@@ -147,7 +156,7 @@ impl Runs {
             self.window.extend(self.order.values());
             self.spread(0, None, SLACK, &mut list.quads);
         }
-        self.batch(list);
+        self.batch(list, shaded);
     }
 
     /// Widens a window around `slot` until it has room, asking for more slack the wider it gets, so that a wide one is
@@ -203,20 +212,28 @@ impl Runs {
         list.write(written).copy_from_slice(&self.moving);
     }
 
-    fn batch(&self, list: &mut DrawList) {
-        let mut textured: Vec<_> = self.textured.iter().map(|&slot| self.runs[slot].quads()).collect();
-        textured.sort_unstable_by_key(|quads| quads.start);
+    fn batch(&self, list: &mut DrawList, shaded: &FxHashMap<Slot, u32>) {
+        let only_shaded = shaded.keys().filter(|slot| !self.textured.contains(slot));
+        let mut demanding: Vec<_> = self
+            .textured
+            .iter()
+            .chain(only_shaded)
+            .map(|slot| (self.runs[*slot].quads(), shaded.get(slot).copied()))
+            .collect();
+        demanding.sort_unstable_by_key(|(quads, _)| quads.start);
         list.costly_boxes = self.costly.len();
         list.batches.clear();
-        let mut open = Batch { quads: 0..list.quads.len() as u32, texture: None };
-        for (index, texture) in
-            textured.into_iter().flatten().filter_map(|index| Some((index as u32, list.quads[index].texture()?)))
+        let mut open = Batch { quads: 0..list.quads.len() as u32, texture: None, shader: None };
+        for (index, shader) in demanding.into_iter().flat_map(|(quads, shader)| quads.map(move |index| (index, shader)))
         {
-            if open.texture.is_some_and(|bound| bound != texture) {
-                list.batches.push(Batch { quads: open.quads.start..index, texture: open.texture });
-                open.quads.start = index;
+            let texture = list.quads[index].texture();
+            if open.texture.zip(texture).is_some_and(|(a, b)| a != b)
+                || open.shader.zip(shader).is_some_and(|(a, b)| a != b)
+            {
+                list.batches.push(Batch { quads: open.quads.start..index as u32, ..open });
+                open = Batch { quads: index as u32..open.quads.end, texture: None, shader: None };
             }
-            open.texture = Some(texture);
+            (open.texture, open.shader) = (texture.or(open.texture), shader.or(open.shader));
         }
         list.batches.extend((!open.quads.is_empty()).then_some(open));
     }

@@ -1,7 +1,7 @@
 use super::{Assets, Scene};
 
 impl Scene {
-    /// Its fonts, images, clips, templates and translations, then those of the files that it imports, with every `src` made
+    /// Its fonts, images, shaders, clips, templates and translations, then those of the files that it imports, with every `src` made
     /// relative to this scene. Where two have one name, the first counts. Files that cannot be used go to `report`.
     pub(crate) fn with_imports(&self, assets: &dyn Assets, mut report: impl FnMut(String)) -> Self {
         /// A link that leads back up would make new paths for ever.
@@ -24,6 +24,7 @@ impl Scene {
             }
             let sources = other.fonts.iter_mut().map(|face| &mut face.src);
             let sources = sources.chain(other.ui_images.iter_mut().map(|image| &mut image.src));
+            let sources = sources.chain(other.ui_shaders.iter_mut().map(|shader| &mut shader.src));
             sources
                 .chain(other.translations.iter_mut().map(|file| &mut file.src))
                 .for_each(|src| *src = joined(&path, src));
@@ -38,6 +39,7 @@ impl Scene {
             other.ui_images.retain(|image| all.ui_images.iter().all(|known| known.id != image.id));
             all.fonts.append(&mut other.fonts);
             all.ui_images.append(&mut other.ui_images);
+            all.ui_shaders.append(&mut other.ui_shaders);
             all.ui_clips.append(&mut other.ui_clips);
             all.templates.append(&mut other.templates);
             all.translations.append(&mut other.translations);

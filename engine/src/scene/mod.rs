@@ -22,7 +22,7 @@ use serde_json::Value;
 use smol_str::SmolStr;
 pub(crate) use template::Templates;
 
-use crate::UIClip;
+use crate::{DisplaySettings, UIClip};
 
 /// The contents of a scene file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,7 +36,10 @@ pub struct Scene {
     /// Settings for the whole scene.
     #[serde(default, skip_serializing_if = "is_default")]
     pub render_settings: RenderSettings,
-    /// Other scene files, whose templates, fonts, images, clips and translations this one can use.
+    /// The design resolution, the orientation and the camera's fit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub display: Option<DisplaySettings>,
+    /// Other scene files, whose templates, fonts, images, shaders, clips and translations this one can use.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub imports: Vec<String>,
     /// Font files. Their order is the order of fallback.
@@ -45,6 +48,9 @@ pub struct Scene {
     /// Image files.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ui_images: Vec<UIImage>,
+    /// WGSL files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ui_shaders: Vec<ShaderFile>,
     /// Animations.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ui_clips: Vec<UIClip>,
@@ -89,7 +95,7 @@ impl Scene {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", expecting = "an object of render settings")]
 pub struct RenderSettings {
-    /// The view height at which UI with no design size has a scale of 1, or 0 for raw pixels.
+    /// The view height at which UI with no design size has a scale of 1. With 0, it follows the `Canvas`, if any.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ui_reference_height: f32,
     /// Settings that are not ours.
@@ -109,6 +115,17 @@ pub struct UIImage {
     /// Keys that are not ours.
     #[serde(flatten)]
     pub other: BTreeMap<String, Value>,
+}
+
+/// A WGSL file that elements can name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields, expecting = "a shader: an object with \"id\" and \"src\"")]
+pub struct ShaderFile {
+    /// What [`UIShader::shader`](field@crate::UIShader::shader) calls it.
+    pub id: SmolStr,
+    /// A path relative to the scene file, or a `data:` URL.
+    pub src: String,
 }
 
 /// A Fluent file.

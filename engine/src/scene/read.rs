@@ -87,6 +87,7 @@ fn surroundings(text: &str, error: &ParseError) -> String {
                     Some(&"templates") => Some(("template", "name")),
                     Some(&"uiClips") => Some(("clip", "name")),
                     Some(&"uiImages") => Some(("image", "id")),
+                    Some(&"uiShaders") => Some(("shader", "id")),
                     Some(&"fonts") => Some(("font", "family")),
                     _ => None,
                 };

@@ -1,20 +1,22 @@
 //! The scene's font files, and CSS's rules for choosing among them.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::hash::BuildHasher;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use cosmic_text::fontdb::{self, Database, Source};
 use cosmic_text::skrifa::raw::TableProvider;
 use cosmic_text::skrifa::{FontRef, Tag};
+use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
 use crate::model::did_you_mean;
 use crate::{Bytes, FontFace, FontStyle, FontWeight};
 
-/// A face at a weight. It means the same on every thread that shares a [`FontBook`].
+/// A face at a weight. It means the same in every UI and on every thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FontKey {
-    /// An index into the book's faces, or the system's.
+    /// See [`Face::number`].
     pub face: u16,
     pub weight: u16,
     pub is_system: bool,
@@ -27,6 +29,8 @@ pub(crate) struct FontKey {
 #[derive(Clone)]
 pub(super) struct Face {
     pub id: fontdb::ID,
+    /// Its file's [`number`], or its index among the system's faces.
+    pub number: u16,
     pub weight: FontWeight,
     pub is_italic: bool,
 }
@@ -57,7 +61,13 @@ impl Family {
         })?;
         let weight = weight_of(face);
         let slant = is_italic && !faces[usize::from(face)].is_italic;
-        Some(FontKey { face, weight, is_system, embolden: wanted >= 600 && weight < 600, slant })
+        Some(FontKey {
+            face: faces[usize::from(face)].number,
+            weight,
+            is_system,
+            embolden: wanted >= 600 && weight < 600,
+            slant,
+        })
     }
 }
 
@@ -75,7 +85,7 @@ impl Default for FontBook {
     fn default() -> Self {
         let mut database = Database::new();
         let ids = database.load_font_source(Source::Binary(Arc::new(hudlight_assets::DEFAULT_FONT)));
-        let faces = vec![Face { id: ids[0], weight: FontWeight::Variable, is_italic: false }];
+        let faces = vec![Face { id: ids[0], number: 0, weight: FontWeight::Variable, is_italic: false }];
         let families = vec![Family { name: SmolStr::new_inline("Inter"), faces: vec![0] }];
         Self { database, faces, families, locale: SmolStr::default() }
     }
@@ -95,12 +105,13 @@ impl FontBook {
         if face.weight.is_none() && font.table_data(Tag::new(b"fvar")).is_some() {
             weight = FontWeight::Variable;
         }
-        let index = u16::try_from(self.faces.len()).map_err(|_| "the scene has too many fonts")?;
+        let (index, number) =
+            u16::try_from(self.faces.len()).ok().zip(number(&bytes)).ok_or("there are too many fonts")?;
         let id = *self.database.load_font_source(Source::Binary(Arc::new(bytes))).first().ok_or(UNREADABLE)?;
         let own_name = || self.database.face(id)?.families.first().map(|(name, _)| SmolStr::new(name));
         let name = if name.is_empty() { own_name().unwrap_or_default() } else { name };
 
-        self.faces.push(Face { id, weight, is_italic: style == FontStyle::Italic });
+        self.faces.push(Face { id, number, weight, is_italic: style == FontStyle::Italic });
         match self.families[1..].iter_mut().find(|family| family.name.eq_ignore_ascii_case(&name)) {
             Some(family) => family.faces.push(index),
             None => self.families.push(Family { name, faces: vec![index] }),
@@ -137,13 +148,34 @@ impl FontBook {
             .collect()
     }
 
+    pub(super) fn id(&self, number: u16) -> Option<fontdb::ID> {
+        self.faces.iter().find(|face| face.number == number).map(|face| face.id)
+    }
+
+    /// It is the same for books with the same files.
+    pub fn fingerprint(&self) -> u64 {
+        FxBuildHasher.hash_one(self.faces.iter().map(|face| face.number).collect::<Vec<_>>())
+    }
+
     /// The file that a key of this book's stands for.
     pub fn data(&self, face: u16) -> Option<Arc<dyn AsRef<[u8]> + Send + Sync>> {
-        match &self.database.face(self.faces.get(usize::from(face))?.id)?.source {
+        match &self.database.face(self.id(face)?)?.source {
             Source::Binary(data) => Some(Arc::clone(data)),
             _ => None,
         }
     }
+}
+
+/// The same for the same bytes throughout the process, so that UIs which load one font can share its glyphs. The embedded
+/// font's is 0.
+fn number(file: &[u8]) -> Option<u16> {
+    static HASHES: Mutex<Vec<u64>> = Mutex::new(Vec::new());
+    let (hash, mut known) = (FxBuildHasher.hash_one(file), HASHES.lock().unwrap_or_else(PoisonError::into_inner));
+    let index = known.iter().position(|known| *known == hash).unwrap_or_else(|| {
+        known.push(hash);
+        known.len() - 1
+    });
+    (index + 1).try_into().ok()
 }
 
 /// Whether the font has what shaping needs, and its file was not cut short.

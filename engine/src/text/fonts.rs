@@ -146,7 +146,7 @@ impl Fonts {
             if key.is_system {
                 return system::load(key);
             }
-            let id = self.book.faces.get(usize::from(key.face))?.id;
+            let id = self.book.id(key.face)?;
             cosmic_text::Font::new(&self.book.database, id, Weight(key.weight)).map(Arc::new)
         };
         self.loaded.entry(key).or_insert_with(|| load().map(Font::new)).as_mut()

@@ -82,7 +82,7 @@ impl Shaper {
         stats: &mut Stats,
     ) -> Arc<ShapedText> {
         let weight = node.font_weight as u16;
-        let typography = if tree.links[slot].has.is_empty() { None } else { Typography::of(tree, slot, node) };
+        let typography = if tree.links[slot].is_plain() { None } else { Typography::of(tree, slot, node) };
         let is_italic = typography.as_ref().is_some_and(|typography| typography.is_italic);
         let key = TextKey { text: node.text.clone(), family: node.font.clone(), weight, breaking, typography };
         if let Some(shaped) = self.cache.get(&key) {

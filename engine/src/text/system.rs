@@ -29,6 +29,7 @@ static SYSTEM: LazyLock<SystemFonts> = LazyLock::new(|| {
     for (index, info) in (0..=u16::MAX).zip(database.faces().filter(|info| info.stretch == Stretch::Normal)) {
         faces.push(Face {
             id: info.id,
+            number: index,
             weight: FontWeight::Fixed(info.weight.0),
             is_italic: info.style != Style::Normal,
         });

@@ -1,8 +1,10 @@
+use glam::Vec2;
+
 use super::{Slot, Traits, Tree};
 use crate::Rect;
 use crate::model::Change;
 
-/// Where a widget has put one of its parts, in place of what the part's own fields say. Axis 0 runs across and 1 down.
+/// Where a widget or the world has put an element, in place of what its own fields say. Axis 0 runs across and 1 down.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Drive {
     /// It spans this stretch of its parent's box, in fractions.
@@ -15,6 +17,11 @@ pub(crate) enum Drive {
     Exactly(Rect),
     /// A popup, next to these bounds in the view, in device pixels.
     Beside { bounds: Rect, is_tooltip: bool },
+    /// It follows a place in the world, which is seen here, in device pixels. One that is behind the camera is far off
+    /// the view, on the side that it lies to.
+    Over { point: Vec2, is_behind: bool },
+    /// What it would follow is not there.
+    Lost,
 }
 
 impl Tree {

@@ -1,7 +1,7 @@
 //! The extra components, and what having them makes an element.
 
 use super::{Slot, Traits, Tree, replace};
-use crate::model::{Change, Has, for_each_extra};
+use crate::model::{Change, Given, Has, for_each_extra};
 use crate::problem::Problems;
 use crate::{Extra, Kind, PartRole, UIPart, UITextStyle};
 
@@ -13,6 +13,9 @@ impl Tree {
 
     pub fn set<T: Extra>(&mut self, slot: Slot, component: Option<&T>, problems: &mut Problems) {
         let new = self.repaired(slot, component, problems);
+        if Has::OF_WORLD.contains(T::BIT) {
+            return self.set_in_world(slot, new, problems);
+        }
         let edit = match (self.get::<T>(slot), &new) {
             (old, new) if old == new.as_ref() => return,
             (Some(old), Some(new)) => Some(old.changes(new)),
@@ -25,6 +28,9 @@ impl Tree {
         self.links[slot].has.set(T::BIT, new.is_some());
         replace(T::table_mut(&mut self.extras), slot, new);
 
+        if Has::SPATIAL.contains(T::BIT) {
+            self.tie_to_world::<T>(slot, problems);
+        }
         if edit.is_none() {
             self.set_node(slot, self.authored(slot).cloned(), problems);
         } else if change.intersects(Change::WIDGET | Change::STRUCTURE | Change::LAYOUT) {
@@ -42,12 +48,57 @@ impl Tree {
         self.mark_unspoken(slot, Change::TEXT);
     }
 
+    /// For a component that no element depends on.
+    #[inline]
+    fn set_in_world<T: Extra>(&mut self, slot: Slot, new: Option<T>, problems: &mut Problems) {
+        if !self.links[slot].has.contains(T::BIT) {
+            let Some(new) = &new else { return };
+            for fault in new.given().into_iter().flat_map(Given::mistakes::<T>) {
+                problems.error(Some(&self.names[slot]), fault);
+            }
+        }
+        self.links[slot].has.set(T::BIT, new.is_some());
+        if replace(T::table_mut(&mut self.extras), slot, new) {
+            self.moved.mark(slot, Change::POSITION);
+            self.figure_revision += u64::from(Has::FIGURE.contains(T::BIT));
+            self.screens_changed |= T::BIT == Has::CANVAS;
+        }
+    }
+
+    /// For a `UIFollow` or a `UISurface` that has come, gone or changed.
+    fn tie_to_world<T: Extra>(&mut self, slot: Slot, problems: &mut Problems) {
+        self.space_changed = true;
+        if T::BIT == Has::SURFACE {
+            self.screens_changed = true;
+            self.set_screen(slot, self.screens.get(&slot).cloned().as_ref(), problems);
+        } else if !self.links[slot].has.contains(Has::FOLLOW) {
+            self.set_drive(slot, None);
+        }
+    }
+
+    /// The surface that an entity is drawn on, in place of the view.
+    #[inline]
+    pub fn surface_of(&self, slot: Slot) -> Option<Slot> {
+        let mut ancestry = self.links.ancestry(slot).take_while(|above| self.links[*above].is(Traits::ON_SURFACE));
+        ancestry.find(|above| self.links[*above].has.contains(Has::SURFACE))
+    }
+
+    /// The first in scene order to have a component that passes `test`.
+    pub fn first_with<T: Extra>(&self, test: impl Fn(&T) -> bool) -> Option<(Slot, &T)> {
+        let passing = T::table(&self.extras).iter().filter(|(_, component)| test(component));
+        passing.map(|(slot, component)| (*slot, component)).min_by_key(|(slot, _)| self.links.scene_order(*slot))
+    }
+
     /// For an entity that is going.
     #[inline]
     pub(super) fn forget_extras(&mut self, slot: Slot) {
-        if !self.links[slot].is_plain() {
+        let has = self.links[slot].has;
+        if !self.links[slot].is_plain() || !has.is_empty() {
+            self.space_changed |= has.intersects(Has::SPATIAL);
+            self.figure_revision += u64::from(has.intersects(Has::FIGURE));
+            self.screens_changed |= has.contains(Has::CANVAS);
             for_each_extra!(T => {
-                if self.links[slot].has.contains(T::BIT) {
+                if has.contains(T::BIT) {
                     T::table_mut(&mut self.extras).remove(&slot);
                 }
             });

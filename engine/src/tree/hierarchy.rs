@@ -106,7 +106,7 @@ impl Tree {
     /// A 0 ends each box's part. It sorts below every rank, which puts what follows an element before the descendants
     /// that do not.
     pub fn paint_order(&self, slot: Slot) -> OrderKey {
-        let mut key = OrderKey::new();
+        let (mut key, surface) = (OrderKey::new(), self.surface_of(slot));
         let mut next = Some(slot);
         while let Some(slot) = next {
             next = self.links[slot].container();
@@ -117,7 +117,15 @@ impl Tree {
             key.extend(next.map(|_| 0));
         }
         key.reverse();
+        if let Some(surface) = surface {
+            key.insert_many(0, Self::order_of_surface(surface));
+        }
         key
+    }
+
+    /// What the paint order of all that is on a surface starts with. It is below every `z`, since the view is in front.
+    pub fn order_of_surface(surface: Slot) -> OrderKey {
+        OrderKey::from_slice(&[0, surface.index() as u32])
     }
 
     /// Whether `slot` can go under `parent` without a cycle, or a hierarchy that is too deep.
@@ -198,6 +206,11 @@ impl Tree {
             links.depth = above.depth + 1;
             links.screen = if links.is_screen { Some(slot) } else { above.screen };
             links.element_above = if above.is_node { Some(parent) } else { above.element_above };
+            if links.has.intersects(Has::SPATIAL) {
+                links.element_above.take_if(|_| links.has.contains(Has::SURFACE));
+                self.screens_changed |= links.has.contains(Has::CANVAS);
+                self.moved.mark(slot, Change::POSITION);
+            }
             self.screens_changed |= links.is_screen;
             self.inherit(slot);
             self.dirty.mark(slot, Change::LAYOUT | Change::ORDER);

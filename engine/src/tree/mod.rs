@@ -53,6 +53,12 @@ pub(crate) struct Tree {
     /// What layout has yet to see.
     pub dirty: Dirty,
     pub screens_changed: bool,
+    /// Entities in the world that were edited, or that have come or been moved in the hierarchy.
+    pub moved: Dirty,
+    /// Whether the camera, or what is tied to the world, may be elsewhere for some other reason.
+    pub space_changed: bool,
+    /// Rises with anything that changes how sprites and shapes look, or where they are.
+    pub figure_revision: u64,
     /// Animators that were edited, or whose descendants came, went or were renamed.
     pub stale_animators: FxHashSet<Slot>,
     /// Widgets whose text and parts are out of date. `STRUCTURE` has their parts found and made again.
@@ -119,6 +125,7 @@ impl Tree {
             self.by_name.refile(slot, &self.names[slot], name);
             self.names[slot] = name.clone();
             self.screens_changed |= self.links[slot].is_screen;
+            self.space_changed |= !self.extras.follow.is_empty();
             self.rebind_animators_above(slot);
             self.mark_unspoken(slot, Change::TEXT);
         }
@@ -168,7 +175,7 @@ impl Tree {
     #[inline]
     pub fn replace_node(&mut self, slot: Slot, mut new: UINode, problems: &mut Problems) {
         let links = &self.links[slot];
-        if !new.is_valid() || !links.has.is_empty() || links.is(Traits::COSTUMED) {
+        if !new.is_valid() || links.has.intersects(Has::OF_UI) || links.is(Traits::COSTUMED) {
             self.repair_and_dress(slot, &mut new, problems);
         } else if !self.undressed.is_empty() {
             self.undressed.remove(&slot);
@@ -222,6 +229,9 @@ impl Tree {
     }
 
     pub fn set_screen(&mut self, slot: Slot, screen: Option<&UIScreen>, problems: &mut Problems) {
+        // A surface is a screen, whether or not it says so.
+        let implied = self.links[slot].has.contains(Has::SURFACE).then(UIScreen::default);
+        let screen = screen.or(implied.as_ref());
         if screen.is_none() && !self.links[slot].is_screen {
             return;
         }

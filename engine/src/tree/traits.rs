@@ -41,6 +41,8 @@ bitflags::bitflags! {
         const AT_EDGE = 1 << 16;
         /// It, or something above it, was made by a widget.
         const GENERATED = 1 << 17;
+        /// It is a surface, or is under one.
+        const ON_SURFACE = 1 << 18;
     }
 }
 
@@ -58,7 +60,7 @@ impl Links {
     /// Whether its node alone decides its box and its look.
     #[inline]
     pub fn is_plain(&self) -> bool {
-        self.has.is_empty() && self.traits.difference(Traits::ASKS_TO_FOLLOW).is_empty()
+        !self.has.intersects(Has::OF_UI) && self.traits.difference(Traits::ASKS_TO_FOLLOW).is_empty()
     }
 }
 
@@ -73,8 +75,11 @@ impl Tree {
             return;
         }
 
+        let is_on_surface = above.is(Traits::ON_SURFACE) || links.has.contains(Has::SURFACE);
         let follows = links.is_node
             && !links.is(Traits::FLOATS)
+            && !links.has.contains(Has::FOLLOW)
+            && (!is_on_surface || links.element_above.is_some())
             && (links.is(Traits::ASKS_TO_FOLLOW)
                 || links.has.intersects(Has::RECT_TRANSFORM | Has::PART)
                 || above.is(Traits::ADOPTS)
@@ -88,6 +93,7 @@ impl Tree {
             None => above.is(Traits::MIRRORS) || links.has.contains(Has::LIST),
         };
         let derived = [
+            (Traits::ON_SURFACE, is_on_surface),
             (Traits::GENERATED, above.is(Traits::GENERATED) || links.is(Traits::MADE)),
             (Traits::ADOPTS, above.is(Traits::ADOPTS) || links.has.intersects(Has::ARRANGES)),
             (Traits::ITEM, outer.has.contains(Has::CONTAINER) && !is_placed_by_itself),

@@ -1,5 +1,6 @@
-//! Fonts, images and textures that come from the host.
+//! Fonts, images, shaders and textures that come from the host.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -11,7 +12,7 @@ use crate::images::{Content, Image, Picture, premultiplied};
 use crate::model::Change;
 use crate::scene::describe_src;
 use crate::text::{FontBook, Shaper};
-use crate::{Bytes, FontFace};
+use crate::{Bytes, FontFace, Problem, Severity};
 
 impl Ui {
     /// Adds a TTF, OTF, WOFF or WOFF2 file to the loaded scene's fonts. [`to_scene`](Self::to_scene) leaves it out.
@@ -36,6 +37,30 @@ impl Ui {
         let id = id.into();
         self.repaint_users(&id);
         self.images.files.insert(id.clone(), Image::file(format!("the image {id:?}"), bytes.into()));
+    }
+
+    /// Adds WGSL to the loaded scene's shaders, replacing any with this id, and returns whether it compiles. If not, that is
+    /// [reported](Self::take_problems) with its line, and its elements draw plain. [`to_scene`](Self::to_scene) leaves it out.
+    pub fn add_shader(&mut self, id: impl Into<SmolStr>, wgsl: &str) -> bool {
+        self.compile_shader(id.into(), Some(wgsl), None)
+    }
+
+    /// With no `source`, whose absence has been reported, the id is only made known.
+    pub(super) fn compile_shader(&mut self, id: SmolStr, source: Option<&str>, file: Option<PathBuf>) -> bool {
+        let compiled = source.map(crate::paint::compile).transpose().unwrap_or_else(|fault| {
+            let message = format!("the shader {id:?} does not compile: {}", fault.message);
+            let problem = self.problem(Severity::Error, None, message);
+            self.report(match (file, fault.position) {
+                (Some(file), position) => Problem { file: Some(file), position, ..problem },
+                (None, Some([line, _])) => {
+                    Problem { message: format!("{}, at line {line}", problem.message), ..problem }
+                }
+                (None, None) => problem,
+            });
+            None
+        });
+        self.tree.extras.shader.keys().for_each(|slot| self.tree.dirty.mark(*slot, Change::PAINT));
+        self.shaders.insert(id, compiled)
     }
 
     /// Makes or replaces a texture, from rows of sRGB bytes with straight alpha. Textures outlast scenes.
@@ -74,6 +99,7 @@ impl Ui {
     }
 
     pub(super) fn repaint_users(&mut self, id: &str) {
+        self.tree.figure_revision += u64::from(self.tree.extras.sprite.values().any(|sprite| sprite.image == id));
         for slot in self.tree.by_image.get(id).chain(self.painter.icons.keys().copied()) {
             self.tree.dirty.mark(slot, Change::PAINT);
         }

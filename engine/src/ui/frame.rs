@@ -24,7 +24,8 @@ impl Ui {
         self.tree.screens_changed |= std::mem::replace(&mut self.layout.view, view) != view;
     }
 
-    /// Sets the view height at which UI with no design size has a scale of 1. With 0, such UI is in raw pixels.
+    /// Sets the view height at which UI with no design size has a scale of 1. With 0, such UI follows the
+    /// [`Canvas`](crate::Canvas), or else is in raw pixels.
     pub fn set_reference_height(&mut self, height: f32) {
         if !(height == 0.0 || (1.0..=1e7).contains(&height)) {
             return self
@@ -77,6 +78,7 @@ impl Ui {
         loop {
             self.sync_widgets();
             self.update_looks();
+            self.follow_world();
             self.layout.update(&mut self.tree, &mut self.shaper, &mut self.problems, &mut self.stats);
             // What these do may need laying out in turn: a list adds rows, and a button that loses focus comes up.
             self.follow_layout();
@@ -117,23 +119,30 @@ impl Ui {
         self.interaction.handlers.recent.clear();
         self.catch_up_on_refreshes();
         self.note_unspoken();
+        if std::mem::take(&mut self.painter.surfaces.are_stale)
+            || self.painter.surfaces.len() > self.tree.extras.surface.len()
+        {
+            self.list_surfaces();
+        }
+        let mut bitmaps = self.bitmaps.lock();
+        bitmaps.start_frame();
         self.painter.update(&mut Stage {
             tree: &self.tree,
             layout: &mut self.layout,
             fonts: &mut self.shaper.fonts,
             images: &mut self.images,
+            shaders: &self.shaders,
+            bitmaps: &mut bitmaps,
             problems: &mut self.problems,
             stats: &mut self.stats,
             clock: self.clock,
             is_exact,
         });
-        self.has_removals = false;
-        self.receive_preloads(is_exact);
-        if self.painter.bitmaps.wants_collecting() {
-            self.painter
-                .bitmaps
-                .collect(&mut self.painter.list, |key| self.preloads.iter().any(|preload| preload.pins(key)));
+        self.preloads.iter_mut().for_each(|preload| preload.deliver(&mut self.shaper, &mut bitmaps, is_exact));
+        if bitmaps.wants_collecting() {
+            bitmaps.collect(&self.painter.list.quads, |key| self.preloads.iter().any(|preload| preload.pins(key)));
         }
+        (self.has_removals, self.space.drawn) = (false, (self.space.camera, self.tree.figure_revision));
         &self.painter.list
     }
 
@@ -144,6 +153,8 @@ impl Ui {
         let is_busy = self.has_removals
             || !self.layout.unpainted.is_empty()
             || self.painter.list.size != self.layout.view.pixels()
+            || self.painter.surfaces.are_stale
+            || self.has_world_changed()
             || self.animations.is_moving
             || self.tweens.is_moving()
             || self.is_preloading();
@@ -152,16 +163,22 @@ impl Ui {
         waits.into_iter().flatten().min()
     }
 
-    /// What the caches hold now.
+    /// Whether sprites and shapes would be drawn differently now.
+    fn has_world_changed(&self) -> bool {
+        let (camera, figures) = self.space.drawn;
+        figures != self.tree.figure_revision || (camera != self.space.camera && self.has_figures())
+    }
+
+    /// What the caches hold now. [Siblings](Self::sibling) each count the bitmaps that they share.
     pub fn memory(&self) -> Memory {
-        let list = &self.painter.list;
-        let lone = list.textures.values().map(|texture| match texture {
+        let atlases = self.painter.list.atlases.lock();
+        let lone = atlases.textures.values().map(|texture| match texture {
             Texture::Pixels(pixels) => pixels.data.len(),
             Texture::Host(_) => 0,
         });
         Memory {
             images: self.images.decoded_bytes(),
-            bitmaps: list.masks.bytes.len() + list.colors.bytes.len() + lone.sum::<usize>(),
+            bitmaps: atlases.masks.bytes.len() + atlases.colors.bytes.len() + lone.sum::<usize>(),
         }
     }
 }

@@ -3,17 +3,20 @@
 mod accessibility;
 mod animation;
 mod assets;
+mod camera;
 mod check;
 mod create;
 mod elements;
 mod extras;
 mod fields;
+mod figures;
 mod frame;
 mod input;
 mod localization;
 mod preload;
 mod scene;
 mod screens;
+mod surfaces;
 mod target;
 mod templates;
 mod tween;
@@ -24,15 +27,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use create::Desc;
+pub use figures::{Figure, SpriteImage};
 use legion::{Entity, World};
+pub use surfaces::SurfaceHit;
 pub use target::Target;
 pub use world::{GuestUi, Visit};
 
 use crate::images::Images;
 use crate::layout::Layout;
-use crate::paint::Painter;
+use crate::paint::{Painter, Shaders, Share};
 use crate::problem::Problems;
 use crate::scene::Templates;
+use crate::space::Space;
 use crate::text::Shaper;
 use crate::tree::Tree;
 use crate::{Problem, Scene, Severity, Stats};
@@ -49,7 +55,10 @@ pub struct Ui {
     layout: Layout,
     shaper: Shaper,
     images: Images,
+    shaders: Shaders,
     painter: Painter,
+    bitmaps: Share,
+    space: Space,
     animations: animation::Animations,
     tweens: tween::Tweens,
     interaction: input::Interaction,
@@ -87,6 +96,17 @@ impl std::fmt::Debug for Ui {
 impl Ui {
     /// An empty UI, with the embedded font.
     pub fn new() -> Self {
+        Self::with_bitmaps(Share::default())
+    }
+
+    /// An empty UI that shares this one's atlases and nothing else, as for another player on a split screen. A glyph or
+    /// an image that both show is made and stored once, if their renderers are siblings too.
+    pub fn sibling(&self) -> Self {
+        Self::with_bitmaps(self.bitmaps.another())
+    }
+
+    fn with_bitmaps(bitmaps: Share) -> Self {
+        let painter = Painter::new(&bitmaps.lock());
         Self {
             world: World::default(),
             watch: world::Watch::new(),
@@ -94,7 +114,10 @@ impl Ui {
             layout: Layout::default(),
             shaper: Shaper::new(Arc::default()),
             images: Images::default(),
-            painter: Painter::default(),
+            shaders: Shaders::default(),
+            painter,
+            bitmaps,
+            space: Space::default(),
             animations: animation::Animations::default(),
             interaction: input::Interaction::default(),
             spoken: None,

@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 use super::Ui;
 use crate::images::Image;
-use crate::paint::{Bitmap, BitmapKey};
+use crate::paint::{Bitmap, BitmapKey, Bitmaps};
 use crate::text::{FontBook, ShapedText, Shaper, TextKey};
 use crate::{Element, UIScreen, workers};
 
@@ -33,6 +33,26 @@ impl Preload {
     pub fn pins(&self, key: &BitmapKey) -> bool {
         self.prepared.keys.contains(key)
     }
+
+    /// Hands over what the worker has made, as far as this frame has time for, unless it `waits`.
+    pub fn deliver(&mut self, shaper: &mut Shaper, bitmaps: &mut Bitmaps, waits: bool) {
+        if let Some(worker) = &self.worker {
+            match if waits { worker.recv().map_err(Into::into) } else { worker.try_recv() } {
+                Err(mpsc::TryRecvError::Empty) => return,
+                Ok(prepared) if Arc::ptr_eq(&self.book, &shaper.fonts.book) => {
+                    shaper.cache.extend(prepared.texts.iter().cloned());
+                    self.prepared = prepared;
+                }
+                _ => {}
+            }
+            self.worker = None;
+        }
+        while (waits || bitmaps.has_time())
+            && let Some((key, bitmap)) = self.prepared.bitmaps.pop()
+        {
+            bitmaps.adopt(key, bitmap);
+        }
+    }
 }
 
 impl Ui {
@@ -52,7 +72,8 @@ impl Ui {
             .flat_map(|slot| self.tree.links.subtree(*slot))
             .filter_map(|slot| self.tree.nodes[slot].as_ref());
         let held = nodes.filter_map(|node| self.images.get(&node.image).cloned()).collect();
-        let elements: Vec<_> = variants.into_iter().map(|slot| self.snapshot(slot)).collect();
+        let mut elements: Vec<_> = variants.into_iter().map(|slot| self.snapshot(slot)).collect();
+        elements.extend(self.canvas().map(|canvas| Element::group("").with(canvas.clone())));
 
         let (book, blank_copy) = (Arc::clone(&self.shaper.fonts.book), self.blank_copy());
         let (sender, worker) = mpsc::channel();
@@ -70,9 +91,9 @@ impl Ui {
                 reveal(&mut element);
                 copy.spawn(element);
             }
-            copy.painter.bitmaps.recording = Some(Vec::new());
+            copy.bitmaps.lock().recording = Some(Vec::new());
             copy.exact_draw_list();
-            let bitmaps = copy.painter.bitmaps.recording.take().unwrap_or_default();
+            let bitmaps = copy.bitmaps.lock().recording.take().unwrap_or_default();
             let keys = bitmaps.iter().map(|(key, _)| *key).collect();
             let texts = copy.shaper.cache.drain().collect();
             drop(copy);
@@ -104,27 +125,6 @@ impl Ui {
     pub fn release_screen(&mut self, name: &str) {
         self.preloads.retain(|preload| preload.name != name);
         self.images.trim();
-    }
-
-    pub(super) fn receive_preloads(&mut self, waits: bool) {
-        for preload in &mut self.preloads {
-            if let Some(worker) = &preload.worker {
-                match if waits { worker.recv().map_err(Into::into) } else { worker.try_recv() } {
-                    Err(mpsc::TryRecvError::Empty) => continue,
-                    Ok(prepared) if Arc::ptr_eq(&preload.book, &self.shaper.fonts.book) => {
-                        self.shaper.cache.extend(prepared.texts.iter().cloned());
-                        preload.prepared = prepared;
-                    }
-                    _ => {}
-                }
-                preload.worker = None;
-            }
-            while (waits || self.painter.bitmaps.has_time())
-                && let Some((key, bitmap)) = preload.prepared.bitmaps.pop()
-            {
-                self.painter.bitmaps.adopt(key, bitmap, &mut self.painter.list);
-            }
-        }
     }
 }
 

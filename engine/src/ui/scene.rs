@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::{Ui, UiError};
 use crate::images::Image;
-use crate::model::for_each_extra;
+use crate::model::{Component, for_each_extra};
 use crate::scene::{Templates, describe_src, read_src};
 use crate::text::FontBook;
 use crate::tree::Slot;
-use crate::{Assets, Components, Element, Extra, Scene, SceneError, UIImage};
+use crate::{Assets, Components, DisplaySettings, Element, Extra, Scene, SceneError, ShaderFile, UIImage};
 
 impl Ui {
     /// A UI with the scene file at `path` loaded.
@@ -19,7 +19,8 @@ impl Ui {
         Ok(ui)
     }
 
-    /// Replaces the elements, fonts, UI images, clips, templates and translations with those of `scene`, and clears the handlers.
+    /// Replaces the elements, fonts, UI images, shaders, clips, templates and translations with those of `scene`, and
+    /// clears the handlers.
     ///
     /// A font or image that cannot be read is [reported](Self::take_problems), and the rest still draws.
     pub fn load(&mut self, scene: Scene) {
@@ -39,9 +40,11 @@ impl Ui {
 
         let (book, faults) = self.read_fonts(&library, assets);
         faults.into_iter().for_each(|fault| self.problems.error(None, fault.to_string()));
-        self.replace_fonts(book);
+        self.use_fonts(book);
         self.read_translations(&library.translations, assets);
 
+        self.read_shaders(&library, assets);
+        self.read_display(&scene);
         self.images.files.clear();
         for image in &library.ui_images {
             match read_image(image, assets) {
@@ -83,7 +86,7 @@ impl Ui {
             let (book, faults) = self.read_fonts(&self.library, assets);
             let is_new = |fault: &UiError| matches!(fault, UiError::Font { src, .. } if has_changed(src));
             faults.into_iter().find(is_new).map_or(Ok(()), Err)?;
-            self.replace_fonts(book);
+            self.use_fonts(book);
         }
         for (id, file) in files {
             self.repaint_users(&id);
@@ -104,9 +107,25 @@ impl Ui {
         (book, faults)
     }
 
-    fn replace_fonts(&mut self, book: FontBook) {
-        self.painter.bitmaps.forget_glyphs(&mut self.painter.list);
-        self.use_fonts(book);
+    fn read_shaders(&mut self, scene: &Scene, assets: &dyn Assets) {
+        self.shaders = Default::default();
+        // In reverse, so that of two with one id the first counts.
+        for ShaderFile { id, src } in scene.ui_shaders.iter().rev() {
+            let text = read_src(src, assets).and_then(|bytes| std::io::read_to_string(&*bytes));
+            let file = (!src.starts_with("data:")).then(|| assets.locate(&src.replace('\\', "/")));
+            let source =
+                text.map_err(|error| format!("the shader {id:?} ({}) cannot be read: {error}", describe_src(src)));
+            let source = source.map_err(|fault| self.problems.error(None, fault));
+            self.compile_shader(id.clone(), source.ok().as_deref(), file);
+        }
+    }
+
+    fn read_display(&mut self, scene: &Scene) {
+        let mut settings = scene.display.clone().unwrap_or_default();
+        settings.given.mistakes::<DisplaySettings>().for_each(|fault| self.problems.error(None, fault));
+        settings.repair(&mut |fault| self.problems.error(None, fault));
+        self.set_screen_scaling(settings.screen_scaling());
+        self.tree.space_changed = true;
     }
 
     /// The UI as it is now, to [save](Scene::save). All that the loaded scene had that is not ours is in it too.

@@ -42,19 +42,20 @@ impl Ui {
     }
 
     /// Shows `target`, and hides every other screen that is not pinned. An unknown name does nothing.
+    ///
+    /// Only the screens in the view, or on the same [surface](crate::UISurface), take turns.
     pub fn switch_screen<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         let target = target.into();
-        if self.screen(target).is_none() {
-            return false;
-        }
+        let Some(first) = self.first(target, |slot| self.tree.links[slot].is_screen) else { return false };
+        let surface = self.tree.surface_of(first);
         let to_hide: Vec<_> = self
             .tree
             .screens
             .iter()
-            .filter(|(_, screen)| screen.visible && !screen.pinned)
+            .filter(|(slot, screen)| screen.visible && !screen.pinned && self.tree.surface_of(**slot) == surface)
             .map(|(slot, _)| *slot)
             .collect();
-        for slot in to_hide {
+        for slot in to_hide.into_iter().filter(|slot| Some(*slot) != surface) {
             self.edit_screen_slot(slot, |screen| screen.visible = false);
         }
         self.show_screen(target)
@@ -79,7 +80,8 @@ impl Ui {
     /// The part of the view that the safe area and the showing screens' insets leave to the game, in CSS px.
     pub fn game_area(&mut self) -> Rect {
         self.layout.resolve_screens(&mut self.tree);
-        let showing = self.tree.screens.iter().filter(|(slot, _)| self.layout.screens.state(Some(**slot)).showing);
+        let states = self.tree.screens.iter().map(|(slot, screen)| (self.layout.screens.state(Some(*slot)), screen));
+        let showing = states.filter(|(state, _)| state.showing && state.surface.is_none());
         crate::game_area(showing.map(|(_, screen)| screen), &self.layout.view, self.layout.scaling)
     }
 }

@@ -28,9 +28,11 @@ fn draw_one(options: &RenderOptions) -> Result<([u32; 2], Vec<u8>), Error> {
         (frame.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), game)
     });
     let (mut game, mut frame) = (game?, frame?);
+    let backdrop = if options.view.source.scene.is_none() { Backdrop::Scene } else { Backdrop::Clear };
+    let rgba = picture(&mut frame, &mut game, options.background.map_or(backdrop, Backdrop::Color));
+    // Sprites and shapes are first looked at as they are drawn.
     game.report_problems();
-    let backdrop = if options.view.source.scene.is_none() { Backdrop::Scene } else { Backdrop::Kept };
-    Ok((view.pixels(), picture(&mut frame, &mut game, options.background.map_or(backdrop, Backdrop::Color))?))
+    Ok((view.pixels(), rgba?))
 }
 
 /// The game as `options` ask for it in `view`, with its picture at rest.

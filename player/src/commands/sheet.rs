@@ -15,21 +15,23 @@ const ZOOM: f32 = 0.4;
 
 pub(super) fn draw(options: &RenderOptions) -> Result<([u32; 2], Vec<u8>), Error> {
     let mut frame = Frame::new(&Gpu::headless()?, Offscreen::FORMAT, options.look);
-    let backdrop =
-        if options.view.source.scene.is_none() { Backdrop::Scene } else { Backdrop::Color(Color::hex(0x4a5263)) };
     let (mut sheet, mut told) = (Ui::new(), Vec::new());
     let (mut corner, mut extent) = (Vec2::splat(GAP), Vec2::ZERO);
     for device in Device::ALL {
         // Drawn at twice the size that it is shown at. Its own dpr would give the same layout, and only take longer.
         let view = device.view.dpr(2.0 * ZOOM * options.view.dpr);
         let mut game = stage(options, view)?;
+        let own = game.ui.camera().and_then(|(_, camera)| camera.background);
+        let backdrop = options.view.source.scene.as_ref().map(|_| own.unwrap_or(Color::hex(0x4a5263)));
+        let rgba =
+            picture(&mut frame, &mut game, options.background.or(backdrop).map_or(Backdrop::Scene, Backdrop::Color))?;
         for problem in game.ui.take_problems() {
             if !told.contains(&problem) {
                 eprintln!("{problem}");
                 told.push(problem);
             }
         }
-        let rgba = picture(&mut frame, &mut game, options.background.map_or(backdrop, Backdrop::Color))?;
+
         sheet.set_texture(device.name, view.pixels(), rgba).map_err(|cause| Error::file(&options.output, cause))?;
 
         let size = (device.view.size * ZOOM).round();

@@ -93,7 +93,7 @@ impl Diagnostics {
             let _ = self.renderer.render(
                 &self.atlas,
                 &self.viewport,
-                &mut super::begin_pass(encoder, target, wgpu::LoadOp::Load, None),
+                &mut super::begin_pass(encoder, target, wgpu::LoadOp::Load, None, None),
             );
         }
         self.atlas.trim();

@@ -1,29 +1,33 @@
-//! The player's frame: an HDR scene, tone mapping, FXAA, the UI, and diagnostics over all.
+//! The player's frame: the scene's world or the island, the UI, and diagnostics over all.
 
 mod diagnostics;
+mod plumbing;
 mod preview;
 mod scene;
+mod stage;
 
 use std::time::Instant;
 
 use diagnostics::Diagnostics;
 use hudlight_engine::{Color, Problem, Stats, Ui};
 use hudlight_render::{Gpu, RenderError, Renderer};
+use plumbing::begin_pass;
 pub use preview::Preview;
 pub use scene::{Camera, Geometry, Vertex};
 
 use crate::cli::LookOptions;
 use crate::game::Game;
+use crate::isle::Isle;
 
 /// What the UI is drawn over.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Backdrop {
-    /// The 3D scene.
+    /// The island, or for a scene with a world of its own, that.
     Scene,
     /// A plain colour.
     Color(Color),
-    /// What the target holds.
-    Kept,
+    /// Nothing, unless the camera has a background.
+    Clear,
 }
 
 pub struct Frame {
@@ -31,8 +35,9 @@ pub struct Frame {
     format: wgpu::TextureFormat,
     look: LookOptions,
     ui: Renderer,
-    /// These two are made when first needed, since most renders need neither.
+    /// These three are made when first needed, since most renders need none.
     scene: Option<scene::ScenePasses>,
+    stage: Option<stage::Stage>,
     diagnostics: Option<Diagnostics>,
     /// The engine's counts at the last frame.
     work: Stats,
@@ -43,7 +48,17 @@ pub struct Frame {
 impl Frame {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, look: LookOptions) -> Self {
         let ui = Renderer::new(&gpu.device, &gpu.queue, format);
-        Self { gpu: gpu.clone(), format, look, ui, scene: None, diagnostics: None, work: Stats::default(), stats: None }
+        Self {
+            gpu: gpu.clone(),
+            format,
+            look,
+            ui,
+            scene: None,
+            stage: None,
+            diagnostics: None,
+            work: Stats::default(),
+            stats: None,
+        }
     }
 
     /// Compiles now what would otherwise stall the frame that first shows a widget.
@@ -59,21 +74,15 @@ impl Frame {
         game: &mut Game,
         backdrop: Backdrop,
     ) -> Result<(), RenderError> {
-        match backdrop {
-            Backdrop::Scene => {
-                let isle = game.isle.borrow();
-                let make = || scene::ScenePasses::new(&self.gpu, self.format, self.look.exposure, &isle.land());
-                let passes = self.scene.get_or_insert_with(make);
-                passes.draw(&self.gpu, encoder, target, &isle.camera(game.ui.view().dpr), &isle.lights());
-            }
-            Backdrop::Color(color) => clear(encoder, target, color),
-            Backdrop::Kept => {}
-        }
-
         let started = Instant::now();
-        let drawn = self.ui.render(encoder, target, game.ui.draw_list())?;
-        let (took, work) = (started.elapsed(), game.ui.stats() - std::mem::replace(&mut self.work, game.ui.stats()));
-
+        let list = game.ui.draw_list();
+        let (prepared, has_screens) = (self.ui.prepare(list)?, list.surfaces.iter().any(|it| it.to_clip.is_some()));
+        let preparing = started.elapsed();
+        self.draw_world(encoder, target, game, backdrop, has_screens);
+        let started = Instant::now();
+        let drawn = self.ui.finish(encoder, target, prepared)?;
+        let took = preparing + started.elapsed();
+        let work = game.ui.stats() - std::mem::replace(&mut self.work, game.ui.stats());
         self.stats = self.look.stats.then(|| {
             format!(
                 "UI {:.2} ms · {} draws · {} quads · {} B uploaded · {} shaped · {} measured · {} painted",
@@ -87,6 +96,38 @@ impl Frame {
             )
         });
         Ok(())
+    }
+
+    fn draw_world(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        Game { ui, isle, .. }: &mut Game,
+        backdrop: Backdrop,
+        has_screens: bool,
+    ) {
+        let own = ui.camera().and_then(|(_, camera)| camera.background);
+        let has_world = ui.has_figures() || has_screens || own.is_some();
+        let background = match backdrop {
+            Backdrop::Scene if Isle::is_in(ui) || !has_world => {
+                let isle = isle.borrow();
+                let make = || scene::ScenePasses::new(&self.gpu, self.format, self.look.exposure, isle.land());
+                let (camera, lights) = isle.seen_by(ui);
+                return self
+                    .scene
+                    .get_or_insert_with(make)
+                    .draw(&self.gpu, encoder, target, &camera, &lights, &self.ui);
+            }
+            Backdrop::Scene => opaque(own.unwrap_or(Color::BLACK)),
+            Backdrop::Color(color) => opaque(color),
+            Backdrop::Clear => own.map_or(wgpu::Color::TRANSPARENT, opaque),
+        };
+        if has_world {
+            let stage = self.stage.get_or_insert_with(|| stage::Stage::new(&self.gpu, self.format));
+            stage.draw(encoder, target, ui, background, has_screens.then_some(&self.ui));
+        } else {
+            begin_pass(encoder, target, wgpu::LoadOp::Clear(background), None, None);
+        }
     }
 
     /// Writes the stats, if they were asked for, and `problems` over what has been drawn.
@@ -111,39 +152,10 @@ pub fn draw_mockups(
     target: &wgpu::TextureView,
     mockups: &mut Ui,
 ) -> Result<(), RenderError> {
-    clear(encoder, target, crate::mockup::BACKGROUND);
+    begin_pass(encoder, target, wgpu::LoadOp::Clear(opaque(crate::mockup::BACKGROUND)), None, None);
     renderer.render(encoder, target, mockups.exact_draw_list()).map(drop)
 }
 
-fn clear(encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView, Color { r, g, b }: Color) {
-    begin_pass(
-        encoder,
-        target,
-        wgpu::LoadOp::Clear(wgpu::Color { r: r.into(), g: g.into(), b: b.into(), a: 1.0 }),
-        None,
-    );
-}
-
-fn begin_pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    view: &wgpu::TextureView,
-    load: wgpu::LoadOp<wgpu::Color>,
-    depth: Option<&wgpu::TextureView>,
-) -> wgpu::RenderPass<'a> {
-    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
-    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard });
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: None,
-            ops,
-        })],
-        depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
-            view,
-            depth_ops,
-            stencil_ops: None,
-        }),
-        ..Default::default()
-    })
+fn opaque(Color { r, g, b }: Color) -> wgpu::Color {
+    wgpu::Color { r: r.into(), g: g.into(), b: b.into(), a: 1.0 }
 }

@@ -1,15 +1,13 @@
-//! The passes under the UI.
+//! The passes for the lit island: its scene, tone mapping and FXAA.
 
 use bytemuck::{Pod, Zeroable};
-use hudlight_render::Gpu;
-use wgpu::util::DeviceExt;
+use hudlight_render::{Gpu, Renderer, ScenePass};
 use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages, Device, RenderPipeline, TextureFormat, TextureView};
 
-use super::begin_pass;
+use super::plumbing::{DEPTH, attachment, begin_pass, bind, buffer, depth_test, module};
 
 const HDR: TextureFormat = TextureFormat::Rgba16Float;
 const TONE_MAPPED: TextureFormat = TextureFormat::Rgba8Unorm;
-const DEPTH: TextureFormat = TextureFormat::Depth24Plus;
 
 /// See `scene.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -56,12 +54,7 @@ struct Targets {
 
 impl ScenePasses {
     pub fn new(Gpu { device, .. }: &Gpu, format: TextureFormat, exposure: f32, land: &Geometry) -> Self {
-        let [scene, post] = [hudlight_shaders::SCENE, hudlight_shaders::POST].map(|wgsl| {
-            device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: None,
-                source: wgpu::ShaderSource::Wgsl(wgsl.into()),
-            })
-        });
+        let [scene, post] = [hudlight_shaders::SCENE, hudlight_shaders::POST].map(|wgsl| module(device, wgsl));
         let constants = &[("exposure", exposure.into()), ("target_is_srgb", u8::from(format.is_srgb()).into())];
         let meshes = [Some(wgpu::VertexBufferLayout {
             array_stride: size_of::<Vertex>() as u64,
@@ -86,13 +79,7 @@ impl ScenePasses {
                     buffers: if is_mesh { &meshes } else { &[] },
                 },
                 primitive: Default::default(),
-                depth_stencil: in_scene.then(|| wgpu::DepthStencilState {
-                    format: DEPTH,
-                    depth_write_enabled: Some(fragment == "solid"),
-                    depth_compare: Some(wgpu::CompareFunction::Less),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
+                depth_stencil: in_scene.then(|| depth_test(wgpu::CompareFunction::Less, fragment == "solid")),
                 multisample: Default::default(),
                 fragment: Some(wgpu::FragmentState {
                     module,
@@ -104,11 +91,11 @@ impl ScenePasses {
                 cache: None,
             })
         };
-        let camera = buffer(device, &[Camera::zeroed()], BufferUsages::UNIFORM | BufferUsages::COPY_DST);
+        let camera = buffer(device, &[Camera::zeroed()], BufferUsages::UNIFORM);
         Self {
             scene: ["sky", "solid", "halo"].map(|fragment| {
                 let pipeline = pipeline(fragment, HDR);
-                let inputs = bind(device, &pipeline, [camera.as_entire_binding()]);
+                let inputs = bind(device, &pipeline.get_bind_group_layout(0), [camera.as_entire_binding()]);
                 (pipeline, inputs)
             }),
             tone_map: pipeline("tone_map", TONE_MAPPED),
@@ -119,7 +106,7 @@ impl ScenePasses {
         }
     }
 
-    /// Fills `target` with the land, and with what is `moving` over it.
+    /// Fills `target` with the land, what is `moving` over it, and the `screens` that stand there.
     pub fn draw(
         &mut self,
         Gpu { device, queue, .. }: &Gpu,
@@ -127,6 +114,7 @@ impl ScenePasses {
         target: &TextureView,
         camera: &Camera,
         moving: &Geometry,
+        screens: &Renderer,
     ) {
         let size = target.texture().size();
         self.targets.take_if(|targets| targets.hdr.texture().size() != size);
@@ -136,25 +124,30 @@ impl ScenePasses {
             [&moving.solids, &moving.halos].map(|vertices| buffer(device, vertices, BufferUsages::VERTEX));
 
         let clear = wgpu::LoadOp::Clear(wgpu::Color::BLACK);
-        let mut pass = begin_pass(encoder, &targets.hdr, clear, Some(&targets.depth));
+        let mut pass = begin_pass(encoder, &targets.hdr, clear, Some((&targets.depth, 1.0)), None);
         let [sky, solid, halo] = &self.scene;
-        for ((pipeline, inputs), mesh) in
-            [(sky, None), (solid, Some(&self.land)), (solid, Some(&solids)), (halo, Some(&halos))]
-        {
-            pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, inputs, &[]);
-            if let Some(mesh) = mesh {
-                pass.set_vertex_buffer(0, mesh.slice(..));
-            }
-            pass.draw(0..mesh.map_or(3, |mesh| mesh.size() as u32 / size_of::<Vertex>() as u32), 0..1);
-        }
+        let draw =
+            |pass: &mut wgpu::RenderPass, (pipeline, inputs): &(RenderPipeline, BindGroup), mesh: Option<&Buffer>| {
+                pass.set_pipeline(pipeline);
+                pass.set_bind_group(0, inputs, &[]);
+                if let Some(mesh) = mesh {
+                    pass.set_vertex_buffer(0, mesh.slice(..));
+                }
+                pass.draw(0..mesh.map_or(3, |mesh| mesh.size() as u32 / size_of::<Vertex>() as u32), 0..1);
+            };
+        draw(&mut pass, sky, None);
+        draw(&mut pass, solid, Some(&self.land));
+        draw(&mut pass, solid, Some(&solids));
+        let depth = Some(depth_test(wgpu::CompareFunction::Less, true));
+        screens.paint_surfaces(&mut pass, &ScenePass { format: HDR, depth, samples: 1 });
+        draw(&mut pass, halo, Some(&halos));
         drop(pass);
 
         for (pipeline, inputs, output) in [
             (&self.tone_map, &targets.tone_map_inputs, &targets.tone_mapped),
             (&self.fxaa, &targets.fxaa_inputs, target),
         ] {
-            let mut pass = begin_pass(encoder, output, clear, None);
+            let mut pass = begin_pass(encoder, output, clear, None, None);
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, inputs, &[]);
             pass.draw(0..3, 0..1);
@@ -164,19 +157,7 @@ impl ScenePasses {
 
 impl Targets {
     fn new(device: &Device, size: wgpu::Extent3d, tone_map: &RenderPipeline, fxaa: &RenderPipeline) -> Self {
-        let [hdr, depth, tone_mapped] = [HDR, DEPTH, TONE_MAPPED].map(|format| {
-            let descriptor = wgpu::TextureDescriptor {
-                label: None,
-                size,
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format,
-                usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
-                view_formats: &[],
-            };
-            device.create_texture(&descriptor).create_view(&Default::default())
-        });
+        let [hdr, depth, tone_mapped] = [HDR, DEPTH, TONE_MAPPED].map(|format| attachment(device, size, format, 1));
         let linear = wgpu::FilterMode::Linear;
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: linear,
@@ -184,10 +165,10 @@ impl Targets {
             ..Default::default()
         });
         Self {
-            tone_map_inputs: bind(device, tone_map, [BindingResource::TextureView(&hdr)]),
+            tone_map_inputs: bind(device, &tone_map.get_bind_group_layout(0), [BindingResource::TextureView(&hdr)]),
             fxaa_inputs: bind(
                 device,
-                fxaa,
+                &fxaa.get_bind_group_layout(0),
                 [BindingResource::TextureView(&tone_mapped), BindingResource::Sampler(&sampler)],
             ),
             hdr,
@@ -195,22 +176,4 @@ impl Targets {
             tone_mapped,
         }
     }
-}
-
-fn buffer(device: &Device, contents: &[impl Pod], usage: BufferUsages) -> Buffer {
-    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-        label: None,
-        contents: bytemuck::cast_slice(contents),
-        usage,
-    })
-}
-
-fn bind<const N: usize>(device: &Device, pipeline: &RenderPipeline, resources: [BindingResource; N]) -> BindGroup {
-    let entries: Vec<_> =
-        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-    device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout: &pipeline.get_bind_group_layout(0),
-        entries: &entries,
-    })
 }

@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use hudlight_engine::{Device, Problem};
-use hudlight_render::Gpu;
+use hudlight_render::{Gpu, Offscreen};
 use hudlight_winit::WindowLink;
 use wgpu::CurrentSurfaceTexture;
+use wgpu::util::TextureBlitter;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
@@ -20,6 +21,8 @@ use crate::game::Game;
 pub struct Graphics {
     frame: Frame,
     preview: Option<Preview>,
+    /// What is drawn to in place of a surface that cannot be read.
+    detour: Option<(Offscreen, TextureBlitter)>,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     pub gpu: Gpu,
@@ -46,12 +49,10 @@ impl Graphics {
         // Where blending is already a browser's, the UI is a single pass.
         let is_plain = |format: &_| matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm);
         let capabilities = surface.get_capabilities(&gpu.adapter);
-        match capabilities.formats.into_iter().find(is_plain) {
-            Some(format) => config.format = format,
-            None => config.usage |= capabilities.usages & wgpu::TextureUsages::COPY_SRC,
-        }
+        config.format = capabilities.formats.into_iter().find(is_plain).unwrap_or(config.format);
+        config.usage |= capabilities.usages & wgpu::TextureUsages::COPY_SRC;
         let frame = Frame::new(&gpu, config.format, options.look).warmed_up();
-        Ok(Self { frame, preview: None, surface, config, gpu, is_lost })
+        Ok(Self { frame, preview: None, detour: None, surface, config, gpu, is_lost })
     }
 
     pub fn is_lost(&self) -> bool {
@@ -77,7 +78,7 @@ impl Graphics {
                 let target = texture.texture.create_view(&Default::default());
                 match &mut self.preview {
                     Some(preview) => preview.draw(&mut self.frame, &mut encoder, &target, game)?,
-                    None => self.frame.draw(&mut encoder, &target, game, Backdrop::Scene)?,
+                    None => self.draw(&mut encoder, &target, game)?,
                 }
                 self.frame.annotate(&mut encoder, &target, view.dpr, problems);
                 self.gpu.queue.submit([encoder.finish()]);
@@ -90,6 +91,30 @@ impl Graphics {
             CurrentSurfaceTexture::Occluded => std::thread::sleep(Duration::from_millis(100)),
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Outdated => window.request_redraw(),
         }
+        Ok(())
+    }
+
+    fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        game: &mut Game,
+    ) -> Result<(), Error> {
+        let wgpu::SurfaceConfiguration { usage, format, width, height, .. } = self.config;
+        // Any frame may turn out to have a backdrop blur.
+        if usage.contains(wgpu::TextureUsages::COPY_SRC) {
+            return Ok(self.frame.draw(encoder, target, game, Backdrop::Scene)?);
+        }
+        let (offscreen, blitter) =
+            match self.detour.take().filter(|(old, _)| old.view().texture().size() == target.texture().size()) {
+                Some(detour) => self.detour.insert(detour),
+                None => self.detour.insert((
+                    Offscreen::with_format(&self.gpu, [width, height], format)?,
+                    TextureBlitter::new(&self.gpu.device, format),
+                )),
+            };
+        self.frame.draw(encoder, offscreen.view(), game, Backdrop::Scene)?;
+        blitter.copy(&self.gpu.device, encoder, offscreen.view(), target);
         Ok(())
     }
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use graphics::Graphics;
-use hudlight_engine::{Device, Input, Navigation, Problem};
+use hudlight_engine::{Device, Input, Navigation, Orientation, Problem, Ui, Vec2};
 use hudlight_winit::{ScreenReader, WindowLink};
 use reload::Reload;
 use shortcuts::Shortcut;
@@ -21,7 +21,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use crate::Error;
-use crate::cli::PlayOptions;
+use crate::cli::{PlayOptions, USUAL_SIZE};
 use crate::game::Game;
 
 /// How often scripts run while they change nothing, and so no frames are drawn.
@@ -59,6 +59,15 @@ pub fn run(event_loop: EventLoop<Wake>, mut game: Game, options: &PlayOptions) -
     };
     event_loop.run_app(&mut player).map_err(window_error)?;
     player.failure.map_or(Ok(()), Err)
+}
+
+/// The largest of the scene's design aspect and orientation that the usual window holds.
+fn window_size(ui: &Ui) -> Vec2 {
+    let display = ui.display_settings().unwrap_or_default();
+    let [width, height] = display.design_resolution;
+    let is_upright = Orientation::of(width, height) == display.shipped_orientation();
+    let shape = if is_upright { Vec2::new(width, height) } else { Vec2::new(height, width) };
+    (shape * (USUAL_SIZE / shape).min_element()).round()
 }
 
 fn window_error(cause: impl ToString) -> Error {
@@ -100,7 +109,11 @@ impl Player<'_> {
             scene.map_or(if self.options.source.gallery { "Gallery" } else { "Lantern Isle" }.into(), |name| name
                 .to_string_lossy())
         );
-        let size = self.options.size.clamp([1.0; 2].into(), [16_384.0; 2].into());
+        let size = self
+            .options
+            .size
+            .unwrap_or_else(|| window_size(&self.game.ui))
+            .clamp([1.0; 2].into(), [16_384.0; 2].into());
         let attributes = Window::default_attributes()
             .with_title(&title)
             .with_inner_size(winit::dpi::LogicalSize::new(size.x, size.y))
@@ -257,11 +270,14 @@ impl ApplicationHandler<Wake> for Player<'_> {
         if event != WindowEvent::RedrawRequested {
             self.wake_scripts();
         }
-        let (Some(shell), Game { ui, scripts, .. }) = (&mut self.shell, &mut self.game) else { return };
+        let (Some(shell), Game { ui, scripts, isle, .. }) = (&mut self.shell, &mut self.game) else { return };
         let mut shortcut = None;
         shell.reader.on_event(&shell.window, &event);
         shell.link.on_event_with(ui, &event, |ui, input| match Shortcut::of(&input) {
-            None => scripts.input(ui, input),
+            None => {
+                isle.borrow().obstruct(ui, &input);
+                scripts.input(ui, input)
+            }
             found => {
                 shortcut = found;
                 true

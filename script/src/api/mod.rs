@@ -5,6 +5,7 @@ mod input;
 mod texture;
 mod ui;
 mod widgets;
+mod world;
 
 use std::rc::Rc;
 
@@ -50,6 +51,7 @@ pub(crate) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object
     api.set("input", input::object(ctx, shared)?)?;
     api.set("texture", texture::object(ctx, shared)?)?;
     api.set("host", Object::new(ctx.clone())?)?;
+    world::install(&api, shared)?;
 
     getters!(api, shared, {
         "dt" => move || shared.time.get().step,

@@ -114,8 +114,9 @@ pub(super) fn set_field(
 fn set_fields(shared: &Shared, who: &Who, fields: &Object) -> Result<bool> {
     let given = fields.props::<String, Option<Json>>().collect::<Result<Vec<_>>>()?;
     let paths = given.iter().filter_map(|(path, value)| Some((path.as_str(), &value.as_ref()?.0)));
-    act(shared, who, |ui, target| ui.set_paths(target, paths)).map_err(|fault| throw(fields.ctx(), fault))?;
-    Ok(act(shared, who, |ui, target| ui.text(target).is_some()))
+    let found =
+        act(shared, who, |ui, target| ui.set_paths(target, paths)).map_err(|fault| throw(fields.ctx(), fault))?;
+    Ok(found || act(shared, who, |ui, target| ui.text(target).is_some()))
 }
 
 /// From `(name, fields, parent?)`, or from `(entity, parent?)` with an entity as a scene file has it.

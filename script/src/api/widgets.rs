@@ -96,7 +96,7 @@ pub(super) fn value(value: WidgetValue) -> Json {
     })
 }
 
-fn parsed<T: DeserializeOwned>(ctx: &Ctx, Json(value): Json) -> Result<T> {
+pub(super) fn parsed<T: DeserializeOwned>(ctx: &Ctx, Json(value): Json) -> Result<T> {
     serde_json::from_value(value).map_err(|fault| throw(ctx, fault))
 }
 

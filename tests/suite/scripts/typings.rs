@@ -14,6 +14,7 @@ fn typescript(field: &Value, definitions: &Value) -> String {
     if let Some(name) = field["$ref"].as_str().and_then(|path| path.rsplit('/').next()) {
         return match definitions[name]["enum"].as_array() {
             Some(words) => either(words.iter().map(Value::to_string).collect()),
+            None if name == "Rgba" => "Color".into(),
             None if name == "StateLook" => "Partial<StateLook>".into(),
             None => name.into(),
         };
@@ -95,12 +96,12 @@ fn the_reference_has_the_fields_of_the_extra_components() {
 #[test]
 fn the_typings_declare_exactly_what_the_api_has() {
     let mut game = Game::of(
-        "onStart(api) { for (const part of [api, api.ui, api.input, api.texture]) {
+        "onStart(api) { for (const part of [api, api.ui, api.input, api.texture, api.world, api.screen]) {
             const names = [part, Object.getPrototypeOf(part)].filter((it) => it != Object.prototype).flatMap(Object.getOwnPropertyNames);
             api.emit('', names.sort());
         } }",
     );
-    let declared = ["ScriptApi", "UiApi", "InputApi", "TextureApi"].map(|name| {
+    let declared = ["ScriptApi", "UiApi", "InputApi", "TextureApi", "WorldApi", "ScreenApi"].map(|name| {
         let body = hudlight_script::TYPINGS
             .split(&format!("interface {name} {{\n"))
             .nth(1)

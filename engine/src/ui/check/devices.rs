@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
+use crate::model::Has;
 use crate::problem::Problems;
 use crate::tree::{Slot, Traits};
 use crate::ui::preload::reveal;
@@ -56,7 +57,8 @@ impl Ui {
         if !is_drawn
             || bounds.w * bounds.h == 0.0
             || is_animated()
-            || self.tree.links[slot].is(Traits::CLIPPED | Traits::GENERATED)
+            || self.tree.links[slot].is(Traits::CLIPPED | Traits::GENERATED | Traits::ON_SURFACE)
+            || self.tree.links.outward(slot).any(|outer| self.tree.links[outer].has.contains(Has::FOLLOW))
         {
             return None;
         }

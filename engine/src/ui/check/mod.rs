@@ -3,6 +3,7 @@
 mod devices;
 mod extras;
 mod screens;
+mod space;
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -34,6 +35,7 @@ impl Ui {
         {
             self.check_glyphs(slot, &mut problems);
             self.check_extras(slot, &mut problems);
+            self.check_space(slot, &mut problems);
             let name = &self.tree.names[slot];
             if let Some(node) = &self.tree.nodes[slot] {
                 self.check_node(slot, node, &mut problems);
@@ -87,14 +89,17 @@ impl Ui {
             problems.warn(None, format!("the clip {:?} has no duration, so it stays at its start", clip.name));
         }
         let mut warn = |message| problems.warn(None, message);
+        self.header.display.iter().flat_map(space::unused_fields).for_each(&mut warn);
         misspelt(
             scene.other.keys(),
             &[
                 "version",
                 "renderSettings",
+                "display",
                 "imports",
                 "fonts",
                 "uiImages",
+                "uiShaders",
                 "uiClips",
                 "translations",
                 "templates",

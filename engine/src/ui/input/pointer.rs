@@ -112,7 +112,7 @@ impl Ui {
         self.interaction.contacts.iter_mut().find(|contact| contact.id == id)
     }
 
-    pub(super) fn takes_presses(&self, slot: Slot) -> bool {
+    pub(in crate::ui) fn takes_presses(&self, slot: Slot) -> bool {
         let has = self.tree.links[slot].has;
         self.tree.is_control(slot)
             || has.intersects(Has::SCROLLS)
@@ -144,7 +144,17 @@ impl Ui {
                 && modal.is_none_or(|modal| self.tree.links.is_within(slot, modal))
                 && !self.is_in_ghostly_popup(slot)
         };
-        self.layout.hit(&self.tree, position, is_wanted, radii)
+        let aim = self.layout.screens.surfaces.aim;
+        self.layout.hit(&self.tree, (aim, position), is_wanted, radii).or_else(|| {
+            let is_any_in_reach = aim.is_none() && modal.is_none() && !self.tree.extras.surface.is_empty();
+            let ray = self
+                .space
+                .camera
+                .filter(|_| is_any_in_reach && self.layout.view.rect().contains(position))?
+                .ray(position);
+            let (surface, hit) = self.surface_along(ray, self.space.obstacle)?;
+            self.layout.hit(&self.tree, (Some(surface), hit.position), is_wanted, radii)
+        })
     }
 
     /// Tooltips and what is being dragged let presses through.

@@ -36,6 +36,7 @@ fn make_inert(element: &mut Element) {
         box_style: all.box_style,
         sprite_style: all.sprite_style,
         text_style: all.text_style,
+        shader: all.shader,
         rich_text: all.rich_text,
         localized: all.localized,
         progress: all.progress,
@@ -73,7 +74,8 @@ impl Ui {
             return false;
         }
         let mut bounds = self.layout.bounds_in(&self.tree, source, None);
-        let grip = pointer.map_or(bounds.center(), |(_, position)| position * self.layout.view.dpr);
+        let grip = pointer
+            .map_or(bounds.center(), |(_, position)| self.layout.pointer_to_pixels(&self.tree, source, position));
         let size = self.layout.boxes[source].size;
         let corner = bounds.center() - size / 2.0 - grip;
         bounds = Rect::between(corner, corner + size);
@@ -117,14 +119,16 @@ impl Ui {
         if !self.layout.boxes[source].shown || self.tree.is_disabled(source) {
             return self.end_drag(false);
         }
-        let grip = pointer.map(|(_, position)| position * self.layout.view.dpr).unwrap_or_else(|| {
-            let focused = self.interaction.focus.current.unwrap_or(source);
-            self.hover_drag(Some(focused).filter(|slot| self.accepts(*slot)));
-            // A little aside, so that what is under it shows.
-            self.layout.bounds_in(&self.tree, focused, None).center() + bounds.size() * Vec2::new(0.2, -0.2)
-        });
+        let grip = pointer
+            .map(|(_, position)| self.layout.pointer_to_pixels(&self.tree, source, position))
+            .unwrap_or_else(|| {
+                let focused = self.interaction.focus.current.unwrap_or(source);
+                self.hover_drag(Some(focused).filter(|slot| self.accepts(*slot)));
+                // A little aside, so that what is under it shows.
+                self.layout.bounds_in(&self.tree, focused, None).center() + bounds.size() * Vec2::new(0.2, -0.2)
+            });
         let corner = (grip + bounds.min()).round();
-        if let Some(ghost) = ghost {
+        if let Some(ghost) = ghost.filter(|_| corner.is_finite()) {
             self.tree.set_drive(ghost, Some(Drive::Exactly(Rect { x: corner.x, y: corner.y, ..bounds })));
         }
     }

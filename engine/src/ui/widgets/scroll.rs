@@ -152,7 +152,7 @@ impl Ui {
             } else {
                 by
             };
-            self.scroll_by(view, by * self.layout.view.dpr / self.density(view) as f32)
+            self.scroll_by(view, by * self.layout.view_around(&self.tree, view).dpr / self.density(view) as f32)
         })
     }
 

@@ -49,10 +49,13 @@ impl Ui {
         let field = self.writable()?;
         let bar = self.layout.labels[editor.slot].as_ref()?.caret(self.shown_caret(editor));
         let to_view = self.layout.to_view(&self.tree, editor.slot, false);
-        let [a, b] =
-            [bar.min(), bar.max()].map(|end| to_view.transform_point2(end - editor.scroll) / self.layout.view.dpr);
+        let dpr = self.layout.view_around(&self.tree, editor.slot).dpr;
+        let [a, b] = [bar.min(), bar.max()].map(|end| to_view.transform_point2(end - editor.scroll) / dpr);
         Some(TextInput {
-            caret: Rect::between(a.min(b), a.max(b)),
+            caret: self
+                .layout
+                .seen_in_view(&self.tree, editor.slot, Rect::between(a.min(b), a.max(b)))
+                .unwrap_or_default(),
             is_password: field.password,
             is_multiline: field.is_multiline(),
         })
@@ -187,7 +190,7 @@ impl Ui {
     pub(in crate::ui) fn scroll_text(&mut self, slot: Slot, by: Vec2) -> bool {
         let Some(editor) = self.widgets.editor.as_mut().filter(|editor| editor.slot == slot) else { return false };
         let old = editor.scroll;
-        (editor.scroll, editor.follows_caret) = (old + by * self.layout.view.dpr, false);
+        (editor.scroll, editor.follows_caret) = (old + by * self.layout.view_around(&self.tree, slot).dpr, false);
         self.lay_out();
         self.widgets.editor.as_ref().is_some_and(|editor| editor.scroll != old)
     }

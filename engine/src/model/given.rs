@@ -1,0 +1,64 @@
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{Component, did_you_mean};
+
+/// A component as its file had it.
+///
+/// Other engines have a `Transform` or a `Camera` too, and their scenes must load and be saved back whole. So such a
+/// component takes the fields that it can read, and keeps all that it was given.
+#[derive(Clone, Debug, Default)]
+pub struct Given(Option<Arc<Value>>);
+
+/// It is how a component was spelt, and no part of its value.
+impl PartialEq for Given {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl From<Value> for Given {
+    fn from(value: Value) -> Self {
+        Self(Some(Arc::new(value)))
+    }
+}
+
+impl Given {
+    fn fields(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.0.iter().filter_map(|value| value.as_object()).flatten()
+    }
+
+    pub(crate) fn understood<C: Component>(&self) -> C {
+        let mut component = C::default();
+        self.fields().for_each(|(key, value)| _ = component.set_field(key, value));
+        component
+    }
+
+    /// What was given, with the fields that have changed since.
+    pub(crate) fn updated<C: Component>(&self, now: &C) -> Value {
+        let (old, mut saved) = (self.understood::<C>(), self.0.as_deref().cloned());
+        for (key, _) in C::CHANNELS.iter().filter(|(key, _)| now.field(key) != old.field(key)) {
+            let fields = saved.take().filter(Value::is_object);
+            saved.insert(fields.unwrap_or_default())[key] = now.field(key).unwrap_or_default();
+        }
+        saved.unwrap_or_else(|| Value::Object(Default::default()))
+    }
+
+    /// Why each field that is not used is not.
+    pub(crate) fn faults<C: Component>(&self) -> impl Iterator<Item = String> {
+        let mut scratch = C::default();
+        self.fields().filter_map(move |(key, value)| scratch.set_field(key, value).err())
+    }
+
+    /// Whether it has a field that is not even a misspelling of one of ours, and so was written for another engine.
+    pub(crate) fn is_foreign<C: Component>(&self) -> bool {
+        let ours = || C::CHANNELS.iter().map(|(key, _)| *key);
+        self.fields().any(|(key, _)| ours().all(|own| own != key) && did_you_mean(key, ours()).is_empty())
+    }
+
+    /// The faults of one that was meant to be ours.
+    pub(crate) fn mistakes<C: Component>(&self) -> impl Iterator<Item = String> {
+        self.faults::<C>().filter(|_| !self.is_foreign::<C>())
+    }
+}

@@ -1,0 +1,148 @@
+//! Users' WGSL: checked on its own, so that a fault has its line, and then joined to the UI's.
+
+use std::hash::BuildHasher;
+use std::sync::{Arc, LazyLock};
+
+use hudlight_draw_list::Shader;
+use hudlight_shaders::{CUSTOM_INTERFACE, CUSTOM_UI};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+
+use crate::model::did_you_mean;
+
+/// Far more than is written by hand. The compilers behind wgpu slow down badly on a vast function.
+const LONGEST_SOURCE: usize = 256 << 10;
+
+pub(crate) struct Compiled {
+    shader: Arc<Shader>,
+    /// Whether it reads the time, and so needs frames to keep coming.
+    is_timed: bool,
+}
+
+pub(crate) struct Fault {
+    pub message: String,
+    pub position: Option<[u32; 2]>,
+}
+
+#[derive(Default)]
+pub(crate) struct Shaders {
+    /// Each one's index in `list`, and whether it is timed. One that did not compile has neither.
+    by_id: FxHashMap<SmolStr, Option<(u32, bool)>>,
+    pub list: Vec<Arc<Shader>>,
+}
+
+impl Shaders {
+    /// Returns whether there is one to draw with.
+    pub fn insert(&mut self, id: SmolStr, compiled: Option<Compiled>) -> bool {
+        if let Some((gone, _)) = self.by_id.remove(&id).flatten() {
+            self.list.remove(gone as usize);
+            self.by_id.values_mut().flatten().for_each(|(index, _)| *index -= u32::from(*index > gone));
+        }
+        let entry = compiled.map(|Compiled { shader, is_timed }| {
+            self.list.push(shader);
+            (self.list.len() as u32 - 1, is_timed)
+        });
+        self.by_id.insert(id, entry);
+        entry.is_some()
+    }
+
+    pub fn get(&self, id: &str) -> Result<Option<(u32, bool)>, String> {
+        let hint = || did_you_mean(id, self.by_id.keys().map(SmolStr::as_str));
+        let found = self.by_id.get(id).copied().or(id.is_empty().then_some(None));
+        found.ok_or_else(|| format!("no shader has the id {id:?}{}", hint()))
+    }
+}
+
+pub(crate) fn compile(source: &str) -> Result<Compiled, Fault> {
+    let refuse = |message: &str| Err(Fault { message: message.into(), position: None });
+    let source = source.trim_start_matches('\u{feff}');
+    if source.len() > LONGEST_SOURCE {
+        return refuse("it is longer than 256 KiB");
+    }
+    let module = validate(source, CUSTOM_INTERFACE)?;
+    if !module.entry_points.is_empty()
+        || !module.overrides.is_empty()
+        || module.global_variables.iter().any(|(_, global)| global.space != naga::AddressSpace::Private)
+    {
+        return refuse("it may have no entry points, bindings or overrides; pass values in UIShader.params");
+    }
+    let paint = module.functions.iter().find(|(_, function)| function.name.as_deref() == Some("paint"));
+    let vec4 = naga::TypeInner::Vector { size: naga::VectorSize::Quad, scalar: naga::Scalar::F32 };
+    if !paint.is_some_and(|(_, paint)| {
+        paint.arguments.iter().map(|it| module.types[it.ty].name.as_deref()).eq([Some("Fragment")])
+            && paint.result.as_ref().is_some_and(|result| module.types[result.ty].inner == vec4)
+    }) {
+        return refuse("it needs a function `fn paint(in: Fragment) -> vec4f`");
+    }
+
+    // Its names must not meet ours, or hide a built-in function that we call.
+    static OURS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+        let called = pairs(CUSTOM_UI).filter(|[_, next]| *next == "(").map(|[name, _]| name);
+        called.chain(declared(CUSTOM_UI)).filter(|name| *name != "paint").collect()
+    });
+    let clashes: FxHashSet<_> = declared(source).filter(|name| OURS.contains(name)).collect();
+    let renamed: String =
+        words(source).flat_map(|word| [word, if clashes.contains(word) { "_of_user" } else { "" }]).collect();
+    validate(&renamed, CUSTOM_UI)?;
+
+    let wgsl = joined(&renamed, CUSTOM_UI);
+    let is_timed = pairs(source).any(|pair| pair == [".", "time"]);
+    Ok(Compiled { shader: Arc::new(Shader { hash: FxBuildHasher.hash_one(&wgsl), wgsl }), is_timed })
+}
+
+/// The user's comes first, so that its lines keep their numbers.
+fn joined(source: &str, ours: &str) -> String {
+    format!("{source}\n{ours}")
+}
+
+fn validate(source: &str, ours: &str) -> Result<naga::Module, Fault> {
+    let wgsl = joined(source, ours);
+    let fault = |message, spans: Vec<naga::Span>| {
+        // A fault that shows only in our part, such as a brace left open, is put at the end of theirs.
+        let start = spans.iter().filter_map(|span| Some(span.to_range()?.start)).find(|start| *start <= source.len());
+        let before = &source[..start.unwrap_or(source.trim_end().len())];
+        let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count());
+        Fault { message, position: Some([before.matches('\n').count() as u32 + 1, column as u32 + 1]) }
+    };
+    let module = naga::front::wgsl::parse_str(&wgsl)
+        .map_err(|error| fault(error.message().into(), error.labels().map(|(span, _)| span).collect()))?;
+    Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
+        let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |error| error.source());
+        // The last span is the narrowest.
+        let mut spans: Vec<_> = error.spans().map(|(span, _)| *span).collect();
+        spans.reverse();
+        fault(causes.last().map(ToString::to_string).unwrap_or_default(), spans)
+    })?;
+    Ok(module)
+}
+
+/// The names that are declared outside any function.
+fn declared(source: &str) -> impl Iterator<Item = &str> {
+    let (mut depth, mut is_variable) = (0, false);
+    pairs(source).filter_map(move |[word, next]| {
+        depth += i32::from(word == "{") - i32::from(word == "}");
+        // A variable's address space comes before its name.
+        let declares =
+            matches!(word, "fn" | "struct" | "const" | "override" | "alias" | "var") || (is_variable && word == ">");
+        is_variable = (is_variable && !declares) || [word, next] == ["var", "<"];
+        (depth == 0 && declares && next != "<").then_some(next)
+    })
+}
+
+/// Each word with the next, past spaces and line comments.
+fn pairs(source: &str) -> impl Iterator<Item = [&str; 2]> {
+    let code = source.lines().filter_map(|line| line.split("//").next());
+    let mut words = code.flat_map(words).filter(|word| !word.trim().is_empty()).peekable();
+    std::iter::from_fn(move || Some([words.next()?, *words.peek()?]))
+}
+
+/// Identifiers and numbers whole, and all else a character at a time.
+fn words(mut source: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = source.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(source.len());
+        let word;
+        (word, source) = source.split_at(end.max(source.chars().next()?.len_utf8()));
+        Some(word)
+    })
+}

@@ -1,0 +1,63 @@
+use std::sync::Arc;
+
+use etagere::{AllocId, AtlasAllocator, size2};
+use hudlight_draw_list::{Atlas, Atlases, Backdrop, Format, Pixels, Region, Source, Texture};
+
+/// Finds room for bitmaps: on an atlas page, or else in a texture of their own.
+#[derive(Default)]
+pub(super) struct Shelves {
+    mask_pages: Vec<AtlasAllocator>,
+    color_pages: Vec<AtlasAllocator>,
+    free_texture_keys: Vec<u16>,
+}
+
+impl Shelves {
+    pub fn add(&mut self, pixels: Arc<Pixels>, atlases: &mut Atlases) -> Option<(Region, Option<AllocId>)> {
+        let (pages, atlas, shared, lone) = match pixels.format {
+            Format::Mask => (&mut self.mask_pages, &mut atlases.masks, Source::MaskAtlas, Source::MaskTexture),
+            Format::Color => (&mut self.color_pages, &mut atlases.colors, Source::ColorAtlas, Source::ColorTexture),
+        };
+        let [width, height] = pixels.size;
+        for page in (0..Atlas::MAX_PAGES).take_while(|_| width.max(height) <= Atlas::PAGE_SIDE) {
+            if page == pages.len() {
+                pages.push(AtlasAllocator::new(size2(Atlas::PAGE_SIDE as i32, Atlas::PAGE_SIDE as i32)));
+            }
+            if let Some(room) = pages[page].allocate(size2(width as i32, height as i32)) {
+                let [left, top] = room.rectangle.min.to_array().map(|edge| edge as u16);
+                atlas.write(page as u16, [left, top], &pixels);
+                let texels = [left, top, left + width as u16, top + height as u16];
+                return Some((Region { source: shared, page: page as u16, texels }, Some(room.id)));
+            }
+        }
+        Some((self.add_texture(Texture::Pixels(pixels), lone, [width, height], atlases)?, None))
+    }
+
+    pub fn add_texture(
+        &mut self,
+        texture: Texture,
+        source: Source,
+        size: [u32; 2],
+        atlases: &mut Atlases,
+    ) -> Option<Region> {
+        let page = self.free_texture_keys.pop().or_else(|| atlases.textures.len().try_into().ok());
+        let page = page.filter(|page| *page != Backdrop::REGION.page)?;
+        atlases.textures.insert(page, texture);
+        Some(Region { source, page, texels: [0, 0, size[0] as u16, size[1] as u16] })
+    }
+
+    pub fn remove(&mut self, region: Region, allocation: Option<AllocId>, atlases: &mut Atlases) {
+        let Some(allocation) = allocation else {
+            atlases.textures.remove(&region.page);
+            return self.free_texture_keys.push(region.page);
+        };
+        let (pages, atlas) = match region.source {
+            Source::MaskAtlas => (&mut self.mask_pages, &mut atlases.masks),
+            _ => (&mut self.color_pages, &mut atlases.colors),
+        };
+        pages[usize::from(region.page)].deallocate(allocation);
+        while pages.pop_if(|page| page.is_empty()).is_some() {
+            let kept = pages.len() * Atlas::PAGE_SIDE as usize * atlas.row_bytes();
+            atlas.bytes.resize(kept.min(atlas.bytes.len()), 0);
+        }
+    }
+}

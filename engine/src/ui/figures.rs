@@ -1,0 +1,188 @@
+//! The sprites and shapes of the 2D route, for a scene pass to draw.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, UVec2, Vec2, Vec4, Vec4Swizzles};
+use hudlight_draw_list::Pixels;
+use kurbo::{ParamCurveNearest, Shape};
+use legion::Entity;
+
+use super::Ui;
+use crate::images::{Content, Picture};
+use crate::model::Has;
+use crate::tree::Slot;
+use crate::{Ray, Shape2D, Sprite};
+
+/// An entity with something to draw in the world. Its shape goes under its sprite.
+#[derive(Clone, Copy, Debug)]
+pub struct Figure<'a> {
+    /// Which.
+    pub entity: Entity,
+    /// From its space to the world.
+    pub matrix: Affine3A,
+    /// If it has one that is visible.
+    pub shape: Option<&'a Shape2D>,
+    /// If it has one that is visible, and whose image is there.
+    pub sprite: Option<(&'a Sprite, SpriteImage<'a>)>,
+}
+
+/// The decoded image of a [`Sprite`].
+#[derive(Clone, Copy)]
+pub struct SpriteImage<'a>(&'a Picture);
+
+impl std::fmt::Debug for SpriteImage<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("SpriteImage").field("size", &self.0.size).finish_non_exhaustive()
+    }
+}
+
+impl SpriteImage<'_> {
+    /// No other picture has it.
+    pub fn id(&self) -> u64 {
+        self.0.id
+    }
+
+    /// In source pixels.
+    pub fn size(&self) -> Vec2 {
+        self.0.size
+    }
+
+    /// Whether it is an SVG, and so is drawn at the scale that is asked for.
+    pub fn is_vector(&self) -> bool {
+        self.0.is_vector()
+    }
+
+    /// Its first frame. An SVG gets `scale` texels to each source pixel.
+    pub fn pixels(&self, scale: f32) -> Option<Arc<Pixels>> {
+        let whole = (Vec2::ZERO, self.size()).into();
+        self.0.bitmap(
+            0,
+            whole,
+            if self.is_vector() { self.0.bitmap_size(whole, self.size() * scale) } else { UVec2::MAX },
+        )
+    }
+
+    /// The part of it that `sprite` shows, as left, top, right and bottom in source pixels.
+    pub fn part(&self, sprite: &Sprite) -> Vec4 {
+        let whole = Vec4::from((Vec2::ZERO, self.size()));
+        sprite.region.map_or(whole, |[x, y, w, h]| Vec4::new(x, y, x + w, y + h).min(whole.zwzw()))
+    }
+
+    /// The left, top, right and bottom of `sprite` in its own space, where the top is the greater.
+    pub fn edges(&self, sprite: &Sprite) -> Vec4 {
+        let part = self.part(sprite);
+        let size = sprite.size.map_or(part.zw() - part.xy(), Vec2::from);
+        let min = -Vec2::from(sprite.pivot) * size;
+        Vec4::new(min.x, min.y + size.y, min.x + size.x, min.y)
+    }
+
+    fn covers(&self, sprite: &Sprite, point: Vec2) -> bool {
+        let (edges, part) = (self.edges(sprite), self.part(sprite));
+        let share = (point - edges.xy()) / (edges.zw() - edges.xy());
+        let is_inside = share.cmpge(Vec2::ZERO).all() && share.cmplt(Vec2::ONE).all();
+        let texel = || {
+            let corner = (part.xy() + share * (part.zw() - part.xy())).floor().min(self.size() - 1.0).max(Vec2::ZERO);
+            self.0.bitmap(0, (corner, corner + 1.0).into(), UVec2::ONE)
+        };
+        is_inside && texel().is_some_and(|texel| texel.data.get(3) >= Some(&128))
+    }
+}
+
+/// The greatest opacity of what `shape` draws at `point`.
+fn opacity_at(shape: &Shape2D, point: Vec2) -> f32 {
+    let (Ok(outline), point) = (shape.outline(), kurbo::Point::new(point.x.into(), point.y.into())) else { return 0.0 };
+    let reach = f64::from(shape.stroke_width) / 2.0;
+    let is_stroked = outline.segments().any(|segment| segment.nearest(point, 1e-3).distance_sq < reach * reach);
+    // A fill closes every loop.
+    let mut closed = kurbo::BezPath::new();
+    for element in outline.iter().chain([kurbo::PathEl::MoveTo(point)]) {
+        if matches!(element, kurbo::PathEl::MoveTo(_)) && !closed.elements().is_empty() {
+            closed.close_path();
+        }
+        closed.push(element);
+    }
+    let winding = closed.winding(point);
+    let is_filled = if shape.even_odd { winding % 2 != 0 } else { winding != 0 };
+    (shape.fill_opacity * f32::from(is_filled)).max(shape.stroke_opacity * f32::from(is_stroked))
+}
+
+impl Ui {
+    /// Whether any entity has a [`Sprite`] or a [`Shape2D`].
+    pub fn has_figures(&self) -> bool {
+        !self.tree.extras.sprite.is_empty() || !self.tree.extras.shape.is_empty()
+    }
+
+    /// Rises with any change to the [figures](Self::figures).
+    pub fn figure_revision(&mut self) -> u64 {
+        self.layout.resolve_screens(&mut self.tree);
+        self.space.update(&mut self.tree);
+        self.tree.figure_revision
+    }
+
+    /// What there is to draw in the world, in scene order. Those on a hidden screen are left out.
+    ///
+    /// It waits for their images to be decoded, and [reports](Self::take_problems) those that cannot be.
+    pub fn figures(&mut self) -> impl Iterator<Item = Figure<'_>> {
+        self.figure_revision();
+        for (slot, sprite) in &self.tree.extras.sprite {
+            if let Err(fault) = self.sprite_image(sprite) {
+                self.problems.error(Some(&self.tree.names[*slot]), fault);
+            }
+        }
+        self.each_figure()
+    }
+
+    /// The nearest entity whose sprite or shape is drawn at `position` in the view, in CSS px.
+    pub fn pick(&mut self, position: impl Into<Vec2>) -> Option<Entity> {
+        let ray = self.camera_view().ray(position);
+        self.figure_along(ray, f32::MIN_POSITIVE).map(|(entity, _)| entity)
+    }
+
+    pub(super) fn sprite_image(&self, sprite: &Sprite) -> Result<Option<SpriteImage<'_>>, String> {
+        if sprite.image.is_empty() {
+            return Ok(None);
+        }
+        let image = self.images.get(&sprite.image).ok_or_else(|| self.images.unknown(&sprite.image))?;
+        match image.decode(&self.shaper.fonts.book).as_ref()? {
+            Picture { content: Content::Host(_), .. } => {
+                Err(format!("a Sprite cannot show {:?}, which is the host's own texture", sprite.image))
+            }
+            picture => Ok(Some(SpriteImage(picture))),
+        }
+    }
+
+    fn each_figure(&self) -> impl Iterator<Item = Figure<'_>> {
+        let Self { tree, layout, space, .. } = self;
+        let slots = tree.links.subtree(Slot::ROOT).take(if self.has_figures() { usize::MAX } else { 0 });
+        let is_drawn = |slot: &Slot| {
+            let links = &tree.links[*slot];
+            links.has.intersects(Has::FIGURE) && (links.screen.is_none() || layout.screens.state(links.screen).showing)
+        };
+        slots.filter(is_drawn).filter_map(move |slot| {
+            let sprite = tree.get::<Sprite>(slot).filter(|sprite| sprite.visible);
+            Some(Figure {
+                entity: tree.entities[slot]?,
+                matrix: space.matrix(tree, slot),
+                shape: tree.get::<Shape2D>(slot).filter(|shape| shape.visible),
+                sprite: sprite.and_then(|sprite| Some((sprite, self.sprite_image(sprite).ok()??))),
+            })
+        })
+    }
+
+    /// The nearest that has at least this opacity where `ray` meets it, and how far along that is.
+    pub(super) fn figure_along(&self, ray: Ray, opacity: f32) -> Option<(Entity, f32)> {
+        let hits = self.each_figure().filter_map(|figure| {
+            let (distance, point) = ray.meet(&figure.matrix)?;
+            let is_hit =
+                figure.sprite.is_some_and(|(sprite, image)| sprite.opacity >= opacity && image.covers(sprite, point))
+                    || figure.shape.is_some_and(|shape| may_reach(shape, point) && opacity_at(shape, point) >= opacity);
+            is_hit.then_some((figure.entity, distance))
+        });
+        // Of those in one plane, the last is drawn on top.
+        hits.reduce(|top, next| if next.1 <= top.1 * (1.0 + 1e-6) { next } else { top })
+    }
+}
+
+fn may_reach(shape: &Shape2D, point: Vec2) -> bool {
+    !shape.path.is_empty() || (point.abs() * 2.0).cmple(Vec2::from(shape.size) + shape.stroke_width).all()
+}

@@ -1,0 +1,170 @@
+//! The 2D route: a scene's sprites and shapes as one mesh in the world, from the farthest to the nearest.
+
+mod images;
+mod shapes;
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Vec2, Vec3, Vec4, Vec4Swizzles};
+use hudlight_engine::{CameraView, Color, Severity, Sprite, SpriteImage, Ui};
+use hudlight_render::Gpu;
+use images::{ImageKey, Images};
+use shapes::Shapes;
+use wgpu::TextureView;
+
+/// As in `figures.wgsl`.
+pub const TEXTURES_PER_DRAW: usize = 8;
+const NEAREST: u32 = 16;
+
+/// See `figures.wgsl`.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    position: [f32; 3],
+    uv: [f32; 2],
+    bounds: [u16; 4],
+    color: [u8; 4],
+    sampling: u32,
+}
+
+impl Vertex {
+    pub fn plain(position: Vec3, color: Color, opacity: f32) -> Self {
+        let color =
+            (Vec4::new(color.r, color.g, color.b, opacity) * 255.0 + 0.5).to_array().map(|channel| channel as u8);
+        Self { position: position.into(), color, ..Self::default() }
+    }
+}
+
+pub struct Draw {
+    pub indices: Range<u32>,
+    textures: Vec<(ImageKey, TextureView)>,
+}
+
+pub struct Figures {
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+    pub draws: Vec<Draw>,
+    shapes: Shapes,
+    images: Images,
+    /// The figures' revision, and as much of the camera as their order and their detail depend on.
+    made_for: Option<(u64, Vec4, f32)>,
+}
+
+impl Figures {
+    pub fn new(gpu: &Gpu) -> Self {
+        let (vertices, indices, draws, shapes) = Default::default();
+        Self { vertices, indices, draws, shapes, images: Images::new(gpu), made_for: None }
+    }
+
+    pub fn textures<'a>(&'a self, draw: &'a Draw) -> [&'a TextureView; TEXTURES_PER_DRAW] {
+        std::array::from_fn(|slot| draw.textures.get(slot).map_or(&self.images.blank, |(_, view)| view))
+    }
+
+    /// Returns whether the mesh has changed. It does not for an orthographic camera that only moves.
+    pub fn update(&mut self, ui: &mut Ui, camera: &CameraView) -> bool {
+        let (forward, divisor) = (camera.depth().xyz(), camera.view_projection.row(3));
+        let zoom =
+            camera.view_projection.row(0).xyz().reject_from(forward).length() * camera.size.x / 2.0 * ui.view().dpr;
+        let made_for = Some((ui.figure_revision(), forward.extend(divisor.w), stepped(zoom)));
+        if std::mem::replace(&mut self.made_for, made_for) == made_for {
+            return false;
+        }
+        self.vertices.clear();
+        self.indices.clear();
+        self.draws = vec![Draw { indices: 0..0, textures: Vec::new() }];
+
+        let mut figures: Vec<_> = ui.figures().map(|it| (forward.dot(it.matrix.translation.into()), it)).collect();
+        figures.sort_by(|(a, _), (b, _)| b.partial_cmp(a).unwrap_or(b.total_cmp(a)));
+        let mut faults = Vec::new();
+        for (_, figure) in figures.iter().filter(|(_, figure)| figure.matrix.is_finite()) {
+            let axes = figure.matrix.matrix3;
+            let distance = divisor.dot(figure.matrix.translation.extend(1.0)).abs();
+            let density = || stepped(zoom) * axes.x_axis.length().max(axes.y_axis.length()) / distance;
+            if let Some(shape) = figure.shape {
+                match &*self.shapes.mesh(shape, stepped(density())) {
+                    Ok([fill, stroke]) => {
+                        self.add(&figure.matrix, fill, shape.fill, shape.fill_opacity);
+                        self.add(&figure.matrix, stroke, shape.stroke, shape.stroke_opacity);
+                    }
+                    Err(fault) => faults.push((figure.entity, fault.clone())),
+                }
+            }
+            if let Some((sprite, image)) = figure.sprite {
+                self.add_sprite(&figure.matrix, sprite, image, density);
+            }
+        }
+        self.end_draw();
+        self.shapes.sweep();
+        self.images.sweep();
+        for (entity, fault) in faults {
+            ui.report(ui.problem(Severity::Error, Some(entity), fault));
+        }
+        true
+    }
+
+    fn add(&mut self, matrix: &Affine3A, triangles: &shapes::Triangles, color: Color, opacity: f32) {
+        if opacity > 0.0 {
+            let (first, vertex) = (self.vertices.len() as u32, Vertex::plain(Vec3::ZERO, color, opacity));
+            self.indices.extend(triangles.indices.iter().map(|index| first + index));
+            self.vertices
+                .extend(triangles.vertices.iter().map(|point| Vertex { position: place(matrix, *point), ..vertex }));
+        }
+    }
+
+    fn add_sprite(&mut self, matrix: &Affine3A, sprite: &Sprite, image: SpriteImage, density: impl Fn() -> f32) {
+        let (edges, part) = (image.edges(sprite), image.part(sprite));
+        let stretch = || ((edges.zw() - edges.xy()).abs() / (part.zw() - part.xy())).max_element();
+        let scale = if image.is_vector() { stepped(density() * stretch()) } else { 1.0 };
+        let slot = self.slot((image.id(), scale.to_bits()), image);
+
+        let part = part / Vec4::from((image.size(), image.size()));
+        let vertex = Vertex {
+            bounds: (part * 65_535.0 + 0.5).to_array().map(|edge| edge as u16),
+            sampling: slot as u32 + 1 + NEAREST * u32::from(sprite.nearest),
+            ..Vertex::plain(Vec3::ZERO, sprite.tint, sprite.opacity)
+        };
+        let first = self.vertices.len() as u32;
+        self.indices.extend([0, 1, 2, 2, 1, 3].map(|index| first + index));
+        let corners = |edges: Vec4| [edges.xy(), edges.zy(), edges.xw(), edges.zw()];
+        let corners = corners(edges).into_iter().zip(corners(part));
+        self.vertices.extend(corners.map(|(point, uv)| Vertex {
+            position: place(matrix, point),
+            uv: uv.into(),
+            ..vertex
+        }));
+    }
+
+    /// Where an image is among the textures of the last draw. If that has no room, it starts another.
+    fn slot(&mut self, key: ImageKey, image: SpriteImage) -> usize {
+        let textures = self.draws.last().map_or(&[][..], |draw| &draw.textures);
+        if let Some(slot) = textures.iter().position(|(known, _)| *known == key) {
+            return slot;
+        }
+        let slot = textures.len() % TEXTURES_PER_DRAW;
+        if textures.len() == TEXTURES_PER_DRAW {
+            self.end_draw();
+            self.draws.push(Draw { indices: self.indices.len() as u32..0, textures: Vec::new() });
+        }
+        let view = self.images.hold(key, image);
+        self.draws.last_mut().into_iter().for_each(|draw| draw.textures.push((key, view.clone())));
+        slot
+    }
+
+    fn end_draw(&mut self) {
+        self.draws.last_mut().into_iter().for_each(|draw| draw.indices.end = self.indices.len() as u32);
+    }
+}
+
+fn place(matrix: &Affine3A, point: Vec2) -> [f32; 3] {
+    (matrix.matrix3.x_axis * point.x + matrix.matrix3.y_axis * point.y + matrix.translation).into()
+}
+
+/// The next power of two, so that zooming makes new triangles and textures only now and then.
+fn stepped(density: f32) -> f32 {
+    const MANTISSA: u32 = (1 << 23) - 1;
+    // Float error must not tip a whole number over.
+    f32::from_bits(
+        (if density.is_nan() { 1.0 } else { (density * 0.999).clamp(1e-6, 1e6) }.to_bits() + MANTISSA) & !MANTISSA,
+    )
+}

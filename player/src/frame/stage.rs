@@ -1,0 +1,220 @@
+//! The scene pass for a scene that has a world of its own: sprites, shapes, and screens that stand among them.
+//!
+//! Nothing in it is lit, so it skips tone mapping and keeps its colours. Multisampling smooths its edges.
+
+use glam::{Affine3A, Mat4, Vec2, Vec3};
+use hudlight_engine::{Color, Projection, Rgba, Ui};
+use hudlight_render::{Gpu, Renderer, ScenePass};
+use wgpu::{
+    BindGroup, BindingResource, Buffer, BufferUsages, CompareFunction, RenderPipeline, TextureFormat, TextureView,
+};
+
+use super::plumbing::{DEPTH, attachment, begin_pass, bind, buffer, depth_test, rewrite};
+use crate::figures::{Figures, TEXTURES_PER_DRAW, Vertex};
+
+const SAMPLES: u32 = 4;
+
+/// Triangles, with a matrix of their own.
+struct Mesh {
+    vertices: Buffer,
+    indices: Buffer,
+    matrix: Buffer,
+    group: BindGroup,
+}
+
+impl Mesh {
+    fn bind(&self, pass: &mut wgpu::RenderPass) {
+        pass.set_bind_group(0, &self.group, &[]);
+        pass.set_vertex_buffer(0, self.vertices.slice(..));
+        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
+    }
+}
+
+pub struct Stage {
+    gpu: Gpu,
+    format: TextureFormat,
+    /// For all of the figures, and for as much of them as is in front of a screen.
+    pipelines: [RenderPipeline; 2],
+    images_layout: wgpu::BindGroupLayout,
+    figures: Figures,
+    mesh: Mesh,
+    /// One for each of the figures' draws.
+    images: Vec<BindGroup>,
+    /// What lies outside the design box.
+    margins: Mesh,
+    /// Colour and depth.
+    targets: Option<[TextureView; 2]>,
+}
+
+impl Stage {
+    pub fn new(gpu: &Gpu, format: TextureFormat) -> Self {
+        let device = &gpu.device;
+        let (layouts, pipelines) = pipelines(device, format);
+        let linear = wgpu::FilterMode::Linear;
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: linear,
+            min_filter: linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..Default::default()
+        });
+        let [mesh, margins] = [(); 2].map(|()| {
+            let [vertices, indices, matrix] = [BufferUsages::VERTEX, BufferUsages::INDEX, BufferUsages::UNIFORM]
+                .map(|usage| buffer(device, &[0.0_f32; 16], usage));
+            let group = bind(device, &layouts[0], [matrix.as_entire_binding(), BindingResource::Sampler(&sampler)]);
+            Mesh { vertices, indices, matrix, group }
+        });
+        let [_, images_layout] = layouts;
+        Self {
+            gpu: gpu.clone(),
+            format,
+            pipelines,
+            images_layout,
+            figures: Figures::new(gpu),
+            mesh,
+            images: Vec::new(),
+            margins,
+            targets: None,
+        }
+    }
+
+    /// Fills `target` with the world over `background`. `screens` has been prepared, and has some in the world if it is given.
+    pub fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &TextureView,
+        ui: &mut Ui,
+        background: wgpu::Color,
+        screens: Option<&Renderer>,
+    ) {
+        let camera = ui.camera_view();
+        if self.figures.update(ui, &camera) {
+            self.upload_figures(ui);
+        }
+        rewrite(&self.gpu, &mut self.mesh.matrix, &camera.view_projection.to_cols_array());
+        let has_margins = self.update_margins(ui, camera.view_projection).is_some();
+        let size = target.texture().size();
+        self.targets.take_if(|[color, _]| color.texture().size() != size);
+        let [color, depth] = &*self.targets.get_or_insert_with(|| {
+            [self.format, DEPTH].map(|format| attachment(&self.gpu.device, size, format, SAMPLES))
+        });
+
+        // Depth starts at its nearest, so that only what is in front of a screen passes a test.
+        let mut pass = begin_pass(encoder, color, wgpu::LoadOp::Clear(background), Some((depth, 0.0)), Some(target));
+        pass.set_pipeline(&self.pipelines[0]);
+        if has_margins {
+            self.margins.bind(&mut pass);
+            pass.set_bind_group(1, self.images.first(), &[]);
+            pass.draw_indexed(0..24, 0, 0..1);
+        }
+        self.draw_figures(&mut pass);
+        // Figures are sorted and write no depth, so those in one plane never fight. A screen can still cut through them.
+        if let Some(screens) = screens {
+            let depth = Some(depth_test(CompareFunction::Always, true));
+            screens.paint_surfaces(&mut pass, &ScenePass { format: self.format, depth, samples: SAMPLES });
+            pass.set_pipeline(&self.pipelines[1]);
+            self.draw_figures(&mut pass);
+        }
+    }
+
+    fn upload_figures(&mut self, ui: &mut Ui) {
+        let Self { gpu, figures, mesh, .. } = self;
+        let bytes = size_of_val(&figures.vertices[..]).max(size_of_val(&figures.indices[..]));
+        if bytes as u64 > gpu.device.limits().max_buffer_size / 2 {
+            let message = format!(
+                "the sprites and shapes come to {} vertices, which is too many to draw",
+                figures.vertices.len()
+            );
+            ui.report(ui.problem(hudlight_engine::Severity::Error, None, message));
+            figures.draws.iter_mut().for_each(|draw| draw.indices = 0..0);
+        } else {
+            rewrite(gpu, &mut mesh.vertices, &figures.vertices);
+            rewrite(gpu, &mut mesh.indices, &figures.indices);
+        }
+        let textures = figures.draws.iter().map(|draw| figures.textures(draw).map(BindingResource::TextureView));
+        self.images = textures.map(|textures| bind(&gpu.device, &self.images_layout, textures)).collect();
+    }
+
+    fn draw_figures(&self, pass: &mut wgpu::RenderPass) {
+        self.mesh.bind(pass);
+        for (draw, images) in self.figures.draws.iter().zip(&self.images) {
+            pass.set_bind_group(1, images, &[]);
+            pass.draw_indexed(draw.indices.clone(), 0, 0..1);
+        }
+    }
+
+    /// `None` if the scene has no colour for them.
+    fn update_margins(&mut self, ui: &mut Ui, view_projection: Mat4) -> Option<()> {
+        let Rgba { color, alpha } =
+            ui.canvas().map(|canvas| canvas.background_color).filter(|it| it.color != Color::BLACK)?;
+        let camera = ui.camera().map(|(entity, camera)| (entity, camera.projection));
+        let design = ui.framing().fit.filter(|_| camera.is_none_or(|(_, it)| it == Projection::Orthographic))?.size;
+        let (_, rotation, eye) =
+            camera.and_then(|(entity, _)| ui.world_matrix(entity)).unwrap_or_default().to_scale_rotation_translation();
+        let design_box = Affine3A::from_scale_rotation_translation(design.extend(2.0) / 2.0, rotation, eye);
+
+        let corners = [Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::NEG_ONE, Vec2::new(1.0, -1.0)];
+        let ring = corners
+            .map(|corner| [1.0, 100.0].map(|reach| Vertex::plain(Vec3::from((corner * reach, 0.0)), color, alpha)));
+        let indices = [0_u32, 2, 4, 6].map(|first| [0, 1, 2, 2, 1, 3].map(|index| (first + index) % 8));
+        rewrite(&self.gpu, &mut self.margins.vertices, &ring);
+        rewrite(&self.gpu, &mut self.margins.indices, &indices);
+        rewrite(&self.gpu, &mut self.margins.matrix, &(view_projection * Mat4::from(design_box)).to_cols_array());
+        Some(())
+    }
+}
+
+fn pipelines(device: &wgpu::Device, format: TextureFormat) -> ([wgpu::BindGroupLayout; 2], [RenderPipeline; 2]) {
+    let uniform = wgpu::BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Uniform,
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    };
+    let image = wgpu::BindingType::Texture {
+        sample_type: Default::default(),
+        view_dimension: Default::default(),
+        multisampled: false,
+    };
+    let layouts =
+        [&[uniform, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)][..], &[image; TEXTURES_PER_DRAW]]
+            .map(|types| {
+                let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
+                    binding,
+                    visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+                    ty,
+                    count: None,
+                };
+                let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+                device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+            });
+    let layout =
+        wgpu::PipelineLayoutDescriptor { bind_group_layouts: &layouts.each_ref().map(Some), ..Default::default() };
+    let (layout, module) =
+        (device.create_pipeline_layout(&layout), &super::plumbing::module(device, hudlight_shaders::FIGURES));
+    let constants = &[("target_is_srgb", u8::from(format.is_srgb()).into())];
+    let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+    let buffers = &[Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Vertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Unorm16x4, 3 => Unorm8x4, 4 => Uint32],
+    })];
+    let targets = &[Some(wgpu::ColorTargetState {
+        blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        ..format.into()
+    })];
+    // The bias leaves a figure in a screen's own plane behind it.
+    let bias = wgpu::DepthBiasState { constant: 8, slope_scale: 0.25, clamp: 0.0 };
+    let pipelines = [CompareFunction::Always, CompareFunction::Less].map(|compare| {
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("figures"),
+            layout: Some(&layout),
+            vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options(), buffers },
+            primitive: Default::default(),
+            depth_stencil: Some(wgpu::DepthStencilState { bias, ..depth_test(compare, false) }),
+            multisample: wgpu::MultisampleState { count: SAMPLES, ..Default::default() },
+            fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: options(), targets }),
+            multiview_mask: None,
+            cache: None,
+        })
+    });
+    (layouts, pipelines)
+}

@@ -1,0 +1,69 @@
+// The player's sprites and shapes. They are not lit, and keep the colours that they were given.
+
+// Whether the target encodes what is written to it.
+override target_is_srgb: bool = false;
+
+const NEAREST = 16u;
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) uv: vec2f,
+    // The part of its texture that it may sample.
+    @location(2) bounds: vec4f,
+    @location(3) color: vec4f,
+    // Which texture, from 1, or 0 for none; and `NEAREST`.
+    @location(4) sampling: u32,
+}
+
+struct Varyings {
+    @builtin(position) position: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) @interpolate(flat, either) bounds: vec4f,
+    @location(2) @interpolate(flat, either) color: vec4f,
+    @location(3) @interpolate(flat, either) sampling: u32,
+}
+
+@group(0) @binding(0) var<uniform> view_projection: mat4x4f;
+@group(0) @binding(1) var trilinear: sampler;
+// Phones have no binding arrays.
+@group(1) @binding(0) var image_1: texture_2d<f32>;
+@group(1) @binding(1) var image_2: texture_2d<f32>;
+@group(1) @binding(2) var image_3: texture_2d<f32>;
+@group(1) @binding(3) var image_4: texture_2d<f32>;
+@group(1) @binding(4) var image_5: texture_2d<f32>;
+@group(1) @binding(5) var image_6: texture_2d<f32>;
+@group(1) @binding(6) var image_7: texture_2d<f32>;
+@group(1) @binding(7) var image_8: texture_2d<f32>;
+
+@vertex
+fn vertex(in: Vertex) -> Varyings {
+    let color = vec4(in.color.rgb, 1.0) * in.color.a;
+    return Varyings(view_projection * vec4(in.position, 1.0), in.uv, in.bounds, color, in.sampling);
+}
+
+fn fetch(image: texture_2d<f32>, in: Varyings, steps: mat2x2f) -> vec4f {
+    let size = vec2f(textureDimensions(image));
+    let is_nearest = in.sampling >= NEAREST;
+    let level = select(log2(max(min(length(steps[0] * size), length(steps[1] * size)), 1.0)), 0.0, is_nearest);
+    let margin = min(0.5 * exp2(ceil(level)) / size, (in.bounds.zw - in.bounds.xy) / 2.0);
+    let uv = clamp(in.uv, in.bounds.xy + margin, in.bounds.zw - margin);
+    return textureSampleLevel(image, trilinear, select(uv, (floor(uv * size) + 0.5) / size, is_nearest), level);
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    let steps = mat2x2f(dpdx(in.uv), dpdy(in.uv));
+    var color = in.color;
+    switch in.sampling % NEAREST {
+        case 1u: { color *= fetch(image_1, in, steps); }
+        case 2u: { color *= fetch(image_2, in, steps); }
+        case 3u: { color *= fetch(image_3, in, steps); }
+        case 4u: { color *= fetch(image_4, in, steps); }
+        case 5u: { color *= fetch(image_5, in, steps); }
+        case 6u: { color *= fetch(image_6, in, steps); }
+        case 7u: { color *= fetch(image_7, in, steps); }
+        case 8u: { color *= fetch(image_8, in, steps); }
+        default: {}
+    }
+    return vec4(select(color.rgb, linear_from_srgb(color.rgb / max(color.a, 1e-6)) * color.a, target_is_srgb), color.a);
+}

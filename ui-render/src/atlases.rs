@@ -1,0 +1,83 @@
+//! The GPU's copy of the bitmaps that one or several lists sample.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use hudlight_draw_list::{Atlas, Atlases, Format, Pixels, Revision, SharedAtlases, Texture};
+use wgpu::{BindGroup, BindGroupLayout, Device};
+
+use crate::lone::upload_lone;
+use crate::mirror::{SAMPLED, Uploader, WRITE_COST};
+use crate::pipeline::{texture, texture_format};
+
+pub(crate) struct AtlasMirror {
+    pub of: SharedAtlases,
+    pub masks: AtlasTexture,
+    pub colors: AtlasTexture,
+    /// Those too large for an atlas.
+    pub lone: BTreeMap<u16, (Arc<Pixels>, BindGroup)>,
+}
+
+impl AtlasMirror {
+    pub fn new(device: &Device, of: &SharedAtlases) -> Self {
+        let [masks, colors] = [Format::Mask, Format::Color].map(|format| AtlasTexture::new(device, format, 0));
+        Self { of: of.clone(), masks, colors, lone: BTreeMap::new() }
+    }
+
+    pub fn update(
+        &mut self,
+        Atlases { masks, colors, textures }: &Atlases,
+        layout: &BindGroupLayout,
+        uploader: &mut Uploader,
+    ) {
+        self.masks.update(masks, uploader);
+        self.colors.update(colors, uploader);
+        self.lone.retain(
+            |key, (held, _)| matches!(textures.get(key), Some(Texture::Pixels(pixels)) if Arc::ptr_eq(pixels, held)),
+        );
+        for (key, texture) in textures {
+            if let Texture::Pixels(pixels) = texture {
+                self.lone.entry(*key).or_insert_with(|| (Arc::clone(pixels), upload_lone(pixels, layout, uploader)));
+            }
+        }
+    }
+}
+
+pub(crate) struct AtlasTexture {
+    pub view: wgpu::TextureView,
+    seen: Revision,
+}
+
+impl AtlasTexture {
+    /// Room for `rows`. A first page is only as tall as it needs to be.
+    fn new(device: &Device, format: Format, rows: u32) -> Self {
+        let rows = rows.max(16).next_power_of_two();
+        // OpenGL takes one layer for a plain texture, and a multiple of six for a cube.
+        let size = [Atlas::PAGE_SIDE, rows.min(Atlas::PAGE_SIDE), (rows / Atlas::PAGE_SIDE).max(2)];
+        let texture = texture(device, "hudlight atlas", size, texture_format(format), SAMPLED);
+        let layers =
+            wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::D2Array), ..Default::default() };
+        Self { view: texture.create_view(&layers), seen: Revision::default() }
+    }
+
+    fn update(&mut self, atlas: &Atlas, uploader: &mut Uploader) {
+        let (row_bytes, size) = (atlas.row_bytes(), self.view.texture().size());
+        let rows = (atlas.bytes.len() / row_bytes) as u32;
+        let capacity =
+            if size.height < Atlas::PAGE_SIDE { size.height } else { size.height * size.depth_or_array_layers };
+        if rows > capacity || (capacity > 4 * Atlas::PAGE_SIDE && rows < capacity / 4) {
+            *self = Self::new(uploader.device, atlas.format, rows);
+        }
+        let page_bytes = row_bytes * Atlas::PAGE_SIDE as usize;
+        for mut range in atlas.bytes.changed_since(self.seen, WRITE_COST) {
+            while !range.is_empty() {
+                let page = range.start / page_bytes;
+                let end = range.end.min((page + 1) * page_bytes);
+                let corner = [0, (range.start % page_bytes / row_bytes) as u32, page as u32];
+                uploader.write_texture(self.view.texture(), corner, Atlas::PAGE_SIDE, &atlas.bytes[range.start..end]);
+                range.start = end;
+            }
+        }
+        self.seen = atlas.bytes.revision();
+    }
+}

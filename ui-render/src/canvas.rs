@@ -1,0 +1,155 @@
+//! One picture that a list is drawn to: the view, or a surface.
+
+use std::ops::Range;
+
+use hudlight_draw_list::DrawList;
+use wgpu::{BindGroup, BindingResource, CommandEncoder, RenderPass, TextureFormat, TextureView};
+
+use crate::frost::Frost;
+use crate::mirror::{Instances, Uniform, Uploader};
+use crate::pipeline::{CLEAR, begin_pass, group, size_of_view};
+use crate::plan::{Plan, Step};
+use crate::programs::Program;
+use crate::records::Records;
+use crate::{RenderError, within};
+
+/// For all of one picture's pages together.
+const MOST_LAYER_BYTES: u64 = 1 << 30;
+
+pub(crate) struct Canvas {
+    pub plan: Plan,
+    /// `View` in `ui.wgsl`.
+    view: Uniform<8>,
+    /// With the textures that are in it.
+    group: Option<([TextureView; 3], BindGroup)>,
+    pages: Vec<(TextureView, BindGroup)>,
+    instances: Instances,
+    frost: Frost,
+}
+
+impl Canvas {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let (plan, pages, instances, frost) = Default::default();
+        Self { view: Uniform::new(device), group: None, plan, pages, instances, frost }
+    }
+
+    /// Gets ready to draw `quads` to a picture of `size`.
+    pub fn update(
+        &mut self,
+        records: &Records,
+        (list, quads): (&DrawList, Range<u32>),
+        size: [u32; 2],
+        uploader: &mut Uploader,
+    ) -> Result<(), RenderError> {
+        let common = &*records.common;
+        within("the view's longer side", size[0].max(size[1]), common.limits.max_texture_dimension_2d)?;
+        self.plan.make(list, quads, size);
+        self.instances.update(self.plan.instances.as_flattened(), uploader);
+        self.frost.update(common, &self.plan.blurs, size);
+        self.update_pages(records)?;
+
+        let textures = records.textures();
+        let [view, masks, colors] =
+            [size, size_of_view(textures[1]), size_of_view(textures[2])].map(|it| it.map(|side| side as f32));
+        self.view.update(bytemuck::cast([view, [list.time, 0.0], masks, colors]), uploader);
+        self.group.take_if(|(bound, _)| bound.each_ref() != textures);
+        self.group.get_or_insert_with(|| {
+            let [placements, masks, colors] = textures.map(BindingResource::TextureView);
+            let resources =
+                [self.view.binding(), placements, masks, colors, BindingResource::Sampler(&common.bilinear)];
+            (textures.map(TextureView::clone), group(&common.device, &common.layouts.view, resources))
+        });
+        uploader.stats.draw_calls += self.plan.draw_calls();
+        Ok(())
+    }
+
+    fn update_pages(&mut self, Records { common, .. }: &Records) -> Result<(), RenderError> {
+        let Plan { pages, size, .. } = &self.plan;
+        // In steps, so that a group that grows does not need a new page for each frame.
+        let sizes =
+            || pages.iter().map(|page| [0, 1].map(|axis| page.size[axis].next_multiple_of(256).min(size[axis])));
+        let bytes: u64 = sizes().map(|[width, height]| u64::from(width) * u64::from(height) * 4).sum();
+        within("the area of the translucent groups, in bytes,", bytes, MOST_LAYER_BYTES)?;
+        self.pages.truncate(pages.len());
+        for (index, [width, height]) in sizes().enumerate() {
+            let old = self.pages.get(index).map(|(view, _)| view.texture());
+            if old.is_none_or(|old| old.width() < width || old.height() < height) {
+                let view = common.scratch("hudlight layers", [width, height]);
+                let bound = group(&common.device, &common.layouts.page, [BindingResource::TextureView(&view)]);
+                self.pages.splice(index..self.pages.len().min(index + 1), [(view, bound)]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Draws the translucent groups. It must come before the picture is drawn.
+    pub fn draw_pages(&self, records: &Records, encoder: &mut CommandEncoder) {
+        let mut pages: Vec<_> = self.plan.pages.iter().zip(&self.pages).collect();
+        pages.sort_by_key(|(page, _)| std::cmp::Reverse(page.depth));
+        for (page, (view, _)) in pages {
+            self.draw(records, &mut begin_pass(encoder, view, CLEAR), records.common.own_format, page.steps.iter());
+        }
+    }
+
+    /// Draws into a pass of `format`, from `origin`. It leaves out the backdrops, which need passes of their own.
+    pub fn paint(&self, records: &Records, pass: &mut RenderPass, format: TextureFormat, origin: [u32; 2]) {
+        self.set_viewport(pass, origin.map(|edge| edge as f32));
+        self.draw(records, pass, format, self.plan.steps.iter().filter(|step| !matches!(step, Step::Frost { .. })));
+    }
+
+    /// Draws everything to `layer`, which is of its size. `under` is the group of `under.wgsl` for that.
+    pub fn draw_apart(&self, records: &Records, encoder: &mut CommandEncoder, layer: &TextureView, under: &BindGroup) {
+        let (common, mut load) = (&*records.common, CLEAR);
+        let mut blurs = self.plan.blurs.iter();
+        for steps in self.plan.steps.split(|step| matches!(step, Step::Blur)) {
+            let mut pass = begin_pass(encoder, layer, std::mem::replace(&mut load, wgpu::LoadOp::Load));
+            self.draw(records, &mut pass, common.own_format, steps.iter());
+            drop(pass);
+            blurs.next().inspect(|blur| self.frost.make(common, encoder, blur, under, &self.instances));
+        }
+    }
+
+    /// A viewport may reach past its target, so this both clips to the view and spares us the target's size.
+    pub fn set_viewport(&self, pass: &mut RenderPass, [x, y]: [f32; 2]) {
+        pass.set_viewport(x, y, self.plan.size[0] as f32, self.plan.size[1] as f32, 0.0, 1.0);
+    }
+
+    fn draw<'a>(
+        &self,
+        records: &Records,
+        pass: &mut RenderPass,
+        format: TextureFormat,
+        steps: impl Iterator<Item = &'a Step>,
+    ) {
+        // The shader that the pipeline for quads is bound with, while it is.
+        let mut bound = None;
+        for step in steps {
+            let (quads, texture, shader) = match *step {
+                Step::Quads { ref quads, texture, shader } => (quads.clone(), records.lone.get(&texture), shader),
+                Step::Frost { quad, blur } => {
+                    (quad..quad + 1, self.frost.shown(&self.plan.blurs[blur]), bound.flatten())
+                }
+                Step::Enter { shift, scissor: [left, top, across, down] } => {
+                    self.set_viewport(pass, shift);
+                    pass.set_scissor_rect(left, top, across, down);
+                    continue;
+                }
+                Step::Layer { instance, page } => {
+                    bound = None;
+                    pass.set_pipeline(&records.common.pipeline(Program::Layers, format));
+                    pass.set_bind_group(0, &self.pages[page].1, &[]);
+                    self.instances.bind(pass);
+                    pass.draw(0..4, instance..instance + 1);
+                    continue;
+                }
+                Step::Blur => continue,
+            };
+            if bound.replace(shader) != Some(shader) {
+                records.bind(pass, format, shader);
+                pass.set_bind_group(0, self.group.as_ref().map(|(_, group)| group), &[]);
+            }
+            pass.set_bind_group(1, texture, &[]);
+            pass.draw(0..4, quads);
+        }
+    }
+}
