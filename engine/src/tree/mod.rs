@@ -230,7 +230,7 @@ impl Tree {
 
     pub fn set_screen(&mut self, slot: Slot, screen: Option<&UIScreen>, problems: &mut Problems) {
         // A surface is a screen, whether or not it says so.
-        let implied = self.links[slot].has.contains(Has::SURFACE).then(UIScreen::default);
+        let implied = self.links[slot].has.contains(Has::SURFACE).then(UIScreen::new);
         let screen = screen.or(implied.as_ref());
         if screen.is_none() && !self.links[slot].is_screen {
             return;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::{Ui, UiError};
 use crate::images::Image;
-use crate::model::{Component, for_each_extra};
+use crate::model::{Component, Has, for_each_extra};
 use crate::scene::{Templates, describe_src, read_src};
 use crate::text::FontBook;
 use crate::tree::Slot;
-use crate::{Assets, Components, DisplaySettings, Element, Extra, Scene, SceneError, ShaderFile, UIImage};
+use crate::{Assets, Components, DisplaySettings, Element, Extra, Scene, SceneError, ShaderFile, UIImage, UIScreen};
 
 impl Ui {
     /// A UI with the scene file at `path` loaded.
@@ -149,8 +149,9 @@ impl Ui {
     #[inline]
     pub(super) fn childless_snapshot(&self, slot: Slot) -> Element {
         let foreign = self.tree.foreign.get(&slot).cloned().unwrap_or_default();
+        let is_implied = |screen| self.tree.links[slot].has.contains(Has::SURFACE) && screen == &UIScreen::new();
         let mut components = Components {
-            screen: self.tree.screens.get(&slot).cloned(),
+            screen: self.tree.screens.get(&slot).filter(|screen| !is_implied(*screen)).cloned(),
             node: self.tree.authored(slot).cloned(),
             animator: self.animator_now(slot),
             other: foreign.components,
