@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use hudlight_engine::{Bytes, Ease, Element, Prop, UINode, Ui, View};
+use hudlight_engine::{Bytes, Ease, Element, Prop, Transform, UINode, Ui, View};
 use hudlight_script::Scripts;
 use peer_common::Result;
 
@@ -45,6 +45,16 @@ const WORK: &[Work] = &[
         title: "`setRichText`, with an argument",
         script: "ui.setRichText(name, 'Score: <b>{n}</b>', {n})",
         rust: |ui, name, n| _ = ui.set_rich_text(name, "Score: <b>{n}</b>", [("n".into(), n.into())].into()),
+    },
+    Work {
+        title: "`world.setPosition`",
+        script: "api.world.setPosition(name, n % 999, 4)",
+        rust: |ui, name, n| _ = ui.modify(name, |it: &mut Transform| it.position = [(n % 999) as f32, 4.0, 0.0]),
+    },
+    Work {
+        title: "`worldToScreen`",
+        script: "api.worldToScreen(n % 999, 4, 0)",
+        rust: |ui, _, n| _ = black_box(ui.world_to_screen([(n % 999) as f32, 4.0, 0.0])),
     },
     Work { title: "`rect`", script: "ui.rect(name)", rust: |ui, name, _| _ = black_box(ui.rect(name)) },
     Work {

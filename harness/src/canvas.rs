@@ -32,13 +32,28 @@ impl Canvas {
     }
 
     pub fn picture(&mut self, list: &DrawList, background: Option<Color>) -> RgbaImage {
-        let (gpu, [width, height]) = (gpu(), list.size.map(|side| side.max(1)));
-        let target = or_fail(Offscreen::new(&gpu, [width, height]));
+        let gpu = gpu();
+        let target = or_fail(Offscreen::new(&gpu, list.size));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         if let Some(Color { r, g, b }) = background {
             target.clear(&mut encoder, wgpu::Color { r: r.into(), g: g.into(), b: b.into(), a: 1.0 });
         }
         or_fail(self.0.render(&mut encoder, target.view(), list));
-        RgbaImage::from_raw(width, height, or_fail(target.read_straight(encoder))).expect("the rows fill the target")
+        read(&target, encoder)
     }
+
+    pub fn surface(&mut self, list: &DrawList, id: u64) -> Option<RgbaImage> {
+        self.upload(list);
+        let (gpu, source) = (gpu(), self.0.surface(id)?.texture());
+        let target = or_fail(Offscreen::new(&gpu, [source.width(), source.height()]));
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let blitter = wgpu::util::TextureBlitter::new(&gpu.device, Offscreen::FORMAT);
+        blitter.copy(&gpu.device, &mut encoder, self.0.surface(id)?, target.view());
+        Some(read(&target, encoder))
+    }
+}
+
+fn read(target: &Offscreen, encoder: wgpu::CommandEncoder) -> RgbaImage {
+    let (texture, rgba) = (target.view().texture(), or_fail(target.read_straight(encoder)));
+    RgbaImage::from_raw(texture.width(), texture.height(), rgba).expect("the rows fill the target")
 }

@@ -24,7 +24,7 @@ use std::time::Duration;
 
 pub use canvas::gpu;
 use canvas::{Canvas, or_fail};
-use hudlight_engine::{Color, Input, KeyEvent, KeyState, Navigation, Phase, Scene, Ui, Vec2, View};
+use hudlight_engine::{Color, Entity, Input, KeyEvent, KeyState, Navigation, Phase, Scene, Ui, Vec2, View};
 use hudlight_render::FrameStats;
 use hudlight_script::Scripts;
 pub use image::RgbaImage;
@@ -203,9 +203,14 @@ impl Harness {
         }
     }
 
-    /// The view as it looks at rest, with straight alpha.
+    /// The UI in the view as it looks at rest, with straight alpha. The world under it is not drawn.
     pub fn picture(&mut self) -> RgbaImage {
         self.canvas.get_or_insert_with(Canvas::new).picture(self.ui.exact_draw_list(), self.background)
+    }
+
+    /// The same for a `UISurface`, or `None` if there is no such one showing.
+    pub fn surface_picture(&mut self, surface: Entity) -> Option<RgbaImage> {
+        self.canvas.get_or_insert_with(Canvas::new).surface(self.ui.exact_draw_list(), Ui::number(surface))
     }
 
     /// Prepares one frame as a game would, and says what it would ask of the GPU.

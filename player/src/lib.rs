@@ -16,6 +16,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use cli::{Cli, Command};
+pub use frame::{Stage, StageStats};
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {

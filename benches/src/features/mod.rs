@@ -2,6 +2,7 @@
 
 mod scenarios;
 mod widgets;
+mod world;
 
 use std::path::Path;
 use std::process::Command;
@@ -18,12 +19,18 @@ const FRAMES: usize = 60;
 /// What each scenario's elements are under.
 const SCREEN: &str = "Screen";
 
+type Draw = fn(&mut Host, &mut Ui);
+
 pub fn run(only: &str) -> Result<()> {
     println!("| Feature | Size | Median ms | Worst ms | 10× median | 10× worst | Worst, not preloaded |");
     println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: |");
-    for scenario in SCENARIOS.iter().chain(widgets::SCENARIOS).filter(|scenario| scenario.name.contains(only)) {
-        let (usual, large) = (frames(scenario, scenario.size, true)?, frames(scenario, scenario.size * 10, true)?);
-        let [_, cold] = frames(scenario, scenario.size, false)?;
+    let flat =
+        SCENARIOS.iter().chain(widgets::SCENARIOS).map(|scenario| (scenario, (|host, ui| _ = host.frame(ui)) as Draw));
+    let all = flat.chain(world::SCENARIOS.iter().map(|scenario| (scenario, Host::world_frame as Draw)));
+    for (scenario, draw) in all.filter(|(scenario, _)| scenario.name.contains(only)) {
+        let time = |size, preloads| frames(scenario, draw, size, preloads);
+        let (usual, large, [_, cold]) =
+            (time(scenario.size, true)?, time(scenario.size * 10, true)?, time(scenario.size, false)?);
         print_row(scenario.name, scenario.size, usual, large, &format!("{cold:.2}"));
     }
     if "Loading a scene; hudlight render".contains(only) {
@@ -51,7 +58,7 @@ fn build(scenario: &Scenario, size: usize) -> Result<Ui> {
 }
 
 /// The frame thread's CPU time for each frame from the one that shows the screen.
-fn frames(scenario: &Scenario, size: usize, preloads: bool) -> Result<[f64; 2]> {
+fn frames(scenario: &Scenario, draw: Draw, size: usize, preloads: bool) -> Result<[f64; 2]> {
     let (mut ui, mut host) = (build(scenario, size)?, Host::new(SIZE)?);
     // A game has been drawing something, so its driver has compiled and allocated what it does on first use.
     host.renderer.warm_up();
@@ -60,7 +67,7 @@ fn frames(scenario: &Scenario, size: usize, preloads: bool) -> Result<[f64; 2]> 
         ui.preload_screen(SCREEN);
     }
     loop {
-        host.frame(&mut ui);
+        draw(&mut host, &mut ui);
         host.wait();
         if !ui.is_preloading() {
             break;
@@ -72,7 +79,7 @@ fn frames(scenario: &Scenario, size: usize, preloads: bool) -> Result<[f64; 2]> 
     let times = (0..FRAMES).map(|frame| {
         let start = thread_cpu_time();
         (scenario.step)(&mut ui, size, frame);
-        host.frame(&mut ui);
+        draw(&mut host, &mut ui);
         let time = thread_cpu_time() - start;
         host.wait();
         time

@@ -193,7 +193,7 @@ pub fn name(index: usize) -> String {
     format!("Item {index}")
 }
 
-fn asset(path: &str) -> Result<Vec<u8>> {
+pub fn asset(path: &str) -> Result<Vec<u8>> {
     Ok(std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/conformance/assets").join(path))?)
 }
 

@@ -14,6 +14,7 @@ use hudlight_render::{Gpu, RenderError, Renderer};
 use plumbing::begin_pass;
 pub use preview::Preview;
 pub use scene::{Camera, Geometry, Vertex};
+pub use stage::{Stage, StageStats};
 
 use crate::cli::LookOptions;
 use crate::game::Game;
@@ -37,7 +38,7 @@ pub struct Frame {
     ui: Renderer,
     /// These three are made when first needed, since most renders need none.
     scene: Option<scene::ScenePasses>,
-    stage: Option<stage::Stage>,
+    stage: Option<Stage>,
     diagnostics: Option<Diagnostics>,
     /// The engine's counts at the last frame.
     work: Stats,
@@ -123,7 +124,7 @@ impl Frame {
             Backdrop::Clear => own.map_or(wgpu::Color::TRANSPARENT, opaque),
         };
         if has_world {
-            let stage = self.stage.get_or_insert_with(|| stage::Stage::new(&self.gpu, self.format));
+            let stage = self.stage.get_or_insert_with(|| Stage::new(&self.gpu, self.format));
             stage.draw(encoder, target, ui, background, has_screens.then_some(&self.ui));
         } else {
             begin_pass(encoder, target, wgpu::LoadOp::Clear(background), None, None);

@@ -30,6 +30,17 @@ impl Mesh {
     }
 }
 
+/// What drawing the figures took.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StageStats {
+    /// For all of them.
+    pub draw_calls: usize,
+    /// Whether their mesh was made and uploaded again.
+    pub is_rebuilt: bool,
+}
+
+/// Draws the world of a [`Ui`], as the player does under it.
 pub struct Stage {
     gpu: Gpu,
     format: TextureFormat,
@@ -47,6 +58,7 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// For targets of `format`.
     pub fn new(gpu: &Gpu, format: TextureFormat) -> Self {
         let device = &gpu.device;
         let (layouts, pipelines) = pipelines(device, format);
@@ -85,9 +97,10 @@ impl Stage {
         ui: &mut Ui,
         background: wgpu::Color,
         screens: Option<&Renderer>,
-    ) {
+    ) -> StageStats {
         let camera = ui.camera_view();
-        if self.figures.update(ui, &camera) {
+        let is_rebuilt = self.figures.update(ui, &camera);
+        if is_rebuilt {
             self.upload_figures(ui);
         }
         rewrite(&self.gpu, &mut self.mesh.matrix, &camera.view_projection.to_cols_array());
@@ -114,6 +127,7 @@ impl Stage {
             pass.set_pipeline(&self.pipelines[1]);
             self.draw_figures(&mut pass);
         }
+        StageStats { draw_calls: self.images.len() * (1 + usize::from(screens.is_some())), is_rebuilt }
     }
 
     fn upload_figures(&mut self, ui: &mut Ui) {

@@ -82,6 +82,13 @@ pub fn assert_like_fresh(ui: &mut Harness, stage: Harness, held: Option<&str>, w
     for (actual, expected) in geometry(ui).into_iter().zip(geometry(&mut fresh)) {
         assert_eq!(actual, expected, "{what}");
     }
+    let surfaces = |ui: &mut Harness| {
+        let entities = Vec::from_iter(ui.entities().filter(|entity| ui.get::<UISurface>(*entity).is_some()));
+        Vec::from_iter(entities.into_iter().filter_map(|entity| ui.surface_picture(entity)))
+    };
+    let (actual, expected) = (surfaces(ui), surfaces(&mut fresh));
+    assert_eq!(actual.len(), expected.len(), "{what}");
+    expected.iter().zip(&actual).for_each(|(expected, actual)| assert_alike(expected, actual, what));
     let picture = ui.picture();
     assert_alike(&fresh.picture(), &picture, what);
     ink(&picture)

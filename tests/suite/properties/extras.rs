@@ -1,4 +1,4 @@
-//! Containers, styles and widgets, edited and played at random.
+//! Containers, styles, widgets and surfaces, edited and played at random.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -14,7 +14,7 @@ fn extra(rng: &mut Rng) -> (&'static str, Value) {
     let (unit, flag, other, size) = (rng.f32(), rng.bool(), rng.bool(), pick(rng, &[0.0, 25.0, 70.5]));
     let (align, few) = (pick(rng, Alignment::ALL), rng.u8(..4));
     let widths = pick(rng, &[&[][..], &[0.0], &[40.0], &[0.0, 0.5]]);
-    match rng.u8(..27) {
+    match rng.u8(..35) {
         0..=5 => (
             "UIContainer",
             json!({"layout": pick(rng, Flow::ALL), "gap": few, "padding": [few, 5], "align": align,
@@ -65,12 +65,27 @@ fn extra(rng: &mut Rng) -> (&'static str, Value) {
             json!({"value": pick(rng, &["", "Some words", "سلام one\ntwo"]), "lines": few, "password": unit < 0.2}),
         ),
         25 => ("UIPart", json!({"role": pick(rng, PartRole::ALL)})),
+        26 | 27 => ("Transform", json!({"position": [size * 9.0, unit * 300.0], "rotation": [0, few * 20, few]})),
+        28 => (
+            "UIFollow",
+            json!({"target": pick(rng, &["", NAMES[0]]), "mode": pick(rng, FollowMode::ALL), "offset": [size * 20.0, 0]}),
+        ),
+        29 | 30 => ("UISurface", json!({"size": [90.0 + size, 80], "dpr": 1 + few / 2})),
+        31 => ("UIShader", json!({"shader": pick(rng, &["dim", "swap"]), "params": [unit, 0, 0, 0]})),
+        32 => ("UIBoxStyle", json!({"backdropBlur": few * 3})),
+        33 if other => ("Canvas", json!({"designResolution": [400, 300], "scaleMode": few})),
+        33 => (
+            "Camera",
+            json!({"orthoSize": 200, "fit": pick(rng, CameraFit::ALL), "projection": pick(rng, Projection::ALL)}),
+        ),
         _ => (pick(rng, &["UIDraggable", "UIDropTarget", "UITooltip"]), json!({})),
     }
 }
 
 fn stage() -> Harness {
     let mut ui = random::stage();
+    ui.add_shader("dim", "fn paint(in: Fragment) -> vec4f { return in.color * (0.5 + in.params.x * in.uv.x / 2.0); }");
+    ui.add_shader("swap", "fn paint(in: Fragment) -> vec4f { return in.color.gbra; }");
     ui.add_template(
         Element::new("Row", UINode::button("Row").font_size(10.0))
             .with(UIDraggable::default())

@@ -4,6 +4,7 @@ mod api;
 mod faults;
 mod typings;
 mod widgets;
+mod world;
 
 use std::cell::RefCell;
 use std::rc::Rc;

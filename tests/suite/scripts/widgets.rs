@@ -30,7 +30,7 @@ fn a_script_builds_reads_and_hears_from_widgets() {
 pub fn demo() -> Harness {
     Harness::hosting(Scene::load(path("../assets/demo/scene.json")).unwrap(), |scripts| {
         scripts.register("showIsle", |_: Value| Ok(()));
-        scripts.register("crystalPositions", |()| Ok([[0, 0]; 7]));
+        scripts.register("crystalPositions", |()| Ok([[0, 3, 0]; 7]));
     })
 }
 
@@ -70,4 +70,16 @@ fn the_gallery_is_built_in_and_fills_in_its_rows_before_they_are_drawn() {
     assert_eq!(gallery.text("Rank"), "999");
     assert_says(&stdout(&mut player(["layout", "--gallery"])), &["\"name\":\"Secret\"", "\"text\":\"•••••••\"}"]);
     assert_says(&stdout(player(["check"]).arg(path("../assets/demo/gallery.json"))), &["0 errors, 0 warnings"]);
+}
+
+#[test]
+fn the_demo_has_name_plates_a_sign_to_press_and_a_blur() {
+    let mut demo = demo();
+    demo.click("Play");
+    demo.wait(0.1);
+    let crystal = demo.world_to_screen([0.0, 3.5, 0.0]).unwrap();
+    assert_near([demo.middle("Worth").x], [crystal.x], 1.0);
+    demo.click("Sign shop");
+    assert!(demo.screen_visible("Shop") && demo.draw_list().backdrops.len() == 1);
+    demo.assert_no_problems();
 }

@@ -4,6 +4,7 @@ mod desktop;
 mod screen_reader;
 mod typing;
 mod working_loop;
+mod world;
 
 use desktop::Desktop;
 use hudlight_winit::WindowLink;
