@@ -70,6 +70,7 @@ interface UiApi {
   setImage(target: Target, id: string): boolean;
   /** If its screen is hidden, this warns once. */
   show(target: Target): boolean;
+  /** In the world, it hides all that is under a `Transform`. */
   hide(target: Target): boolean;
   /** Plays a clip from its start. */
   play(target: Target, clip: string): boolean;
@@ -270,7 +271,7 @@ interface WorldApi {
   setScale(target: Target, ...factors: Vector | [all: number]): boolean;
   /** Turns its -z axis, along which a camera looks, toward a point in its parent's space. */
   lookAt(target: Target, ...point: Vector): boolean;
-  /** The nearest entity whose sprite or shape is drawn at this point of the view. */
+  /** The nearest entity whose sprite, shape or surface is drawn at this point of the view. */
   pick(x: number, y: number): Entity | null;
   name(entity: Entity | null): string | null;
 }
@@ -853,6 +854,8 @@ interface Transform {
   rotation: number | readonly number[];
   /** Along each of its axes, or one number for all. Default: `[1,1,1]`. */
   scale: number | readonly number[];
+  /** Off hides the sprites, shapes and screens in the world at and under it, and the elements that follow them. Default: `true`. */
+  visible: boolean;
 }
 
 interface Camera {
@@ -862,13 +865,15 @@ interface Camera {
   projection: "orthographic" | "perspective";
   /** Half the height that an orthographic one shows, unless a `Canvas` or the project's fit decides that. Default: `540`. */
   orthoSize: number;
+  /** Enlarges the picture, after any fit. Default: `1`. */
+  zoom: number;
   /** The degrees that a perspective one shows from bottom to top. Default: `60`. */
   fov: number;
   /** The least distance that a perspective one sees. Default: `0.1`. */
   near: number;
   /** The greatest distance that it sees. An orthographic one sees as far behind it. Default: `10000`. */
   far: number;
-  /** Whether an orthographic one moves by whole pixels only. Default: `false`. */
+  /** Whether an orthographic one moves by whole pixels only, and puts the corners of sprites on them. Default: `false`. */
   pixelPerfect: boolean;
   /** With `contain`, its picture is kept whole, and clear of the safe area and of the screens' insets. Default: `"none"`. */
   fit: "none" | "contain";

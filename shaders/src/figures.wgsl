@@ -2,6 +2,8 @@
 
 // Whether the target encodes what is written to it.
 override target_is_srgb: bool = false;
+// Whether it draws only the depth of what is opaque.
+override is_depth_only: bool = false;
 
 const NEAREST = 16u;
 
@@ -23,7 +25,13 @@ struct Varyings {
     @location(3) @interpolate(flat, either) sampling: u32,
 }
 
-@group(0) @binding(0) var<uniform> view_projection: mat4x4f;
+struct Camera {
+    view_projection: mat4x4f,
+    // The target's size, if the corners of sprites are to go on its pixels.
+    grid: vec4f,
+}
+
+@group(0) @binding(0) var<uniform> camera: Camera;
 @group(0) @binding(1) var trilinear: sampler;
 // Phones have no binding arrays.
 @group(1) @binding(0) var image_1: texture_2d<f32>;
@@ -38,7 +46,12 @@ struct Varyings {
 @vertex
 fn vertex(in: Vertex) -> Varyings {
     let color = vec4(in.color.rgb, 1.0) * in.color.a;
-    return Varyings(view_projection * vec4(in.position, 1.0), in.uv, in.bounds, color, in.sampling);
+    var clip = camera.view_projection * vec4(in.position, 1.0);
+    if camera.grid.x > 0.0 && in.sampling != 0u {
+        // The bias makes halves round up whatever the float error.
+        clip = vec4(floor((clip.xy + 1.0) / 2.0 * camera.grid.xy + 0.52) / camera.grid.xy * 2.0 - 1.0, clip.zw);
+    }
+    return Varyings(clip, in.uv, in.bounds, color, in.sampling);
 }
 
 fn fetch(image: texture_2d<f32>, in: Varyings, steps: mat2x2f) -> vec4f {
@@ -64,6 +77,9 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         case 7u: { color *= fetch(image_7, in, steps); }
         case 8u: { color *= fetch(image_8, in, steps); }
         default: {}
+    }
+    if is_depth_only && color.a < 0.99 {
+        discard;
     }
     return vec4(select(color.rgb, linear_from_srgb(color.rgb / max(color.a, 1e-6)) * color.a, target_is_srgb), color.a);
 }

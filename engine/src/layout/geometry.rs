@@ -147,6 +147,12 @@ impl Layout {
         self.seen_in_view(tree, slot, placed.bounds(to_css * self.to_view(tree, slot, true)))
     }
 
+    /// Whether it is showing, and if it is tied to the world, whether the camera sees it or a box around it.
+    pub fn is_in_sight(&self, tree: &Tree, slot: Slot) -> bool {
+        let is_seen = |slot| self.rect(tree, slot).is_some_and(|rect| rect.overlaps(&self.view.rect()));
+        self.boxes[slot].shown && (!tree.is_tied_to_world(slot) || tree.links.outward(slot).any(is_seen))
+    }
+
     /// Where `point`, in CSS px, lies in an element's unpressed box, which runs from 0 to 1.
     pub fn fraction_of_box(&self, tree: &Tree, slot: Slot, point: Vec2) -> Vec2 {
         Some(self.point_in_box(tree, slot, point) / self.boxes[slot].size)

@@ -78,7 +78,7 @@ impl Pass<'_> {
             }
             _ => {}
         }
-        let follow = self.tree.get::<UIFollow>(slot);
+        let follow = self.tree.get::<UIFollow>(slot).filter(|_| !links.is(Traits::ON_SURFACE));
         if let Some(follow) = follow {
             let turn;
             (position, turn) = self.over_world(slot, follow, (&style, &context), size);

@@ -60,7 +60,9 @@ impl Screens {
                 && screen.enabled
                 && screen.visible
                 && (!screen.follow_parent || self.shows_above(tree, slot))
-                && surface.is_none_or(|surface| surface == slot || self.state(Some(surface)).showing);
+                && surface.is_none_or(|surface| {
+                    if surface == slot { !tree.is_hidden_in_world(slot) } else { self.state(Some(surface)).showing }
+                });
             let scaling = if surface.is_some() { Scaling::default() } else { scaling };
             let scale = ui_scale(Some(screen), self.view_of(surface).size, scaling);
             self.modals.extend((showing && screen.modal && surface.is_none()).then_some(slot));

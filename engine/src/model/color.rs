@@ -62,7 +62,9 @@ pub enum ColorError {
     #[error("{0:?} is not a CSS colour")]
     Syntax(String),
     /// It has an alpha, which a [`Color`] cannot keep.
-    #[error("the colour {0:?} is not opaque; put its alpha in opacity, textOpacity or shadowOpacity")]
+    #[error(
+        "the colour {0:?} is not opaque; put its alpha in a field of its own, such as opacity, textOpacity or fillOpacity"
+    )]
     Alpha(String),
 }
 

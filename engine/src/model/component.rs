@@ -182,7 +182,7 @@ macro_rules! component {
 
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let $given = $crate::model::Given::from(serde_json::Value::deserialize(deserializer)?);
+                let $given = $crate::model::Given::new::<Self>(serde_json::Value::deserialize(deserializer)?);
                 Ok(Self { $given: $given.clone(), ..$given.understood() })
             }
         }

@@ -9,7 +9,11 @@ use super::{Component, did_you_mean};
 /// Other engines have a `Transform` or a `Camera` too, and their scenes must load and be saved back whole. So such a
 /// component takes the fields that it can read, and keeps all that it was given.
 #[derive(Clone, Debug, Default)]
-pub struct Given(Option<Arc<Value>>);
+pub struct Given {
+    value: Option<Arc<Value>>,
+    /// Whether it has nothing in common with ours but its name.
+    is_alien: bool,
+}
 
 /// It is how a component was spelt, and no part of its value.
 impl PartialEq for Given {
@@ -18,15 +22,21 @@ impl PartialEq for Given {
     }
 }
 
-impl From<Value> for Given {
-    fn from(value: Value) -> Self {
-        Self(Some(Arc::new(value)))
-    }
-}
-
 impl Given {
+    pub(crate) fn new<C: Component>(value: Value) -> Self {
+        let is_object = value.is_object();
+        let given = Self { value: Some(Arc::new(value)), is_alien: false };
+        let shares_a_key = given.fields().any(|(key, _)| C::CHANNELS.iter().any(|(own, _)| own == key));
+        Self { is_alien: !is_object || (!shares_a_key && given.is_foreign::<C>()), ..given }
+    }
+
+    /// Whether `component` is to have no effect: it is alien, and has not been edited since.
+    #[inline]
+    pub(crate) fn is_inert<C: Component>(component: &C) -> bool {
+        component.given().is_some_and(|given| given.is_alien) && *component == C::default()
+    }
     fn fields(&self) -> impl Iterator<Item = (&String, &Value)> {
-        self.0.iter().filter_map(|value| value.as_object()).flatten()
+        self.value.iter().filter_map(|value| value.as_object()).flatten()
     }
 
     pub(crate) fn understood<C: Component>(&self) -> C {
@@ -37,7 +47,7 @@ impl Given {
 
     /// What was given, with the fields that have changed since.
     pub(crate) fn updated<C: Component>(&self, now: &C) -> Value {
-        let (old, mut saved) = (self.understood::<C>(), self.0.as_deref().cloned());
+        let (old, mut saved) = (self.understood::<C>(), self.value.as_deref().cloned());
         for (key, _) in C::CHANNELS.iter().filter(|(key, _)| now.field(key) != old.field(key)) {
             let fields = saved.take().filter(Value::is_object);
             saved.insert(fields.unwrap_or_default())[key] = now.field(key).unwrap_or_default();
@@ -46,15 +56,23 @@ impl Given {
     }
 
     /// Why each field that is not used is not.
-    pub(crate) fn faults<C: Component>(&self) -> impl Iterator<Item = String> {
+    fn faults<C: Component>(&self) -> impl Iterator<Item = String> {
         let mut scratch = C::default();
         self.fields().filter_map(move |(key, value)| scratch.set_field(key, value).err())
     }
 
     /// Whether it has a field that is not even a misspelling of one of ours, and so was written for another engine.
-    pub(crate) fn is_foreign<C: Component>(&self) -> bool {
+    fn is_foreign<C: Component>(&self) -> bool {
         let ours = || C::CHANNELS.iter().map(|(key, _)| *key);
         self.fields().any(|(key, _)| ours().all(|own| own != key) && did_you_mean(key, ours()).is_empty())
+    }
+
+    /// Those of one that seems to be another engine's.
+    pub(crate) fn unused<C: Component>(&self) -> impl Iterator<Item = String> {
+        let shapeless =
+            self.value.iter().filter(|value| !value.is_object()).map(|_| format!("{} is not an object", C::NAME));
+        let faults = self.faults::<C>().filter(|_| self.is_foreign::<C>()).chain(shapeless);
+        faults.map(|fault| format!("this is kept but not used: {fault}"))
     }
 
     /// The faults of one that was meant to be ours.

@@ -52,6 +52,8 @@ component! {
         rotation "rotation": [f32; 3] = [0.0; 3], read angles;
         /// Along each of its axes, or one number for all.
         scale "scale": [f32; 3] = [1.0; 3], read factors;
+        /// Off hides the sprites, shapes and screens in the world at and under it, and the elements that follow them.
+        visible "visible": bool = true => STRUCTURE;
     }
 }
 
@@ -126,13 +128,15 @@ component! {
         projection "projection": Projection = Projection::Orthographic;
         /// Half the height that an orthographic one shows, unless a `Canvas` or the project's fit decides that.
         ortho_size "orthoSize": f32 = 540.0, in ABOVE_ZERO;
+        /// Enlarges the picture, after any fit.
+        zoom "zoom": f32 = 1.0, in ABOVE_ZERO;
         /// The degrees that a perspective one shows from bottom to top.
         fov "fov": f32 = 60.0, in LENS;
         /// The least distance that a perspective one sees.
         near "near": f32 = 0.1;
         /// The greatest distance that it sees. An orthographic one sees as far behind it.
         far "far": f32 = 10_000.0, in ABOVE_ZERO;
-        /// Whether an orthographic one moves by whole pixels only.
+        /// Whether an orthographic one moves by whole pixels only, and puts the corners of sprites on them.
         pixel_perfect "pixelPerfect": bool = false;
         /// With `contain`, its picture is kept whole, and clear of the safe area and of the screens' insets.
         fit "fit": CameraFit = CameraFit::None;

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use hudlight_draw_list::Shader;
 use hudlight_shaders::{CUSTOM_INTERFACE, CUSTOM_UI};
+use naga::front::wgsl;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smol_str::SmolStr;
@@ -23,6 +24,14 @@ pub(crate) struct Compiled {
 pub(crate) struct Fault {
     pub message: String,
     pub position: Option<[u32; 2]>,
+}
+
+impl Fault {
+    fn at(source: &str, offset: usize, message: String) -> Self {
+        let before = source.get(..offset).unwrap_or(source);
+        let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count());
+        Self { message, position: Some([before.matches('\n').count() as u32 + 1, column as u32 + 1]) }
+    }
 }
 
 #[derive(Default)]
@@ -60,13 +69,13 @@ pub(crate) fn compile(source: &str) -> Result<Compiled, Fault> {
     if source.len() > LONGEST_SOURCE {
         return refuse("it is longer than 256 KiB");
     }
-    let module = validate(source, CUSTOM_INTERFACE)?;
-    if !module.entry_points.is_empty()
-        || !module.overrides.is_empty()
-        || module.global_variables.iter().any(|(_, global)| global.space != naga::AddressSpace::Private)
-    {
-        return refuse("it may have no entry points, bindings or overrides; pass values in UIShader.params");
+    let is_barred =
+        |pair: &[&str; 2]| matches!(pair, ["@", "vertex" | "fragment" | "compute" | "group"] | ["override", _]);
+    if let Some([word, _]) = pairs(source).find(is_barred) {
+        let message = "it may have no entry points, bindings or overrides: `paint` is a plain function, and values come in `UIShader.params`";
+        return Err(Fault::at(source, word.as_ptr().addr() - source.as_ptr().addr(), message.into()));
     }
+    let module = validate(source, CUSTOM_INTERFACE)?;
     let paint = module.functions.iter().find(|(_, function)| function.name.as_deref() == Some("paint"));
     let vec4 = naga::TypeInner::Vector { size: naga::VectorSize::Quad, scalar: naga::Scalar::F32 };
     if !paint.is_some_and(|(_, paint)| {
@@ -98,15 +107,21 @@ fn joined(source: &str, ours: &str) -> String {
 
 fn validate(source: &str, ours: &str) -> Result<naga::Module, Fault> {
     let wgsl = joined(source, ours);
-    let fault = |message, spans: Vec<naga::Span>| {
-        // A fault that shows only in our part, such as a brace left open, is put at the end of theirs.
+    let fault = |message: String, spans: Vec<naga::Span>| {
         let start = spans.iter().filter_map(|span| Some(span.to_range()?.start)).find(|start| *start <= source.len());
-        let before = &source[..start.unwrap_or(source.trim_end().len())];
-        let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count());
-        Fault { message, position: Some([before.matches('\n').count() as u32 + 1, column as u32 + 1]) }
+        // naga names types by their numbers here.
+        let is_of_return = message.contains("declared return type");
+        let message =
+            if is_of_return { "a `return` is missing, or its type is not the function's".into() } else { message };
+        Fault::at(source, start.unwrap_or(source.trim_end().len()), message)
     };
-    let module = naga::front::wgsl::parse_str(&wgsl)
-        .map_err(|error| fault(error.message().into(), error.labels().map(|(span, _)| span).collect()))?;
+    let depth: i32 = pairs(&wgsl).map(|[_, word]| i32::from(word == "{") - i32::from(word == "}")).sum();
+    let options = wgsl::Options { capabilities: Capabilities::empty(), ..wgsl::Options::new() };
+    let module = wgsl::Frontend::new_with_options(options).parse(&wgsl).map_err(|error| {
+        // A brace that is left open shows only in our part.
+        let message = if depth > 0 { "a `{` is not closed" } else { error.message() };
+        fault(message.into(), error.labels().map(|(span, _)| span).collect())
+    })?;
     Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
         let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |error| error.source());
         // The last span is the narrowest.

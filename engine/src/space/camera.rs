@@ -30,7 +30,7 @@ impl Camera {
             _ => (Vec2::X, area.size()),
         };
         let room = room.max(Vec2::ONE);
-        let density = room.y / (2.0 * self.half_height(room.x / room.y, framing));
+        let density = self.zoom * room.y / (2.0 * self.half_height(room.x / room.y, framing));
 
         let (mut eye, mut centre) = (Vec3::from(pose.translation), area.center());
         if self.pixel_perfect && is_flat {

@@ -13,10 +13,17 @@ use crate::model::Has;
 use crate::tree::{Slot, SlotVec, Tree};
 use crate::{ScreenScaling, Transform};
 
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Pose {
+    /// To the world.
+    pub matrix: Affine3A,
+    pub is_hidden: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Space {
     /// For the entities that have a `Transform`.
-    matrices: SlotVec<Affine3A>,
+    poses: SlotVec<Pose>,
     pub scaling: ScreenScaling,
     /// The host's, in place of the scene's.
     pub view_projection: Option<Mat4>,
@@ -35,32 +42,31 @@ impl Space {
     #[inline]
     pub fn update(&mut self, tree: &mut Tree) {
         if !tree.moved.is_empty() || tree.space_changed {
-            self.update_matrices(tree);
+            self.update_poses(tree);
             (tree.space_changed, self.camera, self.is_unfollowed) = (false, None, true);
         }
     }
 
-    fn update_matrices(&mut self, tree: &mut Tree) {
+    fn update_poses(&mut self, tree: &mut Tree) {
         while let Some((top, _)) = tree.moved.pop() {
             for slot in tree.links.subtree(top) {
                 tree.moved.take(slot);
                 tree.figure_revision += u64::from(tree.links[slot].has.intersects(Has::FIGURE));
                 if let Some(transform) = tree.get::<Transform>(slot) {
-                    let (outer, own) = (self.nearest(tree, tree.links[slot].parent), transform.matrix());
-                    *self.matrices.reach(slot) = outer.map_or(own, |outer| *outer * own);
+                    let outer = self.pose(tree, tree.links[slot].parent);
+                    *self.poses.reach(slot) = Pose {
+                        matrix: outer.matrix * transform.matrix(),
+                        is_hidden: outer.is_hidden || !transform.visible,
+                    };
                 }
             }
         }
     }
 
+    /// One with no `Transform` is where the nearest above it is.
     #[inline]
-    fn nearest(&self, tree: &Tree, slot: Slot) -> Option<&Affine3A> {
-        self.matrices.get(tree.links.ancestry(slot).find(|above| tree.links[*above].has.contains(Has::TRANSFORM))?)
-    }
-
-    /// From an entity's space to the world. One with no `Transform` is where the nearest above it is.
-    #[inline]
-    pub fn matrix(&self, tree: &Tree, slot: Slot) -> Affine3A {
-        self.nearest(tree, slot).copied().unwrap_or_default()
+    pub fn pose(&self, tree: &Tree, slot: Slot) -> Pose {
+        let nearest = tree.links.ancestry(slot).find(|above| tree.links[*above].has.contains(Has::TRANSFORM));
+        nearest.and_then(|slot| self.poses.get(slot)).copied().unwrap_or_default()
     }
 }

@@ -3,7 +3,7 @@
 use super::{Slot, Traits, Tree, replace};
 use crate::model::{Change, Given, Has, for_each_extra};
 use crate::problem::Problems;
-use crate::{Extra, Kind, PartRole, UIPart, UITextStyle};
+use crate::{Extra, Kind, PartRole, Transform, UIPart, UITextStyle};
 
 impl Tree {
     #[inline]
@@ -53,16 +53,32 @@ impl Tree {
     fn set_in_world<T: Extra>(&mut self, slot: Slot, new: Option<T>, problems: &mut Problems) {
         if !self.links[slot].has.contains(T::BIT) {
             let Some(new) = &new else { return };
-            for fault in new.given().into_iter().flat_map(Given::mistakes::<T>) {
-                problems.error(Some(&self.names[slot]), fault);
-            }
+            self.report_unread(slot, new, problems);
         }
+        let old = self.get::<T>(slot).filter(|_| !self.extras.surface.is_empty());
+        self.screens_changed |=
+            old.zip(new.as_ref()).map_or(!self.extras.surface.is_empty(), |(old, new)| !old.changes(new).is_empty());
         self.links[slot].has.set(T::BIT, new.is_some());
         if replace(T::table_mut(&mut self.extras), slot, new) {
             self.moved.mark(slot, Change::POSITION);
             self.figure_revision += u64::from(Has::FIGURE.contains(T::BIT));
             self.screens_changed |= T::BIT == Has::CANVAS;
         }
+    }
+
+    fn report_unread<T: Extra>(&self, slot: Slot, component: &T, problems: &mut Problems) {
+        let (name, Some(given)) = (Some(&self.names[slot]), component.given()) else { return };
+        given.mistakes::<T>().for_each(|fault| problems.error(name, fault));
+        // What is drawn from only some of its fields is likely to look wrong.
+        if Has::FIGURE.contains(T::BIT) && !Given::is_inert(component) {
+            given.unused::<T>().for_each(|fault| problems.warn(name, fault));
+        }
+    }
+
+    /// Whether a `Transform` on it or above it hides it.
+    #[inline]
+    pub fn is_hidden_in_world(&self, slot: Slot) -> bool {
+        self.links.ancestry(slot).any(|above| self.get::<Transform>(above).is_some_and(|it| !it.visible))
     }
 
     /// For a `UIFollow` or a `UISurface` that has come, gone or changed.
@@ -83,9 +99,20 @@ impl Tree {
         ancestry.find(|above| self.links[*above].has.contains(Has::SURFACE))
     }
 
+    /// Whether the camera decides where an element is seen.
+    #[inline]
+    pub fn is_tied_to_world(&self, slot: Slot) -> bool {
+        let follows = || self.links.outward(slot).any(|outer| self.links[outer].has.contains(Has::FOLLOW));
+        match self.surface_of(slot) {
+            Some(surface) => self.links[surface].has.contains(Has::TRANSFORM),
+            None => !self.extras.follow.is_empty() && follows(),
+        }
+    }
+
     /// The first in scene order to have a component that passes `test`.
     pub fn first_with<T: Extra>(&self, test: impl Fn(&T) -> bool) -> Option<(Slot, &T)> {
-        let passing = T::table(&self.extras).iter().filter(|(_, component)| test(component));
+        let passing =
+            T::table(&self.extras).iter().filter(|(_, component)| test(component) && !Given::is_inert(*component));
         passing.map(|(slot, component)| (*slot, component)).min_by_key(|(slot, _)| self.links.scene_order(*slot))
     }
 

@@ -4,9 +4,11 @@ use glam::{Affine3A, Mat4, Vec2, Vec3};
 use legion::Entity;
 
 use super::{Target, Ui};
-use crate::model::Component;
-use crate::tree::Drive;
-use crate::{Camera, CameraView, Canvas, DesignFit, DisplaySettings, Framing, ScreenScaling};
+use crate::model::{Component, Has};
+use crate::tree::{Drive, Slot};
+use crate::{
+    Camera, CameraView, Canvas, DesignFit, DisplaySettings, Framing, ScreenScaling, Shape2D, Sprite, Transform,
+};
 
 impl Ui {
     /// The loaded scene's `display`, if it has one.
@@ -64,7 +66,7 @@ impl Ui {
             None => {
                 let framing = self.framing();
                 match self.tree.first_with(|camera: &Camera| camera.enabled) {
-                    Some((slot, camera)) => camera.view(self.space.matrix(&self.tree, slot), &framing),
+                    Some((slot, camera)) => camera.view(self.space.pose(&self.tree, slot).matrix, &framing),
                     None => self.display_settings().unwrap_or_default().new_camera().view(Affine3A::IDENTITY, &framing),
                 }
             }
@@ -86,7 +88,23 @@ impl Ui {
     /// [`Transform`](crate::Transform) is where the nearest above it is.
     pub fn world_matrix<'a>(&mut self, target: impl Into<Target<'a>>) -> Option<Affine3A> {
         self.space.update(&mut self.tree);
-        Some(self.space.matrix(&self.tree, self.first(target.into(), |_| true)?))
+        Some(self.space.pose(&self.tree, self.first(target.into(), |_| true)?).matrix)
+    }
+
+    /// What [`show`](Self::show) and [`hide`](Self::hide) do in the world. An element's own `Transform` is left alone.
+    pub(super) fn set_visible_in_world(&mut self, slot: Slot, is_visible: bool) -> bool {
+        let links = self.tree.links[slot];
+        let has_transform = links.has.contains(Has::TRANSFORM) && (!links.is_node || links.has.intersects(Has::FIGURE));
+        if has_transform {
+            self.change(slot, |it: &mut Transform| it.visible = is_visible);
+        }
+        if links.has.contains(Has::SPRITE) && (is_visible || !has_transform) {
+            self.change(slot, |it: &mut Sprite| it.visible = is_visible);
+        }
+        if links.has.contains(Has::SHAPE) && (is_visible || !has_transform) {
+            self.change(slot, |it: &mut Shape2D| it.visible = is_visible);
+        }
+        has_transform || links.has.intersects(Has::FIGURE)
     }
 
     /// Moves what is tied to the world, if that or the camera has changed.
@@ -98,6 +116,9 @@ impl Ui {
             self.space.is_unfollowed = false;
             self.place_followers(&camera);
             self.place_surfaces(&camera);
+            // What has focus may have gone out of sight.
+            let focused = self.interaction.focus.current.filter(|slot| self.tree.is_tied_to_world(*slot));
+            self.tree.reach_revision += u64::from(focused.is_some());
         }
     }
 
@@ -109,7 +130,8 @@ impl Ui {
             let target =
                 if follow.target.is_empty() { Some(slot) } else { self.first((&follow.target).into(), |_| true) };
             let drive = target.and_then(|target| {
-                let place = Vec3::from(self.space.matrix(&self.tree, target).translation) + Vec3::from(follow.offset);
+                let pose = Some(self.space.pose(&self.tree, target)).filter(|pose| !pose.is_hidden)?;
+                let place = Vec3::from(pose.matrix.translation) + Vec3::from(follow.offset);
                 let (seen, centre) = (camera.seen(place.extend(1.0)), camera.size / 2.0);
                 let (way, is_behind) = (seen.truncate() - centre * seen.z, seen.z <= 0.0);
                 let way = if is_behind {

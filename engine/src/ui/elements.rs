@@ -7,7 +7,7 @@ use super::world::Unwritten;
 use super::{Target, Ui, UiError};
 use crate::model::{Component, Has, for_each_extra};
 use crate::tree::{MAX_DEPTH, Slot, Traits, serial_number};
-use crate::{Element, Extra, Foreign, UILocalized, UINode, UIRichText, UITextField};
+use crate::{Element, Extra, Foreign, Sprite, UILocalized, UINode, UIRichText, UITextField};
 
 impl Ui {
     /// Adds `element` and its children at the end of the scene. A template that cannot be copied is
@@ -268,7 +268,13 @@ impl Ui {
     /// Sets the UI image or texture that `target` shows.
     pub fn set_image<'a>(&mut self, target: impl Into<Target<'a>>, id: impl Into<SmolStr>) -> bool {
         let id = id.into();
-        self.edit(target, |node| node.image = id.clone())
+        self.for_each(target.into(), |ui, slot| {
+            let has_sprite = ui.tree.links[slot].has.contains(Has::SPRITE);
+            if has_sprite {
+                ui.change(slot, |sprite: &mut Sprite| sprite.image = id.clone());
+            }
+            ui.edit_slot(slot, |node| node.image = id.clone()) || has_sprite
+        })
     }
 
     /// Sets `visible`. If its screen is hidden, that is reported once, since the element stays out of sight.
@@ -286,11 +292,17 @@ impl Ui {
                 format!("it was shown, but its screen is hidden; show the screen {:?}", self.tree.names[screen]);
             self.problems.warn(Some(&self.tree.names[slot]), message);
         }
-        self.edit(target, |node| node.visible = true)
+        self.set_visible(target, true)
     }
 
-    /// Clears `visible`.
+    /// Clears `visible`: an element's, or in the world, that of a `Transform` or else of a sprite or shape.
     pub fn hide<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
-        self.edit(target, |node| node.visible = false)
+        self.set_visible(target.into(), false)
+    }
+
+    pub(super) fn set_visible(&mut self, target: Target, is_visible: bool) -> bool {
+        self.for_each(target, |ui, slot| {
+            ui.edit_slot(slot, |node| node.visible = is_visible) | ui.set_visible_in_world(slot, is_visible)
+        })
     }
 }

@@ -67,6 +67,7 @@ impl Ui {
         });
         let found = match component {
             "UINode" if key == "text" && value.is_string() => self.set_text(target, value.as_str().unwrap_or_default()),
+            "UINode" if key == "visible" && value.is_boolean() => self.set_visible(target, *value == true),
             "UINode" => self.edit(target, |node| outcome = node.set_field(key, value)),
             "UIScreen" => self.edit_screen(target, |screen| outcome = screen.set_field(key, value)),
             "UIAnimator" => self.edit_animator(target, |it| outcome = it.set_field(key, value)),

@@ -9,7 +9,7 @@ use legion::Entity;
 
 use super::Ui;
 use crate::images::{Content, Picture};
-use crate::model::Has;
+use crate::model::{Given, Has, Tables};
 use crate::tree::Slot;
 use crate::{Ray, Shape2D, Sprite};
 
@@ -109,7 +109,8 @@ fn opacity_at(shape: &Shape2D, point: Vec2) -> f32 {
 impl Ui {
     /// Whether any entity has a [`Sprite`] or a [`Shape2D`].
     pub fn has_figures(&self) -> bool {
-        !self.tree.extras.sprite.is_empty() || !self.tree.extras.shape.is_empty()
+        let Tables { sprite, shape, .. } = &self.tree.extras;
+        sprite.values().any(|it| !Given::is_inert(it)) || shape.values().any(|it| !Given::is_inert(it))
     }
 
     /// Rises with any change to the [figures](Self::figures).
@@ -119,7 +120,7 @@ impl Ui {
         self.tree.figure_revision
     }
 
-    /// What there is to draw in the world, in scene order. Those on a hidden screen are left out.
+    /// What there is to draw in the world, in scene order. Those that are hidden, or on a hidden screen, are left out.
     ///
     /// It waits for their images to be decoded, and [reports](Self::take_problems) those that cannot be.
     pub fn figures(&mut self) -> impl Iterator<Item = Figure<'_>> {
@@ -132,10 +133,12 @@ impl Ui {
         self.each_figure()
     }
 
-    /// The nearest entity whose sprite or shape is drawn at `position` in the view, in CSS px.
+    /// The nearest entity whose sprite or shape is drawn at `position` in the view, in CSS px, or the surface that is in the
+    /// way.
     pub fn pick(&mut self, position: impl Into<Vec2>) -> Option<Entity> {
         let ray = self.camera_view().ray(position);
-        self.figure_along(ray, f32::MIN_POSITIVE).map(|(entity, _)| entity)
+        let surface = (!self.tree.extras.surface.is_empty()).then(|| self.cast(ray)).flatten();
+        surface.map(|hit| hit.surface).or_else(|| self.figure_along(ray, f32::MIN_POSITIVE).map(|(entity, _)| entity))
     }
 
     pub(super) fn sprite_image(&self, sprite: &Sprite) -> Result<Option<SpriteImage<'_>>, String> {
@@ -159,13 +162,15 @@ impl Ui {
             links.has.intersects(Has::FIGURE) && (links.screen.is_none() || layout.screens.state(links.screen).showing)
         };
         slots.filter(is_drawn).filter_map(move |slot| {
+            let pose = Some(space.pose(tree, slot)).filter(|pose| !pose.is_hidden)?;
             let sprite = tree.get::<Sprite>(slot).filter(|sprite| sprite.visible);
-            Some(Figure {
+            let figure = Figure {
                 entity: tree.entities[slot]?,
-                matrix: space.matrix(tree, slot),
-                shape: tree.get::<Shape2D>(slot).filter(|shape| shape.visible),
+                matrix: pose.matrix,
+                shape: tree.get::<Shape2D>(slot).filter(|shape| shape.visible && !Given::is_inert(*shape)),
                 sprite: sprite.and_then(|sprite| Some((sprite, self.sprite_image(sprite).ok()??))),
-            })
+            };
+            (figure.shape.is_some() || figure.sprite.is_some()).then_some(figure)
         })
     }
 

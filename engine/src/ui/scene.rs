@@ -109,8 +109,8 @@ impl Ui {
 
     fn read_shaders(&mut self, scene: &Scene, assets: &dyn Assets) {
         self.shaders = Default::default();
-        // In reverse, so that of two with one id the first counts.
-        for ShaderFile { id, src } in scene.ui_shaders.iter().rev() {
+        let mut seen = rustc_hash::FxHashSet::default();
+        for ShaderFile { id, src } in scene.ui_shaders.iter().filter(|shader| seen.insert(&shader.id)) {
             let text = read_src(src, assets).and_then(|bytes| std::io::read_to_string(&*bytes));
             let file = (!src.starts_with("data:")).then(|| assets.locate(&src.replace('\\', "/")));
             let source =

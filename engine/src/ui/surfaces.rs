@@ -5,7 +5,7 @@ use hudlight_draw_list::Surface;
 use legion::Entity;
 
 use super::Ui;
-use crate::model::Has;
+use crate::model::{Change, Has};
 use crate::tree::Slot;
 use crate::{CameraView, Kind, Ray, UINode};
 
@@ -50,7 +50,7 @@ impl Ui {
         let size = self.layout.screens.surfaces.get(slot)?.view.size;
         let upright =
             Affine3A::from_scale(Vec3::new(1.0, -1.0, 1.0)) * Affine3A::from_translation(-size.extend(0.0) / 2.0);
-        self.tree.links[slot].has.contains(Has::TRANSFORM).then(|| self.space.matrix(&self.tree, slot) * upright)
+        self.tree.links[slot].has.contains(Has::TRANSFORM).then(|| self.space.pose(&self.tree, slot).matrix * upright)
     }
 
     fn showing_surfaces(&self) -> impl Iterator<Item = Slot> {
@@ -82,8 +82,12 @@ impl Ui {
             let projection = self.stand(*slot).map(Mat4::from).map(|stand| {
                 Mat3::from_cols(camera.seen(stand.x_axis), camera.seen(stand.y_axis), camera.seen(stand.w_axis))
             });
-            if let Some(state) = self.layout.screens.surfaces.states.get_mut(slot) {
-                self.stats.placed += u64::from(std::mem::replace(&mut state.projection, projection) != projection);
+            let state = self.layout.screens.surfaces.states.get_mut(slot);
+            if state.is_some_and(|state| std::mem::replace(&mut state.projection, projection) != projection) {
+                self.stats.placed += 1;
+                if let Some(unspoken) = &mut self.tree.unspoken {
+                    self.tree.links.subtree(*slot).for_each(|moved| unspoken.mark(moved, Change::POSITION));
+                }
             }
             self.painter.surfaces.are_stale = true;
         }
@@ -102,7 +106,7 @@ impl Ui {
                 brightness: self.tree.extras.surface[&slot].brightness,
                 ..Surface::default()
             };
-            Some((camera.depth().dot(self.space.matrix(&self.tree, slot).translation.extend(1.0)), slot, surface))
+            Some((camera.depth().dot(self.space.pose(&self.tree, slot).matrix.translation.extend(1.0)), slot, surface))
         };
         let mut listed: Vec<_> = self.showing_surfaces().filter_map(describe).collect();
         listed.sort_by(|a, b| {

@@ -1,6 +1,7 @@
 //! The 2D route: a scene's sprites and shapes as one mesh in the world, from the farthest to the nearest.
 
 mod images;
+mod order;
 mod shapes;
 
 use std::ops::Range;
@@ -45,6 +46,8 @@ pub struct Figures {
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
     pub draws: Vec<Draw>,
+    /// Whether their order alone may not be enough.
+    pub has_tilted: bool,
     shapes: Shapes,
     images: Images,
     /// The figures' revision, and as much of the camera as their order and their detail depend on.
@@ -54,7 +57,7 @@ pub struct Figures {
 impl Figures {
     pub fn new(gpu: &Gpu) -> Self {
         let (vertices, indices, draws, shapes) = Default::default();
-        Self { vertices, indices, draws, shapes, images: Images::new(gpu), made_for: None }
+        Self { vertices, indices, draws, shapes, has_tilted: false, images: Images::new(gpu), made_for: None }
     }
 
     pub fn textures<'a>(&'a self, draw: &'a Draw) -> [&'a TextureView; TEXTURES_PER_DRAW] {
@@ -74,10 +77,10 @@ impl Figures {
         self.indices.clear();
         self.draws = vec![Draw { indices: 0..0, textures: Vec::new() }];
 
-        let mut figures: Vec<_> = ui.figures().map(|it| (forward.dot(it.matrix.translation.into()), it)).collect();
-        figures.sort_by(|(a, _), (b, _)| b.partial_cmp(a).unwrap_or(b.total_cmp(a)));
+        let mut figures = ui.figures().filter(|figure| figure.matrix.is_finite()).collect();
+        self.has_tilted = order::sort(&mut figures, forward);
         let mut faults = Vec::new();
-        for (_, figure) in figures.iter().filter(|(_, figure)| figure.matrix.is_finite()) {
+        for figure in &figures {
             let axes = figure.matrix.matrix3;
             let distance = divisor.dot(figure.matrix.translation.extend(1.0)).abs();
             let density = || stepped(zoom) * axes.x_axis.length().max(axes.y_axis.length()) / distance;

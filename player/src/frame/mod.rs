@@ -79,14 +79,14 @@ impl Frame {
         let list = game.ui.draw_list();
         let (prepared, has_screens) = (self.ui.prepare(list)?, list.surfaces.iter().any(|it| it.to_clip.is_some()));
         let preparing = started.elapsed();
-        self.draw_world(encoder, target, game, backdrop, has_screens);
+        let figures = self.draw_world(encoder, target, game, backdrop, has_screens);
         let started = Instant::now();
         let drawn = self.ui.finish(encoder, target, prepared)?;
         let took = preparing + started.elapsed();
         let work = game.ui.stats() - std::mem::replace(&mut self.work, game.ui.stats());
         self.stats = self.look.stats.then(|| {
             format!(
-                "UI {:.2} ms · {} draws · {} quads · {} B uploaded · {} shaped · {} measured · {} painted",
+                "UI {:.2} ms · {} draws · {} quads · {} B uploaded · {} shaped · {} measured · {} painted{}",
                 took.as_secs_f64() * 1e3,
                 drawn.draw_calls,
                 drawn.quads,
@@ -94,6 +94,7 @@ impl Frame {
                 work.shaped,
                 work.measured,
                 work.painted,
+                figures.map(|it| format!(" · {} draws of sprites and shapes", it.draw_calls)).unwrap_or_default(),
             )
         });
         Ok(())
@@ -106,7 +107,7 @@ impl Frame {
         Game { ui, isle, .. }: &mut Game,
         backdrop: Backdrop,
         has_screens: bool,
-    ) {
+    ) -> Option<StageStats> {
         let own = ui.camera().and_then(|(_, camera)| camera.background);
         let has_world = ui.has_figures() || has_screens || own.is_some();
         let background = match backdrop {
@@ -114,21 +115,19 @@ impl Frame {
                 let isle = isle.borrow();
                 let make = || scene::ScenePasses::new(&self.gpu, self.format, self.look.exposure, isle.land());
                 let (camera, lights) = isle.seen_by(ui);
-                return self
-                    .scene
-                    .get_or_insert_with(make)
-                    .draw(&self.gpu, encoder, target, &camera, &lights, &self.ui);
+                self.scene.get_or_insert_with(make).draw(&self.gpu, encoder, target, &camera, &lights, &self.ui);
+                return None;
             }
             Backdrop::Scene => opaque(own.unwrap_or(Color::BLACK)),
             Backdrop::Color(color) => opaque(color),
             Backdrop::Clear => own.map_or(wgpu::Color::TRANSPARENT, opaque),
         };
-        if has_world {
-            let stage = self.stage.get_or_insert_with(|| Stage::new(&self.gpu, self.format));
-            stage.draw(encoder, target, ui, background, has_screens.then_some(&self.ui));
-        } else {
+        if !has_world {
             begin_pass(encoder, target, wgpu::LoadOp::Clear(background), None, None);
+            return None;
         }
+        let stage = self.stage.get_or_insert_with(|| Stage::new(&self.gpu, self.format));
+        Some(stage.draw(encoder, target, ui, background, has_screens.then_some(&self.ui)))
     }
 
     /// Writes the stats, if they were asked for, and `problems` over what has been drawn.

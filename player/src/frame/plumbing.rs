@@ -5,7 +5,7 @@ use hudlight_render::Gpu;
 use wgpu::util::DeviceExt;
 use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages, Device, TextureFormat, TextureUsages, TextureView};
 
-pub const DEPTH: TextureFormat = TextureFormat::Depth24Plus;
+pub const DEPTH: TextureFormat = TextureFormat::Depth24PlusStencil8;
 
 pub fn module(device: &Device, wgsl: &str) -> wgpu::ShaderModule {
     device.create_shader_module(wgpu::ShaderModuleDescriptor {
@@ -69,22 +69,21 @@ pub fn bind<const N: usize>(
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
-/// The depth starts at the value beside it.
 pub fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     view: &TextureView,
     load: wgpu::LoadOp<wgpu::Color>,
-    depth: Option<(&TextureView, f32)>,
+    depth: Option<&TextureView>,
     resolve_target: Option<&TextureView>,
 ) -> wgpu::RenderPass<'a> {
     let store = if resolve_target.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
     let ops = wgpu::Operations { load, store };
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops })],
-        depth_stencil_attachment: depth.map(|(view, start)| wgpu::RenderPassDepthStencilAttachment {
+        depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
             view,
-            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(start), store: wgpu::StoreOp::Discard }),
-            stencil_ops: None,
+            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard }),
+            stencil_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0), store: wgpu::StoreOp::Discard }),
         }),
         ..Default::default()
     })

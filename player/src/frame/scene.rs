@@ -124,7 +124,7 @@ impl ScenePasses {
             [&moving.solids, &moving.halos].map(|vertices| buffer(device, vertices, BufferUsages::VERTEX));
 
         let clear = wgpu::LoadOp::Clear(wgpu::Color::BLACK);
-        let mut pass = begin_pass(encoder, &targets.hdr, clear, Some((&targets.depth, 1.0)), None);
+        let mut pass = begin_pass(encoder, &targets.hdr, clear, Some(&targets.depth), None);
         let [sky, solid, halo] = &self.scene;
         let draw =
             |pass: &mut wgpu::RenderPass, (pipeline, inputs): &(RenderPipeline, BindGroup), mesh: Option<&Buffer>| {

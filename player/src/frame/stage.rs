@@ -2,6 +2,8 @@
 //!
 //! Nothing in it is lit, so it skips tone mapping and keeps its colours. Multisampling smooths its edges.
 
+use std::sync::OnceLock;
+
 use glam::{Affine3A, Mat4, Vec2, Vec3};
 use hudlight_engine::{Color, Projection, Rgba, Ui};
 use hudlight_render::{Gpu, Renderer, ScenePass};
@@ -13,6 +15,16 @@ use super::plumbing::{DEPTH, attachment, begin_pass, bind, buffer, depth_test, r
 use crate::figures::{Figures, TEXTURES_PER_DRAW, Vertex};
 
 const SAMPLES: u32 = 4;
+
+/// One of the times that the figures are drawn.
+#[derive(Clone, Copy, PartialEq)]
+enum Coat {
+    /// The depth of their opaque parts, pushed back a little so that those in one plane never fight.
+    Depth,
+    Color,
+    /// Their colour again, where a screen has covered what is translucent and nearer.
+    OverScreens,
+}
 
 /// Triangles, with a matrix of their own.
 struct Mesh {
@@ -44,8 +56,9 @@ pub struct StageStats {
 pub struct Stage {
     gpu: Gpu,
     format: TextureFormat,
-    /// For all of the figures, and for as much of them as is in front of a screen.
-    pipelines: [RenderPipeline; 2],
+    layout: wgpu::PipelineLayout,
+    /// By [`Coat`]. Most scenes need only one.
+    pipelines: [OnceLock<RenderPipeline>; 3],
     images_layout: wgpu::BindGroupLayout,
     figures: Figures,
     mesh: Mesh,
@@ -61,7 +74,10 @@ impl Stage {
     /// For targets of `format`.
     pub fn new(gpu: &Gpu, format: TextureFormat) -> Self {
         let device = &gpu.device;
-        let (layouts, pipelines) = pipelines(device, format);
+        let layouts = layouts(device);
+        let layout =
+            wgpu::PipelineLayoutDescriptor { bind_group_layouts: &layouts.each_ref().map(Some), ..Default::default() };
+        let layout = device.create_pipeline_layout(&layout);
         let linear = wgpu::FilterMode::Linear;
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: linear,
@@ -71,7 +87,7 @@ impl Stage {
         });
         let [mesh, margins] = [(); 2].map(|()| {
             let [vertices, indices, matrix] = [BufferUsages::VERTEX, BufferUsages::INDEX, BufferUsages::UNIFORM]
-                .map(|usage| buffer(device, &[0.0_f32; 16], usage));
+                .map(|usage| buffer(device, &[0.0_f32; 20], usage));
             let group = bind(device, &layouts[0], [matrix.as_entire_binding(), BindingResource::Sampler(&sampler)]);
             Mesh { vertices, indices, matrix, group }
         });
@@ -79,7 +95,8 @@ impl Stage {
         Self {
             gpu: gpu.clone(),
             format,
-            pipelines,
+            layout,
+            pipelines: Default::default(),
             images_layout,
             figures: Figures::new(gpu),
             mesh,
@@ -103,31 +120,40 @@ impl Stage {
         if is_rebuilt {
             self.upload_figures(ui);
         }
-        rewrite(&self.gpu, &mut self.mesh.matrix, &camera.view_projection.to_cols_array());
+        let snaps = ui.camera().is_some_and(|(_, it)| it.pixel_perfect && it.projection == Projection::Orthographic);
+        let [width, height] = ui.view().pixels().map(|side| side as f32 * f32::from(snaps));
+        let [x, y, z, w] = camera.view_projection.to_cols_array_2d();
+        rewrite(&self.gpu, &mut self.mesh.matrix, &[x, y, z, w, [width, height, 0.0, 0.0]]);
         let has_margins = self.update_margins(ui, camera.view_projection).is_some();
         let size = target.texture().size();
         self.targets.take_if(|[color, _]| color.texture().size() != size);
-        let [color, depth] = &*self.targets.get_or_insert_with(|| {
-            [self.format, DEPTH].map(|format| attachment(&self.gpu.device, size, format, SAMPLES))
-        });
+        let make = || [self.format, DEPTH].map(|format| attachment(&self.gpu.device, size, format, SAMPLES));
+        let [color, depth] = self.targets.get_or_insert_with(make).clone();
 
-        // Depth starts at its nearest, so that only what is in front of a screen passes a test.
-        let mut pass = begin_pass(encoder, color, wgpu::LoadOp::Clear(background), Some((depth, 0.0)), Some(target));
-        pass.set_pipeline(&self.pipelines[0]);
+        let mut pass = begin_pass(encoder, &color, wgpu::LoadOp::Clear(background), Some(&depth), Some(target));
         if has_margins {
+            pass.set_pipeline(self.pipeline(Coat::Color));
             self.margins.bind(&mut pass);
             pass.set_bind_group(1, self.images.first(), &[]);
             pass.draw_indexed(0..24, 0, 0..1);
         }
-        self.draw_figures(&mut pass);
-        // Figures are sorted and write no depth, so those in one plane never fight. A screen can still cut through them.
-        if let Some(screens) = screens {
-            let depth = Some(depth_test(CompareFunction::Always, true));
-            screens.paint_surfaces(&mut pass, &ScenePass { format: self.format, depth, samples: SAMPLES });
-            pass.set_pipeline(&self.pipelines[1]);
-            self.draw_figures(&mut pass);
+        let mut draw_calls = 0;
+        if self.figures.has_tilted || screens.is_some() {
+            draw_calls += self.draw_figures(&mut pass, Coat::Depth);
         }
-        StageStats { draw_calls: self.images.len() * (1 + usize::from(screens.is_some())), is_rebuilt }
+        draw_calls += self.draw_figures(&mut pass, Coat::Color);
+        if let Some(screens) = screens {
+            let stencil = stencil(CompareFunction::Always, wgpu::StencilOperation::Replace);
+            let depth = Some(wgpu::DepthStencilState { stencil, ..depth_test(CompareFunction::LessEqual, true) });
+            pass.set_stencil_reference(1);
+            screens.paint_surfaces(&mut pass, &ScenePass { format: self.format, depth, samples: SAMPLES });
+            draw_calls += self.draw_figures(&mut pass, Coat::OverScreens);
+        }
+        StageStats { draw_calls, is_rebuilt }
+    }
+
+    fn pipeline(&self, coat: Coat) -> &RenderPipeline {
+        self.pipelines[coat as usize].get_or_init(|| pipeline(&self.gpu.device, &self.layout, self.format, coat))
     }
 
     fn upload_figures(&mut self, ui: &mut Ui) {
@@ -148,12 +174,18 @@ impl Stage {
         self.images = textures.map(|textures| bind(&gpu.device, &self.images_layout, textures)).collect();
     }
 
-    fn draw_figures(&self, pass: &mut wgpu::RenderPass) {
+    /// Returns how many draw calls that took.
+    fn draw_figures(&self, pass: &mut wgpu::RenderPass, coat: Coat) -> usize {
+        if self.figures.indices.is_empty() {
+            return 0;
+        }
+        pass.set_pipeline(self.pipeline(coat));
         self.mesh.bind(pass);
         for (draw, images) in self.figures.draws.iter().zip(&self.images) {
             pass.set_bind_group(1, images, &[]);
             pass.draw_indexed(draw.indices.clone(), 0, 0..1);
         }
+        self.images.len()
     }
 
     /// `None` if the scene has no colour for them.
@@ -177,7 +209,7 @@ impl Stage {
     }
 }
 
-fn pipelines(device: &wgpu::Device, format: TextureFormat) -> ([wgpu::BindGroupLayout; 2], [RenderPipeline; 2]) {
+fn layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 2] {
     let uniform = wgpu::BindingType::Buffer {
         ty: wgpu::BufferBindingType::Uniform,
         has_dynamic_offset: false,
@@ -188,47 +220,56 @@ fn pipelines(device: &wgpu::Device, format: TextureFormat) -> ([wgpu::BindGroupL
         view_dimension: Default::default(),
         multisampled: false,
     };
-    let layouts =
-        [&[uniform, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)][..], &[image; TEXTURES_PER_DRAW]]
-            .map(|types| {
-                let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
-                    binding,
-                    visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
-                    ty,
-                    count: None,
-                };
-                let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-                device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-            });
-    let layout =
-        wgpu::PipelineLayoutDescriptor { bind_group_layouts: &layouts.each_ref().map(Some), ..Default::default() };
-    let (layout, module) =
-        (device.create_pipeline_layout(&layout), &super::plumbing::module(device, hudlight_shaders::FIGURES));
-    let constants = &[("target_is_srgb", u8::from(format.is_srgb()).into())];
+    [&[uniform, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)][..], &[image; TEXTURES_PER_DRAW]].map(
+        |types| {
+            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+                ty,
+                count: None,
+            };
+            let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+        },
+    )
+}
+
+fn stencil(compare: CompareFunction, pass_op: wgpu::StencilOperation) -> wgpu::StencilState {
+    let face = wgpu::StencilFaceState { compare, pass_op, ..wgpu::StencilFaceState::IGNORE };
+    wgpu::StencilState { front: face, back: face, read_mask: 1, write_mask: 1 }
+}
+
+fn pipeline(device: &wgpu::Device, layout: &wgpu::PipelineLayout, format: TextureFormat, coat: Coat) -> RenderPipeline {
+    let module = &super::plumbing::module(device, hudlight_shaders::FIGURES);
+    let constants = &[("target_is_srgb", format.is_srgb().into()), ("is_depth_only", (coat == Coat::Depth).into())];
     let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
     let buffers = &[Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Vertex>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Unorm16x4, 3 => Unorm8x4, 4 => Uint32],
     })];
+    let write_mask = if coat == Coat::Depth { wgpu::ColorWrites::empty() } else { wgpu::ColorWrites::ALL };
     let targets = &[Some(wgpu::ColorTargetState {
+        format,
         blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-        ..format.into()
+        write_mask,
     })];
-    // The bias leaves a figure in a screen's own plane behind it.
-    let bias = wgpu::DepthBiasState { constant: 8, slope_scale: 0.25, clamp: 0.0 };
-    let pipelines = [CompareFunction::Always, CompareFunction::Less].map(|compare| {
-        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("figures"),
-            layout: Some(&layout),
-            vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options(), buffers },
-            primitive: Default::default(),
-            depth_stencil: Some(wgpu::DepthStencilState { bias, ..depth_test(compare, false) }),
-            multisample: wgpu::MultisampleState { count: SAMPLES, ..Default::default() },
-            fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: options(), targets }),
-            multiview_mask: None,
-            cache: None,
-        })
-    });
-    (layouts, pipelines)
+    let mut depth = depth_test(CompareFunction::LessEqual, coat == Coat::Depth);
+    if coat != Coat::Color {
+        depth.bias = wgpu::DepthBiasState { constant: 8, slope_scale: 0.25, clamp: 0.0 };
+    }
+    if coat == Coat::OverScreens {
+        depth.stencil = stencil(CompareFunction::Equal, wgpu::StencilOperation::Keep);
+    }
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("figures"),
+        layout: Some(layout),
+        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options(), buffers },
+        primitive: Default::default(),
+        depth_stencil: Some(depth),
+        multisample: wgpu::MultisampleState { count: SAMPLES, ..Default::default() },
+        fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: options(), targets }),
+        multiview_mask: None,
+        cache: None,
+    })
 }

@@ -98,9 +98,17 @@ fn one_that_does_not_compile_is_reported_with_its_line_and_the_node_draws_plain(
             "mine.wgsl:3:12: the shader \"mine\" does not compile",
         ),
         ("fn paint(in: Fragment) -> vec4f {\n    return in.color * in.uv;\n}", "mine.wgsl:2:"),
-        ("fn paint(in: Fragment) -> vec4f {\n    return in.color;\n", "mine.wgsl:2:"),
+        (
+            "fn paint(in: Fragment) -> vec4f {\n    return in.color;\n",
+            "2:21: the shader \"mine\" does not compile: a `{` is not closed",
+        ),
         ("fn main(in: Fragment) -> vec4f { return in.color; }", "fn paint(in: Fragment) -> vec4f"),
-        ("@group(3) @binding(0) var<uniform> x: f32;\nfn paint(in: Fragment) -> vec4f { return vec4(x); }", "bindings"),
+        (
+            "@group(3) @binding(0) var<uniform> x: f32;\nfn paint(in: Fragment) -> vec4f { return vec4(x); }",
+            "wgsl:1:1:",
+        ),
+        ("enable f16;\nfn paint(in: Fragment) -> vec4f { return in.color; }", "wgsl:1:8:"),
+        ("fn paint(in: Fragment) -> vec4f {\n    return in.color.rgb;\n}", "a `return` is missing, or its type"),
     ] {
         project.write("mine.wgsl", source);
         let checked = run(&mut project.player("check scene.json"));

@@ -65,7 +65,10 @@ fn extra(rng: &mut Rng) -> (&'static str, Value) {
             json!({"value": pick(rng, &["", "Some words", "سلام one\ntwo"]), "lines": few, "password": unit < 0.2}),
         ),
         25 => ("UIPart", json!({"role": pick(rng, PartRole::ALL)})),
-        26 | 27 => ("Transform", json!({"position": [size * 9.0, unit * 300.0], "rotation": [0, few * 20, few]})),
+        26 | 27 => (
+            "Transform",
+            json!({"position": [size * 9.0, unit * 300.0], "rotation": [0, few * 20, few], "visible": unit < 0.9}),
+        ),
         28 => (
             "UIFollow",
             json!({"target": pick(rng, &["", NAMES[0]]), "mode": pick(rng, FollowMode::ALL), "offset": [size * 20.0, 0]}),
@@ -161,7 +164,7 @@ fn play(rng: &mut Rng, ui: &mut Harness) {
 #[test]
 fn any_play_leaves_nothing_behind_and_keeps_a_screen_reader_up_to_date() {
     let mut changes = 0;
-    for (seed, mut rng) in seeds(30) {
+    for (seed, mut rng) in seeds(40) {
         let mut ui = scene(&mut rng);
         ui.modify(pick(&mut rng, &NAMES), |tooltip: &mut UITooltip| tooltip.text = "Tip".into());
         let mut listener = Listener::new(&mut ui);

@@ -16,6 +16,8 @@ fn contain_frames_the_picture_in_the_game_area_as_screens_come_and_go() {
     assert_eq!(ui.next_frame(), None);
     ui.set_view(View::new(400.0, 200.0).safe_area(Insets::new(0.0, 0.0, 20.0, 0.0)));
     assert_eq!(bounds(&scenery.picture(&mut ui), RED), [20.0, 0.0, 360.0, 180.0]);
+    ui.modify("Camera", |camera: &mut Camera| camera.zoom = 0.5);
+    assert_eq!(bounds(&scenery.picture(&mut ui), RED), [110.0, 45.0, 180.0, 90.0]);
 }
 
 #[test]
@@ -40,11 +42,14 @@ fn a_turned_camera_lies_on_its_side_in_portrait_and_keeps_clear_of_the_insets() 
 fn a_pixel_perfect_camera_moves_by_whole_device_pixels() {
     let (mut ui, mut scenery) = (flat_world(51.0, 40.0), Scenery::new());
     ui.set_view(View::new(50.5, 40.0).dpr(2.0));
-    ui.add_image("checks", png(8, 8, |x, y| [RED, GREEN][(x + y) as usize % 2]));
-    ui.spawn(Element::group("").with(Sprite::default().image("checks").size([4.0, 4.0])));
+    ui.add_image("checks", png(7, 7, |x, y| [RED, GREEN][(x + y) as usize % 2]));
+    ui.spawn(Element::group("").with(Sprite::default().image("checks").size([3.5, 3.5])));
     let mut colors_at = |ui: &mut Harness, x: f32| {
         move_to(ui, "Camera", [x, -x, 0.0]);
-        std::collections::BTreeSet::from_iter(scenery.picture(ui).pixels().map(|pixel| pixel.0)).len()
+        std::collections::BTreeSet::from_iter(
+            scenery.picture(ui).pixels().map(|pixel| pixel.0.map(|channel| channel / 4)),
+        )
+        .len()
     };
     assert!(colors_at(&mut ui, 0.13) > 3);
     ui.modify("Camera", |camera: &mut Camera| camera.pixel_perfect = true);

@@ -63,6 +63,52 @@ fn figures_go_by_depth_then_scene_order_and_move_with_their_parents() {
 }
 
 #[test]
+fn in_perspective_what_is_nearer_is_in_front_and_one_plane_keeps_scene_order() {
+    let (mut ui, mut scenery) = (deep_world(200.0, 200.0), Scenery::new());
+    let pips = [-30.0, 30.0].map(|x| slab("Pip", [x, 0.0, 1.0], [10.0; 2], RED));
+    let prints = [(20.0, GREEN), (15.0, BLUE)].map(|(x, color)| slab("", [x, 25.0, 0.0], [16.0; 2], color));
+    let card = slab("Card", [0.0; 3], [100.0; 2], WHITE).children(pips).children(prints);
+    ui.spawn(card);
+    for turn in [-25.0, 25.0] {
+        ui.modify("Card", |card: &mut Transform| card.rotation[1] = turn);
+        let (picture, card) = (scenery.picture(&mut ui), ui.world_matrix("Card").unwrap());
+        let seen = [[-30.0, 0.0, 1.0], [30.0, 0.0, 1.0], [18.0, 25.0, 0.0]]
+            .map(|point| ui.world_to_screen(card.transform_point3(point.into())).unwrap());
+        assert_eq!(seen.map(|it| pixel(&picture, it.x as u32, it.y as u32)), [RED, RED, BLUE]);
+    }
+    // A wall that cuts through it.
+    ui.spawn(slab("Wall", [0.0; 3], [300.0; 2], GREEN));
+    let picture = scenery.picture(&mut ui);
+    assert_eq!([90, 110].map(|x| pixel(&picture, x, 120)), [WHITE, GREEN]);
+}
+
+#[test]
+fn a_translucent_stroke_is_even_where_it_crosses_itself() {
+    let (mut ui, mut scenery) = (flat_world(100.0, 100.0), Scenery::new());
+    let knot =
+        Shape2D::default().path("M -30 -30 L 30 30 Q 34 -34 30 -30 L -30 30").fill_opacity(0.0).stroke(Color::WHITE);
+    ui.spawn(Element::group("").with(knot.stroke_width(14.0).stroke_opacity(0.5).join(LineJoin::Round)));
+    let picture = scenery.picture(&mut ui);
+    assert_eq!((pixel(&picture, 50, 50)[0], picture.pixels().map(|pixel| pixel[0]).max()), (128, Some(128)));
+}
+
+#[test]
+fn hiding_a_transform_hides_all_that_it_carries() {
+    let mut ui = flat_world(100.0, 100.0);
+    ["old", "new"].into_iter().for_each(|id| ui.add_image(id, quarters()));
+    ui.spawn(Element::group("Enemy").with(Transform::default()).children([
+        Element::group("Body").with(Sprite::default().image("old")),
+        Element::new("Plate", flat("A")).with(UIFollow::default()),
+        Element::group("Visor").with(UISurface::default()).with(Transform::default()),
+    ]));
+    let showing = |ui: &mut Harness| (ui.figures().count(), ui.rect("Plate").is_some(), ui.screen_visible("Visor"));
+    assert!(ui.hide("Enemy") && showing(&mut ui) == (0, false, false));
+    assert!(ui.set_path("Enemy", "visible", &true.into()).unwrap() && showing(&mut ui) == (1, true, true));
+    assert!(ui.hide("Body") && showing(&mut ui) == (0, true, true));
+    assert!(ui.set_image("Body", "new") && ui.get::<Sprite>("Body").unwrap().image == "new");
+}
+
+#[test]
 fn eight_images_are_one_draw_and_a_camera_that_pans_uploads_no_mesh() {
     let (mut ui, mut scenery) = (flat_world(100.0, 100.0), Scenery::new());
     let sprite = |index: u8| {

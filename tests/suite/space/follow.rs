@@ -30,6 +30,17 @@ fn a_plate_is_over_its_place_until_that_is_behind_the_camera() {
 }
 
 #[test]
+fn what_leaves_the_view_loses_focus_and_closes_its_list() {
+    let mut ui = flat_world(400.0, 300.0);
+    ui.spawn(Element::group("Ship").with(Transform::default()));
+    ui.spawn(plate("Orders", FollowMode::Over).with(UIDropdown::default().options(["Go".into()])));
+    ["Tab", "Enter"].into_iter().for_each(|key| ui.key(key));
+    assert_eq!(ui.focused_name(), Some("Orders"));
+    move_to(&mut ui, "Ship", [5000.0, 0.0, 0.0]);
+    assert_eq!((ink(&ui.picture()), ui.focused_name()), (0.0, None));
+}
+
+#[test]
 fn markers_wait_at_the_edge_on_the_side_of_their_place() {
     let mut ui = deep_world(200.0, 100.0);
     ui.set_view(View::new(200.0, 100.0).safe_area(Insets::new(0.0, 10.0, 0.0, 10.0)));

@@ -29,6 +29,15 @@ fn they_load_and_are_saved_as_they_were_written() {
 }
 
 #[test]
+fn one_that_shares_only_our_name_does_nothing() {
+    let components = json!({"UINode": {}, "Canvas": {"renderMode": 0}, "Shape2D": {"kind": "circle"}, "Camera": 5});
+    let mut ui = scene(&json!({"entities": [{"name": "Hero", "components": components}]}).to_string());
+    ui.assert_no_problems();
+    assert_eq!((ui.scale("Hero"), ui.figures().count(), ui.camera()), (Some(1.0), 0, None));
+    assert_eq!(ui.check().len(), 3);
+}
+
+#[test]
 fn a_mistake_in_one_of_ours_is_an_error() {
     let mut ui = scene(
         r#"{"entities": [{"name": "Eye", "components": {"Camera": {"orthosize": 5}, "Transform": {"position": [1]}}}]}"#,

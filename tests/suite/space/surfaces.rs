@@ -44,12 +44,14 @@ fn a_screen_in_the_world_is_depth_tested_and_pressed_through_a_ray() {
     let middle = ui.world_to_screen(place).unwrap();
     ui.click_at(middle);
     assert_near(events(&mut ui, UiEventKind::Clicked)[0].local.into(), [0.5, 0.5], 1e-3);
-    assert_eq!(ui.cursor(), Cursor::Pointer);
+    assert_eq!((ui.cursor(), ui.pick(middle)), (Cursor::Pointer, ui.find("Terminal")));
     ui.set_obstacle(Some(10.0));
     assert_eq!(ui.hovered(), None);
     ui.set_obstacle(None);
     move_to(&mut ui, "Wall", [0.0, 0.0, 50.0]);
     assert_eq!(ui.hit_test(middle), None);
+    ui.modify("Wall", |wall: &mut Shape2D| wall.fill_opacity = 0.5);
+    assert_near(pixel(&scenery.picture(&mut ui), 140, 100), [0, 128, 127, 255], 1.0);
     ui.destroy("Wall");
     assert_eq!(ui.hit_test(middle), Some("Go"));
     put(&mut ui, "Cover", button([0.0, 0.0, 1.0, 1.0]).z(-5.0));

@@ -63,6 +63,7 @@ impl Ui {
         self.wants_focus(slot)
             && !self.tree.is_disabled(slot)
             && self.is_reachable(reach, slot)
+            && self.layout.is_in_sight(&self.tree, slot)
             && (self.tree.extras.navigation.is_empty() || self.tree.links.ancestry(slot).all(allows))
     }
 

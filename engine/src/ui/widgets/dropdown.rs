@@ -142,7 +142,7 @@ impl Ui {
     pub(super) fn place_list_of_options(&mut self) {
         let Some(&Open { owner, list, highlighted, must_scroll }) = self.widgets.open.as_ref() else { return };
         let is_covered = self.modal().is_some_and(|modal| !self.tree.links.is_within(owner, modal));
-        if !self.layout.boxes[owner].shown || self.tree.is_disabled(owner) || is_covered {
+        if !self.layout.is_in_sight(&self.tree, owner) || self.tree.is_disabled(owner) || is_covered {
             return self.close_dropdown();
         }
         self.tree.set_drive(

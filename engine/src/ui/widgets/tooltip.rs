@@ -20,7 +20,9 @@ impl Ui {
     /// The nearest with a tooltip at or around `slot`.
     pub(in crate::ui) fn explained(&self, slot: Slot) -> Option<Slot> {
         let mut outward = self.tree.links.outward(slot);
-        outward.find(|slot| self.tree.links[*slot].has.contains(Has::TOOLTIP) && self.layout.boxes[*slot].shown)
+        outward.find(|slot| {
+            self.tree.links[*slot].has.contains(Has::TOOLTIP) && self.layout.is_in_sight(&self.tree, *slot)
+        })
     }
 
     pub(in crate::ui) fn update_tooltip(&mut self) {
@@ -83,7 +85,7 @@ impl Ui {
 
     pub(super) fn place_tooltip(&mut self) {
         let Tooltip { owner: Some((owner, _)), popup: Some(popup), .. } = self.widgets.tooltip else { return };
-        if !self.layout.boxes[owner].shown {
+        if !self.layout.is_in_sight(&self.tree, owner) {
             return self.hide_tooltip();
         }
         self.tree.set_drive(
