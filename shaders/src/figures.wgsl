@@ -58,7 +58,7 @@ fn fetch(image: texture_2d<f32>, in: Varyings, steps: mat2x2f) -> vec4f {
     let size = vec2f(textureDimensions(image));
     let is_nearest = in.sampling >= NEAREST;
     let level = select(log2(max(min(length(steps[0] * size), length(steps[1] * size)), 1.0)), 0.0, is_nearest);
-    let margin = min(0.5 * exp2(ceil(level)) / size, (in.bounds.zw - in.bounds.xy) / 2.0);
+    let margin = min(0.5 * exp2(ceil(level - 0.01)) / size, (in.bounds.zw - in.bounds.xy) / 2.0);
     let uv = clamp(in.uv, in.bounds.xy + margin, in.bounds.zw - margin);
     return textureSampleLevel(image, trilinear, select(uv, (floor(uv * size) + 0.5) / size, is_nearest), level);
 }

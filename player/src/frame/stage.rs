@@ -92,7 +92,7 @@ impl Stage {
             Mesh { vertices, indices, matrix, group }
         });
         let [_, images_layout] = layouts;
-        Self {
+        let stage = Self {
             gpu: gpu.clone(),
             format,
             layout,
@@ -103,7 +103,9 @@ impl Stage {
             images: Vec::new(),
             margins,
             targets: None,
-        }
+        };
+        stage.pipeline(Coat::Color);
+        stage
     }
 
     /// Fills `target` with the world over `background`. `screens` has been prepared, and has some in the world if it is given.

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::images::Image;
+use crate::model::Component;
 use crate::model::{Change, Has};
 use crate::tree::{FIELD_EDGE, FIELD_FILL, MAX_DEPTH, Slot, Traits};
 use crate::{
@@ -81,7 +82,9 @@ impl Ui {
     fn default_parts(&mut self, widget: Slot) -> Vec<Element> {
         let Some(node) = &self.tree.nodes[widget] else { return Vec::new() };
         // A size of 1 or less would be a fraction.
-        let (em, color, left) = (node.font_size.max(4.0), node.color, if node.is_boxed() { 16.0 } else { 0.0 });
+        // Parts outlast a state, so they do not take its colour.
+        let color = self.tree.undressed(widget).filter(|own| own.is_valid()).unwrap_or(node).color;
+        let (em, left) = (node.font_size.max(4.0), if node.is_boxed() { 16.0 } else { 0.0 });
         let mut parts = Vec::new();
         parts.extend(self.tree.get(widget).map(|checkbox| checkbox_parts(checkbox, em, left)).unwrap_or_default());
         parts.extend(self.tree.get(widget).map(slider_parts).unwrap_or_default());
