@@ -3,6 +3,9 @@
 /// Inter 4.1 with its weight axis, at the text optical size. Under the SIL Open Font License: `fonts/OFL-Inter.txt`.
 pub static DEFAULT_FONT: &[u8] = include_bytes!("../fonts/Inter.ttf");
 
+/// The text of that licence.
+pub static DEFAULT_FONT_LICENCE: &str = include_str!("../fonts/OFL-Inter.txt");
+
 /// The demo's scene file.
 pub static DEMO_SCENE: &str = include_str!("../demo/scene.json");
 

@@ -22,12 +22,13 @@
 //!
 //! The stages, each a folder: `scene` reads and writes files of `model` components. `tree` tracks what changed in them.
 //! `space` places the world and the camera. `layout` makes boxes, with `text`. `paint` writes the draw list, with
-//! `images`. `ui` is the API over them all.
+//! `images`. `ui` is the API over them all, and `pack` puts a game into one file.
 
 mod images;
 mod input;
 mod layout;
 mod model;
+mod pack;
 mod paint;
 mod problem;
 mod scene;
@@ -60,10 +61,11 @@ pub use model::{
     UILocalized, UINavigation, UINode, UIPart, UIProgress, UIRichText, UIScreen, UIScroll, UIShader, UISlider,
     UISpriteStyle, UIStates, UISurface, UITextField, UITextStyle, UITooltip,
 };
+pub use pack::Pack;
 pub use problem::{Problem, Severity};
 pub use scene::{
-    Assets, Bytes, Element, Folder, FontFace, FontStyle, FontWeight, Overrides, RenderSettings, Scene, SceneError,
-    ShaderFile, Translation, UIImage,
+    AppSettings, Assets, Bytes, Element, Folder, FontFace, FontStyle, FontWeight, Overrides, RenderSettings, Scene,
+    SceneError, ShaderFile, Translation, UIImage, join_src, replace_file,
 };
 pub use smol_str::SmolStr;
 pub use space::{

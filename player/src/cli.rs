@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use hudlight_engine::{Color, Device, Insets, Vec2, View};
 
 pub const USUAL_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 
-/// Plays, renders, lays out and checks game UI scenes.
+/// Plays, renders, checks and ships game UI scenes.
 #[derive(Parser)]
 #[command(name = "hudlight", version, args_conflicts_with_subcommands = true)]
 pub struct Cli {
@@ -31,9 +31,13 @@ pub enum Command {
     Layout(LayoutOptions),
     /// Report errors and likely mistakes, with no GPU. Exits with 1 on an error
     Check {
-        /// A scene file
+        /// A scene file or a pack
         scene: PathBuf,
     },
+    /// Bundle a scene and all that it needs into one file, which every command takes as a scene
+    Pack(PackOptions),
+    /// Make an APK, an Xcode project, or a folder that runs by itself
+    Export(ExportOptions),
     /// Start a project: a scene, a script, and what editors need to complete them
     New {
         /// A folder, which need not exist
@@ -47,9 +51,73 @@ pub enum Command {
     },
 }
 
+impl Command {
+    pub fn source_mut(&mut self) -> Option<&mut Source> {
+        match self {
+            Self::Play(PlayOptions { source, .. })
+            | Self::Render(RenderOptions { view: ViewOptions { source, .. }, .. })
+            | Self::Layout(LayoutOptions { view: ViewOptions { source, .. }, .. }) => Some(source),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct PackOptions {
+    #[command(flatten)]
+    pub source: Source,
+    /// The pack to write, such as game.hudpack
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Target {
+    /// A signed APK for 64-bit Arm
+    Android,
+    /// An Xcode project
+    Ios,
+    /// A folder for this computer's system
+    Desktop,
+}
+
+#[derive(Args)]
+pub struct ExportOptions {
+    pub target: Target,
+    #[command(flatten)]
+    pub source: Source,
+    /// A new or empty folder, or one from an earlier export
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    /// What players see [default: the scene's app.name, or else from its file]
+    #[arg(long, allow_hyphen_values = true)]
+    pub name: Option<String>,
+    /// Such as com.example.mygame [default: the scene's app.id, or else from the name]
+    #[arg(long)]
+    pub id: Option<String>,
+    /// Such as 1.0.2 [default: the scene's app.version, or else 1.0.0]
+    #[arg(long, value_name = "VERSION")]
+    pub app_version: Option<String>,
+    /// A square image or SVG [default: the scene's app.icon, or else Hudlight's]
+    #[arg(long, value_name = "FILE")]
+    pub icon: Option<PathBuf>,
+    /// Phones: the folder of the hudlight crate, to build the player from [default: where this was built from]
+    #[arg(long, value_name = "DIR")]
+    pub player_source: Option<PathBuf>,
+    /// Android: a libhudlight.so that is already built. With it, no NDK is needed
+    #[arg(long, value_name = "FILE", conflicts_with = "player_source")]
+    pub library: Option<PathBuf>,
+    /// Android: sign with this, whose password is in HUDLIGHT_KEYSTORE_PASSWORD [default: the debug keystore]
+    #[arg(long, value_name = "FILE")]
+    pub keystore: Option<PathBuf>,
+    /// iOS: the Apple development team to sign with
+    #[arg(long, value_name = "ID")]
+    pub team: Option<String>,
+}
+
 #[derive(Args, Default)]
 pub struct Source {
-    /// A scene file [default: the built-in demo]
+    /// A scene file or a pack [default: the built-in demo]
     pub scene: Option<PathBuf>,
     /// Open the built-in gallery of widgets, containers and styles instead
     #[arg(long, conflicts_with = "scene")]
@@ -81,6 +149,12 @@ pub struct LookOptions {
     /// Multiplies the light of the island. It does not touch the UI, sprites or shapes
     #[arg(long, value_name = "N", default_value = "1", value_parser = |text: &str| number(text, 0.0, 1e4))]
     pub exposure: f32,
+}
+
+impl Default for LookOptions {
+    fn default() -> Self {
+        Self { stats: false, exposure: 1.0 }
+    }
 }
 
 #[derive(Args)]

@@ -1,48 +1,61 @@
-//! A scene's files, and a note of each that was asked for, so that those can be watched.
+//! A scene's files, and a note of each that was asked for, so that those can be watched or accounted for.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
-use hudlight_engine::{Assets, Bytes, Folder};
+use hudlight_engine::{Assets, Bytes, Scene, join_src};
 
 /// Clones share the note.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Files {
-    /// With `None`, the demo's embedded files.
-    folder: Option<Folder>,
+    assets: Rc<dyn Assets>,
+    /// The scene that paths are relative to, or empty for the first.
+    scene: String,
+    are_on_disk: bool,
     /// Missing ones too, since they may yet appear.
     pub asked_for: Rc<RefCell<BTreeSet<PathBuf>>>,
 }
 
 impl Files {
-    pub fn of_scene(scene: Option<&Path>) -> Self {
-        let folder = scene.map(|scene| Folder(scene.parent().unwrap_or(scene).into()));
-        Self { folder, asked_for: Rc::new(RefCell::new(scene.into_iter().map(Path::to_owned).collect())) }
+    pub fn of(scene: &Scene) -> Self {
+        let asked_for = Rc::new(RefCell::new(scene.path.iter().cloned().collect()));
+        Self { assets: scene.assets(), scene: String::new(), are_on_disk: scene.pack().is_none(), asked_for }
     }
 
-    /// The files of another scene, whose path is relative to this one's.
+    pub fn of_demo() -> Self {
+        let read = |path: &str| -> io::Result<Bytes> {
+            hudlight_assets::demo_file(path).map(Bytes::Borrowed).ok_or(io::ErrorKind::NotFound.into())
+        };
+        Self { assets: Rc::new(read), scene: String::new(), are_on_disk: false, asked_for: Rc::default() }
+    }
+
+    /// The files of the first scene as it has been read again.
+    pub fn renewed(&self, scene: &Scene) -> Self {
+        Self { asked_for: Rc::clone(&self.asked_for), ..Self::of(scene) }
+    }
+
+    /// The files of another scene, whose path is relative to the first.
     pub fn beside(&self, scene: &str) -> Self {
-        let folder = self
-            .folder
-            .as_ref()
-            .map(|folder| Folder(folder.0.join(Path::new(scene).parent().unwrap_or(Path::new("")))));
-        Self { folder, ..self.clone() }
+        Self { scene: scene.into(), ..self.clone() }
+    }
+
+    fn path_from_first(&self, path: &str) -> String {
+        if self.scene.is_empty() { path.into() } else { join_src(&self.scene, path) }
     }
 }
 
 impl Assets for Files {
     fn read(&self, path: &str) -> io::Result<Bytes> {
-        let Some(folder) = &self.folder else {
-            return hudlight_assets::demo_file(path).map(Bytes::Borrowed).ok_or(io::ErrorKind::NotFound.into());
-        };
-        self.asked_for.borrow_mut().insert(folder.locate(path));
-        folder.read(path)
+        if self.are_on_disk {
+            self.asked_for.borrow_mut().insert(self.locate(path));
+        }
+        self.assets.read(&self.path_from_first(path))
     }
 
     fn locate(&self, path: &str) -> PathBuf {
-        self.folder.as_ref().map_or(path.into(), |folder| folder.locate(path))
+        self.assets.locate(&self.path_from_first(path))
     }
 }

@@ -2,6 +2,7 @@
 
 mod cli;
 mod commands;
+mod export;
 mod figures;
 mod files;
 mod frame;
@@ -9,6 +10,8 @@ mod game;
 mod isle;
 mod mockup;
 mod replay;
+mod session;
+mod shipped;
 mod window;
 
 use std::path::PathBuf;
@@ -17,17 +20,21 @@ use std::process::ExitCode;
 use clap::Parser;
 use cli::{Cli, Command};
 pub use frame::{Stage, StageStats};
+pub use game::Game;
+use hudlight_engine::Assets;
+use hudlight_winit::{AppBundle, IS_PHONE};
+pub use session::{DeviceLost, Platform, Session};
+use winit::event_loop::EventLoop;
 
-/// Runs the command line of this process.
+/// Runs the command line of this process, or the game that it was exported with.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let outcome = match cli.command.unwrap_or(Command::Play(cli.play)) {
-        Command::Play(options) => commands::play(&options),
-        Command::Render(options) => commands::render(&options),
-        Command::Layout(options) => commands::layout(&options),
-        Command::Check { scene } => commands::check(&scene),
-        Command::New { dir } => commands::new(&dir),
-        Command::Typings { dir } => commands::typings(&dir),
+    let bundle = AppBundle::of_program().ok().filter(|bundle| IS_PHONE || bundle.locate(shipped::PACK).is_file());
+    let outcome = match bundle {
+        Some(bundle) if IS_PHONE || std::env::args_os().len() <= 1 => {
+            let event_loop = EventLoop::with_user_event().build().map_err(|_| Error::NoDisplay);
+            event_loop.and_then(|event_loop| shipped::play(&bundle, event_loop)).map(|()| ExitCode::SUCCESS)
+        }
+        _ => run(Cli::parse(), bundle.map(|bundle| bundle.locate(shipped::PACK))),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error}");
@@ -35,10 +42,32 @@ pub fn main() -> ExitCode {
     })
 }
 
+/// An exported game's own pack takes the demo's place.
+fn run(cli: Cli, own_pack: Option<PathBuf>) -> Result<ExitCode, Error> {
+    let mut command = cli.command.unwrap_or(Command::Play(cli.play));
+    if let Some(source) = command.source_mut().filter(|source| source.scene.is_none() && !source.gallery) {
+        source.scene = own_pack;
+    }
+    match command {
+        Command::Play(options) => commands::play(&options),
+        Command::Render(options) => commands::render(&options),
+        Command::Layout(options) => commands::layout(&options),
+        Command::Check { scene } => commands::check(&scene),
+        Command::Pack(options) => commands::pack(&options),
+        Command::Export(options) => export::export(&options),
+        Command::New { dir } => commands::new(&dir),
+        Command::Typings { dir } => commands::typings(&dir),
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 enum Error {
     #[error(transparent)]
     Scene(#[from] hudlight_engine::SceneError),
+    #[error(transparent)]
+    Pack(#[from] hudlight_script::PackError),
+    #[error("{0}")]
+    Export(String),
     #[error(transparent)]
     Render(#[from] hudlight_render::RenderError),
     #[error("{}: {cause}", path.display())]

@@ -8,7 +8,7 @@
 //! # use {hudlight_engine::*, hudlight_script::Scripts, std::time::Duration};
 //! # fn game(input: Input, elapsed: Duration) -> Result<(), SceneError> {
 //! let scene = Scene::load("hud.json")?;
-//! let (mut scripts, mut ui) = (Scripts::new(scene.folder()), Ui::new());
+//! let (mut scripts, mut ui) = (Scripts::new(scene.assets()), Ui::new());
 //! ui.load(scene);
 //! scripts.register("buy", |item: String| Ok(item == "potion")); // `api.host.buy("potion")`
 //!
@@ -24,6 +24,7 @@
 
 mod api;
 mod blame;
+mod bundle;
 mod callbacks;
 #[cfg(feature = "typescript")]
 mod compiler;
@@ -38,6 +39,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
+pub use bundle::{PackError, pack};
 pub use host::{Level, ScriptEvent};
 use hudlight_engine::{Assets, Entity, Input, Scene, SceneError, Ui};
 pub use machine::Limits;
@@ -83,7 +85,7 @@ struct Time {
 }
 
 impl Scripts {
-    /// `assets` are those of the UI's scene, such as [`Scene::folder`].
+    /// `assets` are those of the UI's scene, such as [`Scene::assets`].
     pub fn new(assets: impl Assets + 'static) -> Self {
         let shared = Shared {
             ui: RefCell::default(),
@@ -103,6 +105,11 @@ impl Scripts {
     pub fn set_limits(&mut self, limits: Limits) {
         self.shared.watchdog.limits.set(limits);
         self.stage.apply_limits(&self.shared);
+    }
+
+    /// Frees what scripts can no longer reach. For a system's memory warning.
+    pub fn trim_memory(&mut self) {
+        self.stage.collect_garbage();
     }
 
     /// Use this in place of [`Ui::input`]. It also runs the scripts' handlers, and records `input` for `api.input`.

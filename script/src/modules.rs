@@ -5,16 +5,19 @@ use std::io;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use hudlight_engine::{Assets, Bytes, Entity, Scene, SceneError, Ui};
+use hudlight_engine::{Assets, Bytes, Entity, Scene, SceneError, Ui, join_src};
 use rquickjs::loader::{ImportAttributes, Loader, Resolver};
 use rquickjs::{Ctx, Module};
 use rustc_hash::FxHashMap;
 
 use crate::Shared;
+use crate::bundle::Mentions;
 use crate::convert::throw;
 
 pub(crate) const COMPONENT: &str = "Script";
 const EXTENSIONS: [&str; 4] = [".ts", ".js", ".mts", ".mjs"];
+/// Starts the last line of a module that was compiled for a pack. Its [positions](Compiled::positions) follow.
+pub(crate) const POSITIONS: &str = "\n//# hudlightPositions=";
 
 /// Something wrong with a script.
 #[derive(Clone)]
@@ -31,10 +34,13 @@ impl Fault {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Compiled {
     pub code: String,
     /// Each token's line and column in `code`, and in the source. Empty where the two are the same.
     pub positions: Vec<([u32; 2], [u32; 2])>,
+    /// `None` if the source was not parsed.
+    pub mentions: Option<Mentions>,
 }
 
 /// All paths are relative to the first scene, with no `.` and with `..` only at the start.
@@ -44,7 +50,7 @@ pub(crate) struct Modules {
     pub scene: String,
     /// How many folders above the first scene the project begins: as many as that scene's own `Script`s climb.
     ceiling: Option<usize>,
-    compiled: FxHashMap<String, Compiled>,
+    pub compiled: FxHashMap<String, Compiled>,
     /// Why the last import failed. The exception for it has no stack to say where.
     pub fault: Option<Fault>,
 }
@@ -55,10 +61,19 @@ impl Modules {
     }
 
     pub fn fix_project(&mut self, ui: &Ui) {
-        self.ceiling.get_or_insert_with(|| {
-            let sources = ui.with_foreign_component(COMPONENT).into_iter().filter_map(|entity| source_of(ui, entity));
-            sources.map(|src| climb(&join("", src))).max().unwrap_or(0)
-        });
+        if self.ceiling.is_none() {
+            let entities = ui.with_foreign_component(COMPONENT);
+            self.set_project(entities.into_iter().filter_map(|entity| source_of(ui, entity)));
+        }
+    }
+
+    /// From the `src` of each `Script` that the first scene starts with.
+    pub fn set_project<'a>(&mut self, sources: impl Iterator<Item = &'a str>) {
+        self.ceiling = Some(sources.map(|src| climb(&join_src("", src))).max().unwrap_or(0));
+    }
+
+    pub fn read(&self, path: &str) -> io::Result<Bytes> {
+        self.assets.read(path)
     }
 
     pub fn locate(&self, path: &str) -> PathBuf {
@@ -67,7 +82,7 @@ impl Modules {
 
     /// `path` as seen from the file `from`.
     fn admit(&self, from: &str, path: &str) -> io::Result<String> {
-        let joined = join(from, path);
+        let joined = join_src(from, path);
         let is_absolute = path.starts_with(['/', '\\']) || path.contains(':');
         if is_absolute || climb(&joined) > self.ceiling.unwrap_or(0) {
             return Err(io::Error::other("it is outside the project, and scripts reach only what is inside"));
@@ -80,6 +95,10 @@ impl Modules {
         Ok(text.trim_start_matches('\u{feff}').into())
     }
 
+    fn read_packed(&self, path: &str) -> Option<String> {
+        self.read_text(&packed_name(path)).ok().filter(|code| code.contains(POSITIONS))
+    }
+
     pub fn read_scene(&self, from: &str, path: &str) -> Result<(String, Scene), SceneError> {
         let joined = self.admit(from, path).map_err(|cause| SceneError::Io { path: path.into(), cause })?;
         let file = self.locate(&joined);
@@ -88,7 +107,7 @@ impl Modules {
     }
 
     pub fn enter_scene(&mut self, ui: &mut Ui, path: String, scene: Scene) {
-        ui.load_with(scene, &|src: &str| -> io::Result<Bytes> { self.assets.read(&join(&path, src)) });
+        ui.load_with(scene, &|src: &str| -> io::Result<Bytes> { self.assets.read(&join_src(&path, src)) });
         self.scene = path;
     }
 
@@ -100,7 +119,7 @@ impl Modules {
             if self.compiled.contains_key(&path) {
                 return Ok(path);
             }
-            match self.read_text(&path) {
+            match self.read_text(&path).or_else(|error| self.read_packed(&path).ok_or(error)) {
                 Ok(source) => {
                     let compiled = compile(&path, source)?;
                     self.compiled.insert(path.clone(), compiled);
@@ -112,7 +131,7 @@ impl Modules {
         Err(unreadable(failure.unwrap_or_else(|| io::ErrorKind::NotFound.into())))
     }
 
-    fn import(&mut self, from: &str, specifier: &str) -> Result<String, Fault> {
+    pub fn import(&mut self, from: &str, specifier: &str) -> Result<String, Fault> {
         let found = if specifier.starts_with("./") || specifier.starts_with("../") {
             self.prepare(from, specifier)
         } else {
@@ -150,9 +169,22 @@ pub(crate) fn source_of(ui: &Ui, entity: Entity) -> Option<&str> {
     ui.foreign_component(entity, COMPONENT)?.get("src")?.as_str()
 }
 
+pub(crate) fn names_code(path: &str) -> bool {
+    EXTENSIONS.iter().any(|extension| path.to_ascii_lowercase().ends_with(extension))
+}
+
+fn is_typed(path: &str) -> bool {
+    path.to_ascii_lowercase().ends_with("ts")
+}
+
+/// Where a pack has the JavaScript for a module.
+pub(crate) fn packed_name(path: &str) -> String {
+    if is_typed(path) { format!("{path}.js") } else { path.into() }
+}
+
 /// What TypeScript would try for `path`. Only code is ever read.
 fn candidates(path: &str) -> Vec<String> {
-    if EXTENSIONS.iter().any(|extension| path.to_ascii_lowercase().ends_with(extension)) {
+    if names_code(path) {
         let typed = path.strip_suffix("js").map(|stem| format!("{stem}ts"));
         return [path.to_owned()].into_iter().chain(typed).collect();
     }
@@ -161,31 +193,19 @@ fn candidates(path: &str) -> Vec<String> {
 }
 
 fn compile(path: &str, source: String) -> Result<Compiled, Fault> {
-    let is_typed = path.to_ascii_lowercase().ends_with("ts");
+    if let Some(positions) = source.rsplit_once(POSITIONS).and_then(|(_, json)| serde_json::from_str(json).ok()) {
+        return Ok(Compiled { code: source, positions, mentions: None });
+    }
+    let is_typed = is_typed(path);
     #[cfg(feature = "typescript")]
     let compiled = crate::compiler::compile(&source, is_typed);
     #[cfg(not(feature = "typescript"))]
     let compiled = if is_typed {
         Err((None, "this build runs only JavaScript; TypeScript needs the `typescript` feature".into()))
     } else {
-        Ok(Compiled { code: source, positions: Vec::new() })
+        Ok(Compiled { code: source, ..Compiled::default() })
     };
     compiled.map_err(|(position, message)| Fault { module: Some(path.into()), position, message })
-}
-
-fn join(from: &str, path: &str) -> String {
-    if path.starts_with('/') {
-        return path.into();
-    }
-    let mut parts: Vec<_> = from.split('/').collect();
-    parts.pop();
-    for part in path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
-        match (part, parts.last()) {
-            ("..", Some(last)) if *last != ".." => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
 }
 
 fn climb(path: &str) -> usize {

@@ -77,6 +77,10 @@ impl Stage {
         }
     }
 
+    pub fn collect_garbage(&self) {
+        self.machine.iter().for_each(|machine| machine.context.runtime().run_gc());
+    }
+
     /// Starts and ends scripts, runs the handlers that are due, and loads any scene that they ask for.
     pub fn settle(&mut self, shared: &Rc<Shared>, ui: &mut Ui) {
         self.enter(shared, ui, Self::settle_in);

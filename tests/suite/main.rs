@@ -20,6 +20,7 @@ mod pass;
 mod properties;
 mod scenes;
 mod scripts;
+mod ship;
 mod space;
 mod spec;
 mod styling;

@@ -19,6 +19,8 @@ pub(crate) fn key(event: &winit::event::KeyEvent, modifiers: Modifiers) -> Input
         Key::Named(NamedKey::Space) => " ".into(),
         Key::Named(NamedKey::Super) => "Meta".into(),
         Key::Named(name) => format!("{name:?}").into(),
+        // As soft keyboards send Return.
+        Key::Character(text) if text == "\n" => "Enter".into(),
         Key::Character(text) => text.as_str().into(),
         Key::Dead(_) => "Dead".into(),
         Key::Unidentified(_) => "Unidentified".into(),

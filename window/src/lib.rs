@@ -1,5 +1,6 @@
 //! Connects a Hudlight [`Ui`] to a winit window: its size and scale, pointers, keys, input methods, the clipboard, the
-//! cursor and the time. With their features, `ScreenReader` and `watch_gamepads` connect those too.
+//! cursor and the time. With their features, `ScreenReader` and `watch_gamepads` connect those too. On a phone,
+//! [`System`] has the insets and the keyboard.
 //!
 //! ```no_run
 //! # use {hudlight_engine::Ui, winit::{event::WindowEvent, event_loop::ActiveEventLoop, window::Window}};
@@ -21,15 +22,17 @@ mod keyboard;
 #[cfg(feature = "screen-reader")]
 mod screen_reader;
 mod stick;
+mod system;
 
 use std::time::{Duration, Instant};
 
 #[cfg(feature = "gamepad")]
 pub use gamepad::watch_gamepads;
-use hudlight_engine::{Cursor, Input, Modifiers, Phase, Rect, TextInput, Ui, Vec2, View};
+use hudlight_engine::{Cursor, Input, Insets, Modifiers, Phase, Rect, Severity, TextInput, Ui, Vec2, View};
 #[cfg(feature = "screen-reader")]
 pub use screen_reader::ScreenReader;
 pub use stick::Stick;
+pub use system::{AppBundle, IS_PHONE, Metrics, System};
 use winit::dpi::{LogicalPosition, LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event::{Ime, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::event_loop::ControlFlow;
@@ -46,6 +49,8 @@ pub struct WindowLink {
     modifiers: Modifiers,
     cursor: Cursor,
     text_input: Option<TextInput>,
+    /// Whether a tap should bring the soft keyboard back, since the player can put it away with the field still focused.
+    was_tapped: bool,
     clipboard: clipboard::Clipboard,
     /// The time that the UI has been advanced to.
     clock: Instant,
@@ -55,7 +60,8 @@ pub struct WindowLink {
 impl WindowLink {
     /// Gives `ui` the view of `window`.
     pub fn new(window: &Window, ui: &mut Ui) -> Self {
-        Self::with_size(window.inner_size(), window.scale_factor(), ui)
+        // On iOS the inner size leaves out the notch.
+        Self::with_size(if IS_PHONE { window.outer_size() } else { window.inner_size() }, window.scale_factor(), ui)
     }
 
     /// Like [`new`](Self::new), for a surface whose size is known some other way.
@@ -68,6 +74,7 @@ impl WindowLink {
             modifiers: Modifiers::empty(),
             cursor: Cursor::Default,
             text_input: None,
+            was_tapped: false,
             clipboard: Default::default(),
             clock: Instant::now(),
             is_asleep: false,
@@ -104,6 +111,7 @@ impl WindowLink {
                 self.update_view(ui);
             }
             WindowEvent::CursorMoved { position, .. } => self.mouse = Some(position),
+            WindowEvent::Touch(touch) => self.was_tapped |= IS_PHONE && touch.phase == TouchPhase::Ended,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = keyboard::modifiers(modifiers.state()),
             _ => {}
         }
@@ -117,6 +125,25 @@ impl WindowLink {
         let is_taken = inputs.into_iter().flatten().fold(false, |was_taken, input| deliver(ui, input) | was_taken);
         ui.take_copied().into_iter().for_each(|text| self.clipboard.write(text));
         is_taken
+    }
+
+    /// Takes the size, scale, safe area and keyboard together. If any is negative or not finite, that is reported, nothing
+    /// changes, and it returns false.
+    pub fn set_metrics(&mut self, ui: &mut Ui, metrics: Metrics) -> bool {
+        let Metrics { size, scale_factor, safe_area, keyboard } = metrics;
+        let (dpr, edges) = (scale_factor as f32, <[f32; 4]>::from(safe_area));
+        let view =
+            View::from_pixels(size.width, size.height, dpr).safe_area(Insets::from(edges.map(|edge| edge / dpr)));
+        if !view.is_valid() || !(0.0..=1e5).contains(&keyboard) {
+            let message =
+                format!("{metrics:?} was refused: lengths must be finite and 0 or more, and the scale above 0");
+            ui.report(ui.problem(Severity::Error, None, message));
+            return false;
+        }
+        (self.size, self.scale_factor) = (size, scale_factor);
+        ui.set_view(self.emulated.unwrap_or(view));
+        ui.set_keyboard_height(keyboard / dpr);
+        true
     }
 
     /// Brings the UI's time up to now. Call it before changing a sleeping UI from outside a window event.
@@ -146,10 +173,9 @@ impl WindowLink {
         }
 
         // An input method would show and remember a password. On a phone, allowing one is what brings up the keyboard.
-        let new =
-            ui.text_input().filter(|input| !input.is_password || cfg!(any(target_os = "android", target_os = "ios")));
+        let new = ui.text_input().filter(|input| !input.is_password || IS_PHONE);
         let old = std::mem::replace(&mut self.text_input, new);
-        if old.is_some() != new.is_some() {
+        if (std::mem::take(&mut self.was_tapped) && new.is_some()) || old.is_some() != new.is_some() {
             window.set_ime_allowed(new.is_some());
         }
         if let Some(TextInput { caret, is_password, .. }) = new.filter(|_| new != old) {
@@ -167,10 +193,7 @@ impl WindowLink {
     /// sleep. A game that draws every frame anyway needs only [`update_cursor`](Self::update_cursor).
     pub fn schedule(&mut self, ui: &mut Ui, window: &Window) -> ControlFlow {
         self.update_cursor(ui, window);
-        // A window with no area draws nothing, and would ask again for ever.
-        let next_frame = ui.next_frame().filter(|_| self.size.width > 0 && self.size.height > 0);
-        self.is_asleep = next_frame != Some(Duration::ZERO);
-        match next_frame.map(|delay| self.clock + delay) {
+        match self.next_redraw(ui) {
             Some(due) if due > Instant::now() => ControlFlow::WaitUntil(due),
             Some(_) => {
                 window.request_redraw();
@@ -178,6 +201,14 @@ impl WindowLink {
             }
             None => ControlFlow::Wait,
         }
+    }
+
+    /// When the UI's picture will next change, for a host that keeps its own schedule.
+    pub fn next_redraw(&mut self, ui: &mut Ui) -> Option<Instant> {
+        // A window with no area draws nothing, and would ask again for ever.
+        let next_frame = ui.next_frame().filter(|_| self.size.width > 0 && self.size.height > 0);
+        self.is_asleep = next_frame != Some(Duration::ZERO);
+        next_frame.map(|delay| self.clock + delay)
     }
 
     /// Holds `ui` at another device's view whatever the window's size, or with `None` stops. Draw it into

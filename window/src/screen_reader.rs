@@ -1,6 +1,9 @@
 use std::sync::{Arc, Weak, mpsc};
 
+#[cfg(not(target_os = "android"))]
 use accesskit_winit::Adapter;
+#[cfg(target_os = "android")]
+use android::Adapter;
 use hudlight_engine::Ui;
 use hudlight_engine::accesskit::{ActionHandler, ActionRequest, ActivationHandler, DeactivationHandler, TreeUpdate};
 use winit::event::WindowEvent;
@@ -93,5 +96,37 @@ impl DeactivationHandler for Relay {
 impl ActionHandler for Relay {
     fn do_action(&mut self, request: ActionRequest) {
         self.send(Request::Act(request));
+    }
+}
+
+/// accesskit_winit looks for a `GameActivity`'s view. This stands in for it on any activity.
+#[cfg(target_os = "android")]
+mod android {
+    use accesskit_android::InjectingAdapter;
+    use winit::platform::android::ActiveEventLoopExtAndroid;
+
+    use super::{ActiveEventLoop, Relay, TreeUpdate, Window, WindowEvent};
+
+    pub struct Adapter(Option<InjectingAdapter>);
+
+    impl Adapter {
+        pub fn with_direct_handlers(
+            event_loop: &ActiveEventLoop,
+            _: &Window,
+            start: Relay,
+            act: Relay,
+            _: Relay,
+        ) -> Self {
+            let app = event_loop.android_app();
+            Self(crate::system::with_decor_view(app, |env, view| Ok(InjectingAdapter::new(env, view, start, act))))
+        }
+
+        pub fn process_event(&mut self, _: &Window, _: &WindowEvent) {}
+
+        pub fn update_if_active(&mut self, update: impl FnOnce() -> TreeUpdate) {
+            if let Some(adapter) = &mut self.0 {
+                adapter.update_if_active(update);
+            }
+        }
     }
 }

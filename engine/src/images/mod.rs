@@ -80,7 +80,7 @@ pub(crate) struct Images {
 
 impl Images {
     /// How much that nothing shows stays decoded, in case it comes back.
-    const SPARE_BYTES: usize = 32 << 20;
+    pub const SPARE_BYTES: usize = 32 << 20;
 
     pub fn set_texture(&mut self, id: SmolStr, picture: Picture) {
         self.textures.insert(id, Arc::new(Image { picture: Ok(picture).into(), ..Image::default() }));
@@ -105,15 +105,15 @@ impl Images {
         self.files.values().map(|image| image.decoded_bytes()).sum()
     }
 
-    /// Drops the pixels of files that no element or preload holds, keeping the smallest up to a budget.
-    pub fn trim(&mut self) {
+    /// Drops the pixels of files that no element or preload holds, keeping the smallest up to `spare` bytes.
+    pub fn trim(&mut self, spare: usize) {
         let mut unused: Vec<_> =
             self.files.values_mut().filter_map(Arc::get_mut).map(|image| (image.decoded_bytes(), image)).collect();
         unused.sort_unstable_by_key(|(bytes, _)| *bytes);
         let mut kept = 0;
         for (bytes, image) in unused {
             kept += bytes;
-            if kept > Self::SPARE_BYTES {
+            if kept > spare {
                 image.picture.take();
                 *image.is_requested.get_mut() = false;
             }

@@ -60,6 +60,8 @@ pub(crate) struct Layout {
     cells: SlotVec<content::Cell>,
     /// Whether the locale is read from the right.
     pub is_right_to_left: bool,
+    /// How far the UI has slid up to clear a soft keyboard, in device pixels.
+    pub lift: f32,
     /// Scroll views that were placed. `PAINT` means that their size or their content's may have changed.
     pub stale_scrolls: Dirty,
     /// The text that the player is in.
@@ -138,6 +140,11 @@ impl Layout {
     }
 }
 
+/// Whether it is placed against the view itself. The rest move with one that is, or go with the world.
+fn slides(links: &Links) -> bool {
+    links.container().is_none() && !links.is(Traits::FLOATS | Traits::ON_SURFACE) && !links.has.contains(Has::FOLLOW)
+}
+
 struct Pass<'a> {
     layout: &'a mut Layout,
     tree: &'a mut Tree,
@@ -179,7 +186,7 @@ impl Pass<'_> {
         let pressed = !container.darkened && layout.is_held(slot, node);
         let context = StyleContext { pressed, ..layout.context(tree, slot) };
         let is_button = node.kind == Kind::Button;
-        let new = if tree.links[slot].is_plain() {
+        let mut new = if tree.links[slot].is_plain() {
             let (style, mut size) = (ui_node_style(node, &context), old.size);
             if change.intersects(Change::TEXT | Change::LAYOUT) {
                 let room = container.size;
@@ -199,6 +206,10 @@ impl Pass<'_> {
             self.place(slot, &mut change, context, &container, replaced)
         };
         let layout = &mut *self.layout;
+        if layout.lift != 0.0 && slides(&self.tree.links[slot]) {
+            new.position.y -= layout.lift;
+            new.place_in(&container);
+        }
         if is_button && change.contains(Change::PAINT) && new.size.cmpge(layout.boxes[Slot::ROOT].size).all() {
             layout.backdrops.insert(slot);
         }

@@ -57,7 +57,8 @@ impl View {
         Rect::between(Vec2::ZERO, self.size)
     }
 
-    pub(crate) fn is_valid(&self) -> bool {
+    /// Whether every length is finite and 0 or more, and `dpr` is from 0.01 to 100.
+    pub fn is_valid(&self) -> bool {
         let Insets { top, right, bottom, left } = self.safe_area;
         let lengths = [self.size.x, self.size.y, top, right, bottom, left];
         (0.01..=100.0).contains(&self.dpr) && lengths.iter().all(|length| (0.0..=1e7).contains(length))

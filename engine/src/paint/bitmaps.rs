@@ -70,7 +70,7 @@ pub(crate) struct Bitmaps {
 
 impl Bitmaps {
     /// How much that nothing draws is kept, in case it comes back.
-    const SPARE_BYTES: usize = 2 << 20;
+    pub const SPARE_BYTES: usize = 2 << 20;
     /// As glyphs near this, new ones get coarser.
     const MOST_GLYPH_BYTES: usize = 64 << 20;
     /// What an entry counts for besides its texels, so that empty and tiny ones are collected too.
@@ -182,8 +182,8 @@ impl Bitmaps {
     }
 
     /// Gives up the bitmaps that none of `quads` samples and that are not pinned, and frees the oldest of those that no
-    /// other UI claims.
-    pub fn collect(&mut self, quads: &[Quad], is_pinned: impl Fn(&BitmapKey) -> bool) {
+    /// other UI claims, down to `spare` bytes.
+    pub fn collect(&mut self, quads: &[Quad], spare: usize, is_pinned: impl Fn(&BitmapKey) -> bool) {
         let sampled: FxHashSet<_> = quads
             .iter()
             .filter(|quad| quad.source != 0)
@@ -204,10 +204,10 @@ impl Bitmaps {
         garbage.sort_unstable_by_key(|(age, ..)| *age);
 
         // Under pressure, spare glyphs may be the coarse ones, and must not outlive it.
-        let mut kept = if self.glyph_bytes > Self::MOST_GLYPH_BYTES / 2 { Self::SPARE_BYTES } else { 0 };
+        let mut kept = if self.glyph_bytes > Self::MOST_GLYPH_BYTES / 2 { spare } else { 0 };
         for (_, bytes, key) in garbage {
             kept += bytes;
-            if kept > Self::SPARE_BYTES {
+            if kept > spare {
                 self.remove(key);
             }
         }

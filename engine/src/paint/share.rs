@@ -38,7 +38,7 @@ impl Drop for Share {
         let mut bitmaps = self.lock();
         bitmaps.users &= !(1 << self.user);
         if bitmaps.users != 0 {
-            bitmaps.collect(&[], |_| false);
+            bitmaps.collect(&[], Bitmaps::SPARE_BYTES, |_| false);
         }
     }
 }

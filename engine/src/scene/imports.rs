@@ -1,13 +1,23 @@
-use super::{Assets, Scene};
+use super::{Assets, Scene, join_src};
 
 impl Scene {
     /// Its fonts, images, shaders, clips, templates and translations, then those of the files that it imports, with every `src` made
     /// relative to this scene. Where two have one name, the first counts. Files that cannot be used go to `report`.
-    pub(crate) fn with_imports(&self, assets: &dyn Assets, mut report: impl FnMut(String)) -> Self {
+    pub fn with_imports(&self, assets: &dyn Assets, report: impl FnMut(String)) -> Self {
+        self.import_each(assets, report, |_, _| {})
+    }
+
+    /// Also shows `visit` each imported file, with its path.
+    pub(crate) fn import_each(
+        &self,
+        assets: &dyn Assets,
+        mut report: impl FnMut(String),
+        mut visit: impl FnMut(&str, &Self),
+    ) -> Self {
         /// A link that leads back up would make new paths for ever.
         const MOST_FILES: usize = 1000;
         let mut all = Self { entities: Vec::new(), ..self.clone() };
-        let mut paths: Vec<_> = self.imports.iter().map(|path| joined("", path)).collect();
+        let mut paths: Vec<_> = self.imports.iter().map(|path| join_src("", path)).collect();
         for index in 0..MOST_FILES {
             let Some(path) = paths.get(index).cloned() else { break };
             let text = assets.read(&path).and_then(|bytes| std::io::read_to_string(&*bytes));
@@ -16,8 +26,9 @@ impl Scene {
                 Self::parse_import(&text, Some(&assets.locate(&path))).map_err(|fault| fault.to_string())
             };
             let Ok(mut other) = text.and_then(parse).map_err(&mut report) else { continue };
+            visit(&path, &other);
 
-            for import in other.imports.iter().map(|import| joined(&path, import)) {
+            for import in other.imports.iter().map(|import| join_src(&path, import)) {
                 if !paths.contains(&import) {
                     paths.push(import);
                 }
@@ -27,12 +38,12 @@ impl Scene {
             let sources = sources.chain(other.ui_shaders.iter_mut().map(|shader| &mut shader.src));
             sources
                 .chain(other.translations.iter_mut().map(|file| &mut file.src))
-                .for_each(|src| *src = joined(&path, src));
+                .for_each(|src| *src = join_src(&path, src));
             for template in &mut other.templates {
                 template.for_each_mut(&mut |element| {
                     let src = element.components.other.get_mut("Script").and_then(|script| script.get_mut("src"));
                     if let Some(serde_json::Value::String(src)) = src {
-                        *src = joined(&path, src);
+                        *src = join_src(&path, src);
                     }
                 });
             }
@@ -46,19 +57,4 @@ impl Scene {
         }
         all
     }
-}
-
-/// `src`, which is relative to the file at `file`, from where `file` is relative to.
-fn joined(file: &str, src: &str) -> String {
-    if src.starts_with("data:") || std::path::Path::new(src).is_absolute() {
-        return src.into();
-    }
-    let mut parts: Vec<_> = file.split('/').collect();
-    parts.pop();
-    for part in src.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
-        if part != ".." || parts.pop_if(|last| *last != "..").is_none() {
-            parts.push(part);
-        }
-    }
-    parts.join("/")
 }

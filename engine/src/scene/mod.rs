@@ -11,9 +11,10 @@ mod write;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
-pub use assets::{Assets, Bytes, Folder};
+pub use assets::{Assets, Bytes, Folder, join_src};
 pub(crate) use assets::{describe_src, read_src};
 pub use element::{Element, Overrides};
 pub use font_face::{FontFace, FontStyle, FontWeight};
@@ -21,8 +22,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smol_str::SmolStr;
 pub(crate) use template::Templates;
+pub use write::replace_file;
 
-use crate::{DisplaySettings, UIClip};
+use crate::{DisplaySettings, Pack, UIClip};
 
 /// The contents of a scene file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,6 +35,9 @@ pub struct Scene {
     #[serde(default)]
     #[cfg_attr(feature = "schema", schemars(with = "u32"))]
     version: read::Version,
+    /// What an exported game is called, and its icon.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub app: AppSettings,
     /// Settings for the whole scene.
     #[serde(default, skip_serializing_if = "is_default")]
     pub render_settings: RenderSettings,
@@ -72,15 +77,30 @@ pub struct Scene {
     /// The text it was read from, if that had comments to keep.
     #[serde(skip)]
     commented: Option<Arc<str>>,
+    /// The pack it was read from.
+    #[serde(skip)]
+    pub(crate) pack: Option<Pack>,
 }
 
 impl Scene {
     /// The newest layout of scene file that this build reads, and the one it writes.
     pub const VERSION: u32 = 1;
 
-    /// Where its fonts and images are: beside its file, or else in the working directory.
-    pub fn folder(&self) -> Folder {
-        Folder(self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).into())
+    /// Where its fonts, images and scripts are: in its pack, beside its file, or else in the working directory.
+    pub fn assets(&self) -> Rc<dyn Assets> {
+        match &self.pack {
+            Some(pack) => Rc::new(pack.clone()),
+            None => Rc::new(Folder(self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).into())),
+        }
+    }
+
+    /// The pack that it was read from, if it was.
+    pub fn pack(&self) -> Option<&Pack> {
+        self.pack.as_ref()
+    }
+
+    pub(crate) fn without_comments(&self) -> Self {
+        Self { commented: None, ..self.clone() }
     }
 
     /// A JSON Schema of scene files, for editors to complete and check them with.
@@ -88,6 +108,28 @@ impl Scene {
     pub fn json_schema() -> Value {
         schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Self>().into()
     }
+}
+
+/// A scene's `app`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields, expecting = "an object with the app's \"name\", \"id\", \"version\" and \"icon\"")]
+pub struct AppSettings {
+    /// What players see. With none, the scene's file or folder gives it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// What stores and phones know it by, such as `com.example.mygame`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// Up to three numbers, such as `1.0.2`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    /// An image: a path relative to the scene file, or a `data:` URL.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub icon: Option<String>,
+    /// Whether it turns with the phone, and is not held to the orientation of its `display`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rotates: bool,
 }
 
 /// A scene's `renderSettings`.
@@ -167,6 +209,14 @@ pub enum SceneError {
         /// The element, clip or image, and the field, that the fault lies in. Empty if unknown.
         within: String,
         /// What is wrong there.
+        cause: String,
+    },
+    /// A pack is damaged, too large, or from a later version.
+    #[error("{}: {cause}", path.display())]
+    Pack {
+        /// The pack.
+        path: PathBuf,
+        /// What is wrong with it.
         cause: String,
     },
     /// A value has no form in JSON.

@@ -7,6 +7,7 @@ use jsonc_parser::{CollectOptions, ParseOptions};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{Scene, SceneError};
+use crate::Pack;
 
 /// JSON as people save it: with comments and trailing commas, and nothing that could hide a mistake.
 pub(super) const DIALECT: ParseOptions = ParseOptions {
@@ -23,11 +24,15 @@ pub(super) const DIALECT: ParseOptions = ParseOptions {
 };
 
 impl Scene {
-    /// Reads a scene file.
+    /// Reads a scene file, or the first scene of a [`Pack`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         let path = path.as_ref();
-        let text = std::fs::read_to_string(path).map_err(|cause| SceneError::Io { path: path.into(), cause })?;
-        Self::parse(&text, Some(path))
+        let unreadable = |cause| SceneError::Io { path: path.into(), cause };
+        let bytes = std::fs::read(path).map_err(unreadable)?;
+        if Pack::is_start_of_one(&bytes) {
+            return Pack::from_bytes(&bytes, path)?.scene();
+        }
+        Self::parse(&std::io::read_to_string(&*bytes).map_err(unreadable)?, Some(path))
     }
 
     /// Reads a scene from text.

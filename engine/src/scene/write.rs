@@ -39,7 +39,8 @@ fn culprit(elements: &[Element]) -> Option<String> {
     })
 }
 
-fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// Writes a file whole or not at all, keeping the permissions of one that is there.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Through a symbolic link, and not over it.
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);

@@ -72,6 +72,12 @@ impl Shaper {
         }
     }
 
+    /// Drops the strings that no label shows.
+    pub fn sweep(&mut self) {
+        self.cache.retain(|_, shaped| Arc::strong_count(shaped) > 1);
+        self.sweep_at = self.cache.len() * 3 / 2 + Self::SPARE;
+    }
+
     /// The glyphs for the label of `node`. Paragraphs that it shares with the text it `replaced` are not shaped again.
     pub fn shape(
         &mut self,
@@ -89,8 +95,7 @@ impl Shaper {
             return Arc::clone(shaped);
         }
         if self.cache.len() >= self.sweep_at {
-            self.cache.retain(|_, shaped| Arc::strong_count(shaped) > 1);
-            self.sweep_at = self.cache.len() * 3 / 2 + Self::SPARE;
+            self.sweep();
         }
         let stack = self.fonts.stack(&key.family, weight, is_italic);
         if !stack.has_named_family {

@@ -7,7 +7,7 @@ use hudlight_draw_list::Pixels;
 use kurbo::{ParamCurveNearest, Shape};
 use legion::Entity;
 
-use super::Ui;
+use super::{Ui, UiError};
 use crate::images::{Content, Picture};
 use crate::model::{Given, Has, Tables};
 use crate::tree::Slot;
@@ -26,7 +26,7 @@ pub struct Figure<'a> {
     pub sprite: Option<(&'a Sprite, SpriteImage<'a>)>,
 }
 
-/// The decoded image of a [`Sprite`].
+/// A decoded image, such as a [`Sprite`]'s.
 #[derive(Clone, Copy)]
 pub struct SpriteImage<'a>(&'a Picture);
 
@@ -145,12 +145,18 @@ impl Ui {
         if sprite.image.is_empty() {
             return Ok(None);
         }
-        let image = self.images.get(&sprite.image).ok_or_else(|| self.images.unknown(&sprite.image))?;
-        match image.decode(&self.shaper.fonts.book).as_ref()? {
-            Picture { content: Content::Host(_), .. } => {
-                Err(format!("a Sprite cannot show {:?}, which is the host's own texture", sprite.image))
+        self.image(&sprite.image).map(Some).map_err(|fault| fault.to_string())
+    }
+
+    /// The UI image or texture with this id. It waits for it to be decoded.
+    pub fn image(&self, id: &str) -> Result<SpriteImage<'_>, UiError> {
+        let image = self.images.get(id).ok_or_else(|| UiError::Image(self.images.unknown(id)))?;
+        match image.decode(&self.shaper.fonts.book) {
+            Ok(Picture { content: Content::Host(_), .. }) => {
+                Err(UiError::Image(format!("a Sprite cannot show {id:?}, which is the host's own texture")))
             }
-            picture => Ok(Some(SpriteImage(picture))),
+            Ok(picture) => Ok(SpriteImage(picture)),
+            Err(fault) => Err(UiError::Image(fault.clone())),
         }
     }
 

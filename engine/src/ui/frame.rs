@@ -5,7 +5,7 @@ use std::time::Duration;
 use hudlight_draw_list::{DrawList, Texture};
 
 use super::{Target, Ui};
-use crate::paint::Stage;
+use crate::paint::{Bitmaps, Stage};
 use crate::{Memory, Rect, View};
 
 impl Ui {
@@ -140,7 +140,8 @@ impl Ui {
         });
         self.preloads.iter_mut().for_each(|preload| preload.deliver(&mut self.shaper, &mut bitmaps, is_exact));
         if bitmaps.wants_collecting() {
-            bitmaps.collect(&self.painter.list.quads, |key| self.preloads.iter().any(|preload| preload.pins(key)));
+            let is_pinned = |key: &_| self.preloads.iter().any(|preload| preload.pins(key));
+            bitmaps.collect(&self.painter.list.quads, Bitmaps::SPARE_BYTES, is_pinned);
         }
         (self.has_removals, self.space.drawn) = (false, (self.space.camera, self.tree.figure_revision));
         &self.painter.list
@@ -167,6 +168,14 @@ impl Ui {
     fn has_world_changed(&self) -> bool {
         let (camera, figures) = self.space.drawn;
         figures != self.tree.figure_revision || (camera != self.space.camera && self.has_figures())
+    }
+
+    /// Frees all that is kept in case it is shown again, preloaded screens too. For a system's memory warning.
+    pub fn trim_memory(&mut self) {
+        self.preloads.clear();
+        self.shaper.sweep();
+        self.images.trim(0);
+        self.bitmaps.lock().collect(&self.painter.list.quads, 0, |_| false);
     }
 
     /// What the caches hold now. [Siblings](Self::sibling) each count the bitmaps that they share.

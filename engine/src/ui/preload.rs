@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use super::Ui;
-use crate::images::Image;
+use crate::images::{Image, Images};
 use crate::paint::{Bitmap, BitmapKey, Bitmaps};
 use crate::text::{FontBook, ShapedText, Shaper, TextKey};
 use crate::{Element, UIScreen, workers};
@@ -124,7 +124,7 @@ impl Ui {
     /// Lets go of what [`preload_screen`](Self::preload_screen) keeps in memory. A showing screen stays as it is.
     pub fn release_screen(&mut self, name: &str) {
         self.preloads.retain(|preload| preload.name != name);
-        self.images.trim();
+        self.images.trim(Images::SPARE_BYTES);
     }
 }
 

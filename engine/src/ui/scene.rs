@@ -24,8 +24,8 @@ impl Ui {
     ///
     /// A font or image that cannot be read is [reported](Self::take_problems), and the rest still draws.
     pub fn load(&mut self, scene: Scene) {
-        let folder = scene.folder();
-        self.load_with(scene, &folder);
+        let assets = scene.assets();
+        self.load_with(scene, &assets);
     }
 
     /// Like [`load`](Self::load), with the scene's files coming from `assets`.

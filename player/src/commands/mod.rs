@@ -1,6 +1,7 @@
 //! One function for each command.
 
 mod layout;
+mod pack;
 mod project;
 mod render;
 mod sheet;
@@ -10,6 +11,7 @@ use std::process::ExitCode;
 
 use hudlight_engine::Severity;
 pub use layout::layout;
+pub use pack::{gather, pack};
 pub use project::{new, typings};
 pub use render::{picture, png, render};
 
@@ -18,9 +20,16 @@ use crate::game::Game;
 use crate::{Error, window};
 
 pub fn play(options: &PlayOptions) -> Result<ExitCode, Error> {
-    let game = Game::open(&options.source)?;
+    let PlayOptions { ref source, size, device, look, .. } = *options;
+    let mut game = Game::open(source)?;
+    game.ui.set_ui_size(options.ui_size);
+    let built_in = if source.gallery { "Gallery" } else { "Lantern Isle" };
+    let name =
+        source.scene.as_ref().and_then(|path| path.file_name()).map_or(built_in.into(), |it| it.to_string_lossy());
+    let title = format!("{name} - Hudlight");
+    let shown = window::Options { title, size, device, look, watched: source.scene.clone(), ..Default::default() };
     match winit::event_loop::EventLoop::with_user_event().build() {
-        Ok(event_loop) => window::run(event_loop, game, options).map(|()| ExitCode::SUCCESS),
+        Ok(event_loop) => window::run(event_loop, game, shown).map(|()| ExitCode::SUCCESS),
         Err(_) if options.source.scene.is_none() => {
             let output = "hudlight-demo.png";
             render(&RenderOptions {
@@ -28,7 +37,7 @@ pub fn play(options: &PlayOptions) -> Result<ExitCode, Error> {
                 devices: false,
                 background: None,
                 output: output.into(),
-                look: options.look,
+                look,
             })?;
             println!("There is no display to open a window on, so the demo was drawn to {output}.");
             Ok(ExitCode::SUCCESS)

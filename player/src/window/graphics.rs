@@ -1,4 +1,4 @@
-//! All that the window has on the GPU. It is dropped on suspension or a lost device, and made again for the next frame.
+//! All that the window has on the GPU. The surface or the whole can be dropped, and made again for the next frame.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,12 +9,12 @@ use hudlight_render::{Gpu, Offscreen};
 use hudlight_winit::WindowLink;
 use wgpu::CurrentSurfaceTexture;
 use wgpu::util::TextureBlitter;
-use winit::event_loop::ActiveEventLoop;
+use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use super::window_error;
 use crate::Error;
-use crate::cli::PlayOptions;
+use crate::cli::LookOptions;
 use crate::frame::{Backdrop, Frame, Preview};
 use crate::game::Game;
 
@@ -23,20 +23,19 @@ pub struct Graphics {
     preview: Option<Preview>,
     /// What is drawn to in place of a surface that cannot be read.
     detour: Option<(Offscreen, TextureBlitter)>,
-    surface: wgpu::Surface<'static>,
+    surface: Option<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
     pub gpu: Gpu,
+    instance: wgpu::Instance,
     is_lost: Arc<AtomicBool>,
 }
 
 impl Graphics {
-    pub fn new(event_loop: &ActiveEventLoop, window: &Arc<Window>, options: &PlayOptions) -> Result<Self, Error> {
-        let describe =
-            || wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(event_loop.owned_display_handle()));
-        let (gpu, surface) = Gpu::first_of(describe, |instance| {
-            let surface =
-                instance.create_surface(Arc::clone(window)).map_err(|cause| Error::NoSurface(cause.to_string()))?;
-            Ok::<_, Error>((Gpu::open(&instance, Some(&surface))?, surface))
+    pub fn new(display: &OwnedDisplayHandle, window: &Arc<Window>, look: LookOptions) -> Result<Self, Error> {
+        let describe = || wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone()));
+        let (gpu, surface, instance) = Gpu::first_of(describe, |instance| {
+            let surface = make_surface(&instance, window)?;
+            Ok::<_, Error>((Gpu::open(&instance, Some(&surface))?, surface, instance))
         })?;
         let is_lost = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&is_lost);
@@ -51,24 +50,28 @@ impl Graphics {
         let capabilities = surface.get_capabilities(&gpu.adapter);
         config.format = capabilities.formats.into_iter().find(is_plain).unwrap_or(config.format);
         config.usage |= capabilities.usages & wgpu::TextureUsages::COPY_SRC;
-        let frame = Frame::new(&gpu, config.format, options.look).warmed_up();
-        Ok(Self { frame, preview: None, detour: None, surface, config, gpu, is_lost })
+        let frame = Frame::new(&gpu, config.format, look).warmed_up();
+        Ok(Self { frame, preview: None, detour: None, surface: Some(surface), config, gpu, instance, is_lost })
     }
 
     pub fn is_lost(&self) -> bool {
         self.is_lost.load(Ordering::Relaxed)
     }
 
+    pub fn release_surface(&mut self) {
+        (self.surface, self.config.width) = (None, 0);
+    }
+
     pub fn present(
         &mut self,
-        window: &Window,
+        window: &Arc<Window>,
         link: &WindowLink,
         device: Option<Device>,
         game: &mut Game,
         problems: &[Problem],
     ) -> Result<(), Error> {
         let view = link.window_view();
-        match self.acquire(view.pixels()) {
+        match self.acquire(window, view.pixels())? {
             CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => {
                 let wanted = device.map(|device| (device, view, link.viewport()));
                 if self.preview.as_ref().map(|preview| preview.made_for) != wanted {
@@ -118,17 +121,27 @@ impl Graphics {
         Ok(())
     }
 
-    fn acquire(&mut self, size: [u32; 2]) -> CurrentSurfaceTexture {
+    fn acquire(&mut self, window: &Arc<Window>, size: [u32; 2]) -> Result<CurrentSurfaceTexture, Error> {
+        let surface = match &mut self.surface {
+            Some(surface) => surface,
+            none => none.insert(make_surface(&self.instance, window)?),
+        };
         let [width, height] = size.map(|side| side.min(self.gpu.device.limits().max_texture_dimension_2d));
         if [self.config.width, self.config.height] != [width, height] {
             (self.config.width, self.config.height) = (width, height);
-            self.surface.configure(&self.gpu.device, &self.config);
+            surface.configure(&self.gpu.device, &self.config);
         }
-        let texture = self.surface.get_current_texture();
-        if matches!(texture, CurrentSurfaceTexture::Suboptimal(_) | CurrentSurfaceTexture::Outdated) {
+        let texture = surface.get_current_texture();
+        // Android calls a surface suboptimal for as long as the phone is turned, and a new one would be the same.
+        let is_suboptimal = matches!(texture, CurrentSurfaceTexture::Suboptimal(_)) && !cfg!(target_os = "android");
+        if is_suboptimal || matches!(texture, CurrentSurfaceTexture::Outdated) {
             // Has the next frame configure it again.
             self.config.width = 0;
         }
-        texture
+        Ok(texture)
     }
+}
+
+fn make_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>, Error> {
+    instance.create_surface(Arc::clone(window)).map_err(|cause| Error::NoSurface(cause.to_string()))
 }

@@ -60,7 +60,8 @@ fn restart(game: &mut Game, first: &Path, loaded: Option<&str>, known: &[Problem
     };
     let are_new = |problems: &[Problem]| problems.iter().any(|it| it.severity == Severity::Error && !is_known(it));
     let unreadable = |fault| Failure::Loading(as_problems(fault));
-    let mut new = Game::new(Scene::load(first).map_err(unreadable)?, game.files.clone());
+    let scene = Scene::load(first).map_err(unreadable)?;
+    let mut new = Game::with_files(game.files.renewed(&scene), scene);
     loaded.map_or(Ok(()), |loaded| new.scripts.load_scene(&mut new.ui, loaded)).map_err(unreadable)?;
     new.ui.set_view(game.ui.view());
     new.ui.set_ui_size(game.ui.ui_size());

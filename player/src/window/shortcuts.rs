@@ -5,10 +5,10 @@ use std::io::{ErrorKind, Write};
 use hudlight_engine::{Device, Input, KeyState, Modifiers};
 use hudlight_render::{Gpu, Offscreen};
 
+use super::shell::Shell;
 use crate::cli::LookOptions;
 use crate::frame::{Backdrop, Frame};
-use crate::game::Game;
-use crate::{Error, commands};
+use crate::{Error, Game, Platform, Session, commands};
 
 #[derive(Clone, Copy)]
 pub enum Shortcut {
@@ -33,20 +33,36 @@ impl Shortcut {
             _ => return None,
         })
     }
+
+    pub fn obey(self, Session { game, link, .. }: &mut Session, shell: &mut Shell) {
+        match (self, &shell.graphics) {
+            (Self::Device(step), _) => {
+                shell.device = step_device(shell.device, step);
+                link.emulate(&mut game.ui, shell.device.map(|device| device.view));
+                shell.request_redraw();
+            }
+            (Self::UiSize(step), _) => game.ui.set_ui_size(step_ui_size(game.ui.ui_size(), step)),
+            (Self::Screenshot, Some(graphics)) => match screenshot(&graphics.gpu, game, shell.look) {
+                Ok(name) => eprintln!("Saved {name}"),
+                Err(error) => eprintln!("error: {error}"),
+            },
+            (Self::Screenshot, None) => {}
+        }
+    }
 }
 
 /// The window's own view comes between the last device and the first.
-pub fn step_device(current: Option<Device>, step: isize) -> Option<Device> {
+fn step_device(current: Option<Device>, step: isize) -> Option<Device> {
     let index = Device::ALL.iter().position(|device| Some(*device) == current).unwrap_or(Device::ALL.len());
     Device::ALL.get((index as isize + step).rem_euclid(Device::ALL.len() as isize + 1) as usize).copied()
 }
 
-pub fn step_ui_size(current: f32, step: i8) -> f32 {
+fn step_ui_size(current: f32, step: i8) -> f32 {
     if step == 0 { 1.0 } else { ((current * 10.0).round() + f32::from(step)).clamp(5.0, 30.0) / 10.0 }
 }
 
 /// Saves the game's view, at its own size, under the first free name in the working directory.
-pub fn screenshot(gpu: &Gpu, game: &mut Game, look: LookOptions) -> Result<String, Error> {
+fn screenshot(gpu: &Gpu, game: &mut Game, look: LookOptions) -> Result<String, Error> {
     game.ui.exact_draw_list();
     let rgba = commands::picture(&mut Frame::new(gpu, Offscreen::FORMAT, look), game, Backdrop::Scene)?;
     let png = commands::png(game.ui.view().pixels(), &rgba)?;

@@ -1,18 +1,21 @@
 //! Makes a module ready for QuickJS, through oxc. Enums and parameter properties need more than erasing types.
 
+mod mentions;
+
 use std::path::Path;
 
 use oxc::allocator::Allocator;
 use oxc::ast::ast::{AccessorProperty, Decorator, Expression};
 use oxc::ast::builder::AstBuilder;
-use oxc::ast_visit::{VisitMut, walk_mut};
-use oxc::codegen::{Codegen, CodegenOptions};
+use oxc::ast_visit::{Visit, VisitMut, walk_mut};
+use oxc::codegen::{Codegen, CodegenOptions, CommentOptions};
 use oxc::diagnostics::Diagnostics;
 use oxc::parser::Parser;
 use oxc::semantic::SemanticBuilder;
 use oxc::span::{SourceType, Span};
 use oxc::transformer::{TransformOptions, Transformer};
 
+use crate::bundle::Mentions;
 use crate::modules::{Compiled, position_of};
 
 /// Where a fault is, and what.
@@ -55,14 +58,18 @@ fn translate(source: &str, is_typed: bool) -> Result<Compiled, SyntaxError> {
         ));
     }
 
-    let options = CodegenOptions { source_map_path: Some(path.into()), ..CodegenOptions::default() };
+    let mut mentions = Mentions::default();
+    mentions.visit_program(&parsed.program);
+    // Licence comments stay.
+    let comments = CommentOptions { normal: false, jsdoc: false, ..CommentOptions::default() };
+    let options = CodegenOptions { source_map_path: Some(path.into()), comments, ..CodegenOptions::default() };
     let generated = Codegen::new().with_options(options).build(&parsed.program);
     let tokens = generated.map.iter().flat_map(|map| map.get_tokens());
     let positions = tokens.map(|token| {
         let output = [token.get_dst_line() + 1, token.get_dst_col() + 1];
         (output, [token.get_src_line() + 1, token.get_src_col() + 1])
     });
-    Ok(Compiled { positions: positions.collect(), code: generated.code })
+    Ok(Compiled { positions: positions.collect(), code: generated.code, mentions: Some(mentions) })
 }
 
 /// Works around what QuickJS lacks.

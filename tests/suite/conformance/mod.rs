@@ -52,6 +52,8 @@ fn assert_pictures_match(backend: &str) {
     assert_no_faults(|case| {
         let mut render = case.command("render");
         render.args(["--background", case.background.as_ref()?, "-o"]).arg(scratch.path("out.png"));
+        // Holds Mesa to the OpenGL ES of the oldest phones, and to nothing that wgpu would rather have.
+        render.envs([("MESA_GL_VERSION_OVERRIDE", "2.1"), ("MESA_GLES_VERSION_OVERRIDE", "3.0")]);
         stdout(render.env("WGPU_BACKEND", backend));
         let got = image::open(scratch.path("out.png")).unwrap().into_rgb8();
         picture_fault(&got, &recorded_picture(&case.name), if case.loose { LOOSE_SLIP } else { SLIP })

@@ -37,17 +37,24 @@ pub struct Desktop {
 
 impl Desktop {
     pub fn play(project: Project, arguments: &str, environment: &[(&str, &str)]) -> Self {
+        let mut player = project.player(arguments);
+        player.envs(environment.iter().copied());
+        Self::start(project, player, "Hudlight")
+    }
+
+    /// Waits for a window with `title` in its name.
+    pub fn start(project: Project, mut player: Command, title: &str) -> Self {
         let mut xvfb = Command::new("Xvfb");
         xvfb.args("-displayfd 1 -noreset -nolisten tcp -screen 0 1024x900x24 -fbdir".split(' ')).arg(project.path(""));
         let (server, number) = Running::serve(&mut xvfb);
         let display = format!(":{number}");
 
-        let mut player = project.player(arguments);
-        player.envs(environment.iter().copied()).stderr(std::fs::File::create(project.path("stderr")).unwrap());
+        player.stderr(std::fs::File::create(project.path("stderr")).unwrap());
         let player = Running(player.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
         let mut desktop = Self { player, _server: server, display, window: String::new(), project };
         desktop.wait_until("the window opens", |desktop| {
-            desktop.window = run(&mut desktop.xdotool("search --onlyvisible --name Hudlight")).stdout.trim().into();
+            desktop.window =
+                run(&mut desktop.xdotool(&format!("search --onlyvisible --name {title}"))).stdout.trim().into();
             !desktop.window.is_empty()
         });
         desktop.act("windowfocus WINDOW");

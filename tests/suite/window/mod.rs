@@ -113,3 +113,20 @@ fn the_link_follows_a_windows_size_and_scale() {
     assert_eq!(events.map(|event| link.on_event(&mut ui, &event)), [true; 4]);
     assert_eq!(clicks(&mut ui), ["Go"]);
 }
+
+#[test]
+fn an_exported_folder_plays_by_itself_and_keeps_the_players_keys_for_the_game() {
+    let scene = r#"{"entities": [{"name": "Box", "components": {"Script": {"src": "game.ts"},
+        "UINode": {"kind": "panel", "text": "", "x": 0, "y": 0, "w": 1, "h": 1, "bg": "red", "opacity": 1}}}]}"#;
+    let script = r#"export default class { onUpdate(api: ScriptApi) {
+        if (api.input.keyPressed("F2")) api.setField("UINode", "bg", "blue"); } }"#;
+    let (source, shipped) = (Project::with(&[("scene.json", scene), ("game.ts", script)]), Project::with(&[]));
+    stdout(source.player("export desktop scene.json --name Comet -o").arg(shipped.path("out")));
+    drop(source);
+    let mut program = std::process::Command::new(shipped.path("out/comet"));
+    program.env_remove("WAYLAND_DISPLAY").env_remove("DBUS_SESSION_BUS_ADDRESS");
+    let mut desktop = Desktop::start(shipped, program, "^Comet$");
+    desktop.wait_for_pixel([50, 50], RED);
+    desktop.act("key F2");
+    desktop.wait_for_pixel([50, 50], BLUE);
+}

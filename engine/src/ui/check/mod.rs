@@ -94,6 +94,7 @@ impl Ui {
             scene.other.keys(),
             &[
                 "version",
+                "app",
                 "renderSettings",
                 "display",
                 "imports",

@@ -26,6 +26,12 @@ pub(super) struct Interaction {
     pub is_shift_held: bool,
 }
 
+impl Interaction {
+    pub fn is_pressing(&self) -> bool {
+        !self.contacts.is_empty()
+    }
+}
+
 impl Ui {
     /// Handles `input` at once, running any handlers, and returns whether the UI took it.
     ///

@@ -9,6 +9,7 @@ mod list;
 mod looks;
 mod parts;
 mod scroll;
+mod soft_keyboard;
 mod text_field;
 mod text_keys;
 mod tooltip;
@@ -49,6 +50,8 @@ pub(super) struct Widgets {
     pub drag: Option<drag::Drag>,
     pub editor: Option<text_field::Editor>,
     clipboard: text_keys::Clipboard,
+    /// In CSS px.
+    keyboard_height: f32,
 }
 
 impl Widgets {
@@ -124,6 +127,9 @@ impl Ui {
             self.place_tooltip();
             self.place_ghost();
             self.place_caret();
+        }
+        if self.tree.dirty.is_empty() {
+            self.clear_keyboard();
         }
     }
 

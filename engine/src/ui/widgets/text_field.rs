@@ -45,6 +45,10 @@ impl Ui {
     /// Present while a text field that takes typing has focus. A host shows a soft keyboard or allows an input method for it.
     pub fn text_input(&mut self) -> Option<TextInput> {
         self.lay_out();
+        self.text_input_now()
+    }
+
+    pub(super) fn text_input_now(&self) -> Option<TextInput> {
         let editor = self.widgets.editor.as_ref()?;
         let field = self.writable()?;
         let bar = self.layout.labels[editor.slot].as_ref()?.caret(self.shown_caret(editor));

@@ -1,0 +1,51 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+env:
+  RUSTUP_TOOLCHAIN: "1.95"
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, macos-15, windows-2025]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install --profile minimal 1.95
+      - run: tests/run
+        shell: bash
+
+  android:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install --profile minimal --target aarch64-linux-android 1.95
+      - run: .ci/install libclang-dev
+      # The runner comes with the SDK and the NDK.
+      - run: cargo run --locked -- export android -o target/android
+      - uses: actions/upload-artifact@v4
+        with:
+          name: demo-apk
+          path: target/android/*.apk
+
+  ios:
+    runs-on: macos-15
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install --profile minimal --target aarch64-apple-ios 1.95
+      # The project's build step starts from a clean environment.
+      - run: rustup default 1.95
+      - run: cargo run --locked -- export ios -o target/ios
+      - run: xcodebuild -project target/ios/lantern-isle.xcodeproj -target Game -sdk iphoneos CODE_SIGNING_ALLOWED=NO build

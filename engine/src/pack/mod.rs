@@ -1,0 +1,89 @@
+//! A game in one file: a scene, and all that it reads.
+
+mod archive;
+mod gather;
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::{Assets, Bytes, Scene, SceneError, join_src};
+
+/// A scene with its fonts, images, translations, shaders and scripts. It is saved as a ZIP archive, which
+/// [`Scene::load`] opens like any scene file. Clones share their files.
+///
+/// ```no_run
+/// # use hudlight_engine::{Pack, Ui};
+/// # fn load(ui: &mut Ui, embedded: &[u8]) -> Result<(), hudlight_engine::SceneError> {
+/// ui.load(Pack::from_bytes(embedded, "hud.hudpack")?.scene()?);
+/// # Ok(()) }
+/// ```
+#[derive(Clone, PartialEq)]
+pub struct Pack {
+    /// What messages call it.
+    path: PathBuf,
+    /// By their [entries' names](entry_name).
+    files: Arc<BTreeMap<String, Vec<u8>>>,
+}
+
+impl Pack {
+    /// The newest layout of pack that this build reads, and the one it writes.
+    pub const VERSION: u32 = 1;
+
+    const FIRST_SCENE: &str = "scene.json";
+
+    /// The scene that the game starts with. Its [assets](Scene::assets) are this pack.
+    pub fn scene(&self) -> Result<Scene, SceneError> {
+        let bytes = self.files.get(Self::FIRST_SCENE).map_or(&[][..], Vec::as_slice);
+        let text = io::read_to_string(bytes).map_err(|cause| SceneError::Io { path: self.path.clone(), cause })?;
+        let mut scene = Scene::parse(&text, Some(&self.path))?;
+        scene.pack = Some(self.clone());
+        Ok(scene)
+    }
+
+    /// Adds a file, or replaces it. `path` is relative to the first scene.
+    pub fn insert(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
+        Arc::make_mut(&mut self.files).insert(entry_name(path), bytes.into());
+    }
+
+    /// Writes it, whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SceneError> {
+        let saved = self.to_bytes().and_then(|bytes| crate::replace_file(path.as_ref(), &bytes));
+        saved.map_err(|cause| SceneError::Io { path: path.as_ref().into(), cause })
+    }
+}
+
+impl Assets for Pack {
+    fn read(&self, path: &str) -> io::Result<Bytes> {
+        let bytes = self.files.get(&entry_name(path));
+        bytes.map(|bytes| bytes.clone().into()).ok_or(io::Error::new(io::ErrorKind::NotFound, "it is not in the pack"))
+    }
+
+    fn locate(&self, path: &str) -> PathBuf {
+        self.path.join(path.trim_start_matches('/'))
+    }
+}
+
+impl std::fmt::Debug for Pack {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Pack").field("path", &self.path).field("files", &self.files.keys()).finish()
+    }
+}
+
+/// Where in the archive the file at `path` goes. No name leads out of a folder that the archive is unpacked into.
+fn entry_name(path: &str) -> String {
+    let path = path.replace('\\', "/");
+    // Not `Path::is_absolute`, since a pack must read the same on every system.
+    let is_absolute = path.starts_with('/') || path.get(1..3) == Some(":/");
+    let path = join_src(
+        "",
+        path.replacen(':', "", usize::from(is_absolute && !path.starts_with('/'))).trim_start_matches('/'),
+    );
+    let rest = path.trim_start_matches("../");
+    match (path.len() - rest.len()) / "../".len() {
+        _ if is_absolute => format!("absolute/{rest}"),
+        0 => format!("files/{rest}"),
+        folders => format!("up-{folders}/{rest}"),
+    }
+}

@@ -1,0 +1,60 @@
+//! The app's icon, at whatever size a platform asks for.
+
+use hudlight_engine::{Assets, Scene, UIImage, Ui};
+use image::RgbaImage;
+use image::imageops::{self, FilterType};
+
+use crate::Error;
+
+/// Square, with premultiplied alpha.
+pub struct Icon(RgbaImage);
+
+impl Icon {
+    const SIDE: u32 = 1024;
+
+    /// It can be in any format that a UI image can. One that is not square is centred.
+    pub fn of_src(src: &str, assets: &dyn Assets) -> Result<Self, Error> {
+        let (mut scene, mut ui) = (Scene::default(), Ui::new());
+        scene.ui_images.push(UIImage { id: "icon".into(), src: src.into(), ..UIImage::default() });
+        ui.load_with(scene, assets);
+        if let Some(problem) = ui.take_problems().pop() {
+            return Err(Error::Export(problem.message));
+        }
+        let image = ui.image("icon").map_err(|fault| Error::Export(fault.to_string()))?;
+        let scale = Self::SIDE as f32 / image.size().max_element();
+        let picture = image.pixels(scale).and_then(|it| RgbaImage::from_raw(it.size[0], it.size[1], it.data.clone()));
+        let picture = picture.ok_or_else(|| Error::file(src, "the icon has no pixels"))?;
+
+        let [width, height] = (image.size() * scale).round().to_array().map(|side| (side as u32).clamp(1, Self::SIDE));
+        let (mut square, margin) = (RgbaImage::new(Self::SIDE, Self::SIDE), |side| i64::from(Self::SIDE - side) / 2);
+        imageops::replace(
+            &mut square,
+            &imageops::resize(&picture, width, height, FilterType::CatmullRom),
+            margin(width),
+            margin(height),
+        );
+        Ok(Self(square))
+    }
+
+    pub fn png(&self, side: u32) -> std::io::Result<Vec<u8>> {
+        let mut picture = imageops::resize(&self.0, side, side, FilterType::Triangle);
+        for [color @ .., alpha] in picture.pixels_mut().map(|pixel| &mut pixel.0).filter(|[.., alpha]| *alpha > 0) {
+            *color = color.map(|channel| (u32::from(channel) * 255 / u32::from(*alpha)).min(255) as u8);
+        }
+        crate::commands::png([side; 2], &picture)
+    }
+
+    /// At full size and over black, since the App Store refuses an alpha channel.
+    pub fn opaque_png(&self) -> std::io::Result<Vec<u8>> {
+        let mut png = std::io::Cursor::new(Vec::new());
+        let picture = image::DynamicImage::from(self.0.clone()).into_rgb8();
+        picture.write_to(&mut png, image::ImageFormat::Png).map_err(std::io::Error::other)?;
+        Ok(png.into_inner())
+    }
+
+    /// macOS's container, around one PNG of 1024 pixels.
+    pub fn icns(&self) -> std::io::Result<Vec<u8>> {
+        let chunk = |kind: &[u8], body: &[u8]| [kind, &(body.len() as u32 + 8).to_be_bytes(), body].concat();
+        Ok(chunk(b"icns", &chunk(b"ic10", &self.png(Self::SIDE)?)))
+    }
+}

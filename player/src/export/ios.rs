@@ -1,0 +1,75 @@
+//! An Xcode project whose one build step has Cargo make the player.
+
+use hudlight_engine::Orientation;
+use plist::{Dictionary, Value};
+
+use super::{App, Output, fill};
+use crate::Error;
+use crate::cli::ExportOptions;
+
+pub fn export(app: &App, options: &ExportOptions, output: &Output) -> Result<String, Error> {
+    let source = super::player_source(options)?;
+    let project = fill(
+        include_str!("../../templates/project.pbxproj.in"),
+        &[
+            ("id", &quoted(&app.id)),
+            ("team", &quoted(options.team.as_deref().unwrap_or_default())),
+            ("source", &quoted(&source.to_string_lossy())),
+        ],
+    );
+    output.write(&format!("{}.xcodeproj/project.pbxproj", app.slug), project)?;
+    output.write("build-player.sh", include_str!("../../templates/build-player.sh"))?;
+
+    let ways: &[&str] = match app.orientation {
+        Some(Orientation::Portrait) => &["Portrait", "PortraitUpsideDown"],
+        Some(Orientation::Landscape) => &["LandscapeLeft", "LandscapeRight"],
+        None => &["Portrait", "PortraitUpsideDown", "LandscapeLeft", "LandscapeRight"],
+    };
+    let ways: Vec<Value> = ways.iter().map(|way| format!("UIInterfaceOrientation{way}").into()).collect();
+    let keys = [
+        ("LSRequiresIPhoneOS", true.into()),
+        // Without it, iOS gives the app an old phone's screen.
+        ("UILaunchScreen", Dictionary::new().into()),
+        ("UIRequiredDeviceCapabilities", vec!["arm64".into(), "metal".into()].into()),
+        ("UIRequiresFullScreen", app.orientation.is_some().into()),
+        ("UIStatusBarHidden", true.into()),
+        ("UISupportedInterfaceOrientations", ways.into()),
+        ("CADisableMinimumFrameDurationOnPhone", true.into()),
+    ];
+    output.write("Info.plist", property_list(app, "Game", keys)?)?;
+    output.write("Assets.xcassets/AppIcon.appiconset/Contents.json", include_str!("../../templates/AppIcon.json"))?;
+    output.write("Assets.xcassets/AppIcon.appiconset/icon.png", app.icon.opaque_png()?)?;
+    output.write(crate::shipped::PACK, &app.pack)?;
+    output.write(super::NOTICES, super::notices())?;
+
+    if super::toolchain::run(std::process::Command::new("xcodebuild").arg("-version")).is_err() {
+        eprintln!(
+            "warning: Xcode was not found. To build this project, install Xcode from the App Store on a Mac, and Rust with \
+             `rustup target add aarch64-apple-ios aarch64-apple-ios-sim`"
+        );
+    }
+    Ok(format!("Open {}.xcodeproj in Xcode, choose a team and a device, and run it.", app.slug))
+}
+
+/// An `Info.plist` for iOS or macOS.
+pub fn property_list<const N: usize>(app: &App, program: &str, more: [(&str, Value); N]) -> Result<Vec<u8>, Error> {
+    let version = app.version_text();
+    let keys = [
+        ("CFBundleDisplayName", app.name.as_str()),
+        ("CFBundleExecutable", program),
+        ("CFBundleIdentifier", &app.id),
+        ("CFBundleInfoDictionaryVersion", "6.0"),
+        ("CFBundleName", &app.name),
+        ("CFBundlePackageType", "APPL"),
+        ("CFBundleShortVersionString", &version),
+        ("CFBundleVersion", &version),
+    ];
+    let (keys, mut xml) = (keys.map(|(key, text)| (key, Value::from(text))).into_iter().chain(more), Vec::new());
+    Value::Dictionary(keys.collect()).to_writer_xml(&mut xml).map_err(std::io::Error::other)?;
+    Ok(xml)
+}
+
+/// A string in the old property list syntax that project files use.
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+}

@@ -1,0 +1,59 @@
+//! `export`: a pack and the player, dressed as an app for one platform.
+
+mod android;
+mod app;
+mod desktop;
+mod icon;
+mod ios;
+mod output;
+mod toolchain;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use app::App;
+use output::Output;
+
+use crate::Error;
+use crate::cli::{ExportOptions, Target};
+
+const NOTICES: &str = "NOTICES.txt";
+
+pub fn export(options: &ExportOptions) -> Result<ExitCode, Error> {
+    let (scene, files) = options.source.open()?;
+    let app = App::of(scene, &files, options)?;
+    let output = Output::begin(&options.output)?;
+    let next_step = match options.target {
+        Target::Android => android::export(&app, options, &output)?,
+        Target::Ios => ios::export(&app, options, &output)?,
+        Target::Desktop => desktop::export(&app, &output)?,
+    };
+    output.finish()?;
+    println!("Exported {} ({}) to {}. {next_step}", app.name, app.id, options.output.display());
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The folder of this crate, which a phone's player is built from.
+fn player_source(options: &ExportOptions) -> Result<PathBuf, Error> {
+    let folder = options.player_source.clone().unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
+    let folder = std::path::absolute(&folder).map_err(|cause| Error::file(&folder, cause))?;
+    let found = [folder.join("player"), folder.clone()].into_iter().find(|it| it.join("Cargo.toml").is_file());
+    found
+        .ok_or_else(|| Error::file(folder, "Hudlight's source is not here; clone it, and name it with --player-source"))
+}
+
+/// The licences of Hudlight and of the font inside it ask to go with each copy.
+fn notices() -> String {
+    let (own, font) = (include_str!("../../LICENSE-MIT"), hudlight_assets::DEFAULT_FONT_LICENCE);
+    format!("This game is drawn by Hudlight.\n\n{own}\nIts default font is Inter.\n\n{font}")
+}
+
+/// Replaces each `{{key}}` of `template`. A value is never searched for keys itself.
+fn fill(template: &str, values: &[(&str, &str)]) -> String {
+    let mut pieces = template.split("{{");
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |text, piece| {
+        let (key, rest) = piece.split_once("}}").unwrap_or(("", piece));
+        text + values.iter().find(|(known, _)| *known == key).map_or("", |(_, value)| value) + rest
+    })
+}
