@@ -69,7 +69,7 @@ fn an_apk_is_signed_and_aligned_and_has_the_games_name_id_and_icon() {
     let manifest = stdout(Command::new("aapt2").args(["dump", "xmltree", "--file", "AndroidManifest.xml"]).arg(&apk));
     // That is `userPortrait`.
     assert_says(&manifest, &["screenOrientation(0x0101001e)=12"]);
-    assert_says(&stdout(Command::new("aapt2").args(["dump", "strings"]).arg(&apk)), &[NAME.trim_end_matches('😀')]);
+    assert_says(&badging, &[&format!("application-label:'{}'", NAME.replace('\\', "\\\\").replace('"', "\\\""))]);
 
     let bytes = std::fs::read(&apk).unwrap();
     assert_eq!(bytes.windows(4).position(|start| start == b"\x7fELF").unwrap() % (16 << 10), 0);
