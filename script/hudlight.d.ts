@@ -597,6 +597,8 @@ interface UIGroup {
   opacity: number;
   /** Whether its label and followers are cut off at its box, rounded corners included. Presses are too. Default: `false`. */
   clip: boolean;
+  /** Whether pointers pass through it and its followers, as with CSS's `pointer-events: none`. Default: `false`. */
+  clickThrough: boolean;
 }
 
 interface UIBoxStyle {
@@ -784,6 +786,8 @@ interface UIDropTarget {
 interface UIPart {
   /** What the widget does with it. Default: `"track"`. */
   role: "track" | "fill" | "thumb" | "mark" | "scrollbar" | "horizontal-scrollbar";
+  /** The name of its widget, if it is not under that. Of several, the nearest in the hierarchy counts. Default: `""`. */
+  of: string;
 }
 
 interface UINavigation {

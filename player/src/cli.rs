@@ -38,6 +38,9 @@ pub enum Command {
     Pack(PackOptions),
     /// Make an APK, an Xcode project, or a folder that runs by itself
     Export(ExportOptions),
+    /// Convert a Unity project, pack, prefab or scene into scenes
+    #[cfg(feature = "import")]
+    Import(ImportOptions),
     /// Start a project: a scene, a script, and what editors need to complete them
     New {
         /// A folder, which need not exist
@@ -60,6 +63,22 @@ impl Command {
             _ => None,
         }
     }
+}
+
+#[cfg(feature = "import")]
+#[derive(Args)]
+pub struct ImportOptions {
+    /// A folder, a .unitypackage, a .prefab or a .unity scene. From a Godot pack, fonts and images are taken
+    pub path: PathBuf,
+    /// The folder to write scenes, images and fonts to
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    /// Make each element one centre-anchored node, with no hierarchy
+    #[arg(long)]
+    pub flatten: bool,
+    /// Replace files that are in the way
+    #[arg(long, alias = "force")]
+    pub overwrite: bool,
 }
 
 #[derive(Args)]

@@ -55,6 +55,8 @@ fn run(cli: Cli, own_pack: Option<PathBuf>) -> Result<ExitCode, Error> {
         Command::Check { scene } => commands::check(&scene),
         Command::Pack(options) => commands::pack(&options),
         Command::Export(options) => export::export(&options),
+        #[cfg(feature = "import")]
+        Command::Import(options) => commands::import(&options),
         Command::New { dir } => commands::new(&dir),
         Command::Typings { dir } => commands::typings(&dir),
     }

@@ -15,6 +15,7 @@ mod faults;
 mod focus;
 mod harness;
 mod images;
+mod import;
 mod input;
 mod pass;
 mod properties;

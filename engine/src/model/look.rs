@@ -17,6 +17,8 @@ component! {
         opacity "opacity": f32 = 1.0, in UNIT => PAINT;
         /// Whether its label and followers are cut off at its box, rounded corners included. Presses are too.
         clip "clip": bool = false => STRUCTURE;
+        /// Whether pointers pass through it and its followers, as with CSS's `pointer-events: none`.
+        click_through "clickThrough": bool = false => STRUCTURE;
     }
 }
 
@@ -166,7 +168,7 @@ component! {
         /// The least that `shrink` goes to.
         min_font_size "minFontSize": f32 = 8.0, in POSITIVE => LAYOUT;
         /// Around the label, in place of what its kind has.
-        padding "padding": Option<Insets> = None, in POSITIVE, from Insets => LAYOUT;
+        padding "padding": Option<Insets> = None, from Insets => LAYOUT;
         /// The share of its characters that are drawn. The rest keep their room.
         reveal "reveal": f32 = 1.0, in UNIT => PAINT;
         /// Whether the player can select and copy it.

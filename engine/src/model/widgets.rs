@@ -212,5 +212,7 @@ component! {
     UIPart {
         /// What the widget does with it.
         role "role": PartRole = PartRole::Track => STRUCTURE;
+        /// The name of its widget, if it is not under that. Of several, the nearest in the hierarchy counts.
+        of "of": SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr> => STRUCTURE;
     }
 }

@@ -22,8 +22,13 @@ impl Tree {
             _ => None,
         };
         let change = edit.unwrap_or(Change::all() - Change::ORDER);
-        if edit.is_none() {
+        if edit.is_none() || T::BIT == Has::PART {
             self.touch_owners(slot);
+        }
+        if T::BIT == Has::PART {
+            let of =
+                |part: Option<&T>| (part? as &dyn std::any::Any).downcast_ref::<UIPart>().map(|part| part.of.clone());
+            self.by_owner.refile(slot, &of(self.get(slot)).unwrap_or_default(), &of(new.as_ref()).unwrap_or_default());
         }
         self.links[slot].has.set(T::BIT, new.is_some());
         replace(T::table_mut(&mut self.extras), slot, new);

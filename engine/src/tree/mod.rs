@@ -48,6 +48,8 @@ pub(crate) struct Tree {
     pub by_entity: EntityMap,
     pub by_name: NameIndex,
     pub by_image: NameIndex,
+    /// Parts, by the widget that they name.
+    pub by_owner: NameIndex,
     pub by_press_with: NameIndex,
 
     /// What layout has yet to see.
@@ -104,6 +106,9 @@ impl Tree {
     pub fn remove(&mut self, slot: Slot) {
         self.detach(slot);
         self.by_name.remove(slot, &self.names.take(slot));
+        if let Some(part) = self.extras.part.get(&slot).filter(|_| self.links[slot].has.contains(Has::PART)) {
+            self.by_owner.remove(slot, &part.of);
+        }
         self.take_node(slot);
         self.screens_changed |= self.links[slot].is_screen && self.screens.remove(&slot).is_some();
         if self.animators.remove(&slot).is_some() {

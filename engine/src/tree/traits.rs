@@ -2,7 +2,7 @@
 
 use super::{Links, Slot, Tree};
 use crate::model::{Change, Has};
-use crate::{UIContainer, UIGroup, UILayoutItem};
+use crate::{UIContainer, UIGroup, UILayoutItem, UIPart};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,6 +43,7 @@ bitflags::bitflags! {
         const GENERATED = 1 << 17;
         /// It is a surface, or is under one.
         const ON_SURFACE = 1 << 18;
+const CLICK_THROUGH = 1 << 19;
     }
 }
 
@@ -100,6 +101,10 @@ impl Tree {
             (Traits::SCROLLED, outer.has.intersects(Has::SCROLLS) && !is_placed_by_itself),
             (Traits::CLIPS, links.has.intersects(Has::SCROLLS) || self.get::<UIGroup>(slot).is_some_and(|it| it.clip)),
             (Traits::CLIPPED, outer.is(Traits::CLIPS | Traits::CLIPPED)),
+            (
+                Traits::CLICK_THROUGH,
+                outer.is(Traits::CLICK_THROUGH) || self.get::<UIGroup>(slot).is_some_and(|it| it.click_through),
+            ),
             (Traits::DISABLED, above.is(Traits::DISABLED) || links.is(Traits::DISABLES)),
             (Traits::MIRRORED, above.is(Traits::MIRRORS)),
             (Traits::MIRRORS, mirrors),
@@ -129,6 +134,13 @@ impl Tree {
     }
 
     pub fn owner_of_part(&self, part: Slot) -> Option<Slot> {
-        self.links.ancestry(part).skip(1).find(|above| self.links[*above].has.intersects(Has::OWNS_PARTS))
+        let (is_widget, mut above) =
+            (|slot: &Slot| self.links[*slot].has.intersects(Has::OWNS_PARTS), self.links.ancestry(part).skip(1));
+        match self.get::<UIPart>(part).filter(|part| !part.of.is_empty()) {
+            None => above.find(is_widget),
+            Some(UIPart { of, .. }) => above
+                .chain([Slot::ROOT])
+                .find_map(|outer| self.links.subtree(outer).find(|slot| is_widget(slot) && self.names[*slot] == *of)),
+        }
     }
 }

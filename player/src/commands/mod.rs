@@ -1,5 +1,7 @@
 //! One function for each command.
 
+#[cfg(feature = "import")]
+mod import;
 mod layout;
 mod pack;
 mod project;
@@ -10,6 +12,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use hudlight_engine::Severity;
+#[cfg(feature = "import")]
+pub use import::import;
 pub use layout::layout;
 pub use pack::{gather, pack};
 pub use project::{new, typings};
@@ -52,7 +56,11 @@ pub fn check(scene: &Path) -> Result<ExitCode, Error> {
     let problems = ui.check();
     problems.iter().for_each(|problem| eprintln!("{problem}"));
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
-    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+
     println!("{}: {}, {}", scene.display(), counted(errors, "error"), counted(problems.len() - errors, "warning"));
     Ok(if errors == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -93,7 +93,7 @@ fn a_slider_takes_its_fields_as_one_change_and_rests_once_hidden() {
 #[test]
 fn a_skin_replaces_the_default_parts_and_is_moved_by_the_widget() {
     let mut ui = sized(300.0, 300.0);
-    let part = |name, role| Element::new(name, block([0.0, 0.0, 20.0, 10.0])).with(UIPart { role });
+    let part = |name, role| Element::new(name, block([0.0, 0.0, 20.0, 10.0])).with(UIPart::default().role(role));
     let slider = widget("Volume", [0.0, 0.0, 120.0, 30.0], UISlider::default().value(0.25));
     ui.spawn(slider.children([
         part("Knob", PartRole::Thumb),

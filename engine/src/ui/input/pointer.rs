@@ -143,6 +143,7 @@ impl Ui {
             wanted(self, slot)
                 && modal.is_none_or(|modal| self.tree.links.is_within(slot, modal))
                 && !self.is_in_ghostly_popup(slot)
+                && !self.tree.links[slot].is(Traits::CLICK_THROUGH)
         };
         let aim = self.layout.screens.surfaces.aim;
         self.layout.hit(&self.tree, (aim, position), is_wanted, radii).or_else(|| {

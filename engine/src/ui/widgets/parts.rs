@@ -61,7 +61,10 @@ impl Ui {
         let links = &self.tree.links;
         let descends = |slot: Slot| (slot == widget) == links[slot].has.intersects(Has::OWNS_PARTS);
         let below = std::iter::successors(Some(widget), |&slot| links.successor(slot, widget, descends(slot)));
-        below.skip(1).filter(|slot| links[*slot].has.contains(Has::PART)).collect()
+
+        let inside = below.skip(1).filter(|slot| self.tree.get::<UIPart>(*slot).is_some_and(|part| part.of.is_empty()));
+        let namers = self.tree.by_owner.get(&self.tree.names[widget]);
+        inside.chain(namers.filter(|part| self.tree.owner_of_part(*part) == Some(widget))).collect()
     }
 
     pub(super) fn role(&self, part: Slot) -> Option<PartRole> {
@@ -110,7 +113,7 @@ impl Ui {
 }
 
 fn part(role: PartRole, node: UINode) -> Element {
-    Element::new("", node).with(UIPart { role })
+    Element::new("", node).with(UIPart::default().role(role))
 }
 
 /// With round ends.

@@ -116,7 +116,11 @@ impl Ui {
             let seen = f64::from(size[axis]) / density;
             let (share, length) = ((offset[axis] / range[axis]) as f32, (seen / (seen + range[axis])) as f32);
             for bar in self.parts(view, role) {
-                self.tree.edit_costume(bar, |costume| costume.is_hidden = range[axis] == 0.0);
+                let groove =
+                    self.parts(view, PartRole::Track).into_iter().find(|track| self.tree.links.is_within(bar, *track));
+                for part in groove.into_iter().chain([bar]) {
+                    self.tree.edit_costume(part, |costume| costume.is_hidden = range[axis] == 0.0);
+                }
                 self.tree.set_drive(bar, (range[axis] > 0.0).then_some(Drive::Bar { axis, share, length }));
             }
         }

@@ -1,0 +1,161 @@
+//! What a project's scenes share. Each asset is read once, by whichever thread first needs it.
+
+mod font;
+mod psd;
+mod sprite;
+
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+pub use font::{Font, LineMetrics, Typeface};
+use hudlight_engine::{FontFace, Scene, UIImage};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+pub use sprite::Sprite;
+
+use crate::Note;
+use crate::output::{Content, Converted, Made};
+use crate::project::{File, Project};
+use crate::unity::{Document, Guid, Prefabs, read_documents};
+
+/// An asset, or why there is none.
+pub type Found<T> = Result<Arc<T>, String>;
+
+struct Cache<K, T>(Mutex<FxHashMap<K, Arc<OnceLock<Found<T>>>>>);
+
+impl<K: Hash + Eq, T> Cache<K, T> {
+    fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    fn get(&self, key: K, make: impl FnOnce() -> Result<T, String>) -> Found<T> {
+        let cell = Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
+        cell.get_or_init(|| make().map(Arc::new)).clone()
+    }
+}
+
+pub struct Library<'a> {
+    pub project: &'a Project,
+    pub prefabs: Prefabs<'a>,
+    /// These three are by their files' names.
+    textures: Cache<&'a str, sprite::Texture>,
+    fonts: Cache<&'a str, Font>,
+    documents: Cache<&'a str, Vec<Document>>,
+    hollow_sprites: Cache<String, Sprite>,
+    typefaces: Cache<Guid, Typeface>,
+}
+
+impl<'a> Library<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        Self {
+            project,
+            prefabs: Prefabs::new(project),
+            textures: Cache::new(),
+            fonts: Cache::new(),
+            documents: Cache::new(),
+            hollow_sprites: Cache::new(),
+            typefaces: Cache::new(),
+        }
+    }
+
+    /// `what` is its kind, for a message.
+    fn file(&self, what: &str, guid: Option<Guid>) -> Result<&'a File, String> {
+        let guid = guid.ok_or(format!("its {what} is inside the file, and not an asset"))?;
+        self.project.find(guid).ok_or(format!("its {what} (guid {guid}) is missing"))
+    }
+
+    /// Those of a clip, a controller, a material or a font asset.
+    pub fn documents(&self, what: &str, guid: Option<Guid>) -> Found<Vec<Document>> {
+        const TEXTURE: u32 = 28;
+        let file = self.file(what, guid)?;
+        let read = self.documents.get(&file.name, || read_documents(&file.path, |class| class != TEXTURE, &mut drop));
+        read.map_err(|fault| format!("its {what} {} is skipped: {fault}", file.name))
+    }
+
+    /// A clip's curves mean nothing apart from the objects that they move.
+    pub fn unplayed_clips(&self) -> Vec<Note> {
+        let read = self.documents.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let clips = self.project.files.iter().filter(|file| file.is_wanted && file.extension() == "anim");
+        clips
+            .filter(|file| !read.contains_key(&*file.name))
+            .map(|file| Note::new(&file.name, "no UI plays this clip, so it is skipped"))
+            .collect()
+    }
+}
+
+/// The images and fonts of one scene, under ids that are unique in it.
+#[derive(Default)]
+pub struct Used {
+    images: Vec<(SmolStr, Arc<Made>)>,
+    ids: FxHashMap<String, SmolStr>,
+    taken: FxHashSet<SmolStr>,
+    pub fonts: Vec<(FontFace, Arc<Font>)>,
+}
+
+impl Used {
+    pub fn image(&mut self, sprite: &Sprite) -> SmolStr {
+        let id = self.ids.entry(sprite.file.path.clone()).or_insert_with(|| {
+            let id = free_name(&sprite.name, |id| !self.taken.insert(id.into()));
+            self.images.push((id.clone(), Arc::clone(&sprite.file)));
+            id
+        });
+        id.clone()
+    }
+
+    /// Its family. Of two files that would be the same face of one, the second gets a family of its own.
+    pub fn font(&mut self, font: &Arc<Font>) -> SmolStr {
+        let known = self.fonts.iter().position(|(_, known)| Arc::ptr_eq(known, font)).unwrap_or_else(|| {
+            let face = |family: &str| FontFace { family: Some(family.into()), ..font.face.clone() };
+            let is_taken = |family: &str| self.fonts.iter().any(|(other, _)| other.resolve() == face(family).resolve());
+            self.fonts.push((face(&free_name(&font.face.resolve().0, is_taken)), Arc::clone(font)));
+            self.fonts.len() - 1
+        });
+        self.fonts[known].0.resolve().0
+    }
+
+    /// Lists them in `scene`, which is to be written to `path`.
+    pub fn finish(self, mut scene: Scene, path: &str) -> Result<Converted, String> {
+        let images = self.images.iter().map(|(id, file)| UIImage {
+            id: id.clone(),
+            src: file.src_in(path),
+            ..UIImage::default()
+        });
+        scene.ui_images = images.collect();
+        scene.fonts =
+            self.fonts.iter().map(|(face, font)| FontFace { src: font.file.src_in(path), ..face.clone() }).collect();
+        let text = scene.to_json().map_err(|fault| fault.to_string())?;
+        let assets = self
+            .images
+            .into_iter()
+            .map(|(_, file)| file)
+            .chain(self.fonts.iter().map(|(_, font)| Arc::clone(&font.file)));
+        Ok(Converted { scene: Made::new(path.into(), Content::Bytes(text.into())), assets: assets.collect() })
+    }
+}
+
+/// `name`, or that with the first number after it that makes it free.
+pub fn free_name(name: &str, mut is_taken: impl FnMut(&str) -> bool) -> SmolStr {
+    let mut names = [name.into()].into_iter().chain((2..).map(|number| SmolStr::from(format!("{name} {number}"))));
+    names.find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+/// For a pack with no uGUI: a scene with no entities, for others to import, that lists its images and fonts.
+pub fn catalogue(library: &Library, notes: &mut Vec<Note>) -> Option<Converted> {
+    let mut used = Used::default();
+    for file in library.project.files.iter().filter(|file| file.is_wanted) {
+        let outcome = match &*file.extension() {
+            extension if font::EXTENSIONS.contains(&extension) => {
+                library.font_in(file).map(|font| drop(used.font(&font)))
+            }
+            extension if sprite::EXTENSIONS.contains(&extension) => {
+                library.sprites_in(file).map(|all| all.iter().for_each(|it| drop(used.image(it))))
+            }
+            "tscn" | "scn" | "theme" => {
+                Err("Godot's scenes and themes are not converted; only fonts and images are taken".into())
+            }
+            _ => Ok(()),
+        };
+        notes.extend(outcome.err().map(|fault| Note::new(&file.name, fault)));
+    }
+    (used.images.len() + used.fonts.len() > 0).then(|| used.finish(Scene::default(), "assets.json").ok())?
+}

@@ -1,0 +1,188 @@
+//! Textures and their sprites. Each sprite of a sheet becomes a file, so that a state or a script can swap it in by name.
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec4};
+use hudlight_engine::Insets;
+use image::{ImageFormat, ImageReader, RgbaImage};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Found, Library, free_name};
+use crate::output::{Content, Made};
+use crate::project::File;
+use crate::unity::{Reference, Value, parse_meta};
+
+pub const EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "gif", "webp", "svg", "bmp", "tga", "psd"];
+
+#[derive(Clone)]
+pub struct Sprite {
+    pub name: String,
+    pub file: Arc<Made>,
+    /// In pixels, as is the border.
+    pub size: Vec2,
+    pub border: Insets,
+    pub pixels_per_unit: f32,
+    pub is_nearest: bool,
+}
+
+pub struct Texture {
+    whole: Arc<Sprite>,
+    /// By their ids, in the sheet's order.
+    sheet: Vec<(i64, Arc<Sprite>)>,
+}
+
+/// Our own pictures for the sprites that come with Unity: their ids, names, sides and borders.
+const STAND_INS: &[(i64, &str, f32, f32, &str)] = &[
+    (10901, "Checkmark", 40.0, 0.0, include_str!("../../stand-ins/Checkmark.svg")),
+    (10905, "UISprite", 32.0, 10.0, include_str!("../../stand-ins/UISprite.svg")),
+    (10907, "Background", 32.0, 10.0, include_str!("../../stand-ins/Background.svg")),
+    (10911, "InputFieldBackground", 32.0, 10.0, include_str!("../../stand-ins/InputFieldBackground.svg")),
+    (10913, "Knob", 40.0, 0.0, include_str!("../../stand-ins/Knob.svg")),
+    (10915, "DropdownArrow", 40.0, 0.0, include_str!("../../stand-ins/DropdownArrow.svg")),
+    (10917, "UIMask", 32.0, 10.0, include_str!("../../stand-ins/UIMask.svg")),
+];
+
+impl<'a> Library<'a> {
+    /// A sprite, or a whole texture.
+    pub fn sprite(&self, Reference { id, guid }: Reference) -> Found<Sprite> {
+        const WHOLE_TEXTURE: i64 = 2_800_000;
+        if guid.is_some_and(|guid| guid.is_built_in()) {
+            return stand_in(id).ok_or(format!("there is no stand-in for Unity's own sprite {id}"));
+        }
+        let file = self.file("sprite", guid)?;
+        let texture = self.texture(file).map_err(|fault| format!("its sprite {} is skipped: {fault}", file.name))?;
+        let found = texture.sheet.iter().find(|(known, _)| *known == id).map(|(_, sprite)| sprite);
+        let whole = (texture.sheet.is_empty() || id == WHOLE_TEXTURE).then_some(&texture.whole);
+        found.or(whole).cloned().ok_or(format!("its sprite {id} is missing from the sheet {}", file.name))
+    }
+
+    pub(super) fn sprites_in(&self, file: &'a File) -> Result<Vec<Arc<Sprite>>, String> {
+        let texture = self.texture(file)?;
+        Ok(texture.sheet.iter().map(|(_, sprite)| sprite).chain([&texture.whole]).cloned().collect())
+    }
+
+    /// A copy with nothing inside its border.
+    pub fn hollow(&self, sprite: &Sprite) -> Found<Sprite> {
+        self.hollow_sprites.get(sprite.file.path.clone(), || {
+            let bytes = sprite.file.bytes().map_err(|cause| cause.to_string())?;
+            let (Insets { top, right, bottom, left }, Vec2 { x: width, y: height }) = (sprite.border, sprite.size);
+            let (extension, bytes) = if sprite.file.path.ends_with(".svg") {
+                let (inner_right, inner_bottom) = (width - right, height - bottom);
+                let ring = format!("M0 0H{width}V{height}H0zM{left} {top}V{inner_bottom}H{inner_right}V{top}z");
+                let text = String::from_utf8_lossy(&bytes).replacen(
+                    '>',
+                    &format!("><clipPath id=\"ring\"><path d=\"{ring}\"/></clipPath><g clip-path=\"url(#ring)\">"),
+                    1,
+                );
+                ("svg", text.replace("</svg>", "</g></svg>").into())
+            } else {
+                let mut picture = image::load_from_memory(&bytes).map_err(|cause| cause.to_string())?.into_rgba8();
+                let is_inside = |x: u32, y: u32| {
+                    (left..width - right).contains(&(x as f32)) && (top..height - bottom).contains(&(y as f32))
+                };
+                picture
+                    .enumerate_pixels_mut()
+                    .filter(|(x, y, _)| is_inside(*x, *y))
+                    .for_each(|(.., pixel)| pixel[3] = 0);
+                ("png", png(&picture)?)
+            };
+            let file = Made::new(format!("{}.hollow.{extension}", sprite.file.path), Content::Bytes(bytes));
+            Ok(Sprite { name: format!("{} hollow", sprite.name), file, ..sprite.clone() })
+        })
+    }
+
+    fn texture(&self, file: &'a File) -> Found<Texture> {
+        self.textures.get(&file.name, || read_texture(file))
+    }
+}
+
+fn stand_in(id: i64) -> Option<Arc<Sprite>> {
+    let &(_, name, side, border, svg) = STAND_INS.iter().find(|(known, ..)| *known == id)?;
+    let file = Made::new(format!("unity-stand-ins/{name}.svg"), Content::Bytes(svg.into()));
+    let (size, border) = (Vec2::splat(side), border.into());
+    Some(Arc::new(Sprite { name: name.into(), file, size, border, pixels_per_unit: 200.0, is_nearest: false }))
+}
+
+fn read_texture(file: &File) -> Result<Texture, String> {
+    let (meta, extension) = (parse_meta(&file.meta), file.extension());
+    if !EXTENSIONS.contains(&&*extension) {
+        return Err(format!("only these are read: {}", EXTENSIONS.join(", ")));
+    }
+    let (settings, bytes) = (&meta["TextureImporter"], std::fs::read(&file.path).map_err(|cause| cause.to_string())?);
+    let sprites = if settings["spriteMode"].integer() == 2 { settings["spriteSheet"]["sprites"].items() } else { &[] };
+    let is_usable_as_it_is = matches!(&*extension, "png" | "jpg" | "jpeg" | "gif" | "webp" | "svg");
+    // Even one that is copied is decoded, so that a damaged one is told of here and not in each scene.
+    let picture = if extension == "svg" { None } else { Some(decode(&bytes, &extension)?) };
+    let size =
+        picture.as_ref().map_or_else(|| svg_size(bytes), |it| Ok(Vec2::new(it.width() as f32, it.height() as f32)))?;
+    let whole = Sprite {
+        name: file.stem().into(),
+        file: match picture.as_ref().filter(|_| !is_usable_as_it_is) {
+            Some(picture) => Made::new(format!("{}.png", file.name), Content::Bytes(png(picture)?)),
+            None => Made::new(file.name.clone(), Content::CopyOf(file.path.clone())),
+        },
+        size,
+        border: border(&settings["spriteBorder"]),
+        pixels_per_unit: settings["spritePixelsToUnits"].number_or(100.0).max(0.001),
+        is_nearest: settings["textureSettings"]["filterMode"].text() == "0",
+    };
+
+    let (ids, mut names, mut sheet) = (sprite_ids(settings), FxHashSet::default(), Vec::new());
+    for ((index, sprite), picture) in (0..).zip(sprites).zip(picture.iter().cycle()) {
+        let name = sprite["name"].text();
+        let [x, y, w, h] = ["x", "y", "width", "height"].map(|key| sprite["rect"][key].number().round());
+        let part = image::imageops::crop_imm(picture, x as u32, (size.y - y - h) as u32, w as u32, h as u32).to_image();
+        let Ok(bytes) = png(&part) else { continue };
+        let plain: String =
+            name.chars().take(80).map(|it| if it.is_alphanumeric() || it == '-' { it } else { '_' }).collect();
+        let path =
+            format!("{}.sprites/{}.png", file.name, free_name(&plain, |name| !names.insert(name.to_lowercase())));
+        let own_id = Some(sprite["internalID"].integer()).filter(|id| ![0, -1].contains(id));
+        let id = own_id.or_else(|| ids.get(name).copied()).unwrap_or(21_300_000 + 2 * index);
+        let (file, size) =
+            (Made::new(path, Content::Bytes(bytes)), Vec2::new(part.width() as f32, part.height() as f32));
+        sheet.push((
+            id,
+            Arc::new(Sprite { name: name.into(), file, size, border: border(&sprite["border"]), ..whole.clone() }),
+        ));
+    }
+    Ok(Texture { whole: Arc::new(whole), sheet })
+}
+
+/// Each generation has its own table of them.
+fn sprite_ids(settings: &Value) -> FxHashMap<&str, i64> {
+    let oldest =
+        settings["fileIDToRecycleName"].entries().iter().filter_map(|(id, name)| Some((name.text(), id.parse().ok()?)));
+    let later =
+        settings["internalIDToNameTable"].items().iter().map(|it| (it["second"].text(), it["first"]["213"].integer()));
+    let newest =
+        settings["spriteSheet"]["nameFileIdTable"].entries().iter().map(|(name, id)| (name.as_str(), id.integer()));
+    oldest.chain(later).chain(newest).collect()
+}
+
+fn border(sides: &Value) -> Insets {
+    let [left, bottom, right, top] = sides.vec4().max(Vec4::ZERO).to_array();
+    Insets { top, right, bottom, left }
+}
+
+fn decode(bytes: &[u8], extension: &str) -> Result<RgbaImage, String> {
+    if extension == "psd" {
+        return super::psd::decode(bytes).ok_or("it is damaged, or is not an 8-bit RGB Photoshop file".into());
+    }
+    let format = image::guess_format(bytes).ok().or(ImageFormat::from_extension(extension)).unwrap_or(ImageFormat::Png);
+    let picture = ImageReader::with_format(Cursor::new(bytes), format).decode();
+    picture.map(image::DynamicImage::into_rgba8).map_err(|cause| format!("it cannot be decoded: {cause}"))
+}
+
+fn svg_size(bytes: Vec<u8>) -> Result<Vec2, String> {
+    let mut ui = hudlight_engine::Ui::new();
+    ui.add_image("SVG", bytes);
+    ui.image("SVG").map(|image| image.size()).map_err(|fault| fault.to_string())
+}
+
+fn png(picture: &RgbaImage) -> Result<Vec<u8>, String> {
+    let mut bytes = Cursor::new(Vec::new());
+    picture.write_to(&mut bytes, ImageFormat::Png).map_err(|cause| cause.to_string())?;
+    Ok(bytes.into_inner())
+}

@@ -1,0 +1,144 @@
+//! Animation clips, and the controllers that lead to them.
+
+mod curve;
+
+use std::collections::BTreeMap;
+
+pub use curve::{Curve, trace};
+
+use crate::assets::Library;
+use crate::unity::{Document, Kind, Node, Reference, Value, class};
+
+pub struct Clip {
+    pub name: String,
+    pub duration: f32,
+    pub is_looping: bool,
+    /// By the path of the object that they move.
+    pub bindings: BTreeMap<String, Vec<Binding>>,
+    /// Whether it also has curves of sprites or other assets.
+    pub swaps_assets: bool,
+}
+
+pub struct Binding {
+    /// Such as `m_Color.a`.
+    pub attribute: String,
+    pub class: u32,
+    pub script: Option<Kind>,
+    pub curve: Curve,
+}
+
+/// A clip that an object can play.
+pub struct Motion {
+    pub clip: Result<Clip, String>,
+    /// If it plays from the start.
+    pub speed: Option<f32>,
+}
+
+pub fn motions(library: &Library, node: &Node) -> Vec<Motion> {
+    let mut references = Vec::new();
+    if let Some(legacy) = node.all(Kind::Animation).next() {
+        let first = legacy["m_Animation"].reference();
+        references.extend(first.map(|clip| Ok((clip, legacy["m_PlayAutomatically"].flag().then_some(1.0)))));
+        references
+            .extend(legacy["m_Animations"].items().iter().filter_map(Value::reference).map(|clip| Ok((clip, None))));
+    }
+    if let Some(controller) = node.all(Kind::Animator).find_map(|animator| animator["m_Controller"].reference()) {
+        match states(library, controller, 0) {
+            Ok(states) => references.extend(states.into_iter().map(Ok)),
+            Err(fault) => references.push(Err(fault)),
+        }
+    }
+    let (mut seen, is_enabled) = (Vec::new(), node.get(Kind::Animator).or(node.get(Kind::Animation)).is_some());
+    references.retain(|it| {
+        it.as_ref().map_or(true, |(clip, _)| {
+            !seen.contains(clip) && {
+                seen.push(*clip);
+                true
+            }
+        })
+    });
+    let motion = |reference: Result<(Reference, Option<f32>), String>| Motion {
+        speed: reference.as_ref().ok().and_then(|(_, speed)| *speed).filter(|_| is_enabled),
+        clip: reference.and_then(|(Reference { id, guid }, _)| {
+            let documents = library.documents("clip", guid)?;
+            let clip = documents
+                .iter()
+                .find(|it| it.class == class::CLIP && it.id == id)
+                .ok_or("one of its clips is missing")?;
+            Ok(Clip::of(&clip.fields))
+        }),
+    };
+    references.into_iter().map(motion).collect()
+}
+
+/// Each state's clip. That of the first layer's default state comes first, with its speed.
+fn states(library: &Library, controller: Reference, depth: usize) -> Result<Vec<(Reference, Option<f32>)>, String> {
+    let documents = library.documents("Animator controller", controller.guid)?;
+    let of_class = |class| documents.iter().filter(move |it| it.class == class);
+    if let Some(Document { fields, .. }) = of_class(class::OVERRIDE_CONTROLLER).next() {
+        let base =
+            fields["m_Controller"].reference().filter(|_| depth < 8).ok_or("its Animator controller overrides none")?;
+        let swapped = |clip| {
+            fields["m_Clips"].items().iter().find(|it| it["m_OriginalClip"].reference() == Some(clip))?["m_OverrideClip"].reference()
+        };
+        return Ok(states(library, base, depth + 1)?
+            .into_iter()
+            .map(|(clip, speed)| (swapped(clip).unwrap_or(clip), speed))
+            .collect());
+    }
+    let machine = of_class(class::CONTROLLER)
+        .find_map(|it| it.fields["m_AnimatorLayers"].items().first()?["m_StateMachine"].id());
+    let first = of_class(class::STATE_MACHINE)
+        .find(|it| Some(it.id) == machine)
+        .and_then(|it| it.fields["m_DefaultState"].id());
+    let state = |Document { id, fields, .. }: &Document| {
+        // A button's clips are kept inside its controller's file.
+        let clip =
+            fields["m_Motion"].reference().map(|clip| Reference { guid: clip.guid.or(controller.guid), ..clip })?;
+        let is_blend_tree = clip.guid == controller.guid && of_class(class::CLIP).all(|it| it.id != clip.id);
+        (!is_blend_tree).then(|| (clip, (Some(*id) == first).then(|| fields["m_Speed"].number_or(1.0))))
+    };
+    let mut states: Vec<_> = of_class(class::STATE).filter_map(state).collect();
+    states.sort_by_key(|(_, speed)| speed.is_none());
+    Ok(states)
+}
+
+impl Clip {
+    fn of(fields: &Value) -> Self {
+        const LEGACY_LOOP: i64 = 2;
+        let mut bindings = BTreeMap::<_, Vec<Binding>>::new();
+        let mut add = |entry: &Value, attribute: String, axis| {
+            let class = u32::try_from(entry["classID"].integer()).unwrap_or(0);
+            let script = entry["script"].reference().and_then(Kind::of_script);
+            let binding = Curve::of(&entry["curve"], axis).map(|curve| Binding { attribute, class, script, curve });
+            bindings.entry(entry["path"].text().into()).or_default().extend(binding);
+        };
+        // `m_EditorCurves` repeats all these.
+        for entry in fields["m_FloatCurves"].items() {
+            add(entry, entry["attribute"].text().into(), None);
+        }
+        for (list, field, axes) in [
+            ("m_PositionCurves", "m_LocalPosition", &["x", "y"][..]),
+            ("m_ScaleCurves", "m_LocalScale", &["x", "y"]),
+            ("m_EulerCurves", "localEulerAngles", &["x", "y", "z"]),
+            ("m_RotationCurves", "m_LocalRotation", &["x", "y", "z", "w"]),
+        ] {
+            for entry in fields[list].items() {
+                axes.iter().for_each(|axis| add(entry, format!("{field}.{axis}"), Some(axis)));
+            }
+        }
+        let (settings, last) = (
+            &fields["m_AnimationClipSettings"],
+            bindings.values().flatten().flat_map(|it| it.curve.times()).fold(0.0, f32::max),
+        );
+        let is_legacy_loop = fields["m_Legacy"].flag() && fields["m_WrapMode"].integer() == LEGACY_LOOP;
+        Self {
+            name: Some(fields["m_Name"].text()).filter(|name| !name.is_empty()).unwrap_or("Clip").into(),
+            // One that only holds a pose has no length, and ours must have some.
+            duration: settings["m_StopTime"].number_or(last).max(1.0 / 60.0),
+            is_looping: settings["m_LoopTime"].flag() || is_legacy_loop,
+            swaps_assets: !fields["m_PPtrCurves"].items().is_empty(),
+            bindings,
+        }
+    }
+}

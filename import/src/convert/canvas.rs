@@ -1,0 +1,195 @@
+//! Canvases become screens, and their scalers the screens' scaling.
+
+use glam::Vec2;
+use hudlight_engine::{Canvas, Element, RectTransform, ScaleMode, UIScreen};
+
+use super::Draft;
+use crate::unity::{Hierarchy, Kind, Node};
+
+/// What UI is laid out for when nothing gives a size.
+const USUAL_VIEW: Vec2 = Vec2::new(1920.0, 1080.0);
+
+/// The top of some UI.
+pub struct Root {
+    pub index: usize,
+    /// In its own units.
+    pub view: Vec2,
+    pub transform: RectTransform,
+    /// In place of its own turn and scale.
+    pub scale: Option<Vec2>,
+    /// The `CanvasScaler`'s, which a sprite's own is divided into.
+    pub pixels_per_unit: f32,
+    order: i64,
+}
+
+fn is_in_world(node: &Node) -> bool {
+    node.all(Kind::Canvas).any(|canvas| canvas["m_RenderMode"].integer() == 2)
+}
+
+impl Draft<'_, '_> {
+    /// In the order that they are drawn.
+    pub(super) fn find_roots(&mut self, is_prefab: bool) -> Vec<Root> {
+        let (nodes, mut tops) = (&self.hierarchy.nodes, Vec::new());
+        for (index, node) in nodes.iter().enumerate() {
+            let has_ui = || {
+                self.hierarchy
+                    .subtree(index)
+                    .any(|inner| nodes[inner].components.iter().any(|(kind, _)| *kind != Kind::Unknown))
+            };
+            // In a scene, Unity draws nothing that is outside a canvas.
+            if !self.is_ui[index]
+                && (node.is_canvas() || (is_prefab && node.has_rect && (node.parent.is_none() || has_ui())))
+            {
+                self.is_ui[self.hierarchy.subtree(index)].fill(true);
+                tops.push(index);
+            }
+        }
+        let world = World::around(tops.iter().map(|top| &nodes[*top]).filter(|node| is_in_world(node)));
+        let mut roots: Vec<_> = tops.into_iter().map(|top| self.root(top, &world)).collect();
+        self.settle_scaling(&roots);
+        roots.sort_by_key(|root| root.order);
+        roots
+    }
+
+    fn root(&mut self, index: usize, world: &World) -> Root {
+        let (nodes, mut screen) = (&self.hierarchy.nodes, UIScreen::default());
+        let (node, scaler) = (&nodes[index], nodes[index].get(Kind::CanvasScaler));
+        let mut root = Root {
+            index,
+            view: USUAL_VIEW,
+            transform: node.pose.rect_transform(),
+            scale: None,
+            pixels_per_unit: scaler
+                .map_or(100.0, |scaler| scaler["m_ReferencePixelsPerUnit"].number_or(100.0))
+                .max(0.001),
+            order: node.get(Kind::Canvas).map_or(0, |canvas| canvas["m_SortingOrder"].integer()),
+        };
+        if !node.is_canvas() {
+            self.scene.render_settings.ui_reference_height = USUAL_VIEW.y;
+            return root;
+        }
+
+        if is_in_world(node) {
+            self.note(index, "a canvas in the world is shown as a screen, seen from straight ahead");
+            let scale;
+            (root.view, (root.transform, scale)) = (world.size(), world.place(node));
+            (root.scale, screen) = (Some(scale), screen.design_size(root.view.x, root.view.y));
+        } else {
+            // Unity saves a size and a scale of zero for these.
+            let mut factor = 1.0;
+            match scaler.map(|scaler| (scaler["m_UiScaleMode"].integer(), scaler)) {
+                Some((1, scaler)) => {
+                    root.view = scaler["m_ReferenceResolution"].vec2_or(800.0).max(Vec2::ONE);
+                    let (mode, balance) = (
+                        scaler["m_ScreenMatchMode"].integer(),
+                        scaler["m_MatchWidthOrHeight"].number().clamp(0.0, 1.0),
+                    );
+                    let canvas = Canvas::default().design_resolution(root.view.into()).match_width_or_height(balance);
+                    match (mode, balance) {
+                        (0, 0.0) => screen.design_width = root.view.x,
+                        (0, 1.0) => screen.design_height = root.view.y,
+                        (1, _) => screen = screen.design_size(root.view.x, root.view.y),
+                        _ => {
+                            let mode = if mode == 0 { ScaleMode::Match } else { ScaleMode::Shrink };
+                            self.elements[index].components.canvas = Some(canvas.scale_mode(mode).into());
+                        }
+                    }
+                }
+                // An inch is 96 CSS px.
+                Some((2, scaler)) => {
+                    factor =
+                        96.0 / [2.54, 25.4, 1.0, 72.0, 6.0][scaler["m_PhysicalUnit"].integer().clamp(0, 4) as usize]
+                }
+                Some((_, scaler)) => factor = scaler["m_ScaleFactor"].number_or(1.0).max(0.01),
+                None => {}
+            }
+            root.transform = RectTransform::stretch(0.0).anchor_max([1.0 / factor; 2]).pivot([0.0; 2]);
+            root.scale = Some(Vec2::splat(factor));
+        }
+        // Its own active flag is its screen's, so that the screen verbs show it.
+        let is_shown =
+            self.hierarchy.ancestry(index).all(|above| nodes[above].is_active) && node.get(Kind::Canvas).is_some();
+        self.elements[index].components.screen = Some(screen.visible(is_shown));
+        root
+    }
+
+    /// A scene has one `Canvas`, which scales every screen that has no design size.
+    fn settle_scaling(&mut self, roots: &[Root]) {
+        let canvas_of = |draft: &Self, root: &Root| draft.elements[root.index].components.canvas.clone();
+        let Some(first) = roots.iter().find_map(|root| canvas_of(self, root)) else { return };
+        for root in roots {
+            let own = canvas_of(self, root);
+            let components = &mut self.elements[root.index].components;
+            let Some(screen) = components.screen.as_mut().filter(|it| it.design_width + it.design_height == 0.0) else {
+                continue;
+            };
+            match own {
+                Some(own) if own == first => {}
+                Some(_) => {
+                    (screen.design_width, screen.design_height, components.canvas) = (root.view.x, root.view.y, None);
+                    self.note(
+                        root.index,
+                        "only one canvas in a scene can shrink or blend its scaling, so this one expands",
+                    );
+                }
+                None => self.note(
+                    root.index,
+                    "it scales with the window as another canvas in the scene does, and not in raw pixels",
+                ),
+            }
+        }
+    }
+}
+
+/// Sorts the top of the hierarchy by the lowest canvas under each.
+pub fn order(tops: &mut [(usize, Element)], roots: &[Root], hierarchy: &Hierarchy) {
+    tops.sort_by_cached_key(|(top, _)| {
+        roots.iter().find(|root| hierarchy.subtree(*top).contains(&root.index)).map(|root| root.order)
+    });
+}
+
+/// The part of the world that a file's world canvases cover, in the units of the first, with y down.
+struct World {
+    unit: Vec2,
+    min: Vec2,
+    max: Vec2,
+}
+
+impl World {
+    fn around<'a>(canvases: impl Iterator<Item = &'a Node<'a>>) -> Self {
+        let mut canvases = canvases.peekable();
+        let unit = canvases.peek().map_or(Vec2::ONE, |first| first.pose.scale.abs().max(Vec2::splat(1e-6)));
+        let mut world = Self { unit, min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
+        for node in canvases {
+            let (pivot, scale, share) = world.pivot_and_scale(node);
+            let size = node.pose.size_delta * scale;
+            (world.min, world.max) = (world.min.min(pivot - size * share), world.max.max(pivot + size * (1.0 - share)));
+        }
+        world
+    }
+
+    /// Where a canvas's pivot is, its scale, and where the pivot is in it.
+    fn pivot_and_scale(&self, Node { pose, .. }: &Node) -> (Vec2, Vec2, Vec2) {
+        let scale = pose.scale.abs().max(Vec2::splat(1e-6)) / self.unit;
+        (pose.position * Vec2::new(1.0, -1.0) / self.unit, scale, pose.rect_transform().pivot.into())
+    }
+
+    /// One with no size of its own leaves that to its content.
+    fn size(&self) -> Vec2 {
+        Some((self.max - self.min).map(super::tidy_length))
+            .filter(|size| size.min_element() >= 1.0)
+            .unwrap_or(USUAL_VIEW)
+    }
+
+    fn place(&self, node: &Node) -> (RectTransform, Vec2) {
+        let (pivot, scale, share) = self.pivot_and_scale(node);
+        let corner = pivot - (self.min + self.max) / 2.0 - node.pose.size_delta * share;
+        (
+            RectTransform::default()
+                .offset_min(corner.into())
+                .offset_max((corner + node.pose.size_delta).into())
+                .pivot(share.into()),
+            scale,
+        )
+    }
+}

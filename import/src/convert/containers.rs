@@ -1,0 +1,273 @@
+//! Turns layout groups into containers, which go on arranging as children come, go and change their text.
+//!
+//! uGUI's rules are not CSS's. So a container is tried on the engine, and kept only if it puts everything where Unity would.
+//! Otherwise the children keep the anchors that the layout gave them.
+
+use std::cell::RefCell;
+
+use glam::Vec2;
+use hudlight_engine::{
+    Alignment, Anchor, Element, Flow, Insets, Justify, Rect, RectTransform, UIContainer, UILayoutItem,
+};
+
+use super::graphic::is_label;
+use super::{Draft, Ruler, tidy_length};
+use crate::layout::{Frame, Group, Layout};
+use crate::unity::Kind;
+
+/// In the canvas's units.
+const TOLERANCE: f32 = 0.6;
+
+/// How a member's side is decided.
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Set(f32),
+    /// By its text or its own members.
+    Content,
+    /// By this share of the room.
+    Room(f32),
+}
+
+impl Draft<'_, '_> {
+    /// For an element that has its children.
+    pub(super) fn make_live(
+        &mut self,
+        index: usize,
+        element: &mut Element,
+        layout: &mut Layout,
+        ruler: &RefCell<Ruler>,
+    ) {
+        if layout.groups[index].is_some() {
+            let shows_text = element.components.node.as_ref().is_some_and(|node| !node.text.is_empty());
+            let mut candidates = [true, false].into_iter().filter(|_| !shows_text).filter_map(|is_loose| {
+                let candidate = self.as_container(index, element, layout, is_loose)?;
+                self.agrees(index, &candidate, layout, ruler).then_some(candidate)
+            });
+            match candidates.next() {
+                Some(container) => *element = container,
+                None => self.note(index, "no container arranges as its layout group does, so its children keep their places if others come or go"),
+            }
+        }
+        let is_fitted =
+            [0, 1].map(|axis| layout.fitted_length(index, axis).is_some() && self.has_content(index, element, axis));
+        if is_fitted != [false; 2]
+            && !layout.is_member(index)
+            && !self.is_moved[index]
+            && element.components.part.is_none()
+        {
+            self.fit_to_content(index, element, is_fitted, layout, ruler);
+        }
+    }
+
+    /// Whether its text or its members alone decide the size that it asks for.
+    fn has_content(&self, index: usize, element: &Element, axis: usize) -> bool {
+        let key = ["m_PreferredWidth", "m_PreferredHeight"][axis];
+        let is_given =
+            self.hierarchy.nodes[index].get(Kind::LayoutElement).is_some_and(|it| it[key].number_or(-1.0) >= 0.0);
+        let is_text = element.components.text_style.is_some() && element.components.node.as_ref().is_some_and(is_label);
+        !is_given && (is_text || element.components.container.is_some())
+    }
+
+    /// With `is_loose`, sides are left to their content and to the room wherever Unity's are. Otherwise only those that change
+    /// with the window are.
+    fn as_container(&self, index: usize, element: &Element, layout: &mut Layout, is_loose: bool) -> Option<Element> {
+        let mut candidate = element.clone();
+        let members = layout.members(index);
+        for (&child, element) in self.hierarchy.nodes[index].children.iter().zip(&mut candidate.children) {
+            if !layout.is_member(child) {
+                element.components.layout_item = Some(UILayoutItem::default().ignore(true).into());
+                continue;
+            }
+            let sides = [0, 1].map(|axis| self.side(child, element, axis, layout, is_loose));
+            let lengths =
+                sides.map(|side| if let Side::Set(length) = side { tidy_length(length).max(0.01) } else { 0.0 });
+            let pivot = layout.places[child].transform.pivot;
+            element.components.rect_transform =
+                Some(RectTransform::default().offset_min([0.0; 2]).offset_max(lengths).pivot(pivot).into());
+            let mut item = UILayoutItem::default();
+            if let Some(Group::Stack(stack)) = &layout.groups[index] {
+                item.fill = if let Side::Room(share) = sides[stack.axis] { share } else { 0.0 };
+                item.align =
+                    if matches!(sides[1 - stack.axis], Side::Room(_)) { Alignment::Stretch } else { Alignment::Auto };
+            }
+            [item.min_w, item.min_h] = [0, 1].map(|axis| {
+                let own = self.hierarchy.nodes[child].get(Kind::LayoutElement).filter(|_| lengths[axis] == 0.0);
+                own.map_or(0.0, |fields| fields[["m_MinWidth", "m_MinHeight"][axis]].number().max(0.0))
+            });
+            element.components.layout_item = (item != UILayoutItem::default()).then(|| item.into());
+        }
+
+        let container = match layout.groups[index].as_ref()? {
+            Group::Stack(stack) => {
+                let spreads = stack.expands[stack.axis] && !stack.controls[stack.axis] && members.len() > 1;
+                let justify = if spreads { Justify::SpaceAround } else { justify(stack.frame.alignment[stack.axis]) };
+                let justify =
+                    if spreads && stack.frame.alignment[stack.axis] != 0.5 { Justify::Start } else { justify };
+                let align = [Alignment::Start, Alignment::Center, Alignment::End]
+                    [(stack.frame.alignment[1 - stack.axis] * 2.0) as usize];
+                framed(&stack.frame)?
+                    .layout([Flow::HStack, Flow::VStack][stack.axis])
+                    .gap(stack.spacing)
+                    .justify(justify)
+                    .align(align)
+            }
+            Group::Grid(grid) => {
+                let columns = grid.fixed.map_or(0, |_| grid.capacity(0, 0.0, members.len()).min(1000) as u32);
+                let container = framed(&grid.frame)?
+                    .layout(Flow::Grid)
+                    .gap(grid.spacing.x)
+                    .line_gap(grid.spacing.y)
+                    .columns(columns);
+                container
+                    .column_widths([grid.cell.x.max(0.0)])
+                    .row_height(grid.cell.y.max(0.0))
+                    .justify(justify(grid.frame.alignment.x))
+            }
+        };
+        (container.gap >= 0.0 && container.line_gap.is_none_or(|gap| gap >= 0.0)).then(|| candidate.with(container))
+    }
+
+    fn side(&self, child: usize, element: &Element, axis: usize, layout: &mut Layout, is_loose: bool) -> Side {
+        let (item, is_fitted, node) =
+            (layout.item(child, axis), layout.fitted_length(child, axis).is_some(), &self.hierarchy.nodes[child]);
+        let (place, has_content) = (&layout.places[child], is_loose && self.has_content(child, element, axis));
+        match node.parent.and_then(|parent| layout.groups[parent].as_ref()) {
+            Some(Group::Stack(stack)) if stack.controls[axis] && !is_fitted => match stack.asked(axis, &item) {
+                asked
+                    if asked.flexible > 0.0
+                        && (is_loose || place.stretches[axis])
+                        && !self.is_sized_by_members(child, axis) =>
+                {
+                    Side::Room(asked.flexible)
+                }
+                _ if has_content => Side::Content,
+                // Unity has not placed one that is inactive.
+                asked => Side::Set(if node.is_active { place.size[axis] } else { asked.preferred }),
+            },
+            Some(Group::Grid(grid)) => Side::Set(grid.cell[axis]),
+            _ if is_fitted && has_content => Side::Content,
+            _ => Side::Set(item.length),
+        }
+    }
+
+    /// Whether the group that `child` is in takes its length from its members, and so has none to share out.
+    fn is_sized_by_members(&self, child: usize, axis: usize) -> bool {
+        let group = self.hierarchy.nodes[child].parent.map(|parent| &self.hierarchy.nodes[parent]);
+        let fitter = group
+            .filter(|group| group.get([Kind::Row, Kind::Column][axis]).is_some())
+            .and_then(|it| it.get(Kind::ContentSizeFitter));
+        fitter.is_some_and(|fitter| fitter[["m_HorizontalFit", "m_VerticalFit"][axis]].flag())
+    }
+
+    /// At its size, and at a larger one if the window can give it that.
+    fn agrees(&self, index: usize, candidate: &Element, layout: &mut Layout, ruler: &RefCell<Ruler>) -> bool {
+        let (size, stretches, members) =
+            (layout.places[index].size, layout.places[index].stretches, layout.members(index));
+        let grown = size + Vec2::from(stretches.map(f32::from)) * (size * 0.3 + 40.0);
+        [size, grown].into_iter().take(if grown == size { 1 } else { 2 }).all(|size| {
+            let mut probe = upright(candidate).with(
+                RectTransform::default()
+                    .anchor_min([0.0; 2])
+                    .anchor_max([0.0; 2])
+                    .offset_min([0.0; 2])
+                    .offset_max(size.into()),
+            );
+            for (child, element) in self.hierarchy.nodes[index].children.iter().zip(&mut probe.children) {
+                element.name = format!("\0{child}").into();
+                element
+                    .components
+                    .node
+                    .iter_mut()
+                    .for_each(|node| (node.rotation, node.scale_x, node.scale_y) = (0.0, 1.0, 1.0));
+            }
+            let [across, down] = [0, 1].map(|axis| layout.spans(index, axis, size));
+            let rects = ruler.borrow_mut().rects(probe, members.iter().map(|member| format!("\0{member}")));
+            rects.into_iter().zip(across).zip(down).zip(&members).all(|(((rect, across), down), member)| {
+                let expected = [across, down].into_iter().enumerate().map(|(axis, span)| {
+                    let length = layout.fitted_length(*member, axis).unwrap_or(span.length);
+                    [span.start + (span.length - length) * layout.places[*member].transform.pivot[axis], length]
+                });
+                rect.is_some_and(|Rect { x, y, w, h }| {
+                    expected.flatten().zip([x, w, y, h]).all(|(a, b)| (a - b).abs() <= TOLERANCE)
+                })
+            })
+        })
+    }
+
+    /// A `RectTransform` always sets a size. An anchor can leave it to the content, where one is in the right place.
+    fn fit_to_content(
+        &self,
+        index: usize,
+        element: &mut Element,
+        is_fitted: [bool; 2],
+        layout: &Layout,
+        ruler: &RefCell<Ruler>,
+    ) -> Option<()> {
+        let (transform, size) = (element.components.rect_transform.as_deref()?, layout.places[index].size);
+        let is_turned = element
+            .components
+            .node
+            .as_ref()
+            .is_some_and(|node| (node.rotation, node.scale_x, node.scale_y) != (0.0, 1.0, 1.0));
+        let [across, down] = [0, 1].map(|axis| {
+            let RectTransform { anchor_min, anchor_max, offset_min, offset_max, pivot } = transform;
+            let (anchor, [near, far]) = (anchor_min[axis], [offset_min[axis], offset_max[axis]]);
+            if (anchor, anchor_max[axis], near, far) == (0.0, 1.0, 0.0, 0.0) {
+                return Some((0, 0.0, 1.0));
+            }
+            let edge = [0.0, 0.5, 1.0].iter().position(|edge| *edge == anchor && anchor == anchor_max[axis])?;
+            let length = if is_fitted[axis] {
+                (pivot[axis] == anchor).then_some(0.0)
+            } else {
+                Some(far - near).filter(|it| *it > 1.0)
+            };
+            Some((edge, tidy_length([near, near.midpoint(far), -far][edge]), length?))
+        });
+        let ((column, x, w), (row, y, h)) = across.zip(down).filter(|_| !is_turned || transform.pivot == [0.5; 2])?;
+        let mut candidate = element.clone();
+        candidate.components.rect_transform = None;
+        let node = candidate.components.node.as_mut()?;
+        *node =
+            node.clone().at(Anchor::ALL[row * 3 + column], x, y).size(w, h).follow_parent(true).ignore_safe_area(true);
+
+        let mut probe = Element { name: "\0".into(), ..upright(&candidate) };
+        probe.components.node.iter_mut().for_each(|node| {
+            [node.w, node.h] = [0, 1].map(|axis| if is_fitted[axis] { 0.0 } else { size[axis].max(1.01) })
+        });
+        let rect = ruler.borrow_mut().rects(probe, ["\0"].into_iter())[0]?;
+        Vec2::new(rect.w, rect.h).abs_diff_eq(size, TOLERANCE).then(|| *element = candidate)
+    }
+}
+
+fn framed(Frame { padding: [near, far], .. }: &Frame) -> Option<UIContainer> {
+    let padding = Insets { top: near.y, right: far.x, bottom: far.y, left: near.x };
+    (near.min(*far).min_element() >= 0.0).then(|| UIContainer::default().padding(padding).mirror(false))
+}
+
+fn justify(alignment: f32) -> Justify {
+    [Justify::Start, Justify::Center, Justify::End][(alignment * 2.0) as usize]
+}
+
+/// A copy to measure: shown, unturned and still, and with only the descendants that can affect a size.
+fn upright(element: &Element) -> Element {
+    fn skeleton(element: &Element, is_arranged: bool) -> Element {
+        let mut components = element.components.clone();
+        (components.animator, components.screen, components.canvas, components.scroll) = (None, None, None, None);
+        (components.slider, components.checkbox, components.part) = (None, None, None);
+        let has_auto_side = components.rect_transform.as_ref().is_none_or(|it| it.offset_max.contains(&0.0));
+        if is_arranged && !has_auto_side {
+            components.node.iter_mut().for_each(|node| node.text = "".into());
+            (components.container, components.rich_text) = (None, None);
+        }
+        let children = element
+            .children
+            .iter()
+            .filter(|_| components.container.is_some())
+            .map(|child| skeleton(child, true))
+            .collect();
+        Element { components, children, ..Element::default() }
+    }
+    let mut copy = skeleton(element, false);
+    copy.components.node.iter_mut().for_each(|node| *node = node.clone().rotation(0.0).scale(1.0).visible(true));
+    copy
+}

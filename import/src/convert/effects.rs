@@ -1,0 +1,117 @@
+//! Shadows, outlines, masks, groups and nested canvases.
+
+use hudlight_engine::{self as engine, Element, Fit, Overflow, RectTransform, Rgba, UIBoxStyle, UIGroup};
+
+use super::graphic::{GRAPHICS, is_label, paint_of};
+use super::{Draft, Ruler, blank};
+use crate::layout::Layout;
+use crate::unity::{Kind, Value};
+
+impl Draft<'_, '_> {
+    pub(super) fn add_effects(&mut self, index: usize, layout: &Layout, ruler: &mut Ruler) {
+        let node = &self.hierarchy.nodes[index];
+        if node.any_of(GRAPHICS).is_some() {
+            node.get(Kind::Shadow).into_iter().for_each(|shadow| self.add_shadow(index, shadow));
+            node.get(Kind::Outline).into_iter().for_each(|outline| self.add_outline(index, outline));
+        }
+        let mut group =
+            UIGroup::default().clip(node.get(Kind::RectMask).is_some() || self.is_truncated(index, layout, ruler));
+        if let Some(mask) = node.get(Kind::Mask).filter(|_| node.any_of(GRAPHICS).is_some()) {
+            group.clip = true;
+            self.shape_mask(index, mask);
+        }
+        if let Some(fields) = node.get(Kind::CanvasGroup) {
+            group.opacity = fields["m_Alpha"].number_or(1.0).clamp(0.0, 1.0);
+            group.click_through = !fields["m_BlocksRaycasts"].flag_or(true);
+        }
+        self.elements[index].components.group = (group != UIGroup::default()).then(|| group.into());
+        if let Some(canvas) = node.get(Kind::Canvas).filter(|canvas| canvas["m_OverrideSorting"].flag()) {
+            self.node(index).z = canvas["m_SortingOrder"].number();
+        }
+        self.fit_to_parent(index);
+    }
+
+    fn add_shadow(&mut self, index: usize, fields: &Value) {
+        let (distance, Rgba { color, alpha }) =
+            (fields["m_EffectDistance"].vec2_or(0.0), fields["m_EffectColor"].color());
+        if distance.y >= 0.0 {
+            return self.note(index, "its Shadow does not fall downward, and is left out");
+        } else if distance.x.abs() >= 2.0 {
+            self.note(index, "its Shadow falls straight down, and not to the side");
+        }
+        let node = self.node(index);
+        (node.shadow, node.shadow_color, node.shadow_opacity) = (-distance.y, color, alpha);
+    }
+
+    fn add_outline(&mut self, index: usize, fields: &Value) {
+        let (width, Rgba { color, alpha }) =
+            (fields["m_EffectDistance"].vec2_or(0.0).abs().max_element(), fields["m_EffectColor"].color());
+        let node = self.node(index).clone();
+        if alpha == 0.0 || width == 0.0 {
+            return;
+        }
+        if is_label(&node) {
+            let style = self.elements[index].components.text_style.get_or_insert_default();
+            (style.outline, style.outline_color) = (width, color);
+        } else if node.kind == engine::Kind::Panel {
+            // Unity draws four copies, of which two overlap along each side.
+            let opacity = 1.0 - (1.0 - alpha * node.opacity).powi(2);
+            let border = UIBoxStyle::default().border_width(width).border_color(color).border_opacity(opacity);
+            let frame = Element::new("", blank().kind(engine::Kind::Panel).opacity(0.0).corner_radius(0.0).z(-1.0));
+            let item = engine::UILayoutItem::default().ignore(true);
+            self.elements[index].children.push(frame.with(RectTransform::stretch(-width)).with(border).with(item));
+        } else {
+            self.note(index, "an Outline around a sprite is left out");
+        }
+    }
+
+    /// Whether Unity would leave out whole lines of its text, which a clip comes nearest to.
+    fn is_truncated(&mut self, index: usize, layout: &Layout, ruler: &mut Ruler) -> bool {
+        let (node, element, size) = (&self.hierarchy.nodes[index], &self.elements[index], layout.places[index].size);
+        let truncates = node.get(Kind::Text).is_some_and(|text| !text["m_FontData"]["m_VerticalOverflow"].flag())
+            || node.get(Kind::TextMeshPro).is_some_and(|text| matches!(text["m_overflowMode"].integer(), 2 | 3));
+        let (Some(label), Some(style)) = (&element.components.node, &element.components.text_style) else {
+            return false;
+        };
+        // Shaping is most of the cost of an import, and short text cannot run over.
+        let lines =
+            (label.text.len() as f32 * label.font_size * 0.7 / size.x).ceil() + label.text.matches('\n').count() as f32;
+        let room = size.y + label.font_size / 2.0;
+        truncates
+            && node.children.is_empty()
+            && style.overflow == Overflow::Visible
+            && lines > 1.0
+            && lines * label.font_size * style.line_height > room
+            && ruler.text_size(element, Some(size.x)).y > room
+    }
+
+    fn shape_mask(&mut self, index: usize, mask: &Value) {
+        let is_sliced =
+            self.elements[index].components.sprite_style.as_ref().is_some_and(|style| style.slices.is_some());
+        let sprite = self.hierarchy.nodes[index].get(Kind::Image).and_then(|image| image["m_Sprite"].reference());
+        if sprite.is_some_and(|sprite| sprite.id == 10913 && sprite.guid.is_some_and(|guid| guid.is_built_in())) {
+            // Unity's Knob is how most round masks are made.
+            self.elements[index].components.box_style = Some(UIBoxStyle::default().corners([10_000.0; 4]).into());
+        } else if sprite.is_some() && !is_sliced {
+            self.note(index, "its Mask cuts along its box, and not along its sprite's shape");
+        }
+        if !mask["m_ShowMaskGraphic"].flag_or(true) {
+            *paint_of(self.node(index)).1 = 0.0;
+        }
+    }
+
+    /// A picture that an `AspectRatioFitter` keeps in or over its parent can go on doing so at any size.
+    fn fit_to_parent(&mut self, index: usize) {
+        let node = &self.hierarchy.nodes[index];
+        let mode = node.get(Kind::AspectRatioFitter).map_or(0, |fitter| fitter["m_AspectMode"].integer());
+        let is_picture = node.children.is_empty()
+            && self.node(index).kind == engine::Kind::Image
+            && node.pose.pivot == glam::Vec2::splat(0.5);
+        if is_picture && matches!(mode, 3 | 4) {
+            self.node(index).fit = if mode == 3 { Fit::Contain } else { Fit::Cover };
+            self.elements[index].components.rect_transform = Some(RectTransform::stretch(0.0).into());
+        } else if mode != 0 {
+            self.note(index, "its AspectRatioFitter is applied once, at the design size");
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! `Text` and `TextMeshProUGUI`.
+
+use std::sync::Arc;
+
+use glam::Vec4;
+use hudlight_engine::{Color, Insets, Overflow, Rgba, TextAlign, TextVAlign, UINode, UIRichText, UITextStyle};
+
+use super::graphic::Natural;
+use super::markup::{self, Case, Dialect};
+use super::{Draft, blank, tidy, tidy_length};
+use crate::assets::{Font, Found, LineMetrics};
+use crate::unity::{Kind, Value, class};
+
+/// In ems. It brings Inter to about Arial's width, so that lines break where they did.
+const STAND_IN_SPACING: f32 = -0.025;
+
+/// What the two have in common.
+struct Label {
+    node: UINode,
+    style: UITextStyle,
+    /// `None` for Unity's own.
+    font: Option<Found<Font>>,
+    /// As Unity sets the lines, if not as the font has them.
+    metrics: Option<LineMetrics>,
+    /// Multiplies the distance between lines, and is added to it in ems.
+    line_spacing: [f32; 2],
+    /// In ems.
+    letter_spacing: f32,
+    is_bold: bool,
+    /// The least and the greatest size.
+    best_fit: Option<[f32; 2]>,
+    dialect: Dialect,
+}
+
+impl Draft<'_, '_> {
+    pub(super) fn add_text(&mut self, index: usize, kind: Kind, fields: &Value) -> Natural {
+        let label = if kind == Kind::Text { self.legacy_label(fields) } else { self.pro_label(index, fields) };
+        let Label { mut node, mut style, letter_spacing, .. } = label;
+        let font = label.font.and_then(|font| {
+            font.map_err(|fault| self.note(index, format!("{fault}, and the default stands in"))).ok()
+        });
+        if let Some(font) = &font {
+            (node.font, style.italic) = (self.used.font(font), style.italic || font.is_italic());
+        }
+        node.font_weight = font.as_deref().map_or(400.0, Font::weight).max(if label.is_bold { 700.0 } else { 0.0 });
+        style.letter_spacing =
+            tidy_length((letter_spacing + if font.is_none() { STAND_IN_SPACING } else { 0.0 }) * node.font_size);
+        set_lines(&mut style, node.font_size, font.as_ref(), label.metrics, label.line_spacing);
+
+        let text = markup::convert(&node.text, label.dialect, node.font_size);
+        text.dropped.iter().for_each(|tag| self.note(index, format!("the rich text tag <{tag}> is left out")));
+        let components = &mut self.elements[index].components;
+        (node.text, components.rich_text) =
+            (text.plain.into(), text.markup.map(|markup| UIRichText::default().markup(markup).into()));
+        (components.node, components.text_style) = (Some(node), Some(style.into()));
+        // Best fit does not change the size that it asks for.
+        let natural = Natural::Of(self.elements[index].clone().into());
+        let components = &mut self.elements[index].components;
+        if let (Some([least, most]), Some(node), Some(style)) =
+            (label.best_fit, &mut components.node, &mut components.text_style)
+        {
+            (node.font_size, style.min_font_size, style.overflow) = (most.max(0.0), least.max(0.0), Overflow::Shrink);
+        }
+        natural
+    }
+
+    fn legacy_label(&self, fields: &Value) -> Label {
+        let (data, Rgba { color, alpha }) = (&fields["m_FontData"], fields["m_Color"].color());
+        let (anchor, form) = (data["m_Alignment"].integer().clamp(0, 8) as usize, data["m_FontStyle"].integer());
+        let node = label(fields["m_Text"].text(), color, alpha)
+            .font_size(Some(data["m_FontSize"].number()).filter(|size| *size > 0.0).unwrap_or(14.0))
+            .wrap(!data["m_HorizontalOverflow"].flag())
+            .text_align([TextAlign::Left, TextAlign::Center, TextAlign::Right][anchor % 3])
+            .text_v_align([TextVAlign::Top, TextVAlign::Middle, TextVAlign::Bottom][anchor / 3]);
+        let font = data["m_Font"].reference().filter(|font| !font.guid.is_some_and(|guid| guid.is_built_in()));
+        Label {
+            node,
+            style: UITextStyle::default().italic(form & 2 != 0),
+            font: font.map(|font| self.library.font(font.guid)),
+            metrics: None,
+            line_spacing: [data["m_LineSpacing"].number_or(1.0), 0.0],
+            letter_spacing: 0.0,
+            is_bold: form & 1 != 0,
+            best_fit: data["m_BestFit"].flag().then(|| ["m_MinSize", "m_MaxSize"].map(|key| data[key].number())),
+            dialect: Dialect {
+                has_tags: data["m_RichText"].flag_or(true),
+                is_pro: false,
+                has_escapes: false,
+                case: Case::AsWritten,
+            },
+        }
+    }
+
+    fn pro_label(&mut self, index: usize, fields: &Value) -> Label {
+        const BOLD_SPACING: f32 = 0.07;
+        let typeface =
+            fields["m_fontAsset"].reference().and_then(|asset| asset.guid).map(|guid| self.library.typeface(guid));
+        let found = typeface.clone().and_then(Result::ok);
+        let size = |key: &str| fields[key].number_or(36.0).max(0.0) * found.as_ref().map_or(1.0, |it| it.scale);
+        let (form, Rgba { color, alpha }) = (fields["m_fontStyle"].integer(), fields["m_fontColor"].color());
+        // The older field is the sum of the newer two.
+        let alignment = Some(fields["m_textAlignment"].integer()).filter(|sum| (256..0xffff).contains(sum));
+        let alignment =
+            alignment.unwrap_or(fields["m_HorizontalAlignment"].integer() | fields["m_VerticalAlignment"].integer());
+        let wraps = fields["m_TextWrappingMode"].or(&fields["m_enableWordWrapping"]);
+        let mut node = label(fields["m_text"].text(), color, alpha)
+            .font_size(size("m_fontSize"))
+            .wrap(wraps.is_null() || matches!(wraps.integer(), 1 | 2))
+            .text_align(match alignment & 0xff {
+                2 | 32 => TextAlign::Center,
+                4 => TextAlign::Right,
+                _ => TextAlign::Left,
+            })
+            .text_v_align(match alignment >> 8 {
+                0 | 1 => TextVAlign::Top,
+                4 => TextVAlign::Bottom,
+                _ => TextVAlign::Middle,
+            });
+
+        let [left, top, right, bottom] = fields["m_margin"].vec4().to_array();
+        let mut style = UITextStyle::default().italic(form & 2 != 0).padding(Insets { top, right, bottom, left });
+        style.overflow = if fields["m_overflowMode"].integer() == 1 { Overflow::Ellipsis } else { Overflow::Visible };
+        self.apply_material(
+            &fields["m_sharedMaterial"],
+            found.as_ref().map_or(90.0, |it| it.point_size),
+            &mut node,
+            &mut style,
+        );
+        if fields["m_enableVertexGradient"].flag() {
+            let corners =
+                fields["m_fontColorGradient"].entries().iter().map(|(_, it)| Vec4::from(<[f32; 4]>::from(it.color())));
+            let [r, g, b, _] = (corners.sum::<Vec4>() / 4.0).min(Vec4::ONE).to_array();
+            node.color = Color::new(color.r * r, color.g * g, color.b * b);
+            self.note(index, "its text's gradient is drawn as one colour");
+        }
+        if form & (4 | 64) != 0 {
+            self.note(index, "its text's underline or strikethrough is left out");
+        }
+        let case = [(8, Case::Lower), (16 | 32, Case::Upper)].into_iter().find(|(bits, _)| form & bits != 0);
+        Label {
+            node,
+            style,
+            font: typeface.map(|typeface| typeface.and_then(|it| it.font.clone())),
+            metrics: found.as_ref().map(|it| it.metrics),
+            line_spacing: [1.0, fields["m_lineSpacing"].number() / 100.0],
+            letter_spacing: fields["m_characterSpacing"].number() / 100.0
+                + if form & 1 != 0 { BOLD_SPACING } else { 0.0 },
+            is_bold: form & 1 != 0 || fields["m_fontWeight"].integer() >= 700,
+            best_fit: fields["m_enableAutoSizing"].flag().then(|| ["m_fontSizeMin", "m_fontSizeMax"].map(size)),
+            dialect: Dialect {
+                has_tags: fields["m_isRichText"].flag_or(true),
+                is_pro: true,
+                has_escapes: fields["m_parseCtrlCharacters"].flag_or(true),
+                case: case.map_or(Case::AsWritten, |(_, case)| case),
+            },
+        }
+    }
+
+    /// TextMeshPro keeps its outline and its shadow in the font's material.
+    fn apply_material(
+        &self,
+        material: &Value,
+        point_size: f32,
+        node: &mut UINode,
+        style: &mut UITextStyle,
+    ) -> Option<()> {
+        let material = material.reference()?;
+        let documents = self.library.documents("material", material.guid).ok()?;
+        let fields = &documents.iter().find(|it| it.class == class::MATERIAL && it.id == material.id)?.fields;
+        let property = |list: &str, name: &str| {
+            let mut values = fields["m_SavedProperties"][list].items().iter().map(|entry| &entry[name]);
+            values.find(|value| !value.is_null()).cloned().unwrap_or_default()
+        };
+        let length = |name: &str, ratio: &str| {
+            let spread = property("m_Floats", "_GradientScale").number_or(10.0) / point_size * node.font_size;
+            tidy_length(property("m_Floats", name).number() * property("m_Floats", ratio).number_or(1.0) * spread)
+        };
+        let mut keywords = fields["m_ValidKeywords"]
+            .items()
+            .iter()
+            .map(Value::text)
+            .chain(fields["m_ShaderKeywords"].text().split(' '));
+        let [outline, drop, blur] = [
+            length("_OutlineWidth", "_ScaleRatioA"),
+            -length("_UnderlayOffsetY", "_ScaleRatioC"),
+            length("_UnderlaySoftness", "_ScaleRatioC"),
+        ];
+        if outline > 0.0 {
+            (style.outline, style.outline_color) = (outline, property("m_Colors", "_OutlineColor").color().color);
+        }
+        if drop > 0.0 && keywords.any(|keyword| keyword == "UNDERLAY_ON") {
+            let Rgba { color, alpha } = property("m_Colors", "_UnderlayColor").color();
+            (node.shadow, node.shadow_blur, node.shadow_color, node.shadow_opacity) =
+                (drop, blur.max(0.0), color, alpha);
+        }
+        Some(())
+    }
+}
+
+fn label(text: &str, color: Color, alpha: f32) -> UINode {
+    blank().text(text).color(color).text_opacity(alpha).text_shadow(false)
+}
+
+/// Unity puts all of a line's spare height below it, and CSS half above. Padding makes up the difference at both ends.
+fn set_lines(
+    style: &mut UITextStyle,
+    size: f32,
+    font: Option<&Arc<Font>>,
+    theirs: Option<LineMetrics>,
+    [times, plus]: [f32; 2],
+) {
+    let ours = font.map_or(LineMetrics::INTER, |font| font.metrics);
+    let legacy = font.map_or(LineMetrics::ARIAL, |font| font.metrics);
+    let theirs = theirs.unwrap_or(LineMetrics { descent: legacy.height - legacy.ascent, ..legacy });
+    let height = (theirs.height * times + plus).max(0.1);
+    let lead = (height - ours.ascent - ours.descent) / 2.0;
+    let [above, below] = [theirs.ascent - ours.ascent, theirs.descent - ours.descent]
+        .map(|ems| Some((ems - lead) * size).filter(|it| it.abs() >= 0.5));
+    let margin = style.padding.unwrap_or_default();
+    let [top, bottom] = [margin.top + above.unwrap_or(0.0), margin.bottom + below.unwrap_or(0.0)].map(tidy_length);
+    (style.line_height, style.padding) =
+        (tidy(height), Some(Insets { top, bottom, ..margin }).filter(|it| *it != Insets::ZERO));
+}

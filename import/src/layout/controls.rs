@@ -1,0 +1,88 @@
+//! The rectangles that sliders, scrollbars and scroll views drive.
+
+use hudlight_engine::RectTransform;
+
+use super::{Layout, Span};
+use crate::unity::{Kind, Value};
+
+const SCROLLBARS: [&str; 2] = ["m_HorizontalScrollbar", "m_VerticalScrollbar"];
+
+impl Layout<'_> {
+    /// Until it `has_sizes` from an earlier round, no scrollbar is taken to be needed.
+    pub(super) fn drive_controls(&mut self, root: usize, has_sizes: bool) {
+        for index in self.hierarchy.subtree(root) {
+            let node = &self.hierarchy.nodes[index];
+            if let Some(slider) = node.get(Kind::Slider) {
+                let [value, min, max] = ["m_Value", "m_MinValue", "m_MaxValue"].map(|key| slider[key].number());
+                let share = if min == max { 0.0 } else { ((value - min) / (max - min)).clamp(0.0, 1.0) };
+                self.span_part(index, slider, "m_FillRect", [0.0, share]);
+                self.span_part(index, slider, "m_HandleRect", [share; 2]);
+            }
+            if let Some(bar) = node.get(Kind::Scrollbar) {
+                let [value, size] = ["m_Value", "m_Size"].map(|key| bar[key].number().clamp(0.0, 1.0));
+                self.span_part(index, bar, "m_HandleRect", [value * (1.0 - size), value * (1.0 - size) + size]);
+            }
+            if let Some(view) = node.get(Kind::ScrollRect) {
+                self.make_room_for_scrollbars(index, view, has_sizes);
+            }
+        }
+    }
+
+    /// `shares` are of the way along the control, in its direction.
+    fn span_part(&mut self, control: usize, fields: &Value, key: &str, [from, to]: [f32; 2]) {
+        let Some(part) = self.hierarchy.target_under(control, &fields[key]) else { return };
+        let direction = fields["m_Direction"].integer();
+        let (axis, transform) = (usize::from(direction >= 2), &mut self.given[part]);
+        (transform.anchor_min, transform.anchor_max) = ([0.0; 2], [1.0; 2]);
+        // Those two run right to left, and bottom to top.
+        let span = if matches!(direction, 1 | 2) { (1.0 - to, 1.0 - from) } else { (from, to) };
+        (transform.anchor_min[axis], transform.anchor_max[axis]) = span;
+    }
+
+    fn make_room_for_scrollbars(&mut self, index: usize, view: &Value, has_sizes: bool) {
+        const HIDES_AND_EXPANDS: i64 = 2;
+        let nodes = &self.hierarchy.nodes;
+        let child = |key: &str| self.hierarchy.target(&view[key]).filter(|child| nodes[*child].parent == Some(index));
+        let (Some(viewport), Some(content)) = (child("m_Viewport"), self.hierarchy.target(&view["m_Content"])) else {
+            return;
+        };
+        let bars = SCROLLBARS
+            .map(|key| child(key).filter(|_| view[&format!("{key}Visibility")].integer() == HIDES_AND_EXPANDS));
+        // What the bar that scrolls along each axis takes from the other.
+        let taken = [0, 1].map(|axis| {
+            let is_needed = has_sizes && self.places[content].size[axis] > self.places[viewport].size[axis] + 0.01;
+            let spacing = view[&format!("{}Spacing", SCROLLBARS[axis])].number();
+            bars[axis].filter(|_| is_needed).map_or(0.0, |bar| nodes[bar].pose.size_delta[1 - axis] + spacing)
+        });
+        let mut stretch = |part: usize, axis: usize| {
+            let RectTransform { anchor_min, anchor_max, offset_min, offset_max, pivot } = &mut self.given[part];
+            (anchor_min[axis], anchor_max[axis]) = (0.0, 1.0);
+            (offset_min[axis], offset_max[axis]) =
+                (taken[1 - axis] * pivot[axis], taken[1 - axis] * (pivot[axis] - 1.0));
+        };
+        for axis in (0..2).filter(|_| bars != [None; 2]) {
+            stretch(viewport, axis);
+            bars[axis].filter(|_| bars[1 - axis].is_some()).into_iter().for_each(|bar| stretch(bar, axis));
+        }
+    }
+
+    /// Unity scrolls by moving the content, and springs it back into reach. Ours starts at the view's edge.
+    pub(super) fn rest_scrolled_content(&mut self, root: usize) {
+        for index in self.hierarchy.subtree(root) {
+            let Some(view) = self.hierarchy.nodes[index].get(Kind::ScrollRect) else { continue };
+            let Some(content) = self.hierarchy.target_under(index, &view["m_Content"]) else { continue };
+            let room = self.places[self.hierarchy.nodes[content].parent.unwrap_or(index)].size;
+            for axis in (0..2).filter(|axis| view[["m_Horizontal", "m_Vertical"][*axis]].flag()) {
+                let place = &mut self.places[content];
+                let (spare, length) = (room[axis] - place.size[axis], place.size[axis]);
+                let growth = place.transform.anchor_max[axis] - place.transform.anchor_min[axis];
+                // Content that is too small to scroll rests by its pivot.
+                let rest = if spare > 0.0 { place.transform.pivot[axis] } else { 0.0 };
+                let anchor = rest * (1.0 - growth);
+                place.scroll[axis] = (0.0 - place.corner[axis]).min(-spare).max(0.0);
+                place.corner[axis] = spare.max(0.0) * rest;
+                place.pin(axis, [anchor, anchor + growth], Span { start: place.corner[axis], length }, room[axis]);
+            }
+        }
+    }
+}

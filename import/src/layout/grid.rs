@@ -1,0 +1,70 @@
+//! `GridLayoutGroup`.
+
+use glam::Vec2;
+
+use super::{Demand, Frame, Span};
+use crate::unity::Value;
+
+pub struct Grid {
+    pub frame: Frame,
+    pub cell: Vec2,
+    pub spacing: Vec2,
+    /// The axis whose number of cells is set, and that number.
+    pub fixed: Option<(usize, usize)>,
+    /// The one that it fills first.
+    axis: usize,
+    is_reversed: [bool; 2],
+}
+
+impl Grid {
+    pub fn of(fields: &Value) -> Self {
+        let (corner, constraint) = (fields["m_StartCorner"].integer(), fields["m_Constraint"].integer());
+        let count = fields["m_ConstraintCount"].number_or(2.0).max(1.0) as usize;
+        Self {
+            frame: Frame::of(fields),
+            cell: fields["m_CellSize"].vec2_or(100.0),
+            spacing: fields["m_Spacing"].vec2_or(0.0),
+            fixed: matches!(constraint, 1 | 2).then_some((usize::from(constraint == 2), count)),
+            axis: fields["m_StartAxis"].flag().into(),
+            is_reversed: [corner % 2 == 1, corner / 2 == 1],
+        }
+    }
+
+    fn extent(&self, axis: usize, cells: usize) -> f32 {
+        (self.cell[axis] + self.spacing[axis]) * cells as f32 - self.spacing[axis]
+    }
+
+    /// How many cells there is room for along `axis`.
+    pub fn capacity(&self, axis: usize, room: f32, count: usize) -> usize {
+        let step = self.cell[axis] + self.spacing[axis];
+        match self.fixed {
+            Some((fixed, cells)) if fixed == axis => cells,
+            Some((_, cells)) => count.div_ceil(cells).max(1),
+            None if step <= 0.0 => usize::MAX,
+            None => (((room - self.frame.padding_along(axis) + self.spacing[axis] + 0.001) / step) as usize).max(1),
+        }
+    }
+
+    pub fn demand(&self, axis: usize, width: f32, count: usize) -> Demand {
+        let cells = match (axis, self.fixed) {
+            (0, None) => [1, (count as f32).sqrt().ceil() as usize],
+            (_, None) => [count.div_ceil(self.capacity(0, width, count)); 2],
+            _ => [self.capacity(axis, 0.0, count); 2],
+        };
+        let [min, preferred] = cells.map(|cells| self.extent(axis, cells) + self.frame.padding_along(axis));
+        Demand { min, preferred, flexible: -1.0 }
+    }
+
+    pub fn place(&self, axis: usize, room: Vec2, count: usize) -> Vec<Span> {
+        let (capacity, per_line) =
+            (self.capacity(axis, room[axis], count), self.capacity(self.axis, room[self.axis], count));
+        let cells = capacity.min(if axis == self.axis { count } else { count.div_ceil(per_line) }).max(1);
+        let first = self.frame.start(axis, room[axis], self.extent(axis, cells));
+        let span = |index: usize| {
+            let cell = (if axis == self.axis { index % per_line } else { index / per_line }) as f32;
+            let cell = if self.is_reversed[axis] { cells as f32 - 1.0 - cell } else { cell };
+            Span { start: first + cell * (self.cell[axis] + self.spacing[axis]), length: self.cell[axis] }
+        };
+        (0..count).map(span).collect()
+    }
+}

@@ -1,0 +1,307 @@
+//! uGUI's own layout, at one size of view. Unity saves what its components drive as zeros, or as it last happened to be.
+//!
+//! Like Unity, it settles every width and then every height. Each result is also given as anchors and offsets that go on
+//! being right as the parent's size changes.
+
+mod controls;
+mod grid;
+mod stack;
+
+use glam::Vec2;
+pub use grid::Grid;
+use hudlight_engine::RectTransform;
+pub use stack::Stack;
+
+use crate::unity::{Hierarchy, Kind, Value};
+
+/// What an object asks of its layout group along one axis.
+#[derive(Clone, Copy, Default)]
+pub struct Demand {
+    pub min: f32,
+    pub preferred: f32,
+    pub flexible: f32,
+}
+
+/// A stretch of a parent's box, along one axis.
+#[derive(Clone, Copy, Default)]
+pub struct Span {
+    pub start: f32,
+    pub length: f32,
+}
+
+#[derive(Clone, Default)]
+pub struct Place {
+    pub transform: RectTransform,
+    /// In its parent's box.
+    pub corner: Vec2,
+    pub size: Vec2,
+    /// Whether each side changes with the window.
+    pub stretches: [bool; 2],
+    /// For a scroll view's content, how far it had been scrolled.
+    pub scroll: Vec2,
+}
+
+/// A child that a group places.
+#[derive(Clone, Copy)]
+pub struct Item {
+    pub demand: Demand,
+    /// Its own, for a group that leaves that alone.
+    pub length: f32,
+    pub scale: f32,
+    pub pivot: f32,
+}
+
+pub enum Group {
+    Stack(Stack),
+    Grid(Grid),
+}
+
+/// What all groups have.
+pub struct Frame {
+    /// Left and top, then right and bottom.
+    pub padding: [Vec2; 2],
+    /// 0, a half or 1.
+    pub alignment: Vec2,
+}
+
+impl Frame {
+    fn of(fields: &Value) -> Self {
+        let side = |key| fields["m_Padding"][key].number();
+        let anchor = fields["m_ChildAlignment"].integer().clamp(0, 8);
+        Self {
+            padding: [Vec2::new(side("m_Left"), side("m_Top")), Vec2::new(side("m_Right"), side("m_Bottom"))],
+            alignment: Vec2::new((anchor % 3) as f32, (anchor / 3) as f32) / 2.0,
+        }
+    }
+
+    fn padding_along(&self, axis: usize) -> f32 {
+        self.padding[0][axis] + self.padding[1][axis]
+    }
+
+    fn start(&self, axis: usize, room: f32, content: f32) -> f32 {
+        self.padding[0][axis] + (room - content - self.padding_along(axis)) * self.alignment[axis]
+    }
+}
+
+/// The size that an object's image or text would like along an axis, given its width.
+pub type Natural<'a> = dyn FnMut(usize, usize, f32) -> Option<f32> + 'a;
+
+pub struct Layout<'a> {
+    hierarchy: &'a Hierarchy<'a>,
+    natural: Box<Natural<'a>>,
+    pub groups: Vec<Option<Group>>,
+    pub places: Vec<Place>,
+    /// As saved, or as a control drives them.
+    given: Vec<RectTransform>,
+    demands: Vec<[Option<Demand>; 2]>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(hierarchy: &'a Hierarchy<'a>, natural: Box<Natural<'a>>) -> Self {
+        let group = |node: &crate::unity::Node| {
+            let stack = |kind, axis| node.get(kind).map(|fields| Group::Stack(Stack::of(fields, axis)));
+            stack(Kind::Row, 0)
+                .or_else(|| stack(Kind::Column, 1))
+                .or_else(|| node.get(Kind::Grid).map(|it| Group::Grid(Grid::of(it))))
+        };
+        Self {
+            hierarchy,
+            natural,
+            groups: hierarchy.nodes.iter().map(group).collect(),
+            places: vec![Place::default(); hierarchy.nodes.len()],
+            given: hierarchy.nodes.iter().map(|node| node.pose.rect_transform()).collect(),
+            demands: vec![[None; 2]; hierarchy.nodes.len()],
+        }
+    }
+
+    /// Lays out `root`, which `transform` places in a view of this size.
+    pub fn solve(&mut self, root: usize, transform: RectTransform, view: Vec2) {
+        self.given[root] = transform;
+        let nodes = || self.hierarchy.subtree(root).map(|index| &self.hierarchy.nodes[index]);
+        // Widths can depend on heights only through these, and Unity too takes more than a frame over them.
+        let has_feedback = nodes().any(|node| node.any_of(&[Kind::ScrollRect, Kind::AspectRatioFitter]).is_some());
+        for round in 0..if has_feedback { 3 } else { 1 } {
+            self.drive_controls(root, round > 0);
+            self.demands[self.hierarchy.subtree(root)].fill([None; 2]);
+            self.places[root].transform = self.given[root].clone();
+            for axis in 0..2 {
+                self.settle(root, axis, view, true);
+            }
+        }
+        self.rest_scrolled_content(root);
+    }
+
+    /// The children that the group of `index` places.
+    pub fn members(&self, index: usize) -> Vec<usize> {
+        let nodes = &self.hierarchy.nodes;
+        nodes[index]
+            .children
+            .iter()
+            .copied()
+            .filter(|child| nodes[*child].is_active && self.is_member(*child))
+            .collect()
+    }
+
+    /// Whether its parent has a group that places it while it is active.
+    pub fn is_member(&self, index: usize) -> bool {
+        let node = &self.hierarchy.nodes[index];
+        let mut elements = node.all(Kind::LayoutElement).peekable();
+        let is_ignored = elements.peek().is_some() && elements.all(|fields| fields["m_IgnoreLayout"].flag());
+        node.has_rect && !is_ignored && node.parent.is_some_and(|parent| self.groups[parent].is_some())
+    }
+
+    /// Where the group of `index` would put its members along `axis`, in a box of `size`.
+    pub fn spans(&mut self, index: usize, axis: usize, size: Vec2) -> Vec<Span> {
+        let items = self.items(index, axis);
+        match &self.groups[index] {
+            Some(Group::Stack(stack)) => stack.place(axis, size[axis], &items),
+            Some(Group::Grid(grid)) => grid.place(axis, size, items.len()),
+            None => Vec::new(),
+        }
+    }
+
+    fn items(&mut self, index: usize, axis: usize) -> Vec<Item> {
+        self.members(index).into_iter().map(|member| self.item(member, axis)).collect()
+    }
+
+    pub fn item(&mut self, index: usize, axis: usize) -> Item {
+        let (node, pivot) = (&self.hierarchy.nodes[index], self.given[index].pivot[axis]);
+        let is_asked = matches!(node.parent.and_then(|parent| self.groups[parent].as_ref()), Some(Group::Stack(it)) if it.controls[axis]);
+        Item {
+            demand: if is_asked { self.demand(index, axis) } else { Demand::default() },
+            length: self.fitted_length(index, axis).unwrap_or(node.pose.size_delta[axis]),
+            scale: node.pose.scale[axis],
+            pivot,
+        }
+    }
+
+    /// Of each number, the highest priority's counts, and of equals the greatest.
+    fn demand(&mut self, index: usize, axis: usize) -> Demand {
+        if let Some(known) = self.demands[index][axis] {
+            return known;
+        }
+        let (width, items) = (self.places[index].size.x, self.items(index, axis));
+        let of_group = self.groups[index].as_ref().map(|group| match group {
+            Group::Stack(stack) => stack.demand(axis, &items),
+            Group::Grid(grid) => grid.demand(axis, width, items.len()),
+        });
+        let mut offers = Vec::from_iter(of_group.map(|it| (0, [it.min, it.preferred, it.flexible])));
+        offers.extend((self.natural)(index, axis, width).map(|length| (0, [0.0, length, -1.0])));
+        for fields in self.hierarchy.nodes[index].all(Kind::LayoutElement).filter(|it| it["m_Enabled"].flag_or(true)) {
+            let numbers = ["Min", "Preferred", "Flexible"]
+                .map(|key| fields[&format!("m_{key}{}", ["Width", "Height"][axis])].number_or(-1.0));
+            offers.push((fields["m_LayoutPriority"].number_or(1.0) as i32, numbers));
+        }
+        let [min, preferred, flexible] = [0, 1, 2].map(|which| {
+            let given = offers
+                .iter()
+                .map(|(priority, numbers)| (*priority, numbers[which]))
+                .filter(|(_, number)| *number >= 0.0);
+            given.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map_or(0.0, |(_, number)| number)
+        });
+        *self.demands[index][axis].insert(Demand { min, preferred: preferred.max(min), flexible })
+    }
+
+    /// What a `ContentSizeFitter` makes it.
+    pub fn fitted_length(&mut self, index: usize, axis: usize) -> Option<f32> {
+        match self.hierarchy.nodes[index].get(Kind::ContentSizeFitter)?[["m_HorizontalFit", "m_VerticalFit"][axis]]
+            .integer()
+        {
+            1 => Some(self.demand(index, axis).min),
+            2 => Some(self.demand(index, axis).preferred),
+            _ => None,
+        }
+    }
+
+    /// For an object whose transform has been set along `axis`, in a parent of size `room`.
+    fn settle(&mut self, index: usize, axis: usize, room: Vec2, parent_stretches: bool) {
+        let (fitted, node) = (self.fitted_length(index, axis), &self.hierarchy.nodes[index]);
+        let place = &mut self.places[index];
+        if let Some(length) = fitted {
+            place.resize(axis, length, room[axis]);
+        }
+        if let Some(fitter) = node.get(Kind::AspectRatioFitter) {
+            place.keep_aspect(axis, fitter, room);
+        }
+        let Span { start, length } = place.span(axis, room[axis]);
+        (place.corner[axis], place.size[axis]) = (start, length.max(0.0));
+        place.stretches[axis] =
+            parent_stretches && place.transform.anchor_min[axis] != place.transform.anchor_max[axis];
+        let (size, stretches) = (place.size, place.stretches[axis]);
+
+        for &child in &node.children {
+            let (transform, given) = (&mut self.places[child].transform, &self.given[child]);
+            transform.pivot = given.pivot;
+            (transform.anchor_min[axis], transform.anchor_max[axis]) = (given.anchor_min[axis], given.anchor_max[axis]);
+            (transform.offset_min[axis], transform.offset_max[axis]) = (given.offset_min[axis], given.offset_max[axis]);
+        }
+        if self.groups[index].is_some() {
+            self.place_members(index, axis);
+        }
+        node.children.iter().for_each(|child| self.settle(*child, axis, size, stretches));
+    }
+
+    /// An edge's anchor is how far it moves as the box grows.
+    fn place_members(&mut self, index: usize, axis: usize) {
+        let (Place { size, stretches, .. }, is_grid) =
+            (self.places[index].clone(), matches!(self.groups[index], Some(Group::Grid(_))));
+        // Too little for a grid to gain a column, or enough for a stack's shares to come out exact.
+        let growth = if is_grid { 0.5 } else { 64.0 };
+        // A grid that fills by columns needs its height to find them, and its members have their widths by then.
+        for along in if is_grid { 0..=axis } else { axis..=axis } {
+            let grown = self.spans(index, along, size + Vec2::AXES[along] * growth * f32::from(stretches[along]));
+            for ((member, mut now), grown) in
+                self.members(index).into_iter().zip(self.spans(index, along, size)).zip(grown)
+            {
+                let moves = [grown.start - now.start, grown.start + grown.length - now.start - now.length];
+                let anchors = moves.map(|by| {
+                    Some((by * 1e3).round() / 1e3 / growth).filter(|it| (0.0..=1.0).contains(it)).unwrap_or(0.0)
+                });
+                let place = &mut self.places[member];
+                if along < axis {
+                    now = Span {
+                        start: now.start + (now.length - place.size.x) * place.transform.pivot[0],
+                        length: place.size.x,
+                    };
+                }
+                place.pin(along, anchors, now, size[along]);
+                place.corner[along] = now.start;
+            }
+        }
+    }
+}
+
+impl Place {
+    fn span(&self, axis: usize, room: f32) -> Span {
+        let RectTransform { anchor_min, anchor_max, offset_min, offset_max, .. } = &self.transform;
+        let start = anchor_min[axis] * room + offset_min[axis];
+        Span { start, length: anchor_max[axis] * room + offset_max[axis] - start }
+    }
+
+    fn pin(&mut self, axis: usize, [near, far]: [f32; 2], Span { start, length }: Span, room: f32) {
+        let RectTransform { anchor_min, anchor_max, offset_min, offset_max, .. } = &mut self.transform;
+        (anchor_min[axis], anchor_max[axis]) = (near, far);
+        (offset_min[axis], offset_max[axis]) = (start - near * room, start + length - far * room);
+    }
+
+    /// Its pivot stays where it is, and goes on moving as it did.
+    fn resize(&mut self, axis: usize, length: f32, room: f32) {
+        let (old, RectTransform { anchor_min, anchor_max, pivot, .. }) = (self.span(axis, room), &self.transform);
+        let anchor = anchor_min[axis] + (anchor_max[axis] - anchor_min[axis]) * pivot[axis];
+        self.pin(axis, [anchor; 2], Span { start: old.start + (old.length - length) * pivot[axis], length }, room);
+    }
+
+    /// The other axis is as the last round left it.
+    fn keep_aspect(&mut self, axis: usize, fitter: &Value, room: Vec2) {
+        let shape = Vec2::new(fitter["m_AspectRatio"].number_or(1.0).clamp(0.001, 1000.0), 1.0);
+        match (fitter["m_AspectMode"].integer(), axis) {
+            (1, 1) | (2, 0) => self.resize(axis, self.size[1 - axis] * shape[axis] / shape[1 - axis], room[axis]),
+            (mode @ (3 | 4), _) => {
+                self.pin(axis, [0.0, 1.0], Span { start: 0.0, length: room[axis] }, room[axis]);
+                let scale = if mode == 3 { (room / shape).min_element() } else { (room / shape).max_element() };
+                self.resize(axis, shape[axis] * scale, room[axis]);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The files to import, and those that they can refer to.
+
+mod package;
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use tempfile::TempDir;
+
+use crate::unity::Guid;
+use crate::{ImportError, Note};
+
+pub struct File {
+    /// From what was asked for, or else from the project's root, with `/` between parts.
+    pub name: String,
+    pub path: PathBuf,
+    pub meta: PathBuf,
+    /// Whether it is in what was asked for, and not only in the project around that.
+    pub is_wanted: bool,
+}
+
+impl File {
+    /// In lower case.
+    pub fn extension(&self) -> String {
+        self.name.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+    }
+
+    /// Its name with no extension.
+    pub fn bare_name(&self) -> &str {
+        self.name.rsplit_once('.').map_or(&self.name, |(bare, _)| bare)
+    }
+
+    pub fn stem(&self) -> &str {
+        self.bare_name().rsplit('/').next().unwrap_or_default()
+    }
+
+    fn guid(&self) -> Option<Guid> {
+        let mut start = Vec::new();
+        std::fs::File::open(&self.meta).ok()?.take(256).read_to_end(&mut start).ok()?;
+        Guid::parse(String::from_utf8_lossy(&start).split_once("guid:")?.1.split_whitespace().next()?)
+    }
+}
+
+#[derive(Default)]
+pub struct Project {
+    /// In order of name.
+    pub files: Vec<File>,
+    by_guid: FxHashMap<Guid, usize>,
+    pub is_one_file: bool,
+    pub notes: Vec<Note>,
+    /// What a package was unpacked into.
+    _scratch: Option<TempDir>,
+}
+
+impl Project {
+    /// `output` is not read, should it be inside.
+    pub fn open(source: &Path, output: &Path) -> Result<Self, ImportError> {
+        let path = source.canonicalize().map_err(|cause| ImportError::new(source, cause))?;
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let mut project = match extension.to_str() {
+            _ if path.is_dir() => Self::around(&path, output),
+            Some("prefab" | "unity") => Self { is_one_file: true, ..Self::around(&path, output) },
+            Some("unitypackage") => package::unpack(&path).map_err(|cause| ImportError::new(source, cause))?,
+            _ => {
+                return Err(ImportError::new(
+                    source,
+                    "it is not a folder, a .unitypackage, a .prefab or a .unity scene",
+                ));
+            }
+        };
+        project.files.sort_by(|a, b| a.name.cmp(&b.name));
+        let guids: Vec<_> = project.files.par_iter().map(File::guid).collect();
+        // Where a file was copied with its `.meta`, one that was asked for counts.
+        for is_wanted in [false, true] {
+            let found =
+                guids.iter().zip(0..).filter(|(_, index): &(_, usize)| project.files[*index].is_wanted == is_wanted);
+            project.by_guid.extend(found.filter_map(|(guid, index)| Some(((*guid)?, index))));
+        }
+        Ok(project)
+    }
+
+    fn around(source: &Path, output: &Path) -> Self {
+        let (root, output) = (root_of(source), output.canonicalize().ok().filter(|output| !source.starts_with(output)));
+        let is_read = |entry: &walkdir::DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            let is_unitys =
+                matches!(&*name, "Library" | "Temp" | "Logs" | "obj") && entry.path().with_file_name("Assets").is_dir();
+            let is_passed_over = name.starts_with('.') || name.ends_with('~') || name == "__MACOSX" || is_unitys;
+            source.starts_with(entry.path()) || !(is_passed_over || Some(entry.path()) == output.as_deref())
+        };
+        let mut project = Self::default();
+        for entry in walkdir::WalkDir::new(root).into_iter().filter_entry(is_read).flatten() {
+            let is_wanted = entry.path().starts_with(source);
+            let base = if !is_wanted { root } else { source.parent().filter(|_| source.is_file()).unwrap_or(source) };
+            let parts = entry.path().strip_prefix(base).into_iter().flatten().map(|part| part.to_string_lossy());
+            let name = parts.collect::<Vec<_>>().join("/").replace('\\', "_");
+            if entry.path_is_symlink() && is_wanted {
+                project.notes.push(Note::new(&name, "it is a link, and is not followed"));
+            } else if entry.file_type().is_file() && !name.ends_with(".meta") {
+                project.files.push(File {
+                    name,
+                    meta: entry.path().with_added_extension("meta"),
+                    path: entry.into_path(),
+                    is_wanted,
+                });
+            }
+        }
+        project
+    }
+
+    pub fn find(&self, guid: Guid) -> Option<&File> {
+        self.by_guid.get(&guid).map(|index| &self.files[*index])
+    }
+
+    /// Each prefab and scene that was asked for, and the path of the scene file for it.
+    pub fn scenes(&self) -> Vec<(&File, String)> {
+        let mut taken = BTreeSet::new();
+        let files = self.files.iter().filter(|file| file.is_wanted && matches!(&*file.extension(), "prefab" | "unity"));
+        let named = files.map(|file| {
+            let mut names = [file.bare_name(), &file.name]
+                .map(String::from)
+                .into_iter()
+                .chain((2..).map(|n| format!("{} {n}", file.name)));
+            (file, names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default() + ".json")
+        });
+        named.collect()
+    }
+}
+
+/// How far out references can reach from `source`: to its project, or the folder of packages that it is in.
+fn root_of(source: &Path) -> &Path {
+    let is_package = |folder: &Path| {
+        let is_named_so = folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with("com."));
+        folder.is_dir() && (is_named_so || folder.join("package.json.meta").exists())
+    };
+    let marked = source.ancestors().filter(|folder| folder.ends_with("Assets") || is_package(folder)).last();
+    let root =
+        marked.and_then(Path::parent).map(|root| root.parent().filter(|_| root.ends_with("Packages")).unwrap_or(root));
+    // A pack with neither keeps its prefabs in one folder, and its sprites in the next.
+    let is_too_wide =
+        |folder: &Path| folder.components().count() < 3 || Some(folder) == std::env::home_dir().as_deref();
+    let near = || source.ancestors().skip(1).take(2).filter(|folder| !is_too_wide(folder)).last().or(source.parent());
+    root.or_else(|| near().filter(|_| source.is_file())).unwrap_or(source)
+}

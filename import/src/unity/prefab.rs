@@ -1,0 +1,226 @@
+//! Fills a file's prefab instances in, with their overrides, so that what follows sees only plain objects.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Document, Guid, Value, class, read_documents};
+use crate::project::{File, Project};
+
+const MOST_OBJECTS: usize = 500_000;
+const DEEPEST: usize = 64;
+
+#[derive(Clone)]
+pub struct Object {
+    pub class: u32,
+    pub title: Arc<str>,
+    pub fields: Value,
+}
+
+impl Object {
+    pub fn is_transform(&self) -> bool {
+        matches!(self.class, class::TRANSFORM | class::RECT_TRANSFORM)
+    }
+}
+
+#[derive(Default)]
+pub struct Objects {
+    pub by_id: BTreeMap<i64, Object>,
+    /// What is missing from them, each with the name of the instance that it is about.
+    pub faults: Vec<(Option<String>, String)>,
+    /// Whether they depend on which file was asked for first.
+    has_cycle: bool,
+}
+
+/// Reads each prefab that others use once.
+pub struct Prefabs<'a> {
+    project: &'a Project,
+    used: Mutex<FxHashMap<Guid, Arc<Objects>>>,
+}
+
+/// The files on the way to the one being read, and how much more that whole reading may take.
+struct Trail<'a> {
+    files: Vec<&'a File>,
+    budget: usize,
+}
+
+impl<'a> Prefabs<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        Self { project, used: Mutex::default() }
+    }
+
+    pub fn read(&self, file: &'a File) -> Result<Objects, String> {
+        self.resolve(file, &mut Trail { files: Vec::new(), budget: 4 * MOST_OBJECTS })
+    }
+
+    fn resolve(&self, file: &'a File, trail: &mut Trail<'a>) -> Result<Objects, String> {
+        use class::*;
+        const READ: &[u32] = &[
+            GAME_OBJECT,
+            TRANSFORM,
+            RECT_TRANSFORM,
+            CAMERA,
+            ANIMATOR,
+            ANIMATION,
+            BEHAVIOUR,
+            CANVAS,
+            CANVAS_GROUP,
+            PREFAB_INSTANCE,
+            SCENE_ROOTS,
+            RENDER_SETTINGS,
+        ];
+        let mut objects = Objects::default();
+        let documents =
+            read_documents(&file.path, |class| READ.contains(&class), &mut |fault| objects.faults.push((None, fault)))?;
+        trail.budget = trail.budget.saturating_sub(documents.len() + 100);
+        let (mut stand_ins, mut written_out) = (FxHashMap::default(), FxHashSet::default());
+        for Document { id, class, title, fields, is_stripped } in
+            documents.iter().filter(|it| it.class != PREFAB_INSTANCE)
+        {
+            let instance = fields["m_PrefabInstance"].or(&fields["m_PrefabInternal"]).id();
+            if *is_stripped {
+                let source = fields["m_CorrespondingSourceObject"].or(&fields["m_PrefabParentObject"]).id();
+                stand_ins.extend(instance.zip(source).map(|key| (key, *id)));
+            } else if *class != CANVAS_RENDERER {
+                written_out.extend(instance);
+                objects
+                    .by_id
+                    .insert(*id, Object { class: *class, title: title.as_str().into(), fields: fields.clone() });
+            }
+        }
+
+        trail.files.push(file);
+        let (mut places, mut roots) = (Vec::new(), FxHashMap::default());
+        // An old prefab's own header is of the same class, and so is an instance that an old file wrote out whole.
+        for instance in documents.iter().filter(|it| it.class == PREFAB_INSTANCE && !written_out.contains(&it.id)) {
+            let Some(guid) = instance.fields["m_SourcePrefab"]
+                .or(&instance.fields["m_ParentPrefab"])
+                .reference()
+                .and_then(|it| it.guid)
+            else {
+                continue;
+            };
+            let changes = &instance.fields["m_Modification"];
+            match self.source(guid, trail, &mut objects) {
+                Ok(source) => {
+                    let new_id =
+                        |id: i64| stand_ins.get(&(instance.id, id)).copied().unwrap_or((instance.id ^ id) & i64::MAX);
+                    roots.extend(objects.add_instance(&source, changes, &new_id).map(|root| (instance.id, root)));
+                    let added = changes["m_AddedGameObjects"].items().iter();
+                    places.extend(added.filter_map(|it| Some((it["addedObject"].id()?, it["insertIndex"].integer()))));
+                }
+                Err(fault) => {
+                    let named =
+                        changes["m_Modifications"].items().iter().find(|it| it["propertyPath"].text() == "m_Name");
+                    objects.faults.push((named.map(|it| it["value"].text().into()), fault));
+                }
+            }
+        }
+        trail.files.pop();
+        objects.order_roots(&roots);
+        objects.adopt(&places);
+        Ok(objects)
+    }
+
+    fn source(&self, guid: Guid, trail: &mut Trail<'a>, into: &mut Objects) -> Result<Arc<Objects>, String> {
+        let file = self.project.find(guid).ok_or(format!("its prefab (guid {guid}) is missing, so it is skipped"))?;
+        let skipped = |cause: &str| format!("its prefab {} is skipped: {cause}", file.name);
+        if file.extension() != "prefab" {
+            return Err(skipped("it is a model"));
+        } else if trail.files.iter().any(|outer| std::ptr::eq(*outer, file)) || trail.files.len() > DEEPEST {
+            into.has_cycle = true;
+            return Err(skipped(&format!("it contains itself in a cycle, or is nested over {DEEPEST} deep")));
+        }
+        let used = || self.used.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = used().get(&guid).cloned();
+        let too_many = || skipped(&format!("there would be over {MOST_OBJECTS} objects"));
+        let source = match known {
+            Some(source) => source,
+            None if trail.budget == 0 => return Err(too_many()),
+            None => Arc::new(self.resolve(file, trail).map_err(|fault| skipped(&fault))?),
+        };
+        into.has_cycle |= source.has_cycle;
+        if !source.has_cycle {
+            used().insert(guid, Arc::clone(&source));
+        }
+        if source.by_id.len() > trail.budget.min(MOST_OBJECTS.saturating_sub(into.by_id.len())) {
+            return Err(too_many());
+        }
+        trail.budget -= source.by_id.len();
+        Ok(source)
+    }
+}
+
+impl Objects {
+    /// Gives the id of the instance's root transform.
+    fn add_instance(&mut self, source: &Self, changes: &Value, new_id: &impl Fn(i64) -> i64) -> Option<i64> {
+        for fault in &source.faults {
+            if !self.faults.contains(fault) {
+                self.faults.push(fault.clone());
+            }
+        }
+        let removed = ["m_RemovedComponents", "m_RemovedGameObjects"].into_iter().flat_map(|key| changes[key].items());
+        let (removed, mut root): (FxHashSet<_>, _) = (removed.filter_map(Value::id).collect(), None);
+        for (id, object) in source.by_id.iter().filter(|(id, _)| !removed.contains(id)) {
+            let mut object = object.clone();
+            object.fields.renumber(new_id);
+            if object.is_transform() && object.fields["m_Father"].id().is_none() {
+                object.fields.set("m_Father", changes["m_TransformParent"].clone());
+                root = Some(new_id(*id));
+            }
+            self.by_id.insert(new_id(*id), object);
+        }
+
+        // Sizes go last, since items past an array's end stay among the overrides.
+        let is_size = |change: &&Value| change["propertyPath"].text().ends_with(".Array.size");
+        let all = || changes["m_Modifications"].items().iter();
+        for change in all().filter(|change| !is_size(change)).chain(all().filter(is_size)) {
+            // Overrides outlive their targets.
+            let target = change["target"].id().filter(|id| source.by_id.contains_key(id));
+            if let Some(object) = target.and_then(|id| self.by_id.get_mut(&new_id(id))) {
+                let new = if change["objectReference"].id().is_some() {
+                    &change["objectReference"]
+                } else {
+                    &change["value"]
+                };
+                object.fields.set(change["propertyPath"].text(), new.clone());
+            }
+        }
+        root
+    }
+
+    /// Newer scenes list their roots, in place of numbering them.
+    fn order_roots(&mut self, of_instances: &FxHashMap<i64, i64>) {
+        let listed = self
+            .by_id
+            .values()
+            .find(|object| object.class == class::SCENE_ROOTS)
+            .map(|it| it.fields["m_Roots"].clone());
+        for (order, id) in listed.iter().flat_map(Value::items).filter_map(Value::id).enumerate() {
+            if let Some(root) = self.by_id.get_mut(of_instances.get(&id).unwrap_or(&id)) {
+                root.fields.set("m_RootOrder", Value::Text(order.to_string().into()));
+            }
+        }
+    }
+
+    /// Puts what was added under an instance's objects into their lists of children: where `places` says, or by its own order.
+    fn adopt(&mut self, places: &[(i64, i64)]) {
+        let listed: FxHashSet<_> =
+            self.by_id.values().flat_map(|it| it.fields["m_Children"].items()).filter_map(Value::id).collect();
+        let places: FxHashMap<_, _> = places.iter().zip(0..).map(|((id, index), turn)| (*id, (turn, *index))).collect();
+        let unlisted = self.by_id.iter().filter(|(id, object)| object.is_transform() && !listed.contains(id));
+        let adopted = unlisted.filter_map(|(id, Object { fields, .. })| {
+            let order = fields["m_RootOrder"].text().parse().unwrap_or(-1);
+            Some((places.get(id).copied().unwrap_or((order, order)), *id, fields["m_Father"].id()?))
+        });
+        let mut adopted: Vec<_> = adopted.collect();
+        adopted.sort_unstable();
+        for ((_, index), id, father) in adopted {
+            if let Some(father) = self.by_id.get_mut(&father) {
+                let children = father.fields.field_mut("m_Children").items_mut();
+                children.insert(usize::try_from(index).unwrap_or(usize::MAX).min(children.len()), Value::local(id));
+            }
+        }
+    }
+}
