@@ -65,7 +65,7 @@ pub use pack::Pack;
 pub use problem::{Problem, Severity};
 pub use scene::{
     AppSettings, Assets, Bytes, Element, Folder, FontFace, FontStyle, FontWeight, Overrides, RenderSettings, Scene,
-    SceneError, ShaderFile, Translation, UIImage, join_src, replace_file,
+    SceneError, ShaderFile, Translation, UIImage, WAS_AT, join_src, replace_file, rewrite,
 };
 pub use smol_str::SmolStr;
 pub use space::{
@@ -74,4 +74,4 @@ pub use space::{
 };
 pub use stats::{Memory, Stats};
 pub use text::escape_markup;
-pub use ui::{Desc, Figure, GuestUi, SpriteImage, SurfaceHit, Target, Ui, UiError, Visit};
+pub use ui::{Desc, Figure, GuestUi, Placement, SpriteImage, SurfaceHit, Target, Ui, UiError, Visit};

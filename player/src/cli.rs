@@ -25,6 +25,13 @@ pub enum Command {
     ///
     /// F2 and Shift+F2 cycle through devices, F12 takes a screenshot, and Ctrl with +, - or 0 sets the UI size.
     Play(PlayOptions),
+    /// Lay a scene out by hand
+    #[cfg(feature = "editor")]
+    Edit {
+        /// A scene file, which need not exist yet
+        #[arg(default_value = "scene.json")]
+        scene: PathBuf,
+    },
     /// Draw to a PNG, with no window
     Render(RenderOptions),
     /// Print the layout as JSON, with no GPU

@@ -82,7 +82,7 @@ impl Game {
         self.isle.borrow().pose != pose
     }
 
-    fn step(&mut self, elapsed: Duration) {
+    pub(crate) fn step(&mut self, elapsed: Duration) {
         self.update(elapsed);
         self.ui.advance(elapsed);
         self.scripts.settle(&mut self.ui);
@@ -90,6 +90,11 @@ impl Game {
 
     pub(crate) fn run_for(&mut self, duration: Duration) {
         hudlight_script::frames(duration).for_each(|frame| self.step(frame));
+    }
+
+    pub(crate) fn check(&mut self) -> Vec<Problem> {
+        self.scripts.check(&mut self.ui);
+        self.ui.check()
     }
 
     /// Prints the problems that are new, and returns them.

@@ -2,6 +2,8 @@
 
 mod cli;
 mod commands;
+#[cfg(feature = "editor")]
+mod editing;
 mod export;
 mod figures;
 mod files;
@@ -19,6 +21,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use cli::{Cli, Command};
+#[cfg(feature = "editor")]
+pub use editing::EditorHost;
 pub use frame::{Stage, StageStats};
 pub use game::Game;
 use hudlight_engine::Assets;
@@ -57,6 +61,8 @@ fn run(cli: Cli, own_pack: Option<PathBuf>) -> Result<ExitCode, Error> {
         Command::Export(options) => export::export(&options),
         #[cfg(feature = "import")]
         Command::Import(options) => commands::import(&options),
+        #[cfg(feature = "editor")]
+        Command::Edit { scene } => editing::edit(&scene),
         Command::New { dir } => commands::new(&dir),
         Command::Typings { dir } => commands::typings(&dir),
     }
@@ -76,10 +82,6 @@ enum Error {
     File { path: PathBuf, cause: String },
     #[error("the window could not be shown: {0}")]
     Window(String),
-    #[error(
-        "no GPU or software renderer can draw to the window ({0}); on Debian or Ubuntu, install mesa-vulkan-drivers"
-    )]
-    NoSurface(String),
     #[error("there is no display to open a window on; `hudlight render` draws a scene without one")]
     NoDisplay,
     #[error("--press names {0:?}, and no button has that name")]

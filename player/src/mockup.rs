@@ -32,11 +32,10 @@ pub fn element(device: &Device, place: Rect) -> Element {
         };
         part(Color::hex(0xff4060), edge, [0.0, 0.0, w, h]).opacity(0.16).corner_radius(0.0)
     });
-    // A shallower inset is a status bar.
+
     let pill = |color, edge, rect: [f32; 4]| part(color, edge, rect.map(|length| length * zoom)).corner_radius(99.0);
     let pills = [
-        (top > 40.0).then(|| pill(Color::BLACK, Anchor::Top, [0.0, 11.0, 124.0, top - 23.0])),
-        (left > 40.0).then(|| pill(Color::BLACK, Anchor::Left, [11.0, 0.0, left - 23.0, 124.0])),
+        view.notch().map(|notch| pill(Color::BLACK, Anchor::TopLeft, notch.into())),
         (bottom > 0.0).then(|| pill(Color::WHITE, Anchor::Bottom, [0.0, 8.0, 140.0, 5.0])),
     ];
     let over_screen = strips.chain(pills.into_iter().flatten()).map(|node| Element::new("", node));

@@ -27,12 +27,14 @@ mod programs;
 mod records;
 mod renderer;
 mod surfaces;
+mod swapchain;
 
 pub use hudlight_draw_list::{DrawList, HostTexture};
 pub use lone::Alpha;
 pub use offscreen::{Gpu, Offscreen};
 pub use renderer::{FrameStats, Renderer};
 pub use surfaces::ScenePass;
+pub use swapchain::{Acquired, Swapchain};
 pub use wgpu;
 
 /// Why something could not be drawn.
@@ -72,6 +74,11 @@ pub enum RenderError {
          one; on Fedora, `sudo dnf install mesa-vulkan-drivers`; on Arch, `sudo pacman -S vulkan-swrast`"
     )]
     NoAdapter(#[from] wgpu::RequestAdapterError),
+    /// A window cannot be drawn to.
+    #[error(
+        "no GPU or software renderer can draw to the window ({0}); on Debian or Ubuntu, install mesa-vulkan-drivers"
+    )]
+    NoSurface(String),
     /// The adapter gave no device.
     #[error("the GPU could not be opened: {0}")]
     NoDevice(#[from] wgpu::RequestDeviceError),

@@ -172,22 +172,34 @@ impl Layout {
     pub fn hit(
         &self,
         tree: &Tree,
-        (surface, point): (Option<Slot>, Vec2),
+        place: (Option<Slot>, Vec2),
         wanted: impl Fn(Slot) -> bool,
         radii: impl Fn(&Self, Slot) -> [f32; 4],
     ) -> Option<Slot> {
+        self.all_at(tree, place, wanted, radii).max_by_key(|&slot| tree.paint_order(slot))
+    }
+
+    /// All that [`hit`](Self::hit) chooses from.
+    #[inline]
+    pub fn all_at(
+        &self,
+        tree: &Tree,
+        (surface, point): (Option<Slot>, Vec2),
+        wanted: impl Fn(Slot) -> bool,
+        radii: impl Fn(&Self, Slot) -> [f32; 4],
+    ) -> impl Iterator<Item = Slot> {
         let view = self.screens.view_of(surface);
-        let point = view.rect().contains(point).then_some(point * view.dpr)?;
-        let holds_point = |slot: Slot| {
+        let (is_in_view, point) = (view.rect().contains(point), point * view.dpr);
+        let holds_point = move |slot: Slot| {
             let inside = self.to_view(tree, slot, false).inverse().transform_point2(point);
             rounded_box_contains(self.boxes[slot].size, radii(self, slot), inside)
         };
-        let clips = |slot| tree.links.containers(slot).filter(|outer| tree.links[*outer].is(Traits::CLIPS));
-        let candidates = self.hits.bounds.iter().filter(|(_, bounds)| bounds.contains(point)).map(|(slot, _)| slot);
+        let clips = move |slot| tree.links.containers(slot).filter(|outer| tree.links[*outer].is(Traits::CLIPS));
+        let candidates =
+            self.hits.bounds.iter().filter(move |(_, bounds)| bounds.contains(point)).map(|(slot, _)| slot);
         candidates
-            .filter(|&slot| self.boxes[slot].shown && tree.surface_of(slot) == surface)
-            .filter(|&slot| wanted(slot) && holds_point(slot) && clips(slot).all(holds_point))
-            .max_by_key(|&slot| tree.paint_order(slot))
+            .filter(move |&slot| is_in_view && self.boxes[slot].shown && tree.surface_of(slot) == surface)
+            .filter(move |&slot| wanted(slot) && holds_point(slot) && clips(slot).all(&holds_point))
     }
 }
 

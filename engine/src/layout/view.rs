@@ -53,6 +53,15 @@ impl View {
         Orientation::of(self.size.x, self.size.y)
     }
 
+    /// Where a phone with this safe area would have its camera, for a preview to draw.
+    pub fn notch(&self) -> Option<Rect> {
+        const LENGTH: f32 = 124.0;
+        let (Insets { top, left, .. }, start) = (self.safe_area, (self.size - LENGTH) / 2.0);
+        // A shallower inset is a status bar.
+        let above = (top > 40.0).then_some(Rect { x: start.x, y: 11.0, w: LENGTH, h: top - 23.0 });
+        above.or((left > 40.0).then_some(Rect { x: 11.0, y: start.y, w: left - 23.0, h: LENGTH }))
+    }
+
     pub(crate) fn rect(&self) -> Rect {
         Rect::between(Vec2::ZERO, self.size)
     }
@@ -76,24 +85,28 @@ pub struct Rect {
 }
 
 impl Rect {
-    pub(crate) fn between(min: Vec2, max: Vec2) -> Self {
+    /// From its top left and bottom right corners.
+    pub fn between(min: Vec2, max: Vec2) -> Self {
         Self { x: min.x, y: min.y, w: max.x - min.x, h: max.y - min.y }
     }
 
-    pub(crate) fn min(&self) -> Vec2 {
+    /// Its top left corner.
+    pub fn min(&self) -> Vec2 {
         Vec2::new(self.x, self.y)
     }
 
-    pub(crate) fn max(&self) -> Vec2 {
+    /// Its bottom right corner.
+    pub fn max(&self) -> Vec2 {
         Vec2::new(self.x + self.w, self.y + self.h)
     }
 
-    pub(crate) fn size(&self) -> Vec2 {
+    /// Its width and height.
+    pub fn size(&self) -> Vec2 {
         Vec2::new(self.w, self.h)
     }
 
     /// Whether `other` lies inside, give or take a pixel.
-    pub(crate) fn encloses(&self, other: &Self) -> bool {
+    pub fn encloses(&self, other: &Self) -> bool {
         (self.min() - 1.0).cmple(other.min()).all() && (self.max() + 1.0).cmpge(other.max()).all()
     }
 

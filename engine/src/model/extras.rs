@@ -197,6 +197,22 @@ impl Components {
         Ok(())
     }
 
+    /// The field at that path as a file would have it, if it has the component and that is the engine's.
+    pub fn path(&self, path: &str) -> Option<Value> {
+        let (component, key) = split_path(path);
+        for_each_extra!(T => {
+            if component == T::NAME {
+                return T::within(self).as_ref()?.field(key).ok();
+            }
+        });
+        match component {
+            "UINode" => self.node.as_ref()?.field(key).ok(),
+            "UIScreen" => self.screen.as_ref()?.field(key).ok(),
+            "UIAnimator" => self.animator.as_ref()?.field(key).ok(),
+            _ => None,
+        }
+    }
+
     pub(crate) fn repair(&mut self, report: &mut dyn FnMut(String)) {
         self.node.iter_mut().for_each(|node| node.repair(report));
         for_each_extra!(T => { T::within_mut(self).iter_mut().for_each(|component| component.repair(report)) });

@@ -82,6 +82,16 @@ impl Prop {
         !self.suffix.is_empty()
     }
 
+    /// Its value in `components`, if they have its component.
+    pub fn of_components(self, components: &super::Components) -> Option<f32> {
+        for_each_extra!(T => {
+            if self.component == T::NAME {
+                return <T as super::Extra>::within(components).as_deref().map(|component| self.read(component));
+            }
+        });
+        components.node.as_ref().map(|node| self.read(node))
+    }
+
     pub(crate) fn read(self, component: &impl Component) -> f32 {
         component.number(self.field.into(), self.channel.into())
     }

@@ -1,11 +1,12 @@
 //! Scene files: their layout, reading and writing.
 
 mod assets;
-mod comments;
+
 mod element;
 mod font_face;
 mod imports;
 mod read;
+mod rewrite;
 mod template;
 mod write;
 
@@ -18,6 +19,7 @@ pub use assets::{Assets, Bytes, Folder, join_src};
 pub(crate) use assets::{describe_src, read_src};
 pub use element::{Element, Overrides};
 pub use font_face::{FontFace, FontStyle, FontWeight};
+pub use rewrite::{WAS_AT, rewrite};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smol_str::SmolStr;

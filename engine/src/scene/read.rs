@@ -51,6 +51,13 @@ impl Scene {
         Ok(scene)
     }
 
+    /// The text of a scene file as plain JSON, with each value as it was written. [`rewrite`](crate::rewrite) is the way back.
+    pub fn parse_as_json(text: &str, path: Option<&Path>) -> Result<serde_json::Value, SceneError> {
+        Self::parse_import(text, path)?;
+        let json = jsonc_parser::parse_to_serde_value(text.trim_start_matches('\u{feff}'), &DIALECT);
+        json.map_err(|fault| SceneError::Unwritable(fault.to_string()))
+    }
+
     pub(super) fn parse_import(text: &str, path: Option<&Path>) -> Result<Self, SceneError> {
         let text = text.trim_start_matches('\u{feff}');
         let path = path.map(Path::to_owned);

@@ -4,7 +4,7 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Element, Scene, SceneError, comments};
+use super::{Element, Scene, SceneError, rewrite};
 
 impl Scene {
     /// The scene as the text of a file. Fields at their defaults are left out. Comments that it was read with stay.
@@ -22,7 +22,7 @@ impl Scene {
         let Some(original) = &self.commented else { return Ok(text.into_owned()) };
         let value: Value =
             jsonc_parser::parse_to_serde_value(&text, &super::read::DIALECT).map_err(|error| unreadable(&error))?;
-        comments::rewrite(original, &value).map_err(|error| unreadable(&error))
+        rewrite(original, &value)
     }
 
     /// Writes a scene file, whole or not at all. Each `src` is written as it is, so save beside the assets.

@@ -3,6 +3,7 @@
 mod accessibility;
 mod animation;
 mod assets;
+mod authoring;
 mod camera;
 mod check;
 mod create;
@@ -26,6 +27,7 @@ mod world;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use authoring::Placement;
 pub use create::Desc;
 pub use figures::{Figure, SpriteImage};
 use legion::{Entity, World};

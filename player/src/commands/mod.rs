@@ -11,7 +11,7 @@ mod sheet;
 use std::path::Path;
 use std::process::ExitCode;
 
-use hudlight_engine::Severity;
+use hudlight_engine::{Scene, Severity};
 #[cfg(feature = "import")]
 pub use import::import;
 pub use layout::layout;
@@ -51,9 +51,7 @@ pub fn play(options: &PlayOptions) -> Result<ExitCode, Error> {
 }
 
 pub fn check(scene: &Path) -> Result<ExitCode, Error> {
-    let Game { ui, scripts, .. } = &mut Game::open(&crate::cli::Source { scene: Some(scene.into()), gallery: false })?;
-    scripts.check(ui);
-    let problems = ui.check();
+    let problems = Game::new(Scene::load(scene)?).check();
     problems.iter().for_each(|problem| eprintln!("{problem}"));
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
 

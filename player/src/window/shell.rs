@@ -67,9 +67,7 @@ impl Shell {
             none => none.insert(Graphics::new(&self.display, &self.window, self.look)?),
         };
         let problems = if self.refusal.is_empty() && self.shows_problems { problems } else { &self.refusal };
-        let outcome =
-            if graphics.is_lost() { Ok(()) } else { graphics.present(&self.window, link, self.device, game, problems) };
-        if graphics.is_lost() { Ok(Err(DeviceLost)) } else { outcome.map(Ok) }
+        graphics.present(&self.window, link, self.device, game, problems)
     }
 }
 
@@ -103,7 +101,7 @@ impl Platform for Shell {
     }
 
     fn release_surface(&mut self) {
-        self.graphics.iter_mut().for_each(Graphics::release_surface);
+        self.graphics.iter_mut().for_each(|graphics| graphics.swapchain.release_surface());
     }
 
     fn release_device(&mut self) {

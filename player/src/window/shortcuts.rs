@@ -42,7 +42,7 @@ impl Shortcut {
                 shell.request_redraw();
             }
             (Self::UiSize(step), _) => game.ui.set_ui_size(step_ui_size(game.ui.ui_size(), step)),
-            (Self::Screenshot, Some(graphics)) => match screenshot(&graphics.gpu, game, shell.look) {
+            (Self::Screenshot, Some(graphics)) => match screenshot(&graphics.swapchain.gpu, game, shell.look) {
                 Ok(name) => eprintln!("Saved {name}"),
                 Err(error) => eprintln!("error: {error}"),
             },

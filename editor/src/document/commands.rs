@@ -1,0 +1,159 @@
+//! Edits to elements and to the header. One that would make a scene which cannot be read is refused, and changes nothing.
+
+use std::sync::Arc;
+
+use hudlight_engine::{Element, Scene};
+use rustc_hash::FxHashSet;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Document, Id, free_name};
+
+/// Less than a scene allows, to leave room for widgets' parts.
+const DEEPEST: usize = 100;
+
+impl Document {
+    /// Adds an element, as a scene file has it, at `index` among the children of `parent`. Its name is made free.
+    pub fn add(&mut self, parent: Id, index: usize, element: Value) -> Result<Id, String> {
+        Ok(self.add_all(parent, index, vec![element])?[0])
+    }
+
+    fn add_all(&mut self, parent: Id, index: usize, elements: Vec<Value>) -> Result<Vec<Id>, String> {
+        let mut taken: FxHashSet<_> = self.tree.everything().into_iter().map(|id| self.name(id).to_owned()).collect();
+        let mut ids = Vec::new();
+        for mut element in elements {
+            Element::from_value(&element).map_err(|fault| format!("that is not an element: {fault}"))?;
+            if let Some(Value::String(name)) = element.get_mut("name").filter(|name| *name != "") {
+                *name = free_name(name, |name| taken.contains(name));
+                taken.insert(name.clone());
+            }
+            ids.push(self.tree.add(element, None, None));
+        }
+        self.attach(&ids, parent, index).map(|()| ids)
+    }
+
+    fn attach(&mut self, ids: &[Id], parent: Id, index: usize) -> Result<(), String> {
+        let depth = |id: Id| self.tree.ancestry(id).count();
+        let height = |top: Id| self.tree.under(top).into_iter().map(|id| depth(id) - depth(top)).max().unwrap_or(0);
+        if !self.tree.has(parent) || ids.iter().any(|id| self.tree.is_within(parent, *id)) {
+            return Err("an element cannot go under itself".into());
+        } else if ids.iter().any(|id| depth(parent) + height(*id) > DEEPEST) {
+            return Err(format!("elements cannot be nested over {DEEPEST} deep"));
+        }
+        let moved: FxHashSet<_> = ids.iter().collect();
+        let index = self.tree[parent].children.iter().take(index).filter(|child| !moved.contains(child)).count();
+        self.delete(ids);
+        self.update(parent, |node| drop(node.children.splice(index..index, ids.iter().copied())));
+        ids.iter().for_each(|id| self.update(*id, |node| node.parent = Some(parent)));
+        Ok(())
+    }
+
+    /// Puts `ids` under `parent`, before the child that is now at `index`.
+    pub fn move_to(&mut self, ids: &[Id], parent: Id, index: usize) -> Result<(), String> {
+        self.attach(&self.tree.outermost(ids), parent, index)
+    }
+
+    /// With all under them.
+    pub fn delete(&mut self, ids: &[Id]) {
+        let gone: FxHashSet<_> = ids.iter().collect();
+        let parents: FxHashSet<_> = ids.iter().filter_map(|id| self.tree[*id].parent).collect();
+        parents
+            .into_iter()
+            .for_each(|parent| self.update(parent, |node| node.children.retain(|child| !gone.contains(child))));
+        ids.iter().for_each(|id| self.update(*id, |node| node.parent = None));
+    }
+
+    /// Each copy goes after the last of those with its parent.
+    pub fn duplicate(&mut self, ids: &[Id]) -> Vec<Id> {
+        let (ids, mut copies) = (self.tree.outermost(ids), Vec::new());
+        let families: Vec<_> = ids.chunk_by(|a, b| self.tree[*a].parent == self.tree[*b].parent).collect();
+        for family in families {
+            let Some((parent, index)) = family.last().and_then(|last| self.tree.place(*last)) else { continue };
+            let elements = family.iter().map(|id| self.tree.to_json(*id, false)).collect();
+            copies.extend(self.add_all(parent, index + 1, elements).unwrap_or_default());
+        }
+        copies
+    }
+
+    /// For the clipboard: a list of elements, as a scene file has them.
+    pub fn copy(&self, ids: &[Id]) -> String {
+        Value::from_iter(self.tree.outermost(ids).into_iter().map(|id| self.tree.to_json(id, false))).to_string()
+    }
+
+    /// Takes an element or a list of them.
+    pub fn paste(&mut self, text: &str, parent: Id, index: usize) -> Result<Vec<Id>, String> {
+        let elements = match serde_json::from_str(text) {
+            Ok(Value::Array(elements)) => elements,
+            Ok(element @ Value::Object(_)) => vec![element],
+            _ => return Err("the clipboard has no elements on it".into()),
+        };
+        self.add_all(parent, index, elements)
+    }
+
+    /// Names need not be unique, since variants share them.
+    pub fn rename(&mut self, id: Id, name: &str) {
+        if name != self.name(id) {
+            self.update(id, |node| Arc::make_mut(&mut node.fields)["name"] = name.into());
+        }
+    }
+
+    /// What is at `path` in an element, or with [`Id::SCENE`] in the header, as the file has it. A number indexes a list.
+    pub fn get(&self, id: Id, path: &[&str]) -> Option<&Value> {
+        path.iter().try_fold(&*self.tree[id].fields, |value, step| {
+            value.get(step).or_else(|| value.get(step.parse::<usize>().ok()?))
+        })
+    }
+
+    /// Sets that, or with `None` removes it.
+    pub fn set(&mut self, id: Id, path: &[&str], value: Option<Value>) -> Result<(), String> {
+        let mut fields = Value::clone(&self.tree[id].fields);
+        if value.is_none() && self.get(id, path).is_none() {
+            return Ok(());
+        }
+        put(&mut fields, path, value).ok_or("there is no such field")?;
+        let outcome = if id == Id::SCENE {
+            Scene::deserialize(&fields).map(drop)
+        } else {
+            Element::deserialize(&fields).map(drop)
+        };
+        outcome.map_err(|fault| fault.to_string())?;
+        self.update(id, |node| node.fields = fields.into());
+        Ok(())
+    }
+
+    /// Sets a field of a component, or with `None` returns it to its default or its template's.
+    pub fn set_field(&mut self, id: Id, component: &str, key: &str, value: Option<Value>) -> Result<(), String> {
+        // An override of the instance itself would win over the component.
+        for path in [format!("{component}.{key}")].into_iter().chain((component == "UINode").then(|| key.into())) {
+            if self.get(id, &["overrides", "", &path]).is_some() {
+                return self.set(id, &["overrides", "", &path], value);
+            }
+        }
+        self.set(id, &["components", component, key], value)
+    }
+
+    /// Adds to a list in the header, and gives the index.
+    pub fn push(&mut self, list: &[&str], item: Value) -> Result<usize, String> {
+        let mut items = self.get(Id::SCENE, list).and_then(Value::as_array).cloned().unwrap_or_default();
+        items.push(item);
+        let index = items.len() - 1;
+        self.set(Id::SCENE, list, Some(items.into())).map(|()| index)
+    }
+}
+
+fn put(place: &mut Value, path: &[&str], value: Option<Value>) -> Option<()> {
+    let (step, rest) = path.split_first()?;
+    if place.is_null() {
+        *place = json!({});
+    }
+    let inner = match (place, rest.is_empty() && value.is_none()) {
+        (Value::Object(fields), true) => return fields.shift_remove(*step).map(drop),
+        (Value::Array(items), true) => {
+            return step.parse().ok().filter(|index| *index < items.len()).map(|index| drop(items.remove(index)));
+        }
+        (Value::Object(fields), false) => fields.entry(*step).or_insert(Value::Null),
+        (Value::Array(items), false) => items.get_mut(step.parse::<usize>().ok()?)?,
+        _ => return None,
+    };
+    if rest.is_empty() { value.map(|value| *inner = value) } else { put(inner, rest, value) }
+}

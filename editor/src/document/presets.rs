@@ -1,0 +1,62 @@
+//! What the Create menu makes.
+
+use hudlight_engine::{
+    Anchor, Color, Element, SafeArea, Shape2D, Sprite, Transform, UICheckbox, UIContainer, UIDropdown, UINode,
+    UIProgress, UIScreen, UIScroll, UISlider, UITextField,
+};
+
+use super::{Document, Id, to_json};
+
+/// A kind of element to create.
+#[derive(Debug)]
+pub struct Preset {
+    /// The submenu that it is in.
+    pub menu: &'static str,
+    /// What it is called there, and at first in the scene.
+    pub name: &'static str,
+    make: fn(&Document) -> Element,
+}
+
+fn of(node: UINode) -> Element {
+    Element::new("", node)
+}
+
+fn centred(text: &str) -> Element {
+    of(UINode::label(text).at(Anchor::Center, 0.0, 0.0))
+}
+
+fn placed() -> Element {
+    Element::default().with(Transform::default())
+}
+
+/// In the menu's order.
+#[rustfmt::skip]
+pub const PRESETS: &[Preset] = &[
+    Preset { menu: "UI", name: "Text", make: |_| of(UINode::label("Text")) },
+    Preset { menu: "UI", name: "Panel", make: |_| of(UINode::panel()) },
+    Preset { menu: "UI", name: "Button", make: |_| of(UINode::button("Button")) },
+    Preset { menu: "UI", name: "Image", make: |_| of(UINode::sprite("")) },
+    Preset { menu: "UI", name: "Screen", make: |_| Element::screen("", UIScreen::new()) },
+    Preset { menu: "Widgets", name: "Checkbox", make: |_| centred("Checkbox").with(UICheckbox::default()) },
+    Preset { menu: "Widgets", name: "Slider", make: |_| centred("").with(UISlider::default().value(0.5)) },
+    Preset { menu: "Widgets", name: "Dropdown", make: |_| centred("").with(UIDropdown::default().options(["One".into(), "Two".into()])) },
+    Preset { menu: "Widgets", name: "Text field", make: |_| centred("").with(UITextField::default().placeholder("Type here")) },
+    Preset { menu: "Widgets", name: "Progress bar", make: |_| centred("").with(UIProgress::default().value(0.6)) },
+    Preset { menu: "Containers", name: "Column", make: |_| of(UINode::panel().size(260.0, 0.0)).with(UIContainer::vstack(8.0).padding(16.0)) },
+    Preset { menu: "Containers", name: "Row", make: |_| of(UINode::panel().size(0.0, 0.0)).with(UIContainer::hstack(8.0).padding(16.0)) },
+    Preset { menu: "Containers", name: "Grid", make: |_| of(UINode::panel().size(320.0, 0.0)).with(UIContainer::grid(3, 8.0).padding(16.0)) },
+    Preset { menu: "Containers", name: "Scroll view", make: |_| of(UINode::panel()).with(UIContainer::vstack(8.0).padding(14.0)).with(UIScroll::default()) },
+    Preset { menu: "Containers", name: "Safe area", make: |_| Element::default().with(SafeArea::default()) },
+    Preset { menu: "Containers", name: "Empty", make: |_| Element::default() },
+    Preset { menu: "2D", name: "Sprite", make: |_| placed().with(Sprite::default()) },
+    Preset { menu: "2D", name: "2D Camera", make: |it| placed().with(it.library.ui.display_settings().unwrap_or_default().new_camera()) },
+    Preset { menu: "2D", name: "Shape 2D", make: |_| placed().with(Shape2D::default().fill(Color::hex(0x4d8dff))) },
+    Preset { menu: "2D", name: "Canvas", make: |it| Element::default().with(it.library.ui.display_settings().unwrap_or_default().new_canvas()) },
+];
+
+impl Document {
+    /// As the last child of `parent`.
+    pub fn create(&mut self, preset: &Preset, parent: Id) -> Result<Id, String> {
+        self.add(parent, usize::MAX, to_json(&Element { name: preset.name.into(), ..(preset.make)(self) }))
+    }
+}

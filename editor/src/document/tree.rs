@@ -1,0 +1,162 @@
+//! The file's elements, each with an id that outlasts moves and undo.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use hudlight_engine::{Element, Scene, WAS_AT};
+use serde::Deserialize;
+use serde_json::Value;
+
+/// An element of a [`Document`](super::Document).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id(u32);
+
+impl Id {
+    /// The parent of the entities at the top.
+    pub const SCENE: Self = Self(0);
+    /// The parent of the templates.
+    pub const TEMPLATES: Self = Self(1);
+
+    /// Where its children are in its JSON.
+    fn list(self) -> &'static str {
+        ["entities", "templates"].get(self.0 as usize).unwrap_or(&"children")
+    }
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Node {
+    /// An object, with its list of children emptied. The scene's is the file's header.
+    pub fields: Arc<Value>,
+    pub children: Vec<Id>,
+    /// `None` for the two roots, and for one that has been deleted.
+    pub parent: Option<Id>,
+    /// Its JSON pointer in the text that was read.
+    was_at: Option<Arc<str>>,
+}
+
+/// A clone shares its nodes, and can go to another thread.
+#[derive(Clone)]
+pub struct Tree(Vec<Arc<Node>>);
+
+impl std::ops::Index<Id> for Tree {
+    type Output = Node;
+
+    fn index(&self, id: Id) -> &Node {
+        &self.0[id.0 as usize]
+    }
+}
+
+impl Tree {
+    pub fn of(mut scene: Value) -> Self {
+        let mut tree = Self(vec![Arc::default(); 2]);
+        let [entities, templates] =
+            [Id::SCENE, Id::TEMPLATES].map(|root| tree.add_children(root, &mut scene, Some("")));
+        *tree.slot(Id::SCENE) = Node { fields: scene.into(), children: entities, ..Node::default() }.into();
+        *tree.slot(Id::TEMPLATES) = Node { children: templates, ..Node::default() }.into();
+        tree
+    }
+
+    /// Makes the nodes of an element and its children. It is in the scene once it is given a parent.
+    pub(super) fn add(&mut self, mut fields: Value, was_at: Option<&str>, parent: Option<Id>) -> Id {
+        let id = Id(self.0.len() as u32);
+        self.0.push(Arc::default());
+        let children = self.add_children(id, &mut fields, was_at);
+        *self.slot(id) = Node { fields: fields.into(), children, parent, was_at: was_at.map(Into::into) }.into();
+        id
+    }
+
+    fn add_children(&mut self, parent: Id, fields: &mut Value, was_at: Option<&str>) -> Vec<Id> {
+        let children =
+            fields.get_mut(parent.list()).and_then(Value::as_array_mut).map(std::mem::take).unwrap_or_default();
+        let add = |(index, child)| {
+            self.add(child, was_at.map(|it| format!("{it}/{}/{index}", parent.list())).as_deref(), Some(parent))
+        };
+        children.into_iter().enumerate().map(add).collect()
+    }
+
+    pub(super) fn slot(&mut self, id: Id) -> &mut Arc<Node> {
+        &mut self.0[id.0 as usize]
+    }
+
+    /// With `tells_origins`, for [`rewrite`](hudlight_engine::rewrite).
+    pub fn to_json(&self, id: Id, tells_origins: bool) -> Value {
+        let mut json = Value::clone(&self[id].fields);
+        for parent in [id]
+            .into_iter()
+            .chain((id == Id::SCENE).then_some(Id::TEMPLATES))
+            .filter(|it| !self[*it].children.is_empty())
+        {
+            json[parent.list()] =
+                self[parent].children.iter().map(|child| self.to_json(*child, tells_origins)).collect();
+        }
+        if tells_origins && id != Id::SCENE {
+            json[WAS_AT] = self[id].was_at.as_deref().into();
+        }
+        json
+    }
+
+    /// The scene with its templates, and no entities.
+    pub fn header(&self, path: &Path) -> Scene {
+        let mut scene = Scene::deserialize(&*self[Id::SCENE].fields).unwrap_or_default();
+        (scene.templates, scene.path) = (self.whole_children(Id::TEMPLATES), Some(path.into()));
+        scene
+    }
+
+    pub fn scene(&self, path: &Path) -> Scene {
+        let mut scene = self.header(path);
+        scene.entities = self.whole_children(Id::SCENE);
+        scene
+    }
+
+    pub fn whole_children(&self, parent: Id) -> Vec<Element> {
+        self[parent]
+            .children
+            .iter()
+            .filter_map(|child| Element::from_value(&self.to_json(*child, false)).ok())
+            .collect()
+    }
+
+    /// `id`, and then those above it.
+    pub fn ancestry(&self, id: Id) -> impl Iterator<Item = Id> {
+        std::iter::successors(Some(id), |id| self[*id].parent)
+    }
+
+    pub fn is_within(&self, id: Id, outer: Id) -> bool {
+        self.ancestry(id).any(|above| above == outer)
+    }
+
+    /// Whether it has not been deleted.
+    pub fn has(&self, id: Id) -> bool {
+        (id.0 as usize) < self.0.len() && self.ancestry(id).last() <= Some(Id::TEMPLATES)
+    }
+
+    /// All under `top`, in scene order.
+    pub fn under(&self, top: Id) -> Vec<Id> {
+        let (mut found, mut waiting) = (Vec::new(), Vec::from_iter(self[top].children.iter().rev()));
+        while let Some(&id) = waiting.pop() {
+            found.push(id);
+            waiting.extend(self[id].children.iter().rev());
+        }
+        found
+    }
+
+    /// The entities, and then the templates.
+    pub fn everything(&self) -> Vec<Id> {
+        [Id::SCENE, Id::TEMPLATES].into_iter().flat_map(|root| self.under(root)).collect()
+    }
+
+    /// Those of `ids` that are not under another of them, in scene order.
+    pub fn outermost(&self, ids: &[Id]) -> Vec<Id> {
+        let ids: rustc_hash::FxHashSet<_> = ids.iter().copied().collect();
+        self.everything()
+            .into_iter()
+            .filter(|id| ids.contains(id) && !self.ancestry(*id).skip(1).any(|above| ids.contains(&above)))
+            .collect()
+    }
+
+    /// Its parent, and its place among that one's children.
+    pub fn place(&self, id: Id) -> Option<(Id, usize)> {
+        let parent = self[id].parent?;
+        Some((parent, self[parent].children.iter().position(|child| *child == id)?))
+    }
+}

@@ -1,0 +1,298 @@
+//! The whole editor, as a function from input to shapes. It needs no window and no GPU.
+
+mod dialogs;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use dialogs::{Dialog, Leaving};
+use egui::{
+    Align, CentralPanel, Color32, Context, Event, Frame, FullOutput, Key, Layout, Panel, RawInput, RichText, Ui,
+};
+use hudlight_engine::SceneError;
+
+use crate::document::{Document, Id};
+use crate::host::Host;
+use crate::panels::{self, Assets, Browser, Command, Findings, Hierarchy, Renaming, Screens, Timeline};
+use crate::stage::{Pane, Play, Stage};
+use crate::storage::Storage;
+use crate::workspace::Workspace;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    #[default]
+    Assets,
+    Clips,
+    Problems,
+}
+
+/// What the panels remember of one document.
+#[derive(Default)]
+struct Panels {
+    screens: Screens,
+    hierarchy: Hierarchy,
+    assets: Assets,
+    timeline: Timeline,
+    findings: Findings,
+}
+
+/// An open scene, with its panels and its stage. [`run`](crate::run) puts it in a window.
+pub struct Editor {
+    pub(crate) context: Context,
+    pub(crate) stage: Stage,
+    host: Arc<dyn Host>,
+    workspace: Workspace,
+    storage: Storage,
+    panels: Panels,
+    tab: Tab,
+    dialog: Option<Dialog>,
+    /// What had the keyboard in the last frame.
+    focus: Option<egui::Id>,
+    is_closed: bool,
+}
+
+impl Editor {
+    /// A file that is not there yet starts as a blank scene.
+    pub fn open(path: &Path, host: Arc<dyn Host>) -> Result<Self, SceneError> {
+        let (storage, document) = Storage::open(&std::path::absolute(path).unwrap_or(path.into()))?;
+        let context = Context::default();
+        panels::dress(&context);
+        Ok(Self {
+            context,
+            stage: Stage::new(),
+            host,
+            workspace: Workspace::new(document),
+            dialog: storage.recovered().map(|it| Dialog::Recover(it.into())),
+            storage,
+            panels: Panels::default(),
+            tab: Tab::default(),
+            focus: None,
+            is_closed: false,
+        })
+    }
+
+    /// What is being edited.
+    pub fn document(&self) -> &Document {
+        &self.workspace.document
+    }
+
+    /// The last is the one that the inspector shows.
+    pub fn selection(&self) -> &[Id] {
+        &self.workspace.selection
+    }
+
+    /// Each UI that is on the stage or being played, and where it is in the window, in points.
+    pub fn views(&mut self) -> impl Iterator<Item = (&mut hudlight_engine::Ui, egui::Rect)> {
+        self.stage.panes().iter_mut().map(|pane| (pane.runner.ui(), pane.lens.rect))
+    }
+
+    /// For its window.
+    pub fn title(&self) -> String {
+        let mark = if self.storage.is_modified(self.document()) { "*" } else { "" };
+        format!("{mark}{} - Hudlight editor", self.document().path().file_name().unwrap_or_default().display())
+    }
+
+    /// It asks first if there are changes.
+    pub fn close(&mut self) {
+        self.leave(Leaving::Quit);
+    }
+
+    /// Whether its window is to go.
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    /// Adds an image, a font or a Unity pack to the scene, or opens another scene.
+    pub fn drop_file(&mut self, path: &Path) {
+        if path.extension().is_some_and(|extension| extension == "json") {
+            return self.leave(Leaving::Open(path.into()));
+        }
+        self.panels.assets.intake.take(path, &mut self.workspace, &*self.host);
+        self.workspace.document.commit();
+        self.tab = Tab::Assets;
+    }
+
+    /// Looks at the file and at the running check, and secures unsaved work. Call it a few times a second. Returns whether
+    /// there is something new to show.
+    pub fn poll(&mut self) -> bool {
+        let secured = self.storage.secure(&self.workspace.document, false);
+        let has_failed =
+            secured.map_err(|fault| self.workspace.notice = format!("no recovery file was written: {fault}")).is_err();
+        let has_changed = self.dialog.is_none() && !self.stage.is_dragging() && self.storage.has_just_changed();
+        if has_changed && self.storage.is_modified(self.document()) {
+            self.dialog = Some(Dialog::Conflict);
+        } else if has_changed {
+            self.reload();
+        }
+        self.panels.findings.poll(&self.workspace.document, &self.host) | has_changed | has_failed
+    }
+
+    /// Runs one frame.
+    pub fn frame(&mut self, mut input: RawInput) -> FullOutput {
+        if input.events.contains(&Event::WindowFocused(true)) {
+            self.workspace.document.reread_assets();
+        }
+        // A game has every key but the one that stops it, and egui would move its own focus on Tab.
+        if let Some(play) = self.stage.play.as_mut().filter(|_| self.dialog.is_none()) {
+            let is_typed = |event: &mut Event| {
+                matches!(event, Event::Text(_) | Event::Paste(_) | Event::Ime(_))
+                    || matches!(event, Event::Key { key, .. } if *key != Key::F5)
+            };
+            play.typed.extend(input.events.extract_if(.., is_typed));
+        }
+        std::mem::take(&mut input.dropped_files).iter().for_each(|file| self.drop_file(file.path()));
+        self.context.clone().run_ui(input, |ui| self.show(ui))
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        let (context, before) =
+            (ui.ctx().clone(), (self.document().changes_after(0).0, self.workspace.selection.clone()));
+        // A field that Escape has just left still counts as having had the key.
+        let is_busy = self.focus.is_some() || self.stage.is_dragging() || egui::Popup::is_any_open(&context);
+        let mut commands = if self.dialog.is_none() { panels::shortcuts(&context, is_busy) } else { Vec::new() };
+        self.show_panels(ui, &mut commands);
+        commands.into_iter().for_each(|command| self.obey(command));
+        self.show_dialog(&context);
+
+        // A step is a drag, a stay in a text field, or a command.
+        let focus = context.memory(|memory| memory.focused()).filter(|_| context.text_edit_focused());
+        let has_left_field = std::mem::replace(&mut self.focus, focus).is_some_and(|old| Some(old) != focus);
+        if has_left_field || (focus.is_none() && !context.input(|input| input.pointer.any_down())) {
+            self.workspace.document.commit();
+        }
+        self.workspace.forget_the_gone();
+        if before != (self.document().changes_after(0).0, self.workspace.selection.clone()) {
+            context.request_repaint();
+        }
+    }
+
+    fn show_panels(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        let Self { workspace, stage, panels, tab, .. } = self;
+        let is_playing = stage.play.is_some();
+        Panel::top("menus").show(ui, |ui| {
+            egui::MenuBar::new().ui(ui, |ui| {
+                panels::menu_bar(ui, workspace, commands, is_playing);
+                ui.separator();
+                let play =
+                    ui.selectable_label(is_playing, if is_playing { "■  Stop" } else { "▶  Play" }).on_hover_text("F5");
+                commands.extend(play.clicked().then_some(Command::Play));
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    ui.add(
+                        egui::Label::new(RichText::new(&workspace.notice).color(ui.visuals().warn_fg_color)).truncate(),
+                    );
+                });
+            })
+        });
+        Panel::left("outline").default_size(250.0).show(ui, |ui| {
+            ui.add_enabled_ui(!is_playing, |ui| {
+                let frame = Frame::NONE.inner_margin(egui::Margin::symmetric(0, 6));
+                Panel::top("screens")
+                    .frame(frame)
+                    .resizable(true)
+                    .default_size(210.0)
+                    .show(ui, |ui| panels.screens.show(ui, workspace));
+                ui.add_space(6.0);
+                panels.hierarchy.show(ui, workspace, commands);
+            })
+        });
+        Panel::right("inspector").default_size(310.0).show(ui, |ui| {
+            ui.add_space(8.0);
+            ui.add_enabled_ui(!is_playing, |ui| panels::inspector(ui, workspace))
+        });
+        workspace.audition = None;
+        Panel::bottom("drawer").resizable(true).default_size(190.0).show(ui, |ui| {
+            let played = stage.play.as_ref().map_or(&[][..], |play| &play.problems);
+            let problems = Some(panels.findings.problems.len() + played.len())
+                .filter(|count| *count > 0)
+                .map(|count| format!(" ({count})"));
+            ui.add_space(4.0);
+            ui.horizontal(|ui| {
+                for (which, name) in [
+                    (Tab::Assets, "Assets"),
+                    (Tab::Clips, "Clips"),
+                    (Tab::Problems, &format!("Problems{}", problems.unwrap_or_default())),
+                ] {
+                    ui.selectable_value(tab, which, name);
+                }
+            });
+            ui.add_enabled_ui(!is_playing || *tab == Tab::Problems, |ui| match tab {
+                Tab::Assets if panels.assets.show(ui, workspace) => {
+                    self.dialog = Some(Dialog::Add(Browser::new(workspace.document.folder())))
+                }
+                Tab::Assets => {}
+                Tab::Clips => panels.timeline.show(ui, workspace),
+                Tab::Problems => panels.findings.show(ui, workspace, played),
+            });
+            ui.take_available_space();
+        });
+        Panel::top("toolbar").show(ui, |ui| {
+            ui.add_space(3.0);
+            ui.horizontal_wrapped(|ui| panels::toolbar(ui, workspace, stage, &panels.screens.rows));
+        });
+        CentralPanel::no_frame()
+            .frame(Frame::NONE.fill(Color32::from_rgb(17, 18, 23)))
+            .show(ui, |ui| stage.show(ui, workspace, &*self.host));
+    }
+
+    fn obey(&mut self, command: Command) {
+        let workspace = &mut self.workspace;
+        match command {
+            Command::Open => self.dialog = Some(Dialog::Open(Browser::new(workspace.document.folder()))),
+            Command::Save => _ = self.save(),
+            Command::Quit => self.close(),
+            Command::Undo => _ = workspace.document.undo(),
+            Command::Redo => _ = workspace.document.redo(),
+            Command::Cut | Command::Copy if workspace.selection.is_empty() => {}
+            Command::Cut | Command::Copy => {
+                self.context.copy_text(workspace.document.copy(&workspace.selection));
+                if command == Command::Cut {
+                    workspace.delete();
+                }
+            }
+            Command::Paste(Some(text)) => workspace.paste(&text),
+            Command::Paste(None) => self.context.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
+            Command::Duplicate => workspace.duplicate(),
+            Command::Delete => workspace.delete(),
+            Command::Rename => {
+                workspace.to_reveal = workspace.selection.last().copied();
+                self.panels.hierarchy.renaming =
+                    workspace.to_reveal.and_then(|id| Renaming::of(&workspace.document, id));
+            }
+            Command::SelectParent => {
+                let parent = workspace.selection.last().and_then(|id| workspace.document.tree()[*id].parent);
+                workspace.select(parent.filter(|parent| *parent > Id::TEMPLATES).into_iter().collect());
+            }
+            Command::Nudge(by) => {
+                let grips = self.stage.grips(workspace);
+                workspace.run(|document| {
+                    grips.iter().try_for_each(|grip| grip.translate(document, by * grip.placement.scale))
+                });
+            }
+            Command::Play if self.stage.play.is_some() => self.stage.play = None,
+            Command::Play => {
+                let scene = workspace.document.tree().scene(workspace.document.path());
+                self.stage.play = Some(Play::new(Pane::new(self.host.load(scene))));
+            }
+        }
+        // Each is a step of its own, though several come in one frame.
+        if !self.stage.is_dragging() {
+            self.workspace.document.commit();
+        }
+        self.context.request_repaint();
+    }
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        // As after a panic, or the loss of the display. There is nobody left to tell of a failure.
+        if !self.is_closed {
+            let _ = self.storage.secure(&self.workspace.document, true);
+        }
+    }
+}
+
+impl std::fmt::Debug for Editor {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Editor").field("document", self.document()).finish_non_exhaustive()
+    }
+}

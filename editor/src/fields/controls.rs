@@ -1,0 +1,264 @@
+//! Each function shows a value, and gives the new one in the frame that it is changed.
+
+use egui::{Button, ComboBox, DragValue, Label, RichText, Sense, TextEdit, Ui, vec2};
+use hudlight_engine::{Color, Rgba};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Control, Field};
+use crate::document::{Document, number};
+use crate::panels::DraggedAsset;
+
+const LABEL_WIDTH: f32 = 104.0;
+
+/// The lists that fields which name something choose from.
+pub struct Choices<'a>(pub &'a Document);
+
+impl Choices<'_> {
+    /// A field's key says what it names. The list is made only when it is opened.
+    fn names(key: &str) -> bool {
+        matches!(key, "image" | "font" | "clip" | "shader") || key.to_lowercase().ends_with("template")
+    }
+
+    fn list(&self, key: &str) -> Vec<String> {
+        let scene = &self.0.library().scene;
+        let mut names: Vec<String> = match key {
+            "image" => scene.ui_images.iter().map(|image| image.id.to_string()).collect(),
+            "font" => scene.fonts.iter().map(|face| face.resolve().0.into()).collect(),
+            "clip" => self.0.clips().iter().chain(&scene.ui_clips).map(|clip| clip.name.to_string()).collect(),
+            "shader" => scene.ui_shaders.iter().map(|shader| shader.id.to_string()).collect(),
+            _ => scene.templates.iter().map(|template| template.name.to_string()).collect(),
+        };
+        names.push(String::new());
+        names.sort();
+        names.dedup();
+        names
+    }
+}
+
+/// A line for each field. `value_of` gives its value and whether the file sets it. A change of `None` is a reset.
+pub fn rows<'a>(
+    ui: &mut Ui,
+    fields: impl IntoIterator<Item = &'a Field>,
+    choices: &Choices,
+    value_of: impl Fn(&Field) -> (Value, bool),
+) -> Option<(&'a str, Option<Value>)> {
+    let mut change = None;
+    for field in fields {
+        let (value, is_set) = value_of(field);
+        let label = |ui: &mut Ui| {
+            let name = RichText::new(words(&field.key));
+            let label = ui.add(
+                Label::new(if is_set { name.strong() } else { name })
+                    .truncate()
+                    .selectable(false)
+                    .sense(Sense::click()),
+            );
+            let mut is_reset = false;
+            label
+                .on_hover_text(format!("{}\n{}", field.key, field.help).trim())
+                .context_menu(|ui| is_reset = ui.add_enabled(is_set, Button::new("Reset")).clicked());
+            is_reset.then_some(None)
+        };
+        let changed = ui.push_id(&field.key, |ui| {
+            if let Control::Group(_) = field.control {
+                return ui
+                    .collapsing(words(&field.key), |ui| edit(ui, &field.key, &field.control, &value, choices))
+                    .body_returned?
+                    .map(Some);
+            }
+            let row = ui.horizontal_top(|ui| {
+                let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+                let reset = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                    ui.set_min_size(size);
+                    label(ui)
+                });
+                edit(ui, &field.key, &field.control, &value, choices).map(Some).or(reset.inner)
+            });
+            row.inner
+        });
+        change = changed.inner.map(|value| (field.key.as_str(), value)).or(change);
+    }
+    change
+}
+
+/// `fontSize` as `Font size`.
+fn words(key: &str) -> String {
+    let spaced = key.chars().enumerate().flat_map(|(index, letter)| match index {
+        0 => [None, Some(letter.to_ascii_uppercase())],
+        _ => [letter.is_ascii_uppercase().then_some(' '), Some(letter.to_ascii_lowercase())],
+    });
+    spaced.flatten().collect()
+}
+
+pub fn edit(ui: &mut Ui, key: &str, control: &Control, value: &Value, choices: &Choices) -> Option<Value> {
+    match (control, value) {
+        (Control::Flag, &Value::Bool(mut flag)) => ui.checkbox(&mut flag, "").changed().then_some(flag.into()),
+        (Control::Number { range, is_whole }, Value::Number(_)) => drag(ui, value, range.clone(), *is_whole, 64.0),
+        (Control::Numbers(_), Value::Array(items)) => {
+            let width = (ui.available_width() / items.len() as f32 - ui.spacing().item_spacing.x).min(64.0);
+            each(ui, items, |ui, item| drag(ui, item, -1e7..=1e7, false, width))
+        }
+        (Control::Text, Value::String(text)) if Choices::names(key) => name(ui, key, text, choices),
+        (Control::Text, Value::String(text)) => {
+            let mut text = text.clone();
+            let has_lines = matches!(key, "text" | "markup" | "path") || text.contains('\n');
+            let field = if has_lines {
+                TextEdit::multiline(&mut text).desired_rows(1)
+            } else {
+                TextEdit::singleline(&mut text)
+            };
+            ui.add(field.desired_width(f32::INFINITY)).changed().then(|| text.into())
+        }
+        (Control::Choice(values), _) => {
+            choose(ui, plain(value), || values.iter().map(|it| (plain(it), it.clone())).collect()).0
+        }
+        (Control::Anchor(values), _) => anchor_grid(ui, values, value),
+        (Control::Color { has_alpha }, _) => color(ui, value, *has_alpha),
+        (Control::Optional(inner), _) if matches!(**inner, Control::Text) => {
+            edit(ui, key, inner, &value.as_str().unwrap_or_default().into(), choices)
+                .map(|text| if text == "" { Value::Null } else { text })
+        }
+        (Control::Optional(inner), _) => {
+            let mut is_set = !value.is_null();
+            if ui.checkbox(&mut is_set, "").changed() {
+                return Some(if is_set { inner.blank() } else { Value::Null });
+            }
+            is_set.then(|| edit(ui, key, inner, value, choices))?
+        }
+        (Control::List(inner), Value::Array(items)) => ui.vertical(|ui| list(ui, key, inner, items, choices)).inner,
+        (Control::Group(fields), _) => {
+            // A gradient's stop may be only its colour.
+            let mut object = if value.is_object() { value.clone() } else { json!({&fields.first()?.key: value}) };
+            let value_of = |field: &Field| {
+                (object.get(&field.key).unwrap_or(&field.default).clone(), object.get(&field.key).is_some())
+            };
+            let (key, new) = ui.vertical(|ui| rows(ui, fields, choices, value_of)).inner?;
+            match new.filter(|new| !new.is_null()) {
+                Some(new) => object[key] = new,
+                None => drop(object.as_object_mut()?.shift_remove(key)),
+            }
+            Some(object)
+        }
+        _ => text_once_done(ui, &value.to_string(), f32::INFINITY)
+            .map(|text| serde_json::from_str(&text).unwrap_or(text.into())),
+    }
+}
+
+fn plain(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
+}
+
+fn drag(ui: &mut Ui, value: &Value, range: std::ops::RangeInclusive<f64>, is_whole: bool, width: f32) -> Option<Value> {
+    let mut amount = value.as_f64().unwrap_or_default();
+    // A share or a scale moves by hundredths, and a length by px.
+    let is_fine = !is_whole && (range.end() - range.start() <= 1.0 || (amount != 0.0 && amount.abs() <= 2.0));
+    let field =
+        DragValue::new(&mut amount).range(range).clamp_existing_to_range(false).speed(if is_fine { 0.01 } else { 0.5 });
+    let field = field.custom_formatter(|amount, _| number(amount).to_string());
+    let is_changed = ui.add_sized([width, ui.spacing().interact_size.y], field).changed();
+    is_changed.then(|| number(if is_whole { amount.round() } else { amount }))
+}
+
+/// Gives the whole list, with one changed.
+fn each(ui: &mut Ui, items: &[Value], mut edit: impl FnMut(&mut Ui, &Value) -> Option<Value>) -> Option<Value> {
+    let changes: Vec<_> =
+        items.iter().enumerate().map(|(index, item)| ui.push_id(index, |ui| edit(ui, item)).inner).collect();
+    changes
+        .iter()
+        .any(Option::is_some)
+        .then(|| changes.into_iter().zip(items).map(|(new, old)| new.unwrap_or(old.clone())).collect())
+}
+
+fn list(ui: &mut Ui, key: &str, inner: &Control, items: &[Value], choices: &Choices) -> Option<Value> {
+    let changed = each(ui, items, |ui, item| {
+        let row = ui.horizontal_top(|ui| {
+            ui.small_button("×").clicked().then_some(Value::Null).or(edit(ui, key, inner, item, choices))
+        });
+        row.inner
+    });
+    let kept =
+        changed.map(|items| items.as_array().into_iter().flatten().filter(|item| !item.is_null()).cloned().collect());
+    ui.small_button("+").clicked().then(|| items.iter().cloned().chain([inner.blank()]).collect()).or(kept)
+}
+
+fn choose(
+    ui: &mut Ui,
+    shown: String,
+    options: impl FnOnce() -> Vec<(String, Value)>,
+) -> (Option<Value>, egui::Response) {
+    let picker = ComboBox::from_id_salt("choice")
+        .selected_text(&shown)
+        .truncate()
+        .height(320.0)
+        .width(ui.available_width().min(180.0));
+    let outcome = picker.show_ui(ui, |ui| {
+        options()
+            .into_iter()
+            .filter(|(name, _)| ui.selectable_label(*name == shown, name).clicked())
+            .last()
+            .map(|(_, value)| value)
+    });
+    (outcome.inner.flatten(), outcome.response)
+}
+
+/// It also takes an asset that is dragged onto it.
+fn name(ui: &mut Ui, key: &str, name: &str, choices: &Choices) -> Option<Value> {
+    let shown = |name: &str| {
+        if !name.is_empty() {
+            name
+        } else if key == "font" {
+            "(default)"
+        } else {
+            "(none)"
+        }
+        .to_owned()
+    };
+    let (chosen, response) =
+        choose(ui, shown(name), || choices.list(key).into_iter().map(|name| (shown(&name), name.into())).collect());
+    chosen.or(response
+        .dnd_release_payload::<DraggedAsset>()
+        .filter(|asset| asset.key == key)
+        .map(|asset| asset.name.as_str().into()))
+}
+
+fn anchor_grid(ui: &mut Ui, anchors: &[Value], value: &Value) -> Option<Value> {
+    let (rect, _) = ui.allocate_exact_size(vec2(63.0, 48.0), Sense::hover());
+    let cell = rect.size() / 3.0;
+    let clicked = anchors.iter().enumerate().filter(|(index, anchor)| {
+        let place =
+            egui::Rect::from_min_size(rect.min + vec2((index % 3) as f32, (index / 3) as f32) * cell, cell).shrink(1.0);
+        let response = ui.interact(place, ui.make_persistent_id(index), Sense::click()).on_hover_text(plain(anchor));
+        let visuals = ui.style().interact_selectable(&response, *anchor == value);
+        ui.painter().rect_filled(place, 3.0, visuals.weak_bg_fill);
+        ui.painter().circle_filled(place.center(), 1.8, visuals.text_color());
+        response.clicked()
+    });
+    let clicked = clicked.last().map(|(_, anchor)| anchor.clone());
+    ui.weak(plain(value));
+    clicked
+}
+
+fn color(ui: &mut Ui, value: &Value, has_alpha: bool) -> Option<Value> {
+    let channels = <[f32; 4]>::from(Rgba::deserialize(value).unwrap_or(Color::WHITE.into()));
+    let old @ [r, g, b, _] = channels.map(|channel| (channel * 255.0).round() as u8);
+    let hex = |bytes: &[u8]| bytes.iter().fold("#".to_owned(), |hex, byte| format!("{hex}{byte:02x}"));
+    let (mut rgba, mut rgb) = (old, [r, g, b]);
+    let picked = match has_alpha {
+        true => ui.color_edit_button_srgba_unmultiplied(&mut rgba).changed().then(|| hex(&rgba)),
+        false => ui.color_edit_button_srgb(&mut rgb).changed().then(|| hex(&rgb)),
+    };
+    let typed = text_once_done(ui, &hex(&old[..3 + usize::from(has_alpha)]), 76.0);
+    picked.or(typed).map(Value::from)
+}
+
+/// For text that means nothing half typed. It is given when the field loses focus, and dropped by Escape.
+pub fn text_once_done(ui: &mut Ui, text: &str, width: f32) -> Option<String> {
+    let id = ui.next_auto_id().with("draft");
+    let mut draft = ui.data_mut(|data| data.get_temp(id)).unwrap_or_else(|| text.to_owned());
+    let response = ui.add(TextEdit::singleline(&mut draft).desired_width(width));
+    ui.data_mut(
+        |data| if response.has_focus() { _ = data.insert_temp(id, draft.clone()) } else { data.remove::<String>(id) },
+    );
+    (response.lost_focus() && draft != text && !ui.input(|input| input.key_pressed(egui::Key::Escape))).then_some(draft)
+}

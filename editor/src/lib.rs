@@ -1,0 +1,21 @@
+//! The editor behind `hudlight edit`.
+//!
+//! A [`Document`] is the scene file, with its commands and undo, and needs no window. The `stage` mirrors it into live UIs and
+//! turns gestures into commands. The `panels` are egui, and so are the `fields` that they make from the scene's schema.
+
+mod document;
+mod editor;
+mod fields;
+mod host;
+mod panels;
+mod stage;
+mod storage;
+mod window;
+mod workspace;
+
+pub use document::{Document, Id, PRESETS, Preset, ScreenRow};
+pub use editor::Editor;
+pub use egui;
+pub use host::{Host, Runner};
+pub use stage::BACKDROP;
+pub use window::{Painter, run};

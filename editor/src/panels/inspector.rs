@@ -1,0 +1,132 @@
+//! The fields of what is selected, or with nothing selected, the scene's settings.
+
+use egui::collapsing_header::CollapsingState;
+use egui::{Align, Button, Layout, RichText, ScrollArea, Ui};
+use hudlight_engine::Components;
+use serde_json::{Value, json};
+
+use super::heading;
+use crate::document::{Id, to_json};
+use crate::fields::{Choices, Control, Field, edit, fields_of, rows};
+use crate::workspace::Workspace;
+
+pub fn inspector(ui: &mut Ui, workspace: &mut Workspace) {
+    let selected = workspace.selection.last().copied();
+    heading(
+        ui,
+        &match workspace.selection.len() {
+            0 => "Scene settings".into(),
+            1 => "Inspector".into(),
+            count => format!("Inspector · {count} selected"),
+        },
+    );
+    ScrollArea::vertical().id_salt("inspector").auto_shrink(false).show(ui, |ui| match selected {
+        // A field that has focus must not go on into another element's.
+        Some(id) => _ = ui.push_id(id, |ui| element(ui, workspace, id)),
+        None => settings(ui, workspace),
+    });
+}
+
+fn settings(ui: &mut Ui, workspace: &mut Workspace) {
+    for (title, key, definition) in [
+        ("HUD scaling", "renderSettings", "RenderSettings"),
+        ("Display", "display", "DisplaySettings"),
+        ("App", "app", "AppSettings"),
+    ] {
+        section(ui, title, |_| {}, |ui| super::assets::header_fields(ui, workspace, &[key], fields_of(definition)));
+    }
+}
+
+fn element(ui: &mut Ui, workspace: &mut Workspace, id: Id) {
+    let (document, components) = (&workspace.document, workspace.document.element(id).components);
+    let is_instance = document.get(id, &["template"]).is_some();
+    let own = [("name", Control::Text), ("template", Control::Text)]
+        .into_iter()
+        .chain(is_instance.then_some(("overrides", Control::Json)));
+    let own: Vec<_> = own
+        .map(|(key, control)| Field { key: key.into(), help: String::new(), default: control.blank(), control })
+        .collect();
+    let value_of = |field: &Field| {
+        document.get(id, &[&field.key]).map_or((field.default.clone(), false), |value| (value.clone(), true))
+    };
+    if let Some((key, value)) = rows(ui, &own, &Choices(document), value_of) {
+        workspace.run(|document| document.set(id, &[key], value.filter(|value| value != "")));
+    }
+
+    let present = json!(components);
+    for (name, value) in present.as_object().into_iter().flatten() {
+        let (is_own, mut is_removed) = (workspace.document.get(id, &["components", name]).is_some(), false);
+        let remover = |ui: &mut Ui| {
+            is_removed = ui.add_enabled(is_own, Button::new("×").frame(false)).on_hover_text("Remove").clicked()
+        };
+        section(ui, name, remover, |ui| component(ui, workspace, id, (name, value), &components));
+        if is_removed {
+            for_each_selected(workspace, |document, id| document.set(id, &["components", name], None));
+        }
+    }
+
+    ui.separator();
+    ui.menu_button("Add component", |ui| {
+        ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
+            for name in Components::NAMES.iter().chain(&["Script"]).filter(|name| present.get(**name).is_none()) {
+                if ui.button(*name).clicked() {
+                    let blank = if *name == "Script" { json!({"src": ""}) } else { json!({}) };
+                    for_each_selected(workspace, |it, id| {
+                        if it.has(id, name) { Ok(()) } else { it.set(id, &["components", name], Some(blank.clone())) }
+                    });
+                }
+            }
+        })
+    });
+}
+
+fn component(ui: &mut Ui, workspace: &mut Workspace, id: Id, (name, value): (&str, &Value), components: &Components) {
+    let (document, choices) = (&workspace.document, Choices(&workspace.document));
+    // Another engine's has no schema, so its values choose their controls.
+    let foreign = value.as_object().into_iter().flatten().filter(|_| fields_of(name).is_empty());
+    let foreign: Vec<_> = foreign
+        .map(|(key, it)| Field {
+            key: key.clone(),
+            help: String::new(),
+            default: it.clone(),
+            control: Control::for_value(it),
+        })
+        .collect();
+    let value_of = |field: &Field| {
+        let value =
+            components.path(&format!("{name}.{}", field.key)).map_or(field.default.clone(), |value| to_json(&value));
+        (value, document.get(id, &["components", name, &field.key]).is_some())
+    };
+    let change = rows(ui, fields_of(name).iter().chain(&foreign), &choices, value_of);
+    let whole = fields_of(name).is_empty().then(|| edit(ui, "", &Control::Json, value, &choices)).flatten();
+    if let Some((key, value)) = change {
+        for_each_selected(workspace, |document, id| match &value {
+            _ if !document.has(id, name) => Ok(()),
+            Some(Value::String(image)) if (name, key) == ("UINode", "image") => {
+                super::slices::set_image(document, id, image)
+            }
+            _ => document.set_field(id, name, key, value.clone()),
+        });
+    } else if whole.is_some() {
+        workspace.run(|document| document.set(id, &["components", name], whole));
+    }
+}
+
+fn for_each_selected(workspace: &mut Workspace, edit: impl Fn(&mut crate::Document, Id) -> Result<(), String>) {
+    let ids = workspace.selection.clone();
+    workspace.run(|document| ids.into_iter().try_for_each(|id| edit(document, id)));
+}
+
+/// It stays open or shut from one element to the next.
+fn section(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui), body: impl FnOnce(&mut Ui)) {
+    ui.separator();
+    let header = CollapsingState::load_with_default_open(ui.ctx(), egui::Id::unique(("section", title)), true)
+        .show_header(ui, |ui| {
+            ui.label(RichText::new(title).strong());
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.add_space(10.0);
+                buttons(ui);
+            });
+        });
+    header.body_unindented(|ui| ui.push_id(title, body));
+}

@@ -1,0 +1,148 @@
+//! Turns a move or a resize on the stage into an element's own fields, in their own units.
+
+use hudlight_engine::glam::{Affine2, Mat2};
+use hudlight_engine::{Anchor, Components, Placement, Rect, Vec2};
+use serde_json::Value;
+
+use crate::document::{Document, Id, number};
+
+/// How far, in CSS px, a side must be dragged before it stops being auto.
+const REAL_RESIZE: f32 = 2.0;
+
+/// An element as it was when a gesture began.
+pub struct Grip {
+    pub id: Id,
+    pub placement: Placement,
+    components: Components,
+}
+
+impl Grip {
+    pub fn new(document: &Document, id: Id, placement: Placement) -> Self {
+        Self { id, placement, components: document.element(id).components }
+    }
+
+    /// Moves it by this much of the view.
+    pub fn translate(&self, document: &mut Document, by: Vec2) -> Result<(), String> {
+        if self.placement.is_arranged {
+            return Err("its container places it; drag it past a neighbour to reorder it".into());
+        }
+        self.write(document, finite(self.placement.room_to_view.matrix2.inverse() * by), Vec2::ZERO)
+    }
+
+    /// Drags a handle by this much of the view. Along each axis, `handle` is -1 for the near edge, 1 for the far one, or 0.
+    pub fn resize(&self, document: &mut Document, handle: Vec2, by: Vec2) -> Result<(), String> {
+        let Placement { size, to_view, room, room_to_view, scale, .. } = self.placement;
+        let mut growth = finite(to_view.matrix2.inverse() * by) * handle;
+        for axis in 0..2 {
+            growth[axis] = match self.given_size().map(|size| size[axis]) {
+                Some(0.0) if growth[axis].abs() < REAL_RESIZE => 0.0,
+                _ if growth[axis] == 0.0 => 0.0,
+                // More than the whole would be read as px, and less than a px as a fraction.
+                Some(side) if side > 0.0 && side <= 1.0 => {
+                    (size[axis] + growth[axis]).min(room[axis]).max(1.0) - size[axis]
+                }
+                _ => (size[axis] + growth[axis]).max(2.0 * scale) - size[axis],
+            };
+        }
+        // It turns about its pivot, which moves as it grows, and the opposite edge must stay where it is.
+        let own = room_to_view.matrix2.inverse() * to_view.matrix2;
+        let pivot =
+            self.components.rect_transform.as_ref().map_or(Vec2::splat(0.5), |transform| transform.pivot.into());
+        self.write(
+            document,
+            finite(own * (handle.min(Vec2::ZERO) * growth) + (own - Mat2::IDENTITY) * (pivot * growth)),
+            growth,
+        )
+    }
+
+    /// Its `w` and `h`, unless a `RectTransform` takes their place.
+    fn given_size(&self) -> Option<Vec2> {
+        let size = self.components.node.as_ref().map_or(Vec2::ZERO, |node| Vec2::new(node.w, node.h).max(Vec2::ZERO));
+        self.components.rect_transform.is_none().then_some(size)
+    }
+
+    /// Moves its top left corner and changes its size, both in CSS px of the box that it is in.
+    fn write(&self, document: &mut Document, shift: Vec2, growth: Vec2) -> Result<(), String> {
+        let Placement { size, room, scale, is_arranged, .. } = self.placement;
+        let mut set = |component, key, value: Value| document.set_field(self.id, component, key, Some(value));
+        let length = |value: f32| number((f64::from(value) * 100.0).round() / 100.0);
+        if let Some(transform) = &self.components.rect_transform {
+            let (near, mut far) = (Vec2::from(transform.offset_min), Vec2::from(transform.offset_max));
+            // In a container, a side of no length is auto.
+            far = if is_arranged { Vec2::select(growth.cmpne(Vec2::ZERO), near + size / scale, far) } else { far };
+            let corners = [("offsetMin", near, shift), ("offsetMax", far, shift + growth)];
+            let mut moved = corners.into_iter().filter(|(.., by)| *by != Vec2::ZERO);
+            return moved.try_for_each(|(key, old, by)| {
+                set("RectTransform", key, (old + by / scale).to_array().map(length).into())
+            });
+        }
+        let node = self.components.node.as_ref().ok_or("it has no UINode to move; add one in the inspector")?;
+        let cell = Anchor::ALL.iter().position(|anchor| *anchor == node.anchor).unwrap_or(0);
+        for (axis, (edge, [place, side], [old_place, old_side])) in
+            [(cell % 3, ["x", "w"], [node.x, node.w]), (cell / 3, ["y", "h"], [node.y, node.h])].into_iter().enumerate()
+        {
+            let by = [shift[axis], shift[axis] + growth[axis] / 2.0, -shift[axis] - growth[axis]][edge];
+            if by.abs() > 1e-3 && !is_arranged {
+                set("UINode", place, length(old_place + by / scale))?;
+            }
+            if growth[axis] != 0.0 {
+                let new = size[axis] + growth[axis];
+                let is_fraction = old_side > 0.0 && old_side <= 1.0;
+                let units = if old_side > 1.0 { old_side + growth[axis] / scale } else { (new / scale).round() };
+                set(
+                    "UINode",
+                    side,
+                    if is_fraction { number((new / room[axis]).clamp(0.001, 1.0)) } else { length(units.max(2.0)) },
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A box that is scaled to nothing cannot be dragged in.
+fn finite(vector: Vec2) -> Vec2 {
+    if vector.is_finite() { vector } else { Vec2::ZERO }
+}
+
+/// Clockwise from the top left.
+pub fn corners(size: Vec2, to_view: Affine2) -> [Vec2; 4] {
+    [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| to_view.transform_point2(corner * size))
+}
+
+pub fn bounds(points: impl IntoIterator<Item = Vec2>) -> Rect {
+    let (min, max) =
+        points.into_iter().fold((Vec2::INFINITY, Vec2::NEG_INFINITY), |(min, max), it| (min.min(it), max.max(it)));
+    Rect::between(min, max)
+}
+
+pub fn bounds_of<'a>(placements: impl IntoIterator<Item = &'a Placement>) -> Rect {
+    bounds(placements.into_iter().flat_map(|it| corners(it.size, it.to_view)))
+}
+
+/// Lines up the edges at `share` of the way along `axis`: with each other, or for one alone, with the box that it is in.
+pub fn align(document: &mut Document, grips: &[Grip], axis: usize, share: f32) -> Result<(), String> {
+    let line = |rect: Rect| rect.min().lerp(rect.max(), share)[axis];
+    let goal = match grips {
+        [Grip { placement, .. }] => line(bounds(corners(placement.room, placement.room_to_view))),
+        _ => line(bounds_of(grips.iter().map(|grip| &grip.placement))),
+    };
+    grips
+        .iter()
+        .try_for_each(|grip| grip.translate(document, Vec2::AXES[axis] * (goal - line(bounds_of([&grip.placement])))))
+}
+
+/// Makes the gaps between them equal.
+pub fn distribute(document: &mut Document, grips: &[Grip], axis: usize) -> Result<(), String> {
+    let mut spans: Vec<_> = grips.iter().map(|grip| (bounds_of([&grip.placement]), grip)).collect();
+    spans.sort_by(|a, b| a.0.center()[axis].total_cmp(&b.0.center()[axis]));
+    let whole = bounds_of(grips.iter().map(|grip| &grip.placement));
+    let gap = (whole.size()[axis] - spans.iter().map(|(rect, _)| rect.size()[axis]).sum::<f32>())
+        / (spans.len().max(2) - 1) as f32;
+    let mut next = whole.min()[axis];
+    spans.into_iter().try_for_each(|(rect, grip)| {
+        let by = next - rect.min()[axis];
+        next += rect.size()[axis] + gap;
+        grip.translate(document, Vec2::AXES[axis] * by)
+    })
+}

@@ -1,0 +1,134 @@
+//! The editor in a winit window. It draws only when something has happened.
+
+mod painter;
+
+use std::error::Error;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::{ViewportCommand, ViewportId};
+use hudlight_render::{Acquired, Swapchain};
+pub use painter::Painter;
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Window, WindowId};
+
+use crate::Editor;
+
+const POLL: Duration = Duration::from_millis(250);
+
+/// Shows `editor` until it is closed.
+pub fn run(editor: Editor, event_loop: EventLoop<()>) -> Result<(), Box<dyn Error>> {
+    let mut app = App { editor, shell: None, redraw_at: None, poll_at: Instant::now(), failure: None };
+    event_loop.run_app(&mut app)?;
+    app.failure.map_or(Ok(()), Err)
+}
+
+struct Shell {
+    painter: Painter,
+    swapchain: Swapchain,
+    input: egui_winit::State,
+    window: Arc<Window>,
+    title: String,
+}
+
+struct App {
+    editor: Editor,
+    shell: Option<Shell>,
+    redraw_at: Option<Instant>,
+    poll_at: Instant,
+    failure: Option<Box<dyn Error>>,
+}
+
+impl App {
+    fn open(&self, event_loop: &ActiveEventLoop) -> Result<Shell, Box<dyn Error>> {
+        let (title, size) = (self.editor.title(), winit::dpi::LogicalSize::new(1440.0, 880.0));
+        let window =
+            Arc::new(event_loop.create_window(Window::default_attributes().with_title(&title).with_inner_size(size))?);
+        let swapchain = Swapchain::new(event_loop.owned_display_handle(), Arc::clone(&window) as _)?;
+        let longest_side = swapchain.gpu.device.limits().max_texture_dimension_2d as usize;
+        let input = egui_winit::State::new(
+            self.editor.context.clone(),
+            ViewportId::ROOT,
+            &window,
+            Some(window.scale_factor() as f32),
+            None,
+            Some(longest_side),
+        );
+        Ok(Shell { painter: Painter::new(&swapchain.gpu, swapchain.format())?, swapchain, input, window, title })
+    }
+
+    fn draw(&mut self) -> Result<(), Box<dyn Error>> {
+        let Some(Shell { painter, swapchain, input, window, title }) = &mut self.shell else { return Ok(()) };
+        let size = <[u32; 2]>::from(window.inner_size());
+        let frame = match if size.contains(&0) { Acquired::Hidden } else { swapchain.acquire(size)? } {
+            Acquired::Frame(frame) => frame,
+            Acquired::NotYet => return Ok(window.request_redraw()),
+            Acquired::Hidden => return Ok(()),
+            Acquired::Lost => {
+                return Err("the GPU was lost; any unsaved work is offered when the scene is next opened".into());
+            }
+        };
+        let mut output = self.editor.frame(input.take_egui_input(window));
+        input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
+        if let Some(viewport) = output.viewport_output.get(&ViewportId::ROOT) {
+            self.redraw_at = Instant::now().checked_add(viewport.repaint_delay);
+            let pasted =
+                viewport.commands.contains(&ViewportCommand::RequestPaste).then(|| input.clipboard_text()).flatten();
+            input.egui_input_mut().events.extend(pasted.map(egui::Event::Paste));
+        }
+        painter.paint(&mut self.editor, output, Some(&frame.texture.create_view(&Default::default())))?;
+        window.pre_present_notify();
+        swapchain.gpu.queue.present(frame);
+        if self.editor.context.has_requested_repaint() {
+            self.redraw_at = self.redraw_at.or(Some(Instant::now()));
+        }
+        if std::mem::replace(title, self.editor.title()) != *title {
+            window.set_title(title);
+        }
+        Ok(())
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.shell.is_none() {
+            self.failure = self.open(event_loop).map(|shell| self.shell = Some(shell)).err();
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(Shell { input, window, .. }) = self.shell.as_mut().filter(|_| self.failure.is_none()) else { return };
+        if event == WindowEvent::RedrawRequested {
+            return self.failure = self.draw().err();
+        }
+        if input.on_window_event(window, &event).repaint {
+            window.request_redraw();
+        }
+        if event == WindowEvent::CloseRequested {
+            self.editor.close();
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(shell) = self.shell.as_ref().filter(|_| self.failure.is_none() && !self.editor.is_closed()) else {
+            return event_loop.exit();
+        };
+        let now = Instant::now();
+        let is_news = self.poll_at <= now && {
+            self.poll_at = now + POLL;
+            self.editor.poll()
+        };
+        if is_news | self.redraw_at.take_if(|due| *due <= now).is_some() {
+            shell.window.request_redraw();
+        }
+        event_loop
+            .set_control_flow(ControlFlow::WaitUntil(self.redraw_at.map_or(self.poll_at, |due| due.min(self.poll_at))));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // A surface must go before the display that it is on.
+        self.shell = None;
+    }
+}

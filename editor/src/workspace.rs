@@ -1,0 +1,129 @@
+//! What every panel works on: the document, what is selected, and what the stage shows.
+
+use crate::document::{Document, Id, Preset};
+
+/// What is on the stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// Screens that are hidden are ghosted.
+    All,
+    Loose,
+    /// A screen or a template, by itself.
+    Alone(Id),
+}
+
+/// A clip that is shown on an element, at one time.
+#[derive(Clone, PartialEq)]
+pub struct Audition {
+    pub player: Id,
+    pub clip: String,
+    pub time: f32,
+}
+
+pub struct Workspace {
+    pub document: Document,
+    /// The last is the one that the inspector shows.
+    pub selection: Vec<Id>,
+    pub scope: Scope,
+    pub audition: Option<Audition>,
+    /// What the hierarchy is to scroll to.
+    pub to_reveal: Option<Id>,
+    /// Why the last command was refused, or what it did.
+    pub notice: String,
+}
+
+impl Workspace {
+    pub fn new(document: Document) -> Self {
+        let first =
+            document.screens().into_iter().find(|row| !row.tags.contains(&"hidden".into())).and_then(|row| row.id);
+        let scope = first.map_or(Scope::All, Scope::Alone);
+        Self { document, selection: Vec::new(), scope, audition: None, to_reveal: None, notice: String::new() }
+    }
+
+    /// For the same file, read again. What was selected and staged is found by name.
+    pub fn renew(&mut self, document: Document) {
+        let old = std::mem::replace(self, Self::new(document));
+        let twin = |id: Id| {
+            let namesakes = |document: &Document| {
+                document
+                    .tree()
+                    .everything()
+                    .into_iter()
+                    .filter(|it| document.name(*it) == old.document.name(id))
+                    .collect::<Vec<_>>()
+            };
+            namesakes(&self.document).get(namesakes(&old.document).iter().position(|it| *it == id)?).copied()
+        };
+        let scope =
+            if let Scope::Alone(id) = old.scope { twin(id).map_or(self.scope, Scope::Alone) } else { old.scope };
+        (self.selection, self.scope) = (old.selection.last().and_then(|id| twin(*id)).into_iter().collect(), scope);
+    }
+
+    /// Runs a command, and shows why if it is refused.
+    pub fn run<T>(&mut self, command: impl FnOnce(&mut Document) -> Result<T, String>) -> Option<T> {
+        let outcome = command(&mut self.document);
+        self.notice = outcome.as_ref().err().cloned().unwrap_or_default();
+        outcome.ok()
+    }
+
+    /// Selects `ids`, and brings the last of them onto the stage and into sight in the hierarchy.
+    pub fn select(&mut self, ids: Vec<Id>) {
+        (self.to_reveal, self.selection) = (ids.last().copied(), ids);
+        let Some(id) = self.to_reveal else { return };
+        let template =
+            self.document.tree().ancestry(id).find(|above| self.document.tree()[*above].parent == Some(Id::TEMPLATES));
+        let is_drawn = self.document.has(id, "UINode") || !self.document.tree()[id].children.is_empty();
+        self.scope = match (template.or_else(|| self.document.screen_of(id)), self.scope) {
+            (_, Scope::All) if template.is_none() => Scope::All,
+            (Some(top), _) => Scope::Alone(top),
+            (None, _) if is_drawn => Scope::Loose,
+            (None, scope) => scope,
+        };
+    }
+
+    pub fn toggle(&mut self, id: Id) {
+        match self.selection.iter().position(|selected| *selected == id) {
+            Some(index) => drop(self.selection.remove(index)),
+            None => self.selection.push(id),
+        }
+    }
+
+    /// Drops what has been deleted or undone.
+    pub fn forget_the_gone(&mut self) {
+        let tree = self.document.tree();
+        self.selection.retain(|id| tree.has(*id));
+        self.audition.take_if(|audition| !tree.has(audition.player));
+        if matches!(self.scope, Scope::Alone(id) if !tree.has(id)) {
+            self.scope = Scope::All;
+        }
+    }
+
+    /// Where something new goes: under what is selected, or else on the staged screen.
+    pub fn parent_for_new(&self) -> Id {
+        self.selection.last().copied().unwrap_or(if let Scope::Alone(top) = self.scope { top } else { Id::SCENE })
+    }
+
+    pub fn create(&mut self, preset: &Preset, parent: Id) {
+        let made = self.run(|document| document.create(preset, parent));
+        made.into_iter().for_each(|id| self.select(vec![id]));
+    }
+
+    pub fn duplicate(&mut self) {
+        let copies = self.document.duplicate(&self.selection);
+        self.select(copies);
+    }
+
+    pub fn delete(&mut self) {
+        self.document.delete(&std::mem::take(&mut self.selection));
+    }
+
+    /// After what is selected, or into it if it is a screen.
+    pub fn paste(&mut self, text: &str) {
+        let beside =
+            self.selection.last().filter(|id| !self.document.has(**id, "UIScreen") || text.contains("\"UIScreen\""));
+        let (parent, index) =
+            beside.and_then(|id| self.document.tree().place(*id)).unwrap_or((self.parent_for_new(), usize::MAX));
+        let pasted = self.run(|document| document.paste(text, parent, index.saturating_add(1)));
+        pasted.into_iter().for_each(|ids| self.select(ids));
+    }
+}

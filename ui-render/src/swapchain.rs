@@ -1,0 +1,116 @@
+//! A device that draws to a window, for hosts that have none of their own.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use wgpu::{CurrentSurfaceTexture, Surface, SurfaceTexture, TextureFormat, TextureUsages};
+
+use crate::{Gpu, RenderError};
+
+/// A window's surface and its device. It follows the window's size, and makes the surface again after it has been released.
+pub struct Swapchain {
+    surface: Option<Surface<'static>>,
+    config: wgpu::SurfaceConfiguration,
+    /// What draws to it.
+    pub gpu: Gpu,
+    instance: wgpu::Instance,
+    window: Arc<dyn wgpu::DisplayAndWindowHandle>,
+    is_lost: Arc<AtomicBool>,
+}
+
+/// What [`Swapchain::acquire`] came to.
+#[derive(Debug)]
+pub enum Acquired {
+    /// Draw to it, and present it.
+    Frame(SurfaceTexture),
+    /// Ask again in the next frame.
+    NotYet,
+    /// The window is not being shown.
+    Hidden,
+    /// Make another swapchain, and again all that was on its device.
+    Lost,
+}
+
+impl Swapchain {
+    /// `display` is the one that `window` is on, such as winit's `OwnedDisplayHandle`.
+    pub fn new(
+        display: impl wgpu::wgt::WgpuHasDisplayHandle + Clone,
+        window: Arc<dyn wgpu::DisplayAndWindowHandle>,
+    ) -> Result<Self, RenderError> {
+        let describe = || wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone()));
+        let (gpu, surface, instance) = Gpu::first_of(describe, |instance| {
+            let surface = make_surface(&instance, &window)?;
+            Ok::<_, RenderError>((Gpu::open(&instance, Some(&surface))?, surface, instance))
+        })?;
+        let is_lost = Arc::new(AtomicBool::new(false));
+        let flag = Arc::clone(&is_lost);
+        gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+
+        let config = surface.get_default_config(&gpu.adapter, 0, 0);
+        let mut config = config.ok_or(RenderError::NoSurface("the GPU cannot present to it".into()))?;
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        // Where blending is already a browser's, the UI is a single pass.
+        let is_plain = |format: &_| matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm);
+        let capabilities = surface.get_capabilities(&gpu.adapter);
+        config.format = capabilities.formats.into_iter().find(is_plain).unwrap_or(config.format);
+        config.usage |= capabilities.usages & TextureUsages::COPY_SRC;
+        Ok(Self { surface: Some(surface), config, gpu, instance, window, is_lost })
+    }
+
+    /// That of its frames.
+    pub fn format(&self) -> TextureFormat {
+        self.config.format
+    }
+
+    /// For a suspension, when Android takes the window away.
+    pub fn release_surface(&mut self) {
+        (self.surface, self.config.width) = (None, 0);
+    }
+
+    /// The next frame, for a window of `size` pixels, neither of which may be 0.
+    pub fn acquire(&mut self, size: [u32; 2]) -> Result<Acquired, RenderError> {
+        if self.is_lost.load(Ordering::Relaxed) {
+            return Ok(Acquired::Lost);
+        }
+        let surface = match &mut self.surface {
+            Some(surface) => surface,
+            none => none.insert(make_surface(&self.instance, &self.window)?),
+        };
+        let [width, height] = size.map(|side| side.min(self.gpu.device.limits().max_texture_dimension_2d));
+        if [self.config.width, self.config.height] != [width, height] {
+            (self.config.width, self.config.height) = (width, height);
+            surface.configure(&self.gpu.device, &self.config);
+        }
+        let texture = surface.get_current_texture();
+        // Android calls a surface suboptimal for as long as the phone is turned, and a new one would be the same.
+        let is_suboptimal = matches!(texture, CurrentSurfaceTexture::Suboptimal(_)) && !cfg!(target_os = "android");
+        if is_suboptimal || matches!(texture, CurrentSurfaceTexture::Outdated) {
+            // Has the next frame configure it again.
+            self.config.width = 0;
+        }
+        Ok(match texture {
+            CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => {
+                Acquired::Frame(texture)
+            }
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Outdated => Acquired::NotYet,
+            CurrentSurfaceTexture::Occluded => Acquired::Hidden,
+            CurrentSurfaceTexture::Validation if !self.is_lost.load(Ordering::Relaxed) => {
+                return Err(RenderError::NoSurface("its surface is not valid".into()));
+            }
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => Acquired::Lost,
+        })
+    }
+}
+
+fn make_surface(
+    instance: &wgpu::Instance,
+    window: &Arc<dyn wgpu::DisplayAndWindowHandle>,
+) -> Result<Surface<'static>, RenderError> {
+    instance.create_surface(Arc::clone(window)).map_err(|cause| RenderError::NoSurface(cause.to_string()))
+}
+
+impl std::fmt::Debug for Swapchain {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Swapchain").field("config", &self.config).finish_non_exhaustive()
+    }
+}
