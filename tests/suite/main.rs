@@ -10,6 +10,7 @@ mod conformance;
 mod containers;
 mod content;
 mod costs;
+mod editor;
 mod effects;
 mod faults;
 mod focus;

@@ -43,7 +43,7 @@ fn print_row(name: &str, size: usize, [median, worst]: [f64; 2], [large_median, 
     println!("| {name} | {size} | {median:.2} | {worst:.2} | {large_median:.2} | {large_worst:.2} | {cold} |");
 }
 
-fn median_and_worst(mut times: Vec<Duration>) -> [f64; 2] {
+pub fn median_and_worst(mut times: Vec<Duration>) -> [f64; 2] {
     times.sort();
     [times[times.len() / 2], times[times.len() - 1]].map(|time| time.as_secs_f64() * 1e3)
 }

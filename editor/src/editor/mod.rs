@@ -9,7 +9,7 @@ use dialogs::{Dialog, Leaving};
 use egui::{
     Align, CentralPanel, Color32, Context, Event, Frame, FullOutput, Key, Layout, Panel, RawInput, RichText, Ui,
 };
-use hudlight_engine::SceneError;
+use hudlight_engine::{FontFace, SceneError};
 
 use crate::document::{Document, Id};
 use crate::host::Host;
@@ -48,6 +48,10 @@ pub struct Editor {
     dialog: Option<Dialog>,
     /// What had the keyboard in the last frame.
     focus: Option<egui::Id>,
+    /// Events that are still to have their frame.
+    waiting: Vec<Event>,
+    /// The scene's, as egui was last lent them.
+    fonts: Option<Vec<FontFace>>,
     is_closed: bool,
 }
 
@@ -67,6 +71,8 @@ impl Editor {
             panels: Panels::default(),
             tab: Tab::default(),
             focus: None,
+            waiting: Vec::new(),
+            fonts: None,
             is_closed: false,
         })
     }
@@ -129,6 +135,13 @@ impl Editor {
 
     /// Runs one frame.
     pub fn frame(&mut self, mut input: RawInput) -> FullOutput {
+        self.waiting.append(&mut input.events);
+        input.events = self.waiting.drain(..frames_worth(&self.waiting)).collect();
+        let library = self.workspace.document.library();
+        if self.fonts.as_ref() != Some(&library.scene.fonts) {
+            self.fonts = Some(library.scene.fonts.clone());
+            panels::borrow_fonts(&self.context, &library.ui);
+        }
         if input.events.contains(&Event::WindowFocused(true)) {
             self.workspace.document.reread_assets();
         }
@@ -161,7 +174,8 @@ impl Editor {
             self.workspace.document.commit();
         }
         self.workspace.forget_the_gone();
-        if before != (self.document().changes_after(0).0, self.workspace.selection.clone()) {
+        if !self.waiting.is_empty() || before != (self.document().changes_after(0).0, self.workspace.selection.clone())
+        {
             context.request_repaint();
         }
     }
@@ -195,12 +209,12 @@ impl Editor {
                 panels.hierarchy.show(ui, workspace, commands);
             })
         });
-        Panel::right("inspector").default_size(310.0).show(ui, |ui| {
+        Panel::right("inspector").default_size(330.0).show(ui, |ui| {
             ui.add_space(8.0);
             ui.add_enabled_ui(!is_playing, |ui| panels::inspector(ui, workspace))
         });
         workspace.audition = None;
-        Panel::bottom("drawer").resizable(true).default_size(190.0).show(ui, |ui| {
+        Panel::bottom("drawer").resizable(true).default_size(204.0).show(ui, |ui| {
             let played = stage.play.as_ref().map_or(&[][..], |play| &play.problems);
             let problems = Some(panels.findings.problems.len() + played.len())
                 .filter(|count| *count > 0)
@@ -280,6 +294,14 @@ impl Editor {
         }
         self.context.request_repaint();
     }
+}
+
+/// How many of `events` one frame takes. A press may open a menu or a field that the next is meant for, so each has a frame to
+/// itself, however slowly frames come.
+fn frames_worth(events: &[Event]) -> usize {
+    let is_press =
+        |event: &Event| matches!(event, Event::PointerButton { .. } | Event::Key { pressed: true, repeat: false, .. });
+    events.iter().position(is_press).map_or(events.len(), |first| first.max(1))
 }
 
 impl Drop for Editor {

@@ -9,7 +9,7 @@ use super::{Control, Field};
 use crate::document::{Document, number};
 use crate::panels::DraggedAsset;
 
-const LABEL_WIDTH: f32 = 104.0;
+const LABEL_WIDTH: f32 = 124.0;
 
 /// The lists that fields which name something choose from.
 pub struct Choices<'a>(pub &'a Document);
@@ -88,7 +88,7 @@ fn words(key: &str) -> String {
         0 => [None, Some(letter.to_ascii_uppercase())],
         _ => [letter.is_ascii_uppercase().then_some(' '), Some(letter.to_ascii_lowercase())],
     });
-    spaced.flatten().collect()
+    spaced.flatten().collect::<String>().replace("Ui ", "UI ")
 }
 
 pub fn edit(ui: &mut Ui, key: &str, control: &Control, value: &Value, choices: &Choices) -> Option<Value> {
@@ -119,6 +119,12 @@ pub fn edit(ui: &mut Ui, key: &str, control: &Control, value: &Value, choices: &
             edit(ui, key, inner, &value.as_str().unwrap_or_default().into(), choices)
                 .map(|text| if text == "" { Value::Null } else { text })
         }
+        (Control::Optional(inner), _) if let Control::Choice(values) = &**inner => {
+            choose(ui, plain(value), || {
+                [&Value::Null].into_iter().chain(values).map(|it| (plain(it), it.clone())).collect()
+            })
+            .0
+        }
         (Control::Optional(inner), _) => {
             let mut is_set = !value.is_null();
             if ui.checkbox(&mut is_set, "").changed() {
@@ -146,7 +152,11 @@ pub fn edit(ui: &mut Ui, key: &str, control: &Control, value: &Value, choices: &
 }
 
 fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), String::from)
+    match value {
+        Value::Null => "(not set)".into(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }
 
 fn drag(ui: &mut Ui, value: &Value, range: std::ops::RangeInclusive<f64>, is_whole: bool, width: f32) -> Option<Value> {
@@ -257,8 +267,7 @@ pub fn text_once_done(ui: &mut Ui, text: &str, width: f32) -> Option<String> {
     let id = ui.next_auto_id().with("draft");
     let mut draft = ui.data_mut(|data| data.get_temp(id)).unwrap_or_else(|| text.to_owned());
     let response = ui.add(TextEdit::singleline(&mut draft).desired_width(width));
-    ui.data_mut(
-        |data| if response.has_focus() { _ = data.insert_temp(id, draft.clone()) } else { data.remove::<String>(id) },
-    );
+    let has_focus = response.has_focus();
+    ui.data_mut(|data| if has_focus { _ = data.insert_temp(id, draft.clone()) } else { data.remove::<String>(id) });
     (response.lost_focus() && draft != text && !ui.input(|input| input.key_pressed(egui::Key::Escape))).then_some(draft)
 }

@@ -20,7 +20,7 @@ pub use hierarchy::Hierarchy;
 pub use inspector::inspector;
 pub use menus::{Command, menu_bar, shortcuts};
 pub use screens::Screens;
-pub use theme::{ACCENT, dress, heading, tag};
+pub use theme::{ACCENT, borrow_fonts, dress, heading, tag};
 pub use timeline::Timeline;
 pub use toolbar::toolbar;
 

@@ -15,20 +15,29 @@ pub fn entry(document: &Document, image: &str) -> Option<usize> {
     document.get(Id::SCENE, &["uiImages"])?.as_array()?.iter().position(|entry| entry["id"] == image)
 }
 
-fn users(document: &Document, image: &str) -> Vec<Id> {
-    let shows_it = |id: &Id| document.get(*id, &["components", "UINode", "image"]).is_some_and(|shown| shown == image);
-    document.tree().everything().into_iter().filter(shows_it).collect()
+/// Templates come first, so that their instances need no insets of their own.
+fn users(document: &Document, image: &str) -> impl Iterator<Item = Id> {
+    let shows_it = move |id: &Id| match document.get(*id, &["components", "UINode", "image"]) {
+        Some(shown) => shown == image,
+        None => {
+            document.get(*id, &["template"]).is_some()
+                && document.element(*id).components.node.is_some_and(|it| it.image == image)
+        }
+    };
+    [Id::TEMPLATES, Id::SCENE].into_iter().flat_map(|root| document.tree().under(root)).filter(shows_it)
+}
+
+fn insets_of(document: &Document, id: Id) -> Insets {
+    let components = document.element(id).components;
+    components
+        .sprite_style
+        .and_then(|style| style.slices)
+        .unwrap_or(components.node.map_or(0.0, |node| node.slice).into())
 }
 
 /// Those of the first element that shows it, or else those noted with the image for the first that will.
 fn insets(document: &Document, image: &str) -> [f32; 4] {
-    let of_user = users(document, image).first().map(|id| {
-        let components = document.element(*id).components;
-        components
-            .sprite_style
-            .and_then(|style| style.slices)
-            .unwrap_or(components.node.map_or(0.0, |node| node.slice).into())
-    });
+    let of_user = users(document, image).next().map(|id| insets_of(document, id));
     let noted = || {
         Insets::deserialize(document.get(Id::SCENE, &["uiImages", &entry(document, image)?.to_string(), "slices"])?)
             .ok()
@@ -37,12 +46,17 @@ fn insets(document: &Document, image: &str) -> [f32; 4] {
 }
 
 fn apply(document: &mut Document, id: Id, insets: [f32; 4]) -> Result<(), String> {
+    document.refresh_library();
+    if insets_of(document, id) == insets.into() {
+        return Ok(());
+    }
     document.set_field(id, "UINode", "slice", None)?;
-    document.set_field(id, "UISpriteStyle", "slices", (insets != [0.0; 4]).then(|| to_json(&insets)))
+    let is_needed = insets != [0.0; 4] || document.get(id, &["template"]).is_some();
+    document.set_field(id, "UISpriteStyle", "slices", is_needed.then(|| to_json(&insets)))
 }
 
 fn set_insets(document: &mut Document, image: &str, insets: [f32; 4]) -> Result<(), String> {
-    match (users(document, image), entry(document, image)) {
+    match (Vec::from_iter(users(document, image)), entry(document, image)) {
         (users, Some(index)) if users.is_empty() => {
             document.set(Id::SCENE, &["uiImages", &index.to_string(), "slices"], Some(to_json(&insets)))
         }

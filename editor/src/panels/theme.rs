@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use egui::epaint::text::{FallbackRequest, FontInsert};
 use egui::{
     Align2, Color32, Context, FontData, FontDefinitions, FontFamily, FontId, Painter, Pos2, RichText, Stroke,
     TextStyle, Visuals, vec2,
@@ -36,6 +37,15 @@ pub fn dress(context: &Context) {
         style.text_styles.extend([TextStyle::Body, TextStyle::Button].map(|text| (text, FontId::proportional(12.5))));
         (style.interaction.selectable_labels, style.animation_time) = (false, 0.0);
     });
+}
+
+/// Letters that Inter lacks come from the fonts that `scene` would draw them in.
+pub fn borrow_fonts(context: &Context, scene: &hudlight_engine::Ui) {
+    let find = scene.font_finder();
+    context.set_font_providers(vec![Arc::new(move |request: &FallbackRequest| {
+        let (file, index) = find(request.cluster.chars().next()?)?;
+        Some(FontInsert::new(request.cluster, FontData::from_blob(Arc::new(file), index), Vec::new()))
+    })]);
 }
 
 pub fn heading(ui: &mut egui::Ui, text: &str) {

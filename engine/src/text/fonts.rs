@@ -37,12 +37,15 @@ impl Font {
         Some(self.inner.as_swash().charmap().map(letter)).filter(|glyph| *glyph != 0)
     }
 
+    /// Its place in its file. cosmic-text keeps that to itself, but swash shows where the font starts.
+    fn index(&self) -> Option<u32> {
+        let offset = self.inner.as_swash().offset;
+        Some(swash::FontDataRef::new(self.inner.data())?.fonts().position(|font| font.offset == offset)? as u32)
+    }
+
     /// Its tables, as skrifa reads them.
     pub fn tables(&self) -> Option<FontRef<'_>> {
-        // cosmic-text keeps a collection's index to itself, but swash shows where the font starts.
-        let (data, offset) = (self.inner.data(), self.inner.as_swash().offset);
-        let index = swash::FontDataRef::new(data)?.fonts().position(|font| font.offset == offset)?;
-        FontRef::from_index(data, index as u32).ok()
+        FontRef::from_index(self.inner.data(), self.index()?).ok()
     }
 
     pub fn units_per_em(&self) -> f32 {
@@ -174,6 +177,21 @@ impl Fonts {
             space,
         };
         Arc::clone(self.stacks.entry(key).or_insert(Arc::new(stack)))
+    }
+
+    /// The first file that has `letter`, and the face's place in it.
+    pub fn file_with(&mut self, letter: char) -> Option<(Vec<u8>, u32)> {
+        let stack = self.stack(&SmolStr::default(), 400, false);
+        let find = |fonts: &mut Self, faces: &[FontKey]| {
+            faces.iter().find_map(|key| {
+                let font = fonts.get(*key).filter(|font| font.glyph(letter).is_some())?;
+                Some((font.inner.data().to_vec(), font.index()?))
+            })
+        };
+        find(self, &stack.faces).or_else(|| {
+            let faces = self.system_stack(letter.into(), &stack);
+            find(self, &faces)
+        })
     }
 
     pub(super) fn system_stack(

@@ -6,6 +6,7 @@ use legion::Entity;
 use super::world::Unwritten;
 use super::{Ui, UiError};
 use crate::model::for_each_extra;
+use crate::text::Fonts;
 use crate::tree::{Slot, Traits};
 use crate::{Components, Element, Extra, Flow, UIContainer};
 
@@ -73,6 +74,13 @@ impl Ui {
         self.watch.unwritten.mark(slot, Unwritten::all());
         self.sync_widgets();
         true
+    }
+
+    /// For a tool that shows the scene's words in text of its own. The function gives the first of the scene's fonts, and then
+    /// of the system's, that has a letter: an OpenType file, and the face's index in it.
+    pub fn font_finder(&self) -> impl Fn(char) -> Option<(Vec<u8>, u32)> + Send + Sync + use<> {
+        let book = std::sync::Arc::clone(&self.shaper.fonts.book);
+        move |letter| Fonts::new(book.clone()).file_with(letter)
     }
 
     /// What spawning `element` would make: for an instance, its template with its changes, and then its own children.

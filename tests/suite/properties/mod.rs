@@ -2,7 +2,7 @@
 
 mod edits;
 mod extras;
-mod random;
+pub mod random;
 
 use fastrand::Rng;
 use hudlight_engine::draw_list::{Revision, Tracked};

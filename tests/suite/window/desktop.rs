@@ -45,7 +45,7 @@ impl Desktop {
     /// Waits for a window with `title` in its name.
     pub fn start(project: Project, mut player: Command, title: &str) -> Self {
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args("-displayfd 1 -noreset -nolisten tcp -screen 0 1024x900x24 -fbdir".split(' ')).arg(project.path(""));
+        xvfb.args("-displayfd 1 -noreset -nolisten tcp -screen 0 1440x900x24 -fbdir".split(' ')).arg(project.path(""));
         let (server, number) = Running::serve(&mut xvfb);
         let display = format!(":{number}");
 
@@ -79,8 +79,8 @@ impl Desktop {
     /// The screen, from the XWD file that Xvfb keeps it in.
     pub fn screen(&self) -> RgbaImage {
         let file = std::fs::read(self.project.path("Xvfb_screen0")).unwrap();
-        let bgra = file[file.len() - 1024 * 900 * 4..].as_chunks::<4>().0;
-        RgbaImage::from_raw(1024, 900, bgra.iter().flat_map(|&[b, g, r, _]| [r, g, b, 255]).collect()).unwrap()
+        let bgra = file[file.len() - 1440 * 900 * 4..].as_chunks::<4>().0;
+        RgbaImage::from_raw(1440, 900, bgra.iter().flat_map(|&[b, g, r, _]| [r, g, b, 255]).collect()).unwrap()
     }
 
     #[track_caller]

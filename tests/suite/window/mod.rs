@@ -1,6 +1,7 @@
 //! The real window, on a virtual X display.
 
 mod desktop;
+mod editor;
 mod screen_reader;
 mod typing;
 mod working_loop;
