@@ -547,6 +547,10 @@ interface RectTransform {
   offsetMax: readonly number[];
   /** What it turns and scales about, in fractions of its own box. Default: `[0.5,0.5]`. */
   pivot: readonly number[];
+  /** Whether its width is its content's instead, growing about its pivot. Default: `false`. */
+  autoWidth: boolean;
+  /** Likewise its height. Default: `false`. */
+  autoHeight: boolean;
 }
 
 interface SafeArea {
@@ -599,6 +603,8 @@ interface UIGroup {
   clip: boolean;
   /** Whether pointers pass through it and its followers, as with CSS's `pointer-events: none`. Default: `false`. */
   clickThrough: boolean;
+  /** Whether its own box stops pointers from reaching what is behind it. They go to the nearest control that it is in. Default: `false`. */
+  solid: boolean;
 }
 
 interface UIBoxStyle {

@@ -197,7 +197,7 @@ impl Search<'_> {
             leads.extend(paths.map(|path| Lead::Script { path: path.clone(), is_named: false }));
         }
         if *computes_scenes {
-            let paths = project().iter().filter(|path| names_scene(path));
+            let paths = project().iter().filter(|path| names_scene(path) && !path.ends_with(".schema.json"));
             leads.extend(paths.map(|path| Lead::Scene { path: path.clone(), is_named: false }));
         }
         leads

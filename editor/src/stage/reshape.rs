@@ -70,6 +70,19 @@ impl Grip {
             let (near, mut far) = (Vec2::from(transform.offset_min), Vec2::from(transform.offset_max));
             // In a container, a side of no length is auto.
             far = if is_arranged { Vec2::select(growth.cmpne(Vec2::ZERO), near + size / scale, far) } else { far };
+            let (mut shift, mut growth) = (shift, growth);
+            for (axis, (key, is_auto)) in
+                [("autoWidth", transform.auto_width), ("autoHeight", transform.auto_height)].into_iter().enumerate()
+            {
+                if is_auto && growth[axis] != 0.0 {
+                    // What its content added to its corners becomes theirs.
+                    let given = (transform.anchor_max[axis] - transform.anchor_min[axis]) * room[axis]
+                        + (far - near)[axis] * scale;
+                    let added = if is_arranged { 0.0 } else { size[axis] - given };
+                    (shift[axis], growth[axis]) = (shift[axis] - added * transform.pivot[axis], growth[axis] + added);
+                    set("RectTransform", key, false.into())?;
+                }
+            }
             let corners = [("offsetMin", near, shift), ("offsetMax", far, shift + growth)];
             let mut moved = corners.into_iter().filter(|(.., by)| *by != Vec2::ZERO);
             return moved.try_for_each(|(key, old, by)| {

@@ -16,11 +16,13 @@ use crate::{Insets, Rect, RectTransform, SafeArea, UIFollow, UILayoutItem, UIScr
 struct Spot {
     position: [Option<f32>; 2],
     size: [Option<f32>; 2],
+    /// The share of its size that comes before `position`.
+    pivot: Vec2,
 }
 
 impl From<Rect> for Spot {
     fn from(Rect { x, y, w, h }: Rect) -> Self {
-        Self { position: [Some(x), Some(y)], size: [Some(w), Some(h)] }
+        Self { position: [Some(x), Some(y)], size: [Some(w), Some(h)], pivot: Vec2::ZERO }
     }
 }
 
@@ -65,7 +67,8 @@ impl Pass<'_> {
 
         let axes = [style.horizontal, style.vertical];
         let mut position =
-            Vec2::from([0, 1].map(|axis| spot.position[axis].unwrap_or(axes[axis].start(room[axis], size[axis]))));
+            Vec2::from([0, 1].map(|axis| spot.position[axis].unwrap_or(axes[axis].start(room[axis], size[axis]))))
+                - (spot.pivot * size).map(truncate);
         match self.tree.drive(slot) {
             Some(Drive::Slide { axis, share }) if !links.has.contains(Has::RECT_TRANSFORM) => {
                 // Its own offset is a margin at both ends.
@@ -126,11 +129,18 @@ impl Pass<'_> {
             return self.layout.cells.get(slot).map(|cell| cell.rect).unwrap_or_default().into();
         }
         if let Some(transform) = self.tree.get::<RectTransform>(slot) {
-            return pinned(transform.clone(), drive, context, room).into();
+            let rect = pinned(transform.clone(), drive, context, room);
+            let mut spot = Spot::from(rect);
+            for axis in (0..2).filter(|axis| transform.is_auto(*axis)) {
+                spot.pivot[axis] = transform.pivot[axis];
+                (spot.position[axis], spot.size[axis]) =
+                    (Some(truncate((rect.min() + rect.size() * spot.pivot)[axis])), None);
+            }
+            return spot;
         }
 
         let axes = [style.horizontal, style.vertical];
-        let mut spot = Spot { position: [None; 2], size: [0, 1].map(|axis| axes[axis].set_size(room[axis])) };
+        let mut spot = Spot { size: [0, 1].map(|axis| axes[axis].set_size(room[axis])), ..Spot::default() };
         if let Some(edges) = self.tree.get::<SafeArea>(slot) {
             let applies = [edges.apply_top, edges.apply_right, edges.apply_bottom, edges.apply_left];
             let safe = <[f32; 4]>::from(self.layout.view_around(self.tree, slot).safe_area);

@@ -45,8 +45,13 @@ impl Layout {
         if let Some(transform) = tree.get::<RectTransform>(slot) {
             // What it asks of a container, which takes no notice of its anchors.
             let size = (Vec2::from(transform.offset_max) - Vec2::from(transform.offset_min)).to_array();
-            [style.horizontal.size, style.vertical.size] =
-                size.map(|side| if side > 0.0 { Length::Pixels(context.pixels(side)) } else { Length::Auto });
+            [style.horizontal.size, style.vertical.size] = [0, 1].map(|axis| {
+                if size[axis] > 0.0 && !transform.is_auto(axis) {
+                    Length::Pixels(context.pixels(size[axis]))
+                } else {
+                    Length::Auto
+                }
+            });
         }
         let Some(label) = &mut style.label else { return style };
 

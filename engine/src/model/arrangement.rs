@@ -126,10 +126,17 @@ component! {
         offset_max "offsetMax": [f32; 2] = [50.0; 2] => LAYOUT;
         /// What it turns and scales about, in fractions of its own box.
         pivot "pivot": [f32; 2] = [0.5; 2] => POSITION;
+        /// Whether its width is its content's instead, growing about its pivot.
+        auto_width "autoWidth": bool = false => LAYOUT;
+        /// Likewise its height.
+        auto_height "autoHeight": bool = false => LAYOUT;
     }
 }
 
 impl RectTransform {
+    pub(crate) fn is_auto(&self, axis: usize) -> bool {
+        [self.auto_width, self.auto_height][axis]
+    }
     /// The parent's box, less `insets`.
     pub fn stretch(insets: impl Into<Insets>) -> Self {
         let insets: Insets = insets.into();

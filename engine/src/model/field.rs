@@ -259,6 +259,17 @@ impl<T: Field + Clone + Default> Field for std::sync::Arc<[T]> {
     }
 }
 
-impl Field for bool {}
+/// To a clip it is 0 or 1, and on above a half.
+impl Field for bool {
+    const CHANNELS: &[&str] = &[""];
+
+    fn channel(&self, _: usize) -> f32 {
+        f32::from(*self)
+    }
+
+    fn set_channel(&mut self, _: usize, value: f32, _: Valid) {
+        *self = value > 0.5;
+    }
+}
 impl Field for SmolStr {}
 impl Field for Args {}

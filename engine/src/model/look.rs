@@ -19,6 +19,8 @@ component! {
         clip "clip": bool = false => STRUCTURE;
         /// Whether pointers pass through it and its followers, as with CSS's `pointer-events: none`.
         click_through "clickThrough": bool = false => STRUCTURE;
+        /// Whether its own box stops pointers from reaching what is behind it. They go to the nearest control that it is in.
+        solid "solid": bool = false => STRUCTURE;
     }
 }
 

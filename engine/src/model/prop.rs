@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Component, UINode, did_you_mean, for_each_extra};
 
-/// A number that a clip or a tween can drive: any in a [`UINode`] or in a component beside it.
+/// A number that a clip or a tween can drive: any in a [`UINode`] or in a component beside it. A flag is on
+/// above a half.
 ///
 /// Its name is the field's path, such as `"fontSize"` or `"UIGroup.opacity"`. A field with several numbers takes a suffix:
 /// `"bgR"`, `"UILayoutItem.offsetX"`, `"UIContainer.paddingTop"`.

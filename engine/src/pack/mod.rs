@@ -49,7 +49,8 @@ impl Pack {
 
     /// Writes it, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SceneError> {
-        let saved = self.to_bytes().and_then(|bytes| crate::replace_file(path.as_ref(), &bytes));
+        let folder = path.as_ref().parent().map_or(Ok(()), std::fs::create_dir_all);
+        let saved = folder.and_then(|()| crate::replace_file(path.as_ref(), &self.to_bytes()?));
         saved.map_err(|cause| SceneError::Io { path: path.as_ref().into(), cause })
     }
 }

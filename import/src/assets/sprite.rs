@@ -105,7 +105,7 @@ fn stand_in(id: i64) -> Option<Arc<Sprite>> {
 }
 
 fn read_texture(file: &File) -> Result<Texture, String> {
-    let (meta, extension) = (parse_meta(&file.meta), file.extension());
+    let (meta, extension) = (parse_meta(&file.meta)?, file.extension());
     if !EXTENSIONS.contains(&&*extension) {
         return Err(format!("only these are read: {}", EXTENSIONS.join(", ")));
     }

@@ -15,8 +15,8 @@ pub struct Clip {
     pub is_looping: bool,
     /// By the path of the object that they move.
     pub bindings: BTreeMap<String, Vec<Binding>>,
-    /// Whether it also has curves of sprites or other assets.
-    pub swaps_assets: bool,
+    /// What it does that ours cannot.
+    pub omissions: Vec<&'static str>,
 }
 
 pub struct Binding {
@@ -65,7 +65,7 @@ pub fn motions(library: &Library, node: &Node) -> Vec<Motion> {
                 .iter()
                 .find(|it| it.class == class::CLIP && it.id == id)
                 .ok_or("one of its clips is missing")?;
-            Ok(Clip::of(&clip.fields))
+            Ok(Clip::of(&clip.fields, node.all(Kind::Animation).next().map_or(0, |it| it["m_WrapMode"].integer())))
         }),
     };
     references.into_iter().map(motion).collect()
@@ -104,8 +104,10 @@ fn states(library: &Library, controller: Reference, depth: usize) -> Result<Vec<
 }
 
 impl Clip {
-    fn of(fields: &Value) -> Self {
-        const LEGACY_LOOP: i64 = 2;
+    /// `wrap_mode` is its player's, for a legacy clip with none of its own.
+    fn of(fields: &Value, wrap_mode: i64) -> Self {
+        const LOOP: i64 = 2;
+        const PING_PONG: i64 = 4;
         let mut bindings = BTreeMap::<_, Vec<Binding>>::new();
         let mut add = |entry: &Value, attribute: String, axis| {
             let class = u32::try_from(entry["classID"].integer()).unwrap_or(0);
@@ -131,13 +133,19 @@ impl Clip {
             &fields["m_AnimationClipSettings"],
             bindings.values().flatten().flat_map(|it| it.curve.times()).fold(0.0, f32::max),
         );
-        let is_legacy_loop = fields["m_Legacy"].flag() && fields["m_WrapMode"].integer() == LEGACY_LOOP;
+        let wrap_mode = fields["m_Legacy"]
+            .flag()
+            .then(|| Some(fields["m_WrapMode"].integer()).filter(|own| *own != 0).unwrap_or(wrap_mode));
+        let omissions = [
+            (!fields["m_PPtrCurves"].items().is_empty(), "swaps sprites or other assets"),
+            (wrap_mode == Some(PING_PONG), "plays back and forth"),
+        ];
         Self {
             name: Some(fields["m_Name"].text()).filter(|name| !name.is_empty()).unwrap_or("Clip").into(),
             // One that only holds a pose has no length, and ours must have some.
             duration: settings["m_StopTime"].number_or(last).max(1.0 / 60.0),
-            is_looping: settings["m_LoopTime"].flag() || is_legacy_loop,
-            swaps_assets: !fields["m_PPtrCurves"].items().is_empty(),
+            is_looping: settings["m_LoopTime"].flag() || wrap_mode == Some(LOOP),
+            omissions: omissions.into_iter().filter_map(|(is_so, what)| is_so.then_some(what)).collect(),
             bindings,
         }
     }

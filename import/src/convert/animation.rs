@@ -20,8 +20,8 @@ pub struct State {
     pub alpha: f32,
     fill: f32,
     font_size: f32,
-    /// Each is on above a half: the object, its canvas, and its graphic.
-    switches: [f32; 3],
+    /// Each is on above a half: the object, its canvas, its graphic, and whether its group takes pointers.
+    switches: [f32; 4],
 }
 
 impl State {
@@ -39,6 +39,7 @@ impl State {
             "m_IsActive" => &mut self.switches[0],
             "m_Enabled" if *class == class::CANVAS => &mut self.switches[1],
             "m_Enabled" if is_graphic => &mut self.switches[2],
+            "m_BlocksRaycasts" => &mut self.switches[3],
             _ => self.pose.number_mut(attribute)?,
         })
     }
@@ -57,7 +58,11 @@ impl State {
 
     /// The opacity of all at and under it.
     pub fn shown(&self) -> f32 {
-        self.alpha.clamp(0.0, 1.0) * f32::from(self.switches[0] > 0.5 && self.switches[1] > 0.5)
+        self.alpha.clamp(0.0, 1.0) * self.visible()
+    }
+
+    fn visible(&self) -> f32 {
+        f32::from(self.switches[0] > 0.5 && self.switches[1] > 0.5)
     }
 
     /// That of its graphic alone.
@@ -67,7 +72,7 @@ impl State {
 }
 
 /// The names of the numbers that [`numbers`] gives, less those of its paint.
-const NAMES: [&str; 16] = [
+const NAMES: [&str; 18] = [
     "RectTransform.anchorMinX",
     "RectTransform.anchorMinY",
     "RectTransform.anchorMaxX",
@@ -81,7 +86,9 @@ const NAMES: [&str; 16] = [
     "rotation",
     "scaleX",
     "scaleY",
+    "visible",
     "UIGroup.opacity",
+    "UIGroup.clickThrough",
     "UIProgress.value",
     "fontSize",
 ];
@@ -92,7 +99,16 @@ fn numbers(state: &State) -> Vec<f32> {
     let of_box = [it.anchor_min, it.anchor_max, it.offset_min, it.offset_max, it.pivot].into_iter().flatten();
     let paint = [state.color.x, state.color.y, state.color.z].map(|channel| channel.clamp(0.0, 1.0));
     of_box
-        .chain([rotation, x, y, state.shown(), state.fill, state.font_size])
+        .chain([
+            rotation,
+            x,
+            y,
+            state.visible(),
+            state.alpha.clamp(0.0, 1.0),
+            f32::from(state.switches[3] <= 0.5),
+            state.fill,
+            state.font_size,
+        ])
         .chain(paint)
         .chain([state.opacity()])
         .collect()
@@ -100,7 +116,14 @@ fn numbers(state: &State) -> Vec<f32> {
 
 impl Draft<'_, '_> {
     pub(super) fn add_clips(&mut self, index: usize, layout: &Layout) {
-        for (clip, speed) in self.clips_of(index) {
+        let clips = self.clips_of(index);
+        if clips.len() > 1 {
+            self.note(
+                index,
+                "its Animator's transitions and further layers are not converted; play its other clips by name",
+            );
+        }
+        for (clip, speed) in clips {
             let mut tracks = Vec::new();
             for (target, bindings) in self.targets(index, &clip) {
                 tracks.extend(self.tracks(index, target, bindings, &clip, layout));
@@ -115,17 +138,14 @@ impl Draft<'_, '_> {
     /// Each with its speed, if it plays from the start.
     pub(super) fn clips_of(&mut self, index: usize) -> Vec<(Clip, Option<f32>)> {
         let motions = motions(self.library, &self.hierarchy.nodes[index]);
-        if motions.len() > 1 {
-            self.note(index, "its Animator's transitions are not converted; play its other clips by name");
-        }
         let usable = |Motion { clip, speed }| Some((clip.map_err(|fault| self.note(index, fault)).ok()?, speed));
         motions.into_iter().filter_map(usable).collect()
     }
 
     /// The objects that `clip` moves when `index` plays it.
     pub(super) fn targets<'c>(&mut self, index: usize, clip: &'c Clip) -> Vec<(usize, &'c [Binding])> {
-        if clip.swaps_assets {
-            self.note(index, format!("the clip {:?} swaps sprites or other assets, which is left out", clip.name));
+        for omission in &clip.omissions {
+            self.note(index, format!("the clip {:?} {omission}, which is left out", clip.name));
         }
         let nodes = &self.hierarchy.nodes;
         let mut targets = Vec::new();
@@ -141,7 +161,18 @@ impl Draft<'_, '_> {
             let is_spare = |binding: &&Binding| {
                 binding.attribute.starts_with("m_LocalPosition") || binding.attribute == "m_LocalScale.z"
             };
+            let has = |prefix: &str| bindings.iter().any(|binding| binding.attribute.starts_with(prefix));
+            if has("m_LocalPosition.x") && !has("m_AnchoredPosition") {
+                self.note(
+                    target,
+                    format!("the clip {:?} moves it by its local position, which is left out", clip.name),
+                );
+            }
             for binding in bindings.iter().filter(|binding| !is_spare(binding)) {
+                if binding.attribute == "m_Interactable" {
+                    // Better never disabled than never usable.
+                    self.hierarchy.subtree(target).for_each(|inner| self.node(inner).disabled = false);
+                }
                 if self.resting_state(target).number_mut(binding).is_none() {
                     self.note(
                         target,
@@ -163,6 +194,7 @@ impl Draft<'_, '_> {
             .filter(|_| !is_enabled)
             .map_or(alpha, |fields| fields["m_fontColor"].or(&fields["m_Color"]).color().alpha);
         let components = &self.elements[index].components;
+        let takes_pointers = components.group.as_ref().is_none_or(|group| !group.click_through);
         State {
             pose: unity.pose,
             quaternion: Vec4::ZERO,
@@ -170,8 +202,13 @@ impl Draft<'_, '_> {
             alpha: unity.get(Kind::CanvasGroup).map_or(1.0, |group| group["m_Alpha"].number_or(1.0)),
             fill: components.progress.as_ref().map_or(1.0, |progress| progress.value),
             font_size: node.font_size,
-            switches: [unity.is_active, !unity.is_canvas() || unity.get(Kind::Canvas).is_some(), is_enabled]
-                .map(f32::from),
+            switches: [
+                unity.is_active,
+                !unity.is_canvas() || unity.get(Kind::Canvas).is_some(),
+                is_enabled,
+                takes_pointers,
+            ]
+            .map(f32::from),
         }
     }
 
@@ -199,6 +236,9 @@ impl Draft<'_, '_> {
                 .for_each(|number| *number += (if *number > 0.5 { -0.51 } else { 0.51 }) + by as f32 * 1e-3);
         }
         let (after, resting, times) = (numbers(&nudged), numbers(&rest), key_times(bindings, clip));
+        if layout.is_member(target) && bindings.iter().any(|binding| binding.attribute.starts_with("m_SizeDelta")) {
+            self.note(target, format!("the clip {:?} resizes it in a layout group, which is left out", clip.name));
+        }
         let is_driven = layout.is_member(target) || self.elements[target].components.screen.is_some();
 
         let mut tracks = Vec::new();
@@ -215,11 +255,6 @@ impl Draft<'_, '_> {
             let keys = trace(&|time| tidy(numbers(&rest.at(bindings, time))[which]), &times);
             if before[which] != after[which] || keys.iter().any(|key| key.v != tidy(resting[which])) {
                 self.is_moved[target] |= name.starts_with("RectTransform");
-                if name == "UIGroup.opacity" && !node.visible {
-                    // A clip can fade it in, and cannot show it.
-                    self.node(target).visible = true;
-                    self.elements[target].components.group.get_or_insert_default().opacity = rest.shown();
-                }
                 tracks.push(Track { target: self.track_target(animator, target), prop, keys });
             }
         }

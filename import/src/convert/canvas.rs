@@ -1,10 +1,10 @@
 //! Canvases become screens, and their scalers the screens' scaling.
 
 use glam::Vec2;
-use hudlight_engine::{Canvas, Element, RectTransform, ScaleMode, UIScreen};
+use hudlight_engine::{Canvas, RectTransform, ScaleMode, UIScreen};
 
 use super::Draft;
-use crate::unity::{Hierarchy, Kind, Node};
+use crate::unity::{Kind, Node};
 
 /// What UI is laid out for when nothing gives a size.
 const USUAL_VIEW: Vec2 = Vec2::new(1920.0, 1080.0);
@@ -19,7 +19,7 @@ pub struct Root {
     pub scale: Option<Vec2>,
     /// The `CanvasScaler`'s, which a sprite's own is divided into.
     pub pixels_per_unit: f32,
-    order: i64,
+    pub order: i64,
 }
 
 fn is_in_world(node: &Node) -> bool {
@@ -139,13 +139,6 @@ impl Draft<'_, '_> {
             }
         }
     }
-}
-
-/// Sorts the top of the hierarchy by the lowest canvas under each.
-pub fn order(tops: &mut [(usize, Element)], roots: &[Root], hierarchy: &Hierarchy) {
-    tops.sort_by_cached_key(|(top, _)| {
-        roots.iter().find(|root| hierarchy.subtree(*top).contains(&root.index)).map(|root| root.order)
-    });
 }
 
 /// The part of the world that a file's world canvases cover, in the units of the first, with y down.

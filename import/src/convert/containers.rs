@@ -6,9 +6,7 @@
 use std::cell::RefCell;
 
 use glam::Vec2;
-use hudlight_engine::{
-    Alignment, Anchor, Element, Flow, Insets, Justify, Rect, RectTransform, UIContainer, UILayoutItem,
-};
+use hudlight_engine::{Alignment, Element, Flow, Insets, Justify, Rect, RectTransform, UIContainer, UILayoutItem};
 
 use super::graphic::is_label;
 use super::{Draft, Ruler, tidy_length};
@@ -40,12 +38,17 @@ impl Draft<'_, '_> {
         if layout.groups[index].is_some() {
             let shows_text = element.components.node.as_ref().is_some_and(|node| !node.text.is_empty());
             let mut candidates = [true, false].into_iter().filter(|_| !shows_text).filter_map(|is_loose| {
-                let candidate = self.as_container(index, element, layout, is_loose)?;
+                let mut candidate = self.as_container(index, element, layout, is_loose)?;
+                // Unity centres only the columns that are in use, which is nearer to a stack that wraps.
+                let is_flexible = |it: &&mut Box<UIContainer>| !is_loose && it.layout == Flow::Grid && it.columns == 0;
+                if let Some(grid) = candidate.components.container.as_mut().filter(is_flexible) {
+                    (grid.layout, grid.wrap, grid.align) = (Flow::HStack, true, Alignment::Start);
+                }
                 self.agrees(index, &candidate, layout, ruler).then_some(candidate)
             });
             match candidates.next() {
                 Some(container) => *element = container,
-                None => self.note(index, "no container arranges as its layout group does, so its children keep their places if others come or go"),
+                None => self.note(index, "no container arranges as its layout group does, so its children keep their places as others come, go or run out of room"),
             }
         }
         let is_fitted =
@@ -165,36 +168,32 @@ impl Draft<'_, '_> {
             (layout.places[index].size, layout.places[index].stretches, layout.members(index));
         let grown = size + Vec2::from(stretches.map(f32::from)) * (size * 0.3 + 40.0);
         [size, grown].into_iter().take(if grown == size { 1 } else { 2 }).all(|size| {
-            let mut probe = upright(candidate).with(
-                RectTransform::default()
-                    .anchor_min([0.0; 2])
-                    .anchor_max([0.0; 2])
-                    .offset_min([0.0; 2])
-                    .offset_max(size.into()),
-            );
-            for (child, element) in self.hierarchy.nodes[index].children.iter().zip(&mut probe.children) {
-                element.name = format!("\0{child}").into();
-                element
-                    .components
-                    .node
-                    .iter_mut()
-                    .for_each(|node| (node.rotation, node.scale_x, node.scale_y) = (0.0, 1.0, 1.0));
-            }
-            let [across, down] = [0, 1].map(|axis| layout.spans(index, axis, size));
-            let rects = ruler.borrow_mut().rects(probe, members.iter().map(|member| format!("\0{member}")));
-            rects.into_iter().zip(across).zip(down).zip(&members).all(|(((rect, across), down), member)| {
-                let expected = [across, down].into_iter().enumerate().map(|(axis, span)| {
-                    let length = layout.fitted_length(*member, axis).unwrap_or(span.length);
-                    [span.start + (span.length - length) * layout.places[*member].transform.pivot[axis], length]
-                });
-                rect.is_some_and(|Rect { x, y, w, h }| {
-                    expected.flatten().zip([x, w, y, h]).all(|(a, b)| (a - b).abs() <= TOLERANCE)
+            layout.resized(index, size, |layout, size| {
+                let mut probe = upright(candidate).with(sized(size));
+                for (child, element) in self.hierarchy.nodes[index].children.iter().zip(&mut probe.children) {
+                    element.name = format!("\0{child}").into();
+                    element
+                        .components
+                        .node
+                        .iter_mut()
+                        .for_each(|node| (node.rotation, node.scale_x, node.scale_y) = (0.0, 1.0, 1.0));
+                }
+                let [across, down] = [0, 1].map(|axis| layout.spans(index, axis, size));
+                let rects = ruler.borrow_mut().rects(probe, members.iter().map(|member| format!("\0{member}")));
+                rects.into_iter().zip(across).zip(down).zip(&members).all(|(((rect, across), down), member)| {
+                    let expected = [across, down].into_iter().enumerate().map(|(axis, span)| {
+                        let length = layout.fitted_length(*member, axis).unwrap_or(span.length);
+                        [span.start + (span.length - length) * layout.places[*member].transform.pivot[axis], length]
+                    });
+                    rect.is_some_and(|Rect { x, y, w, h }| {
+                        expected.flatten().zip([x, w, y, h]).all(|(a, b)| (a - b).abs() <= TOLERANCE)
+                    })
                 })
             })
         })
     }
 
-    /// A `RectTransform` always sets a size. An anchor can leave it to the content, where one is in the right place.
+    /// Leaves its fitted sides to its content, if that gives them the lengths that Unity does.
     fn fit_to_content(
         &self,
         index: usize,
@@ -202,41 +201,20 @@ impl Draft<'_, '_> {
         is_fitted: [bool; 2],
         layout: &Layout,
         ruler: &RefCell<Ruler>,
-    ) -> Option<()> {
-        let (transform, size) = (element.components.rect_transform.as_deref()?, layout.places[index].size);
-        let is_turned = element
-            .components
-            .node
-            .as_ref()
-            .is_some_and(|node| (node.rotation, node.scale_x, node.scale_y) != (0.0, 1.0, 1.0));
-        let [across, down] = [0, 1].map(|axis| {
-            let RectTransform { anchor_min, anchor_max, offset_min, offset_max, pivot } = transform;
-            let (anchor, [near, far]) = (anchor_min[axis], [offset_min[axis], offset_max[axis]]);
-            if (anchor, anchor_max[axis], near, far) == (0.0, 1.0, 0.0, 0.0) {
-                return Some((0, 0.0, 1.0));
-            }
-            let edge = [0.0, 0.5, 1.0].iter().position(|edge| *edge == anchor && anchor == anchor_max[axis])?;
-            let length = if is_fitted[axis] {
-                (pivot[axis] == anchor).then_some(0.0)
-            } else {
-                Some(far - near).filter(|it| *it > 1.0)
-            };
-            Some((edge, tidy_length([near, near.midpoint(far), -far][edge]), length?))
-        });
-        let ((column, x, w), (row, y, h)) = across.zip(down).filter(|_| !is_turned || transform.pivot == [0.5; 2])?;
-        let mut candidate = element.clone();
-        candidate.components.rect_transform = None;
-        let node = candidate.components.node.as_mut()?;
-        *node =
-            node.clone().at(Anchor::ALL[row * 3 + column], x, y).size(w, h).follow_parent(true).ignore_safe_area(true);
-
-        let mut probe = Element { name: "\0".into(), ..upright(&candidate) };
-        probe.components.node.iter_mut().for_each(|node| {
-            [node.w, node.h] = [0, 1].map(|axis| if is_fitted[axis] { 0.0 } else { size[axis].max(1.01) })
-        });
-        let rect = ruler.borrow_mut().rects(probe, ["\0"].into_iter())[0]?;
-        Vec2::new(rect.w, rect.h).abs_diff_eq(size, TOLERANCE).then(|| *element = candidate)
+    ) {
+        let size = layout.places[index].size;
+        let fitted = |transform: RectTransform| transform.auto_width(is_fitted[0]).auto_height(is_fitted[1]);
+        let probe = Element { name: "\0".into(), ..upright(element) }.with(fitted(sized(size)));
+        if ruler.borrow_mut().rects(probe, ["\0"].into_iter())[0]
+            .is_some_and(|rect| rect.size().abs_diff_eq(size, TOLERANCE))
+        {
+            element.components.rect_transform = element.components.rect_transform.take().map(|it| fitted(*it).into());
+        }
     }
+}
+
+fn sized(size: Vec2) -> RectTransform {
+    RectTransform::default().anchor_min([0.0; 2]).anchor_max([0.0; 2]).offset_min([0.0; 2]).offset_max(size.into())
 }
 
 fn framed(Frame { padding: [near, far], .. }: &Frame) -> Option<UIContainer> {

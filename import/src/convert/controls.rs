@@ -11,10 +11,10 @@ use hudlight_engine::{
 use super::graphic::{is_label, paint_of};
 use super::{Draft, blank, tidy, tidy_length};
 use crate::assets::free_name;
-use crate::layout::Layout;
+use crate::layout::{Layout, SCROLLBARS, slider_share};
 use crate::unity::{Kind, Value};
 
-const SELECTABLES: &[Kind] =
+pub const SELECTABLES: &[Kind] =
     &[Kind::Button, Kind::Toggle, Kind::Slider, Kind::InputField, Kind::Dropdown, Kind::Scrollbar, Kind::Selectable];
 
 impl Draft<'_, '_> {
@@ -33,7 +33,17 @@ impl Draft<'_, '_> {
                 mark.into_iter().for_each(|mark| *paint_of(self.node(mark)).1 = 0.0);
             }
             Kind::Toggle => self.add_toggle(index, fields),
-            Kind::Slider if !is_flat => self.add_slider(index, fields),
+            Kind::Slider if is_flat => {
+                let fill = self
+                    .hierarchy
+                    .target(&fields["m_FillRect"])
+                    .and_then(|it| self.elements[it].components.progress.as_mut());
+                fill.into_iter().for_each(|fill| fill.value = slider_share(fields));
+            }
+            Kind::Slider => self.add_slider(index, fields),
+            Kind::Scrollbar if !self.is_scrollbar_in_use(index) => {
+                self.note(index, "its Scrollbar has no ScrollRect, and does not move")
+            }
             Kind::InputField => self.add_text_field(index, fields, layout),
             Kind::Dropdown => self.add_dropdown(index, fields, layout),
             _ => {}
@@ -45,6 +55,11 @@ impl Draft<'_, '_> {
         {
             self.note(index, format!("its call to {method} is not converted; give it a handler by its name"));
         }
+    }
+
+    fn is_scrollbar_in_use(&self, index: usize) -> bool {
+        let mut views = self.hierarchy.nodes.iter().flat_map(|node| node.all(Kind::ScrollRect));
+        views.any(|view| SCROLLBARS.iter().any(|key| self.hierarchy.target(&view[key]) == Some(index)))
     }
 
     /// Keeps what it draws.
@@ -151,6 +166,12 @@ impl Draft<'_, '_> {
             .hierarchy
             .target(&fields["m_Group"])
             .map(|group| format!("{} {group}", self.hierarchy.nodes[group].name));
+        let switches_off = |group: usize| {
+            self.hierarchy.nodes[group].components.iter().any(|(_, it)| it.fields["m_AllowSwitchOff"].flag())
+        };
+        if let Some(group) = self.hierarchy.target(&fields["m_Group"]).filter(|group| switches_off(*group)) {
+            self.note(group, "one of its toggles stays on once it is, since Allow Switch Off is not converted");
+        }
         let checkbox = UICheckbox::default()
             .checked(fields["m_IsOn"].flag())
             .look(CheckLook::None)
@@ -172,15 +193,17 @@ impl Draft<'_, '_> {
         self.add_blank_part(index, PartRole::Track);
         let parts = [("m_FillRect", PartRole::Fill), ("m_HandleRect", PartRole::Thumb)]
             .map(|(key, role)| self.add_part(index, &fields[key], role));
-        match parts[0] {
-            // The slider sizes it, in place of filling it.
-            Some(fill) => self.elements[fill].components.progress = None,
-            None => self.add_blank_part(index, PartRole::Fill),
+        if parts[0].is_none() {
+            self.add_blank_part(index, PartRole::Fill);
         }
         // Ours run one way only, so the boxes that the parts move in are mirrored, and the parts mirrored back.
         if direction % 2 == 1 {
-            let mut mirrored: Vec<_> =
-                parts.into_iter().flatten().flat_map(|part| self.hierarchy.ancestry(part).take(2)).collect();
+            let mut mirrored: Vec<_> = parts
+                .into_iter()
+                .flatten()
+                .filter(|part| self.elements[*part].components.progress.is_none())
+                .flat_map(|part| self.hierarchy.ancestry(part).take(2))
+                .collect();
             mirrored.sort_unstable();
             mirrored.dedup();
             for index in mirrored {
@@ -196,8 +219,7 @@ impl Draft<'_, '_> {
     fn take_over_label(&mut self, index: usize, label: &Value, layout: &Layout) {
         self.make_box(index, engine::Kind::Panel);
         let Some(label) = self.hierarchy.target_under(index, label) else { return };
-        let near: Vec2 =
-            self.hierarchy.ancestry(label).take_while(|above| *above != index).map(|it| layout.places[it].corner).sum();
+        let near = self.corner_within(label, index, layout);
         let far = layout.places[index].size - near - layout.places[label].size;
         let mut style = self.elements[label].components.text_style.clone().unwrap_or_default();
         let own = style.padding.unwrap_or_default();

@@ -2,6 +2,7 @@
 
 use hudlight_engine::{self as engine, Element, Fit, Overflow, RectTransform, Rgba, UIBoxStyle, UIGroup};
 
+use super::controls::SELECTABLES;
 use super::graphic::{GRAPHICS, is_label, paint_of};
 use super::{Draft, Ruler, blank};
 use crate::layout::Layout;
@@ -23,12 +24,38 @@ impl Draft<'_, '_> {
         if let Some(fields) = node.get(Kind::CanvasGroup) {
             group.opacity = fields["m_Alpha"].number_or(1.0).clamp(0.0, 1.0);
             group.click_through = !fields["m_BlocksRaycasts"].flag_or(true);
+            if fields["m_IgnoreParentGroups"].flag() {
+                self.note(index, "it fades with the groups above it, though its CanvasGroup ignores them");
+            }
         }
+        if node.get(Kind::RectMask).is_some_and(|mask| mask["m_Padding"].vec4() != glam::Vec4::ZERO) {
+            self.note(index, "its RectMask2D cuts along its box, without its padding");
+        }
+        group.solid = self.stops_pointers(index, layout);
         self.elements[index].components.group = (group != UIGroup::default()).then(|| group.into());
         if let Some(canvas) = node.get(Kind::Canvas).filter(|canvas| canvas["m_OverrideSorting"].flag()) {
             self.node(index).z = canvas["m_SortingOrder"].number();
+            if self.hierarchy.ancestry(index).skip(1).filter(|above| self.is_ui[*above]).count() > 1 {
+                self.note(index, "its sorting order counts only among its siblings");
+            }
         }
         self.fit_to_parent(index);
+    }
+
+    /// Whether it is a raycast target, and no control's own box stands for it.
+    fn stops_pointers(&self, index: usize, layout: &Layout) -> bool {
+        let (nodes, size) = (&self.hierarchy.nodes, layout.places[index].size);
+        let is_on = |fields: &Value| fields["m_Enabled"].flag_or(true) && fields["m_RaycastTarget"].flag_or(true);
+        let control = self.hierarchy.ancestry(index).find(|above| nodes[*above].any_of(SELECTABLES).is_some());
+        let is_inside = |control: usize| {
+            let corner = self.corner_within(index, control, layout);
+            corner.min(layout.places[control].size - corner - size).min_element() > -0.01
+        };
+        nodes[index].any_of(GRAPHICS).is_some_and(|(_, fields)| is_on(fields)) && !control.is_some_and(is_inside)
+    }
+
+    pub(super) fn corner_within(&self, index: usize, outer: usize, layout: &Layout) -> glam::Vec2 {
+        self.hierarchy.ancestry(index).take_while(|above| *above != outer).map(|it| layout.places[it].corner).sum()
     }
 
     fn add_shadow(&mut self, index: usize, fields: &Value) {

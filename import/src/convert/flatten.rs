@@ -79,7 +79,9 @@ impl Draft<'_, '_> {
                 chain.iter().map(|it| self.step(*it, root, layout, animation.map_or(&[], |it| &it.0))).collect();
 
             let [x, y, w, h, rotation, scale_x, scale_y, alpha] = flat_numbers(&steps, root.view, None);
-            let visible = chain.iter().all(|above| self.node(*above).visible);
+            // A clip that turns one on and off fades it instead.
+            let visible =
+                chain.iter().zip(&steps).all(|(above, step)| self.node(*above).visible || !step.bindings.is_empty());
             let mut node =
                 UINode { rotation, scale_x, scale_y, visible, z: 0.0, ..node }.at(Anchor::Center, x, y).size(w, h);
             *paint_of(&mut node).1 = alpha;

@@ -7,12 +7,11 @@ use hudlight_engine::{self as engine, Element, FillDirection, Fit, Insets, Rgba,
 
 use super::{Draft, Ruler, blank, tidy};
 use crate::assets::Sprite;
-use crate::unity::{Kind, Value};
+use crate::unity::{FILLED, Kind, Value};
 
 pub const GRAPHICS: &[Kind] = &[Kind::Image, Kind::RawImage, Kind::Text, Kind::TextMeshPro];
 const SLICED: i64 = 1;
 const TILED: i64 = 2;
-const FILLED: i64 = 3;
 
 /// The size that a graphic would like.
 #[derive(Clone)]

@@ -96,7 +96,13 @@ impl Writer {
             (Some(name), _) if is_end => {
                 drop(self.open.iter().rposition(|(other, _)| *other == name).map(|at| self.open.remove(at)))
             }
-            (Some("color"), _) => self.open.push(("color", format!("={}", color(value, is_pro)?))),
+            (Some("color"), _) => {
+                let css = color(value, is_pro)?;
+                let is_translucent =
+                    value.starts_with('#') && value[css.len()..].chars().any(|digit| !digit.eq_ignore_ascii_case(&'f'));
+                self.text.dropped.extend(is_translucent.then(|| "alpha".into()));
+                self.open.push(("color", format!("={css}")));
+            }
             (Some("size"), _) => self.open.push(("size", format!("={}", length(value, size)?.clamp(1.0, 10_000.0)))),
             (Some(name), _) => self.open.push((name, String::new())),
             (_, "material" | "quad") => drop(self.text.dropped.insert(name.into())),

@@ -107,10 +107,8 @@ impl Draft<'_, '_> {
             self.scene.entities = roots.iter().map(|root| self.flatten(root, &layout)).collect();
         } else {
             all.iter().for_each(|index| self.add_clips(*index, &layout));
-            let mut tops: Vec<_> =
+            self.scene.entities =
                 self.hierarchy.roots.iter().filter_map(|top| self.assemble(*top, &mut layout, &ruler)).collect();
-            canvas::order(&mut tops, roots, self.hierarchy);
-            self.scene.entities = tops.into_iter().map(|(_, element)| element).collect();
         }
     }
 
@@ -122,25 +120,28 @@ impl Draft<'_, '_> {
         }
         let node = self.node(index);
         (node.rotation, node.scale_x, node.scale_y) = (tidy(rotation), tidy(scale.x), tidy(scale.y));
-        let RectTransform { anchor_min, anchor_max, offset_min, offset_max, pivot } = layout.places[index].transform;
+        node.z = root.map_or(0.0, |root| root.order as f32);
+        let RectTransform { anchor_min, anchor_max, offset_min, offset_max, pivot, .. } =
+            layout.places[index].transform;
         let [anchor_min, anchor_max, pivot] = [anchor_min, anchor_max, pivot].map(|pair| pair.map(tidy));
         let [offset_min, offset_max] = [offset_min, offset_max].map(|pair| pair.map(tidy_length));
-        self.elements[index].components.rect_transform =
-            Some(RectTransform { anchor_min, anchor_max, offset_min, offset_max, pivot }.into());
+        self.elements[index].components.rect_transform = Some(
+            RectTransform { anchor_min, anchor_max, offset_min, offset_max, pivot, ..RectTransform::default() }.into(),
+        );
     }
 
     /// The element with its children, unless there is no UI among them.
-    fn assemble(&mut self, index: usize, layout: &mut Layout, ruler: &RefCell<Ruler>) -> Option<(usize, Element)> {
+    fn assemble(&mut self, index: usize, layout: &mut Layout, ruler: &RefCell<Ruler>) -> Option<Element> {
         let children =
             self.hierarchy.nodes[index].children.iter().filter_map(|child| self.assemble(*child, layout, ruler));
-        let children: Vec<_> = children.map(|(_, child)| child).collect();
+        let children: Vec<_> = children.collect();
         let mut element = std::mem::take(&mut self.elements[index]);
         // Those that stages added come after its own.
         element.children.splice(..0, children);
         if self.is_ui[index] {
             self.make_live(index, &mut element, layout, ruler);
         }
-        (self.is_ui[index] || !element.children.is_empty()).then_some((index, element))
+        (self.is_ui[index] || !element.children.is_empty()).then_some(element)
     }
 
     /// A scene's menus are often made for the plain colour that its camera clears to.

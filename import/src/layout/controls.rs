@@ -3,9 +3,14 @@
 use hudlight_engine::RectTransform;
 
 use super::{Layout, Span};
-use crate::unity::{Kind, Value};
+use crate::unity::{FILLED, Kind, Value};
 
-const SCROLLBARS: [&str; 2] = ["m_HorizontalScrollbar", "m_VerticalScrollbar"];
+pub const SCROLLBARS: [&str; 2] = ["m_HorizontalScrollbar", "m_VerticalScrollbar"];
+
+pub fn slider_share(slider: &Value) -> f32 {
+    let [value, min, max] = ["m_Value", "m_MinValue", "m_MaxValue"].map(|key| slider[key].number());
+    if min == max { 0.0 } else { ((value - min) / (max - min)).clamp(0.0, 1.0) }
+}
 
 impl Layout<'_> {
     /// Until it `has_sizes` from an earlier round, no scrollbar is taken to be needed.
@@ -13,9 +18,13 @@ impl Layout<'_> {
         for index in self.hierarchy.subtree(root) {
             let node = &self.hierarchy.nodes[index];
             if let Some(slider) = node.get(Kind::Slider) {
-                let [value, min, max] = ["m_Value", "m_MinValue", "m_MaxValue"].map(|key| slider[key].number());
-                let share = if min == max { 0.0 } else { ((value - min) / (max - min)).clamp(0.0, 1.0) };
-                self.span_part(index, slider, "m_FillRect", [0.0, share]);
+                let share = slider_share(slider);
+                let image = self
+                    .hierarchy
+                    .target(&slider["m_FillRect"])
+                    .and_then(|fill| self.hierarchy.nodes[fill].get(Kind::Image));
+                let is_cropped = image.is_some_and(|image| image["m_Type"].integer() == FILLED);
+                self.span_part(index, slider, "m_FillRect", [0.0, if is_cropped { 1.0 } else { share }]);
                 self.span_part(index, slider, "m_HandleRect", [share; 2]);
             }
             if let Some(bar) = node.get(Kind::Scrollbar) {
@@ -55,7 +64,7 @@ impl Layout<'_> {
             bars[axis].filter(|_| is_needed).map_or(0.0, |bar| nodes[bar].pose.size_delta[1 - axis] + spacing)
         });
         let mut stretch = |part: usize, axis: usize| {
-            let RectTransform { anchor_min, anchor_max, offset_min, offset_max, pivot } = &mut self.given[part];
+            let RectTransform { anchor_min, anchor_max, offset_min, offset_max, pivot, .. } = &mut self.given[part];
             (anchor_min[axis], anchor_max[axis]) = (0.0, 1.0);
             (offset_min[axis], offset_max[axis]) =
                 (taken[1 - axis] * pivot[axis], taken[1 - axis] * (pivot[axis] - 1.0));

@@ -7,6 +7,7 @@ mod controls;
 mod grid;
 mod stack;
 
+pub use controls::{SCROLLBARS, slider_share};
 use glam::Vec2;
 pub use grid::Grid;
 use hudlight_engine::RectTransform;
@@ -160,6 +161,23 @@ impl<'a> Layout<'a> {
         }
     }
 
+    /// Calls `look` with all under `index` as it would be at `size`. Text wraps again, so a height that was just enough changes.
+    pub fn resized<T>(&mut self, index: usize, mut size: Vec2, look: impl FnOnce(&mut Self, Vec2) -> T) -> T {
+        let (all, old) = (self.hierarchy.subtree(index), self.places[index].clone());
+        let is_snug = !old.stretches[1] && (self.demand(index, 1).preferred - old.size.y).abs() < 0.01;
+        let (places, demands) = (self.places[all.clone()].to_vec(), self.demands[all.clone()].to_vec());
+        if size.x != old.size.x {
+            self.places[index].size = size;
+            self.settle_children(index, 0, 0.0);
+            self.demands[all.clone()].iter_mut().for_each(|demand| demand[1] = None);
+            size.y = if is_snug { self.demand(index, 1).preferred } else { size.y };
+        }
+        let seen = look(self, size);
+        self.places[all.clone()].clone_from_slice(&places);
+        self.demands[all].copy_from_slice(&demands);
+        seen
+    }
+
     fn items(&mut self, index: usize, axis: usize) -> Vec<Item> {
         self.members(index).into_iter().map(|member| self.item(member, axis)).collect()
     }
@@ -224,16 +242,27 @@ impl<'a> Layout<'a> {
             place.keep_aspect(axis, fitter, room);
         }
         let Span { start, length } = place.span(axis, room[axis]);
+        // Unity measures children from a box of negative size, as in a thin scrollbar, and ours stop at nothing.
+        let is_drawn = node.any_of(&[Kind::Image, Kind::RawImage, Kind::Text, Kind::TextMeshPro]).is_some();
+        let lack = if is_drawn || node.children.is_empty() { 0.0 } else { (-length).max(0.0) };
+        place.transform.offset_max[axis] += lack;
         (place.corner[axis], place.size[axis]) = (start, length.max(0.0));
         place.stretches[axis] =
             parent_stretches && place.transform.anchor_min[axis] != place.transform.anchor_max[axis];
-        let (size, stretches) = (place.size, place.stretches[axis]);
+        self.settle_children(index, axis, lack);
+    }
+
+    /// `lack` is how much less than nothing the box would be.
+    fn settle_children(&mut self, index: usize, axis: usize, lack: f32) {
+        let (node, size, stretches) =
+            (&self.hierarchy.nodes[index], self.places[index].size, self.places[index].stretches[axis]);
 
         for &child in &node.children {
             let (transform, given) = (&mut self.places[child].transform, &self.given[child]);
             transform.pivot = given.pivot;
             (transform.anchor_min[axis], transform.anchor_max[axis]) = (given.anchor_min[axis], given.anchor_max[axis]);
-            (transform.offset_min[axis], transform.offset_max[axis]) = (given.offset_min[axis], given.offset_max[axis]);
+            transform.offset_min[axis] = given.offset_min[axis] - given.anchor_min[axis] * lack;
+            transform.offset_max[axis] = given.offset_max[axis] - given.anchor_max[axis] * lack;
         }
         if self.groups[index].is_some() {
             self.place_members(index, axis);

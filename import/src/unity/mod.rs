@@ -36,3 +36,6 @@ pub mod class {
     pub const STATE_MACHINE: u32 = 1107;
     pub const SCENE_ROOTS: u32 = 1_660_057_539;
 }
+
+/// The `m_Type` of an Image that shows only a share of itself.
+pub const FILLED: i64 = 3;

@@ -47,6 +47,7 @@ impl Pose {
             offset_min: (position - self.size_delta * pivot).into(),
             offset_max: (position + self.size_delta * (1.0 - pivot)).into(),
             pivot: pivot.into(),
+            ..RectTransform::default()
         }
     }
 

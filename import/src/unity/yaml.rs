@@ -55,9 +55,11 @@ pub fn read_documents(
     Ok(text.split("\n--- !u!").skip(1).filter_map(&mut read).collect())
 }
 
-/// Null if it is missing or damaged, which gives every setting its default.
-pub fn parse_meta(path: &Path) -> Value {
-    std::fs::read(path).ok().and_then(|bytes| parse(&String::from_utf8_lossy(&bytes)).ok()).unwrap_or_default()
+/// Null if it is missing, which gives every setting its default.
+pub fn parse_meta(path: &Path) -> Result<Value, String> {
+    let text = std::fs::read(path).unwrap_or_default();
+    parse(&String::from_utf8_lossy(&text))
+        .map_err(|(line, cause)| format!("line {} of its .meta is damaged: {cause}", line + 1))
 }
 
 /// A fault has its line, from 0.
@@ -107,7 +109,8 @@ fn without_surrogates(text: &str) -> Cow<'_, str> {
     let unit = |text: &str, at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let (mut mended, mut rest) = (String::new(), text);
     while let Some(at) = rest.find("\\uD") {
-        let units = [unit(rest, at), unit(rest, at + 6)].into_iter().map_while(|unit| unit);
+        let is_escape = rest[..at].bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 0;
+        let units = [unit(rest, at), unit(rest, at + 6)].into_iter().map_while(|unit| unit.filter(|_| is_escape));
         let (escape, length) = match char::decode_utf16(units).next() {
             Some(Ok(letter)) => (format!("\\U{:08X}", u32::from(letter)), 6 * letter.len_utf16()),
             Some(Err(_)) => ("\\uFFFD".into(), 6),

@@ -69,11 +69,14 @@ fn a_turned_box_and_a_rect_transform_keep_their_opposite_corner() {
     let mut stretched = panel("Stretched", [0.0; 4], json!({}));
     stretched["components"]["RectTransform"] =
         json!({"anchorMin": [0.5, 0], "anchorMax": [1, 0.5], "offsetMin": [40, 40], "offsetMax": [-90, -40]});
+    let mut fitted = panel("Fitted", [0.0; 4], json!({"text": "Some words"}));
+    fitted["components"]["RectTransform"] =
+        json!({"anchorMin": [0.5, 0.7], "anchorMax": [1, 0.8], "autoWidth": true, "autoHeight": true});
     let mut driver = Driver::exact(&menu(
         json!({}),
-        json!([panel("Turned", [100.0, 200.0, 160.0, 90.0], json!({"rotation": 30})), stretched]),
+        json!([panel("Turned", [100.0, 200.0, 160.0, 90.0], json!({"rotation": 30})), fitted, stretched]),
     ));
-    for name in ["Turned", "Stretched"] {
+    for name in ["Turned", "Stretched", "Fitted"] {
         driver.pick(name);
         let [fixed, held] = [[0.0, 0.0], [1.0, 1.0]].map(|corner| driver.spot(name, corner));
         driver.drag_by(held, [25.0, 40.0]);

@@ -136,3 +136,47 @@ fn a_scroll_view_makes_room_for_the_scrollbar_beside_it_and_is_moved_by_it() {
         }
     }
 }
+
+#[test]
+fn a_graphic_stops_presses_unless_it_is_no_raycast_target_and_extends_its_own_button() {
+    let mut unity = Unity::default();
+    let canvas = unity.canvas("HUD");
+    let button = unity.object("Go", canvas, [0.0, 0.0, 100.0, 100.0]);
+    unity.script(button, "4e29b1a8efbd4b44bb3f3716e73f07ff", "m_Transition: 0");
+    for (name, parent, x, is_target) in
+        [("Wing", button, 150.0, 1), ("Shade", canvas, 0.0, 1), ("Glow", canvas, 50.0, 0)]
+    {
+        let graphic = unity.object(name, parent, [x, 0.0, 50.0, 100.0]);
+        unity.script(graphic, IMAGE, &format!("m_RaycastTarget: {is_target}"));
+    }
+    let mut ui = imported(unity);
+    let counts = [25.0, 75.0, 175.0].map(|x| {
+        ui.click_at([x, 50.0]);
+        clicks(&mut ui).len()
+    });
+    assert_eq!(counts, [0, 1, 1]);
+}
+
+#[test]
+fn a_slider_crops_a_filled_image() {
+    for flatten in [false, true] {
+        let (project, mut unity) = (Project::with(&[]), Unity::default());
+        add(&project, "Bar.png", 1, png(20, 2, |x, _| if x < 10 { RED } else { BLUE }), "");
+        let canvas = unity.canvas("HUD");
+        unity.script(canvas, DERIVED, "m_UiScaleMode: 1; m_ReferenceResolution: {x: 400, y: 300}");
+        let slider = unity.object("Health", canvas, [0.0, 0.0, 200.0, 20.0]);
+        let fill = unity.stretched("Fill", slider);
+        unity.script(
+            fill,
+            IMAGE,
+            &format!("m_Sprite: {{fileID: 21300000, guid: {}}}; m_Type: 3; m_FillMethod: 0", guid(1)),
+        );
+        unity.script(
+            slider,
+            DERIVED,
+            &format!("{}; m_WholeNumbers: 0; m_MaxValue: 10; m_Value: 4", link("m_FillRect", fill)),
+        );
+        let picture = imported_with(&project, unity, flatten).0.picture();
+        assert_eq!([75, 85].map(|x| pixel(&picture, x, 10)), [RED, CLEAR]);
+    }
+}

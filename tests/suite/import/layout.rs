@@ -186,3 +186,52 @@ fn the_hierarchy_and_the_flat_form_put_everything_in_the_same_place() {
         }
     }
 }
+
+#[test]
+fn children_are_measured_from_a_box_of_negative_size() {
+    let mut unity = Unity::default();
+    let canvas = unity.canvas("HUD");
+    let bar = unity.object("Bar", canvas, [100.0, 0.0, 8.0, 200.0]);
+    let inset = |by: i32| {
+        format!("m_AnchorMin: {{x: 0, y: 0}}; m_AnchorMax: {{x: 1, y: 1}}; m_SizeDelta: {{x: {by}, y: {by}}}")
+    };
+    let area = unity.posed("Area", bar, &inset(-20));
+    unity.posed("Handle", area, &inset(20));
+    assert_eq!(rect(&mut imported(unity), "Handle"), [100.0, 0.0, 8.0, 200.0]);
+}
+
+#[test]
+fn wrapped_text_in_a_fitted_column_grows_as_the_window_narrows() {
+    let mut unity = Unity::default();
+    let canvas = unity.canvas("HUD");
+    let column =
+        unity.posed("Column", canvas, "m_AnchorMin: {x: 0, y: 1}; m_AnchorMax: {x: 0.9, y: 1}; m_Pivot: {x: 0, y: 1}");
+    unity.script(
+        column,
+        COLUMN,
+        "m_ChildControlWidth: 1; m_ChildControlHeight: 1; m_ChildForceExpandWidth: 1; m_ChildForceExpandHeight: 1",
+    );
+    unity.script(column, DERIVED, "m_HorizontalFit: 0; m_VerticalFit: 2");
+    for name in ["First", "Last"] {
+        let label = unity.object(name, column, [0.0; 4]);
+        unity.text(label, &"Some words. ".repeat(18));
+    }
+    let mut ui = imported(unity);
+    let [_, y, _, h] = rect(&mut ui, "Last");
+    assert!(y > 5.0 * 20.0 && rect(&mut ui, "Column")[3] == y + h);
+}
+
+#[test]
+fn canvases_are_drawn_in_their_sorting_order_wherever_they_are() {
+    let mut unity = Unity::default();
+    let holder = unity.posed("Holder", 0, "m_Pivot: {x: 0, y: 0}");
+    for (order, color) in [(10, RED), (0, BLUE)] {
+        let canvas = unity.posed("Canvas", holder, "m_Pivot: {x: 0, y: 0}");
+        unity.component(canvas, 223, &format!("m_SortingOrder: {order}"));
+        unity.fill(canvas, color);
+    }
+    let project = Project::with(&[]);
+    add(&project, "Level.unity", 1, unity.finish(), "");
+    import(&project.path("pack"), &project.path("out"), Options::default(), &|_, _| {}).unwrap();
+    assert_eq!(pixel(&Harness::open(project.path("out/Level.json")).picture(), 5, 5), RED);
+}

@@ -25,11 +25,14 @@ fn extra(rng: &mut Rng) -> (&'static str, Value) {
             json!({"fill": few / 2, "align": align, "ignore": unit < 0.2, "offset": [few, 0],
             pick(rng, &["minW", "minH", "maxW", "maxH"]): size}),
         ),
-        9 => ("RectTransform", json!({"anchorMin": [unit / 2.0, 0], "anchorMax": [unit, 0.5], "pivot": [few, 0]})),
+        9 => (
+            "RectTransform",
+            json!({"anchorMin": [unit / 2.0, 0], "anchorMax": [unit, 0.5], "pivot": [few, 0], "autoWidth": flag && other, "autoHeight": flag}),
+        ),
         10 => ("SafeArea", json!({"applyTop": flag})),
         11 | 12 => ("UIScroll", json!({"horizontal": flag, "y": size, "x": few})),
         13 => ("UIList", json!({"template": "Row", "count": pick(rng, &[0, 3, 500]), "rowHeight": 20, "columns": few})),
-        14 | 15 => ("UIGroup", json!({"opacity": pick(rng, &[0.0, 0.6, 1.0]), "clip": flag})),
+        14 | 15 => ("UIGroup", json!({"opacity": pick(rng, &[0.0, 0.6, 1.0]), "clip": flag, "solid": other})),
         16 => (
             "UIBoxStyle",
             json!({"borderWidth": few, "corners": flag.then_some([size, 0.0, 9.0, 3.0]),

@@ -128,7 +128,14 @@ impl Ui {
         self.topmost(position, Self::takes_presses)
     }
 
+    /// Something solid stands for the nearest above it that is wanted, or else for itself.
     pub(super) fn topmost(&mut self, position: Vec2, wanted: impl Fn(&Self, Slot) -> bool) -> Option<Slot> {
+        let is_solid = |ui: &Self, slot| ui.tree.get::<crate::UIGroup>(slot).is_some_and(|group| group.solid);
+        let found = self.frontmost(position, |ui, slot| wanted(ui, slot) || is_solid(ui, slot))?;
+        self.tree.links.ancestry(found).find(|above| wanted(self, *above)).or(Some(found))
+    }
+
+    fn frontmost(&mut self, position: Vec2, wanted: impl Fn(&Self, Slot) -> bool) -> Option<Slot> {
         self.lay_out();
         self.layout.refresh_hits(&self.tree);
         let modal = self.modal();
@@ -171,7 +178,8 @@ impl Ui {
     /// Returns whether the press is the UI's.
     pub(super) fn start_press(&mut self, origin: Option<Slot>, pointer: Option<(PointerId, Vec2)>) -> bool {
         let is_ours = origin.is_some() || self.takes_every_press();
-        let (element, (id, start)) = (origin.filter(|slot| !self.tree.is_disabled(*slot)), pointer.unzip());
+        let (element, (id, start)) =
+            (origin.filter(|slot| self.takes_presses(*slot) && !self.tree.is_disabled(*slot)), pointer.unzip());
         let (start, since, gesture) = (start.unwrap_or_default(), self.clock, Gesture::Undecided);
         self.interaction.contacts.push(Contact { id, is_ours, element, origin, start, since, gesture });
         self.update_held();

@@ -163,7 +163,14 @@ impl Ui {
         for (role, drive) in
             [(PartRole::Fill, Drive::Span { axis, from, to }), (PartRole::Thumb, Drive::Slide { axis, share })]
         {
-            self.parts(slot, role).into_iter().for_each(|part| self.tree.set_drive(part, Some(drive)));
+            for part in self.parts(slot, role) {
+                // A fill that can be cropped is not squeezed.
+                let is_cropped = role == PartRole::Fill && self.tree.get::<crate::UIProgress>(part).is_some();
+                if is_cropped {
+                    self.change(part, |it: &mut crate::UIProgress| it.value = slider.share());
+                }
+                self.tree.set_drive(part, Some(drive).filter(|_| !is_cropped));
+            }
         }
     }
 
