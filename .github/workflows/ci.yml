@@ -25,6 +25,15 @@ jobs:
       - run: tests/run
         shell: bash
 
+  advisories:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+      - uses: EmbarkStudios/cargo-deny-action@v2
+        with:
+          command: check advisories
+
   android:
     runs-on: ubuntu-24.04
     timeout-minutes: 60

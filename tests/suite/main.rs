@@ -18,6 +18,7 @@ mod harness;
 mod images;
 mod import;
 mod input;
+mod manual;
 mod pass;
 mod properties;
 mod scenes;

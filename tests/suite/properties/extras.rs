@@ -88,8 +88,14 @@ fn extra(rng: &mut Rng) -> (&'static str, Value) {
     }
 }
 
-fn stage() -> Harness {
-    let mut ui = random::stage();
+pub fn stage() -> Harness {
+    let mut ui = sized(320.0, 240.0);
+    stock(&mut ui);
+    ui
+}
+
+pub fn stock(ui: &mut Ui) {
+    random::stock(ui);
     ui.add_shader("dim", "fn paint(in: Fragment) -> vec4f { return in.color * (0.5 + in.params.x * in.uv.x / 2.0); }");
     ui.add_shader("swap", "fn paint(in: Fragment) -> vec4f { return in.color.gbra; }");
     ui.add_template(
@@ -97,10 +103,9 @@ fn stage() -> Harness {
             .with(UIDraggable::default())
             .with(UIDropTarget::default()),
     );
-    ui
 }
 
-fn edit_extras(rng: &mut Rng, ui: &mut Harness, held: &mut Option<&'static str>) {
+pub fn edit_extras(rng: &mut Rng, ui: &mut Harness, held: &mut Option<&'static str>) {
     let entities: Vec<_> = ui.entities().filter(|entity| ui.row_of(*entity).is_none()).collect();
     let ((name, fields), Some(one)) = (extra(rng), rng.choice(entities)) else { return edit(rng, ui, held) };
     match rng.u8(..20) {
@@ -112,7 +117,7 @@ fn edit_extras(rng: &mut Rng, ui: &mut Harness, held: &mut Option<&'static str>)
     }
 }
 
-fn scene(rng: &mut Rng) -> Harness {
+pub fn scene(rng: &mut Rng) -> Harness {
     let mut ui = stage();
     (0..5).for_each(|_| _ = ui.spawn(random::element(rng, 3)));
     (0..40).for_each(|_| edit_extras(rng, &mut ui, &mut None));
@@ -130,7 +135,7 @@ fn any_edits_to_containers_styles_and_widgets_draw_as_the_same_scene_built_fresh
     }
 }
 
-fn play(rng: &mut Rng, ui: &mut Harness) {
+pub fn play(rng: &mut Rng, ui: &mut Harness) {
     let entities: Vec<_> = ui.entities().collect();
     let aim = rng.choice(entities).and_then(|entity| ui.rect(entity)).map(|rect| rect.center());
     let position = aim.unwrap_or_default() + Vec2::new(rng.f32(), rng.f32()) * pick(rng, &[0.0, 30.0]);

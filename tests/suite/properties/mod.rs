@@ -2,16 +2,21 @@
 
 mod edits;
 mod extras;
+mod fuzz;
 pub mod random;
+mod soak;
 
 use fastrand::Rng;
 use hudlight_engine::draw_list::{Revision, Tracked};
 
 use crate::support::*;
 
+fn factor() -> u64 {
+    std::env::var("HUDLIGHT_SEEDS").map_or(1, |factor| factor.parse().unwrap())
+}
+
 pub fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
-    let factor = std::env::var("HUDLIGHT_SEEDS").map_or(1, |factor| factor.parse().unwrap());
-    (0..count * factor).map(|seed| (seed, Rng::with_seed(seed)))
+    (0..count * factor()).map(|seed| (seed, Rng::with_seed(seed)))
 }
 
 #[test]

@@ -13,6 +13,11 @@ pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
 /// An empty UI with the assets that random nodes name.
 pub fn stage() -> Harness {
     let mut ui = sized(320.0, 240.0);
+    stock(&mut ui);
+    ui
+}
+
+pub fn stock(ui: &mut Ui) {
     for font in ["Fredoka-Regular", "NotoSansArabic-Regular", "NotoSansThai-Regular", "NotoColorEmoji-Subset"] {
         let src = format!("conformance/assets/fonts/{font}.ttf");
         ui.add_font(&FontFace::new(&src), read(&src)).unwrap();
@@ -25,7 +30,6 @@ pub fn stage() -> Harness {
         Prop::ROTATION,
         [(0.0, 0.0), (1.0, 90.0)],
     ));
-    ui
 }
 
 pub fn unicode(rng: &mut Rng) -> String {

@@ -199,3 +199,23 @@ fn the_first_version_of_pack_still_opens() {
     game.click("Start");
     game.assert_no_problems();
 }
+
+/// Scenes, packs and the editor all save through `replace_file`. A limit on file size stands in for the disk.
+#[cfg(unix)]
+#[test]
+fn a_save_that_fills_the_disk_or_is_killed_halfway_leaves_the_old_file() {
+    for (trap, code) in [("trap '' XFSZ;", 1), ("", -1)] {
+        let project = Project::with(&[("game.hudpack", "the old one")]);
+        let mut shell = std::process::Command::new("sh");
+        shell
+            .arg("-c")
+            .arg(format!("{trap} ulimit -f 8; exec \"$0\" pack -o game.hudpack"))
+            .arg(player([""; 0]).get_program());
+        let outcome = run(shell.current_dir(project.path("")));
+        assert_eq!((outcome.code, std::fs::read(project.path("game.hudpack")).unwrap()), (code, b"the old one".into()));
+        assert!(
+            code == -1
+                || (outcome.stderr.contains("game.hudpack") && project.path("").read_dir().unwrap().count() == 1)
+        );
+    }
+}

@@ -1,0 +1,1 @@
+export const format = (seconds: number): string => seconds.toFixed(0);

@@ -1,0 +1,41 @@
+// The manual's TypeScript, word for word, for tsc to check.
+/* eslint-disable @typescript-eslint/no-unused-vars */
+
+declare const api: ScriptApi, scores: number[], playerName: string, x: number, y: number;
+
+api.screen.scaling = { designWidth: 1280, designHeight: 720, scaleMode: "expand" };
+const stop = api.screen.on("orientationchange", (way) => api.ui.set("Rotate hint", { visible: way === "portrait" }));
+api.screen.on("resize", (width, height) => console.log(width, height));
+
+const quit = api.ui.instantiate("Button", "Quit", { "": { text: "Quit" }, Icon: { image: "door" } }, "Menu");
+api.ui.set(api.ui.find("Icon", quit), { tint: "red" });
+
+api.ui.localize("Loot", "coins", { count: 21 });
+api.ui.setLocale("ru"); // Every localised element changes now.
+
+api.ui.onRow("Scores", ({ source, row }) => api.ui.setText(api.ui.find("Points", source), scores[row]));
+api.ui.onClick("Score", ({ row }) => console.log("picked", row));
+
+declare global {
+  interface HostApi { health: number; buy(item: string, count: number): boolean }
+}
+
+api.ui.set("Health bar", { w: api.host.health * 2 });
+if (api.host.buy("potion", 1)) api.emit("drank", { item: "potion" });
+
+api.ui.setRichText("Feed", "<color=gold><b>{name}</b></color> found 12 <icon=coin>", { name: playerName });
+
+api.ui.tween("Toast", { y: 40, "UIGroup.opacity": 1 }, 0.3, "back-out");
+
+api.ui.onChange("Volume", ({ value }) => api.emit("volume", value));
+api.ui.on("Name", "submitted", ({ value }) => api.ui.setText("Greeting", `Hello, ${value}`));
+api.ui.setValue("Music", false);
+api.ui.set("Quality", { disabled: true });
+
+api.ui.on("Slot", "dropped", ({ entity, source }) => api.ui.setParent(source!, entity));
+
+api.world.setPosition("Ball", x, y);
+api.ui.tween("Flag", { "Transform.rotationZ": 90, "Shape2D.fillOpacity": 0 }, 0.5);
+const tapped = api.world.name(api.world.pick(api.input.pointerX, api.input.pointerY));
+
+export {};

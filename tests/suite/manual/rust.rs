@@ -1,0 +1,111 @@
+//! The manual's Rust, word for word, in just enough of a game to compile.
+
+#![allow(dead_code, unused_variables, clippy::too_many_arguments, reason = "only the snippets matter")]
+
+use hudlight_engine::*;
+use hudlight_render::wgpu::{self, TextureFormat};
+use hudlight_render::{Renderer, ScenePass};
+use hudlight_script::Scripts;
+use hudlight_winit::WindowLink;
+use winit::event::WindowEvent;
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+struct Game {
+    window: winit::window::Window,
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    config: wgpu::SurfaceConfiguration,
+    encoder: wgpu::CommandEncoder,
+    target: wgpu::TextureView,
+    event: WindowEvent,
+    health: f32,
+}
+
+#[rustfmt::skip]
+fn embedding(Game { window, device, queue, config, mut encoder, target, event, .. }: Game, gold: u32) -> Outcome {
+    let mut ui = Ui::open("hud.json")?;
+    let mut link = WindowLink::new(&window, &mut ui);
+    let mut renderer = Renderer::new(&device, &queue, config.format);
+
+    // For each window event:
+    if link.on_event(&mut ui, &event) { return Ok(()); } // The UI took it.
+
+    // For each frame, after the game's own passes:
+    for event in ui.take_events() { /* event.kind, event.name */ }
+    ui.set_text("Gold", format!("{gold} gold"));
+    renderer.render(&mut encoder, &target, ui.draw_list())?;
+    ui.take_problems().iter().for_each(|problem| eprintln!("{problem}"));
+    ui.spawn(Element::screen("Pause", UIScreen::new().modal(true).visible(false)).child(
+        Element::new("Card", UINode::panel().size(320.0, 200.0))
+            .child(Element::new("Resume", UINode::button("Resume").at(Anchor::Bottom, 0.0, 24.0))),
+    ));
+    ui.on_click("Resume", |ui, _| _ = ui.hide_screen("Pause"));
+    ui.edit("Health bar", |bar| bar.w = 0.4);
+    ui.spawn_in("Menu", Element::instance("Quit", "Button").set("", "text", "Quit").set("Icon", "image", "door"))?;
+    let menu = ui.create_panel(Desc::of("Menu", UIContainer::vstack(12.0).padding(20.0)))?;
+    ui.create_slider(Desc::of("Volume", UISlider::default().max(100.0)).parent(menu).on_change(|_, event| println!("{:?}", event.value)))?;
+    ui.modify("Volume", |slider: &mut UISlider| slider.step = 5.0);
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn effects(Game { device, queue, .. }: Game, mut ui: Ui, mut renderer: Renderer, board: Element) -> Outcome {
+    let screen = ui.spawn(Element::group("Scoreboard").with(UISurface::default().size([680.0, 150.0])).child(board));
+    renderer.prepare(ui.draw_list())?;
+    let texture = renderer.surface(Ui::number(screen)); // A `wgpu::TextureView`, while it is showing.
+    let mut renderer = Renderer::new(&device, &queue, TextureFormat::Rgba16Float);
+    renderer.set_paper_white(200.0 / 80.0); // 200 nits on an scRGB surface.
+    let (mut second_ui, mut second_renderer) = (ui.sibling(), renderer.sibling());
+    second_renderer.set_origin([640, 0]);
+    second_ui.draw_list();
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn scripts(player: Game, mut ui: Ui, mut link: WindowLink, event: WindowEvent, elapsed: std::time::Duration) -> Outcome {
+    let scene = Scene::load("hud.json")?;
+    let mut scripts = Scripts::new(scene.assets());
+    ui.load(scene);
+    scripts.register("buy", |(item, count): (String, u32)| Ok(item == "potion" && count < 10));
+
+    // For each window event:
+    link.on_event_with(&mut ui, &event, |ui, input| scripts.input(ui, input));
+
+    // For each frame:
+    scripts.share("health", player.health);
+    scripts.update(&mut ui, elapsed);
+    for event in scripts.take_events() { /* event.name, event.data */ }
+    Ok(())
+}
+
+#[rustfmt::skip]
+fn world(
+    Game { mut encoder, target, .. }: Game, mut ui: Ui, mut renderer: Renderer, mut pass: wgpu::RenderPass, view_projection: glam::Mat4,
+    distance_to_nearest_wall: Option<f32>, hdr_format: TextureFormat, depth_state: wgpu::DepthStencilState,
+) -> Outcome {
+    ui.set_view_projection(Some(view_projection));
+    ui.set_obstacle(distance_to_nearest_wall); // Along `ui.camera_view().ray(pointer)`.
+
+    let prepared = renderer.prepare(ui.draw_list())?;
+    // In the scene's pass, after its solids:
+    renderer.paint_surfaces(&mut pass, &ScenePass { format: hdr_format, depth: Some(depth_state), samples: 4 });
+    // After tone mapping:
+    renderer.finish(&mut encoder, &target, prepared)?;
+    Ok(())
+}
+
+#[rustfmt::skip]
+mod testing {
+    use hudlight_harness::Harness;
+
+    fn collecting_scores() {
+        let mut game = Harness::open("ui/scene.json");
+        game.click("Start");
+        game.key("Enter");
+        game.wait(0.5);
+        assert_eq!(game.text("Score"), "Score: 1");
+        game.assert_snapshot("tests/snapshots/hud.png");
+        game.assert_no_problems();
+    }
+}

@@ -1,0 +1,154 @@
+//! Files that parse and make no sense: every field of every component, at values that nobody would write.
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use super::random::{self, NAMES, pick};
+use super::{extras, seeds};
+use crate::support::*;
+
+fn number(rng: &mut Rng) -> f64 {
+    let size = pick(rng, &[0.0, 1e-30, 1e-6, 0.5, 1.0, 1.0001, 2.0, 7.0, 40.0, 255.0, 999.0, 16_384.0, 1e7, 4e9, 3e38]);
+    if rng.u8(..4) == 0 { -size } else { size }
+}
+
+fn markup(rng: &mut Rng) -> String {
+    let pieces = [
+        "<b>",
+        "</b>",
+        "<i>",
+        "<color=red>",
+        "</color>",
+        "<size=0>",
+        "<size=9999>",
+        "</size>",
+        "<weight=1>",
+        "<icon=coin.png>",
+        "<icon=",
+        "<",
+        ">",
+        "&lt;",
+        "&",
+        "{a}",
+        "{",
+        "\n",
+    ];
+    (0..rng.u8(..9)).map(|_| if rng.u8(..3) == 0 { random::unicode(rng) } else { pick(rng, &pieces).into() }).collect()
+}
+
+/// Something that fits `schema` in all but its range.
+fn value(rng: &mut Rng, schema: &Value, definitions: &Value) -> Value {
+    let mut any = |key: &str| rng.choice(schema[key].as_array()?);
+    if let Some(choice) = any("enum") {
+        return choice.clone();
+    }
+    let named = schema["$ref"].as_str().map(|path| &definitions[path.rsplit('/').next().unwrap()]);
+    if let Some(inner) = named.or(any("anyOf")).or(any("allOf")) {
+        return value(rng, inner, definitions);
+    }
+    match any("type").unwrap_or(&schema["type"]).as_str().unwrap_or_default() {
+        "boolean" => rng.bool().into(),
+        "number" => number(rng).into(),
+        "integer" => (number(rng).abs() as u32).into(),
+        "string" if rng.bool() => markup(rng).into(),
+        "string" => pick(
+            rng,
+            &[
+                "a",
+                "b",
+                "Row",
+                "sway",
+                "dim",
+                "frame.png",
+                "shield.svg",
+                "red",
+                "M 0 0 L 1e30 9 Z",
+                "M 0 0 A 9 9 0 1 1 5 5",
+            ],
+        )
+        .into(),
+        "array" => (0..schema["maxItems"].as_u64().unwrap_or(rng.u64(..5)))
+            .map(|_| value(rng, &schema["items"], definitions))
+            .collect(),
+        "object" => {
+            let fields = schema["properties"].as_object().into_iter().flatten();
+            let some = fields
+                .filter_map(|(key, schema)| (rng.u8(..3) == 0).then(|| (key.clone(), value(rng, schema, definitions))));
+            Value::Object(some.collect())
+        }
+        _ => Value::Null,
+    }
+}
+
+fn element(rng: &mut Rng, depth: u8, definitions: &Value) -> Element {
+    let mut components = json!({});
+    for name in ["UINode"].into_iter().chain([0; 3].map(|_| pick(rng, Components::NAMES))) {
+        let mut tries = (0..9).map(|_| value(rng, &definitions[name], definitions));
+        components[name] =
+            tries.find(|it| Element::from_value(&json!({"components": {name: it}})).is_ok()).unwrap_or(json!({}));
+    }
+    let made = Element::from_value(&json!({"name": pick(rng, &NAMES), "components": components})).unwrap();
+    made.children(Vec::from_iter((0..rng.u8(..=depth)).map(|_| element(rng, depth - 1, definitions))))
+}
+
+#[test]
+fn any_values_are_checked_played_drawn_and_saved() {
+    let (schema, mut quads) = (Scene::json_schema(), 0);
+    for (seed, mut rng) in seeds(100) {
+        let (mut ui, mut listener) = (extras::stage(), None);
+        (0..3).for_each(|_| _ = ui.spawn(element(&mut rng, 2, &schema["definitions"])));
+        println!("seed {seed}");
+        for step in 0..12 {
+            extras::play(&mut rng, &mut ui);
+            quads += ui.draw_list().quads.len();
+            listener = listener.or((step == 6).then(|| crate::accessibility::Listener::new(&mut ui)));
+        }
+        ui.check();
+        ui.frame();
+        Scene::from_json(&ui.to_scene().to_json().unwrap()).unwrap();
+    }
+    assert!(quads > 1000);
+}
+
+#[test]
+fn any_markup_is_drawn_and_escaped_text_is_itself() {
+    let mut ui = random::stage();
+    put(&mut ui, "label", UINode::label("").wrap(true).size(90.0, 0.0));
+    for (seed, mut rng) in seeds(400) {
+        let text = markup(&mut rng);
+        ui.insert("label", UIRichText::default().markup(text.as_str()));
+        ui.draw_list();
+        ui.insert("label", UIRichText::default().markup(escape_markup(&text)));
+        assert_eq!(ui.text("label"), text, "seed {seed}");
+    }
+}
+
+#[test]
+fn any_replay_is_played_or_refused_by_name() {
+    let (project, mut played) = (Project::with(&[]), 0);
+    for (seed, mut rng) in seeds(12) {
+        let mut event = |_| {
+            let point = json!([number(&mut rng), number(&mut rng)]);
+            match rng.u8(..12) {
+                0..6 => json!({pick(&mut rng, &["move", "down", "up", "cancel", "wheel"]): point}),
+                6 => json!({"down": [400, 200], "touch": number(&mut rng).abs() as u64}),
+                7 => json!({"up": point, "button": rng.u8(..)}),
+                8 => json!({pick(&mut rng, &["text", "composition"]): random::unicode(&mut rng)}),
+                9 if rng.u8(..4) == 0 => json!({"key": random::unicode(&mut rng)}),
+                9 | 10 => {
+                    json!({pick(&mut rng, &["key", "keyDown", "keyUp"]): pick(&mut rng, &["Tab", "Enter", "Shift++", "End"])})
+                }
+                _ => json!({"wait": pick(&mut rng, &[0.0, 1e-30, 0.3, 0.3, 0.3, -1.0, 3e38])}),
+            }
+        };
+        project.write("input.json", Value::from_iter((0..20).map(&mut event)).to_string());
+        let outcome = run(&mut project.player("layout --gallery --input input.json"));
+        assert!(
+            outcome.code == 0 || (outcome.code == 1 && outcome.stderr.contains("input.json")),
+            "seed {seed}: {}",
+            outcome.stderr
+        );
+        played += u32::from(outcome.code == 0);
+    }
+    assert!(played > 2);
+}
