@@ -18,8 +18,8 @@ pub struct Storage {
     stamp: Option<(SystemTime, u64)>,
     /// The document's version that is in the file, if any is.
     saved: Option<u64>,
-    /// The version that a crash would come back to, and when that was written.
-    secured: (Option<u64>, Option<Instant>),
+    /// How many of its changes a crash would come back to, and when that was written.
+    secured: (Option<usize>, Option<Instant>),
 }
 
 fn read(path: &Path) -> Result<Option<String>, SceneError> {
@@ -80,19 +80,17 @@ impl Storage {
         self.write(&self.path, &text)?;
         (self.known, self.stamp, self.saved) = (Some(text), self.stamp_now(), document.version());
         self.discard_recovery();
-        self.secured.0 = self.saved;
+        self.secured.0 = Some(document.changes_after(0).0);
         Ok(())
     }
 
-    /// Writes the recovery file if that is due, or at once if it `is_urgent`. Between steps only, so that no drag stutters.
+    /// Writes the recovery file if that is due, or at once if it `is_urgent`.
     pub fn secure(&mut self, document: &Document, is_urgent: bool) -> Result<(), SceneError> {
-        let (version, written) = self.secured;
-        let is_due =
-            document.version().is_some() && written.is_none_or(|written| written.elapsed() >= RECOVERY_INTERVAL);
-        if (version.is_some() && version == document.version()) || !(is_due || is_urgent) {
+        let ((secured, written), changes) = (self.secured, Some(document.changes_after(0).0));
+        if secured == changes || (!is_urgent && written.is_some_and(|written| written.elapsed() < RECOVERY_INTERVAL)) {
             return Ok(());
         }
-        self.secured = (document.version(), Some(Instant::now()));
+        self.secured = (changes, Some(Instant::now()));
         if self.is_modified(document) {
             return self.write(&self.recovery_path(), &document.to_text()?);
         }
@@ -104,6 +102,10 @@ impl Storage {
     pub fn recovered(&self) -> Option<Document> {
         let text = read(&self.recovery_path()).ok()?.filter(|text| Some(text) != self.known.as_ref())?;
         Document::parse(&text, &self.path).ok()
+    }
+
+    pub fn is_newer_than_recovery(&self) -> bool {
+        self.stamp.map(|(modified, _)| modified) > self.recovery_path().metadata().and_then(|it| it.modified()).ok()
     }
 
     pub fn discard_recovery(&self) {

@@ -1,5 +1,7 @@
 //! What every panel works on: the document, what is selected, and what the stage shows.
 
+use hudlight_engine::{Prop, Track};
+
 use crate::document::{Document, Id, Preset};
 
 /// What is on the stage.
@@ -30,6 +32,8 @@ pub struct Workspace {
     pub to_reveal: Option<Id>,
     /// Why the last command was refused, or what it did.
     pub notice: String,
+    /// The text that was last cut, and the elements themselves, which keep their comments when they are pasted.
+    cut: (String, Vec<Id>),
 }
 
 impl Workspace {
@@ -37,7 +41,15 @@ impl Workspace {
         let first =
             document.screens().into_iter().find(|row| !row.tags.contains(&"hidden".into())).and_then(|row| row.id);
         let scope = first.map_or(Scope::All, Scope::Alone);
-        Self { document, selection: Vec::new(), scope, audition: None, to_reveal: None, notice: String::new() }
+        Self {
+            document,
+            selection: Vec::new(),
+            scope,
+            audition: None,
+            to_reveal: None,
+            notice: String::new(),
+            cut: Default::default(),
+        }
     }
 
     /// For the same file, read again. What was selected and staged is found by name.
@@ -114,7 +126,33 @@ impl Workspace {
     }
 
     pub fn delete(&mut self) {
-        self.document.delete(&std::mem::take(&mut self.selection));
+        self.document.delete(&self.document.tree().outermost(&std::mem::take(&mut self.selection)));
+    }
+
+    /// Gives the text for the clipboard.
+    pub fn cut(&mut self) -> String {
+        self.cut = (self.document.copy(&self.selection), self.document.tree().outermost(&self.selection));
+        self.delete();
+        self.cut.0.clone()
+    }
+
+    /// Whether the clip that is being shown sets its place or its size.
+    pub fn is_posed(&self, id: Id) -> bool {
+        let Some(Audition { player, clip, .. }) = &self.audition else { return false };
+        let is_its = |track: &Track| match &*track.target {
+            "" => id == *player,
+            name => name == self.document.name(id) && self.document.tree().is_within(id, *player),
+        };
+        let is_of_box = |track: &Track| {
+            [Prop::X, Prop::Y, Prop::W, Prop::H].contains(&track.prop)
+                || track.prop.to_string().starts_with("RectTransform")
+        };
+        self.document
+            .clips()
+            .iter()
+            .filter(|it| it.name == *clip)
+            .flat_map(|it| &it.tracks)
+            .any(|track| is_its(track) && is_of_box(track))
     }
 
     /// After what is selected, or into it if it is a screen.
@@ -123,7 +161,12 @@ impl Workspace {
             self.selection.last().filter(|id| !self.document.has(**id, "UIScreen") || text.contains("\"UIScreen\""));
         let (parent, index) =
             beside.and_then(|id| self.document.tree().place(*id)).unwrap_or((self.parent_for_new(), usize::MAX));
-        let pasted = self.run(|document| document.paste(text, parent, index.saturating_add(1)));
+        let (index, (cut_text, cut)) = (index.saturating_add(1), std::mem::take(&mut self.cut));
+        let pasted =
+            self.run(|document| match cut_text == text && cut.iter().all(|id| document.tree()[*id].parent.is_none()) {
+                true => document.attach(&cut, parent, index).map(|()| cut),
+                false => document.paste(text, parent, index),
+            });
         pasted.into_iter().for_each(|ids| self.select(ids));
     }
 }

@@ -6,6 +6,9 @@ use std::path::PathBuf;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
+use crate::Scene;
+use crate::scene::{Source, locate};
+
 /// How bad a [`Problem`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
@@ -50,6 +53,7 @@ impl fmt::Display for Problem {
 #[derive(Default)]
 pub(crate) struct Problems {
     pub file: Option<PathBuf>,
+    source: Source,
     pub untold: Vec<Problem>,
     seen: FxHashSet<Problem>,
 }
@@ -59,9 +63,21 @@ impl Problems {
     const MOST_KEPT: usize = 10_000;
 
     /// For a new scene, which may repeat the last one's mistakes.
-    pub fn start_file(&mut self, file: Option<PathBuf>) {
-        self.file = file;
-        self.seen = self.untold.iter().cloned().collect();
+    pub fn start_file(&mut self, scene: &Scene) {
+        self.untold = self.take();
+        (self.file, self.source) = (scene.path.clone(), scene.source.clone());
+        self.seen = self.untold.iter().map(|problem| Problem { position: None, ..problem.clone() }).collect();
+    }
+
+    pub fn take(&mut self) -> Vec<Problem> {
+        let mut problems = std::mem::take(&mut self.untold);
+        if let Some(text) = &self.source.0 {
+            locate(
+                text,
+                problems.iter_mut().filter(|it| it.position.is_none() && it.file.is_some() && it.file == self.file),
+            );
+        }
+        problems
     }
 
     fn report(&mut self, severity: Severity, element: Option<&SmolStr>, message: String) {

@@ -85,3 +85,25 @@ fn misplaced_components_are_found_and_pages_of_different_variants_do_not_clash()
     let hud = |limits| Element::screen("HUD", limits).child(Element::screen("Bag", UIScreen::new()));
     assert_eq!(findings([UIScreen::new().min_aspect(1.0), UIScreen::new().max_aspect(1.0)].map(hud)), "");
 }
+
+#[test]
+fn a_mistake_that_loads_is_told_with_its_line() {
+    let scene = r#"{"uiImages": [
+        {"id": "gem", "src": "absent.png"}],
+      "entities": [
+        {"components": {"UINode": {"bg": [0, 0, 0], "font": "Inter"}}},
+        {"components": {"UINode": {
+            "bg": [255, 0, 0]}}},
+        {"name": "Label", "components": {
+            "UINode": {"text": "Hi",
+                "font": "Fredoka"},
+            "UIButon": {}, "UIGroop": {}}}
+    ]}"#;
+    let told = run(&mut Project::with(&[("scene.json", scene)]).player("check scene.json")).stderr;
+    for (line, words) in [(2, "absent.png"), (6, "255"), (9, "Fredoka"), (10, "UIGroop")] {
+        assert!(
+            told.lines().any(|it| it.contains(&format!("scene.json:{line}:")) && it.contains(words)),
+            "{words} in {told}"
+        );
+    }
+}

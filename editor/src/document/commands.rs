@@ -1,7 +1,5 @@
 //! Edits to elements and to the header. One that would make a scene which cannot be read is refused, and changes nothing.
 
-use std::sync::Arc;
-
 use hudlight_engine::{Element, Scene};
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
@@ -32,7 +30,7 @@ impl Document {
         self.attach(&ids, parent, index).map(|()| ids)
     }
 
-    fn attach(&mut self, ids: &[Id], parent: Id, index: usize) -> Result<(), String> {
+    pub(crate) fn attach(&mut self, ids: &[Id], parent: Id, index: usize) -> Result<(), String> {
         let depth = |id: Id| self.tree.ancestry(id).count();
         let height = |top: Id| self.tree.under(top).into_iter().map(|id| depth(id) - depth(top)).max().unwrap_or(0);
         if !self.tree.has(parent) || ids.iter().any(|id| self.tree.is_within(parent, *id)) {
@@ -90,11 +88,21 @@ impl Document {
         self.add_all(parent, index, elements)
     }
 
-    /// Names need not be unique, since variants share them.
-    pub fn rename(&mut self, id: Id, name: &str) {
-        if name != self.name(id) {
-            self.update(id, |node| Arc::make_mut(&mut node.fields)["name"] = name.into());
+    /// Makes it a template, and leaves an instance in its place.
+    pub fn make_template(&mut self, id: Id) -> Result<(), String> {
+        let place = self.tree.place(id).filter(|_| self.tree.is_within(id, Id::SCENE));
+        let (own, templates) = (self.name(id).to_owned(), &self.library.scene.templates);
+        let name = free_name(if own.is_empty() { "Template" } else { &own }, |name| {
+            templates.iter().any(|it| it.name == name)
+        });
+        self.move_to(&[id], Id::TEMPLATES, usize::MAX)?;
+        if let Some((parent, index)) = place {
+            let instance = self.add(parent, index, json!({"name": "", "template": name}))?;
+            self.set_name(instance, &own);
+            self.set_name(id, &name);
         }
+        self.refresh_library();
+        Ok(())
     }
 
     /// What is at `path` in an element, or with [`Id::SCENE`] in the header, as the file has it. A number indexes a list.

@@ -4,6 +4,7 @@ mod clips;
 mod commands;
 mod history;
 mod library;
+mod names;
 mod presets;
 mod screens;
 mod tree;

@@ -45,6 +45,12 @@ impl Document {
         self.tree.ancestry(id).find(|above| self.has(*above, "UIScreen"))
     }
 
+    /// Two screens with the same limits only clash.
+    pub(super) fn is_variant(&self, one: Id, other: Id) -> bool {
+        let [one, other] = [one, other].map(|id| self.element(id).components.screen);
+        one.zip(other).is_some_and(|(one, other)| limits(&one) != limits(&other))
+    }
+
     /// In scene order, and then the loose UI.
     pub fn screens(&self) -> Vec<ScreenRow> {
         let (mut screens, mut owners, mut users) =
@@ -111,7 +117,7 @@ impl Document {
             .ok_or("variants share a name, so name the screen first")?
             .to_owned();
         let copy = self.duplicate(&[id]).pop().ok_or("the screen cannot be copied")?;
-        self.rename(copy, &name);
+        self.set_name(copy, &name);
         let (min, max) = (screen.min_aspect, if screen.max_aspect > 0.0 { screen.max_aspect } else { f32::INFINITY });
         // Between upright and wide, then between phones and tablets, and then between desktops.
         let split = [1.0, 0.62, 1.5, 2.0].into_iter().find(|split| min < *split && *split < max);

@@ -19,7 +19,9 @@ pub enum Leaving {
 pub enum Dialog {
     Recover(Box<Document>),
     /// The file has changed, and so has the document.
-    Conflict,
+    Conflict {
+        is_saving: bool,
+    },
     Unsaved(Leaving),
     Open(Browser),
     Add(Browser),
@@ -39,9 +41,18 @@ impl Editor {
         let (name, mut picked) = (self.document().path().file_name().unwrap_or_default().display().to_string(), None);
         let answer = Modal::new(egui::Id::unique("dialog")).show(context, |ui| match &mut dialog {
             Dialog::Recover(_) => {
-                ask(ui, &format!("Changes to {name} were not saved last time."), &["Recover them", "Discard them"])
+                let warning = if self.storage.is_newer_than_recovery() {
+                    " The file has changed since, and saving them would undo that."
+                } else {
+                    ""
+                };
+                ask(
+                    ui,
+                    &format!("Changes to {name} were not saved last time.{warning}"),
+                    &["Recover them", "Discard them"],
+                )
             }
-            Dialog::Conflict => ask(
+            Dialog::Conflict { .. } => ask(
                 ui,
                 &format!("{name} has changed on disk, and has changes here too."),
                 &["Keep mine", "Load the file"],
@@ -50,7 +61,7 @@ impl Editor {
             Dialog::Open(browser) => browser.show(ui, "Open").map(|path| picked = path).map(|()| 0),
             Dialog::Add(browser) => browser.show(ui, "Add").map(|path| picked = path).map(|()| 0),
         });
-        let may_be_dismissed = !matches!(dialog, Dialog::Recover(_) | Dialog::Conflict);
+        let may_be_dismissed = !matches!(dialog, Dialog::Recover(_) | Dialog::Conflict { .. });
         match (answer.inner, dialog) {
             (None, _) if may_be_dismissed && answer.should_close() => {}
             (None, dialog) => return self.dialog = Some(dialog),
@@ -59,8 +70,13 @@ impl Editor {
                 self.storage.disregard_file();
             }
             (_, Dialog::Recover(_)) => self.storage.discard_recovery(),
-            (Some(0), Dialog::Conflict) => self.storage.disregard_file(),
-            (_, Dialog::Conflict) => self.reload(),
+            (Some(0), Dialog::Conflict { is_saving }) => {
+                self.storage.disregard_file();
+                if is_saving {
+                    self.save();
+                }
+            }
+            (_, Dialog::Conflict { .. }) => self.reload(),
             (Some(answer), Dialog::Unsaved(leaving)) => {
                 if answer == 1 || (answer == 0 && self.save()) {
                     self.go(leaving);
@@ -75,7 +91,7 @@ impl Editor {
     /// Returns whether it was saved. What something else has written to the file is not replaced unasked.
     pub(super) fn save(&mut self) -> bool {
         if self.storage.is_stale() {
-            self.dialog = Some(Dialog::Conflict);
+            self.dialog = Some(Dialog::Conflict { is_saving: true });
             return false;
         }
         let outcome = self.storage.save(&mut self.workspace.document);
@@ -131,6 +147,9 @@ impl Editor {
 
     fn show_document(&mut self, workspace: Workspace) {
         (self.workspace, self.panels) = (workspace, Panels::default());
+        if !self.document().path().exists() {
+            self.workspace.notice = "there is no such file yet; saving will make it".into();
+        }
         self.stage.clear();
     }
 }

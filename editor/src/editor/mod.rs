@@ -100,7 +100,19 @@ impl Editor {
 
     /// It asks first if there are changes.
     pub fn close(&mut self) {
-        self.leave(Leaving::Quit);
+        if self.focus.is_none() || self.dialog.is_some() {
+            return self.leave(Leaving::Quit);
+        }
+        // The field needs a frame to hand over its text.
+        let modifiers = egui::Modifiers::COMMAND;
+        self.waiting.extend([true, false].map(|pressed| Event::Key {
+            key: Key::Q,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers,
+        }));
+        self.context.request_repaint();
     }
 
     /// Whether its window is to go.
@@ -121,12 +133,14 @@ impl Editor {
     /// Looks at the file and at the running check, and secures unsaved work. Call it a few times a second. Returns whether
     /// there is something new to show.
     pub fn poll(&mut self) -> bool {
-        let secured = self.storage.secure(&self.workspace.document, false);
+        // Not in a drag, which would stutter.
+        let is_pressed = self.context.input(|input| input.pointer.any_down());
+        let secured = if is_pressed { Ok(()) } else { self.storage.secure(&self.workspace.document, false) };
         let has_failed =
             secured.map_err(|fault| self.workspace.notice = format!("no recovery file was written: {fault}")).is_err();
         let has_changed = self.dialog.is_none() && !self.stage.is_dragging() && self.storage.has_just_changed();
         if has_changed && self.storage.is_modified(self.document()) {
-            self.dialog = Some(Dialog::Conflict);
+            self.dialog = Some(Dialog::Conflict { is_saving: false });
         } else if has_changed {
             self.reload();
         }
@@ -148,7 +162,7 @@ impl Editor {
         // A game has every key but the one that stops it, and egui would move its own focus on Tab.
         if let Some(play) = self.stage.play.as_mut().filter(|_| self.dialog.is_none()) {
             let is_typed = |event: &mut Event| {
-                matches!(event, Event::Text(_) | Event::Paste(_) | Event::Ime(_))
+                matches!(event, Event::Text(_) | Event::Cut | Event::Copy | Event::Paste(_) | Event::Ime(_))
                     || matches!(event, Event::Key { key, .. } if *key != Key::F5)
             };
             play.typed.extend(input.events.extract_if(.., is_typed));
@@ -163,6 +177,10 @@ impl Editor {
         // A field that Escape has just left still counts as having had the key.
         let is_busy = self.focus.is_some() || self.stage.is_dragging() || egui::Popup::is_any_open(&context);
         let mut commands = if self.dialog.is_none() { panels::shortcuts(&context, is_busy) } else { Vec::new() };
+        // What is half typed goes in before a save.
+        if let Some(field) = self.focus.filter(|_| !commands.is_empty()) {
+            context.memory_mut(|memory| memory.surrender_focus(field));
+        }
         self.show_panels(ui, &mut commands);
         commands.into_iter().for_each(|command| self.obey(command));
         self.show_dialog(&context);
@@ -253,16 +271,12 @@ impl Editor {
         match command {
             Command::Open => self.dialog = Some(Dialog::Open(Browser::new(workspace.document.folder()))),
             Command::Save => _ = self.save(),
-            Command::Quit => self.close(),
+            Command::Quit => self.leave(Leaving::Quit),
             Command::Undo => _ = workspace.document.undo(),
             Command::Redo => _ = workspace.document.redo(),
             Command::Cut | Command::Copy if workspace.selection.is_empty() => {}
-            Command::Cut | Command::Copy => {
-                self.context.copy_text(workspace.document.copy(&workspace.selection));
-                if command == Command::Cut {
-                    workspace.delete();
-                }
-            }
+            Command::Copy => self.context.copy_text(workspace.document.copy(&workspace.selection)),
+            Command::Cut => self.context.copy_text(workspace.cut()),
             Command::Paste(Some(text)) => workspace.paste(&text),
             Command::Paste(None) => self.context.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
             Command::Duplicate => workspace.duplicate(),
@@ -299,9 +313,11 @@ impl Editor {
 /// How many of `events` one frame takes. A press may open a menu or a field that the next is meant for, so each has a frame to
 /// itself, however slowly frames come.
 fn frames_worth(events: &[Event]) -> usize {
-    let is_press =
-        |event: &Event| matches!(event, Event::PointerButton { .. } | Event::Key { pressed: true, repeat: false, .. });
-    events.iter().position(is_press).map_or(events.len(), |first| first.max(1))
+    let is_press = |index: &usize| match events[*index] {
+        Event::Key { pressed: true, repeat: false, .. } => !matches!(events.get(index + 1), Some(Event::Text(_))),
+        ref event => matches!(event, Event::PointerButton { .. }),
+    };
+    (0..events.len()).find(is_press).map_or(events.len(), |first| first.max(1))
 }
 
 impl Drop for Editor {

@@ -97,8 +97,10 @@ pub fn edit(ui: &mut Ui, key: &str, control: &Control, value: &Value, choices: &
         (Control::Number { range, is_whole }, Value::Number(_)) => drag(ui, value, range.clone(), *is_whole, 64.0),
         (Control::Numbers(_), Value::Array(items)) => {
             let width = (ui.available_width() / items.len() as f32 - ui.spacing().item_spacing.x).min(64.0);
+            ui.spacing_mut().interact_size.x = 0.0;
             each(ui, items, |ui, item| drag(ui, item, -1e7..=1e7, false, width))
         }
+        (Control::Name, Value::String(text)) => text_once_done(ui, text, f32::INFINITY).map(Value::from),
         (Control::Text, Value::String(text)) if Choices::names(key) => name(ui, key, text, choices),
         (Control::Text, Value::String(text)) => {
             let mut text = text.clone();

@@ -21,6 +21,8 @@ pub enum Control {
     /// As many as its value has.
     Numbers(usize),
     Text,
+    /// Text that is taken only when it is finished.
+    Name,
     Choice(Vec<Value>),
     Anchor(Vec<Value>),
     Color {
@@ -116,7 +118,7 @@ impl Control {
             Self::Flag => false.into(),
             Self::Number { range, .. } => crate::document::number(0_f64.clamp(*range.start(), *range.end())),
             Self::Numbers(count) => vec![0; *count].into(),
-            Self::Text => "".into(),
+            Self::Text | Self::Name => "".into(),
             Self::Choice(values) | Self::Anchor(values) => values.first().cloned().unwrap_or_default(),
             Self::Color { .. } => "#ffffff".into(),
             Self::List(_) => json!([]),

@@ -70,7 +70,7 @@ impl Assets {
     /// Returns whether the user wants to add a file.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> bool {
         if let Some(chosen) = self.chosen.clone() {
-            Panel::right("asset").exact_size(380.0).show(ui, |ui| match chosen {
+            Panel::right("asset").exact_size((ui.available_width() * 0.6).min(380.0)).show(ui, |ui| match chosen {
                 Chosen::Image(id) => self.image(ui, workspace, &id),
                 Chosen::Font(index) => self.font(ui, workspace, index),
             });

@@ -21,6 +21,9 @@ impl Browser {
         ui.set_width(520.0);
         let field = ui.add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY));
         let mut is_chosen = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if self.listed.1.is_empty() {
+            field.request_focus();
+        }
         let folder =
             Path::new(&self.path).ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new(".")).to_owned();
         if self.listed.0 != folder {

@@ -203,7 +203,12 @@ impl Hierarchy {
         };
         if response.dnd_release_payload::<Carried>().is_some() && !workspace.selection.contains(&id) {
             let ids = workspace.selection.clone();
-            workspace.run(|document| document.move_to(&ids, parent, index));
+            workspace.run(|document| match id {
+                Id::TEMPLATES => {
+                    document.tree().outermost(&ids).into_iter().try_for_each(|id| document.make_template(id))
+                }
+                _ => document.move_to(&ids, parent, index),
+            });
             workspace.select(ids);
         }
     }

@@ -40,7 +40,7 @@ fn settings(ui: &mut Ui, workspace: &mut Workspace) {
 fn element(ui: &mut Ui, workspace: &mut Workspace, id: Id) {
     let (document, components) = (&workspace.document, workspace.document.element(id).components);
     let is_instance = document.get(id, &["template"]).is_some();
-    let own = [("name", Control::Text), ("template", Control::Text)]
+    let own = [("name", Control::Name), ("template", Control::Text)]
         .into_iter()
         .chain(is_instance.then_some(("overrides", Control::Json)));
     let own: Vec<_> = own
@@ -50,9 +50,15 @@ fn element(ui: &mut Ui, workspace: &mut Workspace, id: Id) {
         document.get(id, &[&field.key]).map_or((field.default.clone(), false), |value| (value.clone(), true))
     };
     if let Some((key, value)) = rows(ui, &own, &Choices(document), value_of) {
-        workspace.run(|document| document.set(id, &[key], value.filter(|value| value != "")));
+        match value {
+            Some(Value::String(name)) if key == "name" => workspace.document.rename_with_variants(id, &name),
+            _ => _ = workspace.run(|document| document.set(id, &[key], value.filter(|value| value != ""))),
+        }
     }
 
+    if workspace.is_posed(id) {
+        ui.weak("The open clip places it, whatever these say.");
+    }
     let present = json!(components);
     for (name, value) in present.as_object().into_iter().flatten() {
         let (is_own, mut is_removed) = (workspace.document.get(id, &["components", name]).is_some(), false);

@@ -25,6 +25,9 @@ impl Intake {
         let outcome = match &*extension {
             "png" | "jpg" | "jpeg" | "webp" | "gif" | "svg" => add_image(&mut workspace.document, path),
             "ttf" | "otf" | "woff" | "woff2" => add_font(&mut workspace.document, path),
+            _ if workspace.document.folder().starts_with(path) => {
+                Err("it has this scene in it; pick a file, or a pack's own folder".into())
+            }
             _ if path.is_dir() || matches!(&*extension, "unitypackage" | "prefab" | "unity") => {
                 self.add_pack(&mut workspace.document, path, host)
             }

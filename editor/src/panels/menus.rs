@@ -95,6 +95,18 @@ pub fn create(ui: &mut Ui, workspace: &mut Workspace, parent: Id) {
                 .for_each(|preset| workspace.create(preset, parent));
         });
     }
+    ui.add_enabled_ui(!workspace.document.library().scene.templates.is_empty(), |ui| {
+        ui.menu_button("From a template", |ui| {
+            let names = workspace.document.library().scene.templates.iter().map(|template| template.name.clone());
+            let chosen = egui::ScrollArea::vertical()
+                .show(ui, |ui| names.filter(|name| ui.button(&**name).clicked()).last())
+                .inner;
+            let made = chosen.and_then(|name| {
+                workspace.run(|it| it.add(parent, usize::MAX, serde_json::json!({"name": name, "template": name})))
+            });
+            made.into_iter().for_each(|id| workspace.select(vec![id]));
+        })
+    });
 }
 
 pub fn menu_bar(ui: &mut Ui, workspace: &mut Workspace, commands: &mut Vec<Command>, is_playing: bool) {

@@ -55,7 +55,7 @@ impl Renaming {
         }
         if ui.place(rect, egui::TextEdit::singleline(&mut this.name).id(field)).lost_focus() {
             if !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-                document.rename(id, &this.name);
+                document.rename_with_variants(id, &this.name);
             }
             *renaming = None;
         }

@@ -29,6 +29,8 @@ pub fn dress(context: &Context) {
     {
         (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) = (grey(level), grey(level), 4.into());
     }
+    // So that a field hands over its text before the click selects something else.
+    context.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
         style.visuals = visuals.clone();

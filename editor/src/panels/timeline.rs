@@ -293,12 +293,10 @@ fn plays(document: &Document, id: Id, clip: &UIClip) -> bool {
     document.get(id, &["components", "UIAnimator", "clip"]).is_some_and(|played| *played == *clip.name)
 }
 
-/// The nearest at or above the selection that plays it, or else the selection, or else any that plays it.
+/// The nearest at or above the selection that plays it, or else any that does, or else the selection.
 fn player_of(Workspace { document, selection, .. }: &Workspace, clip: &UIClip) -> Option<Id> {
-    let Some(&selected) = selection.last() else {
-        return document.elements().into_iter().find(|id| plays(document, *id, clip));
-    };
-    document.tree().ancestry(selected).find(|id| plays(document, *id, clip)).or(Some(selected))
+    let around = selection.last().into_iter().flat_map(|selected| document.tree().ancestry(*selected));
+    around.chain(document.elements()).find(|id| plays(document, *id, clip)).or(selection.last().copied())
 }
 
 fn assign(workspace: &mut Workspace, id: Id, clip: &UIClip) {

@@ -35,8 +35,7 @@ pub struct Manner {
 }
 
 pub fn grips(workspace: &Workspace, mirror: &Mirror, ui: &mut Ui) -> Vec<Grip> {
-    let (document, selected) =
-        (&workspace.document, rustc_hash::FxHashSet::from_iter(workspace.selection.iter().copied()));
+    let selected = rustc_hash::FxHashSet::from_iter(workspace.selection.iter().copied());
     let mut grip = |id: Id| {
         let placement = mirror.placement(ui, id)?;
         // What is in a box that moves goes with it.
@@ -45,7 +44,7 @@ pub fn grips(workspace: &Workspace, mirror: &Mirror, ui: &mut Ui) -> Vec<Grip> {
         outer
             .into_iter()
             .all(|it| mirror.id(ui, it).is_none_or(|it| !selected.contains(&it)))
-            .then(|| Grip::new(document, id, placement))
+            .then(|| Grip::new(workspace, id, placement))
     };
     workspace.selection.iter().filter_map(|id| grip(*id)).collect()
 }

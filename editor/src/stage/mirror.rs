@@ -78,7 +78,7 @@ impl Mirror {
         let element = document.element(id);
         let has_same_kind = element.components.screen.is_some() == ui.screen(entity).is_some();
         let has_same_children = self.inherited.get(&id).map_or(&[][..], Vec::as_slice) == element.children;
-        has_same_kind && has_same_children && ui.set_components(entity, &staged(element.components, role, scope))
+        has_same_kind && has_same_children && ui.set_components(entity, staged(element.components, role, scope))
     }
 
     fn rebuild(&mut self, ui: &mut Ui, document: &Document, plan: &Plan) {

@@ -50,6 +50,8 @@ pub struct Stage {
     /// The one that was last pressed, which commands measure in.
     active: usize,
     gesture: Option<Gesture>,
+    /// What was staged in the last frame.
+    scope: Option<Scope>,
 }
 
 impl Stage {
@@ -64,6 +66,7 @@ impl Stage {
             panes: Vec::new(),
             active: 0,
             gesture: None,
+            scope: None,
         }
     }
 
@@ -85,6 +88,16 @@ impl Stage {
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, workspace: &mut Workspace, host: &dyn Host) {
+        if self.scope.replace(workspace.scope) != Some(workspace.scope)
+            && let Scope::Alone(id) = workspace.scope
+        {
+            self.shape = workspace
+                .document
+                .element(id)
+                .components
+                .screen
+                .map_or(self.shape, |screen| self.shape.suited_to(&screen));
+        }
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         let room = (Vec2::new(response.rect.width(), response.rect.height()) - 2.0 * MARGIN).max(Vec2::ONE);
         let design = design_size(workspace).filter(|_| self.play.is_none());

@@ -79,6 +79,8 @@ impl Play {
                 }
                 Input::Key(event)
             }
+            Event::Cut => Input::Key(KeyEvent::named("Control+x", KeyState::Down).ok()?),
+            Event::Copy => Input::Key(KeyEvent::named("Control+c", KeyState::Down).ok()?),
             Event::WindowFocused(false) => Input::FocusLost,
             _ => return None,
         })

@@ -5,6 +5,7 @@ use hudlight_engine::{Anchor, Components, Placement, Rect, Vec2};
 use serde_json::Value;
 
 use crate::document::{Document, Id, number};
+use crate::workspace::Workspace;
 
 /// How far, in CSS px, a side must be dragged before it stops being auto.
 const REAL_RESIZE: f32 = 2.0;
@@ -14,11 +15,12 @@ pub struct Grip {
     pub id: Id,
     pub placement: Placement,
     components: Components,
+    is_posed: bool,
 }
 
 impl Grip {
-    pub fn new(document: &Document, id: Id, placement: Placement) -> Self {
-        Self { id, placement, components: document.element(id).components }
+    pub fn new(workspace: &Workspace, id: Id, placement: Placement) -> Self {
+        Self { id, placement, components: workspace.document.element(id).components, is_posed: workspace.is_posed(id) }
     }
 
     /// Moves it by this much of the view.
@@ -63,6 +65,9 @@ impl Grip {
 
     /// Moves its top left corner and changes its size, both in CSS px of the box that it is in.
     fn write(&self, document: &mut Document, shift: Vec2, growth: Vec2) -> Result<(), String> {
+        if self.is_posed {
+            return Err("the open clip places it; key its values in the timeline, or leave the Clips tab".into());
+        }
         let Placement { size, room, scale, is_arranged, .. } = self.placement;
         let mut set = |component, key, value: Value| document.set_field(self.id, component, key, Some(value));
         let length = |value: f32| number((f64::from(value) * 100.0).round() / 100.0);

@@ -1,7 +1,7 @@
 //! What size the stage lays the scene out for, and where that goes on screen.
 
 use egui::{Pos2, Rect};
-use hudlight_engine::{Device, Vec2, View};
+use hudlight_engine::{Device, UIScreen, Vec2, View};
 
 /// A phone both ways up, a tablet and a laptop.
 const SIDE_BY_SIDE: [&str; 4] = ["phone", "tablet", "phone-landscape", "laptop"];
@@ -33,6 +33,13 @@ impl Shape {
             Self::Aspect(name, _) | Self::Device(Device { name, .. }) => name,
             Self::Devices => "Side by side",
         }
+    }
+
+    /// An aspect that `screen` is not for gives way to one that it is.
+    pub fn suited_to(self, screen: &UIScreen) -> Self {
+        let range = screen.min_aspect..if screen.max_aspect > 0.0 { screen.max_aspect } else { f32::INFINITY };
+        let suits = |shape: &Self| matches!(shape, Self::Aspect(_, size) if range.contains(&(size.x / size.y)));
+        [self].into_iter().chain(Self::all()).find(suits).filter(|_| matches!(self, Self::Aspect(..))).unwrap_or(self)
     }
 
     /// A screen's `design` size takes the place of any but a device's. Zoom is no part of it.

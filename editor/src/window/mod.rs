@@ -10,6 +10,7 @@ use egui::{ViewportCommand, ViewportId};
 use hudlight_render::{Acquired, Swapchain};
 pub use painter::Painter;
 use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
@@ -43,9 +44,16 @@ struct App {
 
 impl App {
     fn open(&self, event_loop: &ActiveEventLoop) -> Result<Shell, Box<dyn Error>> {
-        let (title, size) = (self.editor.title(), winit::dpi::LogicalSize::new(1440.0, 880.0));
-        let window =
-            Arc::new(event_loop.create_window(Window::default_attributes().with_title(&title).with_inner_size(size))?);
+        let (title, usual) = (self.editor.title(), LogicalSize::new(1440_f64, 880.0));
+        let monitor = event_loop.primary_monitor().or(event_loop.available_monitors().next());
+        let most = monitor.map_or(usual, |monitor| monitor.size().to_logical(monitor.scale_factor()));
+        let fitted = |width: f64, height: f64| {
+            LogicalSize::new(width.min(most.width.max(640.0)), height.min(most.height.max(400.0)))
+        };
+        let attributes = Window::default_attributes()
+            .with_inner_size(fitted(usual.width, usual.height))
+            .with_min_inner_size(fitted(1000.0, 600.0));
+        let window = Arc::new(event_loop.create_window(attributes.with_title(&title))?);
         let swapchain = Swapchain::new(event_loop.owned_display_handle(), Arc::clone(&window) as _)?;
         let longest_side = swapchain.gpu.device.limits().max_texture_dimension_2d as usize;
         let input = egui_winit::State::new(

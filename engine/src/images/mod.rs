@@ -68,7 +68,9 @@ impl Image {
     }
 
     fn decoded_bytes(&self) -> usize {
-        self.picture().and_then(|picture| picture.as_ref().ok()).map_or(0, Picture::bytes)
+        self.picture()
+            .and_then(|picture| picture.as_ref().ok())
+            .map_or(0, |picture| if picture.is_vector() { self.encoded.len() } else { picture.bytes() })
     }
 }
 
@@ -105,15 +107,18 @@ impl Images {
         self.files.values().map(|image| image.decoded_bytes()).sum()
     }
 
-    /// Drops the pixels of files that no element or preload holds, keeping the smallest up to `spare` bytes.
-    pub fn trim(&mut self, spare: usize) {
-        let mut unused: Vec<_> =
-            self.files.values_mut().filter_map(Arc::get_mut).map(|image| (image.decoded_bytes(), image)).collect();
-        unused.sort_unstable_by_key(|(bytes, _)| *bytes);
+    /// Drops the pixels of files that no element, sprite or preload holds, keeping the smallest up to `spare` bytes.
+    pub fn trim(&mut self, spare: usize, tree: &crate::tree::Tree) {
+        let mut unused: Vec<_> = self
+            .files
+            .iter_mut()
+            .filter_map(|(id, image)| Some((image.decoded_bytes(), id, Arc::get_mut(image)?)))
+            .collect();
+        unused.sort_unstable_by_key(|(bytes, ..)| *bytes);
         let mut kept = 0;
-        for (bytes, image) in unused {
+        for (bytes, id, image) in unused {
             kept += bytes;
-            if kept > spare {
+            if kept > spare && tree.extras.sprite.values().all(|sprite| sprite.image != *id) {
                 image.picture.take();
                 *image.is_requested.get_mut() = false;
             }

@@ -21,7 +21,7 @@ pub enum Input {
         /// Where.
         position: Vec2,
     },
-    /// A mouse button other than the main one. It presses nothing, but is the UI's while the mouse is over a button.
+    /// A mouse button other than the main one. It presses nothing, but is the UI's wherever a press would be.
     MouseButton {
         /// 1 for the middle and 2 for the right, as in a browser.
         button: u8,

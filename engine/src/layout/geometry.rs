@@ -195,10 +195,15 @@ impl Layout {
             rounded_box_contains(self.boxes[slot].size, radii(self, slot), inside)
         };
         let clips = move |slot| tree.links.containers(slot).filter(|outer| tree.links[*outer].is(Traits::CLIPS));
-        let candidates =
-            self.hits.bounds.iter().filter(move |(_, bounds)| bounds.contains(point)).map(|(slot, _)| slot);
+        let candidates = self
+            .hits
+            .bounds
+            .iter()
+            .take(if is_in_view { usize::MAX } else { 0 })
+            .filter(move |(_, bounds)| bounds.contains(point))
+            .map(|(slot, _)| slot);
         candidates
-            .filter(move |&slot| is_in_view && self.boxes[slot].shown && tree.surface_of(slot) == surface)
+            .filter(move |&slot| self.boxes[slot].shown && tree.surface_of(slot) == surface)
             .filter(move |&slot| wanted(slot) && holds_point(slot) && clips(slot).all(&holds_point))
     }
 }

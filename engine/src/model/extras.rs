@@ -215,6 +215,8 @@ impl Components {
 
     pub(crate) fn repair(&mut self, report: &mut dyn FnMut(String)) {
         self.node.iter_mut().for_each(|node| node.repair(report));
+        self.screen.iter_mut().for_each(|screen| screen.repair(report));
+        self.animator.iter_mut().for_each(|animator| animator.repair(report));
         for_each_extra!(T => { T::within_mut(self).iter_mut().for_each(|component| component.repair(report)) });
     }
 

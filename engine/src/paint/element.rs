@@ -188,7 +188,8 @@ impl Painter {
                         is_settled &= resolution.is_settled();
                     }
                     let mut frame = 0;
-                    if picture.is_animated() {
+                    // Preloading is not showing, and must not start its clock.
+                    if picture.is_animated() && brush.bitmaps.recording.is_none() {
                         let remaining;
                         (frame, remaining) =
                             picture.frame_at(stage.clock.saturating_sub(*image.started.get_or_init(|| stage.clock)));

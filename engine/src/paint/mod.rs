@@ -142,7 +142,7 @@ impl Painter {
             self.effects.finish(&self.runs, &mut self.list);
         }
         if std::mem::take(&mut self.may_have_spare_images) {
-            stage.images.trim(Images::SPARE_BYTES);
+            stage.images.trim(Images::SPARE_BYTES, stage.tree);
         }
     }
 

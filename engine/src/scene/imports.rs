@@ -48,6 +48,7 @@ impl Scene {
                 });
             }
             other.ui_images.retain(|image| all.ui_images.iter().all(|known| known.id != image.id));
+            other.fonts.retain(|face| !all.fonts.contains(face));
             all.fonts.append(&mut other.fonts);
             all.ui_images.append(&mut other.ui_images);
             all.ui_shaders.append(&mut other.ui_shaders);

@@ -5,6 +5,7 @@ mod assets;
 mod element;
 mod font_face;
 mod imports;
+mod locate;
 mod read;
 mod rewrite;
 mod template;
@@ -19,6 +20,7 @@ pub use assets::{Assets, Bytes, Folder, join_src};
 pub(crate) use assets::{describe_src, read_src};
 pub use element::{Element, Overrides};
 pub use font_face::{FontFace, FontStyle, FontWeight};
+pub(crate) use locate::locate;
 pub use rewrite::{WAS_AT, rewrite};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -76,9 +78,9 @@ pub struct Scene {
     /// The file it was read from. Messages name it, and each `src` is relative to it.
     #[serde(skip)]
     pub path: Option<PathBuf>,
-    /// The text it was read from, if that had comments to keep.
+    /// The text it was read from, for its comments and its lines.
     #[serde(skip)]
-    commented: Option<Arc<str>>,
+    pub(crate) source: Source,
     /// The pack it was read from.
     #[serde(skip)]
     pub(crate) pack: Option<Pack>,
@@ -102,13 +104,29 @@ impl Scene {
     }
 
     pub(crate) fn without_comments(&self) -> Self {
-        Self { commented: None, ..self.clone() }
+        Self { source: Source::default(), ..self.clone() }
     }
 
     /// A JSON Schema of scene files, for editors to complete and check them with.
     #[cfg(feature = "schema")]
     pub fn json_schema() -> Value {
         schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Self>().into()
+    }
+}
+
+/// It is no part of what a scene is, so any two are equal.
+#[derive(Clone, Default)]
+pub(crate) struct Source(pub Option<Arc<str>>);
+
+impl PartialEq for Source {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl std::fmt::Debug for Source {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("..")
     }
 }
 

@@ -70,8 +70,7 @@ impl Scene {
                         (0..).zip(elements).for_each(|(index, element)| element.keep_given_defaults(&json[key][index]));
                     }
                 }
-                let commented = (text.contains("//") || text.contains("/*")).then(|| text.into());
-                Ok(Self { path, commented, ..scene })
+                Ok(Self { path, source: super::Source(Some(text.into())), ..scene })
             }
             Err(error) => Err(SceneError::Invalid {
                 path,

@@ -19,7 +19,8 @@ impl Scene {
         // What cannot be read back must not replace a good file.
         let unreadable = |error: &dyn std::fmt::Display| SceneError::Unwritable(error.to_string());
         Self::from_json(&text).map_err(|error| unreadable(&error))?;
-        let Some(original) = &self.commented else { return Ok(text.into_owned()) };
+        let commented = self.source.0.as_ref().filter(|source| source.contains("//") || source.contains("/*"));
+        let Some(original) = commented else { return Ok(text.into_owned()) };
         let value: Value =
             jsonc_parser::parse_to_serde_value(&text, &super::read::DIALECT).map_err(|error| unreadable(&error))?;
         rewrite(original, &value)

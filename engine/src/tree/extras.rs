@@ -91,7 +91,9 @@ impl Tree {
         self.space_changed = true;
         if T::BIT == Has::SURFACE {
             self.screens_changed = true;
-            self.set_screen(slot, self.screens.get(&slot).cloned().as_ref(), problems);
+            // The plain screen that a surface implies goes with it.
+            let authored = self.screens.get(&slot).filter(|screen| **screen != crate::UIScreen::new()).cloned();
+            self.set_screen(slot, authored.as_ref(), problems);
         } else if !self.links[slot].has.contains(Has::FOLLOW) {
             self.set_drive(slot, None);
         }

@@ -88,6 +88,9 @@ impl Animations {
     }
 }
 
+/// Ends any animation, and leaves the clock room to go on.
+const LONGEST_STEP: Duration = Duration::from_secs(1 << 30);
+
 impl Ui {
     /// Adds a clip, or replaces the one with its name.
     pub fn add_clip(&mut self, clip: UIClip) {
@@ -195,7 +198,7 @@ impl Ui {
         } else if elapsed.is_none() {
             return;
         }
-        self.clock = self.clock.saturating_add(elapsed.unwrap_or_default());
+        self.clock = self.clock.saturating_add(elapsed.unwrap_or_default().min(LONGEST_STEP));
 
         let mut animations = std::mem::take(&mut self.animations);
         animations.is_moving = false;

@@ -12,6 +12,7 @@ use crate::images::{Content, Image, Picture, premultiplied};
 use crate::model::Change;
 use crate::scene::describe_src;
 use crate::text::{FontBook, Shaper};
+use crate::tree::Slot;
 use crate::{Bytes, FontFace, Problem, Severity};
 
 impl Ui {
@@ -37,6 +38,12 @@ impl Ui {
         let id = id.into();
         self.repaint_users(&id);
         self.images.files.insert(id.clone(), Image::file(format!("the image {id:?}"), bytes.into()));
+    }
+
+    /// Forgets a UI image. Returns whether there was one.
+    pub fn remove_image(&mut self, id: &str) -> bool {
+        self.repaint_users(id);
+        self.images.files.remove(id).is_some()
     }
 
     /// Adds WGSL to the loaded scene's shaders, replacing any with this id, and returns whether it compiles. If not, that is
@@ -100,7 +107,12 @@ impl Ui {
 
     pub(super) fn repaint_users(&mut self, id: &str) {
         self.tree.figure_revision += u64::from(self.tree.extras.sprite.values().any(|sprite| sprite.image == id));
-        for slot in self.tree.by_image.get(id).chain(self.painter.icons.keys().copied()) {
+        let shows_icon = |slot: &Slot| {
+            let spans = self.tree.costume(*slot).and_then(|costume| costume.spans.as_deref());
+            spans.unwrap_or_default().iter().any(|span| span.icon.as_deref() == Some(id))
+        };
+        let labels: Vec<_> = self.painter.icons.keys().copied().filter(shows_icon).collect();
+        for slot in self.tree.by_image.get(id).chain(labels) {
             self.tree.dirty.mark(slot, Change::PAINT);
         }
     }

@@ -5,10 +5,10 @@ use legion::Entity;
 
 use super::world::Unwritten;
 use super::{Ui, UiError};
-use crate::model::for_each_extra;
+
 use crate::text::Fonts;
 use crate::tree::{Slot, Traits};
-use crate::{Components, Element, Extra, Flow, UIContainer};
+use crate::{Components, Element, Flow, UIContainer};
 
 /// Where an element's box is, in CSS px.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,12 +65,9 @@ impl Ui {
     }
 
     /// Replaces all of an entity's components that are the engine's. Returns whether there was such an entity.
-    pub fn set_components(&mut self, entity: Entity, components: &Components) -> bool {
+    pub fn set_components(&mut self, entity: Entity, mut components: Components) -> bool {
         let Some(slot) = self.tree.by_entity.get(entity) else { return false };
-        self.tree.set_screen(slot, components.screen.as_ref(), &mut self.problems);
-        self.tree.set_node(slot, components.node.clone(), &mut self.problems);
-        self.tree.set_animator(slot, components.animator.as_ref(), &mut self.problems);
-        for_each_extra!(T => { self.tree.set(slot, T::within(components).as_deref(), &mut self.problems) });
+        self.write_components(slot, &mut components, true);
         self.watch.unwritten.mark(slot, Unwritten::all());
         self.sync_widgets();
         true

@@ -51,12 +51,8 @@ impl Ui {
         let entity = self.watch.new_entity();
         let slot = self.tree.insert(entity, parent, next, traits);
         self.tree.set_name(slot, &name);
-        self.tree.set_screen(slot, components.screen.as_ref(), &mut self.problems);
-        self.tree.set_node(slot, components.node.take(), &mut self.problems);
-        self.tree.set_animator(slot, components.animator.as_ref(), &mut self.problems);
-        if components.has_extras() {
-            for_each_extra!(T => { self.tree.set(slot, T::within(&components).as_deref(), &mut self.problems) });
-        }
+        let has_extras = components.has_extras();
+        self.write_components(slot, &mut components, has_extras);
         let components = components.other;
         self.tree
             .set_foreign(slot, (!components.is_empty() || !keys.is_empty()).then_some(Foreign { components, keys }));
@@ -79,6 +75,8 @@ impl Ui {
     }
 
     /// Removes `target` and everything under it. Returns whether there was any.
+    ///
+    /// Handlers go by name, so they stay until they are [removed](Self::remove_handlers).
     pub fn destroy<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         let slots = self.slots(target.into());
         for &slot in &slots {
@@ -235,8 +233,15 @@ impl Ui {
 
     /// Sets the label of `target`, in place of any rich text or message, or a text field's value. The text is only ever text.
     pub fn set_text<'a>(&mut self, target: impl Into<Target<'a>>, text: impl Into<SmolStr>) -> bool {
-        let text = text.into();
-        let found = self.for_each(target.into(), |ui, slot| {
+        let found = self.write_text(target.into(), text.into());
+        self.sync_widgets();
+        found
+    }
+
+    /// Widgets catch up later.
+    #[inline]
+    pub(in crate::ui) fn write_text(&mut self, target: Target, text: SmolStr) -> bool {
+        self.for_each(target, |ui, slot| {
             let has = ui.tree.links[slot].has;
             if has.contains(Has::TEXT_FIELD) {
                 ui.change(slot, |field: &mut UITextField| field.value = text.clone());
@@ -248,9 +253,7 @@ impl Ui {
                 ui.discard::<UILocalized>(slot);
             }
             found
-        });
-        self.sync_widgets();
-        found
+        })
     }
 
     /// Shows `markup` as the label of `target`, with each of `args` in place of its `{name}`. Pass what a player wrote
@@ -304,5 +307,18 @@ impl Ui {
         self.for_each(target, |ui, slot| {
             ui.edit_slot(slot, |node| node.visible = is_visible) | ui.set_visible_in_world(slot, is_visible)
         })
+    }
+}
+
+impl Ui {
+    /// Takes the node out of `components`. Most elements have no extras to look through.
+    #[inline]
+    pub(super) fn write_components(&mut self, slot: Slot, components: &mut crate::Components, with_extras: bool) {
+        self.tree.set_screen(slot, components.screen.as_ref(), &mut self.problems);
+        self.tree.set_node(slot, components.node.take(), &mut self.problems);
+        self.tree.set_animator(slot, components.animator.as_ref(), &mut self.problems);
+        if with_extras {
+            for_each_extra!(T => { self.tree.set(slot, T::within(components).as_deref(), &mut self.problems) });
+        }
     }
 }

@@ -1,11 +1,13 @@
-//! Components by the names that a scene file uses, for scripts and tools.
+//! Fields by the names that a scene file uses, for scripts, clips and tools.
 
 use legion::Entity;
 use serde_json::Value;
+use smallvec::SmallVec;
 
 use super::world::Unwritten;
 use super::{Target, Ui, UiError};
 use crate::model::{Component, did_you_mean, for_each_extra, split_path, unknown_component};
+use crate::tree::Slot;
 use crate::{Components, Prop};
 
 impl Ui {
@@ -66,7 +68,9 @@ impl Ui {
             }
         });
         let found = match component {
-            "UINode" if key == "text" && value.is_string() => self.set_text(target, value.as_str().unwrap_or_default()),
+            "UINode" if key == "text" && value.is_string() => {
+                self.write_text(target, value.as_str().unwrap_or_default().into())
+            }
             "UINode" if key == "visible" && value.is_boolean() => self.set_visible(target, *value == true),
             "UINode" => self.edit(target, |node| outcome = node.set_field(key, value)),
             "UIScreen" => self.edit_screen(target, |screen| outcome = screen.set_field(key, value)),
@@ -178,4 +182,37 @@ impl Ui {
 fn refuse_misspelling(component: &str) -> Result<(), UiError> {
     let hint = did_you_mean(component, Components::NAMES.iter().copied());
     if hint.is_empty() { Ok(()) } else { Err(UiError::Field(unknown_component(component))) }
+}
+
+impl Ui {
+    pub(super) fn read_prop(&self, slot: Slot, prop: Prop) -> Option<f32> {
+        for_each_extra!(T => {
+            if prop.component == T::NAME {
+                return Some(prop.read(self.tree.get(slot).unwrap_or(&T::default())));
+            }
+        });
+        self.tree.undressed(slot).map(|node| prop.read(node))
+    }
+
+    /// A component that the element lacks is added.
+    #[inline]
+    pub(super) fn write_props<'a>(&mut self, slot: Slot, values: impl Iterator<Item = (&'a Prop, f32)>) {
+        let values: SmallVec<[_; 8]> = values.collect();
+        let of_node = || values.iter().filter(|(prop, _)| prop.is_of_node);
+        if of_node().next().is_some() {
+            self.edit_slot(slot, |node| of_node().for_each(|(prop, value)| prop.write(node, *value)));
+        }
+        values
+            .iter()
+            .filter(|(prop, _)| !prop.is_of_node)
+            .for_each(|(prop, value)| self.write_extra(slot, **prop, *value));
+    }
+
+    fn write_extra(&mut self, slot: Slot, prop: Prop, value: f32) {
+        for_each_extra!(T => {
+            if prop.component == T::NAME {
+                self.change(slot, |component: &mut T| prop.write(component, value));
+            }
+        });
+    }
 }

@@ -17,9 +17,10 @@ impl Ui {
     /// Lays the UI out for `view` from now on. One with a negative or non-finite number is reported, and refused whole.
     pub fn set_view(&mut self, view: View) {
         if !view.is_valid() {
-            return self
-                .problems
-                .error(None, format!("{view:?} was refused: sizes must be finite and 0 or more, and dpr above 0"));
+            return self.problems.error(
+                None,
+                format!("{view:?} was refused: sizes must be from 0 to 10,000,000, and dpr from 0.01 to 100"),
+            );
         }
         self.tree.screens_changed |= std::mem::replace(&mut self.layout.view, view) != view;
     }
@@ -174,7 +175,8 @@ impl Ui {
     pub fn trim_memory(&mut self) {
         self.preloads.clear();
         self.shaper.sweep();
-        self.images.trim(0);
+        self.shaper.fonts = crate::text::Fonts::new(std::sync::Arc::clone(&self.shaper.fonts.book));
+        self.images.trim(0, &self.tree);
         self.bitmaps.lock().collect(&self.painter.list.quads, 0, |_| false);
     }
 

@@ -76,18 +76,26 @@ impl Translations {
         languages
     }
 
-    /// A message, or those of its attributes that some language has, each with the languages that lack it.
-    pub fn lacking(&self, id: &str) -> BTreeMap<String, Vec<String>> {
-        let keys_in = |language: &LanguageIdentifier| {
+    /// Each language, with only its own files.
+    pub fn by_language(&self) -> Vec<(String, Self)> {
+        let alone = |language: &LanguageIdentifier| {
             let files = self.files.iter().filter(|(other, _)| other.language == language.language);
-            let related = Self::new(files.cloned().collect(), language);
+            (language.to_string(), Self::new(files.cloned().collect(), language))
+        };
+        self.languages().into_iter().map(alone).collect()
+    }
+
+    /// The message of `key`, or those of its attributes that some language has, each with the languages that lack it.
+    pub fn lacking(by_language: &[(String, Self)], key: &str) -> BTreeMap<String, Vec<String>> {
+        let (id, _) = split_key(key);
+        let keys_in = |(language, related): &(String, Self)| {
             let messages = related.bundles.iter().filter_map(|bundle| bundle.get_message(id));
             let keys = messages.flat_map(|it| {
                 it.attributes().map(|it| format!("{id}.{}", it.id())).chain([id.into()]).collect::<Vec<_>>()
             });
             (language.to_string(), keys.collect::<BTreeSet<_>>())
         };
-        let languages: Vec<_> = self.languages().into_iter().map(keys_in).collect();
+        let languages: Vec<_> = by_language.iter().map(keys_in).collect();
         let all: BTreeSet<_> = languages.iter().flat_map(|(_, keys)| keys).map(String::as_str).chain([id]).collect();
         let mut lacking = BTreeMap::<_, Vec<_>>::new();
         for (language, keys) in &languages {
@@ -157,7 +165,7 @@ impl Ui {
 
     /// A message in the current language. `key` is its id, or `id.attribute`.
     pub fn translate(&self, key: &str, args: &Args) -> Option<String> {
-        let (key, attribute) = key.split_once('.').map_or((key, None), |(key, attribute)| (key, Some(attribute)));
+        let (key, attribute) = split_key(key);
         Some(self.translations.format(key, attribute, args, false)?.0)
     }
 
@@ -212,7 +220,7 @@ impl Ui {
     /// The element's message, and whether it is markup. A missing one is reported, and shows as its key.
     pub(super) fn message(&mut self, slot: Slot) -> Option<(String, bool)> {
         let UILocalized { key, args, rich } = self.tree.get(slot).filter(|it: &&UILocalized| !it.key.is_empty())?;
-        let (id, attribute) = key.split_once('.').map_or((key.as_str(), None), |(id, attribute)| (id, Some(attribute)));
+        let (id, attribute) = split_key(key);
         let (text, fault) = match self.translations.format(id, attribute, args, *rich) {
             Some(formatted) => formatted,
             // It has only attributes.
@@ -233,4 +241,9 @@ impl Ui {
         let found = message.and_then(|it| self.translations.format(&it.key, Some(attribute), &it.args, false));
         found.map_or_else(|| written.clone(), |(text, _)| text.into())
     }
+}
+
+/// A message's id, and its attribute if it names one.
+fn split_key(key: &str) -> (&str, Option<&str>) {
+    key.split_once('.').map_or((key, None), |(id, attribute)| (id, Some(attribute)))
 }

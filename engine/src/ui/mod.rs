@@ -140,7 +140,7 @@ impl Ui {
 
     /// Missing assets, invalid values and likely mistakes found since the last call. Each is reported once.
     pub fn take_problems(&mut self) -> Vec<Problem> {
-        std::mem::take(&mut self.problems.untold)
+        self.problems.take()
     }
 
     /// A problem with the loaded scene, or with `entity` in it, to [report](Self::report).

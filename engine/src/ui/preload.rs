@@ -124,7 +124,7 @@ impl Ui {
     /// Lets go of what [`preload_screen`](Self::preload_screen) keeps in memory. A showing screen stays as it is.
     pub fn release_screen(&mut self, name: &str) {
         self.preloads.retain(|preload| preload.name != name);
-        self.images.trim(Images::SPARE_BYTES);
+        self.images.trim(Images::SPARE_BYTES, &self.tree);
     }
 }
 

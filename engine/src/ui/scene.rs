@@ -34,7 +34,7 @@ impl Ui {
         self.interaction.handlers.clear();
         self.interaction.focus.clear_history();
         self.preloads.clear();
-        self.problems.start_file(scene.path.clone());
+        self.problems.start_file(&scene);
         let entities = std::mem::take(&mut scene.entities);
         let library = scene.with_imports(assets, |fault| self.problems.error(None, fault));
 

@@ -1,4 +1,4 @@
-//! Numbers by their [`Prop`]s, and moving them with no clip.
+//! Moving a number with no clip.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Target, Ui};
-use crate::model::{Component, for_each_extra};
+
 use crate::tree::Slot;
 use crate::{Ease, Prop};
 
@@ -71,6 +71,9 @@ impl Ui {
         duration: Duration,
         ease: Ease,
     ) -> bool {
+        if axis_of_size(prop).is_some() {
+            self.lay_out();
+        }
         let found = self.for_each(target.into(), |ui, slot| {
             let Some(from) = ui.read_prop(slot, prop) else { return false };
             let from = axis_of_size(prop).and_then(|axis| ui.size_in_unit_of(to, from, slot, axis)).unwrap_or(from);
@@ -86,11 +89,10 @@ impl Ui {
     }
 
     /// The element's size as px or as a fraction, whichever `to` is. `None` if `written` will do.
-    fn size_in_unit_of(&mut self, to: f32, written: f32, slot: Slot, axis: usize) -> Option<f32> {
+    fn size_in_unit_of(&self, to: f32, written: f32, slot: Slot, axis: usize) -> Option<f32> {
         if to <= 0.0 || (written > 0.0 && (written > 1.0) == (to > 1.0)) {
             return None;
         }
-        self.lay_out();
         let size = self.layout.boxes.get(slot).filter(|placed| placed.shown)?.size[axis];
         let room = self.layout.boxes[self.tree.links[slot].container().unwrap_or(Slot::ROOT)].size[axis];
         Some(if to > 1.0 { size / self.density(slot) as f32 } else { (size / room).min(1.0) })
@@ -109,36 +111,5 @@ impl Ui {
             !tweens.is_empty()
         });
         self.tweens = tweens;
-    }
-
-    fn read_prop(&self, slot: Slot, prop: Prop) -> Option<f32> {
-        for_each_extra!(T => {
-            if prop.component == T::NAME {
-                return Some(prop.read(self.tree.get(slot).unwrap_or(&T::default())));
-            }
-        });
-        self.tree.undressed(slot).map(|node| prop.read(node))
-    }
-
-    /// A component that the element lacks is added.
-    #[inline]
-    pub(super) fn write_props<'a>(&mut self, slot: Slot, values: impl Iterator<Item = (&'a Prop, f32)>) {
-        let values: SmallVec<[_; 8]> = values.collect();
-        let of_node = || values.iter().filter(|(prop, _)| prop.is_of_node);
-        if of_node().next().is_some() {
-            self.edit_slot(slot, |node| of_node().for_each(|(prop, value)| prop.write(node, *value)));
-        }
-        values
-            .iter()
-            .filter(|(prop, _)| !prop.is_of_node)
-            .for_each(|(prop, value)| self.write_extra(slot, **prop, *value));
-    }
-
-    fn write_extra(&mut self, slot: Slot, prop: Prop, value: f32) {
-        for_each_extra!(T => {
-            if prop.component == T::NAME {
-                self.change(slot, |component: &mut T| prop.write(component, value));
-            }
-        });
     }
 }

@@ -163,6 +163,10 @@ impl Ui {
         }
 
         let mut moved: Vec<_> = flagged.into_iter().filter_map(|entity| self.read_entity(entity)).collect();
+        // What a widget made stays where the widget keeps it.
+        for (_, slot, _) in moved.extract_if(.., |(_, slot, _)| self.tree.links[*slot].is(Traits::MADE)) {
+            self.watch.unwritten.mark(slot, Unwritten::REST);
+        }
         moved.sort_unstable_by_key(|(entity, ..)| serial_number(*entity));
         // By way of the top, so that swapping a parent and its child never looks like a cycle.
         for &(_, slot, _) in &moved {

@@ -198,3 +198,23 @@ fn screens_are_listed_with_their_ranges_and_tags() {
     ];
     assert_eq!(rows, expected);
 }
+
+#[test]
+fn what_goes_by_a_name_follows_a_rename() {
+    let text = r#"{"uiClips": [{"name": "Spin", "duration": 1, "tracks": [{"target": "Icon", "prop": "x", "keys": []}]}],
+        "templates": [{"name": "Row", "children": [{"name": "Icon", "components": {"UINode": {"text": "Icon"}}}]}],
+        "entities": [
+            {"name": "Menu", "components": {"UIScreen": {"maxAspect": 1}, "UIList": {"template": "Row"}}},
+            {"name": "Menu", "components": {"UIScreen": {"minAspect": 1}}, "children": [{"template": "Row", "overrides": {"Icon": {"x": 1}}}]}
+        ]}"#;
+    let mut document = open(text);
+    for (old, new) in [("Icon", "Badge"), ("Row", "Line"), ("Menu", "Pause")] {
+        document.rename_with_variants(document.find(old).unwrap(), new);
+    }
+    let expected = text
+        .replace("Icon", "Badge")
+        .replace("Row", "Line")
+        .replace("Menu", "Pause")
+        .replace(r#""text": "Badge""#, r#""text": "Icon""#);
+    assert_eq!(document.to_text().unwrap(), expected);
+}

@@ -76,7 +76,6 @@ fn a_file_that_changes_is_loaded_unless_that_would_lose_something() {
         driver.press(Modifiers::COMMAND, Key::S);
         assert_eq!(driver.file(), scene_at(300.0));
         driver.click(answer);
-        driver.press(Modifiers::COMMAND, Key::S);
         assert_eq!((x_on_stage(&mut driver), driver.file()), (x, driver.text()));
     }
 }

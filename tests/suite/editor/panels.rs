@@ -158,6 +158,9 @@ fn a_clip_is_keyed_and_scrubbed_without_changing_its_element() {
     assert_eq!(rect(driver.ui(), "First")[0], 100.0);
     driver.click("0.2");
     assert_near([rect(driver.ui(), "First")[0]], [20.0 + 80.0 * 0.22 / end], 3.0);
+    let middle = driver.middle("First");
+    driver.drag_by(middle, [30.0, 0.0]);
+    assert!(driver.shows("the open clip places it"));
     driver.click("Assets");
     assert_eq!((rect(driver.ui(), "First")[0], driver.saved("First", "UIAnimator")), (20.0, json!({"clip": "Clip"})));
 }
@@ -174,6 +177,7 @@ fn play_runs_scripts_and_stop_leaves_no_trace() {
         driver.click("▶  Play");
         driver.pick("Go");
         driver.press(Modifiers::NONE, Key::Delete);
+        driver.send([Event::Cut]);
         assert_eq!(driver.ui().node("Go").unwrap().text, "1");
         driver.press(Modifiers::NONE, Key::F5);
         driver.pick("Go");
@@ -199,4 +203,30 @@ fn a_finding_leads_to_its_element() {
     assert!(driver.shows("absent"));
     driver.click_at(driver.find("Assets") + vec2(20.0, 24.0));
     assert_eq!(driver.selected(), ["Icon"]);
+}
+
+#[test]
+fn half_typed_text_goes_in_before_a_save_or_another_selection() {
+    let mut driver = Driver::exact(&two_boxes());
+    let finishes: [&dyn Fn(&mut Driver); 2] = [&|it| it.press(Modifiers::COMMAND, Key::S), &|it| it.click("Second")];
+    for (color, finish) in ["red", "blue"].into_iter().zip(finishes) {
+        driver.pick("First");
+        driver.click_at(driver.field("Bg") + vec2(60.0, 0.0));
+        driver.press(Modifiers::COMMAND, Key::A);
+        driver.send([Event::Text(color.into())]);
+        finish(&mut driver);
+        assert_eq!(driver.saved("First", "UINode")["bg"], color);
+    }
+    assert!(driver.file().contains("red"));
+}
+
+#[test]
+fn an_element_becomes_a_template_with_instances() {
+    let mut driver = Driver::exact(&two_boxes());
+    driver.pick("Second");
+    driver.drag(driver.find("First"), driver.find("Templates"));
+    driver.click_at([100.0, 67.0].into());
+    driver.click_through(["Create", "From a template", "First"]);
+    assert_eq!(names(&driver), ["Menu", "First", "Second", "First 2"]);
+    assert_eq!(["First", "First 2"].map(|name| rect(driver.ui(), name)), [[20.0, 20.0, 200.0, 100.0]; 2]);
 }

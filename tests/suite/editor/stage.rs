@@ -165,7 +165,7 @@ fn an_item_of_a_stack_is_reordered_and_a_sprite_moves_in_the_world() {
 fn each_device_shows_its_own_variant_inside_its_safe_area() {
     let mut driver = Driver::of(&menu(json!({}), json!([panel("Score", [0.0, 0.0, 80.0, 40.0], json!({}))])));
     driver.click_through(["…", "Add variant"]);
-    driver.click_through(["Create", "UI", "Button", "16:9", "Side by side"]);
+    driver.click_through(["Create", "UI", "Button", "9:16", "Side by side"]);
     let shown =
         |(ui, _): (&mut Ui, _)| (ui.rect("Button").is_some(), ui.rect("Score").unwrap().y == ui.view().safe_area.top);
     assert_eq!(

@@ -71,7 +71,7 @@ fn its_json_wgsl_and_fluent_load() {
         // A snippet may name what is not in it.
         let mut problems = ui.check();
         problems.retain(|it| {
-            !["cannot be read", "no UI image", "no font family", "no template", "no shader"]
+            !["cannot be read", "cannot be used", "no UI image", "no font family", "no template", "no shader"]
                 .iter()
                 .any(|gap| it.message.contains(gap))
         });

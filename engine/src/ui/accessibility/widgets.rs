@@ -144,7 +144,7 @@ impl Ui {
     /// `None` if the element cannot do that.
     pub(super) fn act_on_widget(&mut self, slot: Slot, action: Action, data: Option<&ActionData>) -> Option<()> {
         let has = self.tree.links[slot].has;
-        let page = self.layout.boxes[slot].size * 0.875 / self.density(slot) as f32;
+        let page = self.page(slot);
         let scroll =
             |ui: &mut Self, way: Vec2| (has.contains(Has::SCROLL) && ui.scroll_by(slot, page * way)).then_some(());
         match (action, data) {

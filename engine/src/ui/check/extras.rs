@@ -4,7 +4,7 @@ use crate::model::Has;
 use crate::problem::Problems;
 use crate::scene::Templates;
 use crate::tree::{Slot, Traits};
-use crate::{Element, Kind, UIBoxStyle, UIDropdown, UIList, UILocalized, UINode, UITooltip, Ui};
+use crate::{Element, Kind, UIBoxStyle, UIDropdown, UIList, UINode, UITooltip, Ui};
 
 impl Ui {
     /// Those that nothing has copied yet too.
@@ -48,12 +48,6 @@ impl Ui {
             .iter()
             .filter_map(|span| span.icon.as_ref());
         icons.filter(|id| self.images.get(id).is_none()).for_each(|id| problems.warn(name, self.images.unknown(id)));
-        if let Some(UILocalized { key, .. }) = tree.get(slot) {
-            for (key, languages) in self.translations.lacking(key.split('.').next().unwrap_or_default()) {
-                problems.warn(name, format!("the message {key:?} has no translation in {}", languages.join(", ")));
-            }
-        }
-
         let Some(node) = tree.undressed(slot) else { return };
         let has_text = node.has_label() && node.text != UINode::default().text;
         let has_gradient = tree.get::<UIBoxStyle>(slot).is_some_and(|style| !style.gradient.is_empty());

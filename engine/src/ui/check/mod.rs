@@ -10,6 +10,7 @@ use std::collections::{BTreeSet, HashSet};
 use smol_str::SmolStr;
 
 use super::Ui;
+use super::localization::Translations;
 use crate::model::{Has, did_you_mean};
 use crate::problem::Problems;
 use crate::text::Breaking;
@@ -25,6 +26,7 @@ impl Ui {
         self.check_templates(&mut problems);
         self.check_screens(&mut problems);
         self.check_names(&mut problems);
+        self.check_messages(&mut problems);
         for slot in self
             .tree
             .links
@@ -63,6 +65,19 @@ impl Ui {
         self.problems = problems;
         self.in_each_language(Self::check_translated_glyphs);
         self.take_problems()
+    }
+
+    fn check_messages(&self, problems: &mut Problems) {
+        let (languages, mut users) = (self.translations.by_language(), Vec::from_iter(&self.tree.extras.localized));
+        users.sort_by_key(|(slot, _)| **slot);
+        for (slot, localized) in users.into_iter().filter(|(slot, _)| !self.tree.links[**slot].is(Traits::GENERATED)) {
+            for (key, languages) in Translations::lacking(&languages, &localized.key) {
+                problems.warn(
+                    Some(&self.tree.names[*slot]),
+                    format!("the message {key:?} has no translation in {}", languages.join(", ")),
+                );
+            }
+        }
     }
 
     fn check_translated_glyphs(&mut self) {

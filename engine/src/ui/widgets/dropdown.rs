@@ -1,17 +1,15 @@
 //! Dropdowns. The list is a virtual one that floats beside its owner, which keeps focus while it is open.
 
-use glam::Vec2;
 use smol_str::SmolStr;
 
+use super::popup::{fill_label, popup};
 use crate::model::Change;
-use crate::tree::{Drive, FIELD_EDGE, FIELD_FILL, MAX_DEPTH, Slot, Traits};
+use crate::tree::Slot;
 use crate::{
-    Color, Element, Kind, Navigation, Overflow, StateLook, TextAlign, UIBoxStyle, UIDropdown, UIList, UINavigation,
-    UINode, UIScroll, UIStates, UITextStyle, Ui,
+    Color, Element, Kind, Navigation, Overflow, StateLook, TextAlign, UIDropdown, UIList, UINode, UIScroll, UIStates,
+    UITextStyle, Ui,
 };
 
-/// Above anything in a scene.
-pub(super) const POPUP_Z: f32 = 1e7;
 const MOST_OPTIONS_IN_SIGHT: u32 = 8;
 
 pub struct Open {
@@ -21,30 +19,6 @@ pub struct Open {
     pub highlighted: u32,
     /// Whether the list has yet to be scrolled to that.
     must_scroll: bool,
-}
-
-/// Puts `text` in the first label of a copy of a template, or else in its root.
-pub(super) fn fill_label(root: &mut Element, text: &SmolStr) {
-    let mut is_done = false;
-    for child in &mut root.children {
-        child.for_each_mut(&mut |element| {
-            let node = element.components.node.as_mut();
-            if let Some(node) =
-                node.filter(|node| !is_done && node.kind == Kind::Text && element.components.container.is_none())
-            {
-                (node.text, is_done) = (text.clone(), true);
-            }
-        });
-    }
-    if let Some(node) = root.components.node.as_mut().filter(|_| !is_done) {
-        node.text = text.clone();
-    }
-}
-
-/// The default box of a list or a tooltip.
-pub(super) fn popup(node: UINode) -> Element {
-    let node = node.bg(FIELD_FILL).opacity(1.0).shadow(4.0).shadow_blur(8.0).shadow_opacity(0.4);
-    Element::new("", node).with(UIBoxStyle::default().border_width(1.0).border_color(FIELD_EDGE))
 }
 
 impl Ui {
@@ -58,20 +32,6 @@ impl Ui {
     pub(in crate::ui) fn option_number(&self, slot: Slot) -> Option<u32> {
         self.widgets.open.as_ref().filter(|open| self.tree.links[slot].parent == open.list)?;
         self.widgets.row_numbers.get(&slot).copied()
-    }
-
-    /// How much the elements that `slot` follows enlarge it.
-    pub(super) fn zoom_around(&self, slot: Slot) -> Vec2 {
-        self.tree.links[slot].container().map_or(Vec2::ONE, |outer| self.layout.zoom(&self.tree, outer))
-    }
-
-    /// Adds a popup that belongs to `owner`, and is scaled as it is.
-    pub(super) fn float(&mut self, owner: Slot, mut element: Element) -> Option<Slot> {
-        let node = element.components.node.as_mut()?;
-        (node.z, node.visible) = (POPUP_Z, true);
-        let has_room = self.tree.links[owner].depth + 8 < MAX_DEPTH;
-        let element = element.with(UINavigation::default().focusable(false));
-        has_room.then(|| self.spawn_under(owner, None, Traits::MADE | Traits::FLOATS, element).1)
     }
 
     pub(in crate::ui) fn open_dropdown(&mut self, owner: Slot) -> Option<()> {
@@ -142,13 +102,9 @@ impl Ui {
     pub(super) fn place_list_of_options(&mut self) {
         let Some(&Open { owner, list, highlighted, must_scroll }) = self.widgets.open.as_ref() else { return };
         let is_covered = self.modal().is_some_and(|modal| !self.tree.links.is_within(owner, modal));
-        if !self.layout.is_in_sight(&self.tree, owner) || self.tree.is_disabled(owner) || is_covered {
+        if self.tree.is_disabled(owner) || is_covered || !self.keep_beside(owner, list, false) {
             return self.close_dropdown();
         }
-        self.tree.set_drive(
-            list,
-            Some(Drive::Beside { bounds: self.layout.bounds_in(&self.tree, owner, None), is_tooltip: false }),
-        );
         if must_scroll && self.layout.boxes.get(list).is_some_and(|placed| placed.shown) {
             self.show_row(list, highlighted);
             self.widgets.open = Some(Open { owner, list, highlighted, must_scroll: false });

@@ -8,6 +8,7 @@ mod dropdown;
 mod list;
 mod looks;
 mod parts;
+mod popup;
 mod scroll;
 mod soft_keyboard;
 mod text_field;
@@ -190,7 +191,12 @@ impl Ui {
     /// For an entity that is about to go.
     #[inline]
     pub(super) fn forget_widget(&mut self, slot: Slot) {
+        // It may have lost the component that these began with.
+        self.forget_tooltip(slot);
+        self.forget_drag(slot);
+        self.layout.caret.take_if(|caret| caret.slot == slot);
         let widgets = &mut self.widgets;
+        widgets.editor.take_if(|editor| editor.slot == slot);
         widgets.to_reveal.take_if(|(it, _)| *it == slot);
         if self.tree.links[slot].is_plain() {
             return;
@@ -205,9 +211,5 @@ impl Ui {
             widgets.rows.entry(self.tree.links[slot].parent).and_modify(|(_, rows)| _ = rows.remove(&number));
         }
         widgets.open.take_if(|open| open.list == slot);
-        widgets.editor.take_if(|editor| editor.slot == slot);
-        self.layout.caret.take_if(|caret| caret.slot == slot);
-        self.forget_tooltip(slot);
-        self.forget_drag(slot);
     }
 }

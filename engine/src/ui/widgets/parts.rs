@@ -84,9 +84,10 @@ impl Ui {
 
     fn default_parts(&mut self, widget: Slot) -> Vec<Element> {
         let Some(node) = &self.tree.nodes[widget] else { return Vec::new() };
-        // A size of 1 or less would be a fraction.
+
         // Parts outlast a state, so they do not take its colour.
         let color = self.tree.undressed(widget).filter(|own| own.is_valid()).unwrap_or(node).color;
+        // A size of 1 or less would be a fraction.
         let (em, left) = (node.font_size.max(4.0), if node.is_boxed() { 16.0 } else { 0.0 });
         let mut parts = Vec::new();
         parts.extend(self.tree.get(widget).map(|checkbox| checkbox_parts(checkbox, em, left)).unwrap_or_default());

@@ -235,7 +235,7 @@ impl Ui {
     pub(super) fn navigate_scroll(&mut self, navigation: Navigation) -> Option<bool> {
         let slot = self.interaction.focus.current.or(self.interaction.hover.element)?;
         let view = self.scroll_views(slot).find(|view| self.range(*view) != [0.0; 2])?;
-        let page = self.layout.boxes[view].size * 0.875 / self.density(view) as f32;
+        let page = self.page(view);
         let onward = if self.range(view)[1] > 0.0 { Vec2::Y } else { Vec2::X };
         let by = match navigation {
             Navigation::PageUp => -page * onward,
@@ -257,5 +257,10 @@ impl Ui {
     pub(in crate::ui) fn scroll_toward(&mut self, slot: Slot, direction: Vec2) {
         let views: Vec<_> = self.scroll_views(slot).collect();
         views.into_iter().any(|view| self.scroll_by(view, LINE * direction));
+    }
+
+    /// How far a page scrolls. As in Chromium, an eighth stays in sight.
+    pub(in crate::ui) fn page(&self, view: Slot) -> Vec2 {
+        self.layout.boxes[view].size * 0.875 / self.density(view) as f32
     }
 }

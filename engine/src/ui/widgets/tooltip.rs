@@ -1,8 +1,8 @@
 use std::time::Duration;
 
-use super::dropdown::{fill_label, popup};
+use super::popup::{fill_label, popup};
 use crate::model::Has;
-use crate::tree::{Drive, Slot};
+use crate::tree::Slot;
 use crate::{Element, TextAlign, UILayoutItem, UINode, UITextStyle, UITooltip, Ui, UiEvent, UiEventKind};
 
 #[derive(Default)]
@@ -85,13 +85,9 @@ impl Ui {
 
     pub(super) fn place_tooltip(&mut self) {
         let Tooltip { owner: Some((owner, _)), popup: Some(popup), .. } = self.widgets.tooltip else { return };
-        if !self.layout.is_in_sight(&self.tree, owner) {
-            return self.hide_tooltip();
+        if !self.keep_beside(owner, popup, true) {
+            self.hide_tooltip();
         }
-        self.tree.set_drive(
-            popup,
-            Some(Drive::Beside { bounds: self.layout.bounds_in(&self.tree, owner, None), is_tooltip: true }),
-        );
     }
 
     /// One that is showing is made again.

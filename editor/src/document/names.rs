@@ -1,0 +1,80 @@
+//! Renaming, and all that goes by the name. Scripts are the user's to follow up.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{Document, Id};
+
+/// The fields that name an element.
+const REFERRING: [&str; 7] = ["pressWith", "up", "down", "left", "right", "of", "target"];
+
+impl Document {
+    /// Names need not be unique, since variants share them. What referred to this one alone follows it.
+    pub fn rename(&mut self, id: Id, name: &str) {
+        let (old, everything) = (self.name(id).to_owned(), self.tree.everything());
+        self.set_name(id, name);
+        if old.is_empty() || name.is_empty() {
+            return;
+        }
+        let template = self.tree.ancestry(id).find(|above| self.tree[*above].parent == Some(Id::TEMPLATES));
+        let is_last_of = |ids: &[Id]| ids.iter().all(|other| self.name(*other) != old);
+        let was_the_template = template == Some(id) && is_last_of(&self.tree[Id::TEMPLATES].children);
+        let was_the_part = template
+            .filter(|top| *top != id && is_last_of(&self.tree.under(*top)))
+            .map(|top| self.name(top).to_owned());
+        let was_the_element = is_last_of(&everything);
+        let refers = |key: &str| {
+            (was_the_template && key.to_lowercase().ends_with("template"))
+                || (was_the_element && REFERRING.contains(&key))
+        };
+
+        for user in everything.into_iter().chain([Id::SCENE]) {
+            let mut fields = Value::clone(&self.tree[user].fields);
+            for (key, value) in fields.as_object_mut().into_iter().flatten() {
+                if let ("components", Value::Object(components)) = (key.as_str(), &mut *value) {
+                    let ours = components
+                        .iter_mut()
+                        .filter(|(kind, _)| hudlight_engine::Components::NAMES.contains(&kind.as_str()));
+                    ours.for_each(|(_, component)| redirect("", component, (&old, name), &refers));
+                } else if matches!(key.as_str(), "template" | "overrides" | "uiClips") {
+                    redirect(key, value, (&old, name), &refers);
+                }
+            }
+            if was_the_part.as_ref().is_some_and(|template| fields["template"] == **template)
+                && let Some(Value::Object(overrides)) = fields.get_mut("overrides")
+            {
+                *overrides = std::mem::take(overrides)
+                    .into_iter()
+                    .map(|(key, value)| (if key == old { name.into() } else { key }, value))
+                    .collect();
+            }
+            self.update(user, |node| node.fields = fields.into());
+        }
+    }
+
+    /// A screen's variants are renamed with it.
+    pub fn rename_with_variants(&mut self, id: Id, name: &str) {
+        let mut variants = self.elements();
+        variants.retain(|other| {
+            *other == id
+                || (!self.name(id).is_empty() && self.name(*other) == self.name(id) && self.is_variant(*other, id))
+        });
+        variants.into_iter().for_each(|variant| self.rename(variant, name));
+    }
+
+    pub(super) fn set_name(&mut self, id: Id, name: &str) {
+        if name != self.name(id) {
+            self.update(id, |node| Arc::make_mut(&mut node.fields)["name"] = name.into());
+        }
+    }
+}
+
+fn redirect(key: &str, value: &mut Value, names @ (old, new): (&str, &str), refers: &dyn Fn(&str) -> bool) {
+    match value {
+        Value::String(name) if name == old && refers(key.rsplit('.').next().unwrap_or(key)) => *name = new.into(),
+        Value::Array(items) => items.iter_mut().for_each(|item| redirect("", item, names, refers)),
+        Value::Object(fields) => fields.iter_mut().for_each(|(key, field)| redirect(key, field, names, refers)),
+        _ => {}
+    }
+}

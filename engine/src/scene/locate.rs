@@ -1,0 +1,96 @@
+//! Finds the line that a problem is about. Elements do not remember theirs, so that only a mistake pays for this.
+
+use jsonc_parser::ast::Value;
+use jsonc_parser::common::Ranged;
+use rustc_hash::FxHashMap;
+
+use super::read::DIALECT;
+use crate::Problem;
+
+/// Something in the file that a message could name: a field, or an item of a list.
+struct Mention<'a> {
+    key: &'a str,
+    /// As a message would have it, if it is a string or a number.
+    value: Option<String>,
+    at: usize,
+}
+
+/// An element, or the header.
+struct Owner<'a> {
+    at: Option<usize>,
+    mentions: Vec<Mention<'a>>,
+}
+
+/// Gives each of `problems` a position in `text`, where there is no doubt of which element it means.
+pub(crate) fn locate<'p>(text: &str, problems: impl Iterator<Item = &'p mut Problem>) {
+    /// Nobody reads further.
+    const MOST: usize = 200;
+    let mut problems = problems.take(MOST).peekable();
+    let parse = |_| jsonc_parser::parse_to_ast(text, &Default::default(), &DIALECT).ok()?.value;
+    let Some(root) = problems.peek().map(drop).and_then(parse) else { return };
+    let (mut owners, mut waiting) = (FxHashMap::<_, Vec<_>>::default(), vec![(None, &root)]);
+    while let Some((name, object)) = waiting.pop() {
+        let mut owner = Owner { at: name.map(|_| object.start()), mentions: Vec::new() };
+        for field in object.as_object().iter().flat_map(|object| &object.properties) {
+            match (field.name.as_str(), &field.value) {
+                ("entities" | "templates" | "children", Value::Array(list)) => {
+                    waiting.extend(list.elements.iter().rev().map(|element| (Some(name_of(element)), element)));
+                }
+                ("name", _) => {}
+                (key, value) => gather(key, field.start(), value, &mut owner.mentions),
+            }
+        }
+        owners.entry(name).or_default().push(owner);
+    }
+    for problem in problems {
+        let at = owners.get(&problem.element.as_deref()).and_then(|namesakes| find(namesakes, &problem.message));
+        problem.position = at.map(|at| {
+            let line = text[..at].rsplit('\n').next().unwrap_or_default();
+            [text[..at].matches('\n').count(), line.chars().count()].map(|before| before as u32 + 1)
+        });
+    }
+}
+
+fn name_of<'a>(element: &'a Value) -> &'a str {
+    element.as_object().and_then(|object| object.get_string("name")).map_or("", |name| &name.value)
+}
+
+fn gather<'a>(key: &'a str, at: usize, value: &'a Value, mentions: &mut Vec<Mention<'a>>) {
+    let written = match value {
+        Value::StringLit(text) => Some(text.value.to_string()).filter(|text| (1..300).contains(&text.len())),
+        Value::NumberLit(number) => number.value.parse::<f32>().ok().map(|number| number.to_string()),
+        _ => None,
+    };
+    mentions.push(Mention { key, value: written, at });
+    match value {
+        Value::Object(object) => {
+            object.properties.iter().for_each(|it| gather(it.name.as_str(), it.start(), &it.value, mentions))
+        }
+        Value::Array(array) => array.elements.iter().for_each(|item| gather(key, item.start(), item, mentions)),
+        _ => {}
+    }
+}
+
+fn find(namesakes: &[Owner], message: &str) -> Option<usize> {
+    // What it suggests is what the file does not say.
+    let message = message.split("did you mean").next().unwrap_or(message);
+    let has = |word: &str| {
+        let is_apart = |(at, _)| {
+            !message[..at].ends_with(char::is_alphanumeric)
+                && !message[at + word.len()..].starts_with(char::is_alphanumeric)
+        };
+        message.match_indices(word).any(is_apart)
+    };
+    let is_quoted = |text: &str| message.contains(&format!("\"{text}\""));
+    let certainty = |Mention { key, value, .. }: &Mention| match value.as_deref().filter(|value| has(value)) {
+        Some(value) if is_quoted(value) || matches!(*key, "src" | "imports") => 3,
+        Some(_) if has(key) => 2,
+        _ if is_quoted(key) => 2,
+        _ => u8::from(namesakes.len() == 1 && has(key) && message.contains(&format!(".{key}"))),
+    };
+    let mentions = namesakes.iter().flat_map(|owner| &owner.mentions).map(|mention| (certainty(mention), mention.at));
+    let best = mentions
+        .filter(|(certainty, _)| *certainty > 0)
+        .max_by_key(|(certainty, at)| (*certainty, std::cmp::Reverse(*at)));
+    best.map(|(_, at)| at).or(if let [only] = namesakes { only.at } else { None })
+}
