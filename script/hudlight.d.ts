@@ -209,7 +209,7 @@ type Fields = UINode & { [F in ExtraField as F[0]]: F[1] };
 /** For each named element of a template, or `""` for its root: new values for its fields. */
 type Overrides = Record<string, Partial<Fields>>;
 
-/** Everything that the player does arrives here, whether or not the UI took it. */
+/** The keyboard, the mouse and touches arrive here, whether or not the UI took it. */
 interface InputApi {
   /** What a notch or a home indicator covers, in CSS px. */
   readonly safeArea: { top: number; right: number; bottom: number; left: number };

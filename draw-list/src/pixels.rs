@@ -101,11 +101,6 @@ impl Atlas {
         Self::PAGE_SIDE as usize * self.format.bytes()
     }
 
-    /// How many pages are at least partly used.
-    pub fn pages(&self) -> u32 {
-        (self.bytes.len() / self.row_bytes()).div_ceil(Self::PAGE_SIDE as usize) as u32
-    }
-
     /// Copies `pixels`, which have the atlas's format and fit, to `corner` of `page`.
     pub fn write(&mut self, page: u16, corner: [u16; 2], pixels: &Pixels) {
         let row_bytes = self.row_bytes();

@@ -33,6 +33,15 @@ pub struct Problem {
     pub message: String,
 }
 
+impl Problem {
+    /// The [`position`](Self::position) of a byte offset in a file's text.
+    pub fn position_in(text: &str, offset: usize) -> [u32; 2] {
+        let before = text.get(..offset).unwrap_or(text);
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        [before.matches('\n').count(), line.chars().count()].map(|count| count as u32 + 1)
+    }
+}
+
 impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(if self.severity == Severity::Error { "error: " } else { "warning: " })?;

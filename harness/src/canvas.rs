@@ -7,6 +7,7 @@ use hudlight_render::{FrameStats, Gpu, Offscreen, RenderError, Renderer, wgpu};
 use image::RgbaImage;
 
 /// The device that harnesses draw on. Tests take turns with it, since OpenGL gives up on a thread that waits long.
+/// A harness takes it to draw, so let go of it first.
 pub fn gpu() -> MutexGuard<'static, Gpu> {
     static GPU: LazyLock<Result<Mutex<Gpu>, RenderError>> = LazyLock::new(|| Gpu::headless().map(Mutex::new));
     or_fail(GPU.as_ref()).lock().unwrap_or_else(PoisonError::into_inner)

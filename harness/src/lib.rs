@@ -164,8 +164,8 @@ impl Harness {
         while let Some(frame) = hudlight_script::frames(left).next() {
             let elapsed =
                 if self.scripts.next_update().is_some() || self.ui.dragged().is_some() { frame } else { left };
-            self.scripts.update(&mut self.ui, elapsed);
             self.ui.advance(elapsed);
+            self.scripts.update(&mut self.ui, elapsed);
             self.scripts.settle(&mut self.ui);
             left -= elapsed;
         }

@@ -65,6 +65,8 @@ impl Command {
     pub fn source_mut(&mut self) -> Option<&mut Source> {
         match self {
             Self::Play(PlayOptions { source, .. })
+            | Self::Pack(PackOptions { source, .. })
+            | Self::Export(ExportOptions { source, .. })
             | Self::Render(RenderOptions { view: ViewOptions { source, .. }, .. })
             | Self::Layout(LayoutOptions { view: ViewOptions { source, .. }, .. }) => Some(source),
             _ => None,

@@ -83,8 +83,8 @@ impl Game {
     }
 
     pub(crate) fn step(&mut self, elapsed: Duration) {
-        self.update(elapsed);
         self.ui.advance(elapsed);
+        self.update(elapsed);
         self.scripts.settle(&mut self.ui);
     }
 

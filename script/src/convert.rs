@@ -1,18 +1,47 @@
 //! Values on their way between JavaScript and Rust.
 
 use hudlight_engine::{SmolStr, Target, Ui};
+use rquickjs::function::{FromParam, IntoJsFunc, Opt, ParamRequirement, Params, ParamsAccessor};
 use rquickjs::{Coerced, Ctx, Error, Exception, FromJs, IntoJs, Result, Type, Value};
 
 /// Far more than a label can show. Shaping all the text that a script could make would take minutes.
 const LONGEST_TEXT: usize = 1 << 20;
 
-/// Throws `fault` as a `TypeError`.
+/// Throws `fault` as a `TypeError`. Making one can run a script's code, so nothing in `Shared` may be borrowed.
 pub(crate) fn throw(ctx: &Ctx, fault: impl ToString) -> Error {
     // `Exception::throw_type` would cut a long message short.
     let class: Result<rquickjs::Constructor> = ctx.globals().get("TypeError");
     match class.and_then(|class| class.construct((fault.to_string(),))) {
         Ok(error) => ctx.throw(error),
         Err(_) => Exception::throw_type(ctx, &fault.to_string()),
+    }
+}
+
+/// A function that tells of wrong arguments by its name, and in JavaScript's terms.
+pub(crate) struct Named<F>(pub &'static str, pub F);
+
+impl<'js, P, F: IntoJsFunc<'js, P>> IntoJsFunc<'js, P> for Named<F> {
+    fn param_requirements() -> ParamRequirement {
+        ParamRequirement::any()
+    }
+
+    #[inline]
+    fn call<'a>(&self, params: Params<'a, 'js>) -> Result<Value<'js>> {
+        let (name, ctx) = (self.0, params.ctx().clone());
+        let plain = |kind| match kind {
+            "int" | "float" | "i32" | "u32" | "f32" | "f64" => "number",
+            "bool" => "boolean",
+            other => other,
+        };
+        params.check_params(F::param_requirements()).and_then(|()| self.1.call(params)).map_err(|error| match error {
+            Error::MissingArgs { expected, given } => {
+                throw(&ctx, format_args!("{name} was given {given} of the {expected} arguments that it needs"))
+            }
+            Error::FromJs { from, to, message: None } => {
+                throw(&ctx, format_args!("{name} was given a value of type {} in place of {}", plain(from), plain(to)))
+            }
+            other => other,
+        })
     }
 }
 
@@ -34,6 +63,18 @@ impl<'js> FromJs<'js> for Text {
 impl<'js> IntoJs<'js> for Text {
     fn into_js(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
         self.0.as_str().into_js(ctx)
+    }
+}
+
+/// What a handler listens to. An entity's number would be taken for a name that nothing has.
+pub(crate) struct Name(pub SmolStr);
+
+impl<'js> FromJs<'js> for Name {
+    fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
+        match value.is_string() {
+            true => Text::from_js(ctx, value).map(|text| Self(text.0)),
+            false => Err(throw(ctx, "a handler goes by an element's name, and its event tells which entity it was")),
+        }
     }
 }
 
@@ -64,6 +105,20 @@ impl<'js> FromJs<'js> for Who {
             None if value.is_string() => Ok(Self::Name(Text::from_js(ctx, value)?.0)),
             None => Err(throw(ctx, format_args!("a name or an entity is needed here, not {}", value.type_name()))),
         }
+    }
+}
+
+/// A last argument that may be left out. Null is not left out: it is what `find` gives for nothing, and matches nothing.
+pub(crate) struct MaybeWho(pub Option<Who>);
+
+impl<'js> FromParam<'js> for MaybeWho {
+    fn param_requirement() -> ParamRequirement {
+        ParamRequirement::optional()
+    }
+
+    fn from_param<'a>(params: &mut ParamsAccessor<'a, 'js>) -> Result<Self> {
+        let given = Opt::<Value>::from_param(params)?.0.filter(|value| !value.is_undefined());
+        given.map(|value| Who::from_js(params.ctx(), value)).transpose().map(Self)
     }
 }
 

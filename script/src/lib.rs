@@ -69,6 +69,8 @@ struct Shared {
     watchdog: machine::Watchdog,
     /// The entity whose script is running.
     running: Cell<Option<Entity>>,
+    /// Whether a script has moved an entity, so that scene order may have changed.
+    has_moved: Cell<bool>,
     /// The path and contents of a scene that waits for the running call to end.
     next_scene: RefCell<Option<(String, Scene)>>,
 }
@@ -84,6 +86,10 @@ struct Time {
     scaled: f64,
 }
 
+impl Time {
+    const FASTEST: f64 = 1e6;
+}
+
 impl Scripts {
     /// `assets` are those of the UI's scene, such as [`Scene::assets`].
     pub fn new(assets: impl Assets + 'static) -> Self {
@@ -96,6 +102,7 @@ impl Scripts {
             modules: modules::Modules::new(Box::new(assets)).into(),
             watchdog: machine::Watchdog::default(),
             running: Cell::default(),
+            has_moved: Cell::default(),
             next_scene: RefCell::default(),
         };
         Self { stage: Stage::default(), shared: Rc::new(shared) }
@@ -173,9 +180,10 @@ impl Scripts {
         self.shared.time.get().scale
     }
 
-    /// Sets `api.timeScale`. It cannot be less than 0.
+    /// Sets `api.timeScale`. It is held between 0 and 1,000,000.
     pub fn set_time_scale(&mut self, scale: f64) {
-        self.shared.time.update(|time| Time { scale: scale.max(0.0), ..time });
+        let scale = if scale > 0.0 { scale.min(Time::FASTEST) } else { 0.0 };
+        self.shared.time.update(|time| Time { scale, ..time });
     }
 
     /// Lets scripts call `api.host.NAME(…)`. `Arguments` is `()` for none, a tuple for several, and otherwise the one

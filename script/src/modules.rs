@@ -5,7 +5,7 @@ use std::io;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use hudlight_engine::{Assets, Bytes, Entity, Scene, SceneError, Ui, join_src};
+use hudlight_engine::{Assets, Bytes, Entity, Problem, Scene, SceneError, Ui, join_src};
 use rquickjs::loader::{ImportAttributes, Loader, Resolver};
 use rquickjs::{Ctx, Module};
 use rustc_hash::FxHashMap;
@@ -51,13 +51,22 @@ pub(crate) struct Modules {
     /// How many folders above the first scene the project begins: as many as that scene's own `Script`s climb.
     ceiling: Option<usize>,
     pub compiled: FxHashMap<String, Compiled>,
+    /// Those that do not compile, which thousands of entities may ask for.
+    broken: FxHashMap<String, Fault>,
     /// Why the last import failed. The exception for it has no stack to say where.
     pub fault: Option<Fault>,
 }
 
 impl Modules {
     pub fn new(assets: Box<dyn Assets>) -> Self {
-        Self { assets, scene: String::new(), ceiling: None, compiled: FxHashMap::default(), fault: None }
+        Self {
+            assets,
+            scene: String::new(),
+            ceiling: None,
+            compiled: FxHashMap::default(),
+            broken: FxHashMap::default(),
+            fault: None,
+        }
     }
 
     pub fn fix_project(&mut self, ui: &Ui) {
@@ -119,9 +128,11 @@ impl Modules {
             if self.compiled.contains_key(&path) {
                 return Ok(path);
             }
+            self.broken.get(&path).cloned().map_or(Ok(()), Err)?;
             match self.read_text(&path).or_else(|error| self.read_packed(&path).ok_or(error)) {
                 Ok(source) => {
-                    let compiled = compile(&path, source)?;
+                    let compiled = compile(&path, source)
+                        .inspect_err(|fault| drop(self.broken.insert(path.clone(), fault.clone())))?;
                     self.compiled.insert(path.clone(), compiled);
                     return Ok(path);
                 }
@@ -143,7 +154,7 @@ impl Modules {
                 let source = self.read_text(from).unwrap_or_default();
                 let quoted =
                     ['"', '\''].into_iter().filter_map(|quote| source.find(&format!("{quote}{specifier}{quote}")));
-                let position = quoted.min().map(|offset| position_of(&source, offset + 1));
+                let position = quoted.min().map(|offset| Problem::position_in(&source, offset + 1));
                 Fault { module: Some(from.into()), position, ..fault }
             }
         })
@@ -210,12 +221,6 @@ fn compile(path: &str, source: String) -> Result<Compiled, Fault> {
 
 fn climb(path: &str) -> usize {
     path.split('/').take_while(|part| *part == "..").count()
-}
-
-pub(crate) fn position_of(source: &str, offset: usize) -> [u32; 2] {
-    let before = source.get(..offset).unwrap_or(source);
-    let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count());
-    [before.matches('\n').count() as u32 + 1, column as u32 + 1]
 }
 
 /// Serves QuickJS's imports.

@@ -94,8 +94,14 @@ impl Stage {
             for id in due {
                 let callback = shared.callbacks.borrow_mut().ring(id, time.unscaled);
                 if let Some(Callback { function, owner }) = callback {
-                    stage.call(ctx, shared, owner, || function.restore(ctx)?.call(()));
+                    // One that was set after an `await` has no script to be stopped with.
+                    if stage.call(ctx, shared, owner, || function.restore(ctx)?.call(())) > Verdict::GoesOn {
+                        shared.callbacks.borrow_mut().remove_timer(id);
+                    }
                 }
+            }
+            if shared.has_moved.take() {
+                stage.updated.sort_by_cached_key(|entity| shared.ui.borrow().scene_order(*entity));
             }
             for index in 0..stage.updated.len() {
                 let entity = stage.updated[index];

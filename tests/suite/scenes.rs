@@ -67,7 +67,9 @@ fn a_mistake_is_refused_with_its_file_line_element_and_cause() {
     for (fields, cause) in [
         (r#""fontsize": 9"#, r#"did you mean "fontSize""#),
         (r#""anchor": "centre""#, r#"did you mean "center""#),
-        (r#""x": 1, "x": 2"#, "UINode.x is given twice"),
+        (r#""x": 1, "x": 2"#, r#"UINode: "x" is given twice"#),
+        (r#""width": 9"#, r#"did you mean "w""#),
+        (r#""x": true"#, "expected a number"),
         (r#""w": "wide""#, "UINode.w"),
         (r#""bg": "blurple""#, "not a CSS colour"),
         (r#""bg": [0, 0, 0, 0.5]"#, "not opaque"),
@@ -80,6 +82,11 @@ fn a_mistake_is_refused_with_its_file_line_element_and_cause() {
     }
     for (text, cause) in [
         (r#"{"version": 2, "entities": []}"#, "update Hudlight"),
+        (r#"{"entities": [{"components": {"UINode": {"new": 1}}}], "version": 2}"#, "update Hudlight"),
+        (r#"{"password": "entities"}"#, "missing field"),
+        (r#"{"entities": [{"components": {"Script": {"src": "a.ts", "src": "b.ts"}}}]}"#, "given twice"),
+        (r#"{"entities": [{"overrides": {"": {"x": 1}, "": {"y": 1}}}]}"#, "given twice"),
+        (r#"{"entities": [{"components": {"RectTransform": {"pivot": [0, 1, 2]}}}]}"#, "2 numbers"),
         ("{}", "entities"),
         ("", "scene"),
         (&"[".repeat(100_000), "scene:1:"),
@@ -131,5 +138,31 @@ fn the_manual_lists_every_field() {
     let manual = String::from_utf8(read("../docs/scenes.md")).unwrap();
     for field in [UINode::FIELDS, UIScreen::FIELDS, UIAnimator::FIELDS].concat() {
         assert!(manual.contains(&format!("| `{field}` |")), "docs/scenes.md lacks {field}");
+    }
+}
+
+#[test]
+fn what_would_be_silently_misread_is_told_on_loading() {
+    let entity = |keys: &str| format!(r#""entities": [{{"name": "A", {keys}}}]"#);
+    for (body, said) in [
+        (entity(r#""components": {"UINoed": {}}"#), r#"did you mean "UINode""#),
+        (entity(r#""components": {"UIButton": {}}"#), "a UINode's kind"),
+        (entity(r#""components": {"text": "Hi"}"#), r#"inside "UINode""#),
+        (entity(r#""components": {"children": []}"#), r#"beside "components""#),
+        (entity(r#""anchor": "top""#), r#"inside "UINode""#),
+        (entity(r#""overrides": {"": {"x": 1}}"#), "no template"),
+        (r#""entities": [], "uiReferenceHeight": 720"#.into(), r#"inside "renderSettings""#),
+        (r#""entities": [], "imports": ["theme.json"]"#.into(), r#"did you mean "uiImages""#),
+        (r#""entities": [], "uiImages": [{"id": "a", "src": "art/Coin.png"}]"#.into(), r#"did you mean "coin.png""#),
+        (r#""entities": [], "uiImages": [{"id": "a", "src": "arts/coin.png"}]"#.into(), r#"did you mean "art""#),
+    ] {
+        let text = format!(r#"{{"//": "a note", "//": "another", {body}}}"#);
+        let project = Project::with(&[("hud.json", &text), ("theme.json", r#"{"uiImage": []}"#), ("art/coin.png", "")]);
+        let problems = messages(Ui::open(project.path("hud.json")).unwrap().take_problems());
+        // Where the file system ignores case, the file is found.
+        assert!(
+            problems.contains(said) || (body.contains("Coin") && project.path("art/Coin.png").exists()),
+            "{body}: {problems}"
+        );
     }
 }

@@ -24,7 +24,7 @@ impl Gpu {
 
     /// Tries `open` with the main back ends of the instance that `describe` gives, and only then with OpenGL, which is
     /// slow to start.
-    pub fn first_of<T, E>(
+    pub(crate) fn first_of<T, E>(
         describe: impl Fn() -> wgpu::InstanceDescriptor,
         open: impl Fn(wgpu::Instance) -> Result<T, E>,
     ) -> Result<T, E> {
@@ -36,7 +36,7 @@ impl Gpu {
     }
 
     /// The best adapter of `instance` that can present to `surface`.
-    pub fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self, RenderError> {
+    pub(crate) fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self, RenderError> {
         let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let options =
             wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };

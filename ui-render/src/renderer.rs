@@ -90,7 +90,7 @@ impl Renderer {
         programs.iter().for_each(|program| _ = common.pipeline(*program, format));
     }
 
-    /// Compiles the pipelines for borders, gradients, clips, translucent groups, blurs and surfaces now, as on a loading screen.
+    /// Compiles the pipelines for borders, gradients, clips, translucent groups and blurs now, as on a loading screen.
     /// Otherwise the first frame that has one waits for that, and a UI with none never does.
     pub fn warm_up(&mut self) {
         self.compile(&[Program::Styled, Program::Layers, Program::Shrink, Program::Spread]);

@@ -1,6 +1,6 @@
 //! Screens in textures of their own, and the drawing of those that stand in the world.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hudlight_draw_list::{DrawList, Surface};
 use wgpu::{BindGroup, BindingResource, CommandEncoder, TextureFormat, TextureUsages, TextureView};
@@ -141,7 +141,8 @@ impl Surfaces {
             }
         }
         if self.sheets.len() > list.surfaces.len() {
-            self.sheets.retain(|id, _| list.surfaces.iter().any(|surface| surface.id == *id));
+            let kept: BTreeSet<_> = list.surfaces.iter().map(|surface| surface.id).collect();
+            self.sheets.retain(|id, _| kept.contains(id));
         }
         self.instances.update(stands, uploader);
         Ok(())

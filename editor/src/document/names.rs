@@ -57,10 +57,12 @@ impl Document {
     pub fn rename_with_variants(&mut self, id: Id, name: &str) {
         let mut variants = self.elements();
         variants.retain(|other| {
-            *other == id
-                || (!self.name(id).is_empty() && self.name(*other) == self.name(id) && self.is_variant(*other, id))
+            *other != id
+                && !self.name(id).is_empty()
+                && self.name(*other) == self.name(id)
+                && self.is_variant(*other, id)
         });
-        variants.into_iter().for_each(|variant| self.rename(variant, name));
+        variants.into_iter().chain([id]).for_each(|variant| self.rename(variant, name));
     }
 
     pub(super) fn set_name(&mut self, id: Id, name: &str) {

@@ -3,6 +3,7 @@
 mod picture;
 mod raster;
 mod svg;
+mod svg_cost;
 
 use std::hash::BuildHasher;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -32,8 +33,8 @@ pub(crate) struct Image {
 }
 
 impl Image {
-    pub fn file(origin: String, bytes: Bytes) -> Arc<Self> {
-        Arc::new(Self { origin, encoded: Arc::new(bytes), ..Self::default() })
+    pub fn file(origin: String, bytes: impl Into<Arc<Bytes>>) -> Arc<Self> {
+        Arc::new(Self { origin, encoded: bytes.into(), ..Self::default() })
     }
 
     /// `None` until it has been decoded.
@@ -67,7 +68,7 @@ impl Image {
         self.encoded.len() <= 16 << 10
     }
 
-    fn decoded_bytes(&self) -> usize {
+    pub fn decoded_bytes(&self) -> usize {
         self.picture()
             .and_then(|picture| picture.as_ref().ok())
             .map_or(0, |picture| if picture.is_vector() { self.encoded.len() } else { picture.bytes() })

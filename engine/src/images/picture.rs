@@ -21,7 +21,7 @@ pub(crate) enum Content {
         /// How many times an animation runs, or `None` for ever.
         plays: Option<u32>,
     },
-    Vector(Box<resvg::usvg::Tree>),
+    Vector(Box<resvg::usvg::Tree>, super::svg_cost::Cost),
     Host(HostTexture),
 }
 
@@ -74,7 +74,7 @@ impl Picture {
     }
 
     pub fn is_vector(&self) -> bool {
-        matches!(self.content, Content::Vector(_))
+        matches!(self.content, Content::Vector(..))
     }
 
     pub fn is_animated(&self) -> bool {
@@ -103,8 +103,10 @@ impl Picture {
     /// The size of the bitmap to draw `part` from, when it covers `on_screen` pixels.
     #[inline]
     pub fn bitmap_size(&self, part: Vec4, on_screen: Vec2) -> UVec2 {
-        if self.is_vector() {
-            return (on_screen.min(Vec2::splat(Self::LARGEST_VECTOR)) + 0.5).as_uvec2().max(UVec2::ONE);
+        if let Content::Vector(_, cost) = &self.content {
+            let size = on_screen.min(Vec2::splat(Self::LARGEST_VECTOR));
+            let share = ((part.zw() - part.xy()) / self.size).element_product();
+            return (size * cost.shrinkage(size, share) + 0.5).as_uvec2().max(UVec2::ONE);
         }
         // As in Chromium, the less shrunken axis picks the mip level, and it is never smaller than the screen needs.
         let mut size = (part.zw() - part.xy()).as_uvec2();
@@ -127,7 +129,7 @@ impl Picture {
                     Arc::clone(whole.cropped(part.xy().as_uvec2(), part.zw().as_uvec2()).level(size))
                 })
             }
-            Content::Vector(tree) => super::svg::rasterize(tree, part, size).map(Arc::new),
+            Content::Vector(tree, _) => super::svg::rasterize(tree, part, size).map(Arc::new),
             Content::Host(_) => None,
         }
     }

@@ -8,7 +8,7 @@ use hudlight_draw_list::{Format, Pixels};
 use image::codecs::gif::GifDecoder;
 use image::codecs::png::PngDecoder;
 use image::codecs::webp::WebPDecoder;
-use image::error::{LimitError, LimitErrorKind};
+
 use image::metadata::{LoopCount, Orientation};
 use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits};
 use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};
@@ -86,7 +86,7 @@ fn animation<'a>(
         size = pixels.size.into();
         total_bytes += pixels.data.len() as u64;
         if total_bytes > MOST_BYTES {
-            return Err(limit(LimitErrorKind::InsufficientMemory));
+            return Err(too_large());
         }
         frames.push(Frame { ends, pixels: Mipmap::new(pixels) });
     }
@@ -96,8 +96,9 @@ fn animation<'a>(
     Ok(Picture::new(size.as_vec2(), Content::Raster { frames, plays }))
 }
 
-fn limit(kind: LimitErrorKind) -> ImageError {
-    ImageError::Limits(LimitError::from_kind(kind))
+fn too_large() -> ImageError {
+    std::io::Error::other(format!("its pixels come to over {} MB, the most that an image may take", MOST_BYTES >> 20))
+        .into()
 }
 
 /// What a file's metadata says to do to its pixels. Metadata that is damaged is ignored, as browsers do.
@@ -117,7 +118,7 @@ impl Corrections {
             .into());
         }
         if u64::from(width * height) * 4 > MOST_BYTES {
-            return Err(limit(LimitErrorKind::InsufficientMemory));
+            return Err(too_large());
         }
         decoder.set_limits(Limits::default())?;
         let profile = decoder.icc_profile().ok().flatten().and_then(|icc| ColorProfile::new_from_slice(&icc).ok());

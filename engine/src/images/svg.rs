@@ -8,6 +8,7 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, FontFamily, FontResolver, ImageHrefResolver, Options, Resolvers, Tree};
 
 use super::picture::{Content, Picture};
+use super::svg_cost::Cost;
 use crate::text::FontBook;
 
 pub(super) fn decode(bytes: &[u8], fonts: &Arc<FontBook>) -> Result<Picture, String> {
@@ -17,7 +18,8 @@ pub(super) fn decode(bytes: &[u8], fonts: &Arc<FontBook>) -> Result<Picture, Str
         true => error.to_string(),
         false => "it is not a PNG, JPEG, WebP, GIF or SVG file".into(),
     })?;
-    Ok(Picture::new(Vec2::new(tree.size().width(), tree.size().height()), Content::Vector(Box::new(tree))))
+    let (size, cost) = (Vec2::new(tree.size().width(), tree.size().height()), Cost::of(&tree)?);
+    Ok(Picture::new(size, Content::Vector(Box::new(tree), cost)))
 }
 
 pub(super) fn rasterize(tree: &Tree, part: Vec4, mut size: UVec2) -> Option<Pixels> {

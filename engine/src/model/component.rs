@@ -133,7 +133,7 @@ macro_rules! component {
 
             fn set_field(&mut self, key: &str, value: &serde_json::Value) -> Result<(), String> {
                 use $crate::model::field::*;
-                let fault = |cause| format!("{}.{key}: {cause}", stringify!($name));
+                let fault = |cause| format!("{}.{key}: {}", stringify!($name), in_plain_words(cause));
                 match key {
                     $($key => self.$field = component!(@first_value $($reader,)? read_plainly)(value).map_err(fault)?,)+
                     _ => return Err($crate::model::component::unknown_field(stringify!($name), key, Self::FIELDS)),
@@ -214,11 +214,10 @@ macro_rules! component {
                     }
 
                     fn visit_map<M: serde::de::MapAccess<'de>>(self, mut map: M) -> Result<$name, M::Error> {
-                        let (mut component, mut seen) = ($name::default(), 0);
+                        let mut component = $name::default();
                         while let Some(key) = map.next_key_seed($crate::model::component::FieldName {
                             component: stringify!($name),
                             known: $name::FIELDS,
-                            seen: &mut seen,
                         })? {
                             match key {
                                 $($key => component.$field = map.next_value::<$crate::model::field::Read<_>>()?.0,)+
@@ -239,18 +238,29 @@ macro_rules! component {
 pub(crate) use component;
 
 pub(crate) fn unknown_field(component: &str, name: &str, known: &[&str]) -> String {
-    format!("{component} has no field {name:?}{}", super::did_you_mean(name, known.iter().copied()))
+    /// What CSS and other engines call them.
+    const ELSEWHERE: &[(&str, &str)] = &[
+        ("width", "w"),
+        ("height", "h"),
+        ("left", "x"),
+        ("top", "y"),
+        ("label", "text"),
+        ("src", "image"),
+        ("alpha", "opacity"),
+        ("background", "color"),
+    ];
+    let meant =
+        ELSEWHERE.iter().find(|(other, ours)| *other == name && known.contains(ours)).map_or(name, |(_, ours)| ours);
+    format!("{component} has no field {name:?}{}", super::did_you_mean(meant, known.iter().copied()))
 }
 
-/// Reads a field's name. A misspelt or repeated one is refused, since going on would silently misread the file.
-pub(crate) struct FieldName<'a> {
+/// Reads a field's name. A misspelt one is refused, since going on would silently misread the file.
+pub(crate) struct FieldName {
     pub component: &'static str,
     pub known: &'static [&'static str],
-    /// One bit for each of `known`.
-    pub seen: &'a mut u128,
 }
 
-impl<'de> serde::de::DeserializeSeed<'de> for FieldName<'_> {
+impl<'de> serde::de::DeserializeSeed<'de> for FieldName {
     type Value = &'static str;
 
     fn deserialize<D: serde::Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
@@ -258,7 +268,7 @@ impl<'de> serde::de::DeserializeSeed<'de> for FieldName<'_> {
     }
 }
 
-impl serde::de::Visitor<'_> for FieldName<'_> {
+impl serde::de::Visitor<'_> for FieldName {
     type Value = &'static str;
 
     fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -266,14 +276,8 @@ impl serde::de::Visitor<'_> for FieldName<'_> {
     }
 
     fn visit_str<E: serde::de::Error>(self, name: &str) -> Result<Self::Value, E> {
-        let Some(index) = self.known.iter().position(|known| *known == name) else {
-            return Err(E::custom(unknown_field(self.component, name, self.known)));
-        };
-        if *self.seen & (1 << index) != 0 {
-            return Err(E::custom(format_args!("{}.{name} is given twice", self.component)));
-        }
-        *self.seen |= 1 << index;
-        Ok(self.known[index])
+        let found = self.known.iter().copied().find(|known| *known == name);
+        found.ok_or_else(|| E::custom(unknown_field(self.component, name, self.known)))
     }
 }
 

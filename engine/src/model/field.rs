@@ -55,6 +55,29 @@ pub(crate) fn expected(what: &str, value: &Value) -> serde_json::Error {
     serde_json::Error::custom(format_args!("it must be {what}, and not {value}"))
 }
 
+/// serde's message, without the names of Rust's types.
+pub(crate) fn in_plain_words(fault: impl ToString) -> String {
+    let words = [
+        ("f32", "a number"),
+        ("f64", "a number"),
+        ("u32", "a whole number"),
+        ("a sequence", "a list"),
+        ("a map", "an object"),
+        ("a boolean", "true or false"),
+    ];
+    let fault = fault.to_string();
+    let plain = words
+        .iter()
+        .find_map(|(rust, ours)| Some(format!("{}expected {ours}", fault.strip_suffix(&format!("expected {rust}"))?)));
+    plain.unwrap_or(fault)
+}
+
+/// serde would pass over any after the last that it wants.
+fn exactly<const N: usize>(value: &Value) -> serde_json::Result<[f32; N]> {
+    let numbers = numbers_of(value, &["x", "y"]).and_then(|numbers| numbers[..].try_into().ok());
+    numbers.ok_or_else(|| expected(&format!("a list of {N} numbers"), value))
+}
+
 pub(crate) trait Field: serde::Serialize + DeserializeOwned {
     /// What follows the field's name in the name of each number that a clip can drive.
     const CHANNELS: &[&str] = &[];
@@ -203,9 +226,9 @@ macro_rules! numbers {
 
 numbers!(Color, 3, ["R", "G", "B"], |_| UNIT, "must have channels from {} to {}; for 0 to 255, write \"rgb(r, g, b)\"");
 numbers!(Rgba, 4, ["R", "G", "B", "A"], |_| UNIT, "must have channels from {} to {}");
-numbers!([f32; 2], 2, ["X", "Y"], |valid| valid.clone(), "must have numbers from {} to {}");
+numbers!([f32; 2], 2, ["X", "Y"], |valid| valid.clone(), "must have numbers from {} to {}", exactly);
 numbers!([f32; 3], 3, ["X", "Y", "Z"], |valid| valid.clone(), "must have numbers from {} to {}", point);
-numbers!([f32; 4], 4, ["0", "1", "2", "3"], |valid| valid.clone(), "must have numbers from {} to {}");
+numbers!([f32; 4], 4, ["0", "1", "2", "3"], |valid| valid.clone(), "must have numbers from {} to {}", exactly);
 numbers!(Insets, 4, ["Top", "Right", "Bottom", "Left"], |valid| valid.clone(), "must have numbers from {} to {}");
 
 impl<T: Field + Default> Field for Option<T> {
@@ -271,5 +294,19 @@ impl Field for bool {
         *self = value > 0.5;
     }
 }
-impl Field for SmolStr {}
+
+/// In bytes. Far more than a label can show, and a second's work to shape.
+const LONGEST_TEXT: usize = 1 << 20;
+
+impl Field for SmolStr {
+    #[inline]
+    fn is_within(&self, _: Valid) -> bool {
+        self.len() <= LONGEST_TEXT
+    }
+
+    fn repaired(&self, _: Self, _: Valid) -> (Self, String) {
+        (self.chars().take(1000).collect(), "must be at most 1 MB of text".into())
+    }
+}
+
 impl Field for Args {}

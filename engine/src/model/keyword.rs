@@ -59,11 +59,17 @@ fn letters(word: &str) -> impl Iterator<Item = char> {
 
 /// A clause to end a message with, naming the `known` word that `word` most likely misspells. Empty if none is close.
 pub(crate) fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    /// A scene may make one mistake for each of its names, and each is compared with these.
+    const MOST_COMPARED: usize = 1000;
     let plain: String = letters(word).take(64).collect();
-    let distance = |known: &str| strsim::osa_distance(&plain, &letters(known).take(64).collect::<String>());
-    let nearest = known.into_iter().map(|known| (distance(known), known)).min();
-    match nearest {
-        Some((distance, known)) if distance <= plain.len().div_ceil(4) => format!("; did you mean {known:?}?"),
+    let (most, mut other) = (plain.len().div_ceil(4), String::new());
+    let near = known.into_iter().filter_map(|known| {
+        other.clear();
+        other.extend(letters(known).take(64));
+        (other.len().abs_diff(plain.len()) <= most).then(|| (strsim::osa_distance(&plain, &other), known))
+    });
+    match near.take(MOST_COMPARED).min() {
+        Some((distance, known)) if distance <= most => format!("; did you mean {known:?}?"),
         _ => String::new(),
     }
 }

@@ -33,6 +33,7 @@ pub use extras::{Components, Extra};
 pub(crate) use extras::{Has, Tables, for_each_extra, list_extras, split_path, unknown_component};
 pub use field::Args;
 pub(crate) use field::Field;
+pub(crate) use field::in_plain_words;
 pub use figures::{LineCap, LineJoin, Shape2D, ShapeKind, Sprite};
 pub(crate) use given::Given;
 pub use hierarchy::{Foreign, Name, Parent};

@@ -102,6 +102,12 @@ impl Prop {
     }
 }
 
+impl Prop {
+    pub(crate) fn is_color(&self) -> bool {
+        matches!(self.suffix, "R" | "G" | "B" | "A")
+    }
+}
+
 impl fmt::Display for Prop {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         if !self.is_of_node {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use fluent_bundle::FluentResource;
 use rustc_hash::FxHashSet;
 
 use super::Pack;
@@ -82,7 +81,7 @@ impl Pack {
             if self.files.contains_key(&super::entry_name(&path)) {
                 continue;
             }
-            match assets.read(&path).map_err(|cause| cause.to_string()).and_then(|bytes| kind.admit(bytes)) {
+            match assets.read(&path).map_err(|cause| cause.to_string()).and_then(|bytes| kind.admit(src, bytes)) {
                 Ok(bytes) => self.insert(&path, bytes),
                 Err(cause) => report(format!("{src} is left out of the pack: {cause}")),
             }
@@ -92,7 +91,7 @@ impl Pack {
 }
 
 impl Kind {
-    fn admit(self, bytes: Bytes) -> Result<Bytes, String> {
+    fn admit(self, src: &str, bytes: Bytes) -> Result<Bytes, String> {
         let text = || std::io::read_to_string(&*bytes).map_err(|cause| cause.to_string());
         match self {
             Self::Font => FontBook::default().add(&FontFace::default(), bytes.clone())?,
@@ -100,13 +99,11 @@ impl Kind {
             Self::Image if image::guess_format(&bytes).is_ok_and(|format| format.reading_enabled()) => {}
             Self::Image => drop(Image::file("the image".into(), bytes.clone()).decode(&Arc::default()).as_ref()?),
             Self::Shader => drop(crate::paint::compile(&text()?).map_err(|fault| fault.message)?),
-            Self::Translation => {
-                if let Err((partial, _)) = FluentResource::try_new(text()?.trim_start_matches('\u{feff}').into())
-                    && !partial.entries().any(|entry| matches!(entry, fluent_syntax::ast::Entry::Message(_)))
-                {
-                    return Err("it is not a Fluent file".into());
-                }
+            // Any file of `KEY=value` lines is Fluent, a file of secrets too.
+            Self::Translation if !src.to_ascii_lowercase().ends_with(".ftl") => {
+                return Err("it is not a Fluent file, whose name ends in .ftl".into());
             }
+            Self::Translation => {}
         }
         Ok(bytes)
     }

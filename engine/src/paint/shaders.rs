@@ -27,10 +27,11 @@ pub(crate) struct Fault {
 }
 
 impl Fault {
+    fn at_word(source: &str, word: &str, message: &str) -> Self {
+        Self::at(source, word.as_ptr().addr() - source.as_ptr().addr(), message.into())
+    }
     fn at(source: &str, offset: usize, message: String) -> Self {
-        let before = source.get(..offset).unwrap_or(source);
-        let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count());
-        Self { message, position: Some([before.matches('\n').count() as u32 + 1, column as u32 + 1]) }
+        Self { message, position: Some(crate::Problem::position_in(source, offset)) }
     }
 }
 
@@ -73,7 +74,10 @@ pub(crate) fn compile(source: &str) -> Result<Compiled, Fault> {
         |pair: &[&str; 2]| matches!(pair, ["@", "vertex" | "fragment" | "compute" | "group"] | ["override", _]);
     if let Some([word, _]) = pairs(source).find(is_barred) {
         let message = "it may have no entry points, bindings or overrides: `paint` is a plain function, and values come in `UIShader.params`";
-        return Err(Fault::at(source, word.as_ptr().addr() - source.as_ptr().addr(), message.into()));
+        return Err(Fault::at_word(source, word, message));
+    }
+    if let Some(word) = too_deep(source) {
+        return Err(Fault::at_word(source, word, "this statement is too long; split it into several"));
     }
     let module = validate(source, CUSTOM_INTERFACE)?;
     let paint = module.functions.iter().find(|(_, function)| function.name.as_deref() == Some("paint"));
@@ -130,6 +134,27 @@ fn validate(source: &str, ours: &str) -> Result<naga::Module, Fault> {
         fault(causes.last().map(ToString::to_string).unwrap_or_default(), spans)
     })?;
     Ok(module)
+}
+
+/// Where a chain of operators or of `else`s grows so long that naga, which recurses on each, could run out of stack.
+fn too_deep(source: &str) -> Option<&str> {
+    const DEEPEST: u32 = 200;
+    // How deep each open bracket began.
+    let (mut depth, mut open) = (0, Vec::new());
+    pairs(source).find_map(|[word, next]| {
+        match word {
+            "(" | "[" | "{" => {
+                depth += 1;
+                open.push(depth);
+            }
+            ")" | "]" => depth = open.pop().unwrap_or(1) - u32::from(word == ")"),
+            "}" => depth = open.pop().filter(|_| next == "else").or(open.last().copied()).unwrap_or(0),
+            "," | ";" => depth = open.last().copied().unwrap_or(0),
+            "." if !next.starts_with(char::is_alphabetic) => {}
+            _ => depth += u32::from(word.starts_with(|first| "+-*/%&|^<>!~.".contains(first))),
+        }
+        (depth > DEEPEST).then_some(word)
+    })
 }
 
 /// The names that are declared outside any function.

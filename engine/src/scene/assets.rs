@@ -1,9 +1,15 @@
 //! Turning a `src` into bytes.
 
 use std::borrow::Cow;
-use std::io;
+use std::cell::Cell;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+
+use crate::model::did_you_mean;
+
+/// For one file, and for all that a scene reads as it loads.
+const MOST_BYTES: u64 = 1 << 30;
 
 /// A file's contents, read or embedded.
 pub type Bytes = Cow<'static, [u8]>;
@@ -44,14 +50,59 @@ impl Assets for Folder {
     fn read(&self, path: &str) -> io::Result<Bytes> {
         let path = self.locate(path);
         // A pipe or a device could be read for ever.
-        if !path.metadata()?.is_file() {
+        if !path.metadata().map_err(|error| with_suggestion(error, &path))?.is_file() {
             return Err(io::Error::other("it is not a file"));
         }
-        std::fs::read(path).map(Cow::Owned)
+        read_file(&path).map(Cow::Owned)
     }
 
     fn locate(&self, path: &str) -> PathBuf {
         self.0.join(path)
+    }
+}
+
+/// Names the neighbour that a missing file, or the first missing folder on the way to it, was likely meant to be.
+fn with_suggestion(error: io::Error, path: &Path) -> io::Error {
+    let suggest = |missing: &Path| {
+        let entries = Path::new(".").join(missing.parent()?).read_dir().ok()?.flatten().take(1000);
+        let names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        let name = missing.file_name()?.to_str()?;
+        Some(did_you_mean(name, names.iter().map(String::as_str).filter(|other| *other != name)))
+    };
+    io::Error::new(error.kind(), format!("{error}{}", path.ancestors().find_map(suggest).unwrap_or_default()))
+}
+
+pub(super) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+    let stated = file.metadata()?.len();
+    if stated <= MOST_BYTES {
+        bytes.try_reserve_exact(stated as usize)?;
+        // A pipe states no length.
+        file.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    let fits = stated.max(bytes.len() as u64) <= MOST_BYTES;
+    fits.then_some(bytes).ok_or_else(|| io::Error::other("it is larger than 1 GB, the most that a file may be"))
+}
+
+/// Stops reading at [`MOST_BYTES`], since a small scene can name one large file many times.
+pub(crate) struct Metered<'a>(&'a dyn Assets, Cell<u64>);
+
+impl<'a> Metered<'a> {
+    pub fn new(assets: &'a dyn Assets) -> Self {
+        Self(assets, Cell::new(0))
+    }
+}
+
+impl Assets for Metered<'_> {
+    fn read(&self, path: &str) -> io::Result<Bytes> {
+        if self.1.get() > MOST_BYTES {
+            return Err(io::Error::other("the scene's files already come to 1 GB, the most that they may"));
+        }
+        self.0.read(path).inspect(|bytes| self.1.update(|read| read + bytes.len() as u64))
+    }
+
+    fn locate(&self, path: &str) -> PathBuf {
+        self.0.locate(path)
     }
 }
 

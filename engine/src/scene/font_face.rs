@@ -133,7 +133,9 @@ impl<'de> Deserialize<'de> for FontWeight {
         if value.as_str().is_some_and(|word| word.eq_ignore_ascii_case("variable")) {
             return Ok(Self::Variable);
         }
-        match value.as_f64().or_else(|| value.as_str()?.parse().ok()) {
+        let named =
+            |name: &str| WEIGHT_WORDS.iter().find(|(word, _)| word.eq_ignore_ascii_case(name)).map(|it| it.1.into());
+        match value.as_f64().or_else(|| value.as_str().and_then(|text| text.parse().ok().or_else(|| named(text)))) {
             Some(weight @ 1.0..=1000.0) => Ok(Self::Fixed(weight as u16)),
             _ => Err(de::Error::custom(format_args!("a font's weight is 100 to 900 or \"variable\", not {value}"))),
         }

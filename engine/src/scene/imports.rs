@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use super::{Assets, Scene, join_src};
 
 impl Scene {
@@ -18,21 +20,23 @@ impl Scene {
         const MOST_FILES: usize = 1000;
         let mut all = Self { entities: Vec::new(), ..self.clone() };
         let mut paths: Vec<_> = self.imports.iter().map(|path| join_src("", path)).collect();
-        for index in 0..MOST_FILES {
+        let mut listed: FxHashSet<_> = paths.iter().cloned().collect();
+        let mut image_ids: FxHashSet<_> = self.ui_images.iter().map(|image| image.id.clone()).collect();
+        for index in 0.. {
             let Some(path) = paths.get(index).cloned() else { break };
+            if index == MOST_FILES {
+                report(format!("the import {path:?} and those after it are not read: a scene may have {MOST_FILES}"));
+                break;
+            }
             let text = assets.read(&path).and_then(|bytes| std::io::read_to_string(&*bytes));
             let text = text.map_err(|error| format!("the import {path:?} cannot be read: {error}"));
-            let parse = |text: String| {
-                Self::parse_import(&text, Some(&assets.locate(&path))).map_err(|fault| fault.to_string())
-            };
-            let Ok(mut other) = text.and_then(parse).map_err(&mut report) else { continue };
+            let parse =
+                |text: String| Self::read(&text, Some(&assets.locate(&path))).map_err(|fault| fault.to_string());
+            let Ok((mut other, _)) = text.and_then(parse).map_err(&mut report) else { continue };
             visit(&path, &other);
 
-            for import in other.imports.iter().map(|import| join_src(&path, import)) {
-                if !paths.contains(&import) {
-                    paths.push(import);
-                }
-            }
+            let imports = other.imports.iter().map(|import| join_src(&path, import));
+            paths.extend(imports.filter(|import| listed.insert(import.clone())));
             let sources = other.fonts.iter_mut().map(|face| &mut face.src);
             let sources = sources.chain(other.ui_images.iter_mut().map(|image| &mut image.src));
             let sources = sources.chain(other.ui_shaders.iter_mut().map(|shader| &mut shader.src));
@@ -47,7 +51,8 @@ impl Scene {
                     }
                 });
             }
-            other.ui_images.retain(|image| all.ui_images.iter().all(|known| known.id != image.id));
+            other.ui_images.retain(|image| !image_ids.contains(&image.id));
+            image_ids.extend(other.ui_images.iter().map(|image| image.id.clone()));
             other.fonts.retain(|face| !all.fonts.contains(face));
             all.fonts.append(&mut other.fonts);
             all.ui_images.append(&mut other.ui_images);

@@ -1,11 +1,13 @@
 //! Finds the line that a problem is about. Elements do not remember theirs, so that only a mistake pays for this.
 
+use std::cell::OnceCell;
+
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 use rustc_hash::FxHashMap;
 
-use super::read::DIALECT;
-use crate::Problem;
+use super::read::{DIALECT, syntax_tree};
+use crate::{Components, Problem};
 
 /// Something in the file that a message could name: a field, or an item of a list.
 struct Mention<'a> {
@@ -19,6 +21,22 @@ struct Mention<'a> {
 struct Owner<'a> {
     at: Option<usize>,
     mentions: Vec<Mention<'a>>,
+    /// Of its components.
+    text: &'a str,
+    /// What is said of its values that are out of range.
+    faults: OnceCell<Vec<String>>,
+}
+
+impl Owner<'_> {
+    fn has_fault(&self, message: &str) -> bool {
+        let find = || {
+            let (mut faults, components) =
+                (Vec::new(), jsonc_parser::parse_to_serde_value::<Components>(self.text, &DIALECT));
+            components.unwrap_or_default().repair(&mut |fault| faults.push(fault));
+            faults
+        };
+        self.faults.get_or_init(find).iter().any(|fault| fault == message)
+    }
 }
 
 /// Gives each of `problems` a position in `text`, where there is no doubt of which element it means.
@@ -26,11 +44,12 @@ pub(crate) fn locate<'p>(text: &str, problems: impl Iterator<Item = &'p mut Prob
     /// Nobody reads further.
     const MOST: usize = 200;
     let mut problems = problems.take(MOST).peekable();
-    let parse = |_| jsonc_parser::parse_to_ast(text, &Default::default(), &DIALECT).ok()?.value;
-    let Some(root) = problems.peek().map(drop).and_then(parse) else { return };
+    let Some(root) = problems.peek().and_then(|_| syntax_tree(text)) else { return };
     let (mut owners, mut waiting) = (FxHashMap::<_, Vec<_>>::default(), vec![(None, &root)]);
     while let Some((name, object)) = waiting.pop() {
-        let mut owner = Owner { at: name.map(|_| object.start()), mentions: Vec::new() };
+        let components = object.as_object().and_then(|object| object.get_object("components"));
+        let text = components.map_or("", |it| &text[it.start()..it.end()]);
+        let mut owner = Owner { at: name.map(|_| object.start()), mentions: Vec::new(), text, faults: OnceCell::new() };
         for field in object.as_object().iter().flat_map(|object| &object.properties) {
             match (field.name.as_str(), &field.value) {
                 ("entities" | "templates" | "children", Value::Array(list)) => {
@@ -44,10 +63,7 @@ pub(crate) fn locate<'p>(text: &str, problems: impl Iterator<Item = &'p mut Prob
     }
     for problem in problems {
         let at = owners.get(&problem.element.as_deref()).and_then(|namesakes| find(namesakes, &problem.message));
-        problem.position = at.map(|at| {
-            let line = text[..at].rsplit('\n').next().unwrap_or_default();
-            [text[..at].matches('\n').count(), line.chars().count()].map(|before| before as u32 + 1)
-        });
+        problem.position = at.map(|at| Problem::position_in(text, at));
     }
 }
 
@@ -72,6 +88,7 @@ fn gather<'a>(key: &'a str, at: usize, value: &'a Value, mentions: &mut Vec<Ment
 }
 
 fn find(namesakes: &[Owner], message: &str) -> Option<usize> {
+    let namesakes = namesakes.iter().find(|owner| owner.has_fault(message)).map_or(namesakes, std::slice::from_ref);
     // What it suggests is what the file does not say.
     let message = message.split("did you mean").next().unwrap_or(message);
     let has = |word: &str| {

@@ -1,13 +1,13 @@
 //! Scene files: their layout, reading and writing.
 
 mod assets;
-
 mod element;
 mod font_face;
 mod imports;
 mod locate;
 mod read;
 mod rewrite;
+mod survey;
 mod template;
 mod write;
 
@@ -17,7 +17,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use assets::{Assets, Bytes, Folder, join_src};
-pub(crate) use assets::{describe_src, read_src};
+pub(crate) use assets::{Metered, describe_src, read_src};
 pub use element::{Element, Overrides};
 pub use font_face::{FontFace, FontStyle, FontWeight};
 pub(crate) use locate::locate;
@@ -25,6 +25,7 @@ pub use rewrite::{WAS_AT, rewrite};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smol_str::SmolStr;
+pub(crate) use survey::MOST_ENTITIES;
 pub(crate) use template::Templates;
 pub use write::replace_file;
 

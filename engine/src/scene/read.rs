@@ -2,12 +2,15 @@ use std::path::Path;
 
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
-use jsonc_parser::errors::ParseError;
-use jsonc_parser::{CollectOptions, ParseOptions};
+
+use jsonc_parser::ParseOptions;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::assets::read_file;
+use super::survey::{survey, version_fault};
 use super::{Scene, SceneError};
-use crate::Pack;
+use crate::model::in_plain_words;
+use crate::{Pack, Problem};
 
 /// JSON as people save it: with comments and trailing commas, and nothing that could hide a mistake.
 pub(super) const DIALECT: ParseOptions = ParseOptions {
@@ -28,7 +31,7 @@ impl Scene {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         let path = path.as_ref();
         let unreadable = |cause| SceneError::Io { path: path.into(), cause };
-        let bytes = std::fs::read(path).map_err(unreadable)?;
+        let bytes = read_file(path).map_err(unreadable)?;
         if Pack::is_start_of_one(&bytes) {
             return Pack::from_bytes(&bytes, path)?.scene();
         }
@@ -42,9 +45,9 @@ impl Scene {
 
     /// Reads a scene from text that came from the file at `path`.
     pub fn parse(text: &str, path: Option<&Path>) -> Result<Self, SceneError> {
-        let scene = Self::parse_import(text, path)?;
+        let (scene, has_entities) = Self::read(text, path)?;
         // Any JSON object would otherwise pass for a blank scene.
-        if scene.entities.is_empty() && scene.templates.is_empty() && !text.contains("\"entities\"") {
+        if !has_entities && scene.templates.is_empty() {
             let cause = "missing field `entities`".into();
             return Err(SceneError::Invalid { path: scene.path, line: 1, column: 1, within: String::new(), cause });
         }
@@ -53,40 +56,48 @@ impl Scene {
 
     /// The text of a scene file as plain JSON, with each value as it was written. [`rewrite`](crate::rewrite) is the way back.
     pub fn parse_as_json(text: &str, path: Option<&Path>) -> Result<serde_json::Value, SceneError> {
-        Self::parse_import(text, path)?;
+        Self::read(text, path)?;
         let json = jsonc_parser::parse_to_serde_value(text.trim_start_matches('\u{feff}'), &DIALECT);
         json.map_err(|fault| SceneError::Unwritable(fault.to_string()))
     }
 
-    pub(super) fn parse_import(text: &str, path: Option<&Path>) -> Result<Self, SceneError> {
+    /// Also returns whether it lists entities.
+    pub(super) fn read(text: &str, path: Option<&Path>) -> Result<(Self, bool), SceneError> {
         let text = text.trim_start_matches('\u{feff}');
-        let path = path.map(Path::to_owned);
-        match jsonc_parser::parse_to_serde_value::<Self>(text, &DIALECT) {
-            Ok(mut scene) => {
-                if text.contains("\"template\"")
-                    && let Ok(json) = jsonc_parser::parse_to_serde_value::<serde_json::Value>(text, &DIALECT)
-                {
-                    for (key, elements) in [("entities", &mut scene.entities), ("templates", &mut scene.templates)] {
-                        (0..).zip(elements).for_each(|(index, element)| element.keep_given_defaults(&json[key][index]));
-                    }
-                }
-                Ok(Self { path, source: super::Source(Some(text.into())), ..scene })
+        let invalid = |(offset, cause)| {
+            let [line, column] = Problem::position_in(text, offset).map(|number| number as usize);
+            SceneError::Invalid {
+                path: path.map(Path::to_owned),
+                line,
+                column,
+                within: surroundings(text, offset),
+                cause,
             }
-            Err(error) => Err(SceneError::Invalid {
-                path,
-                line: error.line_display(),
-                column: error.column_display(),
-                within: surroundings(text, &error),
-                cause: error.kind().to_string(),
-            }),
+        };
+        let has_entities = survey(text).map_err(invalid)?;
+        let mut scene: Self = jsonc_parser::parse_to_serde_value(text, &DIALECT)
+            .map_err(|error| invalid((error.range().start, in_plain_words(error.kind()))))?;
+        if text.contains("\"template\"")
+            && let Ok(json) = jsonc_parser::parse_to_serde_value::<serde_json::Value>(text, &DIALECT)
+        {
+            for (key, elements) in [("entities", &mut scene.entities), ("templates", &mut scene.templates)] {
+                (0..).zip(elements).for_each(|(index, element)| element.keep_given_defaults(&json[key][index]));
+            }
         }
+        Ok((Self { path: path.map(Path::to_owned), source: super::Source(Some(text.into())), ..scene }, has_entities))
     }
 }
 
+/// `None` for a vast file, whose tree would take many times its size.
+pub(super) fn syntax_tree(text: &str) -> Option<Value<'_>> {
+    let text = Some(text).filter(|text| text.len() <= 8 << 20)?;
+    jsonc_parser::parse_to_ast(text, &Default::default(), &DIALECT).ok()?.value
+}
+
 /// Names the innermost named object, and the field in it, around a fault. Only failure pays for the syntax tree.
-fn surroundings(text: &str, error: &ParseError) -> String {
-    let tree = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &DIALECT).ok().and_then(|tree| tree.value);
-    let holds_fault = |value: &&Value| (value.start()..value.end()).contains(&error.range().start);
+fn surroundings(text: &str, offset: usize) -> String {
+    let tree = syntax_tree(text);
+    let holds_fault = |value: &&Value| (value.start()..value.end()).contains(&offset);
     let (mut owner, mut fields) = (None, Vec::new());
     let mut next = tree.as_ref();
     while let Some(value) = next {
@@ -128,15 +139,6 @@ impl Serialize for Version {
 
 impl<'de> Deserialize<'de> for Version {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (version, newest) = (f64::deserialize(deserializer)?, f64::from(Scene::VERSION));
-        if version > newest {
-            Err(de::Error::custom(format_args!(
-                "this is a version {version} scene; update Hudlight, which reads up to {newest}"
-            )))
-        } else if version < 1.0 {
-            Err(de::Error::custom(format_args!("there is no scene version {version}; the first is 1")))
-        } else {
-            Ok(Self)
-        }
+        version_fault(f64::deserialize(deserializer)?).map_or(Ok(Self), |fault| Err(de::Error::custom(fault)))
     }
 }

@@ -1,6 +1,6 @@
 //! Between an instance of a template and the elements that it stands for.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 use smol_str::SmolStr;
 
@@ -14,16 +14,20 @@ pub(crate) struct Templates(pub FxHashMap<SmolStr, Element>);
 
 impl Templates {
     /// Templates made of templates can multiply without end.
-    pub const MOST_ELEMENTS: usize = 250_000;
+    const MOST_ELEMENTS: usize = 250_000;
 
     pub fn get(&self, name: &str) -> Result<&Element, String> {
         let hint = || did_you_mean(name, self.0.keys().map(SmolStr::as_str));
         self.0.get(name).ok_or_else(|| format!("no template is named {name:?}{}", hint()))
     }
 
-    /// The elements of `instance`, but for its own children. There may be no more than `room` of them.
-    pub fn expand(&self, instance: &Element, mut room: usize) -> Result<Element, String> {
-        self.apply(instance, &mut Vec::new(), 0, &mut room)
+    /// The elements of `instance`, but for its own children. Their [weight] is taken from `allowance`, even if it fails.
+    pub fn expand(&self, instance: &Element, allowance: &mut usize) -> Result<Element, String> {
+        let mut room = Self::MOST_ELEMENTS.min(*allowance);
+        *allowance -= room;
+        let made = self.apply(instance, &mut Vec::new(), 0, &mut room);
+        *allowance += room;
+        made
     }
 
     fn apply<'a>(
@@ -48,20 +52,28 @@ impl Templates {
         if instance.components != Components::default() {
             made.components = merged(&made.components, &instance.components).map_err(|fault| fault.to_string())?;
         }
-        for (part, fields) in &instance.overrides {
-            let (mut outcome, mut names) = (None, Vec::new());
-            let mut set = |element: &mut Element| {
-                outcome = Some(fields.iter().try_for_each(|(path, value)| element.components.set_path(path, value)));
-            };
-            if part.is_empty() {
-                set(&mut made);
-            } else {
-                for child in &mut made.children {
-                    child.for_each_mut(&mut |it| if it.name == *part { set(it) } else { names.push(it.name.clone()) });
-                }
+        if instance.overrides.is_empty() {
+            return Ok(made);
+        }
+        let (mut outcome, mut names) = (Ok(()), FxHashSet::default());
+        let mut set = |part: &str, components: &mut Components| {
+            for (path, value) in instance.overrides.get(part).into_iter().flatten() {
+                outcome = std::mem::replace(&mut outcome, Ok(())).and_then(|()| components.set_path(path, value));
             }
-            let hint = || did_you_mean(part, names.iter().map(SmolStr::as_str));
-            outcome.ok_or_else(|| format!("the template {name:?} has no element named {part:?}{}", hint()))??;
+        };
+        set("", &mut made.components);
+        for child in &mut made.children {
+            child.for_each_mut(&mut |it| {
+                if !it.name.is_empty() {
+                    set(&it.name, &mut it.components);
+                    names.insert(it.name.clone());
+                }
+            });
+        }
+        outcome?;
+        if let Some(part) = instance.overrides.keys().find(|part| !part.is_empty() && !names.contains(*part)) {
+            let hint = did_you_mean(part, names.iter().map(SmolStr::as_str));
+            return Err(format!("the template {name:?} has no element named {part:?}{hint}"));
         }
         Ok(made)
     }
@@ -74,7 +86,7 @@ impl Templates {
         room: &mut usize,
     ) -> Result<Element, String> {
         *room = room
-            .checked_sub(1)
+            .checked_sub(weight(element))
             .filter(|_| depth < MAX_DEPTH * 2)
             .ok_or_else(|| format!("the template {:?} comes to too many elements, or is nested too deep", open[0]))?;
         let Element { name, template, components, other, .. } = element;
@@ -97,7 +109,7 @@ impl Templates {
     /// changed in a way that overrides cannot say.
     pub fn collapse(&self, template: &SmolStr, live: &Element) -> Option<(Element, usize)> {
         let mut instance = Element::instance(live.name.clone(), template.clone());
-        let base = self.expand(&instance, Self::MOST_ELEMENTS).ok()?;
+        let base = self.expand(&instance, &mut { usize::MAX }).ok()?;
         instance.other = live.other.clone();
         instance.other.retain(|key, value| base.other.get(key) != Some(value));
 
@@ -124,10 +136,27 @@ impl Templates {
             pairs.extend(new.children.iter().zip(&old.children));
         }
 
-        let again = self.expand(&instance, Self::MOST_ELEMENTS).ok()?;
+        let again = self.expand(&instance, &mut { usize::MAX }).ok()?;
         let is_same = (&again.name, &again.components, &again.other) == (&live.name, &live.components, &live.other);
         (is_same && live.children.starts_with(&again.children)).then_some((instance, again.children.len()))
     }
+}
+
+/// How many elements a copy of `element` counts as. One with much text or foreign data is several.
+fn weight(Element { components, other, overrides, .. }: &Element) -> usize {
+    fn bytes(value: &Value) -> usize {
+        size_of::<Value>()
+            + match value {
+                Value::String(text) => text.len(),
+                Value::Array(items) => items.iter().map(bytes).sum(),
+                Value::Object(fields) => fields.iter().map(|(key, value)| key.len() + bytes(value)).sum(),
+                _ => 0,
+            }
+    }
+    let data = components.other.iter().chain(other).chain(overrides.values().flatten());
+    let text = components.node.as_ref().map_or(0, |node| node.text.len())
+        + components.rich_text.as_ref().map_or(0, |rich| rich.markup.len());
+    1 + data.map(|(key, value)| key.len() + bytes(value)).sum::<usize>() / 512 + text / 64
 }
 
 /// `base`, with the fields of `over` that are not at their defaults.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::world::Unwritten;
@@ -39,20 +40,16 @@ impl Playback {
 }
 
 fn bind(tree: &Tree, root: Slot, clip: &UIClip) -> Vec<(Slot, usize)> {
-    let drives_descendants = clip.tracks.iter().any(|track| !track.target.is_empty());
-    let slots = tree.links.subtree(root).take(if drives_descendants { usize::MAX } else { 1 });
-    let tracks_of = |slot: Slot| {
-        let is_driven = move |target: &SmolStr| {
-            if slot == root { target.is_empty() } else { !target.is_empty() && *target == tree.names[slot] }
-        };
-        clip.tracks
-            .iter()
-            .enumerate()
-            .filter(move |(_, track)| is_driven(&track.target))
-            .map(move |(index, _)| (slot, index))
-    };
-    slots
-        .flat_map(tracks_of)
+    let tracks = || clip.tracks.iter().enumerate();
+    let mut by_target = FxHashMap::<_, SmallVec<[usize; 4]>>::default();
+    for (index, track) in tracks().filter(|(_, track)| !track.target.is_empty()) {
+        by_target.entry(&track.target).or_default().push(index);
+    }
+    let below = tree.links.subtree(root).skip(1).take(if by_target.is_empty() { 0 } else { usize::MAX });
+    let tracks_of =
+        |slot: Slot| by_target.get(&tree.names[slot]).into_iter().flatten().map(move |index| (slot, *index));
+    let own = tracks().filter(|(_, track)| track.target.is_empty()).map(|(index, _)| (root, index));
+    own.chain(below.flat_map(tracks_of))
         .filter(|&(slot, track)| tree.links[slot].is_node || !clip.tracks[track].prop.is_of_node)
         .collect()
 }

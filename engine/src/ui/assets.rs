@@ -37,7 +37,7 @@ impl Ui {
     pub fn add_image(&mut self, id: impl Into<SmolStr>, bytes: impl Into<Bytes>) {
         let id = id.into();
         self.repaint_users(&id);
-        self.images.files.insert(id.clone(), Image::file(format!("the image {id:?}"), bytes.into()));
+        self.images.files.insert(id.clone(), Image::file(format!("the image {id:?}"), Arc::new(bytes.into())));
     }
 
     /// Forgets a UI image. Returns whether there was one.

@@ -82,6 +82,10 @@ impl Ui {
 
     /// What spawning `element` would make: for an instance, its template with its changes, and then its own children.
     pub fn expand(&self, element: Element) -> Result<Element, UiError> {
-        self.expanded(element).map(|(made, _)| made).map_err(|failure| UiError::Template(failure.1))
+        if element.template.is_empty() {
+            return Ok(element);
+        }
+        let made = self.templates.expand(&element, &mut { usize::MAX }).map_err(UiError::Template)?;
+        Ok(made.children(element.children))
     }
 }

@@ -119,12 +119,32 @@ fn not_a_tag(locale: &str) -> String {
     format!("{locale:?} is not a language tag such as pt-BR")
 }
 
+/// The parser recurses on each, and has no limit of its own.
+const MOST_BRACKETS: usize = 500;
+
+/// The line at which a message passes [`MOST_BRACKETS`].
+fn too_intricate(source: &str) -> Option<usize> {
+    let is_id = |id: &str| !id.is_empty() && id.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_".contains(&it));
+    let mut brackets = 0;
+    let index = source.lines().position(|line| {
+        if line.split_once('=').is_some_and(|(id, _)| is_id(id.trim_end())) {
+            brackets = 0;
+        }
+        brackets += if line.starts_with('#') { 0 } else { line.matches(['{', '(']).count() };
+        brackets > MOST_BRACKETS
+    });
+    index.map(|index| index + 1)
+}
+
 /// What could be read of a Fluent file, and the first fault in it.
 fn parse(locale: &str, source: &str) -> (Option<File>, Option<String>) {
     let Ok(language) = locale.parse() else {
         return (None, Some(not_a_tag(locale)));
     };
     let source = source.trim_start_matches('\u{feff}');
+    if let Some(line) = too_intricate(source) {
+        return (None, Some(format!("line {line}: a message may have at most {MOST_BRACKETS} brackets")));
+    }
     let (resource, faults) =
         FluentResource::try_new(source.into()).map_or_else(|partial| partial, |whole| (whole, Vec::new()));
     let fault = faults.first().map(|fault| {

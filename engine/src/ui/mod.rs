@@ -66,6 +66,8 @@ pub struct Ui {
     interaction: input::Interaction,
     widgets: widgets::Widgets,
     templates: Arc<Templates>,
+    /// While a scene loads, how many more elements its templates may come to.
+    copies_left: Option<usize>,
     translations: Arc<localization::Translations>,
     /// What the game asked for. It outlasts scenes.
     chosen_locale: smol_str::SmolStr,
@@ -129,6 +131,7 @@ impl Ui {
             tweens: Default::default(),
             widgets: Default::default(),
             templates: Arc::default(),
+            copies_left: None,
             translations: Arc::default(),
             chosen_locale: Default::default(),
             has_removals: false,

@@ -3,13 +3,18 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
+use super::check::stray_header_keys;
 use super::{Ui, UiError};
 use crate::images::Image;
 use crate::model::{Component, Has, for_each_extra};
-use crate::scene::{Templates, describe_src, read_src};
+use crate::scene::{MOST_ENTITIES, Metered, Templates, describe_src, read_src};
 use crate::text::FontBook;
 use crate::tree::Slot;
-use crate::{Assets, Components, DisplaySettings, Element, Extra, Scene, SceneError, ShaderFile, UIImage, UIScreen};
+use crate::{
+    Assets, Bytes, Components, DisplaySettings, Element, Extra, Scene, SceneError, ShaderFile, UIImage, UIScreen,
+};
 
 impl Ui {
     /// A UI with the scene file at `path` loaded.
@@ -36,7 +41,12 @@ impl Ui {
         self.preloads.clear();
         self.problems.start_file(&scene);
         let entities = std::mem::take(&mut scene.entities);
-        let library = scene.with_imports(assets, |fault| self.problems.error(None, fault));
+        let (assets, mut strays) = (&Metered::new(assets), stray_header_keys(&scene));
+        let look_over = |path: &str, import: &Scene| {
+            strays.extend(stray_header_keys(import).iter().map(|fault| format!("in the import {path:?}: {fault}")))
+        };
+        let library = scene.import_each(assets, |fault| self.problems.error(None, fault), look_over);
+        strays.into_iter().for_each(|fault| self.problems.warn(None, fault));
 
         let (book, faults) = self.read_fonts(&library, assets);
         faults.into_iter().for_each(|fault| self.problems.error(None, fault.to_string()));
@@ -46,8 +56,9 @@ impl Ui {
         self.read_shaders(&library, assets);
         self.read_display(&scene);
         self.images.files.clear();
+        let mut read = FxHashMap::default();
         for image in &library.ui_images {
-            match read_image(image, assets) {
+            match read_image(image, assets, &mut read) {
                 Ok(file) => drop(self.images.files.insert(image.id.clone(), file)),
                 Err(fault) => self.problems.error(None, fault.to_string()),
             }
@@ -59,9 +70,12 @@ impl Ui {
         let templates = library.templates.iter().rev().map(|template| (template.name.clone(), template.clone()));
         self.templates = Arc::new(Templates(templates.collect()));
         self.library = library;
+        self.copies_left = Some(MOST_ENTITIES);
         for element in entities {
             self.spawn(element);
         }
+        self.copies_left = None;
+        self.report_stray_keys();
         self.set_reference_height(0.0);
         self.set_reference_height(scene.render_settings.ui_reference_height);
         self.header = scene;
@@ -78,7 +92,7 @@ impl Ui {
     pub fn reload_assets(&mut self, assets: &dyn Assets, has_changed: impl Fn(&str) -> bool) -> Result<(), UiError> {
         let mut files = Vec::new();
         for image in self.library.ui_images.iter().filter(|image| has_changed(&image.src)) {
-            let file = read_image(image, assets)?;
+            let file = read_image(image, assets, &mut FxHashMap::default())?;
             file.decode(&self.shaper.fonts.book).as_ref().map_err(|fault| UiError::Image(fault.clone()))?;
             files.push((image.id.clone(), file));
         }
@@ -164,10 +178,15 @@ impl Ui {
     }
 }
 
-fn read_image(image: &UIImage, assets: &dyn Assets) -> Result<Arc<Image>, UiError> {
-    let origin = format!("the image {:?} ({})", image.id, describe_src(&image.src));
-    match read_src(&image.src, assets) {
-        Ok(bytes) => Ok(Image::file(origin, bytes)),
-        Err(error) => Err(UiError::Image(format!("{origin} cannot be read: {error}"))),
-    }
+/// `read` has the files so far, since several ids may name one.
+fn read_image<'a>(
+    UIImage { id, src, .. }: &'a UIImage,
+    assets: &dyn Assets,
+    read: &mut FxHashMap<&'a str, Arc<Bytes>>,
+) -> Result<Arc<Image>, UiError> {
+    let origin = format!("the image {id:?} ({})", describe_src(src));
+    let bytes = read.get(&**src).cloned().map_or_else(|| read_src(src, assets).map(Arc::new), Ok);
+    let bytes = bytes.map_err(|error| UiError::Image(format!("{origin} cannot be read: {error}")))?;
+    read.insert(src, Arc::clone(&bytes));
+    Ok(Image::file(origin, bytes))
 }

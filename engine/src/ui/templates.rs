@@ -6,11 +6,8 @@ use smol_str::SmolStr;
 
 use super::Ui;
 use crate::Element;
-use crate::scene::Templates;
+use crate::scene::MOST_ENTITIES;
 use crate::tree::{Slot, Traits};
-
-/// Past this, no more templates are copied.
-const MOST_ENTITIES: usize = 1_000_000;
 
 /// An instance that could not be copied, and the reason.
 type Unexpanded = (Element, String);
@@ -25,11 +22,11 @@ impl Ui {
 
     /// The elements that `element` stands for, and the name of its template.
     #[inline]
-    pub(super) fn expanded(&self, element: Element) -> Result<(Element, Option<SmolStr>), Box<Unexpanded>> {
-        if element.template.is_empty() {
+    pub(super) fn expanded(&mut self, element: Element) -> Result<(Element, Option<SmolStr>), Box<Unexpanded>> {
+        if element.template.is_empty() && element.overrides.is_empty() {
             return Ok((element, None));
         }
-        match self.templates.expand(&element, self.room_for_copies()) {
+        match self.copy_of(&element) {
             Ok(mut made) => {
                 made.children.extend(element.children);
                 Ok((made, Some(element.template)))
@@ -38,14 +35,20 @@ impl Ui {
         }
     }
 
-    fn room_for_copies(&self) -> usize {
-        MOST_ENTITIES.saturating_sub(self.entity_count()).min(Templates::MOST_ELEMENTS)
+    fn copy_of(&mut self, instance: &Element) -> Result<Element, String> {
+        if instance.template.is_empty() {
+            return Err("it has overrides, and no template for them to change".into());
+        }
+        let mut room = MOST_ENTITIES.saturating_sub(self.entity_count());
+        self.templates.expand(instance, self.copies_left.as_mut().unwrap_or(&mut room))
     }
 
     /// Reports an instance that failed, and moves what it said to where saving will keep it.
     pub(super) fn kept_unexpanded(&mut self, (mut element, fault): Unexpanded) -> Element {
         self.problems.error(Some(&element.name), fault);
-        element.other.insert("template".into(), std::mem::take(&mut element.template).as_str().into());
+        if !element.template.is_empty() {
+            element.other.insert("template".into(), std::mem::take(&mut element.template).as_str().into());
+        }
         if !element.overrides.is_empty() {
             element.other.insert("overrides".into(), serde_json::json!(std::mem::take(&mut element.overrides)));
         }
@@ -54,7 +57,7 @@ impl Ui {
 
     /// A copy of a template for the widget at `owner`, with a box at its root.
     pub(super) fn copy_template(&mut self, owner: Slot, name: &SmolStr) -> Option<Element> {
-        let copy = self.templates.expand(&Element::instance("", name.clone()), self.room_for_copies());
+        let copy = self.copy_of(&Element::instance("", name.clone()));
         let mut copy = copy.map_err(|fault| self.problems.error(Some(&self.tree.names[owner]), fault)).ok()?;
         copy.components.node.get_or_insert_with(|| crate::UINode::label(""));
         Some(copy)

@@ -62,6 +62,11 @@ impl Frame {
         }
     }
 
+    /// For a game that has started over, whose counts and revisions begin again.
+    pub fn restart(&mut self) {
+        (self.stage, self.work) = (None, Stats::default());
+    }
+
     /// Compiles now what would otherwise stall the frame that first shows a widget.
     pub fn warmed_up(mut self) -> Self {
         self.ui.warm_up();

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use hudlight_engine::{Device, Problem};
-use hudlight_render::{Acquired, Offscreen, Swapchain};
+use hudlight_engine::{Device, Problem, Severity};
+use hudlight_render::{Acquired, Offscreen, RenderError, Swapchain};
 use hudlight_winit::WindowLink;
 use wgpu::util::TextureBlitter;
 use winit::event_loop::OwnedDisplayHandle;
@@ -15,7 +15,7 @@ use crate::frame::{Backdrop, Frame, Preview};
 use crate::{DeviceLost, Error, Game};
 
 pub struct Graphics {
-    frame: Frame,
+    pub frame: Frame,
     preview: Option<Preview>,
     /// What is drawn to in place of a surface that cannot be read.
     detour: Option<(Offscreen, TextureBlitter)>,
@@ -46,10 +46,12 @@ impl Graphics {
                 }
                 let mut encoder = self.swapchain.gpu.device.create_command_encoder(&Default::default());
                 let target = texture.texture.create_view(&Default::default());
-                match &mut self.preview {
-                    Some(preview) => preview.draw(&mut self.frame, &mut encoder, &target, game)?,
-                    None => self.draw(&mut encoder, &target, game)?,
-                }
+                let drawn = match &mut self.preview {
+                    Some(preview) => preview.draw(&mut self.frame, &mut encoder, &target, game),
+                    None => self.draw(&mut encoder, &target, game),
+                };
+                // The next save, or the next frame, may ask for less.
+                drawn.unwrap_or_else(|fault| game.ui.report(game.ui.problem(Severity::Error, None, fault.to_string())));
                 self.frame.annotate(&mut encoder, &target, view.dpr, problems);
                 self.swapchain.gpu.queue.submit([encoder.finish()]);
                 window.pre_present_notify();
@@ -68,11 +70,11 @@ impl Graphics {
         encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::TextureView,
         game: &mut Game,
-    ) -> Result<(), Error> {
+    ) -> Result<(), RenderError> {
         let (gpu, texture) = (&self.swapchain.gpu, target.texture());
         // Any frame may turn out to have a backdrop blur.
         if texture.usage().contains(wgpu::TextureUsages::COPY_SRC) {
-            return Ok(self.frame.draw(encoder, target, game, Backdrop::Scene)?);
+            return self.frame.draw(encoder, target, game, Backdrop::Scene);
         }
         let (offscreen, blitter) =
             match self.detour.take().filter(|(old, _)| old.view().texture().size() == texture.size()) {

@@ -109,6 +109,7 @@ impl Player {
             Reload::Restarted(problems) => {
                 watch.changed.clear();
                 session.problems = problems;
+                shell.graphics.iter_mut().for_each(|graphics| graphics.frame.restart());
                 session.restart_clocks();
             }
         }

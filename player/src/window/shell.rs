@@ -75,8 +75,8 @@ impl Shell {
 fn usual_size(ui: &Ui) -> Vec2 {
     let display = ui.display_settings().unwrap_or_default();
     let [width, height] = display.design_resolution;
-    let is_upright = Orientation::of(width, height) == display.shipped_orientation();
-    let shape = if is_upright { Vec2::new(width, height) } else { Vec2::new(height, width) };
+    let is_as_designed = Orientation::of(width, height) == display.shipped_orientation();
+    let shape = if is_as_designed { Vec2::new(width, height) } else { Vec2::new(height, width) };
     (shape * (USUAL_SIZE / shape).min_element()).round()
 }
 

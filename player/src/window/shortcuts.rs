@@ -58,7 +58,7 @@ fn step_device(current: Option<Device>, step: isize) -> Option<Device> {
 }
 
 fn step_ui_size(current: f32, step: i8) -> f32 {
-    if step == 0 { 1.0 } else { ((current * 10.0).round() + f32::from(step)).clamp(5.0, 30.0) / 10.0 }
+    if step == 0 { 1.0 } else { ((current * 10.0).round() + f32::from(step)).clamp(1.0, 100.0) / 10.0 }
 }
 
 /// Saves the game's view, at its own size, under the first free name in the working directory.

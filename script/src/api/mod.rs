@@ -17,7 +17,7 @@ use rquickjs::{Ctx, Function, Object, Persistent, Result};
 pub(crate) use ui::event;
 
 use crate::callbacks::Callback;
-use crate::convert::{Json, Text, Who, throw};
+use crate::convert::{Json, MaybeWho, Text, Who, throw};
 use crate::host::Offer;
 use crate::{ScriptEvent, Shared, Time};
 
@@ -29,7 +29,7 @@ const MOST_CALLBACKS: usize = 1_000_000;
 macro_rules! functions {
     ($object:expr, $shared:ident, { $($name:literal => $function:expr,)+ }) => {$({
         let $shared = std::rc::Rc::clone($shared);
-        $object.set($name, rquickjs::Function::new($object.ctx().clone(), $function)?.with_name($name)?)?;
+        $object.set($name, rquickjs::Function::new($object.ctx().clone(), crate::convert::Named($name, $function))?.with_name($name)?)?;
     })+};
 }
 use functions;
@@ -60,7 +60,7 @@ pub(crate) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object
     });
     let (reader, writer) = (Rc::clone(shared), Rc::clone(shared));
     let set_time_scale = move |ctx: Ctx<'js>, scale: f64| {
-        if !(0.0..=1e6).contains(&scale) {
+        if !(0.0..=Time::FASTEST).contains(&scale) {
             return Err(throw(&ctx, format_args!("timeScale must be from 0 to 1000000, and not {scale}")));
         }
         writer.time.update(|time| Time { scale, ..time });
@@ -71,11 +71,11 @@ pub(crate) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object
     functions!(api, shared, {
         "emit" => move |ctx: Ctx<'js>, name: Text, data: Opt<Json>| {
             shared.watchdog.check(&ctx)?;
-            let events = &mut shared.host.borrow_mut().events;
-            if events.len() == MOST_EVENTS {
+            if shared.host.borrow().events.len() == MOST_EVENTS {
                 return Err(throw(&ctx, format_args!("the game has not taken the last {MOST_EVENTS} events")));
             }
-            events.push(ScriptEvent { name: name.0, data: data.0.map(|data| data.0).unwrap_or_default() });
+            let data = data.0.map(|data| data.0).unwrap_or_default();
+            shared.host.borrow_mut().events.push(ScriptEvent { name: name.0, data });
             Ok(())
         },
         "loadScene" => move |ctx: Ctx<'js>, path: Text| -> Result<()> {
@@ -94,12 +94,12 @@ pub(crate) fn for_entity<'js>(prototype: &Object<'js>, shared: &Rc<Shared>, enti
     api.set_prototype(Some(prototype))?;
     api.set("entity", number as f64)?;
     api.set("name", shared.ui.borrow().name(entity))?;
-    let or_own = move |who: Opt<Option<Who>>| who.0.flatten().unwrap_or(Who::Number(number));
+    let or_own = move |who: MaybeWho| who.0.unwrap_or(Who::Number(number));
     functions!(api, shared, {
-        "getField" => move |ctx: Ctx<'js>, component: Text, key: Text, who: Opt<Option<Who>>| {
+        "getField" => move |ctx: Ctx<'js>, component: Text, key: Text, who: MaybeWho| {
             ui::get_field(&ctx, &shared, &or_own(who), &component.0, &key.0)
         },
-        "setField" => move |ctx: Ctx<'js>, component: Text, key: Text, value: Json, who: Opt<Option<Who>>| {
+        "setField" => move |ctx: Ctx<'js>, component: Text, key: Text, value: Json, who: MaybeWho| {
             ui::set_field(&ctx, &shared, &or_own(who), &component.0, &key.0, value)
         },
     });

@@ -1,6 +1,6 @@
 //! `api.texture`.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use hudlight_engine::SmolStr;
@@ -11,27 +11,37 @@ use super::functions;
 use crate::Shared;
 use crate::convert::{Text, throw};
 
+/// The bytes of each, which are kept outside QuickJS, where its memory limit does not reach.
+#[derive(Default)]
+struct Made {
+    sizes: RefCell<FxHashMap<SmolStr, usize>>,
+    total: Cell<usize>,
+}
+
 pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<'js>> {
     let api = Object::new(ctx.clone())?;
-    // The bytes of each, which are kept outside QuickJS, where its memory limit does not reach.
-    let made = Rc::new(RefCell::new(FxHashMap::<SmolStr, usize>::default()));
+
+    let made = Rc::new(Made::default());
     let removable = Rc::clone(&made);
     functions!(api, shared, {
         "create" => move |ctx: Ctx<'js>, id: Text, width: u32, height: u32, rgba: Value<'js>| {
             shared.watchdog.check(&ctx)?;
             let (rgba, limit) = (bytes(&ctx, rgba)?, shared.watchdog.limits.get().memory);
-            let others: usize = made.borrow().iter().filter(|(other, _)| **other != id.0).map(|(_, size)| size).sum();
+            let others = made.total.get() - made.sizes.borrow().get(&id.0).unwrap_or(&0);
             let size = rgba.len();
             if others + size > limit {
                 return Err(throw(&ctx, format_args!("scripts' textures would take over {} MB", limit >> 20)));
             }
             let outcome = shared.ui.borrow_mut().set_texture(id.0.clone(), [width, height], rgba);
             outcome.map_err(|fault| throw(&ctx, fault))?;
-            made.borrow_mut().insert(id.0.clone(), size);
+            made.sizes.borrow_mut().insert(id.0.clone(), size);
+            made.total.set(others + size);
             Ok(id)
         },
         "remove" => move |id: Text| {
-            removable.borrow_mut().remove(&id.0).is_some() && shared.ui.borrow_mut().remove_texture(&id.0)
+            let Some(size) = removable.sizes.borrow_mut().remove(&id.0) else { return false };
+            removable.total.update(|total| total - size);
+            shared.ui.borrow_mut().remove_texture(&id.0)
         },
     });
     Ok(api)

@@ -10,7 +10,7 @@ use rquickjs::{Ctx, FromJs, Function, IntoJs, Object, Result, Value};
 use super::{callback, functions, getters, input};
 use crate::Shared;
 use crate::callbacks::Ticket;
-use crate::convert::{Json, Text, Who, object, throw};
+use crate::convert::{Json, Name, Text, Who, object, throw};
 
 /// Entities are kept outside QuickJS, where its memory limit does not reach.
 const MOST_ENTITIES: usize = 250_000;
@@ -42,13 +42,13 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
     "preloadScreen" => move |name: Text| shared.ui.borrow_mut().preload_screen(&name.0),
     "releaseScreen" => move |name: Text| shared.ui.borrow_mut().release_screen(&name.0),
 
-    "onClick" => move |name: Text, handler: Function<'js>| {
+    "onClick" => move |name: Name, handler: Function<'js>| {
         listen(&shared, handler, |ui, ticket| ui.on_click(name.0, move |_, event| ticket.call(event)))
     },
-    "onPress" => move |name: Text, handler: Function<'js>| {
+    "onPress" => move |name: Name, handler: Function<'js>| {
         listen(&shared, handler, |ui, ticket| ui.on_press(name.0, move |_, event| ticket.call(event)))
     },
-    "onPointer" => move |name: Text, handler: Function<'js>| {
+    "onPointer" => move |name: Name, handler: Function<'js>| {
         listen(&shared, handler, |ui, ticket| ui.on_pointer(name.0, move |_, event| ticket.call(event)))
     },
     "onBack" => move |handler: Function<'js>| {
@@ -151,12 +151,12 @@ fn spawn<'js>(
 
 pub(super) fn add(ctx: &Ctx, shared: &Shared, element: Element, parent: Option<Who>) -> Result<f64> {
     shared.watchdog.check(ctx)?;
-    let mut ui = shared.ui.borrow_mut();
-    if ui.entity_count() >= MOST_ENTITIES {
+    if shared.ui.borrow().entity_count() >= MOST_ENTITIES {
         return Err(throw(ctx, format_args!("there are already {MOST_ENTITIES} entities")));
     }
-    let parent = parent.as_ref().map(|parent| parent.target(&ui));
-    Ok(Ui::number(ui.try_spawn(parent, element).map_err(|fault| throw(ctx, fault))?) as f64)
+    let parent = parent.as_ref().map(|parent| parent.target(&shared.ui.borrow()));
+    let spawned = shared.ui.borrow_mut().try_spawn(parent, element);
+    Ok(Ui::number(spawned.map_err(|fault| throw(ctx, fault))?) as f64)
 }
 
 /// `fields`, over what an editor would give a new element of their kind.

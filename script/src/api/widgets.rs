@@ -11,11 +11,11 @@ use serde::de::DeserializeOwned;
 use super::ui::{act, add, listen};
 use super::{functions, getters};
 use crate::Shared;
-use crate::convert::{Json, Text, Who, throw};
+use crate::convert::{Json, MaybeWho, Name, Text, Who, throw};
 
 pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()> {
     functions!(api, shared, {
-        "find" => move |name: Text, within: Opt<Who>| {
+        "find" => move |name: Text, within: MaybeWho| {
             let found = match within.0 {
                 Some(within) => act(&shared, &within, |ui, within| ui.find_in(within, &name.0)),
                 None => shared.ui.borrow().find(&name.0),
@@ -35,13 +35,15 @@ pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()>
             add(&ctx, &shared, element, parent.0.flatten())
         },
         "setParent" => move |ctx: Ctx<'js>, child: Who, parent: Option<Who>| {
-            let mut ui = shared.ui.borrow_mut();
             let entity = |who: Who| match who {
-                Who::Name(name) => ui.find(&name).ok_or_else(|| throw(&ctx, format_args!("there is no entity {name:?}"))),
-                Who::Number(number) => ui.numbered(number).ok_or_else(|| throw(&ctx, format_args!("there is no entity {number}"))),
+                Who::Name(name) => shared.ui.borrow().find(&name).ok_or_else(|| format!("there is no entity {name:?}")),
+                Who::Number(number) => shared.ui.borrow().numbered(number).ok_or_else(|| format!("there is no entity {number}")),
             };
+            let entity = |who| entity(who).map_err(|fault| throw(&ctx, fault));
             let (child, parent) = (entity(child)?, parent.map(entity).transpose()?);
-            ui.set_parent(child, parent).map_err(|fault| throw(&ctx, fault))
+            let outcome = shared.ui.borrow_mut().set_parent(child, parent);
+            shared.has_moved.set(true);
+            outcome.map_err(|fault| throw(&ctx, fault))
         },
 
         "value" => move |who: Who| act(&shared, &who, |ui, target| ui.value(target)).map(value),
@@ -50,15 +52,16 @@ pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()>
             act(&shared, &who, |ui, target| ui.set_value(target, value)).map_err(|fault| throw(&ctx, fault))
         },
         "state" => move |who: Who| Json(serde_json::json!(act(&shared, &who, |ui, target| ui.state(target)))),
-        "on" => move |ctx: Ctx<'js>, name: Text, kind: Json, handler: Function<'js>| on(&shared, name, parsed(&ctx, kind)?, handler),
-        "onChange" => move |name: Text, handler: Function<'js>| on(&shared, name, UiEventKind::Changed, handler),
-        "onRow" => move |name: Text, handler: Function<'js>| on(&shared, name, UiEventKind::RowShown, handler),
+        "on" => move |ctx: Ctx<'js>, name: Name, kind: Json, handler: Function<'js>| on(&shared, name, parsed(&ctx, kind)?, handler),
+        "onChange" => move |name: Name, handler: Function<'js>| on(&shared, name, UiEventKind::Changed, handler),
+        "onRow" => move |name: Name, handler: Function<'js>| on(&shared, name, UiEventKind::RowShown, handler),
         "refreshRows" => move |who: Who| act(&shared, &who, |ui, target| ui.refresh_rows(target)),
         "scrollTo" => move |who: Who| act(&shared, &who, |ui, target| ui.scroll_to(target)),
         "scrollToRow" => move |who: Who, row: f64| act(&shared, &who, |ui, target| ui.scroll_to_row(target, row as u32)),
 
         "tween" => move |ctx: Ctx<'js>, who: Who, goals: Object<'js>, seconds: f64, ease: Opt<Option<Json>>| {
-            let duration = Duration::try_from_secs_f64(seconds).map_err(|fault| throw(&ctx, fault))?;
+            let duration = Duration::try_from_secs_f64(seconds);
+            let duration = duration.map_err(|_| throw(&ctx, format_args!("a tween cannot last {seconds} seconds")))?;
             let ease = ease.0.flatten().map_or(Ok(Ease::OUT), |ease| parsed(&ctx, ease))?;
             let goal = |(prop, to): (String, Json)| Ok((prop.parse().map_err(|fault| throw(&ctx, fault))?, parsed(&ctx, to)?));
             let goals = goals.props().map(|pair| goal(pair?)).collect::<Result<Vec<(Prop, f32)>>>()?;
@@ -84,7 +87,7 @@ pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()>
     Ok(())
 }
 
-fn on(shared: &Shared, name: Text, kind: UiEventKind, handler: Function) -> Result<()> {
+fn on(shared: &Shared, name: Name, kind: UiEventKind, handler: Function) -> Result<()> {
     listen(shared, handler, |ui, ticket| ui.on(name.0, kind, move |_, event| ticket.call(event)))
 }
 

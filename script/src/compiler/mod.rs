@@ -16,7 +16,7 @@ use oxc::span::{SourceType, Span};
 use oxc::transformer::{TransformOptions, Transformer};
 
 use crate::bundle::Mentions;
-use crate::modules::{Compiled, position_of};
+use crate::modules::Compiled;
 
 /// Where a fault is, and what.
 type SyntaxError = (Option<[u32; 2]>, String);
@@ -33,7 +33,11 @@ fn translate(source: &str, is_typed: bool) -> Result<Compiled, SyntaxError> {
     let check = |diagnostics: &Diagnostics| match diagnostics.errors().next() {
         Some(error) => {
             // Earlier labels are for context, such as where a bracket opened.
-            let position = error.labels.iter().map(|label| position_of(source, label.offset() as usize)).max();
+            let position = error
+                .labels
+                .iter()
+                .map(|label| hudlight_engine::Problem::position_in(source, label.offset() as usize))
+                .max();
             Err((position, format!("SyntaxError: {}", error.message)))
         }
         None => Ok(()),
@@ -53,7 +57,7 @@ fn translate(source: &str, is_typed: bool) -> Result<Compiled, SyntaxError> {
     fitter.visit_program(&mut parsed.program);
     if let Some(span) = fitter.unsupported {
         return Err((
-            Some(position_of(source, span.start as usize)),
+            Some(hudlight_engine::Problem::position_in(source, span.start as usize)),
             "decorators and `accessor` are not supported".into(),
         ));
     }

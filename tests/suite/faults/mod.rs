@@ -3,3 +3,5 @@
 mod limits;
 mod pixels;
 mod presses;
+#[cfg(target_os = "linux")]
+mod refusals;

@@ -57,6 +57,9 @@ fn its_json_wgsl_and_fluent_load() {
             _ if snippet.starts_with("{\n") => ("", ""),
             rest if rest.starts_with("\"name\"") => (r#"{"entities": ["#, "]}"),
             _ if snippet.starts_with('{') => (r#"{"entities": [{"components": "#, "}]}"),
+            rest if rest.starts_with("\"UIBox") => {
+                (r#"{"entities": [{"components": {"UINode": {"kind": "panel", "text": ""}, "#, "}}]}")
+            }
             rest if rest.starts_with("\"UI") => (r#"{"entities": [{"components": {"#, "}}]}"),
             rest if rest.contains("\"entities\"") => ("{", "}"),
             _ => (r#"{"entities": [], "#, "}"),

@@ -180,3 +180,64 @@ fn many_copies_of_a_bad_script_are_stopped_as_quickly_as_a_few() {
     assert_other_goes_on(&mut game);
     assert_eq!((game.problems().lines().count(), game.scripts.take_events().len()), (1, 3));
 }
+
+#[test]
+fn what_find_gives_for_nothing_matches_nothing() {
+    let mut game = Game::of(
+        "onStart(api) {
+            api.emit('', [api.setField('UINode', 'x', 5, api.ui.find('Absent')), api.getField('UINode', 'x', undefined)]);
+            api.emit('', api.ui.find('Go', undefined) === api.ui.find('Go'));
+        }",
+    );
+    assert_eq!(game.emitted(), json!([[false, 20], true]));
+}
+
+#[test]
+fn a_wrong_argument_is_told_by_its_function_and_in_plain_words() {
+    for (call, said) in [
+        ("api.ui.setText('Go')", "setText was given 1 of the 2 arguments"),
+        ("api.ui.hitTest('a', 1)", "hitTest was given a value of type string in place of number"),
+        ("api.ui.onClick(api.ui.find('Go'), () => {})", "goes by an element's name"),
+        ("api.ui.tween('Go', {x: 1}, -1)", "cannot last -1 seconds"),
+    ] {
+        assert_says(&Game::of(&format!("onStart(api) {{ {call} }}")).problems(), &["game.ts:1:", said]);
+    }
+}
+
+#[test]
+fn an_error_that_calls_back_into_the_api_is_only_an_error() {
+    for call in
+        ["api.ui.setParent('Go', 'Absent')", "api.ui.setParent('Menu', 'Item')", "api.ui.spawn('A', {}, 'Absent')"]
+    {
+        let trap = "globalThis.TypeError = class extends Error { constructor(why) { super(why); api.ui.hide('Go'); } }";
+        assert_says(&Game::of(&format!("onStart(api) {{ {trap}; {call} }}")).problems(), &["game.ts:1:"]);
+    }
+}
+
+#[test]
+fn a_runaway_timer_that_no_script_owns_is_stopped_once() {
+    let mut game =
+        Game::of("async onStart(api) { await 0; setInterval(() => { api.emit('', 1); new ArrayBuffer(1e9) }, 1) }");
+    game.wait(0.2);
+    assert_eq!((game.problems().lines().count(), game.scripts.take_events().len()), (1, 1));
+}
+
+#[test]
+fn scripts_are_updated_in_scene_order_after_a_move() {
+    let source = "export default class { onUpdate(api) { api.emit('', api.name); api.ui.setParent('Out', null); } }";
+    let mut game = Game::with(source, &[("other.js", source)], |_| {});
+    game.emitted();
+    game.wait(0.01);
+    assert_eq!(game.emitted(), json!(["Other", "Out"]));
+}
+
+#[test]
+fn the_host_hears_the_console_and_sets_the_time_scale() {
+    let heard = Rc::new(RefCell::new(Vec::new()));
+    let log = Rc::clone(&heard);
+    Game::with("export default class { onStart(api) { console.warn('scale', api.timeScale) } }", &[], |scripts| {
+        scripts.on_console(move |level, text| log.borrow_mut().push((level, text.to_owned())));
+        scripts.set_time_scale(0.5);
+    });
+    assert_eq!(*heard.borrow(), [(hudlight_script::Level::Warning, "scale 0.5".into())]);
+}

@@ -1,24 +1,26 @@
 //! Checks templates, and the components that go beside a node.
 
+use super::strays;
 use crate::model::Has;
 use crate::problem::Problems;
-use crate::scene::Templates;
+use crate::scene::MOST_ENTITIES;
 use crate::tree::{Slot, Traits};
 use crate::{Element, Kind, UIBoxStyle, UIDropdown, UIList, UINode, UITooltip, Ui};
 
 impl Ui {
     /// Those that nothing has copied yet too.
     pub(super) fn check_templates(&self, problems: &mut Problems) {
-        for (index, template) in self.header.templates.iter().enumerate() {
-            if self.header.templates[..index].iter().any(|earlier| earlier.name == template.name) {
-                problems.warn(None, format!("two templates are named {:?}, and the first is used", template.name));
-            }
-            match self.templates.expand(&Element::instance("", template.name.clone()), Templates::MOST_ELEMENTS) {
+        let mut allowance = 2 * MOST_ENTITIES;
+        for template in &self.header.templates {
+            match self.templates.expand(&Element::instance("", template.name.clone()), &mut allowance) {
                 Ok(mut copy) => copy.for_each_mut(&mut |element| {
                     let mut report = |fault: String| {
                         problems.error(Some(&element.name), format!("in the template {:?}: {fault}", template.name))
                     };
                     element.components.repair(&mut report);
+                    let keys = element.other.keys().filter_map(|key| strays::of_entity(key));
+                    let components = element.components.other.keys().filter_map(|key| strays::of_components(key));
+                    keys.chain(components).for_each(|fault| problems.warn(Some(&element.name), fault));
                     let image = element.components.node.as_ref().map(|node| &node.image).filter(|id| !id.is_empty());
                     if let Some(id) = image.filter(|id| self.images.get(id).is_none()) {
                         problems.warn(Some(&element.name), self.images.unknown(id));

@@ -4,10 +4,12 @@ mod devices;
 mod extras;
 mod screens;
 mod space;
+mod strays;
 
 use std::collections::{BTreeSet, HashSet};
 
 use smol_str::SmolStr;
+pub(super) use strays::stray_header_keys;
 
 use super::Ui;
 use super::localization::Translations;
@@ -15,12 +17,14 @@ use crate::model::{Has, did_you_mean};
 use crate::problem::Problems;
 use crate::text::Breaking;
 use crate::tree::{Slot, Traits};
-use crate::{Components, Kind, Problem, Stats, UINode};
+use crate::{Kind, Problem, Stats, UIClip, UINode};
 
 impl Ui {
     /// All the problems not yet [taken](Self::take_problems), and those that only a look at everything finds. It decodes
     /// every image, so it is for tools and tests.
     pub fn check(&mut self) -> Vec<Problem> {
+        self.report_stray_keys();
+        self.check_images();
         let mut problems = std::mem::take(&mut self.problems);
         self.check_header(&mut problems);
         self.check_templates(&mut problems);
@@ -38,7 +42,6 @@ impl Ui {
             self.check_glyphs(slot, &mut problems);
             self.check_extras(slot, &mut problems);
             self.check_space(slot, &mut problems);
-            let name = &self.tree.names[slot];
             if let Some(node) = &self.tree.nodes[slot] {
                 self.check_node(slot, node, &mut problems);
             }
@@ -49,17 +52,6 @@ impl Ui {
                 }
             }
             self.check_animator(slot, &mut problems);
-            if let Some(foreign) = self.tree.foreign.get(&slot) {
-                let keys = ["name", "template", "components", "overrides", "children"];
-                for key in
-                    foreign.keys.keys().filter(|key| Components::NAMES.contains(&key.as_str()) || *key == "Script")
-                {
-                    problems.warn(Some(name), format!("{key:?} is not used here; it belongs inside \"components\""));
-                }
-                misspelt(foreign.keys.keys(), &keys, |message| problems.warn(Some(name), message));
-                let ours = [Components::NAMES, &["Script"]].concat();
-                misspelt(foreign.components.keys(), &ours, |message| problems.warn(Some(name), message));
-            }
         }
         self.check_devices(&mut problems);
         self.problems = problems;
@@ -88,43 +80,49 @@ impl Ui {
         self.problems = problems;
     }
 
+    fn check_images(&mut self) {
+        /// An editor checks after each change, and most scenes' images should stay decoded for that.
+        const KEPT_BYTES: usize = 256 << 20;
+        let mut decoded = 0;
+        for id in self.library.ui_images.iter().map(|image| &image.id) {
+            let Some(file) = self.images.files.get(id) else { continue };
+            if let Err(fault) = file.decode(&self.shaper.fonts.book) {
+                self.problems.error(None, fault.clone());
+            }
+            decoded += file.decoded_bytes();
+            if decoded > KEPT_BYTES {
+                self.images.trim(0, &self.tree);
+                decoded = 0;
+            }
+        }
+    }
+
     fn check_header(&self, problems: &mut Problems) {
-        let scene = &self.library;
-        let mut ids = HashSet::new();
-        for image in &scene.ui_images {
-            if !ids.insert(&image.id) {
-                problems.warn(None, format!("two images have the id {:?}, and the last is used", image.id));
+        let (own, mut warn) = (&self.header, |message| problems.warn(None, message));
+        for id in repeats(self.library.ui_images.iter().map(|image| &image.id)) {
+            warn(format!("two images have the id {id:?}, and the last is used"));
+        }
+        for (plural, names) in [
+            ("clips", repeats(own.ui_clips.iter().map(|clip| &clip.name))),
+            ("shaders", repeats(own.ui_shaders.iter().map(|shader| &shader.id))),
+            ("templates", repeats(own.templates.iter().map(|template| &template.name))),
+        ] {
+            names.into_iter().for_each(|name| warn(format!("two {plural} are named {name:?}, and the first is used")));
+        }
+        for UIClip { name, duration, tracks, .. } in &self.library.ui_clips {
+            if *duration <= 0.0 {
+                warn(format!("the clip {name:?} has no duration, so it stays at its start"));
             }
-            if let Some(Err(fault)) = self.images.files.get(&image.id).map(|file| file.decode(&self.shaper.fonts.book))
+            // A key may overshoot a little on purpose.
+            for track in tracks.iter().filter(|track| track.prop.is_color() && track.keys.iter().any(|key| key.v > 2.0))
             {
-                problems.error(None, fault.clone());
+                warn(format!(
+                    "the clip {name:?} takes {} far past 1; colours go from 0 to 1, and not to 255",
+                    track.prop
+                ));
             }
         }
-        for clip in scene.ui_clips.iter().filter(|clip| clip.duration <= 0.0) {
-            problems.warn(None, format!("the clip {:?} has no duration, so it stays at its start", clip.name));
-        }
-        let mut warn = |message| problems.warn(None, message);
-        self.header.display.iter().flat_map(space::unused_fields).for_each(&mut warn);
-        misspelt(
-            scene.other.keys(),
-            &[
-                "version",
-                "app",
-                "renderSettings",
-                "display",
-                "imports",
-                "fonts",
-                "uiImages",
-                "uiShaders",
-                "uiClips",
-                "translations",
-                "templates",
-                "entities",
-            ],
-            &mut warn,
-        );
-        misspelt(scene.render_settings.other.keys(), &["uiReferenceHeight"], &mut warn);
-        misspelt(scene.fonts.iter().flat_map(|face| face.other.keys()), &["family", "weight", "style"], &mut warn);
+        own.display.iter().flat_map(space::unused_fields).for_each(warn);
     }
 
     fn check_node(&self, slot: Slot, node: &UINode, problems: &mut Problems) {
@@ -198,8 +196,9 @@ impl Ui {
         match self.animations.clip(&animator.clip) {
             Err(message) => problems.warn(name, message),
             Ok(clip) => {
+                let names: HashSet<_> = self.tree.links.subtree(slot).skip(1).map(|it| &self.tree.names[it]).collect();
                 for target in clip.tracks.iter().map(|track| &track.target).filter(|target| !target.is_empty()) {
-                    if !self.tree.links.subtree(slot).skip(1).any(|below| self.tree.names[below] == *target) {
+                    if !names.contains(target) {
                         problems.warn(
                             name,
                             format!("the clip {:?} drives {target:?}, and nothing under it has that name", clip.name),
@@ -211,12 +210,7 @@ impl Ui {
     }
 }
 
-/// Keys that are not ours are kept, but one that is nearly ours was probably meant to be.
-fn misspelt<'a>(keys: impl Iterator<Item = &'a String>, ours: &[&str], mut warn: impl FnMut(String)) {
-    for key in keys.filter(|key| !ours.contains(&key.as_str())) {
-        let hint = did_you_mean(key, ours.iter().copied());
-        if !hint.is_empty() {
-            warn(format!("{key:?} is not Hudlight's, and is kept but not used{hint}"));
-        }
-    }
+fn repeats<'a>(names: impl Iterator<Item = &'a SmolStr>) -> Vec<&'a SmolStr> {
+    let mut seen = HashSet::new();
+    names.filter(|name| !seen.insert(*name)).collect()
 }

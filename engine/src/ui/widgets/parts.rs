@@ -106,7 +106,7 @@ impl Ui {
                 let svg = format!(
                     r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path d="{path}" {stroke}/></svg>"#
                 );
-                Image::file(id.into(), svg.into_bytes().into())
+                Image::file(id.into(), crate::Bytes::from(svg.into_bytes()))
             });
         }
         parts

@@ -1,0 +1,78 @@
+//! Keys that are not ours are kept. One that is nearly ours, or ours in the wrong place, was probably meant to be used.
+
+use rustc_hash::FxHashSet;
+
+use crate::model::did_you_mean;
+use crate::{Components, Scene, UINode, Ui};
+
+const ENTITY_KEYS: &[&str] = &["name", "template", "components", "overrides", "children"];
+const HEADER_KEYS: &[&str] = &[
+    "version",
+    "app",
+    "renderSettings",
+    "display",
+    "imports",
+    "fonts",
+    "uiImages",
+    "uiShaders",
+    "uiClips",
+    "translations",
+    "templates",
+    "entities",
+];
+
+impl Ui {
+    /// Each key once, on the first element that has it.
+    pub(in crate::ui) fn report_stray_keys(&mut self) {
+        let (mut owners, mut seen) = (Vec::from_iter(&self.tree.foreign), FxHashSet::default());
+        owners.sort_unstable_by_key(|(slot, _)| **slot);
+        for (slot, foreign) in owners {
+            let keys = foreign.keys.keys().filter(|key| seen.insert((*key, false))).filter_map(|key| of_entity(key));
+            keys.for_each(|fault| self.problems.warn(Some(&self.tree.names[*slot]), fault));
+            let keys = foreign.components.keys().filter(|key| seen.insert((*key, true)));
+            keys.filter_map(|key| of_components(key))
+                .for_each(|fault| self.problems.warn(Some(&self.tree.names[*slot]), fault));
+        }
+    }
+}
+
+pub(in crate::ui) fn stray_header_keys(scene: &Scene) -> Vec<String> {
+    let settings = ["uiReferenceHeight"];
+    let top = scene.other.keys().filter_map(|key| match settings.contains(&key.as_str()) {
+        true => Some(misplaced(key, "renderSettings")),
+        false => misspelt(key, HEADER_KEYS),
+    });
+    let faces = scene.fonts.iter().flat_map(|face| face.other.keys());
+    top.chain(scene.render_settings.other.keys().filter_map(|key| misspelt(key, &settings)))
+        .chain(faces.filter_map(|key| misspelt(key, &["family", "weight", "style"])))
+        .collect()
+}
+
+pub(super) fn of_entity(key: &str) -> Option<String> {
+    match key {
+        _ if key == "Script" || Components::NAMES.contains(&key) => Some(misplaced(key, "components")),
+        _ if UINode::FIELDS.contains(&key) => Some(misplaced(key, "UINode")),
+        _ => misspelt(key, ENTITY_KEYS),
+    }
+}
+
+pub(super) fn of_components(key: &str) -> Option<String> {
+    match key {
+        "UIButton" | "UIText" | "UILabel" | "UIImage" | "UIPanel" => {
+            Some(format!("{key:?} is not Hudlight's, and is kept but not used; a UINode's kind makes it that"))
+        }
+        _ if UINode::FIELDS.contains(&key) => Some(misplaced(key, "UINode")),
+        _ if ENTITY_KEYS.contains(&key) => Some(format!("{key:?} is not used here; it belongs beside \"components\"")),
+        _ => misspelt(key, &[Components::NAMES, &["Script"]].concat()),
+    }
+}
+
+fn misplaced(key: &str, home: &str) -> String {
+    format!("{key:?} is not used here; it belongs inside {home:?}")
+}
+
+fn misspelt(key: &str, ours: &[&str]) -> Option<String> {
+    let hint = did_you_mean(key, ours.iter().copied());
+    (!hint.is_empty() && !ours.contains(&key))
+        .then(|| format!("{key:?} is not Hudlight's, and is kept but not used{hint}"))
+}
