@@ -75,3 +75,6 @@ pub use space::{
 pub use stats::{Memory, Stats};
 pub use text::escape_markup;
 pub use ui::{Desc, Figure, GuestUi, Placement, SpriteImage, SurfaceHit, Target, Ui, UiError, Visit};
+
+#[cfg(not(feature = "more-formats"))]
+const NEEDS_MORE_FORMATS: &str = "it needs hudlight-engine's `more-formats` feature";

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use hudlight_draw_list::{Atlas, Atlases, Format, Pixels, Revision, SharedAtlases, Texture};
 use wgpu::{BindGroup, BindGroupLayout, Device};
 
+use crate::descriptors::{texture, texture_format};
 use crate::lone::upload_lone;
 use crate::mirror::{SAMPLED, Uploader, WRITE_COST};
-use crate::pipeline::{texture, texture_format};
 
 pub(crate) struct AtlasMirror {
     pub of: SharedAtlases,

@@ -5,9 +5,9 @@ use std::ops::Range;
 use hudlight_draw_list::DrawList;
 use wgpu::{BindGroup, BindingResource, CommandEncoder, RenderPass, TextureFormat, TextureView};
 
+use crate::descriptors::{CLEAR, begin_pass, group, size_of_view};
 use crate::frost::Frost;
 use crate::mirror::{Instances, Uniform, Uploader};
-use crate::pipeline::{CLEAR, begin_pass, group, size_of_view};
 use crate::plan::{Plan, Step};
 use crate::programs::Program;
 use crate::records::Records;

@@ -9,9 +9,9 @@ use wgpu::{BindGroup, BindGroupLayout, BindingResource, Device, Queue, ShaderSta
 
 use crate::FrameStats;
 use crate::atlases::AtlasMirror;
+use crate::descriptors::{SAMPLER, UNIFORM, group, group_layout, sampled, texture};
 use crate::lone::{Alpha, bind_lone};
 use crate::mirror::{SAMPLED, Uniform, Uploader};
-use crate::pipeline::{SAMPLER, UNIFORM, group, group_layout, sampled, texture};
 use crate::programs::Programs;
 
 /// Each is named for the group that it lays out.

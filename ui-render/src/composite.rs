@@ -9,9 +9,9 @@ use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView};
 use crate::ScenePass;
 use crate::canvas::Canvas;
 use crate::common::Common;
+use crate::descriptors::{begin_pass, begin_resolving, group, size_of_view, texture};
 use crate::lone::is_linear;
 use crate::mirror::{SAMPLED, Uniform, Uploader};
-use crate::pipeline::{begin_pass, begin_resolving, group, size_of_view, texture};
 use crate::programs::Program;
 use crate::records::Records;
 

@@ -4,9 +4,9 @@ use hudlight_draw_list::Backdrop;
 use wgpu::{BindGroup, TextureView};
 
 use crate::common::Common;
+use crate::descriptors::{CLEAR, begin_pass, size_of_view};
 use crate::lone::{Alpha, bind_lone};
 use crate::mirror::Instances;
-use crate::pipeline::{CLEAR, begin_pass, size_of_view};
 use crate::plan::clip_space;
 use crate::programs::Program;
 

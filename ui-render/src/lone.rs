@@ -9,8 +9,8 @@ use wgpu::{BindGroup, BindGroupLayout, Device, TextureFormat, TextureView};
 
 use crate::RenderError;
 use crate::common::{Common, lock};
+use crate::descriptors::{group, size_of_view, texture, texture_format};
 use crate::mirror::{SAMPLED, Uploader};
-use crate::pipeline::{group, size_of_view, texture, texture_format};
 
 /// How a texture's colours relate to its alpha.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use hudlight_draw_list::{Quad, Revision, Tracked};
 use wgpu::{Device, Queue, TextureUsages};
 
-use crate::pipeline::{buffer, texture};
+use crate::descriptors::{buffer, texture};
 use crate::{FrameStats, RenderError, within};
 
 /// A write has a fixed cost of about this many bytes' worth, so a gap smaller than this is written over.

@@ -2,7 +2,7 @@
 
 use wgpu::{TextureFormat, TextureUsages};
 
-use crate::pipeline::{begin_pass, texture};
+use crate::descriptors::{begin_pass, texture};
 use crate::{RenderError, within};
 
 /// An open device, with no more than a phone's limits.

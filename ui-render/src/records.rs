@@ -9,8 +9,8 @@ use wgpu::{BindGroup, BindingResource, TextureFormat, TextureView};
 use crate::RenderError;
 use crate::atlases::AtlasMirror;
 use crate::common::{Common, lock};
+use crate::descriptors::group;
 use crate::mirror::{QuadBuffer, Table, Uploader};
-use crate::pipeline::group;
 use crate::programs::Program;
 
 /// What effects and clips need. It is not made until a list has one.

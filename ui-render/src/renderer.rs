@@ -8,7 +8,7 @@ use crate::common::{Common, lock};
 use crate::composite::Compositor;
 use crate::lone::{Alpha, is_linear};
 
-use crate::pipeline::begin_pass;
+use crate::descriptors::begin_pass;
 use crate::programs::Program;
 use crate::records::Records;
 use crate::surfaces::Surfaces;

@@ -7,8 +7,8 @@ use wgpu::{BindGroup, BindingResource, CommandEncoder, TextureFormat, TextureUsa
 
 use crate::canvas::Canvas;
 use crate::common::Common;
+use crate::descriptors::{descriptor, group, size_of_view};
 use crate::mirror::{Instances, Uploader};
-use crate::pipeline::{descriptor, group, size_of_view};
 use crate::plan::Step;
 use crate::programs::Program;
 use crate::records::Records;

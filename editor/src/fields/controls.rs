@@ -237,16 +237,16 @@ fn name(ui: &mut Ui, key: &str, name: &str, choices: &Choices) -> Option<Value> 
 fn anchor_grid(ui: &mut Ui, anchors: &[Value], value: &Value) -> Option<Value> {
     let (rect, _) = ui.allocate_exact_size(vec2(63.0, 48.0), Sense::hover());
     let cell = rect.size() / 3.0;
-    let clicked = anchors.iter().enumerate().filter(|(index, anchor)| {
+    let mut clicked = None;
+    for (index, anchor) in anchors.iter().enumerate() {
         let place =
             egui::Rect::from_min_size(rect.min + vec2((index % 3) as f32, (index / 3) as f32) * cell, cell).shrink(1.0);
         let response = ui.interact(place, ui.make_persistent_id(index), Sense::click()).on_hover_text(plain(anchor));
-        let visuals = ui.style().interact_selectable(&response, *anchor == value);
+        let visuals = ui.style().interact_selectable(&response, anchor == value);
         ui.painter().rect_filled(place, 3.0, visuals.weak_bg_fill);
         ui.painter().circle_filled(place.center(), 1.8, visuals.text_color());
-        response.clicked()
-    });
-    let clicked = clicked.last().map(|(_, anchor)| anchor.clone());
+        clicked = response.clicked().then(|| anchor.clone()).or(clicked);
+    }
     ui.weak(plain(value));
     clicked
 }

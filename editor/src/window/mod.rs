@@ -72,7 +72,10 @@ impl App {
         let size = <[u32; 2]>::from(window.inner_size());
         let frame = match if size.contains(&0) { Acquired::Hidden } else { swapchain.acquire(size)? } {
             Acquired::Frame(frame) => frame,
-            Acquired::NotYet => return Ok(window.request_redraw()),
+            Acquired::NotYet => {
+                window.request_redraw();
+                return Ok(());
+            }
             Acquired::Hidden => return Ok(()),
             Acquired::Lost => {
                 return Err("the GPU was lost; any unsaved work is offered when the scene is next opened".into());

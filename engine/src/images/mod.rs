@@ -4,6 +4,8 @@ mod picture;
 mod raster;
 mod svg;
 mod svg_cost;
+#[cfg(feature = "svg-text")]
+mod svg_fonts;
 
 use std::hash::BuildHasher;
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -7,7 +7,6 @@ use glam::UVec2;
 use hudlight_draw_list::{Format, Pixels};
 use image::codecs::gif::GifDecoder;
 use image::codecs::png::PngDecoder;
-use image::codecs::webp::WebPDecoder;
 
 use image::metadata::{LoopCount, Orientation};
 use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits};
@@ -32,8 +31,9 @@ pub(super) fn decode(bytes: &[u8], format: ImageFormat) -> ImageResult<Picture> 
             };
             animation(decoder, plays, &corrections)
         }
+        #[cfg(feature = "more-formats")]
         ImageFormat::WebP => {
-            let mut decoder = WebPDecoder::new(reader)?;
+            let mut decoder = image::codecs::webp::WebPDecoder::new(reader)?;
             let corrections = Corrections::read(&mut decoder)?;
             let plays = plays(&decoder);
             if decoder.has_animation() { animation(decoder, plays, &corrections) } else { still(decoder, &corrections) }
@@ -49,6 +49,8 @@ pub(super) fn decode(bytes: &[u8], format: ImageFormat) -> ImageResult<Picture> 
             let plays = plays(&decoder);
             animation(decoder, plays, &corrections)
         }
+        #[cfg(not(feature = "more-formats"))]
+        ImageFormat::Jpeg | ImageFormat::WebP => Err(std::io::Error::other(crate::NEEDS_MORE_FORMATS).into()),
         _ => {
             let mut decoder = ImageReader::with_format(reader, format).into_decoder()?;
             let corrections = Corrections::read(&mut decoder)?;

@@ -5,15 +5,23 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
 use hudlight_draw_list::{Format, Pixels};
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{self, FontFamily, FontResolver, ImageHrefResolver, Options, Resolvers, Tree};
+use resvg::usvg::{ImageHrefResolver, Options, Resolvers, Tree};
 
 use super::picture::{Content, Picture};
 use super::svg_cost::Cost;
 use crate::text::FontBook;
 
+#[cfg_attr(not(feature = "svg-text"), allow(unused_variables, clippy::needless_update))]
 pub(super) fn decode(bytes: &[u8], fonts: &Arc<FontBook>) -> Result<Picture, String> {
     let image_href = ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..ImageHrefResolver::default() };
-    let tree = Tree::from_data(bytes, &Options::default(), &Resolvers { image_href, font: &SceneFonts(fonts) });
+    let resolvers = Resolvers { image_href, ..Resolvers::default() };
+    #[cfg(feature = "svg-text")]
+    let resolvers = Resolvers { font: &super::svg_fonts::SceneFonts(fonts), ..resolvers };
+    #[cfg(not(feature = "svg-text"))]
+    if bytes.windows(5).any(|tag| tag == b"<text") {
+        return Err("its text needs hudlight-engine's `svg-text` feature".into());
+    }
+    let tree = Tree::from_data(bytes, &Options::default(), &resolvers);
     let tree = tree.map_err(|error| match bytes.iter().take(8).any(|byte| *byte == b'<') {
         true => error.to_string(),
         false => "it is not a PNG, JPEG, WebP, GIF or SVG file".into(),
@@ -43,37 +51,4 @@ fn draw(tree: &Tree, part: Vec4, size: UVec2) -> Option<Pixels> {
     let scale = size.as_vec2() / (part.zw() - part.xy());
     resvg::render(tree, Transform::from_scale(scale.x, scale.y).pre_translate(-part.x, -part.y), &mut pixmap.as_mut());
     Some(Pixels { format: Format::Color, size: size.into(), data: pixmap.take() })
-}
-
-/// Text in an SVG uses the scene's fonts and the default, so that it is the same on every platform.
-struct SceneFonts<'a>(&'a FontBook);
-
-impl SceneFonts<'_> {
-    fn faces(&self, font: &usvg::Font) -> impl Iterator<Item = usvg::FontKey> {
-        let named = font.families().iter().find_map(|family| match family {
-            FontFamily::Named(name) if self.0.has_family(name) => Some(name.as_str()),
-            _ => None,
-        });
-        self.0
-            .fallback_order(named.unwrap_or(""), font.weight(), false)
-            .into_iter()
-            .map(|key| usvg::FontKey(key.face.into()))
-    }
-}
-
-impl FontResolver for SceneFonts<'_> {
-    fn select_font(&self, font: &usvg::Font) -> Option<usvg::FontKey> {
-        self.faces(font).next()
-    }
-
-    fn select_fallback(&self, letter: char, font: &usvg::Font, used: &[usvg::FontKey]) -> Option<usvg::FontKey> {
-        let has_letter = |data: usvg::FontData| {
-            swash::FontRef::from_index(data.as_bytes(), 0).is_some_and(|font| font.charmap().map(letter) != 0)
-        };
-        self.faces(font).find(|key| !used.contains(key) && self.load(*key).is_some_and(has_letter))
-    }
-
-    fn load(&self, key: usvg::FontKey) -> Option<usvg::FontData> {
-        Some(usvg::FontData { data: self.0.data(key.0 as u16)?, index: 0 })
-    }
 }

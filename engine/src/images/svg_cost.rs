@@ -28,6 +28,10 @@ impl Cost {
     pub fn of(tree: &Tree) -> Result<Self, String> {
         let mut cost = Self { area: tree.size().width() * tree.size().height(), ..Self::default() };
         cost.add(tree.root(), Transform::identity(), 1.0);
+        #[cfg(not(feature = "more-formats"))]
+        if cost.embedded_pixels > 0.0 {
+            return Err(crate::NEEDS_MORE_FORMATS.into());
+        }
         if cost.embedded_pixels > MOST_SCRATCH {
             Err("the bitmaps in it come to over 64 million pixels".into())
         } else if cost.nodes > MOST_NODES || cost.shrinkage(Vec2::splat(256.0), 1.0) < 1.0 {

@@ -131,7 +131,8 @@ impl Pass<'_> {
     /// Of an item's content, whatever its own size and limits.
     #[inline]
     pub(super) fn ask(&mut self, slot: Slot, mut question: Question) -> f32 {
-        const MOST_ANSWERS: usize = 8;
+        // Each container above it may try a few widths, and forgetting those would multiply the work at every level.
+        let most_answers = (4 * usize::from(self.tree.links[slot].depth)).saturating_sub(24).max(8);
         let cell = &self.layout.cells[slot];
         if matches!(question, Question::HeightAt(_)) && cell.item.is_some_and(|item| !item.wraps) {
             question = Question::HeightAt(f32::INFINITY);
@@ -141,7 +142,7 @@ impl Pass<'_> {
         }
         let answer = self.work_out(slot, question);
         let cell = &mut self.layout.cells[slot];
-        if cell.answers.len() == MOST_ANSWERS {
+        if cell.answers.len() >= most_answers {
             cell.answers.clear();
             cell.has_forgotten = true;
         }

@@ -1,6 +1,5 @@
 //! The scene's font files, and CSS's rules for choosing among them.
 
-use std::borrow::Cow;
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -95,8 +94,12 @@ impl FontBook {
     pub fn add(&mut self, face: &FontFace, bytes: Bytes) -> Result<(), &'static str> {
         const UNREADABLE: &str = "it is not a TTF, OTF, WOFF or WOFF2 font, or it is damaged";
         let bytes = match bytes.first_chunk() {
-            Some(b"wOFF") => Cow::Owned(wuff::decompress_woff1(&bytes).map_err(|_| UNREADABLE)?),
-            Some(b"wOF2") => Cow::Owned(wuff::decompress_woff2(&bytes).map_err(|_| UNREADABLE)?),
+            #[cfg(feature = "more-formats")]
+            Some(b"wOFF") => wuff::decompress_woff1(&bytes).map_err(|_| UNREADABLE)?.into(),
+            #[cfg(feature = "more-formats")]
+            Some(b"wOF2") => wuff::decompress_woff2(&bytes).map_err(|_| UNREADABLE)?.into(),
+            #[cfg(not(feature = "more-formats"))]
+            Some(b"wOFF" | b"wOF2") => return Err(crate::NEEDS_MORE_FORMATS),
             _ => bytes,
         };
         let font = FontRef::from_index(&bytes, 0).ok().filter(is_whole).ok_or(UNREADABLE)?;
@@ -158,6 +161,7 @@ impl FontBook {
     }
 
     /// The file that a key of this book's stands for.
+    #[cfg(feature = "svg-text")]
     pub fn data(&self, face: u16) -> Option<Arc<dyn AsRef<[u8]> + Send + Sync>> {
         match &self.database.face(self.id(face)?)?.source {
             Source::Binary(data) => Some(Arc::clone(data)),

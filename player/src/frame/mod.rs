@@ -123,9 +123,9 @@ impl Frame {
                 self.scene.get_or_insert_with(make).draw(&self.gpu, encoder, target, &camera, &lights, &self.ui);
                 return None;
             }
-            Backdrop::Scene => opaque(own.unwrap_or(Color::BLACK)),
-            Backdrop::Color(color) => opaque(color),
-            Backdrop::Clear => own.map_or(wgpu::Color::TRANSPARENT, opaque),
+            Backdrop::Scene => opaque(own.unwrap_or(Color::BLACK), target),
+            Backdrop::Color(color) => opaque(color, target),
+            Backdrop::Clear => own.map_or(wgpu::Color::TRANSPARENT, |color| opaque(color, target)),
         };
         if !has_world {
             begin_pass(encoder, target, wgpu::LoadOp::Clear(background), None, None);
@@ -157,10 +157,16 @@ pub fn draw_mockups(
     target: &wgpu::TextureView,
     mockups: &mut Ui,
 ) -> Result<(), RenderError> {
-    begin_pass(encoder, target, wgpu::LoadOp::Clear(opaque(crate::mockup::BACKGROUND)), None, None);
+    begin_pass(encoder, target, wgpu::LoadOp::Clear(opaque(crate::mockup::BACKGROUND, target)), None, None);
     renderer.render(encoder, target, mockups.exact_draw_list()).map(drop)
 }
 
-fn opaque(Color { r, g, b }: Color) -> wgpu::Color {
-    wgpu::Color { r: r.into(), g: g.into(), b: b.into(), a: 1.0 }
+/// An sRGB target takes its clear colour as linear light.
+fn opaque(Color { r, g, b }: Color, target: &wgpu::TextureView) -> wgpu::Color {
+    let [r, g, b] = [r, g, b].map(f64::from).map(|channel| match channel {
+        _ if !target.texture().format().is_srgb() => channel,
+        ..=0.04045 => channel / 12.92,
+        _ => ((channel + 0.055) / 1.055).powf(2.4),
+    });
+    wgpu::Color { r, g, b, a: 1.0 }
 }

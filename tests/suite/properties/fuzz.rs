@@ -72,8 +72,9 @@ fn value(rng: &mut Rng, schema: &Value, definitions: &Value) -> Value {
             .collect(),
         "object" => {
             let fields = schema["properties"].as_object().into_iter().flatten();
-            let some = fields
-                .filter_map(|(key, schema)| (rng.u8(..3) == 0).then(|| (key.clone(), value(rng, schema, definitions))));
+            let some = fields.filter_map(|(key, schema)| {
+                if rng.u8(..3) == 0 { Some((key.clone(), value(rng, schema, definitions))) } else { None }
+            });
             Value::Object(some.collect())
         }
         _ => Value::Null,

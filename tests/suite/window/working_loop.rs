@@ -103,3 +103,16 @@ fn a_later_scene_reloads_in_place_or_else_the_game_starts_from_the_first() {
         desktop.wait_for_pixel(GO, shown);
     }
 }
+
+#[test]
+fn a_save_replaces_the_shapes_of_the_world() {
+    let scene = |color: &str| {
+        let shape =
+            serde_json::json!({"Transform": {}, "Shape2D": {"path": "M-999 -999H999V999H-999Z", "fill": color}});
+        serde_json::json!({"entities": [{"components": shape}]}).to_string()
+    };
+    let mut desktop = Desktop::play(Project::with(&[("hud.json", &scene("red"))]), "hud.json --size 400x200", &[]);
+    desktop.wait_for_pixel(GO, RED);
+    desktop.project.write("hud.json", scene("blue"));
+    desktop.wait_for_pixel(GO, BLUE);
+}
