@@ -138,22 +138,32 @@ fn validate(source: &str, ours: &str) -> Result<naga::Module, Fault> {
 
 /// Where a chain of operators or of `else`s grows so long that naga, which recurses on each, could run out of stack.
 fn too_deep(source: &str) -> Option<&str> {
-    const DEEPEST: u32 = 200;
-    // How deep each open bracket began.
-    let (mut depth, mut open) = (0, Vec::new());
+    const TALLEST: u32 = 200;
+    /// Inside one pair of brackets.
+    #[derive(Default)]
+    struct Level {
+        /// The operators of the current item, and the height of the tallest bracket in it.
+        chain: u32,
+        inner: u32,
+        /// Of the tallest item so far.
+        height: u32,
+    }
+    let (mut level, mut outer) = (Level::default(), Vec::new());
     pairs(source).find_map(|[word, next]| {
         match word {
-            "(" | "[" | "{" => {
-                depth += 1;
-                open.push(depth);
+            "(" | "[" | "{" => outer.push(std::mem::take(&mut level)),
+            ")" | "]" | "}" => {
+                let closed = std::mem::replace(&mut level, outer.pop().unwrap_or_default());
+                (level.chain, level.inner) = (level.chain + u32::from(word != ")"), level.inner.max(closed.height + 1));
             }
-            ")" | "]" => depth = open.pop().unwrap_or(1) - u32::from(word == ")"),
-            "}" => depth = open.pop().filter(|_| next == "else").or(open.last().copied()).unwrap_or(0),
-            "," | ";" => depth = open.last().copied().unwrap_or(0),
             "." if !next.starts_with(char::is_alphabetic) => {}
-            _ => depth += u32::from(word.starts_with(|first| "+-*/%&|^<>!~.".contains(first))),
+            _ => level.chain += u32::from(word.starts_with(|first| "+-*/%&|^<>!~.".contains(first))),
         }
-        (depth > DEEPEST).then_some(word)
+        level.height = level.height.max(level.chain + level.inner);
+        if matches!(word, "," | ";") || (word == "}" && next != "else") {
+            (level.chain, level.inner) = (0, 0);
+        }
+        (level.height > TALLEST).then_some(word)
     })
 }
 
@@ -170,11 +180,27 @@ fn declared(source: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Each word with the next, past spaces and line comments.
+/// Each word with the next, past spaces and comments.
 fn pairs(source: &str) -> impl Iterator<Item = [&str; 2]> {
-    let code = source.lines().filter_map(|line| line.split("//").next());
-    let mut words = code.flat_map(words).filter(|word| !word.trim().is_empty()).peekable();
+    let mut words = code(source).flat_map(words).filter(|word| !word.trim().is_empty()).peekable();
     std::iter::from_fn(move || Some([words.next()?, *words.peek()?]))
+}
+
+/// What lies between comments. Block comments nest.
+fn code(mut source: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    std::iter::from_fn(move || {
+        let (rest, is_code) = (Some(source).filter(|rest| !rest.is_empty())?, depth == 0);
+        let marks: [&[u8]; 2] = [b"/*", if is_code { b"//" } else { b"*/" }];
+        let at = rest.as_bytes().windows(2).position(|pair| marks.contains(&pair)).unwrap_or(rest.len());
+        source = rest.get(at + 2..).unwrap_or_default();
+        match rest.get(at..at + 2) {
+            Some("/*") => depth += 1,
+            Some("*/") => depth -= 1,
+            _ => source = source.split_once(['\n', '\r']).map_or("", |(_, after)| after),
+        }
+        Some(if is_code { &rest[..at] } else { "" })
+    })
 }
 
 /// Identifiers and numbers whole, and all else a character at a time.

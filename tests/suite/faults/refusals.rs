@@ -74,6 +74,7 @@ fn an_svg_that_would_take_too_much_is_refused() {
 fn nesting_that_a_parser_would_overflow_on_is_refused() {
     for body in [
         format!("return a{};", "+a".repeat(20_000)),
+        format!("return {}a{};", "(".repeat(90), format!("{})", "+a".repeat(100)).repeat(90)),
         format!("return a{};", ".rgba".repeat(20_000)),
         format!("if true {{}}{} return a;", " else if true {}".repeat(10_000)),
     ] {
@@ -102,4 +103,17 @@ fn one_file_under_many_ids_is_read_once() {
         Ok(png(1, 1, |_, _| RED).into())
     });
     assert_eq!(reads.get(), 1);
+}
+
+#[test]
+fn a_shaders_comments_and_long_lists_are_not_taken_for_nesting() {
+    let (stars, table, terms) = ("*".repeat(300), "-0.5, ".repeat(500), "+ (a.r * a.g - a.b) * a ".repeat(40));
+    let wgsl = format!(
+        "/{stars} No override here /* nor (here */ {stars}/
+        const TABLE = array({table});
+        fn paint(in: Fragment) -> vec4f {{ let a = in.color; {} return a {terms}; }} // /* the end",
+        "if a.r > 0.5 { return a; }".repeat(300)
+    );
+    let mut ui = Ui::new();
+    assert!(ui.add_shader("s", &wgsl), "{}", messages(ui.take_problems()));
 }
