@@ -120,7 +120,9 @@ fn any_markup_is_drawn_and_escaped_text_is_itself() {
         ui.insert("label", UIRichText::default().markup(text.as_str()));
         ui.draw_list();
         ui.insert("label", UIRichText::default().markup(escape_markup(&text)));
-        assert_eq!(ui.text("label"), text, "seed {seed}");
+        // These show nothing, and are dropped where all the text runs one way.
+let [shown, given] = [ui.text("label"), &text].map(|text| text.replace(['\u{2068}', '\u{2069}'], ""));
+assert_eq!(shown, given, "seed {seed}");
     }
 }
 
