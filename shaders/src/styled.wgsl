@@ -137,7 +137,8 @@ fn mapped_uv(in: StyledVaryings, mapping: vec4f) -> vec2f {
     var uv = in.point.zw;
     let kind = u32(mapping.x);
     if kind == MAPPING_TILE {
-        uv = first + fract(clamp((uv - first) / extent, vec2(0.0), vec2(0.99999)) * mapping.yz) * extent;
+        // The nudge keeps a seam that falls on a pixel's centre to one side, wherever in the atlas the tile is.
+        uv = first + fract(clamp((uv - first + 1e-6) / extent, vec2(0.0), vec2(0.99999)) * mapping.yz) * extent;
     } else if kind == MAPPING_VIEW {
         uv = in.pixel / in.texture_size;
     } else if kind >= MAPPING_LINEAR {

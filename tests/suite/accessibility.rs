@@ -114,3 +114,18 @@ fn an_update_holds_only_what_changed() {
     assert_eq!(listener.catch_up(&mut ui), 1);
     assert!(listener.outline(false).contains(&"  Button Buy 8".into()));
 }
+
+#[test]
+fn what_is_on_a_surface_is_told_where_it_has_moved_to() {
+    let mut ui = sized(300.0, 300.0);
+    let go = Element::new("Go", UINode::button("Go"));
+    ui.spawn(
+        Element::group("Terminal").with(UISurface::default().size([100.0, 60.0])).with(Transform::default()).child(go),
+    );
+    let mut listener = Listener::new(&mut ui);
+    let before = listener.outline(true);
+    ui.modify("Terminal", |it: &mut Transform| it.position[0] = 80.0);
+    listener.catch_up(&mut ui);
+    assert_ne!(listener.outline(true), before);
+    assert_eq!(listener.outline(true), Listener::new(&mut ui).outline(true));
+}

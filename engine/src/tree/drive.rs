@@ -29,6 +29,20 @@ impl Tree {
         self.links[slot].is(Traits::DRIVEN).then(|| self.drives[&slot])
     }
 
+    /// For a widget to place its part, unless that follows the world.
+    pub fn drive_part(&mut self, part: Slot, drive: Option<Drive>) {
+        if !self.links[part].has.contains(crate::model::Has::FOLLOW) {
+            self.set_drive(part, drive);
+        }
+    }
+
+    /// Undoes what a widget has done to it.
+    pub fn release_part(&mut self, part: Slot) {
+        self.drive_part(part, None);
+        self.edit_costume(part, |costume| costume.is_hidden = false);
+        self.stale_looks.mark(part, Change::WIDGET);
+    }
+
     pub fn set_drive(&mut self, slot: Slot, drive: Option<Drive>) {
         let old = self.drive(slot);
         if super::replace(&mut self.drives, slot, drive) {

@@ -30,9 +30,28 @@ impl Tree {
                 |part: Option<&T>| (part? as &dyn std::any::Any).downcast_ref::<UIPart>().map(|part| part.of.clone());
             self.by_owner.refile(slot, &of(self.get(slot)).unwrap_or_default(), &of(new.as_ref()).unwrap_or_default());
         }
+        // The parts under a widget that comes or goes change hands.
+        if edit.is_none() && Has::OWNS_PARTS.contains(T::BIT) && self.links[slot].first_child.is_some() {
+            self.widget_above(slot).inspect(|outer| self.stale_widgets.mark(*outer, Change::STRUCTURE));
+            let is_own = |part: &Slot| {
+                !self.links[*part].is(Traits::MADE)
+                    && self.links[*part].has.contains(Has::PART)
+                    && self.owner_of_part(*part) == Some(slot)
+            };
+            self.links
+                .subtree(slot)
+                .filter(is_own)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|part| self.release_part(part));
+        }
         self.links[slot].has.set(T::BIT, new.is_some());
         replace(T::table_mut(&mut self.extras), slot, new);
 
+        // What its widget did for its last role no longer holds.
+        if T::BIT == Has::PART && edit.is_some() {
+            self.release_part(slot);
+        }
         if Has::SPATIAL.contains(T::BIT) {
             self.tie_to_world::<T>(slot, problems);
         }

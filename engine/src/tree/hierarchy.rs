@@ -168,6 +168,8 @@ impl Tree {
     }
 
     pub(super) fn detach(&mut self, slot: Slot) {
+        // It may be what something follows.
+        self.space_changed |= !self.extras.follow.is_empty();
         self.touch_owners(slot);
         self.rebind_animators_above(slot);
         let Links { parent, previous, next, .. } = self.links[slot];

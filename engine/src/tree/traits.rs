@@ -133,14 +133,20 @@ impl Tree {
         }
     }
 
+    fn is_widget(&self, slot: Slot) -> bool {
+        self.links[slot].has.intersects(Has::OWNS_PARTS)
+    }
+
+    pub(super) fn widget_above(&self, slot: Slot) -> Option<Slot> {
+        self.links.ancestry(slot).skip(1).find(|above| self.is_widget(*above))
+    }
+
     pub fn owner_of_part(&self, part: Slot) -> Option<Slot> {
-        let (is_widget, mut above) =
-            (|slot: &Slot| self.links[*slot].has.intersects(Has::OWNS_PARTS), self.links.ancestry(part).skip(1));
-        match self.get::<UIPart>(part).filter(|part| !part.of.is_empty()) {
-            None => above.find(is_widget),
-            Some(UIPart { of, .. }) => above
-                .chain([Slot::ROOT])
-                .find_map(|outer| self.links.subtree(outer).find(|slot| is_widget(slot) && self.names[*slot] == *of)),
-        }
+        let Some(UIPart { of, .. }) = self.get::<UIPart>(part).filter(|part| !part.of.is_empty()) else {
+            return self.widget_above(part);
+        };
+        let named_under =
+            |outer| self.links.subtree(outer).find(|slot| self.is_widget(*slot) && self.names[*slot] == *of);
+        self.links.ancestry(part).skip(1).chain([Slot::ROOT]).find_map(named_under)
     }
 }

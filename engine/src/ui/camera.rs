@@ -116,6 +116,7 @@ impl Ui {
             self.space.is_unfollowed = false;
             self.place_followers(&camera);
             self.place_surfaces(&camera);
+            self.note_surfaces_moved();
             // What has focus may have gone out of sight.
             let focused = self.interaction.focus.current.filter(|slot| self.tree.is_tied_to_world(*slot));
             self.tree.reach_revision += u64::from(focused.is_some());

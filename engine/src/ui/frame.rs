@@ -75,6 +75,8 @@ impl Ui {
     }
 
     pub(super) fn lay_out(&mut self) {
+        // A look can show or hide a screen, and only those that show are animated.
+        self.update_looks();
         self.animate(None);
         loop {
             self.sync_widgets();

@@ -121,8 +121,8 @@ fn any_markup_is_drawn_and_escaped_text_is_itself() {
         ui.draw_list();
         ui.insert("label", UIRichText::default().markup(escape_markup(&text)));
         // These show nothing, and are dropped where all the text runs one way.
-let [shown, given] = [ui.text("label"), &text].map(|text| text.replace(['\u{2068}', '\u{2069}'], ""));
-assert_eq!(shown, given, "seed {seed}");
+        let [shown, given] = [ui.text("label"), &text].map(|text| text.replace(['\u{2068}', '\u{2069}'], ""));
+        assert_eq!(shown, given, "seed {seed}");
     }
 }
 

@@ -79,3 +79,13 @@ fn a_thousand_plates_move_with_no_layout_shaping_or_painting() {
     }
     assert_eq!(work_of(&mut ui, |_| {}), Stats::default());
 }
+
+#[test]
+fn a_follower_goes_with_a_target_that_has_no_transform_of_its_own() {
+    let mut ui = sized(300.0, 300.0);
+    ui.spawn(Element::group("Ship").with(Transform::default()).child(Element::group("Mast")));
+    ui.spawn(Element::new("Plate", block([0.0, 0.0, 20.0, 20.0])).with(UIFollow::default().target("Mast")));
+    assert!(ui.rect("Plate").is_some());
+    ui.destroy("Mast");
+    assert_eq!(ui.rect("Plate"), None);
+}

@@ -204,3 +204,21 @@ fn content_is_cut_off_inside_the_border() {
     ui.insert("View", UIBoxStyle::default().border_width(3.0).border_color(Color::hex(0xff0000)));
     assert_eq!([96, 97].map(|y| pixel(&ui.picture(), 50, y) == RED), [false, true]);
 }
+
+#[test]
+fn a_part_is_let_go_when_its_role_or_its_widget_changes() {
+    let mut ui = sized(300.0, 300.0);
+    let bar = Element::new("Bar", block([0.0, 0.0, 8.0, 30.0]).follow_parent(true))
+        .with(UIPart::default().role(PartRole::Scrollbar));
+    let holder = Element::new("Holder", block([0.0, 0.0, 50.0, 50.0])).child(bar);
+    ui.spawn(widget("View", [0.0, 0.0, 100.0, 100.0], UIScroll::default()).child(holder));
+    assert_eq!(ui.rect("Bar"), None, "there is nothing to scroll");
+    ui.modify("Bar", |part: &mut UIPart| part.role = PartRole::Thumb);
+    assert!(ui.rect("Bar").is_some());
+    ui.modify("Bar", |part: &mut UIPart| part.role = PartRole::Scrollbar);
+    assert_eq!(ui.rect("Bar"), None);
+    ui.insert("Holder", UICheckbox::default());
+    assert!(ui.rect("Bar").is_some());
+    ui.remove::<UICheckbox>("Holder");
+    assert_eq!(ui.rect("Bar"), None);
+}

@@ -120,6 +120,14 @@ impl Ui {
         }
     }
 
+    /// What is on a surface has other bounds in the window then, with no layout to say so.
+    pub(super) fn note_surfaces_moved(&mut self) {
+        if let Some(unspoken) = &mut self.tree.unspoken {
+            let on_surfaces = self.tree.extras.surface.keys().flat_map(|surface| self.tree.links.subtree(*surface));
+            on_surfaces.for_each(|slot| unspoken.mark(slot, Change::POSITION));
+        }
+    }
+
     /// A control is named by what is inside it.
     fn mark_enclosing_controls(&self, unspoken: &mut Dirty) {
         let above = unspoken.iter().flat_map(|(slot, _)| self.tree.links.ancestry(slot).skip(1));

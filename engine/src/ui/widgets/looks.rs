@@ -89,7 +89,7 @@ impl Ui {
         });
         let is_knob = |owner: Slot| self.tree.links[owner].has.contains(Has::CHECKBOX);
         if self.role(slot) == Some(PartRole::Thumb) && self.tree.owner_of_part(slot).is_some_and(is_knob) {
-            self.tree.set_drive(slot, Some(Drive::Slide { axis: 0, share }));
+            self.tree.drive_part(slot, Some(Drive::Slide { axis: 0, share }));
         }
         is_moving
     }

@@ -44,10 +44,11 @@ impl Ui {
             wanted.into_iter().for_each(|part| _ = self.spawn_under(widget, first, Traits::MADE, part));
         }
         let parts = self.find_parts(widget);
-        for old in self.widgets.parts.remove(&widget).into_iter().flatten().filter(|old| !parts.contains(old)) {
-            if self.tree.entities[old].is_some() && !self.tree.links[old].is(Traits::MADE) {
-                self.tree.set_drive(old, None);
-                self.tree.edit_costume(old, |costume| costume.is_hidden = false);
+        let old = self.widgets.parts.remove(&widget).unwrap_or_default();
+        // One that comes from another widget may still be as that left it.
+        for &part in old.iter().chain(&parts).filter(|part| old.contains(part) != parts.contains(part)) {
+            if self.tree.entities[part].is_some() && !self.tree.links[part].is(Traits::MADE) {
+                self.tree.release_part(part);
             }
         }
         self.widgets.parts.extend((!parts.is_empty()).then_some((widget, parts)));

@@ -121,7 +121,7 @@ impl Ui {
                 for part in groove.into_iter().chain([bar]) {
                     self.tree.edit_costume(part, |costume| costume.is_hidden = range[axis] == 0.0);
                 }
-                self.tree.set_drive(bar, (range[axis] > 0.0).then_some(Drive::Bar { axis, share, length }));
+                self.tree.drive_part(bar, (range[axis] > 0.0).then_some(Drive::Bar { axis, share, length }));
             }
         }
         self.fit_rows(view);

@@ -169,7 +169,7 @@ impl Ui {
                 if is_cropped {
                     self.change(part, |it: &mut crate::UIProgress| it.value = slider.share());
                 }
-                self.tree.set_drive(part, Some(drive).filter(|_| !is_cropped));
+                self.tree.drive_part(part, Some(drive).filter(|_| !is_cropped));
             }
         }
     }
