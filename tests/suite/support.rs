@@ -156,6 +156,8 @@ pub fn assert_alike(expected: &RgbaImage, actual: &RgbaImage, what: &str) {
 pub fn player(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tested-player"));
     command.args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("DBUS_SESSION_BUS_ADDRESS");
+    // Without it, Mesa complains on standard error.
+    command.env("XDG_RUNTIME_DIR", std::env::var_os("XDG_RUNTIME_DIR").unwrap_or(std::env::temp_dir().into()));
     command
 }
 
