@@ -6,7 +6,7 @@ use crate::support::*;
 
 const SCENE: &str = r#"{ // SECRET plans
     "imports": ["kit/kit.json"],
-    "fonts": [{"family": "Own", "src": "../shared/own.ttf", "licence": "SECRET invoice"}],
+    "fonts": [{"family": "Own", "src": "../common/own.ttf", "licence": "SECRET invoice"}],
     "uiImages": [{"id": "coin", "src": "art\\coin é.png"}],
     "translations": [{"locale": "en", "src": "en.ftl"}],
     "uiShaders": [{"id": "blue", "src": "blue.wgsl"}],
@@ -15,7 +15,7 @@ const SCENE: &str = r#"{ // SECRET plans
         {"name": "Icon", "components": {"UINode": {"kind": "image", "w": 20, "h": 20, "opacity": 1}}},
         {"name": "Label", "components": {"UINode": {"y": 50, "font": "Own"}, "UILocalized": {"key": "hello"}}},
         {"name": "Shaded", "template": "Card", "components": {"UIShader": {"shader": "blue"}}}]}"#;
-const KIT: &str = r#"{"uiImages": [{"id": "dot", "src": "dot.svg"}], "fonts": [{"src": "../../shared/own.ttf", "license": "SECRET"}],
+const KIT: &str = r#"{"uiImages": [{"id": "dot", "src": "dot.svg"}], "fonts": [{"src": "../../common/own.ttf", "license": "SECRET"}],
     "templates": [{"name": "Card", "components": {"UINode": {"kind": "panel", "x": 100, "w": 30, "h": 30, "text": ""}}}]}"#;
 const GAME: &str = r#"import { image } from "./names";
 import type { Unused } from "./types";
@@ -52,7 +52,7 @@ fn game() -> Project {
         ("next.json", r#"[{"key": "n"}]"#),
         ("fault.json", r#"[{"key": "x"}]"#),
     ]);
-    project.write("shared/own.ttf", hudlight_assets::demo_file("fonts/NotoSansArabic-SemiBold.ttf").unwrap());
+    project.write("common/own.ttf", hudlight_assets::demo_file("fonts/NotoSansArabic-SemiBold.ttf").unwrap());
     project.write("game/art/coin é.png", png(4, 4, |_, _| GREEN));
     project
 }
@@ -78,7 +78,7 @@ fn a_pack_plays_as_its_project_did_once_that_is_gone() {
     let packing = run(&mut project.player("pack game/scene.json -o game.hudpack"));
     assert_eq!(packing.stderr.lines().count(), 1, "{}", packing.stderr);
     assert_says(&packing.stderr, &["own.ttf is outside the scene's folder"]);
-    ["game", "shared"].into_iter().for_each(|folder| std::fs::remove_dir_all(project.path(folder)).unwrap());
+    ["game", "common"].into_iter().for_each(|folder| std::fs::remove_dir_all(project.path(folder)).unwrap());
 
     assert_eq!(run(&mut project.player("render game.hudpack --size 200x120 -o after.png")).stderr, "");
     let picture = project.picture("after.png");
@@ -164,7 +164,7 @@ fn a_pack_reads_nothing_outside_itself() {
 #[test]
 fn any_damage_is_refused_by_name_or_changes_nothing() {
     let project = game();
-    project.write("shared/own.ttf", "");
+    project.write("common/own.ttf", "");
     let bytes = packed(&project);
     let (whole, mut random) = (Pack::from_bytes(&bytes, "it.hudpack").unwrap(), fastrand::Rng::with_seed(7));
     for at in 0..bytes.len() {
