@@ -57,8 +57,8 @@ impl Templates {
         }
         let (mut outcome, mut names) = (Ok(()), FxHashSet::default());
         let mut set = |part: &str, components: &mut Components| {
-            for (path, value) in instance.overrides.get(part).into_iter().flatten() {
-                outcome = std::mem::replace(&mut outcome, Ok(())).and_then(|()| components.set_path(path, value));
+            if let Some(fields) = instance.overrides.get(part).filter(|_| outcome.is_ok()) {
+                outcome = fields.iter().try_for_each(|(path, value)| components.set_path(path, value));
             }
         };
         set("", &mut made.components);

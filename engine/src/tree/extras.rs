@@ -30,20 +30,8 @@ impl Tree {
                 |part: Option<&T>| (part? as &dyn std::any::Any).downcast_ref::<UIPart>().map(|part| part.of.clone());
             self.by_owner.refile(slot, &of(self.get(slot)).unwrap_or_default(), &of(new.as_ref()).unwrap_or_default());
         }
-        // The parts under a widget that comes or goes change hands.
         if edit.is_none() && Has::OWNS_PARTS.contains(T::BIT) && self.links[slot].first_child.is_some() {
-            self.widget_above(slot).inspect(|outer| self.stale_widgets.mark(*outer, Change::STRUCTURE));
-            let is_own = |part: &Slot| {
-                !self.links[*part].is(Traits::MADE)
-                    && self.links[*part].has.contains(Has::PART)
-                    && self.owner_of_part(*part) == Some(slot)
-            };
-            self.links
-                .subtree(slot)
-                .filter(is_own)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|part| self.release_part(part));
+            self.hand_over_parts(slot);
         }
         self.links[slot].has.set(T::BIT, new.is_some());
         replace(T::table_mut(&mut self.extras), slot, new);
@@ -70,6 +58,17 @@ impl Tree {
         self.dirty.mark(slot, change - Change::WIDGET - Change::STRUCTURE);
         self.reach_revision += u64::from(T::BIT == Has::NAVIGATION);
         self.mark_unspoken(slot, Change::TEXT);
+    }
+
+    /// The parts under a widget that comes or goes change hands.
+    fn hand_over_parts(&mut self, widget: Slot) {
+        if let Some(outer) = self.widget_above(widget) {
+            self.stale_widgets.mark(outer, Change::STRUCTURE);
+        }
+        let mut parts: Vec<_> =
+            self.links.subtree(widget).filter(|it| self.links[*it].has.contains(Has::PART)).collect();
+        parts.retain(|part| !self.links[*part].is(Traits::MADE) && self.owner_of_part(*part) == Some(widget));
+        parts.into_iter().for_each(|part| self.release_part(part));
     }
 
     /// For a component that no element depends on.
