@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Pack;
 use crate::images::Image;
 use crate::text::FontBook;
+use crate::ui::localization::is_fluent;
 use crate::{Assets, Bytes, FontFace, Problem, Scene, SceneError, Severity, join_src};
 
 /// What a file is named as. It must be that to be packed, so that a scene cannot carry off any file it likes.
@@ -103,6 +104,7 @@ impl Kind {
             Self::Translation if !src.to_ascii_lowercase().ends_with(".ftl") => {
                 return Err("it is not a Fluent file, whose name ends in .ftl".into());
             }
+            Self::Translation if !is_fluent(&text()?) => return Err("it is not a Fluent file".into()),
             Self::Translation => {}
         }
         Ok(bytes)

@@ -148,7 +148,7 @@ fn parse(locale: &str, source: &str) -> (Option<File>, Option<String>) {
     let (resource, faults) =
         FluentResource::try_new(source.into()).map_or_else(|partial| partial, |whole| (whole, Vec::new()));
     let fault = faults.first().map(|fault| {
-        let line = source.bytes().take(fault.pos.start).filter(|byte| *byte == b'\n').count() + 1;
+        let [line, _] = crate::Problem::position_in(source, source.floor_char_boundary(fault.pos.start));
         format!("line {line}: {fault}")
     });
     let resource = Arc::new(resource);
@@ -156,6 +156,14 @@ fn parse(locale: &str, source: &str) -> (Option<File>, Option<String>) {
         || Some(FluentBundle::new_concurrent(Vec::new()).add_resource(&*resource).err()?.first()?.to_string());
     let fault = fault.or_else(repeated);
     (Some((language, resource)), fault)
+}
+
+/// Whether it has a message, or else no fault.
+pub(crate) fn is_fluent(source: &str) -> bool {
+    use fluent_syntax::ast::Entry;
+    let (file, fault) = parse("und", source);
+    fault.is_none()
+        || file.is_some_and(|(_, resource)| resource.entries().any(|entry| matches!(entry, Entry::Message(_))))
 }
 
 impl Ui {

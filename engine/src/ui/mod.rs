@@ -13,7 +13,7 @@ mod fields;
 mod figures;
 mod frame;
 mod input;
-mod localization;
+pub(crate) mod localization;
 mod preload;
 mod scene;
 mod screens;

@@ -219,3 +219,15 @@ fn a_save_that_fills_the_disk_or_is_killed_halfway_leaves_the_old_file() {
         );
     }
 }
+
+#[test]
+fn only_fluent_files_are_packed_as_translations() {
+    let scene = r#"{"entities": [], "translations": [
+        {"locale": "en", "src": ".env"}, {"locale": "de", "src": "notes.ftl"}, {"locale": "fr", "src": "fr.ftl"}]}"#;
+    let files = [("scene.json", scene), (".env", "KEY=secret"), ("notes.ftl", "my secret"), ("fr.ftl", "go = Allez")];
+    let project = Project::with(&files);
+    let said = run(&mut project.player("pack scene.json -o game.hudpack")).stderr;
+    assert_says(&said, &[".env is left out", "notes.ftl is left out"]);
+    let packed = Scene::load(project.path("game.hudpack")).unwrap().assets();
+    assert_eq!([".env", "notes.ftl", "fr.ftl"].map(|name| packed.read(name).is_ok()), [false, false, true]);
+}
