@@ -27,6 +27,7 @@
 mod images;
 mod input;
 mod layout;
+pub mod locale;
 mod model;
 mod pack;
 mod paint;

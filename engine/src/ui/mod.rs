@@ -11,6 +11,7 @@ mod elements;
 mod extras;
 mod fields;
 mod figures;
+mod footprint;
 mod frame;
 mod input;
 pub(crate) mod localization;

@@ -1,0 +1,1 @@
+//! Numbers and plurals, as CLDR has them for each language.

@@ -1,0 +1,1 @@
+//! How much memory the elements themselves hold.
