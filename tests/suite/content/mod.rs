@@ -1,5 +1,7 @@
 //! Templates, imports and translations.
 
+mod numbers;
+
 use serde_json::json;
 
 use crate::support::*;

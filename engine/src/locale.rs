@@ -1,1 +1,0 @@
-//! Numbers and plurals, as CLDR has them for each language.
