@@ -19,21 +19,25 @@ mod report;
 mod unity;
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use assets::Library;
+use assets::{Library, Used};
+use convert::UnplayedClips;
 use output::Output;
 use project::Project;
 use rayon::prelude::*;
 use report::Notes;
 pub use report::{Note, Report};
+use unity::Prefabs;
 
 /// How to import.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// Makes each element one centre-anchored node, with no hierarchy. It no longer adapts to the window's shape.
     pub flatten: bool,
-    /// Replaces files that are in the way. Without it, any such file stops the import before it writes anything.
+    /// Also replaces files that have been edited, or that an import of this source did not write. Without it, any such file
+    /// stops the import before it writes anything.
     pub overwrite: bool,
 }
 
@@ -64,24 +68,37 @@ pub fn import(
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<Report, ImportError> {
     let project = Project::open(source, folder)?;
-    let (library, files, done) = (Library::new(&project), project.scenes(), AtomicUsize::new(0));
+    let (files, done) = (project.scenes(), AtomicUsize::new(0));
+    let sources: Vec<_> = files.iter().map(|(file, _)| *file).collect();
+    let library =
+        Library::new(&project, Prefabs::new(&project, &sources).map_err(|cause| ImportError::new(source, cause))?);
+    let mut report = Report { scenes: Vec::new(), notes: project.notes.clone() };
+    let unplayed = UnplayedClips::of(&library, files.len(), &mut report.notes);
+    let one_large_file = Mutex::new(());
     let converted = files.par_iter().map(|(file, name)| {
+        let _turn = library.prefabs.graph.is_large(file).then(|| one_large_file.lock());
         let mut notes = Notes::of(&file.name);
-        let converted = convert::scene(&library, file, name, options.flatten, &mut notes);
+        let converted = convert::scene(&library, &unplayed, file, name, options.flatten, &mut notes);
         progress(done.fetch_add(1, Ordering::Relaxed) + 1, files.len());
         (converted, notes)
     });
-    let (mut output, mut report) = (Output::default(), Report { scenes: Vec::new(), notes: project.notes.clone() });
+    let mut scenes = Vec::new();
     for (converted, notes) in converted.collect::<Vec<_>>() {
         report.notes.extend(notes.finish());
-        report.scenes.extend(converted.map(|scene| folder.join(output.add(scene))));
+        scenes.extend(converted);
     }
-    if report.scenes.is_empty() && !project.is_one_file {
-        report
-            .scenes
-            .extend(assets::catalogue(&library, &mut report.notes).map(|scene| folder.join(output.add(scene))));
+    if scenes.is_empty() && !project.is_one_file {
+        scenes.extend(assets::catalogue(&library, &mut report.notes));
     }
-    report.notes.extend(library.unplayed_clips());
-    output.write(folder, options.overwrite)?;
+    let is_taken = |stem: &str| files.iter().any(|(_, name)| name.eq_ignore_ascii_case(&format!("{stem}.json")));
+    let path = format!("{}.json", assets::free_name("clips", is_taken));
+    if let Some(clips) = unplayed.remainder(&path, &mut report.notes) {
+        scenes.push(Used::default().finish(clips, &path).map_err(|cause| ImportError::new(source, cause))?);
+    }
+    report.notes.extend(library.unread_clips());
+
+    let mut output = Output::default();
+    report.scenes = scenes.into_iter().map(|scene| folder.join(output.add(scene))).collect();
+    output.write(folder, &project.source, options.overwrite)?;
     Ok(report)
 }

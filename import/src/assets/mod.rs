@@ -1,12 +1,15 @@
 //! What a project's scenes share. Each asset is read once, by whichever thread first needs it.
 
+mod derived;
 mod font;
+mod outline;
 mod psd;
 mod sprite;
 
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+pub use derived::Redrawn;
 pub use font::{Font, LineMetrics, Typeface};
 use hudlight_engine::{FontFace, Scene, UIImage};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -41,19 +44,22 @@ pub struct Library<'a> {
     textures: Cache<&'a str, sprite::Texture>,
     fonts: Cache<&'a str, Font>,
     documents: Cache<&'a str, Vec<Document>>,
-    hollow_sprites: Cache<String, Sprite>,
+    /// By the original's path and what was done to it.
+    derived_sprites: Cache<(String, String), Sprite>,
+    corner_radii: Cache<String, Option<[f32; 4]>>,
     typefaces: Cache<Guid, Typeface>,
 }
 
 impl<'a> Library<'a> {
-    pub fn new(project: &'a Project) -> Self {
+    pub fn new(project: &'a Project, prefabs: Prefabs<'a>) -> Self {
         Self {
             project,
-            prefabs: Prefabs::new(project),
+            prefabs,
             textures: Cache::new(),
             fonts: Cache::new(),
             documents: Cache::new(),
-            hollow_sprites: Cache::new(),
+            derived_sprites: Cache::new(),
+            corner_radii: Cache::new(),
             typefaces: Cache::new(),
         }
     }
@@ -66,19 +72,22 @@ impl<'a> Library<'a> {
 
     /// Those of a clip, a controller, a material or a font asset.
     pub fn documents(&self, what: &str, guid: Option<Guid>) -> Found<Vec<Document>> {
-        const TEXTURE: u32 = 28;
         let file = self.file(what, guid)?;
-        let read = self.documents.get(&file.name, || read_documents(&file.path, |class| class != TEXTURE, &mut drop));
-        read.map_err(|fault| format!("its {what} {} is skipped: {fault}", file.name))
+        self.documents_in(file).map_err(|fault| format!("its {what} {} is skipped: {fault}", file.name))
     }
 
-    /// A clip's curves mean nothing apart from the objects that they move.
-    pub fn unplayed_clips(&self) -> Vec<Note> {
+    pub fn documents_in(&self, file: &'a File) -> Found<Vec<Document>> {
+        const TEXTURE: u32 = 28;
+        self.documents.get(&file.name, || read_documents(&file.path, |class| class != TEXTURE, &mut drop))
+    }
+
+    /// A note for each clip that has not been read, because what plays it is not UI.
+    pub fn unread_clips(&self) -> Vec<Note> {
         let read = self.documents.0.lock().unwrap_or_else(PoisonError::into_inner);
         let clips = self.project.files.iter().filter(|file| file.is_wanted && file.extension() == "anim");
         clips
             .filter(|file| !read.contains_key(&*file.name))
-            .map(|file| Note::new(&file.name, "no UI plays this clip, so it is skipped"))
+            .map(|file| Note::new(&file.name, "what plays this clip is not UI, so it is skipped"))
             .collect()
     }
 }

@@ -62,36 +62,6 @@ impl<'a> Library<'a> {
         Ok(texture.sheet.iter().map(|(_, sprite)| sprite).chain([&texture.whole]).cloned().collect())
     }
 
-    /// A copy with nothing inside its border.
-    pub fn hollow(&self, sprite: &Sprite) -> Found<Sprite> {
-        self.hollow_sprites.get(sprite.file.path.clone(), || {
-            let bytes = sprite.file.bytes().map_err(|cause| cause.to_string())?;
-            let (Insets { top, right, bottom, left }, Vec2 { x: width, y: height }) = (sprite.border, sprite.size);
-            let (extension, bytes) = if sprite.file.path.ends_with(".svg") {
-                let (inner_right, inner_bottom) = (width - right, height - bottom);
-                let ring = format!("M0 0H{width}V{height}H0zM{left} {top}V{inner_bottom}H{inner_right}V{top}z");
-                let text = String::from_utf8_lossy(&bytes).replacen(
-                    '>',
-                    &format!("><clipPath id=\"ring\"><path d=\"{ring}\"/></clipPath><g clip-path=\"url(#ring)\">"),
-                    1,
-                );
-                ("svg", text.replace("</svg>", "</g></svg>").into())
-            } else {
-                let mut picture = image::load_from_memory(&bytes).map_err(|cause| cause.to_string())?.into_rgba8();
-                let is_inside = |x: u32, y: u32| {
-                    (left..width - right).contains(&(x as f32)) && (top..height - bottom).contains(&(y as f32))
-                };
-                picture
-                    .enumerate_pixels_mut()
-                    .filter(|(x, y, _)| is_inside(*x, *y))
-                    .for_each(|(.., pixel)| pixel[3] = 0);
-                ("png", png(&picture)?)
-            };
-            let file = Made::new(format!("{}.hollow.{extension}", sprite.file.path), Content::Bytes(bytes));
-            Ok(Sprite { name: format!("{} hollow", sprite.name), file, ..sprite.clone() })
-        })
-    }
-
     fn texture(&self, file: &'a File) -> Found<Texture> {
         self.textures.get(&file.name, || read_texture(file))
     }
@@ -181,7 +151,7 @@ fn svg_size(bytes: Vec<u8>) -> Result<Vec2, String> {
     ui.image("SVG").map(|image| image.size()).map_err(|fault| fault.to_string())
 }
 
-fn png(picture: &RgbaImage) -> Result<Vec<u8>, String> {
+pub(super) fn png(picture: &RgbaImage) -> Result<Vec<u8>, String> {
     let mut bytes = Cursor::new(Vec::new());
     picture.write_to(&mut bytes, ImageFormat::Png).map_err(|cause| cause.to_string())?;
     Ok(bytes.into_inner())

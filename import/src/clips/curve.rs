@@ -12,7 +12,11 @@ struct Knot {
     weights: [f32; 2],
 }
 
-pub struct Curve(Vec<Knot>);
+pub struct Curve {
+    knots: Vec<Knot>,
+    /// The time after which it runs backward, for a clip that plays back and forth.
+    pub turns_at: Option<f32>,
+}
 
 impl Curve {
     /// With an `axis`, that number of a curve of vectors.
@@ -30,17 +34,24 @@ impl Curve {
         };
         let mut knots: Vec<_> = curve["m_Curve"].items().iter().map(knot).collect();
         knots.sort_by(|a, b| a.time.total_cmp(&b.time));
-        (!knots.is_empty()).then_some(Self(knots))
+        (!knots.is_empty()).then_some(Self { knots, turns_at: None })
     }
 
     pub fn times(&self) -> impl Iterator<Item = f32> {
-        self.0.iter().map(|knot| knot.time)
+        let backward = self.knots.iter().filter_map(|knot| Some(2.0 * self.turns_at? - knot.time));
+        self.knots.iter().map(|knot| knot.time).chain(backward).chain(self.turns_at)
     }
 
     pub fn at(&self, time: f32) -> f32 {
-        let next = self.0.partition_point(|knot| knot.time <= time);
-        let from = &self.0[next.saturating_sub(1)];
-        let Some(to) = self.0.get(next).filter(|to| next > 0 && (from.slopes[1] + to.slopes[0]).is_finite()) else {
+        let (time, is_backward) = match self.turns_at {
+            Some(turn) if time >= turn => (2.0 * turn - time, true),
+            _ => (time, false),
+        };
+        // At the very time of a step, the value is the one that is coming, in either direction.
+        let next =
+            self.knots.partition_point(|knot| knot.time <= if is_backward { time * (1.0 - 1e-5) - 1e-6 } else { time });
+        let from = &self.knots[next.saturating_sub(1)];
+        let Some(to) = self.knots.get(next).filter(|to| next > 0 && (from.slopes[1] + to.slopes[0]).is_finite()) else {
             return from.value;
         };
         let (span, [leaving, arriving]) = (to.time - from.time, [from.weights[1], to.weights[0]]);

@@ -5,8 +5,11 @@ mod curve;
 use std::collections::BTreeMap;
 
 pub use curve::{Curve, trace};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::assets::Library;
+use crate::project::File;
 use crate::unity::{Document, Kind, Node, Reference, Value, class};
 
 pub struct Clip {
@@ -15,8 +18,16 @@ pub struct Clip {
     pub is_looping: bool,
     /// By the path of the object that they move.
     pub bindings: BTreeMap<String, Vec<Binding>>,
-    /// What it does that ours cannot.
-    pub omissions: Vec<&'static str>,
+    /// By the path of the Image whose sprite they swap, in order of time.
+    pub sprites: BTreeMap<String, Vec<SpriteKey>>,
+    /// Whether it also swaps assets that are not an Image's sprite.
+    swaps_others: bool,
+    calls_scripts: bool,
+}
+
+pub struct SpriteKey {
+    pub time: f32,
+    pub sprite: Option<Reference>,
 }
 
 pub struct Binding {
@@ -25,6 +36,18 @@ pub struct Binding {
     pub class: u32,
     pub script: Option<Kind>,
     pub curve: Curve,
+}
+
+impl Binding {
+    /// Unity saves these beside the anchored position and the scale, and UI does not use them.
+    pub fn is_spare(&self) -> bool {
+        self.attribute.starts_with("m_LocalPosition") || self.attribute == "m_LocalScale.z"
+    }
+
+    /// Whether it moves a box's edges by amounts that depend on the box.
+    pub fn resizes(&self) -> bool {
+        self.attribute.starts_with("m_SizeDelta") || self.attribute.starts_with("m_Pivot")
+    }
 }
 
 /// A clip that an object can play.
@@ -69,6 +92,27 @@ pub fn motions(library: &Library, node: &Node) -> Vec<Motion> {
         }),
     };
     references.into_iter().map(motion).collect()
+}
+
+/// The clip files that were asked for and that no Animator or Animation leads to, each with its clip.
+pub fn unplayed<'a>(library: &Library<'a>) -> Vec<(&'a File, Result<Clip, String>)> {
+    let project = library.project;
+    let mut played = FxHashSet::default();
+    for guid in library.prefabs.graph.references() {
+        let Some(file) = project.find(guid) else { continue };
+        played.insert(&file.path);
+        if file.extension().ends_with("controller") {
+            let clips = states(library, Reference { id: 0, guid: Some(guid) }, 0).unwrap_or_default();
+            played.extend(clips.iter().filter_map(|(clip, _)| Some(&project.find(clip.guid?)?.path)));
+        }
+    }
+    let read = |file: &'a File| {
+        let documents = library.documents_in(file)?;
+        let clip = documents.iter().find(|it| it.class == class::CLIP).ok_or("it has no clip in it")?;
+        Ok(Clip::of(&clip.fields, 0))
+    };
+    let files = project.files.par_iter().filter(|file| file.is_wanted && file.extension() == "anim");
+    files.filter(|file| !played.contains(&file.path)).map(|file| (file, read(file))).collect()
 }
 
 /// Each state's clip. That of the first layer's default state comes first, with its speed.
@@ -129,24 +173,59 @@ impl Clip {
                 axes.iter().for_each(|axis| add(entry, format!("{field}.{axis}"), Some(axis)));
             }
         }
-        let (settings, last) = (
-            &fields["m_AnimationClipSettings"],
-            bindings.values().flatten().flat_map(|it| it.curve.times()).fold(0.0, f32::max),
-        );
+        let (mut sprites, mut swaps_others) = (BTreeMap::new(), false);
+        for entry in fields["m_PPtrCurves"].items() {
+            let key = |key: &Value| SpriteKey { time: key["time"].number(), sprite: key["value"].reference() };
+            let mut keys: Vec<_> = entry["curve"].items().iter().map(key).collect();
+            keys.sort_by(|a, b| a.time.total_cmp(&b.time));
+            if entry["attribute"].text() != "m_Sprite" || entry["classID"].integer() != i64::from(class::BEHAVIOUR) {
+                swaps_others = true;
+            } else if !keys.is_empty() {
+                sprites.insert(entry["path"].text().to_owned(), keys);
+            }
+        }
+
+        let settings = &fields["m_AnimationClipSettings"];
+        let times = bindings.values().flatten().flat_map(|it| it.curve.times());
+        let last = times.chain(sprites.values().flatten().map(|key| key.time)).fold(0.0, f32::max);
+        // One that only holds a pose has no length, and ours must have some.
+        let mut duration = settings["m_StopTime"].number_or(last).max(1.0 / 60.0);
         let wrap_mode = fields["m_Legacy"]
             .flag()
             .then(|| Some(fields["m_WrapMode"].integer()).filter(|own| *own != 0).unwrap_or(wrap_mode));
-        let omissions = [
-            (!fields["m_PPtrCurves"].items().is_empty(), "swaps sprites or other assets"),
-            (wrap_mode == Some(PING_PONG), "plays back and forth"),
-        ];
+        if wrap_mode == Some(PING_PONG) {
+            bindings.values_mut().flatten().for_each(|binding| binding.curve.turns_at = Some(duration));
+            duration *= 2.0;
+        }
         Self {
             name: Some(fields["m_Name"].text()).filter(|name| !name.is_empty()).unwrap_or("Clip").into(),
-            // One that only holds a pose has no length, and ours must have some.
-            duration: settings["m_StopTime"].number_or(last).max(1.0 / 60.0),
-            is_looping: settings["m_LoopTime"].flag() || wrap_mode == Some(LOOP),
-            omissions: omissions.into_iter().filter_map(|(is_so, what)| is_so.then_some(what)).collect(),
+            duration,
+            is_looping: settings["m_LoopTime"].flag() || matches!(wrap_mode, Some(LOOP | PING_PONG)),
             bindings,
+            sprites,
+            swaps_others,
+            calls_scripts: !fields["m_Events"].items().is_empty(),
         }
+    }
+
+    /// Those of the objects that it changes, from the one that plays it.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.bindings.keys().chain(self.sprites.keys()).map(String::as_str)
+    }
+
+    /// Whether it changes only the object that plays it.
+    pub fn is_of_one_object(&self) -> bool {
+        self.paths().all(str::is_empty)
+    }
+
+    /// A message for each thing that it does and ours will not. With `drops_sprites`, its sprite swaps are among those.
+    pub fn omissions(&self, drops_sprites: bool) -> impl Iterator<Item = String> {
+        let omissions = [
+            (drops_sprites && !self.sprites.is_empty(), "swaps sprites"),
+            (self.swaps_others, "swaps assets other than an Image's sprite"),
+            (self.calls_scripts, "calls scripts"),
+        ];
+        let omitted = omissions.into_iter().filter(|(is_so, _)| *is_so);
+        omitted.map(|(_, what)| format!("the clip {:?} {what}, which is left out", self.name))
     }
 }

@@ -1,14 +1,14 @@
 //! Unity's curves move its numbers, and ours are other numbers. So a clip is played on an object, and what ours do is traced.
 
 use glam::{Quat, Vec2, Vec4};
-use hudlight_engine::{self as engine, Prop, Track, UIAnimator, UIClip};
+use hudlight_engine::{self as engine, Key, Prop, Track, UIAnimator, UIClip};
 
 use super::graphic::{GRAPHICS, is_label, paint_of};
 use super::{Draft, tidy};
 use crate::assets::free_name;
 use crate::clips::{Binding, Clip, Motion, motions, trace};
 use crate::layout::Layout;
-use crate::unity::{Kind, Pose, class};
+use crate::unity::{Kind, Pose, Value, class};
 
 /// All of an object that a clip can change.
 #[derive(Clone, Copy)]
@@ -25,6 +25,24 @@ pub struct State {
 }
 
 impl State {
+    /// That of an object which is not known: white, shown, unturned and of no size.
+    pub fn neutral() -> Self {
+        Self {
+            pose: Pose::of(&Value::Null),
+            quaternion: Vec4::ZERO,
+            color: Vec4::ONE,
+            alpha: 1.0,
+            fill: 1.0,
+            font_size: 0.0,
+            switches: [1.0; 4],
+        }
+    }
+
+    /// Whether what `binding` changes has a counterpart.
+    pub fn has_number(binding: &Binding) -> bool {
+        Self::neutral().number_mut(binding).is_some()
+    }
+
     /// `None` for what has no counterpart.
     fn number_mut(&mut self, Binding { attribute, class, script, .. }: &Binding) -> Option<&mut f32> {
         let is_graphic = script.is_some_and(|script| GRAPHICS.contains(&script));
@@ -92,7 +110,16 @@ const NAMES: [&str; 18] = [
     "UIProgress.value",
     "fontSize",
 ];
-const OF_BOX: std::ops::Range<usize> = 0..8;
+/// What the names of the numbers that place a box start with.
+const OF_BOX: [&str; 2] = ["RectTransform.anchor", "RectTransform.offset"];
+/// Likewise for those that are made of a box's position, size and pivot together.
+pub const OF_OFFSETS: [&str; 2] = ["RectTransform.offset", "RectTransform.pivot"];
+
+/// The names of the numbers of a paint, for each thing that an element can draw.
+type Paint = [&'static str; 4];
+pub const LABEL: Paint = ["colorR", "colorG", "colorB", "textOpacity"];
+pub const FILL: Paint = ["bgR", "bgG", "bgB", "opacity"];
+pub const SPRITE: Paint = ["tintR", "tintG", "tintB", "opacity"];
 
 fn numbers(state: &State) -> Vec<f32> {
     let (it, (rotation, Vec2 { x, y })) = (state.pose.rect_transform(), state.pose.turn());
@@ -114,9 +141,32 @@ fn numbers(state: &State) -> Vec<f32> {
         .collect()
 }
 
+/// The name and the keys of each of our numbers that `bindings` change on an object that rests at `rest`.
+pub fn traced(rest: State, bindings: &[Binding], clip: &Clip, paint: Paint) -> Vec<(&'static str, Vec<Key>)> {
+    // A number is the clip's if changing one of Unity's that it has a curve for would change it.
+    let mut nudged = rest.at(bindings, clip.duration / 3.0);
+    let before = numbers(&nudged);
+    for (binding, by) in bindings.iter().zip(1..) {
+        if let Some(number) = nudged.number_mut(binding) {
+            *number += (if *number > 0.5 { -0.51 } else { 0.51 }) + by as f32 * 1e-3;
+        }
+    }
+    let (after, resting, times) = (numbers(&nudged), numbers(&rest), key_times(bindings, clip));
+    let curves = NAMES.into_iter().chain(paint).enumerate().filter_map(|(which, name)| {
+        let keys = trace(&|time| tidy(numbers(&rest.at(bindings, time))[which]), &times);
+        let is_changed = before[which] != after[which] || keys.iter().any(|key| key.v != tidy(resting[which]));
+        is_changed.then_some((name, keys))
+    });
+    curves.collect()
+}
+
 impl Draft<'_, '_> {
     pub(super) fn add_clips(&mut self, index: usize, layout: &Layout) {
-        let clips = self.clips_of(index);
+        let mut clips = self.clips_of(index);
+        if !self.is_ui[index] {
+            let reaches_ui = |path: &str| self.hierarchy.find(index, path).is_some_and(|target| self.is_ui[target]);
+            clips.retain(|(clip, _)| clip.paths().any(reaches_ui));
+        }
         if clips.len() > 1 {
             self.note(
                 index,
@@ -124,15 +174,22 @@ impl Draft<'_, '_> {
             );
         }
         for (clip, speed) in clips {
-            let mut tracks = Vec::new();
-            for (target, bindings) in self.targets(index, &clip) {
-                tracks.extend(self.tracks(index, target, bindings, &clip, layout));
-            }
+            let tracks = self.clip_tracks(index, &clip, layout);
             let name = self.add_clip(&clip, &clip.name, tracks);
             if let Some(speed) = speed {
                 self.elements[index].components.animator = Some(UIAnimator::new(name).speed(speed));
             }
         }
+    }
+
+    /// The tracks of `clip`, for the object at `index` to play.
+    pub(super) fn clip_tracks(&mut self, index: usize, clip: &Clip, layout: &Layout) -> Vec<Track> {
+        let mut tracks = Vec::new();
+        for (target, bindings) in self.targets(index, clip, false) {
+            tracks.extend(self.tracks(index, target, bindings, clip, layout));
+        }
+        self.add_flipbooks(index, clip, &mut tracks, layout);
+        tracks
     }
 
     /// Each with its speed, if it plays from the start.
@@ -143,23 +200,15 @@ impl Draft<'_, '_> {
     }
 
     /// The objects that `clip` moves when `index` plays it.
-    pub(super) fn targets<'c>(&mut self, index: usize, clip: &'c Clip) -> Vec<(usize, &'c [Binding])> {
-        for omission in &clip.omissions {
-            self.note(index, format!("the clip {:?} {omission}, which is left out", clip.name));
-        }
-        let nodes = &self.hierarchy.nodes;
+    pub(super) fn targets<'c>(&mut self, index: usize, clip: &'c Clip, is_flat: bool) -> Vec<(usize, &'c [Binding])> {
+        clip.omissions(is_flat).for_each(|message| self.note(index, message));
         let mut targets = Vec::new();
         for (path, bindings) in &clip.bindings {
-            let mut steps = path.split('/').filter(|step| !step.is_empty());
-            let Some(target) = steps.try_fold(index, |at, step| {
-                nodes[at].children.iter().copied().find(|child| nodes[*child].name == step)
-            }) else {
-                self.note(index, format!("the clip {:?} moves {path:?}, which is not there", clip.name));
+            let found = self.hierarchy.find(index, path);
+            let Some(target) = found.filter(|target| self.is_ui[*target]) else {
+                let what = if found.is_some() { "UI" } else { "there" };
+                self.note(index, format!("the clip {:?} moves {path:?}, which is not {what}", clip.name));
                 continue;
-            };
-            // Unity saves these beside the anchored position, and does not use them.
-            let is_spare = |binding: &&Binding| {
-                binding.attribute.starts_with("m_LocalPosition") || binding.attribute == "m_LocalScale.z"
             };
             let has = |prefix: &str| bindings.iter().any(|binding| binding.attribute.starts_with(prefix));
             if has("m_LocalPosition.x") && !has("m_AnchoredPosition") {
@@ -168,12 +217,12 @@ impl Draft<'_, '_> {
                     format!("the clip {:?} moves it by its local position, which is left out", clip.name),
                 );
             }
-            for binding in bindings.iter().filter(|binding| !is_spare(binding)) {
+            for binding in bindings.iter().filter(|binding| !binding.is_spare()) {
                 if binding.attribute == "m_Interactable" {
                     // Better never disabled than never usable.
                     self.hierarchy.subtree(target).for_each(|inner| self.node(inner).disabled = false);
                 }
-                if self.resting_state(target).number_mut(binding).is_none() {
+                if !State::has_number(binding) {
                     self.note(
                         target,
                         format!("the curve of {} in the clip {:?} is left out", binding.attribute, clip.name),
@@ -222,47 +271,39 @@ impl Draft<'_, '_> {
     ) -> Vec<Track> {
         let (rest, node) = (self.resting_state(target), self.node(target).clone());
         let paint = match (is_label(&node), node.image.is_empty() && node.kind != engine::Kind::Image) {
-            (true, _) => ["colorR", "colorG", "colorB", "textOpacity"],
-            (_, true) => ["bgR", "bgG", "bgB", "opacity"],
-            _ => ["tintR", "tintG", "tintB", "opacity"],
+            (true, _) => LABEL,
+            (_, true) => FILL,
+            _ => SPRITE,
         };
-        // A number is the clip's if changing one of Unity's that it has a curve for would change it.
-        let mut nudged = rest.at(bindings, clip.duration / 3.0);
-        let before = numbers(&nudged);
-        for (binding, by) in bindings.iter().zip(1..) {
-            nudged
-                .number_mut(binding)
-                .into_iter()
-                .for_each(|number| *number += (if *number > 0.5 { -0.51 } else { 0.51 }) + by as f32 * 1e-3);
-        }
-        let (after, resting, times) = (numbers(&nudged), numbers(&rest), key_times(bindings, clip));
         if layout.is_member(target) && bindings.iter().any(|binding| binding.attribute.starts_with("m_SizeDelta")) {
             self.note(target, format!("the clip {:?} resizes it in a layout group, which is left out", clip.name));
         }
         let is_driven = layout.is_member(target) || self.elements[target].components.screen.is_some();
 
         let mut tracks = Vec::new();
-        for (which, name) in NAMES.into_iter().chain(paint).enumerate() {
-            let is_screens_scale = self.elements[target].components.screen.is_some() && name.starts_with("scale");
-            let lacks_fill = name == "UIProgress.value" && self.elements[target].components.progress.is_none();
-            let Some(prop) = name
-                .parse::<Prop>()
-                .ok()
-                .filter(|_| !(is_driven && OF_BOX.contains(&which) || is_screens_scale || lacks_fill))
+        for (name, keys) in traced(rest, bindings, clip, paint) {
+            let components = &self.elements[target].components;
+            let is_overruled = is_driven && OF_BOX.iter().any(|prefix| name.starts_with(prefix));
+            let is_screens_scale = components.screen.is_some() && name.starts_with("scale");
+            let lacks_fill = name == "UIProgress.value" && components.progress.is_none();
+            let Some(prop) = name.parse::<Prop>().ok().filter(|_| !(is_overruled || is_screens_scale || lacks_fill))
             else {
                 continue;
             };
-            let keys = trace(&|time| tidy(numbers(&rest.at(bindings, time))[which]), &times);
-            if before[which] != after[which] || keys.iter().any(|key| key.v != tidy(resting[which])) {
-                self.is_moved[target] |= name.starts_with("RectTransform");
-                tracks.push(Track { target: self.track_target(animator, target), prop, keys });
+            if paint.contains(&name) && components.states.is_some() {
+                self.note(
+                    target,
+                    format!("the clip {:?} and its control's tint replace each other's colour", clip.name),
+                );
             }
+            self.is_moved[target] |= name.starts_with("RectTransform");
+            tracks.push(Track { target: self.track_target(animator, target), prop, keys });
         }
         tracks
     }
 
     /// A track drives all of a name, so one that shares its name is given another.
-    fn track_target(&mut self, animator: usize, target: usize) -> engine::SmolStr {
+    pub(super) fn track_target(&mut self, animator: usize, target: usize) -> engine::SmolStr {
         if target == animator {
             return "".into();
         }

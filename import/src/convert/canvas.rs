@@ -4,7 +4,7 @@ use glam::Vec2;
 use hudlight_engine::{Canvas, RectTransform, ScaleMode, UIScreen};
 
 use super::Draft;
-use crate::unity::{Kind, Node};
+use crate::unity::{Kind, Node, Pose};
 
 /// What UI is laid out for when nothing gives a size.
 const USUAL_VIEW: Vec2 = Vec2::new(1920.0, 1080.0);
@@ -22,7 +22,18 @@ pub struct Root {
     pub order: i64,
 }
 
-fn is_in_world(node: &Node) -> bool {
+/// Whether a canvas at the top of a prefab was made to go inside another canvas. Unity saves such a one as if it were in the
+/// world, but its box is in its parent's terms and its scale is a plain one.
+fn is_nested(node: &Node) -> bool {
+    let Pose { anchor_min, anchor_max, size_delta, scale, .. } = node.pose;
+    let is_stretched = anchor_min != anchor_max;
+    let overrides_sorting = node.all(Kind::Canvas).any(|canvas| canvas["m_OverrideSorting"].flag());
+    let has_own_scaling = node.get(Kind::CanvasScaler).is_some() && !has_world_mode(node);
+    let has_no_size_alone = is_stretched && size_delta.min_element() < 1.0 && scale.x != 0.0;
+    !has_own_scaling && (has_no_size_alone || (scale == Vec2::ONE && (is_stretched || overrides_sorting)))
+}
+
+fn has_world_mode(node: &Node) -> bool {
     node.all(Kind::Canvas).any(|canvas| canvas["m_RenderMode"].integer() == 2)
 }
 
@@ -44,14 +55,16 @@ impl Draft<'_, '_> {
                 tops.push(index);
             }
         }
-        let world = World::around(tops.iter().map(|top| &nodes[*top]).filter(|node| is_in_world(node)));
-        let mut roots: Vec<_> = tops.into_iter().map(|top| self.root(top, &world)).collect();
+        let is_nested = |top: usize| is_prefab && nodes[top].parent.is_none() && is_nested(&nodes[top]);
+        let in_world = tops.iter().filter(|top| has_world_mode(&nodes[**top]) && !is_nested(**top));
+        let world = World::around(in_world.map(|top| &nodes[*top]));
+        let mut roots: Vec<_> = tops.into_iter().map(|top| self.root(top, is_nested(top), &world)).collect();
         self.settle_scaling(&roots);
         roots.sort_by_key(|root| root.order);
         roots
     }
 
-    fn root(&mut self, index: usize, world: &World) -> Root {
+    fn root(&mut self, index: usize, is_nested: bool, world: &World) -> Root {
         let (nodes, mut screen) = (&self.hierarchy.nodes, UIScreen::default());
         let (node, scaler) = (&nodes[index], nodes[index].get(Kind::CanvasScaler));
         let mut root = Root {
@@ -69,7 +82,9 @@ impl Draft<'_, '_> {
             return root;
         }
 
-        if is_in_world(node) {
+        if is_nested {
+            self.scene.render_settings.ui_reference_height = USUAL_VIEW.y;
+        } else if has_world_mode(node) {
             self.note(index, "a canvas in the world is shown as a screen, seen from straight ahead");
             let scale;
             (root.view, (root.transform, scale)) = (world.size(), world.place(node));

@@ -10,7 +10,7 @@ use hudlight_engine::{Alignment, Element, Flow, Insets, Justify, Rect, RectTrans
 
 use super::graphic::is_label;
 use super::{Draft, Ruler, tidy_length};
-use crate::layout::{Frame, Group, Layout};
+use crate::layout::{Frame, Group, Layout, MAX_KEYS};
 use crate::unity::Kind;
 
 /// In the canvas's units.
@@ -47,7 +47,12 @@ impl Draft<'_, '_> {
                 self.agrees(index, &candidate, layout, ruler).then_some(candidate)
             });
             match candidates.next() {
-                Some(container) => *element = container,
+                Some(container) => {
+                    *element = container;
+                    if element.components.container.as_ref().is_some_and(|it| it.wrap && it.justify != Justify::Start) {
+                        self.note(index, "a last row of its grid that is not full is aligned by itself, and not with the columns");
+                    }
+                }
                 None => self.note(index, "no container arranges as its layout group does, so its children keep their places as others come, go or run out of room"),
             }
         }
@@ -78,7 +83,7 @@ impl Draft<'_, '_> {
         let members = layout.members(index);
         for (&child, element) in self.hierarchy.nodes[index].children.iter().zip(&mut candidate.children) {
             if !layout.is_member(child) {
-                element.components.layout_item = Some(UILayoutItem::default().ignore(true).into());
+                element.components.layout_item.get_or_insert_default().ignore = true;
                 continue;
             }
             let sides = [0, 1].map(|axis| self.side(child, element, axis, layout, is_loose));
@@ -93,10 +98,12 @@ impl Draft<'_, '_> {
                 item.align =
                     if matches!(sides[1 - stack.axis], Side::Room(_)) { Alignment::Stretch } else { Alignment::Auto };
             }
-            [item.min_w, item.min_h] = [0, 1].map(|axis| {
-                let own = self.hierarchy.nodes[child].get(Kind::LayoutElement).filter(|_| lengths[axis] == 0.0);
-                own.map_or(0.0, |fields| fields[["m_MinWidth", "m_MinHeight"][axis]].number().max(0.0))
-            });
+            self.limit(
+                child,
+                &mut item,
+                sides.map(|side| !matches!(side, Side::Set(_))),
+                sides.map(|side| side == Side::Content),
+            );
             element.components.layout_item = (item != UILayoutItem::default()).then(|| item.into());
         }
 
@@ -130,6 +137,16 @@ impl Draft<'_, '_> {
         (container.gap >= 0.0 && container.line_gap.is_none_or(|gap| gap >= 0.0)).then(|| candidate.with(container))
     }
 
+    /// Gives `item` the object's least length on each side that `has_min`, and its greatest on each that `has_max`.
+    fn limit(&self, index: usize, item: &mut UILayoutItem, has_min: [bool; 2], has_max: [bool; 2]) {
+        let Some(fields) = self.hierarchy.nodes[index].get(Kind::LayoutElement) else { return };
+        let limits = |keys: [&str; 2], has_it: [bool; 2]| {
+            [0, 1].map(|axis| if has_it[axis] { fields[keys[axis]].number().max(0.0) } else { 0.0 })
+        };
+        [item.min_w, item.min_h] = limits(["m_MinWidth", "m_MinHeight"], has_min);
+        [item.max_w, item.max_h] = limits(MAX_KEYS, has_max);
+    }
+
     fn side(&self, child: usize, element: &Element, axis: usize, layout: &mut Layout, is_loose: bool) -> Side {
         let (item, is_fitted, node) =
             (layout.item(child, axis), layout.fitted_length(child, axis).is_some(), &self.hierarchy.nodes[child]);
@@ -159,7 +176,7 @@ impl Draft<'_, '_> {
         let fitter = group
             .filter(|group| group.get([Kind::Row, Kind::Column][axis]).is_some())
             .and_then(|it| it.get(Kind::ContentSizeFitter));
-        fitter.is_some_and(|fitter| fitter[["m_HorizontalFit", "m_VerticalFit"][axis]].flag())
+        fitter.is_some_and(|fitter| matches!(fitter[["m_HorizontalFit", "m_VerticalFit"][axis]].integer(), 1 | 2))
     }
 
     /// At its size, and at a larger one if the window can give it that.
@@ -182,7 +199,7 @@ impl Draft<'_, '_> {
                 let rects = ruler.borrow_mut().rects(probe, members.iter().map(|member| format!("\0{member}")));
                 rects.into_iter().zip(across).zip(down).zip(&members).all(|(((rect, across), down), member)| {
                     let expected = [across, down].into_iter().enumerate().map(|(axis, span)| {
-                        let length = layout.fitted_length(*member, axis).unwrap_or(span.length);
+                        let length = layout.fit(*member, axis, span.length);
                         [span.start + (span.length - length) * layout.places[*member].transform.pivot[axis], length]
                     });
                     rect.is_some_and(|Rect { x, y, w, h }| {
@@ -204,11 +221,14 @@ impl Draft<'_, '_> {
     ) {
         let size = layout.places[index].size;
         let fitted = |transform: RectTransform| transform.auto_width(is_fitted[0]).auto_height(is_fitted[1]);
-        let probe = Element { name: "\0".into(), ..upright(element) }.with(fitted(sized(size)));
+        let mut item = element.components.layout_item.as_deref().cloned().unwrap_or_default();
+        self.limit(index, &mut item, is_fitted, is_fitted);
+        let probe = Element { name: "\0".into(), ..upright(element) }.with(fitted(sized(size))).with(item.clone());
         if ruler.borrow_mut().rects(probe, ["\0"].into_iter())[0]
             .is_some_and(|rect| rect.size().abs_diff_eq(size, TOLERANCE))
         {
             element.components.rect_transform = element.components.rect_transform.take().map(|it| fitted(*it).into());
+            element.components.layout_item = (item != UILayoutItem::default()).then(|| item.into());
         }
     }
 }

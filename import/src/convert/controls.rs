@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use hudlight_engine::{
-    self as engine, CheckLook, Color, Element, Insets, Overflow, PartRole, Rgba, StateLook, TextVAlign, UICheckbox,
-    UIDropdown, UILayoutItem, UIList, UINavigation, UINode, UIPart, UIScroll, UISlider, UIStates, UITextField,
+    self as engine, CheckLook, Element, Insets, Overflow, PartRole, TextVAlign, UICheckbox, UIDropdown, UILayoutItem,
+    UIList, UINode, UIPart, UIScroll, UISlider, UITextField,
 };
 
 use super::graphic::{is_label, paint_of};
-use super::{Draft, blank, tidy, tidy_length};
+use super::{Draft, blank, tidy_length};
 use crate::assets::free_name;
-use crate::layout::{Layout, SCROLLBARS, slider_share};
+use crate::layout::{HIDES_AND_EXPANDS, Layout, SCROLLBARS, slider_share};
 use crate::unity::{Kind, Value};
 
 pub const SELECTABLES: &[Kind] =
@@ -25,9 +25,13 @@ impl Draft<'_, '_> {
             self.add_scroll(index, view, layout);
         }
         let Some((kind, fields)) = SELECTABLES.iter().find_map(|kind| Some((*kind, node.get(*kind)?))) else { return };
-        self.add_states(index, fields);
+        self.add_states(index, fields, layout);
+        self.note_press_area(index, layout);
         match kind {
-            Kind::Button => self.make_box(index, engine::Kind::Button),
+            Kind::Button => {
+                self.make_box(index, engine::Kind::Button);
+                self.note(index, "while it is held, it also sinks and darkens, as every button does");
+            }
             Kind::Toggle if is_flat => {
                 let mark = self.hierarchy.target(&fields["graphic"]).filter(|_| !fields["m_IsOn"].flag());
                 mark.into_iter().for_each(|mark| *paint_of(self.node(mark)).1 = 0.0);
@@ -57,6 +61,18 @@ impl Draft<'_, '_> {
         }
     }
 
+    /// In Unity only a control's graphics take presses, and ours take them over their whole boxes.
+    fn note_press_area(&mut self, index: usize, layout: &Layout) {
+        let covers = |inner: usize| {
+            let corner = self.corner_within(inner, index, layout);
+            let gaps = corner.max(layout.places[index].size - corner - layout.places[inner].size);
+            self.is_raycast_target(inner) && gaps.max_element() < 1.0
+        };
+        if !self.hierarchy.subtree(index).any(covers) {
+            self.note(index, "it takes presses over its whole box, and not only on its graphics");
+        }
+    }
+
     fn is_scrollbar_in_use(&self, index: usize) -> bool {
         let mut views = self.hierarchy.nodes.iter().flat_map(|node| node.all(Kind::ScrollRect));
         views.any(|view| SCROLLBARS.iter().any(|key| self.hierarchy.target(&view[key]) == Some(index)))
@@ -71,78 +87,6 @@ impl Draft<'_, '_> {
         (node.kind, node.text_shadow) = (kind, false);
         if let Some(style) = &mut self.elements[index].components.text_style {
             style.padding.get_or_insert_default();
-        }
-    }
-
-    fn is_interactable(&self, index: usize, fields: &Value) -> bool {
-        let groups =
-            self.hierarchy.ancestry(index).filter_map(|above| self.hierarchy.nodes[above].get(Kind::CanvasGroup));
-        let mut counts = true;
-        let mut counted =
-            groups.take_while(|group| std::mem::replace(&mut counts, !group["m_IgnoreParentGroups"].flag()));
-        fields["m_Interactable"].flag_or(true) && counted.all(|group| group["m_Interactable"].flag_or(true))
-    }
-
-    fn add_states(&mut self, index: usize, fields: &Value) {
-        const STATES: [&str; 4] = ["Highlighted", "Pressed", "Selected", "Disabled"];
-        let (target, transition) =
-            (self.hierarchy.target(&fields["m_TargetGraphic"]), fields["m_Transition"].integer());
-        let target = target.filter(|target| self.hierarchy.subtree(index).contains(target));
-        let looks = match (transition, target) {
-            (1, Some(target)) => {
-                let (colors, mut base) = (&fields["m_Colors"], self.node(target).clone());
-                let is_text = is_label(&base);
-                let (&mut color, &mut alpha) = paint_of(&mut base);
-                let tinted = |state: &str| {
-                    let Rgba { color: by, alpha: fade } =
-                        colors[&format!("m_{state}Color")].or(&colors["m_HighlightedColor"]).color();
-                    let times =
-                        |a: f32, b: f32| tidy((a * b * colors["m_ColorMultiplier"].number_or(1.0)).clamp(0.0, 1.0));
-                    (Color::new(times(color.r, by.r), times(color.g, by.g), times(color.b, by.b)), times(alpha, fade))
-                };
-                let normal = tinted("Normal");
-                let paint = paint_of(self.node(target));
-                (*paint.0, *paint.1) = normal;
-                STATES.map(tinted).map(|(color, alpha)| {
-                    let (look, color) = (StateLook::default(), Some(color).filter(|color| *color != normal.0));
-                    let opacity = Some(alpha).filter(|alpha| *alpha != normal.1);
-                    match (is_text, base.image.is_empty()) {
-                        (true, _) => StateLook { color, ..look },
-                        (false, true) => StateLook { bg: color, opacity, ..look },
-                        (false, false) => StateLook { tint: color, opacity, ..look },
-                    }
-                })
-            }
-            (2, Some(target)) => STATES.map(|state| {
-                let image = self.hierarchy.nodes[target].all(Kind::Image).next().cloned().unwrap_or_default();
-                let sprite = fields["m_SpriteState"][&format!("m_{state}Sprite")]
-                    .reference()
-                    .and_then(|it| self.sprite_of(index, it, &image));
-                StateLook { image: sprite.map(|sprite| self.used.image(&sprite)), ..StateLook::default() }
-            }),
-            _ => Default::default(),
-        };
-        if transition == 3 {
-            self.note(index, "its animated transitions are imported as clips, which nothing plays");
-        }
-        let [hovered, held, focused, disabled] = looks;
-        let states = UIStates { hovered, held, focused, disabled, ..UIStates::default() };
-        if let Some(target) = target.filter(|_| states != UIStates::default()) {
-            let duration = fields["m_Colors"]["m_FadeDuration"].number_or(0.1).max(0.0);
-            self.elements[target].components.states = Some(states.duration(duration).into());
-        }
-        if !self.is_interactable(index, fields) {
-            self.node(index).disabled = true;
-            // Without a look of its own, all of it would be darkened.
-            self.elements[index].components.states.get_or_insert_default().disabled.scale = Some(1.0);
-        }
-        if fields["m_Navigation"]["m_Mode"].integer() == 4 {
-            let name = |key: &str| {
-                self.hierarchy.target(&fields["m_Navigation"][key]).map_or("", |it| self.hierarchy.nodes[it].name)
-            };
-            let navigation = UINavigation::default().up(name("m_SelectOnUp")).down(name("m_SelectOnDown"));
-            self.elements[index].components.navigation =
-                Some(navigation.left(name("m_SelectOnLeft")).right(name("m_SelectOnRight")).into());
         }
     }
 
@@ -241,11 +185,16 @@ impl Draft<'_, '_> {
 
     fn add_text_field(&mut self, index: usize, fields: &Value, layout: &Layout) {
         self.take_over_label(index, &fields["m_TextComponent"], layout);
-        let placeholder =
-            self.hierarchy.target_under(index, &fields["m_Placeholder"]).map(|it| self.empty_label(it).text);
+        let placeholder = self.hierarchy.target_under(index, &fields["m_Placeholder"]).map(|it| self.empty_label(it));
+        if let Some(hint) = placeholder.as_ref().filter(|hint| !hint.text.is_empty()) {
+            let own = self.node(index);
+            if hint.color != own.color || (hint.text_opacity - own.text_opacity / 2.0).abs() > 0.1 {
+                self.note(index, "its placeholder is drawn in its text's colour, at half strength");
+            }
+        }
         let mut field = UITextField::default()
             .value(fields["m_Text"].text())
-            .placeholder(placeholder.unwrap_or_default())
+            .placeholder(placeholder.map(|hint| hint.text).unwrap_or_default())
             .password(fields["m_InputType"].integer() == 2)
             .read_only(fields["m_ReadOnly"].flag())
             .lines(if fields["m_LineType"].flag() { 2 } else { 1 });
@@ -337,6 +286,9 @@ impl Draft<'_, '_> {
                     Some(UIPart::default().role(role).of(nodes[viewport].name).into());
             }
             self.node(bar).visible |= hides;
+            if fields[&format!("{key}Visibility")].integer() == HIDES_AND_EXPANDS {
+                self.note(index, "its viewport keeps the size that it has at first, as scrollbars come and go");
+            }
         }
     }
 }

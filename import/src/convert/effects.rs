@@ -1,6 +1,9 @@
 //! Shadows, outlines, masks, groups and nested canvases.
 
-use hudlight_engine::{self as engine, Element, Fit, Overflow, RectTransform, Rgba, UIBoxStyle, UIGroup};
+use glam::Vec2;
+use hudlight_engine::{
+    self as engine, Element, Fit, Overflow, RectTransform, Rgba, UIBoxStyle, UIGroup, UINode, UITextStyle,
+};
 
 use super::controls::SELECTABLES;
 use super::graphic::{GRAPHICS, is_label, paint_of};
@@ -15,11 +18,14 @@ impl Draft<'_, '_> {
             node.get(Kind::Shadow).into_iter().for_each(|shadow| self.add_shadow(index, shadow));
             node.get(Kind::Outline).into_iter().for_each(|outline| self.add_outline(index, outline));
         }
-        let mut group =
-            UIGroup::default().clip(node.get(Kind::RectMask).is_some() || self.is_truncated(index, layout, ruler));
+        let is_truncated = self.is_truncated(index, layout, ruler);
+        if is_truncated {
+            self.note(index, "its text is cut off at its box, where Unity leaves out whole lines");
+        }
+        let mut group = UIGroup::default().clip(node.get(Kind::RectMask).is_some() || is_truncated);
         if let Some(mask) = node.get(Kind::Mask).filter(|_| node.any_of(GRAPHICS).is_some()) {
             group.clip = true;
-            self.shape_mask(index, mask);
+            self.shape_mask(index, mask, layout);
         }
         if let Some(fields) = node.get(Kind::CanvasGroup) {
             group.opacity = fields["m_Alpha"].number_or(1.0).clamp(0.0, 1.0);
@@ -40,34 +46,63 @@ impl Draft<'_, '_> {
             }
         }
         self.fit_to_parent(index);
+        if layout.is_clamped(index) && layout.places[index].could_stretch {
+            self.note(index, "its Clamped fit is applied once, at the design size");
+        }
     }
 
     /// Whether it is a raycast target, and no control's own box stands for it.
     fn stops_pointers(&self, index: usize, layout: &Layout) -> bool {
         let (nodes, size) = (&self.hierarchy.nodes, layout.places[index].size);
-        let is_on = |fields: &Value| fields["m_Enabled"].flag_or(true) && fields["m_RaycastTarget"].flag_or(true);
         let control = self.hierarchy.ancestry(index).find(|above| nodes[*above].any_of(SELECTABLES).is_some());
         let is_inside = |control: usize| {
             let corner = self.corner_within(index, control, layout);
             corner.min(layout.places[control].size - corner - size).min_element() > -0.01
         };
-        nodes[index].any_of(GRAPHICS).is_some_and(|(_, fields)| is_on(fields)) && !control.is_some_and(is_inside)
+        self.is_raycast_target(index) && !control.is_some_and(is_inside)
     }
 
-    pub(super) fn corner_within(&self, index: usize, outer: usize, layout: &Layout) -> glam::Vec2 {
+    pub(super) fn is_raycast_target(&self, index: usize) -> bool {
+        let graphic = self.hierarchy.nodes[index].any_of(GRAPHICS);
+        graphic.is_some_and(|(_, fields)| fields["m_Enabled"].flag_or(true) && fields["m_RaycastTarget"].flag_or(true))
+    }
+
+    pub(super) fn corner_within(&self, index: usize, outer: usize, layout: &Layout) -> Vec2 {
         self.hierarchy.ancestry(index).take_while(|above| *above != outer).map(|it| layout.places[it].corner).sum()
     }
 
     fn add_shadow(&mut self, index: usize, fields: &Value) {
-        let (distance, Rgba { color, alpha }) =
-            (fields["m_EffectDistance"].vec2_or(0.0), fields["m_EffectColor"].color());
-        if distance.y >= 0.0 {
+        let (mut node, distance) = (self.node(index).clone(), fields["m_EffectDistance"].vec2_or(0.0));
+        self.set_shadow(index, &mut node, Vec2::new(distance.x, -distance.y), fields["m_EffectColor"].color());
+        *self.node(index) = node;
+    }
+
+    /// `offset` has y running down.
+    pub(super) fn set_shadow(&mut self, index: usize, node: &mut UINode, offset: Vec2, Rgba { color, alpha }: Rgba) {
+        if offset.y <= 0.0 {
             return self.note(index, "its Shadow does not fall downward, and is left out");
-        } else if distance.x.abs() >= 2.0 {
+        } else if offset.x.abs() >= 0.5 {
             self.note(index, "its Shadow falls straight down, and not to the side");
         }
-        let node = self.node(index);
-        (node.shadow, node.shadow_color, node.shadow_opacity) = (-distance.y, color, alpha);
+        node.shadow = offset.y;
+        node.shadow_color = color;
+        node.shadow_opacity = alpha;
+    }
+
+    pub(super) fn set_outline(
+        &mut self,
+        index: usize,
+        style: &mut UITextStyle,
+        width: f32,
+        Rgba { color, alpha }: Rgba,
+    ) {
+        if alpha == 0.0 {
+            return;
+        } else if alpha < 0.9 {
+            self.note(index, "its text's translucent outline is drawn opaque");
+        }
+        style.outline = width;
+        style.outline_color = color;
     }
 
     fn add_outline(&mut self, index: usize, fields: &Value) {
@@ -78,8 +113,9 @@ impl Draft<'_, '_> {
             return;
         }
         if is_label(&node) {
-            let style = self.elements[index].components.text_style.get_or_insert_default();
-            (style.outline, style.outline_color) = (width, color);
+            let mut style = self.elements[index].components.text_style.take().unwrap_or_default();
+            self.set_outline(index, &mut style, width, Rgba { color, alpha });
+            self.elements[index].components.text_style = Some(style);
         } else if node.kind == engine::Kind::Panel {
             // Unity draws four copies, of which two overlap along each side.
             let opacity = 1.0 - (1.0 - alpha * node.opacity).powi(2);
@@ -112,19 +148,40 @@ impl Draft<'_, '_> {
             && ruler.text_size(element, Some(size.x)).y > room
     }
 
-    fn shape_mask(&mut self, index: usize, mask: &Value) {
-        let is_sliced =
-            self.elements[index].components.sprite_style.as_ref().is_some_and(|style| style.slices.is_some());
-        let sprite = self.hierarchy.nodes[index].get(Kind::Image).and_then(|image| image["m_Sprite"].reference());
-        if sprite.is_some_and(|sprite| sprite.id == 10913 && sprite.guid.is_some_and(|guid| guid.is_built_in())) {
-            // Unity's Knob is how most round masks are made.
-            self.elements[index].components.box_style = Some(UIBoxStyle::default().corners([10_000.0; 4]).into());
-        } else if sprite.is_some() && !is_sliced {
-            self.note(index, "its Mask cuts along its box, and not along its sprite's shape");
+    fn shape_mask(&mut self, index: usize, mask: &Value, layout: &Layout) {
+        match self.mask_corners(index, layout.places[index].size) {
+            Some([0.0, 0.0, 0.0, 0.0]) => {}
+            Some(radii) => {
+                self.elements[index].components.box_style = Some(UIBoxStyle::default().corners(radii).into())
+            }
+            None => self.note(index, "its Mask cuts along its box, and not along its graphic's shape"),
         }
         if !mask["m_ShowMaskGraphic"].flag_or(true) {
             *paint_of(self.node(index)).1 = 0.0;
         }
+    }
+
+    /// The corner radii that give a box of `size` the shape of the object's graphic, if any do.
+    fn mask_corners(&mut self, index: usize, size: Vec2) -> Option<[f32; 4]> {
+        const KNOB: i64 = 10913;
+        const ROUND: f32 = 10_000.0;
+        let (kind, image) = self.hierarchy.nodes[index].any_of(GRAPHICS)?;
+        let Some(reference) = image["m_Sprite"].or(&image["m_Texture"]).reference() else {
+            return matches!(kind, Kind::Image | Kind::RawImage).then_some([0.0; 4]);
+        };
+        let (components, sprite) = (self.elements[index].components.clone(), self.library.sprite(reference).ok()?);
+        let is_sliced = components.sprite_style.is_some_and(|style| style.slices.is_some());
+        if components.progress.is_some() {
+            return None;
+        } else if reference.guid.is_some_and(|guid| guid.is_built_in()) {
+            // Unity's Knob is how most round masks are made, and its sliced sprites are all but square.
+            return if reference.id == KNOB { Some([ROUND; 4]) } else { is_sliced.then_some([0.0; 4]) };
+        }
+        let radii = self.library.corner_radii(&sprite)?;
+        let scale = if is_sliced { Vec2::splat(self.node(index).slice_scale) } else { size / sprite.size };
+        let is_even = scale.max_element() <= scale.min_element() * 1.05;
+        let is_whole = is_even || (radii == [0.0; 4] && self.node(index).fit != Fit::Contain);
+        is_whole.then(|| radii.map(|radius| super::tidy_length(radius * scale.min_element())))
     }
 
     /// A picture that an `AspectRatioFitter` keeps in or over its parent can go on doing so at any size.
@@ -133,7 +190,7 @@ impl Draft<'_, '_> {
         let mode = node.get(Kind::AspectRatioFitter).map_or(0, |fitter| fitter["m_AspectMode"].integer());
         let is_picture = node.children.is_empty()
             && self.node(index).kind == engine::Kind::Image
-            && node.pose.pivot == glam::Vec2::splat(0.5);
+            && node.pose.pivot == Vec2::splat(0.5);
         if is_picture && matches!(mode, 3 | 4) {
             self.node(index).fit = if mode == 3 { Fit::Contain } else { Fit::Cover };
             self.elements[index].components.rect_transform = Some(RectTransform::stretch(0.0).into());

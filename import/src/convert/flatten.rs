@@ -60,7 +60,7 @@ impl Draft<'_, '_> {
             .filter_map(|index| Some((index, self.clips_of(index).into_iter().find(|it| it.1.is_some())?)));
         let playing: Vec<_> = playing.collect();
         let targets: Vec<_> =
-            playing.iter().map(|(index, (clip, speed))| (self.targets(*index, clip), clip, speed)).collect();
+            playing.iter().map(|(index, (clip, speed))| (self.targets(*index, clip, true), clip, speed)).collect();
         for index in hierarchy.subtree(root.index) {
             let components = &self.elements[index].components;
             if components.scroll.is_some() || components.group.as_ref().is_some_and(|group| group.clip) {

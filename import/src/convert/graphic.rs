@@ -5,13 +5,14 @@ use std::sync::Arc;
 use glam::Vec2;
 use hudlight_engine::{self as engine, Element, FillDirection, Fit, Insets, Rgba, UINode, UIProgress, UISpriteStyle};
 
+use super::placement::sides_of;
 use super::{Draft, Ruler, blank, tidy};
 use crate::assets::Sprite;
 use crate::unity::{FILLED, Kind, Value};
 
 pub const GRAPHICS: &[Kind] = &[Kind::Image, Kind::RawImage, Kind::Text, Kind::TextMeshPro];
-const SLICED: i64 = 1;
-const TILED: i64 = 2;
+pub const SLICED: i64 = 1;
+pub const TILED: i64 = 2;
 
 /// The size that a graphic would like.
 #[derive(Clone)]
@@ -89,12 +90,7 @@ impl Draft<'_, '_> {
         }
         self.elements[index].components.sprite_style = (style != UISpriteStyle::default()).then(|| style.into());
 
-        let Insets { top, right, bottom, left } = sprite.border;
-        let pixels = if matches!(form, SLICED | TILED) && has_border {
-            Vec2::new(left + right, top + bottom)
-        } else {
-            sprite.size
-        };
+        let pixels = if matches!(form, SLICED | TILED) { sides_of(sprite.border) } else { sprite.size };
         if kind == Kind::Image {
             Natural::Size(pixels * pixels_per_unit / sprite.pixels_per_unit)
         } else {

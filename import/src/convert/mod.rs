@@ -6,16 +6,22 @@ mod containers;
 mod controls;
 mod effects;
 mod flatten;
+mod flipbook;
 mod graphic;
 mod markup;
+mod placement;
 mod ruler;
+mod states;
 mod text;
+mod unplayed;
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 use canvas::Root;
 use hudlight_engine::{Camera, Element, RectTransform, Scene, UINode};
 use ruler::Ruler;
+pub use unplayed::UnplayedClips;
 
 use crate::assets::{Library, Used};
 use crate::layout::Layout;
@@ -42,6 +48,7 @@ struct Draft<'a, 'p> {
 /// The scene for `file`, to be written to `path`, if it has any UI.
 pub fn scene<'a>(
     library: &Library<'a>,
+    unplayed: &UnplayedClips,
     file: &'a File,
     path: &str,
     is_flat: bool,
@@ -65,7 +72,7 @@ pub fn scene<'a>(
     if roots.is_empty() {
         return None;
     }
-    draft.convert(&roots, is_flat);
+    draft.convert(&roots, unplayed, is_flat);
     draft.add_camera(
         objects
             .by_id
@@ -76,7 +83,7 @@ pub fn scene<'a>(
 }
 
 impl Draft<'_, '_> {
-    fn convert(&mut self, roots: &[Root], is_flat: bool) {
+    fn convert(&mut self, roots: &[Root], unplayed: &UnplayedClips, is_flat: bool) {
         let mut naturals = vec![graphic::Natural::None; self.elements.len()];
         for root in roots {
             for index in self.hierarchy.subtree(root.index) {
@@ -97,6 +104,7 @@ impl Draft<'_, '_> {
         let all: Vec<_> = (0..self.elements.len()).filter(|index| self.is_ui[*index]).collect();
         for &index in &all {
             self.place(index, &layout, roots.iter().find(|root| root.index == index));
+            self.place_sprite(index, &layout);
             self.add_effects(index, &layout, &mut ruler.borrow_mut());
         }
         // From the inside out, since a dropdown copies its options from the controls in it.
@@ -105,8 +113,13 @@ impl Draft<'_, '_> {
         }
         if is_flat {
             self.scene.entities = roots.iter().map(|root| self.flatten(root, &layout)).collect();
+            self.add_unplayed_clips(unplayed, &layout, true);
         } else {
-            all.iter().for_each(|index| self.add_clips(*index, &layout));
+            // An Animator above a canvas can move what is on it.
+            let above = roots.iter().flat_map(|root| self.hierarchy.ancestry(root.index).skip(1));
+            let animators: BTreeSet<_> = above.chain(all).collect();
+            animators.into_iter().for_each(|index| self.add_clips(index, &layout));
+            self.add_unplayed_clips(unplayed, &layout, false);
             self.scene.entities =
                 self.hierarchy.roots.iter().filter_map(|top| self.assemble(*top, &mut layout, &ruler)).collect();
         }

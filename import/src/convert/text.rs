@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 use hudlight_engine::{Color, Insets, Overflow, Rgba, TextAlign, TextVAlign, UINode, UIRichText, UITextStyle};
 
 use super::graphic::Natural;
@@ -98,29 +98,19 @@ impl Draft<'_, '_> {
         let found = typeface.clone().and_then(Result::ok);
         let size = |key: &str| fields[key].number_or(36.0).max(0.0) * found.as_ref().map_or(1.0, |it| it.scale);
         let (form, Rgba { color, alpha }) = (fields["m_fontStyle"].integer(), fields["m_fontColor"].color());
-        // The older field is the sum of the newer two.
-        let alignment = Some(fields["m_textAlignment"].integer()).filter(|sum| (256..0xffff).contains(sum));
-        let alignment =
-            alignment.unwrap_or(fields["m_HorizontalAlignment"].integer() | fields["m_VerticalAlignment"].integer());
+        let (text_align, text_v_align) = self.pro_alignment(index, fields);
         let wraps = fields["m_TextWrappingMode"].or(&fields["m_enableWordWrapping"]);
         let mut node = label(fields["m_text"].text(), color, alpha)
             .font_size(size("m_fontSize"))
             .wrap(wraps.is_null() || matches!(wraps.integer(), 1 | 2))
-            .text_align(match alignment & 0xff {
-                2 | 32 => TextAlign::Center,
-                4 => TextAlign::Right,
-                _ => TextAlign::Left,
-            })
-            .text_v_align(match alignment >> 8 {
-                0 | 1 => TextVAlign::Top,
-                4 => TextVAlign::Bottom,
-                _ => TextVAlign::Middle,
-            });
+            .text_align(text_align)
+            .text_v_align(text_v_align);
 
         let [left, top, right, bottom] = fields["m_margin"].vec4().to_array();
         let mut style = UITextStyle::default().italic(form & 2 != 0).padding(Insets { top, right, bottom, left });
         style.overflow = if fields["m_overflowMode"].integer() == 1 { Overflow::Ellipsis } else { Overflow::Visible };
         self.apply_material(
+            index,
             &fields["m_sharedMaterial"],
             found.as_ref().map_or(90.0, |it| it.point_size),
             &mut node,
@@ -156,9 +146,40 @@ impl Draft<'_, '_> {
         }
     }
 
+    fn pro_alignment(&mut self, index: usize, fields: &Value) -> (TextAlign, TextVAlign) {
+        // Across, the bits are left, centre, right, justified, flush and geometric centre. Down, they are top, middle, bottom,
+        // baseline, midline and capline.
+        let both = &fields["m_textAlignment"];
+        let (across, down) = match both.integer() {
+            // The oldest files count four to a row.
+            number @ 0..24 if !both.is_null() => (1 << (number % 4), 1 << (number / 4)),
+            24..0xff => (1, 1),
+            sum @ 0xff..0xffff => (sum & 0xff, sum >> 8),
+            _ => (fields["m_HorizontalAlignment"].integer(), fields["m_VerticalAlignment"].integer() >> 8),
+        };
+        if matches!(across, 8 | 16) {
+            self.note(index, "its justified text is aligned left");
+        }
+        if matches!(down, 8 | 32) {
+            self.note(index, "its text is aligned by its middle, and not by its baseline or capline");
+        }
+        let across = match across {
+            2 | 32 => TextAlign::Center,
+            4 => TextAlign::Right,
+            _ => TextAlign::Left,
+        };
+        let down = match down {
+            0 | 1 => TextVAlign::Top,
+            4 => TextVAlign::Bottom,
+            _ => TextVAlign::Middle,
+        };
+        (across, down)
+    }
+
     /// TextMeshPro keeps its outline and its shadow in the font's material.
     fn apply_material(
-        &self,
+        &mut self,
+        index: usize,
         material: &Value,
         point_size: f32,
         node: &mut UINode,
@@ -180,18 +201,18 @@ impl Draft<'_, '_> {
             .iter()
             .map(Value::text)
             .chain(fields["m_ShaderKeywords"].text().split(' '));
-        let [outline, drop, blur] = [
+        let [outline, side, drop, blur] = [
             length("_OutlineWidth", "_ScaleRatioA"),
+            length("_UnderlayOffsetX", "_ScaleRatioC"),
             -length("_UnderlayOffsetY", "_ScaleRatioC"),
             length("_UnderlaySoftness", "_ScaleRatioC"),
         ];
         if outline > 0.0 {
-            (style.outline, style.outline_color) = (outline, property("m_Colors", "_OutlineColor").color().color);
+            self.set_outline(index, style, outline, property("m_Colors", "_OutlineColor").color());
         }
-        if drop > 0.0 && keywords.any(|keyword| keyword == "UNDERLAY_ON") {
-            let Rgba { color, alpha } = property("m_Colors", "_UnderlayColor").color();
-            (node.shadow, node.shadow_blur, node.shadow_color, node.shadow_opacity) =
-                (drop, blur.max(0.0), color, alpha);
+        if keywords.any(|keyword| keyword == "UNDERLAY_ON") {
+            self.set_shadow(index, node, Vec2::new(side, drop), property("m_Colors", "_UnderlayColor").color());
+            node.shadow_blur = blur.max(0.0);
         }
         Some(())
     }

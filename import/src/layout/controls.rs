@@ -6,6 +6,8 @@ use super::{Layout, Span};
 use crate::unity::{FILLED, Kind, Value};
 
 pub const SCROLLBARS: [&str; 2] = ["m_HorizontalScrollbar", "m_VerticalScrollbar"];
+/// The visibility of a scrollbar whose room the viewport takes while it is not needed.
+pub const HIDES_AND_EXPANDS: i64 = 2;
 
 pub fn slider_share(slider: &Value) -> f32 {
     let [value, min, max] = ["m_Value", "m_MinValue", "m_MaxValue"].map(|key| slider[key].number());
@@ -46,10 +48,10 @@ impl Layout<'_> {
         // Those two run right to left, and bottom to top.
         let span = if matches!(direction, 1 | 2) { (1.0 - to, 1.0 - from) } else { (from, to) };
         (transform.anchor_min[axis], transform.anchor_max[axis]) = span;
+        self.places[part].is_sliding[axis] = true;
     }
 
     fn make_room_for_scrollbars(&mut self, index: usize, view: &Value, has_sizes: bool) {
-        const HIDES_AND_EXPANDS: i64 = 2;
         let nodes = &self.hierarchy.nodes;
         let child = |key: &str| self.hierarchy.target(&view[key]).filter(|child| nodes[*child].parent == Some(index));
         let (Some(viewport), Some(content)) = (child("m_Viewport"), self.hierarchy.target(&view["m_Content"])) else {

@@ -45,23 +45,33 @@ impl Grid {
         }
     }
 
-    pub fn demand(&self, axis: usize, width: f32, count: usize) -> Demand {
+    /// Since Unity 6.6, which `has_max_sizes`, a grid with no fixed count may be squeezed to one row.
+    pub fn demand(&self, axis: usize, width: f32, count: usize, has_max_sizes: bool) -> Demand {
+        let rows = count.div_ceil(self.capacity(0, width, count));
         let cells = match (axis, self.fixed) {
             (0, None) => [1, (count as f32).sqrt().ceil() as usize],
-            (_, None) => [count.div_ceil(self.capacity(0, width, count)); 2],
+            (_, None) => [if has_max_sizes { 1 } else { rows }, rows],
             _ => [self.capacity(axis, 0.0, count); 2],
         };
         let [min, preferred] = cells.map(|cells| self.extent(axis, cells) + self.frame.padding_along(axis));
-        Demand { min, preferred, flexible: -1.0 }
+        Demand { min, max: if self.fixed.is_some() { preferred } else { f32::INFINITY }, preferred, flexible: -1.0 }
     }
 
     pub fn place(&self, axis: usize, room: Vec2, count: usize) -> Vec<Span> {
-        let (capacity, per_line) =
-            (self.capacity(axis, room[axis], count), self.capacity(self.axis, room[self.axis], count));
-        let cells = capacity.min(if axis == self.axis { count } else { count.div_ceil(per_line) }).max(1);
+        let per_line = self.capacity(self.axis, room[self.axis], count);
+        // A fixed number of lines is kept to, even where fewer would hold all the cells.
+        let fixed_lines = self.fixed.filter(|(fixed, _)| *fixed != self.axis).map(|(_, lines)| lines.min(count));
+        let in_use = if axis == self.axis { count } else { fixed_lines.unwrap_or(count.div_ceil(per_line)) };
+        let cells = self.capacity(axis, room[axis], count).min(in_use).max(1);
         let first = self.frame.start(axis, room[axis], self.extent(axis, cells));
         let span = |index: usize| {
-            let cell = (if axis == self.axis { index % per_line } else { index / per_line }) as f32;
+            // The last cells take a line each, once there are no more of them than lines to fill.
+            let own_line = fixed_lines.and_then(|lines| lines.checked_sub(count - index));
+            let (along, line) = match own_line.filter(|line| *line > index / per_line) {
+                Some(line) => (0, line),
+                None => (index % per_line, index / per_line),
+            };
+            let cell = (if axis == self.axis { along } else { line }) as f32;
             let cell = if self.is_reversed[axis] { cells as f32 - 1.0 - cell } else { cell };
             Span { start: first + cell * (self.cell[axis] + self.spacing[axis]), length: self.cell[axis] }
         };

@@ -7,7 +7,7 @@ mod controls;
 mod grid;
 mod stack;
 
-pub use controls::{SCROLLBARS, slider_share};
+pub use controls::{HIDES_AND_EXPANDS, SCROLLBARS, slider_share};
 use glam::Vec2;
 pub use grid::Grid;
 use hudlight_engine::RectTransform;
@@ -16,12 +16,26 @@ pub use stack::Stack;
 use crate::unity::{Hierarchy, Kind, Value};
 
 /// What an object asks of its layout group along one axis.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Demand {
     pub min: f32,
+    /// It limits the preferred length and a `Clamped` fit, and not a share of spare room.
+    pub max: f32,
     pub preferred: f32,
     pub flexible: f32,
 }
+
+impl Demand {
+    /// For just that length.
+    fn exactly(length: f32) -> Self {
+        Self { min: length, max: length, preferred: length, flexible: 0.0 }
+    }
+}
+
+/// The fit of a `ContentSizeFitter` that holds a side between its least and greatest lengths.
+const CLAMPED: i64 = 3;
+const FIT_KEYS: [&str; 2] = ["m_HorizontalFit", "m_VerticalFit"];
+pub const MAX_KEYS: [&str; 2] = ["m_MaxWidth", "m_MaxHeight"];
 
 /// A stretch of a parent's box, along one axis.
 #[derive(Clone, Copy, Default)]
@@ -38,6 +52,10 @@ pub struct Place {
     pub size: Vec2,
     /// Whether each side changes with the window.
     pub stretches: [bool; 2],
+    /// Whether a side would change with the window, but for a fitter.
+    pub could_stretch: bool,
+    /// Whether each side follows the value of a slider or a scrollbar.
+    pub is_sliding: [bool; 2],
     /// For a scroll view's content, how far it had been scrolled.
     pub scroll: Vec2,
 }
@@ -95,6 +113,8 @@ pub struct Layout<'a> {
     /// As saved, or as a control drives them.
     given: Vec<RectTransform>,
     demands: Vec<[Option<Demand>; 2]>,
+    /// Whether the file uses the maximum sizes of Unity 6.6. In older ones, a group has no greatest size.
+    has_max_sizes: bool,
 }
 
 impl<'a> Layout<'a> {
@@ -105,7 +125,14 @@ impl<'a> Layout<'a> {
                 .or_else(|| stack(Kind::Column, 1))
                 .or_else(|| node.get(Kind::Grid).map(|it| Group::Grid(Grid::of(it))))
         };
+        let uses_max_sizes = |node: &crate::unity::Node| {
+            node.all(Kind::LayoutElement).any(|fields| MAX_KEYS.iter().any(|key| fields[key].number_or(-1.0) >= 0.0))
+                || node
+                    .all(Kind::ContentSizeFitter)
+                    .any(|fields| FIT_KEYS.iter().any(|key| fields[key].integer() == CLAMPED))
+        };
         Self {
+            has_max_sizes: hierarchy.nodes.iter().any(uses_max_sizes),
             hierarchy,
             natural,
             groups: hierarchy.nodes.iter().map(group).collect(),
@@ -186,14 +213,14 @@ impl<'a> Layout<'a> {
         let (node, pivot) = (&self.hierarchy.nodes[index], self.given[index].pivot[axis]);
         let is_asked = matches!(node.parent.and_then(|parent| self.groups[parent].as_ref()), Some(Group::Stack(it)) if it.controls[axis]);
         Item {
-            demand: if is_asked { self.demand(index, axis) } else { Demand::default() },
-            length: self.fitted_length(index, axis).unwrap_or(node.pose.size_delta[axis]),
+            demand: if is_asked { self.demand(index, axis) } else { Demand::exactly(0.0) },
+            length: self.fit(index, axis, node.pose.size_delta[axis]),
             scale: node.pose.scale[axis],
             pivot,
         }
     }
 
-    /// Of each number, the highest priority's counts, and of equals the greatest.
+    /// Of each number, the highest priority's counts, and of equals the greatest, or for `max` the least.
     fn demand(&mut self, index: usize, axis: usize) -> Demand {
         if let Some(known) = self.demands[index][axis] {
             return known;
@@ -201,40 +228,59 @@ impl<'a> Layout<'a> {
         let (width, items) = (self.places[index].size.x, self.items(index, axis));
         let of_group = self.groups[index].as_ref().map(|group| match group {
             Group::Stack(stack) => stack.demand(axis, &items),
-            Group::Grid(grid) => grid.demand(axis, width, items.len()),
+            Group::Grid(grid) => grid.demand(axis, width, items.len(), self.has_max_sizes),
         });
-        let mut offers = Vec::from_iter(of_group.map(|it| (0, [it.min, it.preferred, it.flexible])));
-        offers.extend((self.natural)(index, axis, width).map(|length| (0, [0.0, length, -1.0])));
+        let group_max = |group: Demand| if self.has_max_sizes { group.max } else { -1.0 };
+        let mut offers = Vec::from_iter(of_group.map(|it| (0, [it.min, it.preferred, it.flexible, group_max(it)])));
+        offers.extend((self.natural)(index, axis, width).map(|length| (0, [0.0, length, -1.0, -1.0])));
         for fields in self.hierarchy.nodes[index].all(Kind::LayoutElement).filter(|it| it["m_Enabled"].flag_or(true)) {
-            let numbers = ["Min", "Preferred", "Flexible"]
+            let numbers = ["Min", "Preferred", "Flexible", "Max"]
                 .map(|key| fields[&format!("m_{key}{}", ["Width", "Height"][axis])].number_or(-1.0));
             offers.push((fields["m_LayoutPriority"].number_or(1.0) as i32, numbers));
         }
-        let [min, preferred, flexible] = [0, 1, 2].map(|which| {
-            let given = offers
-                .iter()
-                .map(|(priority, numbers)| (*priority, numbers[which]))
-                .filter(|(_, number)| *number >= 0.0);
-            given.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map_or(0.0, |(_, number)| number)
-        });
-        *self.demands[index][axis].insert(Demand { min, preferred: preferred.max(min), flexible })
+        // `sign` is -1 for the least of equals.
+        let winner = |which: usize, sign: f32| {
+            let given = offers.iter().map(|(priority, numbers)| (*priority, numbers[which])).filter(|it| it.1 >= 0.0);
+            given.max_by(|a, b| a.0.cmp(&b.0).then((a.1 * sign).total_cmp(&(b.1 * sign)))).map(|(_, number)| number)
+        };
+        let [min, preferred, flexible] = [0, 1, 2].map(|which| winner(which, 1.0).unwrap_or(0.0));
+        let max = winner(3, -1.0).unwrap_or(f32::INFINITY);
+        *self.demands[index][axis].insert(Demand { min, max, preferred: preferred.max(min).min(max), flexible })
     }
 
-    /// What a `ContentSizeFitter` makes it.
+    fn fit_mode(&self, index: usize, axis: usize) -> i64 {
+        self.hierarchy.nodes[index].get(Kind::ContentSizeFitter).map_or(0, |fitter| fitter[FIT_KEYS[axis]].integer())
+    }
+
+    pub fn is_clamped(&self, index: usize) -> bool {
+        (0..2).any(|axis| self.fit_mode(index, axis) == CLAMPED)
+    }
+
+    /// What a `ContentSizeFitter` makes it, if that does not depend on the length that it had.
     pub fn fitted_length(&mut self, index: usize, axis: usize) -> Option<f32> {
-        match self.hierarchy.nodes[index].get(Kind::ContentSizeFitter)?[["m_HorizontalFit", "m_VerticalFit"][axis]]
-            .integer()
-        {
+        match self.fit_mode(index, axis) {
             1 => Some(self.demand(index, axis).min),
             2 => Some(self.demand(index, axis).preferred),
             _ => None,
         }
     }
 
+    /// What any `ContentSizeFitter` makes of a side that had that `length`.
+    pub fn fit(&mut self, index: usize, axis: usize, length: f32) -> f32 {
+        if self.fit_mode(index, axis) != CLAMPED {
+            return self.fitted_length(index, axis).unwrap_or(length);
+        }
+        let Demand { min, max, .. } = self.demand(index, axis);
+        if length < min { min } else { length.min(max) }
+    }
+
     /// For an object whose transform has been set along `axis`, in a parent of size `room`.
     fn settle(&mut self, index: usize, axis: usize, room: Vec2, parent_stretches: bool) {
-        let (fitted, node) = (self.fitted_length(index, axis), &self.hierarchy.nodes[index]);
+        let (given, node) = (self.places[index].span(axis, room[axis]).length, &self.hierarchy.nodes[index]);
+        let clamped = Some(self.fit(index, axis, given)).filter(|length| *length != given);
+        let fitted = self.fitted_length(index, axis).or(clamped);
         let place = &mut self.places[index];
+        place.could_stretch |= parent_stretches && place.transform.anchor_min[axis] != place.transform.anchor_max[axis];
         if let Some(length) = fitted {
             place.resize(axis, length, room[axis]);
         }

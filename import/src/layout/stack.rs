@@ -34,11 +34,7 @@ impl Stack {
 
     /// What it takes `item` to ask for.
     pub fn asked(&self, axis: usize, item: &Item) -> Demand {
-        let own = if self.controls[axis] {
-            item.demand
-        } else {
-            Demand { min: item.length, preferred: item.length, flexible: 0.0 }
-        };
+        let own = if self.controls[axis] { item.demand } else { Demand::exactly(item.length) };
         Demand { flexible: own.flexible.max(self.expands[axis].into()), ..own }
     }
 
@@ -54,7 +50,10 @@ impl Stack {
         let gaps = if axis == self.axis { self.spacing * items.len().saturating_sub(1) as f32 } else { 0.0 };
         let [min, preferred] =
             [total(|it| it.min), total(|it| it.preferred)].map(|it| it + gaps + self.frame.padding_along(axis));
-        Demand { min, preferred: preferred.max(min), flexible: total(|it| it.flexible) }
+        let maxima = items.iter().map(|item| self.asked(axis, item).max * self.scale(axis, item));
+        let max = if axis == self.axis { maxima.sum() } else { maxima.fold(f32::INFINITY, f32::min) };
+        let max = (max + gaps + self.frame.padding_along(axis)).max(min);
+        Demand { min, max, preferred: preferred.max(min), flexible: total(|it| it.flexible) }
     }
 
     pub fn place(&self, axis: usize, room: f32, items: &[Item]) -> Vec<Span> {
@@ -66,14 +65,14 @@ impl Stack {
         let inner = room - self.frame.padding_along(axis);
         if axis != self.axis {
             let across = |item: &Item| {
-                let Demand { min, preferred, flexible } = self.asked(axis, item);
+                let Demand { min, preferred, flexible, .. } = self.asked(axis, item);
                 let cell = if inner < min { min } else { inner.min(if flexible > 0.0 { room } else { preferred }) };
                 in_cell(item, self.frame.start(axis, room, cell * self.scale(axis, item)), cell)
             };
             return items.iter().map(across).collect();
         }
 
-        let Demand { min, preferred, flexible } = self.demand(axis, items);
+        let Demand { min, preferred, flexible, .. } = self.demand(axis, items);
         let spare = (room - preferred).max(0.0);
         let (share, lead) =
             if flexible > 0.0 { (spare / flexible, 0.0) } else { (0.0, spare * self.frame.alignment[axis]) };

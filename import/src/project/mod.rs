@@ -46,6 +46,8 @@ impl File {
 
 #[derive(Default)]
 pub struct Project {
+    /// What was asked for, as a canonical path.
+    pub source: PathBuf,
     /// In order of name.
     pub files: Vec<File>,
     by_guid: FxHashMap<Guid, usize>,
@@ -73,13 +75,22 @@ impl Project {
         };
         project.files.sort_by(|a, b| a.name.cmp(&b.name));
         let guids: Vec<_> = project.files.par_iter().map(File::guid).collect();
-        // Where a file was copied with its `.meta`, one that was asked for counts.
-        for is_wanted in [false, true] {
-            let found =
-                guids.iter().zip(0..).filter(|(_, index): &(_, usize)| project.files[*index].is_wanted == is_wanted);
-            project.by_guid.extend(found.filter_map(|(guid, index)| Some(((*guid)?, index))));
-        }
+        // Where a file was copied with its `.meta`, one that was asked for counts, and then one that Unity sees.
+        let mut found: Vec<_> = guids.into_iter().zip(0..).filter_map(|(guid, index)| Some((guid?, index))).collect();
+        found.sort_by_key(|(_, index): &(_, usize)| {
+            (project.files[*index].is_wanted, !project.files[*index].name.contains("~/"))
+        });
+        project.by_guid.extend(found);
+        project.notes.extend(project.color_space_note());
+        project.source = path;
         Ok(project)
+    }
+
+    fn color_space_note(&self) -> Option<Note> {
+        let settings = self.files.iter().find(|file| file.name.ends_with("ProjectSettings/ProjectSettings.asset"))?;
+        let is_linear = std::fs::read_to_string(&settings.path).ok()?.contains("m_ActiveColorSpace: 1");
+        let message = "the colour space is Linear, but translucent colours will blend as they do in Gamma";
+        is_linear.then(|| Note::new(&settings.name, message))
     }
 
     fn around(source: &Path, output: &Path) -> Self {
@@ -88,16 +99,40 @@ impl Project {
             let name = entry.file_name().to_string_lossy();
             let is_unitys =
                 matches!(&*name, "Library" | "Temp" | "Logs" | "obj") && entry.path().with_file_name("Assets").is_dir();
-            let is_passed_over = name.starts_with('.') || name.ends_with('~') || name == "__MACOSX" || is_unitys;
+            let is_passed_over = name.starts_with('.') || name == "__MACOSX" || name == "Documentation~" || is_unitys;
             source.starts_with(entry.path()) || !(is_passed_over || Some(entry.path()) == output.as_deref())
         };
-        let mut project = Self::default();
-        for entry in walkdir::WalkDir::new(root).into_iter().filter_entry(is_read).flatten() {
-            let is_wanted = entry.path().starts_with(source);
-            let base = if !is_wanted { root } else { source.parent().filter(|_| source.is_file()).unwrap_or(source) };
-            let parts = entry.path().strip_prefix(base).into_iter().flatten().map(|part| part.to_string_lossy());
-            let name = parts.collect::<Vec<_>>().join("/").replace('\\', "_");
-            if entry.path_is_symlink() && is_wanted {
+        let name_of = |path: &Path| {
+            let base = if !path.starts_with(source) {
+                root
+            } else {
+                source.parent().filter(|_| source.is_file()).unwrap_or(source)
+            };
+            let parts = path.strip_prefix(base).into_iter().flatten().map(|part| part.to_string_lossy());
+            parts.collect::<Vec<_>>().join("/").replace('\\', "_")
+        };
+        let (mut project, mut entries) =
+            (Self::default(), walkdir::WalkDir::new(root).into_iter().filter_entry(is_read));
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    if let Some((path, cause)) = error.path().filter(|it| it.starts_with(source)).zip(error.io_error())
+                    {
+                        project.notes.push(Note::new(&name_of(path), format!("it cannot be read: {cause}")));
+                    }
+                    continue;
+                }
+            };
+            let (is_wanted, name) = (entry.path().starts_with(source), name_of(entry.path()));
+            if entry.file_type().is_dir() && is_hidden_folder(entry.path()) && !source.starts_with(entry.path()) {
+                entries.skip_current_dir();
+                if is_wanted {
+                    project
+                        .notes
+                        .push(Note::new(&name, "Unity ignores this folder, so it is skipped; import it by itself"));
+                }
+            } else if entry.path_is_symlink() && is_wanted {
                 project.notes.push(Note::new(&name, "it is a link, and is not followed"));
             } else if entry.file_type().is_file() && !name.ends_with(".meta") {
                 project.files.push(File {
@@ -130,6 +165,12 @@ impl Project {
     }
 }
 
+/// Unity ignores a folder whose name ends in `~`. A package keeps its samples in such folders, and those are read.
+fn is_hidden_folder(folder: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.ends_with('~') && !name.starts_with("sample") && !folder.with_file_name("package.json").is_file()
+}
+
 /// How far out references can reach from `source`: to its project, or the folder of packages that it is in.
 fn root_of(source: &Path) -> &Path {
     let is_package = |folder: &Path| {
@@ -143,5 +184,6 @@ fn root_of(source: &Path) -> &Path {
     let is_too_wide =
         |folder: &Path| folder.components().count() < 3 || Some(folder) == std::env::home_dir().as_deref();
     let near = || source.ancestors().skip(1).take(2).filter(|folder| !is_too_wide(folder)).last().or(source.parent());
-    root.or_else(|| near().filter(|_| source.is_file())).unwrap_or(source)
+    let package_of_samples = || source.ancestors().find(|folder| folder.ends_with("Samples~"))?.parent();
+    root.or_else(package_of_samples).or_else(|| near().filter(|_| source.is_file())).unwrap_or(source)
 }

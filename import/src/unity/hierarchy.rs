@@ -107,6 +107,12 @@ impl<'a> Hierarchy<'a> {
         self.target(field).filter(|inner| self.ancestry(*inner).skip(1).any(|above| above == outer))
     }
 
+    /// The node that a clip's `path` of names leads to from `from`.
+    pub fn find(&self, from: usize, path: &str) -> Option<usize> {
+        let child = |at: usize, name| self.nodes[at].children.iter().copied().find(|it| self.nodes[*it].name == name);
+        path.split('/').filter(|name| !name.is_empty()).try_fold(from, child)
+    }
+
     /// `index`, and then those above it.
     pub fn ancestry(&self, index: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(index), |index| self.nodes[*index].parent)

@@ -1,5 +1,6 @@
 //! Unity's files, as far as a hierarchy of objects and their components.
 
+mod graph;
 mod hierarchy;
 mod pose;
 mod prefab;

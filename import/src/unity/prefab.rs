@@ -5,11 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::graph::{PrefabGraph, source_of};
 use super::{Document, Guid, Value, class, read_documents};
 use crate::project::{File, Project};
-
-const MOST_OBJECTS: usize = 500_000;
-const DEEPEST: usize = 64;
 
 #[derive(Clone)]
 pub struct Object {
@@ -29,32 +27,28 @@ pub struct Objects {
     pub by_id: BTreeMap<i64, Object>,
     /// What is missing from them, each with the name of the instance that it is about.
     pub faults: Vec<(Option<String>, String)>,
-    /// Whether they depend on which file was asked for first.
-    has_cycle: bool,
 }
 
 /// Reads each prefab that others use once.
 pub struct Prefabs<'a> {
     project: &'a Project,
+    pub graph: PrefabGraph<'a>,
     used: Mutex<FxHashMap<Guid, Arc<Objects>>>,
 }
 
-/// The files on the way to the one being read, and how much more that whole reading may take.
-struct Trail<'a> {
-    files: Vec<&'a File>,
-    budget: usize,
-}
-
 impl<'a> Prefabs<'a> {
-    pub fn new(project: &'a Project) -> Self {
-        Self { project, used: Mutex::default() }
+    /// For reading `files`. It is refused if their prefabs would come to too many objects.
+    pub fn new(project: &'a Project, files: &[&'a File]) -> Result<Self, String> {
+        Ok(Self { project, graph: PrefabGraph::of(project, files)?, used: Mutex::default() })
     }
 
+    /// The instances in a file with no UI are only checked, and not filled in.
     pub fn read(&self, file: &'a File) -> Result<Objects, String> {
-        self.resolve(file, &mut Trail { files: Vec::new(), budget: 4 * MOST_OBJECTS })
+        self.graph.check_size(file)?;
+        self.resolve(file, self.graph.has_ui(file))
     }
 
-    fn resolve(&self, file: &'a File, trail: &mut Trail<'a>) -> Result<Objects, String> {
+    fn resolve(&self, file: &'a File, fills_in: bool) -> Result<Objects, String> {
         use class::*;
         const READ: &[u32] = &[
             GAME_OBJECT,
@@ -73,7 +67,6 @@ impl<'a> Prefabs<'a> {
         let mut objects = Objects::default();
         let documents =
             read_documents(&file.path, |class| READ.contains(&class), &mut |fault| objects.faults.push((None, fault)))?;
-        trail.budget = trail.budget.saturating_sub(documents.len() + 100);
         let (mut stand_ins, mut written_out) = (FxHashMap::default(), FxHashSet::default());
         for Document { id, class, title, fields, is_stripped } in
             documents.iter().filter(|it| it.class != PREFAB_INSTANCE)
@@ -90,19 +83,12 @@ impl<'a> Prefabs<'a> {
             }
         }
 
-        trail.files.push(file);
         let (mut places, mut roots) = (Vec::new(), FxHashMap::default());
         // An old prefab's own header is of the same class, and so is an instance that an old file wrote out whole.
         for instance in documents.iter().filter(|it| it.class == PREFAB_INSTANCE && !written_out.contains(&it.id)) {
-            let Some(guid) = instance.fields["m_SourcePrefab"]
-                .or(&instance.fields["m_ParentPrefab"])
-                .reference()
-                .and_then(|it| it.guid)
-            else {
-                continue;
-            };
+            let Some(guid) = source_of(&instance.fields) else { continue };
             let changes = &instance.fields["m_Modification"];
-            match self.source(guid, trail, &mut objects) {
+            match self.source(guid, file, fills_in) {
                 Ok(source) => {
                     let new_id =
                         |id: i64| stand_ins.get(&(instance.id, id)).copied().unwrap_or((instance.id ^ id) & i64::MAX);
@@ -117,37 +103,28 @@ impl<'a> Prefabs<'a> {
                 }
             }
         }
-        trail.files.pop();
         objects.order_roots(&roots);
         objects.adopt(&places);
         Ok(objects)
     }
 
-    fn source(&self, guid: Guid, trail: &mut Trail<'a>, into: &mut Objects) -> Result<Arc<Objects>, String> {
+    /// The objects of a prefab that `outer` has an instance of. Unless it `fills_in`, there are none.
+    fn source(&self, guid: Guid, outer: &File, fills_in: bool) -> Result<Arc<Objects>, String> {
         let file = self.project.find(guid).ok_or(format!("its prefab (guid {guid}) is missing, so it is skipped"))?;
-        let skipped = |cause: &str| format!("its prefab {} is skipped: {cause}", file.name);
+        let skipped = |cause: String| format!("its prefab {} is skipped: {cause}", file.name);
         if file.extension() != "prefab" {
-            return Err(skipped("it is a model"));
-        } else if trail.files.iter().any(|outer| std::ptr::eq(*outer, file)) || trail.files.len() > DEEPEST {
-            into.has_cycle = true;
-            return Err(skipped(&format!("it contains itself in a cycle, or is nested over {DEEPEST} deep")));
+            return Err(skipped("it is a model".into()));
+        }
+        self.graph.check_nesting(outer, file).map_err(skipped)?;
+        if !fills_in {
+            return Ok(Arc::default());
         }
         let used = || self.used.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = used().get(&guid).cloned();
-        let too_many = || skipped(&format!("there would be over {MOST_OBJECTS} objects"));
-        let source = match known {
-            Some(source) => source,
-            None if trail.budget == 0 => return Err(too_many()),
-            None => Arc::new(self.resolve(file, trail).map_err(|fault| skipped(&fault))?),
-        };
-        into.has_cycle |= source.has_cycle;
-        if !source.has_cycle {
-            used().insert(guid, Arc::clone(&source));
+        if let Some(known) = used().get(&guid) {
+            return Ok(Arc::clone(known));
         }
-        if source.by_id.len() > trail.budget.min(MOST_OBJECTS.saturating_sub(into.by_id.len())) {
-            return Err(too_many());
-        }
-        trail.budget -= source.by_id.len();
+        let source = Arc::new(self.resolve(file, true).map_err(skipped)?);
+        used().insert(guid, Arc::clone(&source));
         Ok(source)
     }
 }

@@ -8,6 +8,11 @@ use glam::{Vec2, Vec4};
 use hudlight_engine::{Color, Rgba};
 use smol_str::SmolStr;
 
+/// In a list that an override lengthens.
+const MOST_ITEMS: usize = 10_000;
+/// In an override's path.
+const MOST_STEPS: usize = 32;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Guid(pub u128);
 
@@ -130,8 +135,6 @@ impl Value {
 
     /// Sets what a path such as `m_Options.Array.data[0].m_Text` leads to, making the way there.
     pub fn set(&mut self, path: &str, new: Self) {
-        const MOST_ITEMS: usize = 10_000;
-        const MOST_STEPS: usize = 32;
         let mut place = self;
         let mut steps = path.split('.').take(MOST_STEPS);
         while let Some(step) = steps.next() {
@@ -140,19 +143,29 @@ impl Value {
                 continue;
             }
             let (items, step) = (place.items_mut(), steps.next().unwrap_or_default());
-            let index = step.strip_prefix("data[").and_then(|rest| rest.strip_suffix(']')?.parse::<usize>().ok());
-            match index.filter(|index| *index < MOST_ITEMS) {
+            match index_in(step) {
                 Some(index) => {
                     items.resize(items.len().max(index + 1), Self::Null);
                     place = &mut items[index];
                 }
                 None if step == "size" => {
-                    return items.resize((new.integer().max(0) as usize).min(MOST_ITEMS), Self::Null);
+                    return items.resize(new.length(), Self::Null);
                 }
                 None => return,
             }
         }
         *place = new;
+    }
+
+    /// The most items that [`set`](Self::set) can add to lists, given that `path` and value.
+    pub fn items_set_by(path: &str, new: &Self) -> usize {
+        let items = |step| if step == "size" { new.length() } else { index_in(step).map_or(0, |index| index + 1) };
+        path.split('.').take(MOST_STEPS).map(items).sum()
+    }
+
+    /// As the length of a list.
+    fn length(&self) -> usize {
+        (self.integer().max(0) as usize).min(MOST_ITEMS)
     }
 
     pub fn items_mut(&mut self) -> &mut Vec<Self> {
@@ -198,4 +211,9 @@ impl Value {
         self.reference().is_some_and(|reference| reference.guid.is_none())
             || self.items().iter().chain(self.entries().iter().map(|(_, value)| value)).any(Self::has_local_reference)
     }
+}
+
+/// The index in a step of a path, such as `data[3]`.
+fn index_in(step: &str) -> Option<usize> {
+    step.strip_prefix("data[")?.strip_suffix(']')?.parse().ok().filter(|index| *index < MOST_ITEMS)
 }

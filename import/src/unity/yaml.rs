@@ -14,7 +14,7 @@ pub struct Document {
     pub is_stripped: bool,
     /// Its class's name.
     pub title: String,
-    /// Null for a class that was not wanted.
+    /// For a class that was not wanted, only the object that it is on.
     pub fields: Value,
 }
 
@@ -41,7 +41,7 @@ pub fn read_documents(
         let (title, body) = rest.split_once('\n').unwrap_or((rest, ""));
         let mut words = header.split_whitespace();
         let (class, id) = (words.next()?.parse().ok()?, words.next()?.strip_prefix('&')?.parse().ok()?);
-        let fields = if is_wanted(class) { parse(body) } else { Ok(Value::Null) };
+        let fields = if is_wanted(class) { parse(body) } else { Ok(owner_in(body)) };
         let fields = fields.map_err(|(line, cause)| {
             let before = &text[..body.as_ptr().addr().saturating_sub(text.as_ptr().addr()).min(text.len())];
             report(format!(
@@ -53,6 +53,14 @@ pub fn read_documents(
         Some(Document { class, id, is_stripped: words.next() == Some("stripped"), title, fields: fields.ok()? })
     };
     Ok(text.split("\n--- !u!").skip(1).filter_map(&mut read).collect())
+}
+
+/// A component's `m_GameObject` alone, which is among its first fields. Finding it costs far less than parsing them all.
+fn owner_in(body: &str) -> Value {
+    let id =
+        body.lines().take(8).find_map(|line| line.trim().strip_prefix("m_GameObject: {fileID: ")?.strip_suffix('}'));
+    let owner = id.and_then(|id| id.parse().ok()).map(Value::local);
+    owner.map_or(Value::Null, |owner| Value::Map(vec![("m_GameObject".into(), owner)].into()))
 }
 
 /// Null if it is missing, which gives every setting its default.

@@ -28,6 +28,75 @@ fn the_command_mirrors_folders_and_overwrites_nothing_unasked() {
     }
 }
 
+/// Every file and folder under `folder`, with the bytes of each file.
+fn contents(folder: &std::path::Path) -> Vec<(std::path::PathBuf, Option<Vec<u8>>)> {
+    let mut all = Vec::new();
+    for path in folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path()) {
+        all.extend(contents(&path));
+        all.push((path.clone(), std::fs::read(path).ok()));
+    }
+    all.sort();
+    all
+}
+
+#[test]
+fn importing_again_replaces_only_what_this_source_wrote_and_nobody_edited() {
+    let project = Project::with(&[]);
+    add(&project, "Card.prefab", 2, card(), "");
+    for color in [RED, BLUE] {
+        add(&project, "art.png", 1, png(2, 2, |_, _| color), "");
+        stdout(&mut project.player("import pack -o out"));
+        assert_eq!(pixel(&project.picture("out/art.png"), 0, 0), color);
+    }
+    project.write("other/art.png", png(2, 2, |_, _| GREEN));
+    assert_says(&run(&mut project.player("import other -o out")).stderr, &["art.png", "in the way"]);
+
+    project.write("out/art.png", png(2, 2, |_, _| WHITE));
+    project.write("out/Card.json", "mine");
+    let before = contents(&project.path("out"));
+    assert_says(&run(&mut project.player("import pack -o out")).stderr, &["art.png", "Card.json"]);
+    assert_eq!(contents(&project.path("out")), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_import_that_runs_out_of_room_leaves_everything_as_it_was() {
+    let (project, mut random) = (Project::with(&[]), fastrand::Rng::with_seed(1));
+    add(&project, "UI/Card.prefab", 2, card(), "");
+    let import = project.player("import pack -o made/out");
+    // A limit on the size of files fails a write as a full disk does.
+    let mut limited = std::process::Command::new("sh");
+    limited
+        .args(["-c", "trap '' XFSZ; ulimit -f 8; exec \"$@\"", "sh"])
+        .arg(import.get_program())
+        .args(import.get_args());
+    limited.current_dir(project.path(""));
+    for _ in 0..2 {
+        let noise: Vec<_> = (0..100 * 100).map(|_| random.u32(..).to_le_bytes()).collect();
+        add(&project, "Art/noise.png", 1, png(100, 100, |x, y| noise[(y * 100 + x) as usize]), "");
+        let before = contents(&project.path(""));
+        assert_says(&run(&mut limited).stderr, &["noise.png", "nothing was written"]);
+        assert!(contents(&project.path("")) == before);
+        stdout(&mut project.player("import pack -o made/out"));
+    }
+}
+
+#[test]
+fn a_packages_samples_are_imported_and_other_hidden_folders_are_listed() {
+    let project = Project::with(&[("pack/package.json", "{}"), ("pack/Documentation~/Figure.prefab", &card())]);
+    add(&project, "Runtime/red.png", 1, png(2, 2, |_, _| RED), "");
+    for (number, folder) in (2..).zip(["Samples~/Demo", "Examples~", "Runtime/Backup~"]) {
+        add(&project, &format!("{folder}/Card.prefab"), number, card(), "");
+    }
+    let outcome = run(&mut project.player("import pack -o out"));
+    assert_says(&outcome.stdout, &["2 scenes", "1 warning"]);
+    assert_says(&outcome.stderr, &["Runtime/Backup~"]);
+    stdout(&mut project.player("import pack/Samples~/Demo -o one"));
+    for scene in ["out/Samples~/Demo/Card.json", "out/Examples~/Card.json", "one/Card.json"] {
+        assert_eq!(pixel(&Harness::open(project.path(scene)).picture(), 9, 9), RED);
+    }
+}
+
 #[test]
 fn a_package_imports_and_cannot_write_outside_the_folder() {
     let project = Project::with(&[]);

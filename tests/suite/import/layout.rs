@@ -235,3 +235,90 @@ fn canvases_are_drawn_in_their_sorting_order_wherever_they_are() {
     import(&project.path("pack"), &project.path("out"), Options::default(), &|_, _| {}).unwrap();
     assert_eq!(pixel(&Harness::open(project.path("out/Level.json")).picture(), 5, 5), RED);
 }
+
+#[test]
+fn a_prefab_whose_canvas_was_made_to_go_inside_another_keeps_its_anchors() {
+    let anchors = |bottom: f32| format!("m_AnchorMin: {{x: 0, y: {bottom}}}; m_AnchorMax: {{x: 1, y: 1}}");
+    let bar = format!("{}; m_Pivot: {{x: 0.5, y: 1}}; m_SizeDelta: {{x: -36, y: 108}}", anchors(1.0));
+    let corner =
+        "m_AnchorMin: {x: 1, y: 0}; m_AnchorMax: {x: 1, y: 0}; m_Pivot: {x: 1, y: 0}; m_SizeDelta: {x: 72, y: 36}";
+    for (pose, canvas, expected) in [
+        (anchors(0.0), "m_RenderMode: 2", [0.0, 0.0, 400.0, 300.0]),
+        (bar.clone(), "m_RenderMode: 2", [5.0, 0.0, 390.0, 30.0]),
+        (bar, "m_RenderMode: 0", [5.0, 0.0, 390.0, 30.0]),
+        (corner.into(), "m_RenderMode: 2; m_OverrideSorting: 1", [380.0, 290.0, 20.0, 10.0]),
+    ] {
+        let mut unity = Unity::default();
+        let root = unity.posed("Overlay", 0, &pose);
+        unity.component(root, 223, canvas);
+        assert_near(rect(&mut imported(unity), "Overlay"), expected, 0.05);
+    }
+}
+
+#[test]
+fn a_grid_uses_all_of_its_fixed_rows_or_columns() {
+    for (lines, count, expected) in
+        [(3, 4, &[2, 1, 1][..]), (4, 9, &[3, 3, 2, 1]), (5, 6, &[2, 1, 1, 1, 1]), (3, 2, &[1, 1])]
+    {
+        for axis in 0..2 {
+            let mut unity = Unity::default();
+            let canvas = unity.canvas("HUD");
+            let grid = unity.object("Grid", canvas, [0.0, 0.0, 100.0, 100.0]);
+            let constraint = format!("m_StartAxis: {axis}; m_Constraint: {}; m_ConstraintCount: {lines}", 2 - axis);
+            unity.script(grid, DERIVED, &format!("m_CellSize: {{x: 10, y: 10}}; m_StartCorner: 0; {constraint}"));
+            (0..count).for_each(|index| _ = unity.object(&format!("C{index}"), grid, [0.0; 4]));
+            let mut ui = imported(unity);
+            let cells = (0..).zip(expected).flat_map(|(line, cells)| (0..*cells).map(move |along| [along, line]));
+            for (index, cell) in cells.enumerate() {
+                let corner = rect(&mut ui, &format!("C{index}"));
+                assert_eq!(
+                    [corner[axis], corner[1 - axis]],
+                    cell.map(|it: i32| it as f32 * 10.0),
+                    "{index} of {count}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_sliced_or_tiled_image_asks_only_for_its_border() {
+    for (form, border, width) in [(0, 0, 40.0), (1, 0, 0.0), (2, 0, 0.0), (1, 3, 6.0)] {
+        let (project, mut unity) = (Project::with(&[]), Unity::default());
+        let settings = format!("TextureImporter:\n  spriteBorder: {{x: {border}, y: 0, z: {border}, w: 0}}\n");
+        add(&project, "red.png", 1, png(40, 40, |_, _| RED), &settings);
+        let canvas = unity.canvas("HUD");
+        let row = unity.stretched("Row", canvas);
+        unity.script(row, ROW, UNEXPANDED);
+        let image = unity.object("Image", row, [0.0; 4]);
+        unity.script(image, IMAGE, &format!("m_Sprite: {{fileID: 21300000, guid: {}}}; m_Type: {form}", guid(1)));
+        element(&mut unity, row, "Next", "m_PreferredWidth: 10");
+        assert_near([rect(&mut imported_with(&project, unity, false).0, "Next")[0]], [width], 0.05);
+    }
+}
+
+#[test]
+fn a_maximum_limits_a_preferred_size_and_a_clamped_fit() {
+    let mut unity = Unity::default();
+    let canvas = unity.canvas("HUD");
+    let row = unity.stretched("Row", canvas);
+    unity.script(row, ROW, UNEXPANDED);
+    element(&mut unity, row, "Member", "m_PreferredWidth: 100; m_MaxWidth: 60; m_PreferredHeight: 10; m_MaxHeight: -1");
+    for (name, limits, fit) in [
+        ("Down", "m_MaxWidth: 25; m_MaxHeight: 15", 3),
+        ("Up", "m_MinWidth: 50; m_MinHeight: 40", 3),
+        ("Within", "m_MinWidth: 5; m_MaxWidth: 90; m_PreferredWidth: 70", 3),
+        ("Preferred", "m_PreferredWidth: 70; m_MaxWidth: 45; m_PreferredHeight: 5", 2),
+    ] {
+        let object = element(&mut unity, canvas, name, limits);
+        unity.script(object, DERIVED, &format!("m_HorizontalFit: {fit}; m_VerticalFit: {fit}"));
+    }
+    let label = element(&mut unity, canvas, "Label", "m_MaxWidth: 120");
+    unity.text(label, "Short");
+    unity.script(label, DERIVED, FITS_BOTH);
+    let mut ui = imported(unity);
+    let sizes = ["Member", "Down", "Up", "Within", "Preferred"].map(|name| rect(&mut ui, name)[2..].to_vec());
+    assert_eq!(sizes, [[60.0, 10.0], [25.0, 15.0], [50.0, 40.0], [30.0, 20.0], [45.0, 5.0]]);
+    ui.set_text("Label", "Far too many words for one line of it");
+    assert_eq!(rect(&mut ui, "Label")[2], 120.0);
+}

@@ -125,3 +125,59 @@ fn a_mask_clips_and_a_faded_group_lets_presses_through() {
     assert_eq!([10, 40, 60].map(|x| pixel(&ui.picture(), x, 10)), [CLEAR, RED, CLEAR]);
     assert_eq!(ui.hit_test([40.0, 10.0]), Some("Under"));
 }
+
+#[test]
+fn the_oldest_alignments_of_text_mesh_pro_are_converted() {
+    let cases = [
+        (0, TextAlign::Left, TextVAlign::Top),
+        (2, TextAlign::Right, TextVAlign::Top),
+        (5, TextAlign::Center, TextVAlign::Middle),
+        (10, TextAlign::Right, TextVAlign::Bottom),
+        (17, TextAlign::Center, TextVAlign::Middle),
+        (200, TextAlign::Left, TextVAlign::Top),
+    ];
+    let mut unity = Unity::default();
+    let canvas = unity.canvas("HUD");
+    for (number, ..) in cases {
+        let label = unity.stretched(&format!("L{number}"), canvas);
+        unity.script(label, DERIVED, &format!("m_fontAsset: {{fileID: 0}}; m_text: A; m_textAlignment: {number}"));
+    }
+    let ui = imported(unity);
+    for (number, across, down) in cases {
+        let node = ui.node(&format!("L{number}")).unwrap();
+        assert_eq!((node.text_align, node.text_v_align), (across, down), "{number}");
+    }
+}
+
+#[test]
+fn what_is_not_as_unity_has_it_is_listed_by_file_and_element() {
+    const SHADOW: &str = "cfabb0440166ab443bba8876756fdfa9";
+    const OUTLINE: &str = "e19747de3f5aca642ab2be37e372fb86";
+    let project = Project::with(&[("pack/ProjectSettings/ProjectSettings.asset", "  m_ActiveColorSpace: 1\n")]);
+    let mut unity = Unity::default();
+    let canvas = unity.canvas("HUD");
+    for (name, script, fields) in [
+        ("Shaded", SHADOW, "m_EffectDistance: {x: 1, y: -1}"),
+        ("Outlined", OUTLINE, "m_EffectDistance: {x: 1, y: -1}; m_EffectColor: {a: 0.5}"),
+        ("Go", DERIVED, "m_OnClick: {}; m_Interactable: 1"),
+    ] {
+        let object = unity.stretched(name, canvas);
+        unity.text(object, "Words");
+        unity.script(object, script, fields);
+    }
+    let (sparks, toggle) = (unity.stretched("Sparks", canvas), unity.stretched("Toggle", canvas));
+    unity.component(sparks, 198, "lengthInSec: 5");
+    unity.script(toggle, DERIVED, "m_IsOn: 1; graphic: {fileID: 0}");
+    let report = imported_with(&project, unity, false).1;
+    assert_says(
+        &report,
+        &[
+            "ProjectSettings.asset: the colour space is Linear",
+            "Main.prefab: element \"Shaded\": its Shadow falls straight down",
+            "\"Outlined\": its text's translucent outline",
+            "\"Go\": while it is held",
+            "\"Sparks\": its Object is not converted",
+            "\"Toggle\": it takes presses over its whole box",
+        ],
+    );
+}

@@ -6,21 +6,22 @@ mod files;
 mod layout;
 mod looks;
 mod prefabs;
+mod sprites;
 
 use hudlight_import::{Options, import};
 
 use crate::support::*;
 
-const IMAGE: &str = "fe87c0e1cc204ed48ad3b37840f39efc";
+pub const IMAGE: &str = "fe87c0e1cc204ed48ad3b37840f39efc";
 const TEXT: &str = "5f7201a12d95ffc409449d95f23cf332";
 const ROW: &str = "30649d3a9faa99c48a7b1166b86bf2a0";
 const COLUMN: &str = "59f8146938fff824cb5fd77236b75775";
 /// Any other is known by its fields.
-const DERIVED: &str = "0123456789abcdef0123456789abcdef";
+pub const DERIVED: &str = "0123456789abcdef0123456789abcdef";
 
 /// The text of a prefab or a scene. An object's id is that of its transform, and its GameObject's is one more.
 #[derive(Default)]
-struct Unity {
+pub struct Unity {
     /// Each one's parent, and its transform's fields.
     transforms: Vec<(i64, String)>,
     documents: String,
@@ -29,7 +30,7 @@ struct Unity {
 
 impl Unity {
     /// `rect` is its top left corner and its size in its parent.
-    fn object(&mut self, name: &str, parent: i64, [x, y, w, h]: [f32; 4]) -> i64 {
+    pub fn object(&mut self, name: &str, parent: i64, [x, y, w, h]: [f32; 4]) -> i64 {
         let anchors = "m_AnchorMin: {x: 0, y: 1}; m_AnchorMax: {x: 0, y: 1}; m_Pivot: {x: 0, y: 1}";
         self.posed(
             name,
@@ -55,18 +56,18 @@ impl Unity {
     }
 
     /// In raw pixels, unless it is given a scaler.
-    fn canvas(&mut self, name: &str) -> i64 {
+    pub fn canvas(&mut self, name: &str) -> i64 {
         let canvas = self.posed(name, 0, "m_LocalScale: {x: 0, y: 0, z: 0}");
         self.component(canvas, 223, "m_RenderMode: 0");
         canvas
     }
 
     /// `fields` have `; ` between them.
-    fn document(&mut self, class: u32, id: &str, fields: &str) {
+    pub fn document(&mut self, class: u32, id: &str, fields: &str) {
         self.documents += &format!("--- !u!{class} &{id}\nObject:\n  {}\n", fields.replace("; ", "\n  "));
     }
 
-    fn component(&mut self, object: i64, class: u32, fields: &str) -> i64 {
+    pub fn component(&mut self, object: i64, class: u32, fields: &str) -> i64 {
         self.count += 1;
         self.document(
             class,
@@ -76,7 +77,7 @@ impl Unity {
         100_000 + self.count
     }
 
-    fn script(&mut self, object: i64, guid: &str, fields: &str) -> i64 {
+    pub fn script(&mut self, object: i64, guid: &str, fields: &str) -> i64 {
         self.component(object, 114, &format!("m_Script: {{fileID: 11500000, guid: {guid}, type: 3}}; {fields}"))
     }
 
@@ -89,7 +90,7 @@ impl Unity {
         self.script(object, TEXT, &format!("m_FontData: {{m_FontSize: 20, m_VerticalOverflow: 1}}; m_Text: {text}"))
     }
 
-    fn finish(mut self) -> String {
+    pub fn finish(mut self) -> String {
         let transforms: Vec<_> = (1..).map(|number| number * 10).zip(std::mem::take(&mut self.transforms)).collect();
         for (id, (parent, fields)) in &transforms {
             let children = transforms
@@ -104,12 +105,12 @@ impl Unity {
     }
 }
 
-fn guid(number: u32) -> String {
+pub fn guid(number: u32) -> String {
     format!("{number:032}")
 }
 
 /// Writes an asset into the pack, with its `.meta`.
-fn add(project: &Project, name: &str, number: u32, contents: impl AsRef<[u8]>, settings: &str) {
+pub fn add(project: &Project, name: &str, number: u32, contents: impl AsRef<[u8]>, settings: &str) {
     project.write(&format!("pack/{name}"), contents);
     project.write(&format!("pack/{name}.meta"), format!("fileFormatVersion: 2\nguid: {}\n{settings}", guid(number)));
 }

@@ -139,3 +139,48 @@ fn any_damage_to_a_file_still_gives_a_scene_that_loads() {
         }
     }
 }
+
+/// A pack of prefabs numbered from 1, each of which holds those that `sources` gives for its number.
+fn nested(count: u32, sources: impl Fn(u32) -> Vec<u32>) -> Project {
+    let (project, mut random) = (Project::with(&[]), fastrand::Rng::with_seed(3));
+    for number in 1..=count {
+        let mut unity = Unity::default();
+        let root = unity.stretched("Box", 0);
+        for source in sources(number) {
+            instance(&mut unity, random.i64(1 << 32..), source, root, &[], "");
+        }
+        add(&project, &format!("P{number}.prefab"), number, unity.finish(), "");
+    }
+    project
+}
+
+#[test]
+fn prefabs_that_multiply_are_refused_before_any_is_converted() {
+    let packs = [
+        nested(30, |number| if number > 1 { vec![number - 1; 2] } else { vec![] }),
+        nested(9, |number| if number > 1 { vec![number - 1; 10] } else { vec![] }),
+        // Each holds all the others.
+        nested(40, |number| (1..=40).filter(|other| *other != number).collect()),
+        // No file is past the limit for one file.
+        nested(200, |number| if number > 15 { vec![15] } else { vec![number - 1; 2] }),
+    ];
+    for project in packs {
+        let progress = |_, _| panic!("a file was converted");
+        let refusal = import(&project.path("pack"), &project.path("out"), Options::default(), &progress).unwrap_err();
+        assert_says(&refusal.cause, &["4000000 objects", ".prefab has the most"]);
+        assert!(!project.path("out").exists());
+    }
+}
+
+#[test]
+fn one_file_that_is_too_large_or_too_deep_is_reported_and_the_rest_imports() {
+    let project = nested(3, |number| if number > 1 { vec![number - 1; 600] } else { vec![] });
+    let report = import(&project.path("pack"), &project.path("out"), Options::default(), &|_, _| {}).unwrap();
+    assert_eq!(report.scenes.len(), 2);
+    assert_says(&report.notes[0].to_string(), &["P3.prefab", "500000 objects"]);
+
+    let project = nested(70, |number| if number > 1 { vec![number - 1] } else { vec![] });
+    let report = import(&project.path("pack"), &project.path("out"), Options::default(), &|_, _| {}).unwrap();
+    assert_eq!(report.scenes.len(), 70);
+    assert_says(&report.notes[0].to_string(), &["P66.prefab", "64 deep"]);
+}
