@@ -38,37 +38,29 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn new(document: Document) -> Self {
-        let first =
-            document.screens().into_iter().find(|row| !row.tags.contains(&"hidden".into())).and_then(|row| row.id);
-        let scope = first.map_or(Scope::All, Scope::Alone);
-        Self {
+        let mut workspace = Self {
             document,
             selection: Vec::new(),
-            scope,
+            scope: Scope::All,
             audition: None,
             to_reveal: None,
             notice: String::new(),
             cut: Default::default(),
-        }
+        };
+        workspace.stage_first_screen();
+        workspace
     }
 
-    /// For the same file, read again. What was selected and staged is found by name.
-    pub fn renew(&mut self, document: Document) {
-        let old = std::mem::replace(self, Self::new(document));
-        let twin = |id: Id| {
-            let namesakes = |document: &Document| {
-                document
-                    .tree()
-                    .everything()
-                    .into_iter()
-                    .filter(|it| document.name(*it) == old.document.name(id))
-                    .collect::<Vec<_>>()
-            };
-            namesakes(&self.document).get(namesakes(&old.document).iter().position(|it| *it == id)?).copied()
-        };
-        let scope =
-            if let Scope::Alone(id) = old.scope { twin(id).map_or(self.scope, Scope::Alone) } else { old.scope };
-        (self.selection, self.scope) = (old.selection.last().and_then(|id| twin(*id)).into_iter().collect(), scope);
+    /// Stages the first screen that is not hidden, or all the UI if there is none.
+    pub fn stage_first_screen(&mut self) {
+        let first = self.document.screens().into_iter().find(|row| !row.tags.contains(&"hidden".into()));
+        self.scope = first.and_then(|row| row.id).map_or(Scope::All, Scope::Alone);
+    }
+
+    /// Call this after the document has taken another text. What was cut has its comments in the old one.
+    pub fn after_reload(&mut self) {
+        self.cut = Default::default();
+        self.forget_the_gone();
     }
 
     /// Runs a command, and shows why if it is refused.

@@ -16,7 +16,7 @@ impl Document {
         Ok(self.add_all(parent, index, vec![element])?[0])
     }
 
-    fn add_all(&mut self, parent: Id, index: usize, elements: Vec<Value>) -> Result<Vec<Id>, String> {
+    pub(super) fn add_all(&mut self, parent: Id, index: usize, elements: Vec<Value>) -> Result<Vec<Id>, String> {
         let mut taken: FxHashSet<_> = self.tree.everything().into_iter().map(|id| self.name(id).to_owned()).collect();
         let mut ids = Vec::new();
         for mut element in elements {
@@ -129,15 +129,16 @@ impl Document {
         Ok(())
     }
 
-    /// Sets a field of a component, or with `None` returns it to its default or its template's.
+    /// Sets a field of a component, or with `None` returns it to its default or its template's. A value that it would
+    /// have anyway is left out of the file.
     pub fn set_field(&mut self, id: Id, component: &str, key: &str, value: Option<Value>) -> Result<(), String> {
         // An override of the instance itself would win over the component.
         for path in [format!("{component}.{key}")].into_iter().chain((component == "UINode").then(|| key.into())) {
             if self.get(id, &["overrides", "", &path]).is_some() {
-                return self.set(id, &["overrides", "", &path], value);
+                return self.set_unless_default(id, &["overrides", "", &path], value);
             }
         }
-        self.set(id, &["components", component, key], value)
+        self.set_unless_default(id, &["components", component, key], value)
     }
 
     /// Adds to a list in the header, and gives the index.
@@ -149,7 +150,7 @@ impl Document {
     }
 }
 
-fn put(place: &mut Value, path: &[&str], value: Option<Value>) -> Option<()> {
+pub(super) fn put(place: &mut Value, path: &[&str], value: Option<Value>) -> Option<()> {
     let (step, rest) = path.split_first()?;
     if place.is_null() {
         *place = json!({});

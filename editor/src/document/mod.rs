@@ -2,10 +2,13 @@
 
 mod clips;
 mod commands;
+mod defaults;
 mod history;
 mod library;
+mod merge;
 mod names;
 mod presets;
+mod reload;
 mod screens;
 mod tree;
 
@@ -37,8 +40,6 @@ pub struct Revisions {
 /// Commands add to an open step until it is [committed](Self::commit), so that a whole gesture is undone at once.
 pub struct Document {
     tree: Tree,
-    /// The text that was read. Every save is written in its words.
-    original: Arc<str>,
     path: PathBuf,
     history: History,
     revisions: Revisions,
@@ -54,10 +55,9 @@ impl Document {
 
     /// `path` is where its assets are found from.
     pub fn parse(text: &str, path: &Path) -> Result<Self, SceneError> {
-        let tree = Tree::of(Scene::parse_as_json(text, Some(path))?);
+        let tree = Tree::of(Scene::parse_as_json(text, Some(path))?, text);
         let mut document = Self {
             tree,
-            original: text.into(),
             path: path.into(),
             history: History::default(),
             revisions: Revisions::default(),
@@ -71,7 +71,8 @@ impl Document {
 
     /// What to save. Lines that no edit has touched are as they were read.
     pub fn to_text(&self) -> Result<String, SceneError> {
-        let text = hudlight_engine::rewrite(&self.original, &self.tree.to_json(Id::SCENE, true))?;
+        let original = self.tree[Id::SCENE].source.as_deref().unwrap_or(Self::BLANK);
+        let text = hudlight_engine::rewrite(original, &self.tree.to_json(Id::SCENE, true))?;
         // What cannot be read back must not replace a good file.
         Scene::parse_as_json(&text, None).map_err(|fault| SceneError::Unwritable(fault.to_string()))?;
         Ok(text)

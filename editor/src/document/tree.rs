@@ -32,6 +32,8 @@ pub struct Node {
     pub parent: Option<Id>,
     /// Its JSON pointer in the text that was read.
     was_at: Option<Arc<str>>,
+    /// For [`Id::SCENE`], that text, in whose words every save is written. It is here so that undoing a reload restores it.
+    pub source: Option<Arc<str>>,
 }
 
 /// A clone shares its nodes, and can go to another thread.
@@ -47,11 +49,13 @@ impl std::ops::Index<Id> for Tree {
 }
 
 impl Tree {
-    pub fn of(mut scene: Value) -> Self {
+    /// `scene` is what `source` parses to.
+    pub fn of(mut scene: Value, source: &str) -> Self {
         let mut tree = Self(vec![Arc::default(); 2]);
         let [entities, templates] =
             [Id::SCENE, Id::TEMPLATES].map(|root| tree.add_children(root, &mut scene, Some("")));
-        *tree.slot(Id::SCENE) = Node { fields: scene.into(), children: entities, ..Node::default() }.into();
+        *tree.slot(Id::SCENE) =
+            Node { fields: scene.into(), children: entities, source: Some(source.into()), ..Node::default() }.into();
         *tree.slot(Id::TEMPLATES) = Node { children: templates, ..Node::default() }.into();
         tree
     }
@@ -61,7 +65,8 @@ impl Tree {
         let id = Id(self.0.len() as u32);
         self.0.push(Arc::default());
         let children = self.add_children(id, &mut fields, was_at);
-        *self.slot(id) = Node { fields: fields.into(), children, parent, was_at: was_at.map(Into::into) }.into();
+        *self.slot(id) =
+            Node { fields: fields.into(), children, parent, was_at: was_at.map(Into::into), source: None }.into();
         id
     }
 

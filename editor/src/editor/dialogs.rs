@@ -16,12 +16,19 @@ pub enum Leaving {
     Open(PathBuf),
 }
 
+/// A save that waits for an answer.
+#[derive(Default)]
+pub struct Saving {
+    /// What follows once the scene is saved.
+    then: Option<Leaving>,
+    may_replace_read_only: bool,
+}
+
 pub enum Dialog {
     Recover(Box<Document>),
     /// The file has changed, and so has the document.
-    Conflict {
-        is_saving: bool,
-    },
+    Conflict(Option<Saving>),
+    ReadOnly(Saving),
     Unsaved(Leaving),
     Open(Browser),
     Add(Browser),
@@ -52,59 +59,69 @@ impl Editor {
                     &["Recover them", "Discard them"],
                 )
             }
-            Dialog::Conflict { .. } => ask(
+            Dialog::Conflict(_) => ask(
                 ui,
                 &format!("{name} has changed on disk, and has changes here too."),
                 &["Keep mine", "Load the file"],
             ),
+            Dialog::ReadOnly(_) => ask(ui, &format!("{name} is read-only."), &["Save anyway", "Cancel"]),
             Dialog::Unsaved(_) => ask(ui, &format!("Save the changes to {name}?"), &["Save", "Don't save", "Cancel"]),
             Dialog::Open(browser) => browser.show(ui, "Open").map(|path| picked = path).map(|()| 0),
             Dialog::Add(browser) => browser.show(ui, "Add").map(|path| picked = path).map(|()| 0),
         });
-        let may_be_dismissed = !matches!(dialog, Dialog::Recover(_) | Dialog::Conflict { .. });
+        let may_be_dismissed = !matches!(dialog, Dialog::Recover(_) | Dialog::Conflict(_));
         match (answer.inner, dialog) {
             (None, _) if may_be_dismissed && answer.should_close() => {}
             (None, dialog) => return self.dialog = Some(dialog),
             (Some(0), Dialog::Recover(document)) => {
-                self.show_document(Workspace::new(*document));
-                self.storage.disregard_file();
+                self.workspace.document.replace_with(&document);
+                self.workspace.stage_first_screen();
             }
-            (_, Dialog::Recover(_)) => self.storage.discard_recovery(),
-            (Some(0), Dialog::Conflict { is_saving }) => {
+            (_, Dialog::Recover(_)) => self.storage.recovery.discard(),
+            (Some(0), Dialog::Conflict(saving)) => {
                 self.storage.disregard_file();
-                if is_saving {
-                    self.save();
+                if let Some(saving) = saving {
+                    self.save(saving);
                 }
             }
-            (_, Dialog::Conflict { .. }) => self.reload(),
-            (Some(answer), Dialog::Unsaved(leaving)) => {
-                if answer == 1 || (answer == 0 && self.save()) {
-                    self.go(leaving);
-                }
-            }
+            (_, Dialog::Conflict(_)) => self.reload(),
+            (Some(0), Dialog::ReadOnly(saving)) => self.save(Saving { may_replace_read_only: true, ..saving }),
+            (Some(0), Dialog::Unsaved(leaving)) => self.save(Saving { then: Some(leaving), ..Saving::default() }),
+            (Some(1), Dialog::Unsaved(leaving)) => self.go(leaving),
+            (_, Dialog::ReadOnly(_) | Dialog::Unsaved(_)) => {}
             (_, Dialog::Open(_)) => picked.into_iter().for_each(|path| self.leave(Leaving::Open(path))),
             (_, Dialog::Add(_)) => picked.iter().for_each(|path| self.drop_file(path)),
         }
         context.request_repaint();
     }
 
-    /// Returns whether it was saved. What something else has written to the file is not replaced unasked.
-    pub(super) fn save(&mut self) -> bool {
+    /// Asks first if the file is read-only, or if something else has written to it.
+    pub(super) fn save(&mut self, saving: Saving) {
         if self.storage.is_stale() {
-            self.dialog = Some(Dialog::Conflict { is_saving: true });
-            return false;
+            self.dialog = Some(Dialog::Conflict(Some(saving)));
+        } else if !saving.may_replace_read_only && self.storage.is_read_only() {
+            self.dialog = Some(Dialog::ReadOnly(saving));
+        } else if let Err(fault) = self.storage.save(&mut self.workspace.document) {
+            self.workspace.notice = format!("not saved: {fault}");
+        } else {
+            self.workspace.notice.clear();
+            if let Some(leaving) = saving.then {
+                self.go(leaving);
+            }
         }
-        let outcome = self.storage.save(&mut self.workspace.document);
-        self.workspace.notice = outcome.as_ref().err().map(|fault| format!("not saved: {fault}")).unwrap_or_default();
-        outcome.is_ok()
+    }
+
+    /// Whether the user has yet to say what becomes of an earlier run's work, whose file must stay until then.
+    pub(super) fn is_offering_recovery(&self) -> bool {
+        matches!(self.dialog, Some(Dialog::Recover(_)))
     }
 
     pub(super) fn leave(&mut self, leaving: Leaving) {
         self.workspace.document.commit();
         match leaving {
             // What was not recovered is offered again next time.
-            Leaving::Quit if matches!(self.dialog, Some(Dialog::Recover(_))) => self.is_closed = true,
-            _ if matches!(self.dialog, Some(Dialog::Recover(_))) => {}
+            Leaving::Quit if self.is_offering_recovery() => self.is_closed = true,
+            _ if self.is_offering_recovery() => {}
             _ if self.storage.is_modified(self.document()) => self.dialog = Some(Dialog::Unsaved(leaving)),
             _ => self.go(leaving),
         }
@@ -113,43 +130,35 @@ impl Editor {
     fn go(&mut self, leaving: Leaving) {
         match leaving {
             Leaving::Quit => {
-                self.storage.discard_recovery();
+                self.storage.recovery.discard();
                 self.is_closed = true;
             }
-            Leaving::Open(path) => self.read(&std::path::absolute(&path).unwrap_or(path), |editor, document| {
-                editor.show_document(Workspace::new(document))
-            }),
+            Leaving::Open(path) => self.open_another(&std::path::absolute(&path).unwrap_or(path)),
         }
     }
 
+    /// Loads the file again, as an undo step. A file that cannot be read leaves everything as it is.
     pub(super) fn reload(&mut self) {
-        let path = self.document().path().to_owned();
-        self.read(&path, |editor, document| {
-            editor.workspace.renew(document);
-            editor.workspace.to_reveal = editor.workspace.selection.last().copied();
-            editor.workspace.notice = "the file changed on disk, and was loaded again".into();
-            editor.stage.clear();
-            editor.panels = Panels::default();
-        });
+        self.workspace.notice = match self.storage.reload(&mut self.workspace.document) {
+            Ok(()) => "the file changed on disk, and was loaded again; Undo takes that back".into(),
+            Err(fault) => fault.to_string(),
+        };
+        self.workspace.after_reload();
     }
 
     /// A file that cannot be read leaves everything as it is.
-    fn read(&mut self, path: &Path, take: impl FnOnce(&mut Self, Document)) {
-        match Storage::open(path) {
-            Ok((storage, document)) => {
-                std::mem::replace(&mut self.storage, storage).discard_recovery();
-                self.dialog = self.storage.recovered().map(|it| Dialog::Recover(it.into()));
-                take(self, document);
-            }
-            Err(fault) => self.workspace.notice = fault.to_string(),
-        }
-    }
-
-    fn show_document(&mut self, workspace: Workspace) {
-        (self.workspace, self.panels) = (workspace, Panels::default());
-        if !self.document().path().exists() {
+    fn open_another(&mut self, path: &Path) {
+        let (storage, document) = match Storage::open(path) {
+            Ok(opened) => opened,
+            Err(fault) => return self.workspace.notice = fault.to_string(),
+        };
+        std::mem::replace(&mut self.storage, storage).recovery.discard();
+        self.dialog = self.storage.recovery.take_over().map(|it| Dialog::Recover(it.into()));
+        self.workspace = Workspace::new(document);
+        self.panels = Panels::default();
+        self.stage.clear();
+        if !path.exists() {
             self.workspace.notice = "there is no such file yet; saving will make it".into();
         }
-        self.stage.clear();
     }
 }

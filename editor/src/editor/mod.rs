@@ -5,7 +5,7 @@ mod dialogs;
 use std::path::Path;
 use std::sync::Arc;
 
-use dialogs::{Dialog, Leaving};
+use dialogs::{Dialog, Leaving, Saving};
 use egui::{
     Align, CentralPanel, Color32, Context, Event, Frame, FullOutput, Key, Layout, Panel, RawInput, RichText, Ui,
 };
@@ -58,7 +58,7 @@ pub struct Editor {
 impl Editor {
     /// A file that is not there yet starts as a blank scene.
     pub fn open(path: &Path, host: Arc<dyn Host>) -> Result<Self, SceneError> {
-        let (storage, document) = Storage::open(&std::path::absolute(path).unwrap_or(path.into()))?;
+        let (mut storage, document) = Storage::open(&std::path::absolute(path).unwrap_or(path.into()))?;
         let context = Context::default();
         panels::dress(&context);
         Ok(Self {
@@ -66,7 +66,7 @@ impl Editor {
             stage: Stage::new(),
             host,
             workspace: Workspace::new(document),
-            dialog: storage.recovered().map(|it| Dialog::Recover(it.into())),
+            dialog: storage.recovery.take_over().map(|it| Dialog::Recover(it.into())),
             storage,
             panels: Panels::default(),
             tab: Tab::default(),
@@ -122,6 +122,9 @@ impl Editor {
 
     /// Adds an image, a font or a Unity pack to the scene, or opens another scene.
     pub fn drop_file(&mut self, path: &Path) {
+        if self.is_offering_recovery() {
+            return;
+        }
         if path.extension().is_some_and(|extension| extension == "json") {
             return self.leave(Leaving::Open(path.into()));
         }
@@ -135,16 +138,18 @@ impl Editor {
     pub fn poll(&mut self) -> bool {
         // Not in a drag, which would stutter.
         let is_pressed = self.context.input(|input| input.pointer.any_down());
-        let secured = if is_pressed { Ok(()) } else { self.storage.secure(&self.workspace.document, false) };
-        let has_failed =
-            secured.map_err(|fault| self.workspace.notice = format!("no recovery file was written: {fault}")).is_err();
+        let recovery_error = self.storage.recovery.error.clone();
+        if !is_pressed && !self.is_offering_recovery() && !self.is_closed {
+            self.storage.secure(&self.workspace.document, false);
+        }
         let has_changed = self.dialog.is_none() && !self.stage.is_dragging() && self.storage.has_just_changed();
         if has_changed && self.storage.is_modified(self.document()) {
-            self.dialog = Some(Dialog::Conflict { is_saving: false });
+            self.dialog = Some(Dialog::Conflict(None));
         } else if has_changed {
             self.reload();
         }
-        self.panels.findings.poll(&self.workspace.document, &self.host) | has_changed | has_failed
+        let has_findings = self.panels.findings.poll(&self.workspace.document, &self.host);
+        has_findings || has_changed || recovery_error != self.storage.recovery.error
     }
 
     /// Runs one frame.
@@ -199,7 +204,7 @@ impl Editor {
     }
 
     fn show_panels(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        let Self { workspace, stage, panels, tab, .. } = self;
+        let Self { workspace, stage, panels, tab, storage, .. } = self;
         let is_playing = stage.play.is_some();
         Panel::top("menus").show(ui, |ui| {
             egui::MenuBar::new().ui(ui, |ui| {
@@ -215,6 +220,12 @@ impl Editor {
                 });
             })
         });
+        if let Some(cause) = &storage.recovery.error {
+            Panel::bottom("recovery").show(ui, |ui| {
+                let warning = format!("A crash would lose changes, because no recovery file was written: {cause}");
+                ui.add(egui::Label::new(RichText::new(warning).color(ui.visuals().error_fg_color)).truncate());
+            });
+        }
         Panel::left("outline").default_size(250.0).show(ui, |ui| {
             ui.add_enabled_ui(!is_playing, |ui| {
                 let frame = Frame::NONE.inner_margin(egui::Margin::symmetric(0, 6));
@@ -270,7 +281,7 @@ impl Editor {
         let workspace = &mut self.workspace;
         match command {
             Command::Open => self.dialog = Some(Dialog::Open(Browser::new(workspace.document.folder()))),
-            Command::Save => _ = self.save(),
+            Command::Save => self.save(Saving::default()),
             Command::Quit => self.leave(Leaving::Quit),
             Command::Undo => _ = workspace.document.undo(),
             Command::Redo => _ = workspace.document.redo(),
@@ -323,8 +334,8 @@ fn frames_worth(events: &[Event]) -> usize {
 impl Drop for Editor {
     fn drop(&mut self) {
         // As after a panic, or the loss of the display. There is nobody left to tell of a failure.
-        if !self.is_closed {
-            let _ = self.storage.secure(&self.workspace.document, true);
+        if !self.is_closed && !self.is_offering_recovery() {
+            self.storage.secure(&self.workspace.document, true);
         }
     }
 }

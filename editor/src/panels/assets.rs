@@ -209,7 +209,7 @@ pub fn header_fields<'a>(
     };
     if let Some((key, value)) = rows(ui, fields, &Choices(document), value_of) {
         workspace.run(|document| {
-            document.set(Id::SCENE, &[object, &[key]].concat(), value.filter(|value| !value.is_null()))
+            document.set_unless_default(Id::SCENE, &[object, &[key]].concat(), value.filter(|value| !value.is_null()))
         });
     }
 }

@@ -1,20 +1,21 @@
 //! Files that are dropped in or picked: images, fonts and Unity packs.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use egui::Ui;
 use hudlight_engine::{FontFace, Scene};
 use serde_json::json;
 
 use super::heading;
-use crate::document::{Document, Id, free_name, to_json};
+use crate::document::{Document, free_name};
 use crate::host::Host;
 use crate::workspace::Workspace;
 
 /// What the last pack came to.
 #[derive(Default)]
 pub struct Intake {
-    /// From the scene's folder.
+    /// The folder that it was converted into. This and its scenes are relative to the document's folder.
+    folder: String,
     scenes: Vec<String>,
     notes: Vec<String>,
 }
@@ -36,29 +37,40 @@ impl Intake {
         workspace.notice = format!("{}: {}", path.display(), outcome.err().unwrap_or("added".into()));
     }
 
-    /// Its fonts join the scene's at once. Its scenes wait to be asked for.
+    /// Its fonts, and its files that have no entities, join the document at once. Its scenes wait to be asked for.
     fn add_pack(&mut self, document: &mut Document, path: &Path, host: &dyn Host) -> Result<(), String> {
-        let name = free_name(&stem(path), |name| document.folder().join("imported").join(name).exists());
-        let (scenes, notes) = host.import(path, &document.folder().join("imported").join(name))?;
-        (self.scenes, self.notes) = (scenes.iter().filter_map(|scene| src_of(document, scene)).collect(), notes);
-        for src in &self.scenes {
-            let scene = Scene::load(document.folder().join(src)).map_err(|fault| fault.to_string())?;
+        let is_taken = |name: &str| document.folder().join("imported").join(name).symlink_metadata().is_ok();
+        let folder = format!("imported/{}", free_name(&stem(path), is_taken));
+        let (scenes, notes) = host.import(path, &document.folder().join(&folder))?;
+        *self = Self { folder, scenes: Vec::new(), notes };
+        if scenes.is_empty() {
+            return Err("it has no UI, images or fonts that can be imported".into());
+        }
+        let base = document.folder().to_owned();
+        for path in scenes {
+            let src = path.strip_prefix(&base).map(to_src).map_err(|fault| fault.to_string())?;
+            let scene = Scene::load(&path).map_err(|fault| fault.to_string())?;
             if scene.entities.is_empty() {
-                document.push(&["imports"], src.as_str().into())?;
-                continue;
-            }
-            for face in scene
-                .fonts
-                .iter()
-                .map(|face| FontFace { src: hudlight_engine::join_src(src, &face.src), ..face.clone() })
-            {
-                document.refresh_library();
-                if document.library().scene.fonts.iter().all(|known| known.src != face.src) {
-                    document.push(&["fonts"], to_json(&face))?;
-                }
+                self.notes.extend(document.merge(&scene, &src, &self.folder)?.renames);
+            } else {
+                document.turn_on_hud_scaling()?;
+                document.merge_fonts(&scene, &src, &self.folder)?;
+                self.scenes.push(src);
             }
         }
-        (!self.scenes.is_empty()).then_some(()).ok_or("it has no UI, images or fonts that can be imported".into())
+        Ok(())
+    }
+
+    /// Copies one of the pack's scenes into the document, and selects it.
+    fn add_scene(&self, src: &str, workspace: &mut Workspace) {
+        let merged = workspace.run(|document| {
+            let scene = Scene::load(document.folder().join(src)).map_err(|fault| fault.to_string())?;
+            document.merge(&scene, src, &self.folder)
+        });
+        if let Some(merged) = merged {
+            workspace.select(merged.entities);
+            workspace.notice = merged.renames.join("; ");
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
@@ -68,25 +80,13 @@ impl Intake {
         heading(ui, "Imported: click one to add it to the scene");
         ui.horizontal_wrapped(|ui| {
             for src in self.scenes.iter().filter(|src| ui.button(stem(Path::new(src))).on_hover_text(*src).clicked()) {
-                let added = workspace.run(|document| add_scene(document, src));
-                added.into_iter().for_each(|ids| workspace.select(ids));
+                self.add_scene(src, workspace);
             }
         });
         ui.collapsing(format!("{} not converted", self.notes.len()), |ui| {
             self.notes.iter().take(1000).for_each(|note| _ = ui.label(note))
         });
     }
-}
-
-/// Its entities are copied, and the rest of it is imported.
-fn add_scene(document: &mut Document, src: &str) -> Result<Vec<Id>, String> {
-    let path = document.folder().join(src);
-    let text = std::fs::read_to_string(&path).map_err(|fault| fault.to_string())?;
-    let json = Scene::parse_as_json(&text, Some(&path)).map_err(|fault| fault.to_string())?;
-    if !document.library().scene.imports.iter().any(|known| known == src) {
-        document.push(&["imports"], src.into())?;
-    }
-    document.paste(&json["entities"].to_string(), Id::SCENE, usize::MAX)
 }
 
 fn add_image(document: &mut Document, path: &Path) -> Result<(), String> {
@@ -122,17 +122,24 @@ fn bring_in(document: &Document, path: &Path, folder: &str, bytes: &[u8]) -> Res
         return Ok(src);
     }
     let src_for = |stem: &str| format!("{folder}/{stem}.{}", path.extension().unwrap_or_default().display());
-    let is_anothers =
-        |stem: &str| std::fs::read(document.folder().join(src_for(stem))).is_ok_and(|other| other != bytes);
-    let src = src_for(&free_name(&stem(path), is_anothers));
-    let copied = std::fs::create_dir_all(document.folder().join(folder))
-        .and_then(|()| hudlight_engine::replace_file(&document.folder().join(&src), bytes));
-    copied.map(|()| src).map_err(|fault| format!("it cannot be copied into the project: {fault}"))
+    let holds_it = |stem: &str| std::fs::read(document.folder().join(src_for(stem))).is_ok_and(|other| other == bytes);
+    // A file that cannot be read, or a link that leads nowhere, is still somebody's.
+    let is_anothers = |stem: &str| document.folder().join(src_for(stem)).symlink_metadata().is_ok() && !holds_it(stem);
+    let stem = free_name(&stem(path), is_anothers);
+    if !holds_it(&stem) {
+        let copied = std::fs::create_dir_all(document.folder().join(folder))
+            .and_then(|()| hudlight_engine::replace_file(&document.folder().join(src_for(&stem)), bytes));
+        copied.map_err(|fault| format!("it cannot be copied into the project: {fault}"))?;
+    }
+    Ok(src_for(&stem))
 }
 
 fn src_of(document: &Document, path: &Path) -> Option<String> {
-    let inside: PathBuf = path.canonicalize().ok()?.strip_prefix(document.folder().canonicalize().ok()?).ok()?.into();
-    Some(inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
+    path.canonicalize().ok()?.strip_prefix(document.folder().canonicalize().ok()?).ok().map(to_src)
+}
+
+fn to_src(relative: &Path) -> String {
+    relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 fn stem(path: &Path) -> String {

@@ -177,7 +177,9 @@ impl Timeline {
             edit(ui, "ease", &field.control, &json!(key.ease), &Choices(&workspace.document))
         });
         if let Some(ease) = eased.inner {
-            workspace.run(|document| document.edit_key([index, track, place], |key| key["ease"] = ease));
+            let [clip, track, place] = [index, track, place].map(|step| step.to_string());
+            let path = ["uiClips", &clip, "tracks", &track, "keys", &place, "ease"];
+            workspace.run(|document| document.set_unless_default(Id::SCENE, &path, Some(ease)));
         }
         if ui.button("Delete key").clicked() {
             let [clip, track, place] = [index, track, place].map(|step| step.to_string());

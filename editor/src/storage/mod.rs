@@ -1,53 +1,89 @@
-//! The scene's file: saving it, keeping unsaved work beside it, and noticing when something else changes it.
+//! The scene's file: reading it, saving it, and noticing when something else changes it.
+
+mod recovery;
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::SystemTime;
 
-use hudlight_engine::{SceneError, replace_file};
+use hudlight_engine::{Scene, SceneError, replace_file};
+use recovery::Recovery;
 
 use crate::Document;
 
-/// The most work that a crash can lose.
-const RECOVERY_INTERVAL: Duration = Duration::from_secs(1);
+/// A file's time of change and its length, which tell cheaply that something has written to it.
+type Stamp = (SystemTime, u64);
+
+fn stamp_of(path: &Path) -> Option<Stamp> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+/// What is at the scene's path. It need not be a scene, or even text.
+#[derive(PartialEq)]
+enum Contents {
+    NoFile,
+    Bytes(Vec<u8>),
+    Unreadable(Option<Stamp>),
+}
+
+impl Contents {
+    fn of(path: &Path) -> Self {
+        match std::fs::read(path) {
+            Ok(bytes) => Self::Bytes(bytes),
+            Err(_) if path.is_file() => Self::Unreadable(stamp_of(path)),
+            Err(_) => Self::NoFile,
+        }
+    }
+}
 
 pub struct Storage {
     path: PathBuf,
-    /// What the file had when it was last read or written, or `None` if there was none.
-    known: Option<String>,
-    stamp: Option<(SystemTime, u64)>,
+    /// What the file had when it was last read or written, or when the user chose to replace it.
+    known: Contents,
+    stamp: Option<Stamp>,
     /// The document's version that is in the file, if any is.
     saved: Option<u64>,
-    /// How many of its changes a crash would come back to, and when that was written.
-    secured: (Option<usize>, Option<Instant>),
+    pub recovery: Recovery,
 }
 
-fn read(path: &Path) -> Result<Option<String>, SceneError> {
+/// A file that is not there gives a blank scene.
+fn read(path: &Path) -> Result<(Contents, Document), SceneError> {
     let unreadable = |cause| SceneError::Io { path: path.into(), cause };
-    match std::fs::read(path) {
+    let text = match std::fs::read(path) {
         Ok(bytes) if bytes.starts_with(b"PK") => {
-            Err(unreadable(io::Error::other("a pack cannot be edited; open its project's scene")))
+            return Err(unreadable(io::Error::other("a pack cannot be edited; open its project's scene")));
         }
-        Ok(bytes) => io::read_to_string(&*bytes).map(Some).map_err(unreadable),
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(cause) => Err(unreadable(cause)),
+        Ok(bytes) => io::read_to_string(&*bytes).map_err(unreadable)?,
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+            return Ok((Contents::NoFile, Document::parse(Document::BLANK, path)?));
+        }
+        Err(cause) => return Err(unreadable(cause)),
+    };
+    // Any JSON object would otherwise pass for a scene, and be saved over.
+    if !is_library(&text) {
+        Scene::parse(&text, Some(path))?;
     }
+    let document = Document::parse(&text, path)?;
+    Ok((Contents::Bytes(text.into()), document))
 }
 
 impl Storage {
     /// A file that is not there gives a blank scene.
     pub fn open(path: &Path) -> Result<(Self, Document), SceneError> {
-        let known = read(path)?;
-        // Any JSON object would otherwise pass for a scene, and be saved over.
-        known.iter().try_for_each(|text| {
-            hudlight_engine::Scene::parse(text, Some(path))
-                .map(drop)
-                .or_else(|fault| is_library(text).then_some(()).ok_or(fault))
-        })?;
-        let document = Document::parse(known.as_deref().unwrap_or(Document::BLANK), path)?;
-        let mut storage = Self { path: path.into(), known, stamp: None, saved: Some(0), secured: (Some(0), None) };
-        storage.stamp = storage.stamp_now();
-        Ok((storage, document))
+        // Taken first, so that a write during the reading is noticed.
+        let stamp = stamp_of(path);
+        let (known, document) = read(path)?;
+        Ok((Self { path: path.into(), known, stamp, saved: Some(0), recovery: Recovery::new(path) }, document))
+    }
+
+    /// Makes `document` what the file now has, as one undo step. A file that cannot be read changes nothing.
+    pub fn reload(&mut self, document: &mut Document) -> Result<(), SceneError> {
+        let stamp = stamp_of(&self.path);
+        let (known, loaded) = read(&self.path)?;
+        document.replace_with(&loaded);
+        self.mark_saved(known, stamp, document);
+        Ok(())
     }
 
     pub fn is_modified(&self, document: &Document) -> bool {
@@ -56,12 +92,21 @@ impl Storage {
 
     /// Whether the file is no longer what was last read or written. One that has gone has nothing to lose.
     pub fn is_stale(&self) -> bool {
-        read(&self.path).map_or(self.path.is_file(), |text| text.is_some() && text != self.known)
+        let now = Contents::of(&self.path);
+        now != Contents::NoFile && now != self.known
+    }
+
+    /// Whether the file is marked read-only, or is not this user's to write. A save would replace it all the same, since
+    /// that needs only the right to write to its folder.
+    pub fn is_read_only(&self) -> bool {
+        let Some(file) = self.path.metadata().ok().filter(std::fs::Metadata::is_file) else { return false };
+        let opened = std::fs::File::options().append(true).open(&self.path);
+        file.permissions().readonly() || opened.is_err_and(|cause| cause.kind() == io::ErrorKind::PermissionDenied)
     }
 
     /// Like [`is_stale`](Self::is_stale), but cheap, and true only once for each change.
     pub fn has_just_changed(&mut self) -> bool {
-        let stamp = self.stamp_now();
+        let stamp = stamp_of(&self.path);
         if std::mem::replace(&mut self.stamp, stamp) == stamp {
             return false;
         }
@@ -71,61 +116,43 @@ impl Storage {
 
     /// The document is to replace whatever the file now has.
     pub fn disregard_file(&mut self) {
-        (self.known, self.saved, self.secured.0) = (read(&self.path).unwrap_or_default(), None, None);
+        self.known = Contents::of(&self.path);
+        self.saved = None;
     }
 
     pub fn save(&mut self, document: &mut Document) -> Result<(), SceneError> {
         document.commit();
         let text = document.to_text()?;
-        self.write(&self.path, &text)?;
-        (self.known, self.stamp, self.saved) = (Some(text), self.stamp_now(), document.version());
-        self.discard_recovery();
-        self.secured.0 = Some(document.changes_after(0).0);
+        let written = create_folder_of(&self.path).and_then(|()| replace_file(&self.path, text.as_bytes()));
+        written.map_err(|cause| SceneError::Io { path: self.path.clone(), cause })?;
+        self.mark_saved(Contents::Bytes(text.into()), stamp_of(&self.path), document);
         Ok(())
     }
 
-    /// Writes the recovery file if that is due, or at once if it `is_urgent`.
-    pub fn secure(&mut self, document: &Document, is_urgent: bool) -> Result<(), SceneError> {
-        let ((secured, written), changes) = (self.secured, Some(document.changes_after(0).0));
-        if secured == changes || (!is_urgent && written.is_some_and(|written| written.elapsed() < RECOVERY_INTERVAL)) {
-            return Ok(());
-        }
-        self.secured = (changes, Some(Instant::now()));
+    fn mark_saved(&mut self, contents: Contents, stamp: Option<Stamp>, document: &Document) {
+        self.known = contents;
+        self.stamp = stamp;
+        self.saved = document.version();
+        self.recovery.discard();
+    }
+
+    /// Brings the recovery file up to date if that is due, or at once if it `is_urgent`.
+    pub fn secure(&mut self, document: &Document, is_urgent: bool) {
         if self.is_modified(document) {
-            return self.write(&self.recovery_path(), &document.to_text()?);
+            self.recovery.write(document, is_urgent);
+        } else {
+            self.recovery.discard();
         }
-        self.discard_recovery();
-        Ok(())
     }
 
-    /// Work that an earlier run did not save.
-    pub fn recovered(&self) -> Option<Document> {
-        let text = read(&self.recovery_path()).ok()?.filter(|text| Some(text) != self.known.as_ref())?;
-        Document::parse(&text, &self.path).ok()
-    }
-
+    /// Whether the scene's file has changed since the recovery file was written.
     pub fn is_newer_than_recovery(&self) -> bool {
-        self.stamp.map(|(modified, _)| modified) > self.recovery_path().metadata().and_then(|it| it.modified()).ok()
+        self.stamp.map(|(modified, _)| modified) > self.recovery.modified()
     }
+}
 
-    pub fn discard_recovery(&self) {
-        // Usually there is none.
-        let _ = std::fs::remove_file(self.recovery_path());
-    }
-
-    fn recovery_path(&self) -> PathBuf {
-        self.path.with_added_extension("recovery")
-    }
-
-    fn write(&self, path: &Path, text: &str) -> Result<(), SceneError> {
-        let written =
-            path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| replace_file(path, text.as_bytes()));
-        written.map_err(|cause| SceneError::Io { path: path.into(), cause })
-    }
-
-    fn stamp_now(&self) -> Option<(SystemTime, u64)> {
-        self.path.metadata().ok().and_then(|it| Some((it.modified().ok()?, it.len())))
-    }
+fn create_folder_of(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)
 }
 
 /// A file that is only for importing may have no entities.

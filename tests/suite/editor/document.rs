@@ -218,3 +218,45 @@ fn what_goes_by_a_name_follows_a_rename() {
         .replace(r#""text": "Badge""#, r#""text": "Icon""#);
     assert_eq!(document.to_text().unwrap(), expected);
 }
+
+#[test]
+fn a_value_that_a_field_has_anyway_is_left_out() {
+    let text = r#"{"templates": [{"name": "Row", "components": {"UINode": {"followParent": true}}}], "entities": [
+        {"name": "Plain", "components": {"UINode": {"x": 1}, "UIScreen": {}, "Sprite": {}}},
+        {"name": "Instance", "template": "Row"}
+    ]}"#;
+    for (name, component, key, [changed, back]) in [
+        ("Plain", "UINode", "followParent", [json!(true), json!(false)]),
+        ("Plain", "UINode", "cornerRadius", [json!(0), json!(8)]),
+        ("Plain", "UINode", "color", [json!("red"), json!("#ffffff")]),
+        ("Plain", "UIScreen", "followParent", [json!(true), json!(false)]),
+        ("Plain", "Sprite", "nearest", [json!(true), json!(false)]),
+        ("Instance", "UINode", "followParent", [json!(false), json!(true)]),
+    ] {
+        let mut document = open(text);
+        let id = document.find(name).unwrap();
+        document.set_field(id, component, key, Some(changed.clone())).unwrap();
+        assert_eq!(document.get(id, &["components", component, key]), Some(&changed), "{name} {key}");
+        document.set_field(id, component, key, Some(back)).unwrap();
+        assert_eq!(document.to_text().unwrap(), text, "{name} {key}");
+    }
+}
+
+#[test]
+fn a_default_value_stays_where_leaving_it_out_could_change_something() {
+    let mut document = open(
+        r#"{"entities": [
+            {"name": "Lost", "template": "Missing"},
+            {"name": "Theirs", "components": {"Sprite": {"atlas": "ui", "nearest": true}, "Health": {"most": 3}}}
+        ]}"#,
+    );
+    for (name, component, key, value) in [
+        ("Lost", "UINode", "followParent", json!(false)),
+        ("Theirs", "Sprite", "nearest", json!(false)),
+        ("Theirs", "Health", "most", json!(0)),
+    ] {
+        let id = document.find(name).unwrap();
+        document.set_field(id, component, key, Some(value.clone())).unwrap();
+        assert_eq!(document.get(id, &["components", component, key]), Some(&value), "{name} {key}");
+    }
+}

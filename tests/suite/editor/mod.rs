@@ -3,5 +3,6 @@
 mod document;
 pub mod driver;
 mod files;
+mod packs;
 mod panels;
 mod stage;
