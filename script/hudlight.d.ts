@@ -490,6 +490,8 @@ interface UIAnimator {
   speed: number;
   /** The playhead, in seconds. Default: `0`. */
   time: number;
+  /** Whether the clip starts again each time its element or screen is shown, as an entrance does. Default: `false`. */
+  restartOnShow: boolean;
 }
 
 interface UIContainer {
@@ -743,6 +745,12 @@ interface UIProgress {
   direction: "right" | "left" | "up" | "down" | "clockwise" | "counterclockwise";
   /** Where a radial fill starts, in degrees clockwise from up. Default: `0`. */
   startAngle: number;
+  /** How many degrees a radial fill covers at a value of 1. Default: `360`. */
+  sweepAngle: number;
+  /** What a radial fill turns about, in fractions of its box. Default: `[0.5,0.5]`. */
+  origin: readonly number[];
+  /** Whether a radial fill's angles stretch with its box, so that each corner is at a diagonal from `origin`, as in uGUI. Default: `false`. */
+  stretchAngles: boolean;
   /** Leaves only a band this wide along the edge of a fill, or 0 for all of it. Default: `0`. */
   thickness: number;
   /** The colour, or the tint, of the whole shape under it. Default: `"#000000"`. */

@@ -25,8 +25,8 @@ pub struct Effect {
     pub band: f32,
     /// Leaves only a wedge: where it starts and how far it goes, in turns clockwise from up.
     pub wedge: [f32; 2],
-    #[doc(hidden)]
-    pub padding: f32,
+    /// The wedge's tip. On each axis, 0 is the middle of the outline and ±32767 are its edges.
+    pub wedge_origin: [i16; 2],
 }
 
 impl Effect {
@@ -39,7 +39,7 @@ impl Effect {
         is_nearest: 0,
         band: 0.0,
         wedge: [0.0, 1.0],
-        padding: 0.0,
+        wedge_origin: [0; 2],
     };
 }
 

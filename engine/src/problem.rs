@@ -34,6 +34,11 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// The end of a message about an unknown `name`: `; did you mean "…"?` with the nearest of `known`, or nothing if none is near.
+    pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+        crate::model::did_you_mean(name, known)
+    }
+
     /// The [`position`](Self::position) of a byte offset in a file's text.
     pub fn position_in(text: &str, offset: usize) -> [u32; 2] {
         let before = text.get(..offset).unwrap_or(text);

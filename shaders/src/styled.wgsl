@@ -15,7 +15,9 @@ struct Effect {
     // The mapping, its vector, and whether to sample the nearest texel.
     mapping: vec4f,
     // The band, then the wedge's start and sweep.
-    cut: vec4f,
+    cut: vec3f,
+    // From -1 to 1 across the outline.
+    wedge_origin: vec2f,
 }
 
 @group(2) @binding(0) var effects: texture_2d<u32>;
@@ -41,11 +43,13 @@ struct StyledVaryings {
 fn load_effect(index: u32) -> Effect {
     let first = vec2u(index % RECORDS_PER_ROW * 4u, index / RECORDS_PER_ROW);
     let mapping = textureLoad(effects, first + vec2u(2u, 0u), 0);
+    let cut = textureLoad(effects, first + vec2u(3u, 0u), 0);
     return Effect(
         bitcast<vec4f>(textureLoad(effects, first, 0)),
         bitcast<vec4f>(textureLoad(effects, first + vec2u(1u, 0u), 0)),
         vec4(f32(mapping.x), bitcast<vec2f>(mapping.yz), f32(mapping.w)),
-        bitcast<vec4f>(textureLoad(effects, first + vec2u(3u, 0u), 0)),
+        bitcast<vec3f>(cut.xyz),
+        unpack2x16snorm(cut.w),
     );
 }
 
@@ -195,7 +199,7 @@ fn restyle(in: StyledVaryings) -> Restyled {
             }
             let kept = (effect.edges * 2.0 - 1.0) * half_size.xyxy;
             inside *= box_coverage(point - (kept.xy + kept.zw) / 2.0, (kept.zw - kept.xy) / 2.0, 0.0, density);
-            coverage *= inside * wedge_coverage(point * density, effect.cut.y, effect.cut.z);
+            coverage *= inside * wedge_coverage((point - effect.wedge_origin * half_size) * density, effect.cut.y, effect.cut.z);
             base.point = vec4(0.0, 0.0, mapped_uv(in, effect.mapping));
             base.outline = vec4(1e6, 1e6, density);
         }

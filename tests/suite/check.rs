@@ -107,3 +107,18 @@ fn a_mistake_that_loads_is_told_with_its_line() {
         );
     }
 }
+
+#[test]
+fn only_a_clip_that_moves_an_element_excuses_its_being_off_the_view() {
+    let is_warned = |tracks: &str| {
+        let mut ui = scene(&format!(
+            r#"{{"uiClips": [{{"name": "in", "duration": 1, "tracks": [{tracks}]}}],
+            "entities": [{{"components": {{"UINode": {{"text": "Hi", "x": -500}}, "UIAnimator": {{"clip": "in"}}}}}}]}}"#
+        ));
+        messages(ui.check()).contains("off the view")
+    };
+    assert!(is_warned(""));
+    assert!(is_warned(r#"{"prop": "x", "keys": []}"#));
+    assert!(is_warned(r#"{"prop": "textOpacity", "keys": [{"t": 0, "v": 0}, {"t": 1, "v": 1}]}"#));
+    assert!(!is_warned(r#"{"prop": "x", "keys": [{"t": 0, "v": -500}, {"t": 1, "v": 20}]}"#));
+}

@@ -90,7 +90,7 @@ fn the_ring_shows_only_while_keys_are_in_use() {
     let ringed = ui.picture();
     let dark = [16, 16, 16, 255];
     assert_eq!(Vec::from_iter(pixels(&ringed, 14..21, 100..101)), [CLEAR, dark, WHITE, WHITE, dark, CLEAR, WHITE]);
-    assert_eq!(((ui.stats() - before).painted, (ui.stats() - before).measured, ui.frame().draw_calls), (2, 0, 1));
+    assert_eq!(((ui.stats() - before).painted, (ui.stats() - before).measured, ui.frame().draw_calls), (0, 0, 1));
     ui.click_at([399.0, 299.0]);
     assert_alike(&plain, &ui.picture(), "after a click on nothing");
 }

@@ -160,3 +160,33 @@ fn a_tweened_size_keeps_to_one_unit_and_can_be_stopped() {
     }
     assert!(ui.stop("Bar") && ui.next_frame().is_some() && !ui.stop("Bar"));
 }
+
+#[test]
+fn a_radial_fill_can_turn_about_a_corner_and_stretch_its_angles() {
+    let quarter = UIProgress::default()
+        .direction(FillDirection::Clockwise)
+        .origin([0.0, 1.0])
+        .sweep_angle(90.0)
+        .track_opacity(0.0);
+    let area = |progress: UIProgress| {
+        let mut ui = sized(220.0, 120.0);
+        ui.spawn(Element::new("", block([10.0, 10.0, 200.0, 100.0])).with(progress));
+        let picture = ui.picture();
+        assert_eq!(pixel(&picture, 12, 20), WHITE);
+        ink(&picture)
+    };
+    assert_near([area(quarter.clone().value(1.0))], [20_000.0], 20.0);
+    assert_near([area(quarter.clone().value(0.5))], [5_000.0], 20.0);
+    assert_near([area(quarter.value(0.5).stretch_angles(true))], [10_000.0], 20.0);
+}
+
+#[test]
+fn a_containers_own_corners_are_mirrored_with_its_content() {
+    let mut ui = sized(100.0, 100.0);
+    let corners = UIBoxStyle::default().corners([40.0, 0.0, 0.0, 0.0]);
+    ui.spawn(Element::new("", block([0.0, 0.0, 100.0, 100.0])).with(UIContainer::default()).with(corners));
+    ui.set_locale("ar");
+    let picture = ui.picture();
+    assert_eq!(pixel(&picture, 2, 2), WHITE);
+    assert_eq!(pixel(&picture, 97, 2), CLEAR);
+}

@@ -1,7 +1,7 @@
 //! How large an element's content is, and what a change to that costs.
 //!
-//! A container can ask an item only three things: how narrow it can be, how wide it would like to be, and how tall it is
-//! at some width. The answers are kept. When an item changes, it is asked the same things again, and only if an answer
+//! A container can ask an item only four things: how narrow it can be, how wide it would like to be, and how tall it is
+//! and how short it can be at some width. The answers are kept. When an item changes, it is asked the same things again, and only if an answer
 //! differs does its container hear of it.
 
 use std::collections::BinaryHeap;
@@ -11,17 +11,29 @@ use smallvec::SmallVec;
 
 use super::place::limits;
 use super::refine::natural_size;
-use super::{Align, Axis, Label, Length, NodeStyle, Pass, label, units};
+use super::{Align, Axis, Label, LabelStyle, Length, NodeStyle, Pass, label, units};
 use crate::model::{Change, Has};
 use crate::text::ShapedText;
 use crate::tree::{Slot, Traits};
-use crate::{Alignment, Flow, Overflow, Rect, UIContainer, UILayoutItem};
+use crate::{Alignment, Flow, Overflow, Rect, UIContainer, UILayoutItem, UIScroll};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Question {
     LeastWidth,
     FullWidth,
     HeightAt(f32),
+    /// Less than its height only if it is, or holds, a scroll view that can give way.
+    LeastHeightAt(f32),
+}
+
+impl Question {
+    /// The width that a height is asked at.
+    pub fn width(self) -> Option<f32> {
+        match self {
+            Self::HeightAt(width) | Self::LeastHeightAt(width) => Some(width),
+            Self::LeastWidth | Self::FullWidth => None,
+        }
+    }
 }
 
 /// All that a container knows of an item besides its answers.
@@ -133,6 +145,11 @@ impl Pass<'_> {
     pub(super) fn ask(&mut self, slot: Slot, mut question: Question) -> f32 {
         // Each container above it may try a few widths, and forgetting those would multiply the work at every level.
         let most_answers = (4 * usize::from(self.tree.links[slot].depth)).saturating_sub(24).max(8);
+        if let Question::LeastHeightAt(width) = question
+            && !self.may_give_way(slot)
+        {
+            question = Question::HeightAt(width);
+        }
         let cell = &self.layout.cells[slot];
         if matches!(question, Question::HeightAt(_)) && cell.item.is_some_and(|item| !item.wraps) {
             question = Question::HeightAt(f32::INFINITY);
@@ -150,8 +167,26 @@ impl Pass<'_> {
         answer
     }
 
+    /// Whether it is a scroll view along `axis`, and so needs no room for its content.
+    pub(super) fn scrolls(&self, slot: Slot, axis: usize) -> bool {
+        self.tree.get::<UIScroll>(slot).is_some_and(|scroll| [scroll.horizontal, scroll.vertical][axis])
+    }
+
+    fn may_give_way(&self, slot: Slot) -> bool {
+        let is_stack = |container: &UIContainer| matches!(container.layout, Flow::VStack | Flow::HStack);
+        self.scrolls(slot, 1) || self.tree.get(slot).is_some_and(is_stack)
+    }
+
     #[inline(never)]
     fn work_out(&mut self, slot: Slot, question: Question) -> f32 {
+        let least_along = match question {
+            Question::LeastWidth => Some(0),
+            Question::LeastHeightAt(_) => Some(1),
+            Question::FullWidth | Question::HeightAt(_) => None,
+        };
+        if least_along.is_some_and(|axis| self.scrolls(slot, axis)) {
+            return 0.0;
+        }
         if self.tree.links[slot].has.contains(Has::CONTAINER) {
             return self.measure_container(slot, question);
         }
@@ -160,8 +195,7 @@ impl Pass<'_> {
         let Some(node) = &self.tree.nodes[slot] else { return 0.0 };
         let natural = natural_size(self.tree, slot, node, &self.layout.context(self.tree, slot), &style);
         let natural_height = natural[1];
-        let (natural, label) =
-            (natural[usize::from(matches!(question, Question::HeightAt(_)))], &self.layout.labels[slot]);
+        let (natural, label) = (natural[usize::from(question.width().is_some())], &self.layout.labels[slot]);
         let (None, Some(style), Some(Label { text, .. })) = (natural, &style.label, label) else {
             // A bar or a field can be squeezed, until it is twice as wide as it is tall.
             let squeezed = natural_height.filter(|_| question == Question::LeastWidth).unwrap_or(f32::INFINITY);
@@ -177,7 +211,7 @@ impl Pass<'_> {
             Question::LeastWidth if style.wrap => text.widest_word(),
             _ => text.widest_paragraph,
         };
-        units::widen(ems * units::glyph_size(style.font_size)) + style.padding.map(units::truncate).sum().x
+        padded_width(ems, style)
     }
 
     /// The auto width of an element that is in no container, and has `room`.
@@ -201,6 +235,23 @@ impl Pass<'_> {
         let full = self.ask(slot, Question::FullWidth);
         if full <= room { full } else { self.ask(slot, Question::LeastWidth).max(room).min(full) }
     }
+
+    /// The same for its height, so that a scroll view stays inside a row of a set height.
+    pub(super) fn fitted_height(&mut self, slot: Slot, width: f32, room: f32) -> f32 {
+        let full = self.ask(slot, Question::HeightAt(width));
+        if full <= room { full } else { self.ask(slot, Question::LeastHeightAt(width)).max(room).min(full) }
+    }
+}
+
+impl Label {
+    /// The width of a box that holds `text` with no wrapping, in device pixels.
+    pub fn max_content_width(text: &ShapedText, style: &LabelStyle) -> f32 {
+        padded_width(text.widest_paragraph, style)
+    }
+}
+
+fn padded_width(ems: f32, style: &LabelStyle) -> f32 {
+    units::widen(ems * units::glyph_size(style.font_size)) + style.padding.map(units::truncate).sum().x
 }
 
 impl Item {

@@ -190,11 +190,6 @@ impl Layout {
     ) -> impl Iterator<Item = Slot> {
         let view = self.screens.view_of(surface);
         let (is_in_view, point) = (view.rect().contains(point), point * view.dpr);
-        let holds_point = move |slot: Slot| {
-            let inside = self.to_view(tree, slot, false).inverse().transform_point2(point);
-            rounded_box_contains(self.boxes[slot].size, radii(self, slot), inside)
-        };
-        let clips = move |slot| tree.links.containers(slot).filter(|outer| tree.links[*outer].is(Traits::CLIPS));
         let candidates = self
             .hits
             .bounds
@@ -204,7 +199,24 @@ impl Layout {
             .map(|(slot, _)| slot);
         candidates
             .filter(move |&slot| self.boxes[slot].shown && tree.surface_of(slot) == surface)
-            .filter(move |&slot| wanted(slot) && holds_point(slot) && clips(slot).all(&holds_point))
+            .filter(move |&slot| wanted(slot) && self.is_hit(tree, slot, point, &radii))
+    }
+
+    /// The showing elements whose bounds overlap those of `slot`, on the same surface. Hits must have been refreshed.
+    pub fn overlapping(&self, tree: &Tree, slot: Slot) -> impl Iterator<Item = Slot> {
+        let (own, surface) = (self.bounds_in(tree, slot, None), tree.surface_of(slot));
+        let near = self.hits.bounds.iter().filter(move |(_, bounds)| bounds.overlaps(&own)).map(|(other, _)| other);
+        near.filter(move |&other| other != slot && self.boxes[other].shown && tree.surface_of(other) == surface)
+    }
+
+    /// Whether `point`, in device pixels, is inside an element's box and inside all those that clip it.
+    pub fn is_hit(&self, tree: &Tree, slot: Slot, point: Vec2, radii: &impl Fn(&Self, Slot) -> [f32; 4]) -> bool {
+        let holds_point = |slot: Slot| {
+            let inside = self.to_view(tree, slot, false).inverse().transform_point2(point);
+            rounded_box_contains(self.boxes[slot].size, radii(self, slot), inside)
+        };
+        let mut clips = tree.links.containers(slot).filter(|outer| tree.links[*outer].is(Traits::CLIPS));
+        holds_point(slot) && clips.all(holds_point)
     }
 }
 

@@ -125,6 +125,11 @@ impl Layout {
         }
     }
 
+    /// Where its container last put an item's corner, before any offset or mirroring.
+    pub fn place_in_flow(&self, slot: Slot) -> glam::Vec2 {
+        self.cells.get(slot).map(|cell| cell.rect.min()).unwrap_or_default()
+    }
+
     /// For an element that has been placed or hidden.
     #[inline]
     fn invalidate_extent(&mut self, links: &Links) {
@@ -234,6 +239,9 @@ impl Pass<'_> {
         if std::mem::take(&mut self.layout.boxes[slot].shown) {
             self.tree.reach_revision += 1;
             self.layout.invalidate_extent(&self.tree.links[slot]);
+            if self.tree.links[slot].has.contains(Has::SCROLL) {
+                self.layout.stale_scrolls.mark(slot, Change::POSITION);
+            }
             self.layout.unpainted.mark(slot, Change::ORDER);
             self.visit_followers(slot, Change::LAYOUT);
         }

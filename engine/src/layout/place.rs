@@ -52,6 +52,12 @@ impl Pass<'_> {
         let item = self.tree.get::<UILayoutItem>(slot);
         let ([min, max], offset) = (limits(item, &context), item.map_or(Vec2::ZERO, |item| item.offset.into()));
         let spot = self.spot(slot, &style, &context, room);
+        // A list widens for its options only as far as the view has room.
+        let min = if links.is(Traits::FLOATS) {
+            min.min(self.safe_bounds(slot).size() / self.popup_scale(slot))
+        } else {
+            min
+        };
         let set = [0, 1].map(|axis| spot.size[axis].map(|side| side.clamp(min[axis], max[axis])));
 
         let mut size = old.size;
@@ -189,7 +195,9 @@ impl Pass<'_> {
             (self.room_beside(slot, bounds, context), context.length(POPUP_GAP), self.safe_bounds(slot));
         let goes_above = if is_tooltip { above >= size.y.min(below) } else { below < size.y.min(above) };
         let y = if goes_above { bounds.y - gap - size.y } else { bounds.max().y + gap };
-        Vec2::new(bounds.center().x - size.x / 2.0, y).min(safe.max() - size).max(safe.min()).map(truncate)
+        // A list that is wider than its owner keeps to the side where reading starts.
+        let share = if is_tooltip { 0.5 } else { f32::from(self.layout.is_right_to_left) };
+        Vec2::new(bounds.x + (bounds.w - size.x) * share, y).min(safe.max() - size).max(safe.min()).map(truncate)
     }
 }
 

@@ -30,7 +30,7 @@ impl Layout {
         if let Some([top_left, top_right, bottom_right, bottom_left]) =
             tree.get::<UIBoxStyle>(slot).and_then(|it| it.corners)
         {
-            radii = match self.is_mirrored(tree, slot, Traits::MIRRORED) {
+            radii = match self.is_mirrored(tree, slot, Traits::MIRRORED | Traits::MIRRORS) {
                 true => [top_right, top_left, bottom_left, bottom_right],
                 false => [top_left, top_right, bottom_right, bottom_left],
             };

@@ -20,8 +20,12 @@ pub fn choose_variant<'a>(variants: impl IntoIterator<Item = &'a UIScreen>, size
     let view = Vec2::new(size.y, size.x / size.y);
     let indexed = variants.iter().enumerate();
     let holding = indexed.clone().filter(|(_, limits)| limits.holds(view));
-    let chosen = holding
-        .min_by(|(_, a), (_, b)| a.ends_at(view).cmp(&b.ends_at(view)).then_with(|| a.narrower(b)))
+    let drops_out = |index: usize| {
+        let is_at_maximum = view.cmpeq(variants[index].max).any();
+        is_at_maximum && holding.clone().any(|(other, above)| other != index && variants[index].meets(above, view))
+    };
+    let chosen = (holding.clone())
+        .min_by(|(a, first), (b, second)| drops_out(*a).cmp(&drops_out(*b)).then_with(|| first.narrower(second)))
         .or_else(|| indexed.min_by(|(_, a), (_, b)| a.distance(view).total_cmp(&b.distance(view))));
     chosen.filter(|_| span.holds(view)).map(|(index, _)| index)
 }
@@ -109,8 +113,9 @@ impl Limits {
         view.cmpge(self.min).all() && view.cmple(self.max).all()
     }
 
-    fn ends_at(&self, view: Vec2) -> bool {
-        (view.cmpeq(self.max) & view.is_finite_mask()).any()
+    /// Whether `view` is at a maximum of these limits that is also the minimum of those `above`.
+    fn meets(&self, above: &Self, view: Vec2) -> bool {
+        (view.cmpeq(self.max) & view.cmpeq(above.min)).any()
     }
 
     /// How far outside `view` is, as the product of a ratio of heights and a ratio of aspects.

@@ -23,8 +23,6 @@ pub(crate) struct Screens {
     states: FxHashMap<Slot, ScreenState>,
     /// Every screen, in scene order.
     pub ordered: Vec<Slot>,
-    /// Those that are showing and modal.
-    pub modals: Vec<Slot>,
     /// Rises whenever a screen shows or hides.
     pub switches: u64,
     pub surfaces: Surfaces,
@@ -43,7 +41,6 @@ impl Screens {
         let view_changed = std::mem::replace(&mut self.view, view) != view;
         self.states.retain(|slot, _| *slot == Slot::ROOT || tree.screens.contains_key(slot));
         self.ordered.clear();
-        self.modals.clear();
         tree.mark_unspoken(Slot::ROOT, Change::LAYOUT);
         tree.reach_revision += 1;
         self.ordered.extend(tree.screens.keys());
@@ -53,6 +50,7 @@ impl Screens {
 
         let loose = ScreenState { showing: true, scale: ui_scale(None, view.size, scaling), surface: None };
         self.set(tree, Slot::ROOT, loose, view_changed);
+        let mut modals = Vec::new();
         for (index, fits) in self.fitting(tree).into_iter().enumerate() {
             let slot = self.ordered[index];
             let (screen, surface) = (&tree.screens[&slot], tree.surface_of(slot));
@@ -65,11 +63,12 @@ impl Screens {
                 });
             let scaling = if surface.is_some() { Scaling::default() } else { scaling };
             let scale = ui_scale(Some(screen), self.view_of(surface).size, scaling);
-            self.modals.extend((showing && screen.modal && surface.is_none()).then_some(slot));
+            modals.extend((showing && screen.modal && surface.is_none()).then_some(slot));
             tree.mark_unspoken(slot, Change::ORDER);
             let is_resized = surface.map_or(view_changed, |surface| resized.contains(&surface));
             self.set(tree, slot, ScreenState { showing, scale, surface }, is_resized);
         }
+        tree.stack_modals(modals);
     }
 
     /// That of a surface, or with `None` the view itself.

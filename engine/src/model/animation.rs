@@ -15,6 +15,8 @@ component! {
         speed "speed": f32 = 1.0;
         /// The playhead, in seconds.
         time "time": f32 = 0.0;
+        /// Whether the clip starts again each time its element or screen is shown, as an entrance does.
+        restart_on_show "restartOnShow": bool = false;
     }
 }
 

@@ -40,10 +40,25 @@ pub trait Component:
 
     fn set_field(&mut self, key: &str, value: &Value) -> Result<(), String>;
 
+    fn specified_mut(&mut self) -> &mut super::Specified;
+
+    /// Whether a field was set, even if to its default.
+    fn is_specified(&self, field: usize) -> bool;
+
+    fn is_same_field(&self, other: &Self, field: usize) -> bool;
+
+    fn copy_field(&mut self, from: &Self, field: usize);
+
+    /// Takes the fields that are set in `over`, and keeps the rest.
+    fn overlay(&mut self, over: &Self);
+
     /// What replacing `self` with `new` calls for.
     fn changes(&self, new: &Self) -> Change;
 
     fn is_valid(&self) -> bool;
+
+    /// The bytes that its texts and lists hold beyond its own size.
+    fn heap_size(&self) -> usize;
 
     /// Moves each invalid field to the nearest valid value, and describes it to `report`.
     fn repair(&mut self, report: &mut dyn FnMut(String));
@@ -68,6 +83,8 @@ macro_rules! component {
         pub struct $name {
             $($(#[doc = $doc])+ #[doc = concat!("\n\nDefault: `", stringify!($default), "`.")] pub $field: $type,)+
             $(#[doc(hidden)] pub $given: $crate::model::Given,)?
+            #[doc(hidden)]
+            pub specified: $crate::model::Specified,
         }
 
         impl $name {
@@ -79,6 +96,7 @@ macro_rules! component {
                 #[must_use]
                 pub fn $field(mut self, value: component!(@first $($argument,)? $type)) -> Self {
                     self.$field = value.into();
+                    self.specified.insert(component!(@index $name $key));
                     self
                 }
             )+
@@ -87,7 +105,7 @@ macro_rules! component {
         impl Default for $name {
             #[inline]
             fn default() -> Self {
-                Self { $($field: $default,)+ $($given: Default::default(),)? }
+                Self { $($field: $default,)+ $($given: Default::default(),)? specified: Default::default() }
             }
         }
 
@@ -123,7 +141,36 @@ macro_rules! component {
                 $(if indices.next() == Some(field) {
                     self.$field.set_channel(channel, value, component!(@first_value $($valid,)? ANY));
                 })+
+                self.specified.insert(field);
             }
+
+            fn specified_mut(&mut self) -> &mut $crate::model::Specified {
+                &mut self.specified
+            }
+
+            fn is_specified(&self, field: usize) -> bool {
+                self.specified.contains(field) || !self.is_same_field(&Self::default(), field)
+            }
+
+            fn is_same_field(&self, other: &Self, field: usize) -> bool {
+                true $(&& (field != component!(@index $name $key) || self.$field == other.$field))+
+            }
+
+            fn copy_field(&mut self, from: &Self, field: usize) {
+                $(if field == component!(@index $name $key) {
+                    self.$field.clone_from(&from.$field);
+                })+
+            }
+
+            fn overlay(&mut self, over: &Self) {
+                let default = Self::default();
+                $(if over.specified.contains(component!(@index $name $key)) || over.$field != default.$field {
+                    self.$field.clone_from(&over.$field);
+                    self.specified.insert(component!(@index $name $key));
+                })+
+                $(self.$given = self.$given.overlaid::<Self>(&over.$given);)?
+            }
+
             fn field(&self, key: &str) -> Result<serde_json::Value, String> {
                 match key {
                     $($key => Ok($crate::model::Field::to_value(&self.$field)),)+
@@ -135,7 +182,10 @@ macro_rules! component {
                 use $crate::model::field::*;
                 let fault = |cause| format!("{}.{key}: {}", stringify!($name), in_plain_words(cause));
                 match key {
-                    $($key => self.$field = component!(@first_value $($reader,)? read_plainly)(value).map_err(fault)?,)+
+                    $($key => {
+                        self.$field = component!(@first_value $($reader,)? read_plainly)(value).map_err(fault)?;
+                        self.specified.insert(component!(@index $name $key));
+                    })+
                     _ => return Err($crate::model::component::unknown_field(stringify!($name), key, Self::FIELDS)),
                 }
                 Ok(())
@@ -155,6 +205,11 @@ macro_rules! component {
             fn is_valid(&self) -> bool {
                 use $crate::model::field::*;
                 true $(& self.$field.is_within(component!(@first_value $($valid,)? ANY)))+
+            }
+
+            #[inline]
+            fn heap_size(&self) -> usize {
+                0 $(+ $crate::model::Field::heap_size(&self.$field))+ $(+ self.$given.heap_size())?
             }
 
             fn repair(&mut self, report: &mut dyn FnMut(String)) {
@@ -192,10 +247,11 @@ macro_rules! component {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 use serde::ser::{Error, SerializeMap};
                 let default = Self::default();
-                let mut map = serializer.serialize_map(Some(0 $(+ usize::from(self.$field != default.$field))+))?;
+                let is_written = [$(self.$field != default.$field || self.specified.is_saved(component!(@index $name $key))),+];
+                let mut map = serializer.serialize_map(Some(is_written.iter().filter(|is_written| **is_written).count()))?;
                 $(if !$crate::model::Field::is_finite(&self.$field) {
                     return Err(S::Error::custom(concat!(stringify!($name), ".", $key, " is not a finite number")));
-                } else if self.$field != default.$field {
+                } else if is_written[component!(@index $name $key)] {
                     map.serialize_entry($key, &self.$field)?;
                 })+
                 map.end()
@@ -220,7 +276,10 @@ macro_rules! component {
                             known: $name::FIELDS,
                         })? {
                             match key {
-                                $($key => component.$field = map.next_value::<$crate::model::field::Read<_>>()?.0,)+
+                                $($key => {
+                                    component.$field = map.next_value::<$crate::model::field::Read<_>>()?.0;
+                                    component.specified.insert(component!(@index $name $key));
+                                })+
                                 _ => unreachable!("FieldName gives only known names"),
                             }
                         }
@@ -232,10 +291,20 @@ macro_rules! component {
             }
         }
     };
+    (@index $name:ident $key:literal) => { const { $crate::model::component::field_index($name::FIELDS, $key) } };
     (@first $first:ty $(, $rest:ty)?) => { $first };
     (@first_value $first:ident $(, $rest:ident)?) => { $first };
 }
 pub(crate) use component;
+
+/// Where `key` is among a component's `fields`. For constants: a key that is not there fails to compile.
+pub(crate) const fn field_index(fields: &[&str], key: &str) -> usize {
+    let mut index = 0;
+    while !fields[index].eq_ignore_ascii_case(key) {
+        index += 1;
+    }
+    index
+}
 
 pub(crate) fn unknown_field(component: &str, name: &str, known: &[&str]) -> String {
     /// What CSS and other engines call them.
@@ -287,6 +356,10 @@ macro_rules! nested {
         impl $crate::model::Field for $name {
             fn is_within(&self, _: $crate::model::field::Valid) -> bool {
                 $crate::model::Component::is_valid(self)
+            }
+
+            fn heap_size(&self) -> usize {
+                $crate::model::Component::heap_size(self)
             }
 
             fn repaired(&self, _: Self, _: $crate::model::field::Valid) -> (Self, String) {

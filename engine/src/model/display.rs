@@ -148,6 +148,7 @@ impl DisplaySettings {
             design_height,
             scale_mode: self.camera_scale_mode,
             match_width_or_height: self.camera_match,
+            ..ScreenScaling::default()
         }
     }
 

@@ -1,5 +1,6 @@
 //! The components that few elements have. This one list gives each its place in files, storage, the world and scripts.
 
+use std::borrow::{BorrowMut, Cow};
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -116,6 +117,10 @@ macro_rules! define {
             pub(crate) fn has_extras(&self) -> bool {
                 false $(| self.$field.is_some())+
             }
+
+            pub(crate) fn mask(&self) -> Has {
+                Has::empty() $(| if self.$field.is_some() { Has::$flag } else { Has::empty() })+
+            }
         }
 
         bitflags::bitflags! {
@@ -179,16 +184,26 @@ impl Has {
 
 impl Components {
     /// Sets a field by its path: `"text"` for one of [`UINode`]'s, and otherwise as in `"UISlider.value"`. The component is
-    /// added if it is missing.
+    /// added if it is missing, unless the field is refused.
     pub fn set_path(&mut self, path: &str, value: &Value) -> Result<(), String> {
+        fn set<C: Component, Stored: BorrowMut<C> + Default>(
+            own: &mut Option<Stored>,
+            key: &str,
+            value: &Value,
+        ) -> Result<(), String> {
+            let was_missing = own.is_none();
+            let outcome = own.get_or_insert_default().borrow_mut().set_field(key, value);
+            own.take_if(|_| was_missing && outcome.is_err());
+            outcome
+        }
         let (component, key) = split_path(path);
         match component {
-            "UINode" => return self.node.get_or_insert_default().set_field(key, value),
-            "UIScreen" => return self.screen.get_or_insert_default().set_field(key, value),
-            "UIAnimator" => return self.animator.get_or_insert_default().set_field(key, value),
+            "UINode" => return set::<UINode, _>(&mut self.node, key, value),
+            "UIScreen" => return set::<UIScreen, _>(&mut self.screen, key, value),
+            "UIAnimator" => return set::<UIAnimator, _>(&mut self.animator, key, value),
             _ => for_each_extra!(T => {
                 if component == T::NAME {
-                    return T::within_mut(self).get_or_insert_default().set_field(key, value);
+                    return set::<T, _>(T::within_mut(self), key, value);
                 }
             }),
         }
@@ -220,6 +235,52 @@ impl Components {
         for_each_extra!(T => { T::within_mut(self).iter_mut().for_each(|component| component.repair(report)) });
     }
 
+    /// Takes the components of `over`, field by field where it has them already.
+    pub(crate) fn overlay(&mut self, over: &Self) {
+        fn overlay<C: Component, Stored: BorrowMut<C> + Clone>(own: &mut Option<Stored>, over: &Option<Stored>) {
+            match (own.as_mut(), over) {
+                (Some(own), Some(over)) => own.borrow_mut().overlay(over.borrow()),
+                (None, Some(_)) => own.clone_from(over),
+                (_, None) => {}
+            }
+        }
+        overlay::<UINode, _>(&mut self.node, &over.node);
+        overlay::<UIScreen, _>(&mut self.screen, &over.screen);
+        overlay::<UIAnimator, _>(&mut self.animator, &over.animator);
+        for_each_extra!(T => { overlay::<T, _>(T::within_mut(self), T::within(over)) });
+        for (name, fields) in &over.other {
+            match (self.other.entry(name.clone()).or_default(), fields) {
+                (Value::Object(old), Value::Object(new)) => old.extend(new.clone()),
+                (old, new) => old.clone_from(new),
+            }
+        }
+    }
+
+    /// As a file should have them. Fields at their defaults are left out, unless that would read back as something else:
+    /// where they override a template's, or a widget's default look.
+    pub(crate) fn to_save(&self, is_instance: bool) -> Cow<'_, Self> {
+        fn keep_all(component: Option<&mut impl Component>) {
+            if let Some(component) = component {
+                component.specified_mut().keep_when_saving(|_| true);
+            }
+        }
+        let has = self.mask();
+        if !is_instance && !has.intersects(Has::OWN_DEFAULTS) {
+            return Cow::Borrowed(self);
+        }
+        let mut saved = self.clone();
+        if is_instance {
+            keep_all(saved.node.as_mut());
+            keep_all(saved.screen.as_mut());
+            keep_all(saved.animator.as_mut());
+            for_each_extra!(T => { keep_all(T::within_mut(&mut saved).as_deref_mut()) });
+        } else if let Some(node) = &mut saved.node {
+            let supplied = node.widget_defaults(has);
+            node.specified.keep_when_saving(|field| supplied.is_specified(field));
+        }
+        Cow::Owned(saved)
+    }
+
     /// The path and value of each field that is not as it is in `base`.
     pub(crate) fn changes_from(&self, base: &Self) -> Vec<(String, Value)> {
         fn add<C: Component>(new: Option<&C>, old: Option<&C>, changes: &mut Vec<(String, Value)>) {
@@ -230,7 +291,8 @@ impl Components {
             }
         }
         let mut changes = Vec::new();
-        add(self.node.as_ref(), base.node.as_ref(), &mut changes);
+        let [new, old] = [self, base].map(|it| it.node.as_ref().map(|node| node.with_widget_defaults(self.mask())));
+        add(new.as_ref(), old.as_ref(), &mut changes);
         add(self.screen.as_ref(), base.screen.as_ref(), &mut changes);
         add(self.animator.as_ref(), base.animator.as_ref(), &mut changes);
         for_each_extra!(T => { add(T::within(self).as_deref(), T::within(base).as_deref(), &mut changes) });

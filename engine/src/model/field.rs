@@ -55,7 +55,7 @@ pub(crate) fn expected(what: &str, value: &Value) -> serde_json::Error {
     serde_json::Error::custom(format_args!("it must be {what}, and not {value}"))
 }
 
-/// serde's message, without the names of Rust's types.
+/// serde's message, in JSON's words and without the names of Rust's types.
 pub(crate) fn in_plain_words(fault: impl ToString) -> String {
     let words = [
         ("f32", "a number"),
@@ -64,12 +64,20 @@ pub(crate) fn in_plain_words(fault: impl ToString) -> String {
         ("a sequence", "a list"),
         ("a map", "an object"),
         ("a boolean", "true or false"),
+        ("unit value", "null"),
+        ("null", "null"),
+        ("sequence", "a list"),
+        ("map", "an object"),
     ];
+    let plain = |serdes: &str| words.iter().find(|(rust, _)| *rust == serdes).map(|(_, ours)| *ours);
     let fault = fault.to_string();
-    let plain = words
-        .iter()
-        .find_map(|(rust, ours)| Some(format!("{}expected {ours}", fault.strip_suffix(&format!("expected {rust}"))?)));
-    plain.unwrap_or(fault)
+    let Some((before, wanted)) = fault.rsplit_once(", expected ") else { return fault };
+    let wanted = plain(wanted).unwrap_or(wanted);
+    let Some(found) = before.strip_prefix("invalid type: ") else { return format!("{before}, expected {wanted}") };
+    let literal = ["integer `", "floating point `", "boolean `"].iter().find_map(|kind| found.strip_prefix(kind));
+    let found = plain(found).or(literal.map(|literal| literal.trim_end_matches('`'))).unwrap_or(found);
+    let advice = if found == "null" { "; give it a value, or leave it out" } else { "" };
+    format!("expected {wanted}, and found {found}{advice}")
 }
 
 /// serde would pass over any after the last that it wants.
@@ -109,6 +117,11 @@ pub(crate) trait Field: serde::Serialize + DeserializeOwned {
 
     fn to_value(&self) -> Value {
         serde_json::json!(self)
+    }
+
+    /// The bytes that it holds beyond its own size.
+    fn heap_size(&self) -> usize {
+        0
     }
 }
 
@@ -258,6 +271,10 @@ impl<T: Field + Default> Field for Option<T> {
     fn to_value(&self) -> Value {
         self.as_ref().map(Field::to_value).unwrap_or_default()
     }
+
+    fn heap_size(&self) -> usize {
+        self.as_ref().map_or(0, Field::heap_size)
+    }
 }
 
 impl<T: Field + Clone + Default> Field for std::sync::Arc<[T]> {
@@ -279,6 +296,10 @@ impl<T: Field + Clone + Default> Field for std::sync::Arc<[T]> {
 
     fn to_value(&self) -> Value {
         self.iter().map(Field::to_value).collect()
+    }
+
+    fn heap_size(&self) -> usize {
+        self.iter().map(|item| size_of::<T>() + item.heap_size()).sum()
     }
 }
 
@@ -307,6 +328,15 @@ impl Field for SmolStr {
     fn repaired(&self, _: Self, _: Valid) -> (Self, String) {
         (self.chars().take(1000).collect(), "must be at most 1 MB of text".into())
     }
+
+    #[inline]
+    fn heap_size(&self) -> usize {
+        if self.is_heap_allocated() { self.len() } else { 0 }
+    }
 }
 
-impl Field for Args {}
+impl Field for Args {
+    fn heap_size(&self) -> usize {
+        self.iter().map(|(name, value)| crate::Ui::footprint_of_entry(name, value)).sum()
+    }
+}

@@ -30,13 +30,30 @@ impl Given {
         Self { is_alien: !is_object || (!shares_a_key && given.is_foreign::<C>()), ..given }
     }
 
+    /// With the keys of `over` in place of its own, as an instance's go over its template's.
+    pub(crate) fn overlaid<C: Component>(&self, over: &Self) -> Self {
+        match (self.value.as_deref(), over.value.as_deref()) {
+            (Some(Value::Object(own)), Some(Value::Object(new))) => {
+                Self::new::<C>(own.clone().into_iter().chain(new.clone()).collect())
+            }
+            (_, Some(_)) => over.clone(),
+            (_, None) => self.clone(),
+        }
+    }
+
     /// Whether `component` is to have no effect: it is alien, and has not been edited since.
     #[inline]
     pub(crate) fn is_inert<C: Component>(component: &C) -> bool {
-        component.given().is_some_and(|given| given.is_alien) && *component == C::default()
+        let is_edited = || (0..C::CHANNELS.len()).any(|field| component.is_specified(field));
+        component.given().is_some_and(|given| given.is_alien) && !is_edited()
     }
+
     fn fields(&self) -> impl Iterator<Item = (&String, &Value)> {
         self.value.iter().filter_map(|value| value.as_object()).flatten()
+    }
+
+    pub(crate) fn heap_size(&self) -> usize {
+        self.value.as_deref().map_or(0, crate::Ui::footprint_of_json)
     }
 
     pub(crate) fn understood<C: Component>(&self) -> C {

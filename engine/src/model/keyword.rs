@@ -59,6 +59,11 @@ fn letters(word: &str) -> impl Iterator<Item = char> {
 
 /// A clause to end a message with, naming the `known` word that `word` most likely misspells. Empty if none is close.
 pub(crate) fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    nearest_word(word, known).map(|nearest| format!("; did you mean {nearest:?}?")).unwrap_or_default()
+}
+
+/// The one of `known` that `word` is most likely a misspelling of, if any is near enough.
+pub(crate) fn nearest_word<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     /// A scene may make one mistake for each of its names, and each is compared with these.
     const MOST_COMPARED: usize = 1000;
     let plain: String = letters(word).take(64).collect();
@@ -68,8 +73,5 @@ pub(crate) fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a s
         other.extend(letters(known).take(64));
         (other.len().abs_diff(plain.len()) <= most).then(|| (strsim::osa_distance(&plain, &other), known))
     });
-    match near.take(MOST_COMPARED).min() {
-        Some((distance, known)) if distance <= most => format!("; did you mean {known:?}?"),
-        _ => String::new(),
-    }
+    near.take(MOST_COMPARED).min().filter(|(distance, _)| *distance <= most).map(|(_, known)| known)
 }

@@ -21,6 +21,8 @@ mod prop;
 mod schema;
 mod screen;
 mod space;
+mod specified;
+mod widget_defaults;
 mod widgets;
 
 pub use animation::{Key, Track, UIAnimator, UIClip};
@@ -38,7 +40,7 @@ pub use figures::{LineCap, LineJoin, Shape2D, ShapeKind, Sprite};
 pub(crate) use given::Given;
 pub use hierarchy::{Foreign, Name, Parent};
 pub use insets::Insets;
-pub(crate) use keyword::{Words, did_you_mean, keyword};
+pub(crate) use keyword::{Words, did_you_mean, keyword, nearest_word};
 pub use look::{
     Overflow, StateLook, Stop, UIBoxStyle, UIGroup, UILocalized, UIRichText, UIShader, UISpriteStyle, UIStates,
     UITextStyle,
@@ -48,6 +50,8 @@ pub use node::{Anchor, Fit, Kind, TextAlign, TextVAlign, UINode};
 pub use prop::Prop;
 pub use screen::UIScreen;
 pub use space::{Camera, CameraFit, FollowMode, Projection, Transform, Turn, UIFollow, UISurface};
+pub(crate) use specified::Specified;
+pub(crate) use widget_defaults::{FIELD_EDGE, FIELD_FILL};
 pub(crate) use widgets::ACCENT;
 pub use widgets::{
     CheckLook, FillDirection, PartRole, UICheckbox, UIDraggable, UIDropTarget, UIDropdown, UIPart, UIProgress,

@@ -179,19 +179,19 @@ impl UINode {
     /// Sets the anchor and the offset from it.
     #[must_use]
     pub fn at(self, anchor: Anchor, x: f32, y: f32) -> Self {
-        Self { anchor, x, y, ..self }
+        self.anchor(anchor).x(x).y(y)
     }
 
     /// Sets the width and height.
     #[must_use]
     pub fn size(self, w: f32, h: f32) -> Self {
-        Self { w, h, ..self }
+        self.w(w).h(h)
     }
 
     /// Sets both scales.
     #[must_use]
     pub fn scale(self, scale: f32) -> Self {
-        Self { scale_x: scale, scale_y: scale, ..self }
+        self.scale_x(scale).scale_y(scale)
     }
 
     pub(crate) fn is_boxed(&self) -> bool {

@@ -3,6 +3,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::component::field_index;
 use super::{Component, UINode, did_you_mean, for_each_extra};
 
 /// A number that a clip or a tween can drive: any in a [`UINode`] or in a component beside it. A flag is on
@@ -43,11 +44,7 @@ impl Prop {
     }
 
     const fn of_node(key: &str, channel: usize) -> Self {
-        let mut field = 0;
-        while !UINode::FIELDS[field].eq_ignore_ascii_case(key) {
-            field += 1;
-        }
-        Self { is_of_node: true, ..Self::of::<UINode>(field, channel) }
+        Self { is_of_node: true, ..Self::of::<UINode>(field_index(UINode::FIELDS, key), channel) }
     }
 
     const fn of<C: Component>(field: usize, channel: usize) -> Self {
@@ -103,6 +100,14 @@ impl Prop {
 }
 
 impl Prop {
+    /// Whether driving it changes where an element's box is.
+    pub(crate) fn moves_box(&self) -> bool {
+        match self.component {
+            UINode::NAME => matches!(self.key, "x" | "y" | "w" | "h" | "rotation" | "scaleX" | "scaleY" | "fontSize"),
+            other => matches!(other, "RectTransform" | "UILayoutItem" | "UIContainer"),
+        }
+    }
+
     pub(crate) fn is_color(&self) -> bool {
         matches!(self.suffix, "R" | "G" | "B" | "A")
     }

@@ -118,6 +118,12 @@ component! {
         direction "direction": FillDirection = FillDirection::Right => LAYOUT;
         /// Where a radial fill starts, in degrees clockwise from up.
         start_angle "startAngle": f32 = 0.0 => PAINT;
+        /// How many degrees a radial fill covers at a value of 1.
+        sweep_angle "sweepAngle": f32 = 360.0, in POSITIVE => PAINT;
+        /// What a radial fill turns about, in fractions of its box.
+        origin "origin": [f32; 2] = [0.5; 2], in UNIT => PAINT;
+        /// Whether a radial fill's angles stretch with its box, so that each corner is at a diagonal from `origin`, as in uGUI.
+        stretch_angles "stretchAngles": bool = false => PAINT;
         /// Leaves only a band this wide along the edge of a fill, or 0 for all of it.
         thickness "thickness": f32 = 0.0, in POSITIVE => PAINT;
         /// The colour, or the tint, of the whole shape under it.

@@ -9,7 +9,6 @@ use super::effects::Effects;
 use super::glyph::GlyphRasterizer;
 use super::sprite::{self, SpriteKey};
 use crate::images::{Content, Picture};
-use crate::layout::units;
 use crate::text::Fonts;
 use crate::{Background, Color, Shadow};
 
@@ -80,25 +79,6 @@ impl Brush<'_> {
         }
     }
 
-    /// White inside a dark edge, so that it shows on any background. `pixel` is a CSS px at the element's UI scale.
-    pub fn focus_ring(&mut self, radius: f32, pixel: f32, decor: Option<&Decor>) {
-        let unit = units::round(pixel).max(1.0);
-        for (gap, width, color) in [(1.0, 4.0, [16, 16, 16, 255]), (2.0, 2.0, [255; 4])] {
-            let ring = Quad::ring(self.placement, radius, gap * unit, width * unit, color);
-            match decor.filter(|decor| decor.has_own_corners()) {
-                Some(decor) => {
-                    let (growth, band) = ((gap + width) * unit, width * unit);
-                    let radii = decor.outline().radii.map(|radius| radius + growth);
-                    self.push_styled(
-                        Quad { geometry: [0.0, 0.0, 0.0, growth], ..ring },
-                        Effect { radii, band, ..Effect::NONE },
-                    );
-                }
-                None => self.quads.push(ring),
-            }
-        }
-    }
-
     pub fn box_shadow(&self, shadow: &Shadow, radius: f32) -> Quad {
         // Narrower than this, a blur would be sharper than anti-aliasing.
         let sigma = if shadow.sigma * self.zoom.scale.max_element() < 0.3 { 0.0 } else { shadow.sigma };
@@ -113,7 +93,8 @@ impl Brush<'_> {
         let color = self.rgba(background.color, background.opacity);
         let Some(decor) = decor else { return self.pieces(sprite, color, None) };
         let mut first = 0;
-        for (effect, color) in decor.track_and_fill().into_iter().zip([self.track_color(decor), color]) {
+        for (effect, color) in decor.track_and_fill(sprite.shape.size).into_iter().zip([self.track_color(decor), color])
+        {
             first = self.quads.len();
             effect.inspect(|effect| self.pieces(sprite, color, Some(effect)));
         }

@@ -1,5 +1,6 @@
 //! Corners, borders, gradients and progress: what is drawn through [`Effect`]s.
 
+use std::f32::consts::TAU;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -46,19 +47,24 @@ impl Decor<'_> {
         Effect { edges, radii: outline.radii.map(|radius| (radius - inset).max(0.0)), ..outline }
     }
 
-    /// The outline of the track, and of the share that is filled. Either may be missing.
-    pub fn track_and_fill(&self) -> [Option<Effect>; 2] {
+    /// The outline of the track, and of the share that is filled. Either may be missing. `size` is that of the fill or sprite.
+    pub fn track_and_fill(&self, size: Vec2) -> [Option<Effect>; 2] {
         let Some(progress) = self.progress else { return [None, Some(self.outline())] };
-        let whole = Effect { band: self.context.pixels(progress.thickness), ..self.outline() };
-        let (share, start, mut part) = (progress.value, progress.start_angle / 360.0, whole);
+        let mut whole = Effect { band: self.context.pixels(progress.thickness), ..self.outline() };
+        if progress.is_radial() {
+            whole.wedge = wedge(progress, 1.0, size);
+            whole.wedge_origin = progress.origin.map(|share| ((share * 2.0 - 1.0) * f32::from(i16::MAX)) as i16);
+        }
+        let (share, mut part) = (progress.value, whole);
         match (progress.direction, self.is_mirrored) {
             _ if share == 1.0 => {}
             (FillDirection::Right, false) | (FillDirection::Left, true) => part.edges[2] = share,
             (FillDirection::Left | FillDirection::Right, _) => part.edges[0] = 1.0 - share,
             (FillDirection::Down, _) => part.edges[3] = share,
             (FillDirection::Up, _) => part.edges[1] = 1.0 - share,
-            (FillDirection::Clockwise, _) => part.wedge = [start.fract(), share],
-            (FillDirection::Counterclockwise, _) => part.wedge = [(start - share).fract(), share],
+            (FillDirection::Clockwise | FillDirection::Counterclockwise, _) => {
+                part.wedge = wedge(progress, share, size)
+            }
         }
         [(progress.track_opacity > 0.0).then_some(whole), (share > 0.0).then_some(part)]
     }
@@ -85,7 +91,7 @@ impl Brush<'_> {
         let plain = |color| Quad::rounded_box(self.placement, 0.0, 0.0, 0.0, color);
         let (mut quad, under) =
             (plain(self.rgba(background.color, background.opacity)), plain(self.track_color(decor)));
-        let [track, fill] = decor.track_and_fill();
+        let [track, fill] = decor.track_and_fill(decor.size);
         track.into_iter().for_each(|track| self.push_styled(under, track));
         let Some(mut fill) = fill else { return };
         if let Some(style) = gradient {
@@ -128,6 +134,27 @@ impl Brush<'_> {
         let quad = Quad::rect(Shape::Rect, self.placement, [0.0, 0.0, decor.size.x, decor.size.y], color);
         self.push_styled(quad, Effect { band, ..decor.outline() });
     }
+}
+
+/// Where `share` of a radial fill starts and how far it goes, in turns clockwise from up.
+fn wedge(progress: &UIProgress, share: f32, size: Vec2) -> [f32; 2] {
+    let sweep = share * progress.sweep_angle / 360.0;
+    if sweep >= 1.0 {
+        return Effect::NONE.wedge;
+    }
+    let back = if progress.direction == FillDirection::Counterclockwise { sweep } else { 0.0 };
+    let start = progress.start_angle / 360.0 - back;
+    if !progress.stretch_angles {
+        return [start.fract(), sweep];
+    }
+    let origin = Vec2::from(progress.origin) * size;
+    let stretched = |turns: f32| {
+        let (sine, cosine) = (turns * TAU).sin_cos();
+        let direction = Vec2::new(sine, -cosine);
+        let reach = Vec2::select(direction.cmpgt(Vec2::ZERO), size - origin, origin).max(Vec2::ONE);
+        turns + direction.angle_to(direction * reach) / TAU
+    };
+    [stretched(start).fract(), stretched(start + sweep) - stretched(start)]
 }
 
 /// A gradient as one row of texels.

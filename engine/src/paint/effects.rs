@@ -20,6 +20,8 @@ pub(super) struct Effects {
     fresh: Indices,
     /// Each translucent group's opacity and place in paint order.
     groups: FxHashMap<Slot, (f32, OrderKey)>,
+    /// The opacity of each label that fades as a group, and which of its element's quads it is.
+    faded_labels: FxHashMap<Slot, (f32, Range<u32>)>,
     /// The σ on screen of each element that starts with a backdrop.
     pub backdrops: FxHashMap<Slot, f32>,
     /// The shader of each element that has one, and the elements whose shaders read the time.
@@ -36,6 +38,7 @@ impl Effects {
         }
         self.free.extend(self.owned.remove(&slot).into_iter().flatten().rev());
         self.groups.remove(&slot);
+        self.faded_labels.remove(&slot);
         if !self.backdrops.is_empty() || !self.shaded.is_empty() {
             self.backdrops.remove(&slot);
             self.shaded.remove(&slot);
@@ -57,6 +60,11 @@ impl Effects {
     pub fn add_group(&mut self, slot: Slot, opacity: f32, order: OrderKey, list: &mut DrawList) {
         self.add(Effect::NONE, list);
         self.groups.insert(slot, (opacity, order));
+    }
+
+    pub fn add_faded_label(&mut self, slot: Slot, opacity: f32, quads: Range<u32>, list: &mut DrawList) {
+        self.add(Effect::NONE, list);
+        self.faded_labels.insert(slot, (opacity, quads));
     }
 
     /// Gives the element what was added while it was painted, and its clip.
@@ -81,11 +89,20 @@ impl Effects {
 
         let mut groups: Vec<_> = self.groups.values().collect();
         groups.sort_unstable_by_key(|(_, order)| order);
-        let layer = |&(opacity, ref order): &(f32, OrderKey)| {
-            let quads = runs.with_followers(order)?;
-            Some(Layer { bounds: if opacity > 0.0 { bounds(list, &quads) } else { [0; 4] }, quads, opacity })
+        let groups = groups.into_iter().filter_map(|(opacity, order)| Some((*opacity, runs.with_followers(order)?)));
+        let labels = self.faded_labels.iter().map(|(slot, (opacity, quads))| {
+            let first = runs.first_quad(*slot);
+            (*opacity, first + quads.start..first + quads.end)
+        });
+        let layer = |(opacity, quads)| Layer {
+            bounds: if opacity > 0.0 { bounds(list, &quads) } else { [0; 4] },
+            quads,
+            opacity,
         };
-        list.layers = groups.into_iter().filter_map(layer).collect();
+        let mut layers: Vec<_> = groups.chain(labels).map(layer).collect();
+        // The sort is stable, so a group stays before a label that starts where it does.
+        layers.sort_by_key(|layer| layer.quads.start);
+        list.layers = layers;
 
         let mut backdrops: Vec<_> =
             self.backdrops.iter().map(|(slot, sigma)| (runs.first_quad(*slot), *sigma)).collect();

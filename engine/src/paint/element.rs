@@ -214,10 +214,16 @@ impl Painter {
             is_settled &= painted.label.is_settled();
             let icons = self.icons.get(&slot).map_or(&[][..], Vec::as_slice);
             let frills = decor.as_ref().map(|decor| Frills { icons, ..frills(tree, layout, slot, label, decor) });
-            brush.label(&Lettering { label, style, em, is_exact: painted.label.is_settled(), frills: frills.as_ref() });
-        }
-        if has_area && layout.ringed == Some(slot) {
-            brush.focus_ring(context.pixels(node.corner_radius), context.pixels(1.0).max(context.dpr), decor.as_ref());
+            // The outline would show through letters that were faded one by one, so they are faded as a group.
+            let is_grouped = style.opacity < 1.0 && frills.as_ref().is_some_and(|frills| frills.outline.is_some());
+            let opaque =
+                is_grouped.then(|| layout.style(tree, slot, &node.clone().text_opacity(1.0), &context).label).flatten();
+            let (is_exact, frills) = (painted.label.is_settled(), frills.as_ref());
+            let letters =
+                brush.label(&Lettering { label, style: opaque.as_ref().unwrap_or(style), em, is_exact, frills });
+            if is_grouped && !letters.is_empty() {
+                brush.effects.add_faded_label(slot, style.opacity, letters, brush.list);
+            }
         }
 
         let mut clip =

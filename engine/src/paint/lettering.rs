@@ -1,5 +1,6 @@
 //! Writes the quads of a label: its selection, shadow, outline, glyphs, icons and caret.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
@@ -79,8 +80,9 @@ impl Lettering<'_> {
 }
 
 impl Brush<'_> {
+    /// Returns which of the element's quads are the letters, with their outline and shadow.
     #[inline]
-    pub fn label(&mut self, text: &Lettering) {
+    pub fn label(&mut self, text: &Lettering) -> Range<u32> {
         let (style, outline) = (text.style, text.frills.and_then(|frills| frills.outline));
         let face =
             Coat { blur: None, outline: 0.0, drop: 0.0, color: self.rgba(style.color, style.opacity), is_face: true };
@@ -92,6 +94,7 @@ impl Brush<'_> {
             }
         }
 
+        let start = self.quads.len() as u32;
         if let Some(shadow) = style.shadow.filter(|shadow| shadow.opacity > 0.0) {
             let color = self.rgba(shadow.color, shadow.opacity);
             let mut coat = Coat { blur: Some(shadow.sigma / style.font_size), drop: shadow.drop, color, ..under };
@@ -112,6 +115,7 @@ impl Brush<'_> {
         let first = self.quads.len();
         self.coat(text, &face);
         self.shade_from(first);
+        let letters = start..self.quads.len() as u32;
 
         if let Some((frills, caret)) = caret {
             let stroke = units::round(1.5 * frills.pixel).max(1.0);
@@ -124,6 +128,7 @@ impl Brush<'_> {
                 self.mark(Rect { x: bar.x - stroke / 2.0, w: stroke, ..bar }, caret, self.rgba(style.color, 1.0));
             }
         }
+        letters
     }
 
     fn mark(&mut self, rect: Rect, caret: &Caret, color: [u8; 4]) {

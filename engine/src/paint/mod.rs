@@ -8,6 +8,7 @@ mod decor;
 mod effects;
 mod element;
 mod filter;
+mod focus_ring;
 mod glyph;
 mod lettering;
 mod resolution;
@@ -85,6 +86,7 @@ pub(crate) struct Painter {
     pub surfaces: surfaces::Surfaces,
     runs: Runs,
     effects: effects::Effects,
+    focus_ring: Option<focus_ring::FocusRing>,
     rasterizer: glyph::GlyphRasterizer,
     fittings: SlotVec<Fitting>,
     painted: SlotVec<Painted>,
@@ -134,6 +136,9 @@ impl Painter {
             stage.layout.unpainted.mark(slot, Change::PAINT);
         }
         self.paint_marked(stage);
+        if self.is_changed {
+            self.paint_focus_ring(stage);
+        }
 
         self.runs.finish(&mut self.list, &self.effects.shaded);
         self.run_shaders(stage);

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 use smol_str::SmolStr;
 
@@ -9,7 +10,7 @@ use crate::{Components, Extra, UIAnimator, UINode, UIScreen};
 
 /// An entity and everything under it, as a value: what a scene file lists, and what [`Ui::spawn`](crate::Ui::spawn)
 /// takes.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(expecting = "an entity: an object with \"name\", \"components\" and \"children\"")]
 pub struct Element {
@@ -31,6 +32,31 @@ pub struct Element {
     /// Keys that are not ours.
     #[serde(flatten)]
     pub other: BTreeMap<String, Value>,
+}
+
+impl Serialize for Element {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        if !self.name.is_empty() {
+            map.serialize_entry("name", &self.name)?;
+        }
+        if !self.template.is_empty() {
+            map.serialize_entry("template", &self.template)?;
+        }
+        if !is_default(&self.components) {
+            map.serialize_entry("components", &self.components.to_save(!self.template.is_empty()))?;
+        }
+        if !self.overrides.is_empty() {
+            map.serialize_entry("overrides", &self.overrides)?;
+        }
+        if !self.children.is_empty() {
+            map.serialize_entry("children", &self.children)?;
+        }
+        for (key, value) in &self.other {
+            map.serialize_entry(key, value)?;
+        }
+        map.end()
+    }
 }
 
 /// For each named element of a template, or `""` for its root: new values for fields, by their
@@ -64,9 +90,7 @@ impl Element {
 
     /// From its form in a scene file.
     pub fn from_value(value: &Value) -> Result<Self, serde_json::Error> {
-        let mut element = Self::deserialize(value)?;
-        element.keep_given_defaults(value);
-        Ok(element)
+        Self::deserialize(value)
     }
 
     /// Adds a last child.

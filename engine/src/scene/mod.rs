@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smol_str::SmolStr;
 pub(crate) use survey::MOST_ENTITIES;
-pub(crate) use template::Templates;
+pub(crate) use template::{Expansion, Templates};
 pub use write::replace_file;
 
 use crate::{DisplaySettings, Pack, UIClip};

@@ -75,15 +75,8 @@ impl Scene {
             }
         };
         let has_entities = survey(text).map_err(invalid)?;
-        let mut scene: Self = jsonc_parser::parse_to_serde_value(text, &DIALECT)
+        let scene: Self = jsonc_parser::parse_to_serde_value(text, &DIALECT)
             .map_err(|error| invalid((error.range().start, in_plain_words(error.kind()))))?;
-        if text.contains("\"template\"")
-            && let Ok(json) = jsonc_parser::parse_to_serde_value::<serde_json::Value>(text, &DIALECT)
-        {
-            for (key, elements) in [("entities", &mut scene.entities), ("templates", &mut scene.templates)] {
-                (0..).zip(elements).for_each(|(index, element)| element.keep_given_defaults(&json[key][index]));
-            }
-        }
         Ok((Self { path: path.map(Path::to_owned), source: super::Source(Some(text.into())), ..scene }, has_entities))
     }
 }

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 use smol_str::SmolStr;
 
-use super::Element;
+use super::{Element, Overrides};
 use crate::Components;
 use crate::model::did_you_mean;
 use crate::tree::MAX_DEPTH;
@@ -12,104 +12,152 @@ use crate::tree::MAX_DEPTH;
 #[derive(Clone, Default)]
 pub(crate) struct Templates(pub FxHashMap<SmolStr, Element>);
 
-impl Templates {
-    /// Templates made of templates can multiply without end.
-    const MOST_ELEMENTS: usize = 250_000;
+/// The most elements that a template may come to. Templates made of templates can multiply without end.
+const MAX_ELEMENTS: usize = 250_000;
+/// The most instances that are followed to make one copy, though they add no elements of their own.
+const MAX_NESTED_INSTANCES: usize = 1_000_000;
 
-    pub fn get(&self, name: &str) -> Result<&Element, String> {
-        let hint = || did_you_mean(name, self.0.keys().map(SmolStr::as_str));
-        self.0.get(name).ok_or_else(|| format!("no template is named {name:?}{}", hint()))
-    }
+/// A copy of a template.
+pub(crate) struct Expansion {
+    pub element: Element,
+    /// Why each override that could not be applied was not. The rest were.
+    pub faults: Vec<String>,
+    /// Those of them that are the instance's own, for saving it whole.
+    pub unused: Overrides,
+}
 
-    /// The elements of `instance`, but for its own children. Their [weight] is taken from `allowance`, even if it fails.
-    pub fn expand(&self, instance: &Element, allowance: &mut usize) -> Result<Element, String> {
-        let mut room = Self::MOST_ELEMENTS.min(*allowance);
-        *allowance -= room;
-        let made = self.apply(instance, &mut Vec::new(), 0, &mut room);
-        *allowance += room;
-        made
-    }
+/// The making of one copy.
+struct Expander<'a> {
+    templates: &'a Templates,
+    /// The templates that it is inside, the outermost first.
+    open: Vec<&'a str>,
+    elements_left: usize,
+    instances_left: usize,
+    faults: Vec<String>,
+}
 
-    fn apply<'a>(
-        &'a self,
-        instance: &'a Element,
-        open: &mut Vec<&'a str>,
-        depth: u16,
-        room: &mut usize,
-    ) -> Result<Element, String> {
+impl<'a> Expander<'a> {
+    /// Also returns the overrides that could not be applied.
+    fn instantiate(&mut self, instance: &'a Element, depth: u16) -> Result<(Element, Overrides), String> {
         let name = instance.template.as_str();
-        if open.contains(&name) {
-            return Err(format!("the template {name:?} contains itself, by way of {}", open.join(", ")));
+        if self.open.contains(&name) {
+            return Err(format!("the template {name:?} contains itself, by way of {}", self.open.join(", ")));
         }
-        open.push(name);
-        let mut made = self.flatten(self.get(name)?, open, depth + 1, room)?;
-        open.pop();
+        self.open.push(name);
+        let mut made = self.copy(self.templates.get(name)?, depth + 1)?;
+        self.open.pop();
 
         if !instance.name.is_empty() {
             made.name = instance.name.clone();
         }
         made.other.extend(instance.other.clone());
-        if instance.components != Components::default() {
-            made.components = merged(&made.components, &instance.components).map_err(|fault| fault.to_string())?;
-        }
+        made.components.overlay(&instance.components);
+        let unused = self.apply_overrides(instance, &mut made);
+        Ok((made, unused))
+    }
+
+    /// Returns those that could not be applied.
+    fn apply_overrides(&mut self, instance: &Element, made: &mut Element) -> Overrides {
+        let mut unused = Overrides::new();
         if instance.overrides.is_empty() {
-            return Ok(made);
+            return unused;
         }
-        let (mut outcome, mut names) = (Ok(()), FxHashSet::default());
-        let mut set = |part: &str, components: &mut Components| {
-            if let Some(fields) = instance.overrides.get(part).filter(|_| outcome.is_ok()) {
-                outcome = fields.iter().try_for_each(|(path, value)| components.set_path(path, value));
+        let mut apply = |part: &SmolStr, components: &mut Components| {
+            for (path, value) in instance.overrides.get(part).into_iter().flatten() {
+                if let Err(fault) = components.set_path(path, value) {
+                    self.report(|| fault);
+                    unused.entry(part.clone()).or_default().insert(path.clone(), value.clone());
+                }
             }
         };
-        set("", &mut made.components);
+        apply(&SmolStr::default(), &mut made.components);
+        let mut names = FxHashSet::default();
         for child in &mut made.children {
-            child.for_each_mut(&mut |it| {
-                if !it.name.is_empty() {
-                    set(&it.name, &mut it.components);
-                    names.insert(it.name.clone());
+            child.for_each_mut(&mut |element| {
+                if !element.name.is_empty() {
+                    apply(&element.name, &mut element.components);
+                    names.insert(element.name.clone());
                 }
             });
         }
-        outcome?;
-        if let Some(part) = instance.overrides.keys().find(|part| !part.is_empty() && !names.contains(*part)) {
-            let hint = did_you_mean(part, names.iter().map(SmolStr::as_str));
-            return Err(format!("the template {name:?} has no element named {part:?}{hint}"));
+        for (part, fields) in instance.overrides.iter().filter(|(part, _)| !part.is_empty() && !names.contains(*part)) {
+            self.report(|| {
+                let hint = did_you_mean(part, names.iter().map(SmolStr::as_str));
+                format!("the template {:?} has no element named {part:?}{hint}", instance.template)
+            });
+            unused.insert(part.clone(), fields.clone());
+        }
+        unused
+    }
+
+    fn report(&mut self, fault: impl FnOnce() -> String) {
+        /// A mistake in a template that is copied many times is made as many times.
+        const MAX_FAULTS: usize = 16;
+        if self.faults.len() < MAX_FAULTS {
+            self.faults.push(fault());
+        }
+    }
+
+    fn copy(&mut self, element: &'a Element, depth: u16) -> Result<Element, String> {
+        let is_instance = !element.template.is_empty();
+        let refusal = |cause: &str| format!("the template {:?} {cause}", self.open[0]);
+        if depth >= MAX_DEPTH * 2 {
+            return Err(refusal("is nested too deep"));
+        }
+        let elements = usize::from(!is_instance) + data_weight(element);
+        let room = self.elements_left.checked_sub(elements).zip(self.instances_left.checked_sub(is_instance.into()));
+        (self.elements_left, self.instances_left) = room.ok_or_else(|| refusal("comes to too many elements"))?;
+
+        let Element { name, components, other, .. } = element;
+        let mut made = if is_instance {
+            self.instantiate(element, depth)?.0
+        } else {
+            Element { name: name.clone(), components: components.clone(), other: other.clone(), ..Element::default() }
+        };
+        made.children.reserve_exact(element.children.len());
+        for child in &element.children {
+            made.children.push(self.copy(child, depth + 1)?);
         }
         Ok(made)
     }
+}
 
-    fn flatten<'a>(
-        &'a self,
-        element: &'a Element,
-        open: &mut Vec<&'a str>,
-        depth: u16,
-        room: &mut usize,
-    ) -> Result<Element, String> {
-        *room = room
-            .checked_sub(weight(element))
-            .filter(|_| depth < MAX_DEPTH * 2)
-            .ok_or_else(|| format!("the template {:?} comes to too many elements, or is nested too deep", open[0]))?;
-        let Element { name, template, components, other, .. } = element;
-        let mut made = match template.is_empty() {
-            true => Element {
-                name: name.clone(),
-                components: components.clone(),
-                other: other.clone(),
-                ..Element::default()
-            },
-            false => self.apply(element, open, depth, room)?,
-        };
-        for child in &element.children {
-            made.children.push(self.flatten(child, open, depth + 1, room)?);
+impl Templates {
+    pub fn get(&self, name: &str) -> Result<&Element, String> {
+        let hint = || did_you_mean(name, self.0.keys().map(SmolStr::as_str));
+        self.0.get(name).ok_or_else(|| format!("no template is named {name:?}{}", hint()))
+    }
+
+    /// Whether a copy of some template would have an element with this name.
+    pub fn has_element(&self, name: &str) -> bool {
+        fn has(element: &Element, name: &str) -> bool {
+            element.name == name || element.children.iter().any(|child| has(child, name))
         }
-        Ok(made)
+        self.0.values().any(|template| has(template, name))
+    }
+
+    /// The elements of `instance`, but for its own children. They are taken from `allowance`, even if it fails.
+    pub fn expand(&self, instance: &Element, allowance: &mut usize) -> Result<Expansion, String> {
+        let room = MAX_ELEMENTS.min(*allowance);
+        let mut expander = Expander {
+            templates: self,
+            open: Vec::new(),
+            elements_left: room,
+            instances_left: MAX_NESTED_INSTANCES,
+            faults: Vec::new(),
+        };
+        let made = expander.instantiate(instance, 0);
+        // Instances that add few elements still take time, so they use up the allowance too.
+        let instances = (MAX_NESTED_INSTANCES - expander.instances_left) / (MAX_NESTED_INSTANCES / MAX_ELEMENTS);
+        *allowance = allowance.saturating_sub(instances.max(room - expander.elements_left));
+        made.map(|(element, unused)| Expansion { element, faults: expander.faults, unused })
     }
 
     /// An instance of `template` that expands to `live`, and how many of its children that accounts for. `None` if it has
     /// changed in a way that overrides cannot say.
     pub fn collapse(&self, template: &SmolStr, live: &Element) -> Option<(Element, usize)> {
         let mut instance = Element::instance(live.name.clone(), template.clone());
-        let base = self.expand(&instance, &mut { usize::MAX }).ok()?;
+        let base = self.expand(&instance, &mut { usize::MAX }).ok()?.element;
         instance.other = live.other.clone();
         instance.other.retain(|key, value| base.other.get(key) != Some(value));
 
@@ -121,11 +169,7 @@ impl Templates {
         });
         instance.components = serde_json::from_value(added.into()).ok()?;
         for (path, value) in live.components.changes_from(&base.components) {
-            if is_default(&path, &value) {
-                instance.overrides.entry(SmolStr::default()).or_default().insert(path, value);
-            } else {
-                instance.components.set_path(&path, &value).ok()?;
-            }
+            instance.components.set_path(&path, &value).ok()?;
         }
         let mut pairs: Vec<_> = live.children.iter().zip(&base.children).collect();
         while let Some((new, old)) = pairs.pop() {
@@ -136,14 +180,14 @@ impl Templates {
             pairs.extend(new.children.iter().zip(&old.children));
         }
 
-        let again = self.expand(&instance, &mut { usize::MAX }).ok()?;
+        let again = self.expand(&instance, &mut { usize::MAX }).ok()?.element;
         let is_same = (&again.name, &again.components, &again.other) == (&live.name, &live.components, &live.other);
         (is_same && live.children.starts_with(&again.children)).then_some((instance, again.children.len()))
     }
 }
 
-/// How many elements a copy of `element` counts as. One with much text or foreign data is several.
-fn weight(Element { components, other, overrides, .. }: &Element) -> usize {
+/// How many more elements a copy of `element` counts as, for its text and foreign data.
+fn data_weight(Element { components, other, overrides, .. }: &Element) -> usize {
     fn bytes(value: &Value) -> usize {
         size_of::<Value>()
             + match value {
@@ -156,42 +200,5 @@ fn weight(Element { components, other, overrides, .. }: &Element) -> usize {
     let data = components.other.iter().chain(other).chain(overrides.values().flatten());
     let text = components.node.as_ref().map_or(0, |node| node.text.len())
         + components.rich_text.as_ref().map_or(0, |rich| rich.markup.len());
-    1 + data.map(|(key, value)| key.len() + bytes(value)).sum::<usize>() / 512 + text / 64
-}
-
-/// `base`, with the fields of `over` that are not at their defaults.
-fn merged(base: &Components, over: &Components) -> serde_json::Result<Components> {
-    let mut all = serde_json::to_value(base)?;
-    for (name, fields) in serde_json::from_value::<serde_json::Map<_, _>>(serde_json::to_value(over)?)? {
-        match (&mut all[name], fields) {
-            (Value::Object(old), Value::Object(new)) => old.extend(new),
-            (old, new) => *old = new,
-        }
-    }
-    serde_json::from_value(all)
-}
-
-fn is_default(path: &str, value: &Value) -> bool {
-    let mut probe = Components::default();
-    probe.set_path(path, value).is_ok() && probe.changes_from(&Components::default()).is_empty()
-}
-
-impl Element {
-    /// A component does not remember that a field was given its default, which for an instance is still a change. So this
-    /// moves such fields of the JSON that it was read from into its overrides.
-    pub(super) fn keep_given_defaults(&mut self, json: &Value) {
-        for (component, fields) in
-            json["components"].as_object().into_iter().flatten().filter(|_| !self.template.is_empty())
-        {
-            for (key, value) in fields.as_object().into_iter().flatten() {
-                let path = if component == "UINode" { key.clone() } else { format!("{component}.{key}") };
-                if is_default(&path, value) {
-                    self.overrides.entry(SmolStr::default()).or_default().entry(path).or_insert(value.clone());
-                }
-            }
-        }
-        for (index, child) in self.children.iter_mut().enumerate() {
-            child.keep_given_defaults(&json["children"][index]);
-        }
-    }
+    data.map(|(key, value)| key.len() + bytes(value)).sum::<usize>() / 512 + text / 64
 }

@@ -66,7 +66,7 @@ impl From<&Canvas> for DesignFit {
 impl DesignFit {
     /// What a camera goes by: the project's fit while that is on, or else the canvas.
     pub fn for_camera(project: &ScreenScaling, canvas: Option<&Canvas>) -> Option<Self> {
-        let ScreenScaling { design_width, design_height, scale_mode, match_width_or_height } = *project;
+        let ScreenScaling { design_width, design_height, scale_mode, match_width_or_height, .. } = *project;
         let size = Vec2::new(design_width, design_height);
         scale_mode.map(|mode| Self { size, mode, match_width_or_height }).or(canvas.map(Self::from))
     }

@@ -5,12 +5,11 @@ use std::sync::{Arc, LazyLock};
 use smol_str::SmolStr;
 
 use super::{Slot, Traits, Tree};
-use crate::model::{ACCENT, Has};
+use crate::model::{ACCENT, FIELD_EDGE, Has};
 use crate::problem::Problems;
 use crate::text::Span;
 use crate::{
-    Color, Ease, Kind, PartRole, StateLook, TextAlign, TextVAlign, UIBoxStyle, UINode, UIPart, UIProgress, UIStates,
-    UITextField,
+    Color, Ease, Kind, PartRole, StateLook, TextAlign, TextVAlign, UIBoxStyle, UINode, UIPart, UIStates, UITextField,
 };
 
 bitflags::bitflags! {
@@ -55,9 +54,6 @@ impl Costume {
         })
     }
 }
-
-pub(crate) const FIELD_FILL: Color = Color::hex(0x1a1e2a);
-pub(crate) const FIELD_EDGE: Color = Color::hex(0x5a6380);
 
 static FIELD_BOX: LazyLock<UIBoxStyle> =
     LazyLock::new(|| UIBoxStyle::default().border_width(1.5).border_color(FIELD_EDGE));
@@ -115,8 +111,10 @@ impl Tree {
 
     pub(super) fn dress(&self, slot: Slot, node: &mut UINode) {
         let has = self.links[slot].has;
-        let is_unwritten = node.text == UINode::default().text && has.intersects(Has::PROGRESS | Has::PART);
-        if is_unwritten || has.intersects(Has::CONTAINER | Has::SCROLLS | Has::SLIDER) {
+        if has.intersects(Has::OWN_DEFAULTS) {
+            *node = node.with_widget_defaults(has);
+        }
+        if has.intersects(Has::CONTAINER | Has::SCROLLS | Has::SLIDER) {
             node.text = SmolStr::default();
         }
         if has.intersects(Has::INPUT | Has::PROGRESS) {
@@ -143,17 +141,9 @@ impl Tree {
     }
 
     fn dress_widget(&self, slot: Slot, node: &mut UINode) {
-        let (has, default) = (self.links[slot].has, UINode::default());
-        let is_bare = node.kind == Kind::Text;
-        if is_bare && has.intersects(Has::DROPDOWN | Has::TEXT_FIELD | Has::PROGRESS) {
-            let progress = self.get::<UIProgress>(slot);
-            let fill = if progress.is_some() { ACCENT } else { FIELD_FILL };
+        let has = self.links[slot].has;
+        if node.kind == Kind::Text && has.intersects(Has::DEFAULT_BOX) {
             node.kind = Kind::Panel;
-            node.bg = if node.bg == default.bg { fill } else { node.bg };
-            node.opacity = if node.opacity == default.opacity { 1.0 } else { node.opacity };
-            if progress.is_some() && node.corner_radius == default.corner_radius {
-                node.corner_radius = 1e4;
-            }
         }
         let is_multiline = self.get::<UITextField>(slot).map(UITextField::is_multiline);
         node.wrap = is_multiline.unwrap_or(node.wrap);

@@ -1,9 +1,11 @@
 //! The extra components, and what having them makes an element.
 
+use std::any::Any;
+
 use super::{Slot, Traits, Tree, replace};
 use crate::model::{Change, Given, Has, for_each_extra};
 use crate::problem::Problems;
-use crate::{Extra, Kind, PartRole, Transform, UIPart, UITextStyle};
+use crate::{Extra, Kind, PartRole, Transform, UICheckbox, UIPart, UITextStyle};
 
 impl Tree {
     #[inline]
@@ -25,10 +27,8 @@ impl Tree {
         if edit.is_none() || T::BIT == Has::PART {
             self.touch_owners(slot);
         }
-        if T::BIT == Has::PART {
-            let of =
-                |part: Option<&T>| (part? as &dyn std::any::Any).downcast_ref::<UIPart>().map(|part| part.of.clone());
-            self.by_owner.refile(slot, &of(self.get(slot)).unwrap_or_default(), &of(new.as_ref()).unwrap_or_default());
+        if T::BIT == Has::CHECKBOX {
+            self.refile_radio(slot, new.as_ref().and_then(|new| (new as &dyn Any).downcast_ref()));
         }
         if edit.is_none() && Has::OWNS_PARTS.contains(T::BIT) && self.links[slot].first_child.is_some() {
             self.hand_over_parts(slot);
@@ -39,6 +39,9 @@ impl Tree {
         // What its widget did for its last role no longer holds.
         if T::BIT == Has::PART && edit.is_some() {
             self.release_part(slot);
+        }
+        if T::BIT == Has::PART || edit.is_none() {
+            self.invalidate_part_owners(slot);
         }
         if Has::SPATIAL.contains(T::BIT) {
             self.tie_to_world::<T>(slot, problems);
@@ -58,6 +61,18 @@ impl Tree {
         self.dirty.mark(slot, change - Change::WIDGET - Change::STRUCTURE);
         self.reach_revision += u64::from(T::BIT == Has::NAVIGATION);
         self.mark_unspoken(slot, Change::TEXT);
+    }
+
+    /// For a checkbox that is about to become `new`.
+    #[inline]
+    pub(super) fn refile_radio(&mut self, slot: Slot, new: Option<&UICheckbox>) {
+        let group = |checkbox: Option<&UICheckbox>| checkbox.filter(|it| it.checked).map(|it| it.group.clone());
+        let (old, new) = (group(self.get(slot)), group(new));
+        if old != new {
+            let new = new.unwrap_or_default();
+            self.checked_radios.refile(slot, &old.unwrap_or_default(), &new);
+            self.stale_radio_groups.extend((!new.is_empty()).then_some(new));
+        }
     }
 
     /// The parts under a widget that comes or goes change hands.
@@ -159,6 +174,7 @@ impl Tree {
         }
         if !self.templates.is_empty() {
             self.templates.remove(&slot);
+            self.unused_overrides.remove(&slot);
         }
     }
 

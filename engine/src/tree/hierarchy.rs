@@ -101,7 +101,8 @@ impl SlotVec<Links> {
 }
 
 impl Tree {
-    /// From the view inward, each box's `z` and its scene order within the box around it.
+    /// Its tier of the top layer if it is in that, and then from the view inward, each box's `z` and its scene order within
+    /// the box around it.
     ///
     /// A 0 ends each box's part. It sorts below every rank, which puts what follows an element before the descendants
     /// that do not.
@@ -117,6 +118,7 @@ impl Tree {
             key.extend(next.map(|_| 0));
         }
         key.reverse();
+        self.raise_to_top_layer(slot, &mut key);
         if let Some(surface) = surface {
             key.insert_many(0, Self::order_of_surface(surface));
         }
@@ -232,7 +234,7 @@ impl Tree {
 }
 
 /// An integer that orders as `value` does.
-fn sortable(value: f32) -> u32 {
+pub(super) fn sortable(value: f32) -> u32 {
     // Adding zero makes -0 equal to 0.
     let bits = (value + 0.0).to_bits();
     if bits >> 31 == 0 { bits | 1 << 31 } else { !bits }

@@ -8,10 +8,12 @@ mod drive;
 mod entity_map;
 mod extras;
 mod hierarchy;
+mod part_owners;
 mod slot;
+mod top_layer;
 mod traits;
 
-pub(crate) use costume::{Costume, FIELD_EDGE, FIELD_FILL, States};
+pub(crate) use costume::{Costume, States};
 pub(crate) use drive::Drive;
 pub(crate) use traits::Traits;
 
@@ -25,7 +27,7 @@ use smol_str::SmolStr;
 
 use crate::model::{Change, Component, Has, Tables};
 use crate::problem::Problems;
-use crate::{Foreign, UIAnimator, UINode, UIScreen};
+use crate::{Foreign, Overrides, UIAnimator, UINode, UIScreen};
 
 #[derive(Default)]
 pub(crate) struct Tree {
@@ -37,19 +39,25 @@ pub(crate) struct Tree {
     /// As they were written, where that may differ.
     undressed: FxHashMap<Slot, UINode>,
     pub screens: FxHashMap<Slot, UIScreen>,
+    pub top_layer: top_layer::TopLayer,
     pub animators: FxHashMap<Slot, UIAnimator>,
     pub extras: Tables,
     costumes: FxHashMap<Slot, Costume>,
     drives: FxHashMap<Slot, Drive>,
     /// The template that each instance was made from.
     pub templates: FxHashMap<Slot, SmolStr>,
+    /// The overrides of each instance that name nothing in its template. They are saved back as they came.
+    pub unused_overrides: FxHashMap<Slot, Overrides>,
     pub foreign: FxHashMap<Slot, Foreign>,
 
     pub by_entity: EntityMap,
     pub by_name: NameIndex,
     pub by_image: NameIndex,
-    /// Parts, by the widget that they name.
-    pub by_owner: NameIndex,
+    part_owners: part_owners::PartOwners,
+    /// The radio buttons that are checked, by group, the latest first.
+    pub checked_radios: NameIndex,
+    /// The groups in which one has been checked since the others were last cleared.
+    pub stale_radio_groups: FxHashSet<SmolStr>,
     pub by_press_with: NameIndex,
 
     /// What layout has yet to see.
@@ -69,6 +77,8 @@ pub(crate) struct Tree {
     pub stale_looks: Dirty,
     /// Rises with anything that may put a button in or out of reach.
     pub reach_revision: u64,
+    /// Rises whenever an element's `visible` changes.
+    pub visibility_revision: u64,
     /// Entities whose foreign components came, went or changed, once someone has asked.
     pub foreign_changes: Option<FxHashSet<Entity>>,
     /// What a screen reader has yet to hear of, while one is listening.
@@ -106,11 +116,13 @@ impl Tree {
     pub fn remove(&mut self, slot: Slot) {
         self.detach(slot);
         self.by_name.remove(slot, &self.names.take(slot));
-        if let Some(part) = self.extras.part.get(&slot).filter(|_| self.links[slot].has.contains(Has::PART)) {
-            self.by_owner.remove(slot, &part.of);
-        }
+        self.refile_radio(slot, None);
         self.take_node(slot);
-        self.screens_changed |= self.links[slot].is_screen && self.screens.remove(&slot).is_some();
+        if self.links[slot].is_screen {
+            self.screens.remove(&slot);
+            self.top_layer.forget(slot);
+            self.screens_changed = true;
+        }
         if self.animators.remove(&slot).is_some() {
             self.stale_animators.insert(slot);
         }
@@ -129,6 +141,7 @@ impl Tree {
         if self.names[slot] != *name {
             self.by_name.refile(slot, &self.names[slot], name);
             self.names[slot] = name.clone();
+            self.invalidate_part_owners(slot);
             self.screens_changed |= self.links[slot].is_screen;
             self.space_changed |= !self.extras.follow.is_empty();
             self.rebind_animators_above(slot);
@@ -196,7 +209,10 @@ impl Tree {
             links.traits.set(Traits::DISABLES, new.disabled);
             inherits_anew = links.is_node && (old.follow_parent, old.disabled) != (new.follow_parent, new.disabled);
             self.screens_changed |= old.visible != new.visible && links.first_child.is_some();
+            self.visibility_revision += u64::from(old.visible != new.visible);
         }
+        // Among modal screens that opened together, `z` decides.
+        self.screens_changed |= self.top_layer.modals.len() > 1 && old.z != new.z;
         *old = new;
         self.dirty.mark(slot, change - Change::STRUCTURE);
         if inherits_anew {
@@ -241,6 +257,17 @@ impl Tree {
             return;
         }
         let new = self.repaired(slot, screen, problems);
+        let openness = |screen: &UIScreen| (screen.visible && screen.enabled, screen.modal);
+        let (was_open, was_modal) = self.screens.get(&slot).map(openness).unwrap_or_default();
+        if new
+            .as_ref()
+            .map(openness)
+            .is_some_and(|(is_open, is_modal)| is_open && (!was_open || is_modal && !was_modal))
+        {
+            self.top_layer.open(slot);
+        } else if new.is_none() {
+            self.top_layer.forget(slot);
+        }
         self.screens_changed |= replace(&mut self.screens, slot, new);
         if std::mem::replace(&mut self.links[slot].is_screen, screen.is_some()) != screen.is_some() {
             self.refresh_subtree(slot);
@@ -272,7 +299,10 @@ impl Tree {
 
     #[inline]
     pub fn is_settled(&self) -> bool {
-        self.dirty.is_empty() && self.stale_widgets.is_empty() && self.stale_looks.is_empty()
+        self.dirty.is_empty()
+            && self.stale_widgets.is_empty()
+            && self.stale_looks.is_empty()
+            && !self.are_part_owners_stale()
     }
 
     /// Has every element laid out again, as after a change of fonts.

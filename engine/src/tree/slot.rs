@@ -191,6 +191,11 @@ impl NameIndex {
         self.neighbors[slot][1]
     }
 
+    /// How many different strings there are.
+    pub fn len(&self) -> usize {
+        self.heads.len()
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.heads.keys().map(SmolStr::as_str)
     }

@@ -2,7 +2,7 @@
 
 use super::{Links, Slot, Tree};
 use crate::model::{Change, Has};
-use crate::{UIContainer, UIGroup, UILayoutItem, UIPart};
+use crate::{UIContainer, UIGroup, UILayoutItem};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,7 +43,7 @@ bitflags::bitflags! {
         const GENERATED = 1 << 17;
         /// It is a surface, or is under one.
         const ON_SURFACE = 1 << 18;
-const CLICK_THROUGH = 1 << 19;
+        const CLICK_THROUGH = 1 << 19;
     }
 }
 
@@ -105,7 +105,8 @@ impl Tree {
                 Traits::CLICK_THROUGH,
                 outer.is(Traits::CLICK_THROUGH) || self.get::<UIGroup>(slot).is_some_and(|it| it.click_through),
             ),
-            (Traits::DISABLED, above.is(Traits::DISABLED) || links.is(Traits::DISABLES)),
+            // A tooltip that explains why its owner is disabled must be readable.
+            (Traits::DISABLED, (above.is(Traits::DISABLED) && !links.is(Traits::FLOATS)) || links.is(Traits::DISABLES)),
             (Traits::MIRRORED, above.is(Traits::MIRRORS)),
             (Traits::MIRRORS, mirrors),
             (Traits::BARE, links.is(Traits::IMPLIED) && links.has & Has::NEEDS_BOX == Has::GROUP),
@@ -126,6 +127,7 @@ impl Tree {
         if let Some(container) = links.container().filter(|_| links.is(Traits::ITEM | Traits::SCROLLED)) {
             self.dirty.mark(container, Change::LAYOUT);
         }
+        self.invalidate_part_owners(slot);
         if links.has.contains(Has::PART)
             && let Some(owner) = self.owner_of_part(slot)
         {
@@ -139,14 +141,5 @@ impl Tree {
 
     pub(super) fn widget_above(&self, slot: Slot) -> Option<Slot> {
         self.links.ancestry(slot).skip(1).find(|above| self.is_widget(*above))
-    }
-
-    pub fn owner_of_part(&self, part: Slot) -> Option<Slot> {
-        let Some(UIPart { of, .. }) = self.get::<UIPart>(part).filter(|part| !part.of.is_empty()) else {
-            return self.widget_above(part);
-        };
-        let named_under =
-            |outer| self.links.subtree(outer).find(|slot| self.is_widget(*slot) && self.names[*slot] == *of);
-        self.links.ancestry(part).skip(1).chain([Slot::ROOT]).find_map(named_under)
     }
 }

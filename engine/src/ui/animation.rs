@@ -6,15 +6,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::world::Unwritten;
-use super::{Target, Ui};
+use super::{Needs, Target, Ui};
 use crate::model::did_you_mean;
 use crate::tree::{Slot, Tree};
-use crate::{UIAnimator, UIClip};
+use crate::{Track, UIAnimator, UIClip};
 
 struct Playback {
     clip: Arc<UIClip>,
@@ -24,6 +24,8 @@ struct Playback {
     anchor: (Duration, f32),
     /// Each element that is driven, and a track that drives it, grouped by element.
     bindings: Vec<(Slot, usize)>,
+    /// Whether its element was showing when last looked at, if it restarts on showing.
+    was_showing: bool,
 }
 
 impl Playback {
@@ -61,7 +63,10 @@ pub(super) struct Animations {
     playbacks: FxHashMap<Slot, Playback>,
     /// Those that drive something on a showing screen, outer ones first so that inner ones win.
     active: Vec<Slot>,
+    /// Those that start again whenever their element shows.
+    entrances: Vec<Slot>,
     screen_switches: u64,
+    visibility_revision: u64,
     pub is_moving: bool,
 }
 
@@ -101,12 +106,12 @@ impl Ui {
 
     /// Plays `clip` on `target` from its start, giving it an animator if it has none. Returns whether there was any.
     pub fn play<'a>(&mut self, target: impl Into<Target<'a>>, clip: impl Into<SmolStr>) -> bool {
-        let (slots, clip) = (self.slots(target.into()), clip.into());
-        for &slot in &slots {
-            let speed = self.tree.animators.get(&slot).map_or(1.0, |old| old.speed);
-            self.set_animator(slot, UIAnimator::new(clip.clone()).speed(speed));
-        }
-        !slots.is_empty()
+        let clip = clip.into();
+        self.apply(target.into(), Needs::Entity, |ui, slot| {
+            let old = ui.tree.animators.get(&slot).cloned().unwrap_or_default();
+            ui.set_animator(slot, UIAnimator { clip: clip.clone(), playing: true, time: 0.0, ..old });
+            true
+        })
     }
 
     /// Freezes the animator and the tweens of `target` where they are. Returns whether it has any.
@@ -123,15 +128,12 @@ impl Ui {
 
     /// Changes any fields of the animator of `target`. Returns whether it has one.
     pub fn edit_animator<'a>(&mut self, target: impl Into<Target<'a>>, mut edit: impl FnMut(&mut UIAnimator)) -> bool {
-        let mut found = false;
-        for slot in self.slots(target.into()) {
-            if let Some(mut animator) = self.animator_now(slot) {
-                edit(&mut animator);
-                self.set_animator(slot, animator);
-                found = true;
-            }
-        }
-        found
+        self.apply(target.into(), Needs::Entity, |ui, slot| {
+            let Some(mut animator) = ui.animator_now(slot) else { return false };
+            edit(&mut animator);
+            ui.set_animator(slot, animator);
+            true
+        })
     }
 
     /// The component, with the playhead it would have if its screen had been showing.
@@ -148,6 +150,21 @@ impl Ui {
         self.watch.unwritten.mark(slot, Unwritten::ANIMATOR);
     }
 
+    /// The elements whose boxes the clips of `animations` would move, if each animator played.
+    pub(super) fn moved_by_clips(&self, animations: &Animations) -> FxHashSet<Slot> {
+        let mut moved = FxHashSet::default();
+        for (&root, animator) in &self.tree.animators {
+            let Some(clip) = animations.clips.get(&animator.clip) else { continue };
+            for (slot, track) in bind(&self.tree, root, clip) {
+                let Track { prop, keys, .. } = &clip.tracks[track];
+                if prop.moves_box() && keys.iter().any(|key| Some(key.v) != self.read_prop(slot, *prop)) {
+                    moved.insert(slot);
+                }
+            }
+        }
+        moved
+    }
+
     /// Starts playbacks for animators that are new or edited, from the clock as it is now.
     fn rebind_animators(&mut self) -> bool {
         if self.tree.stale_animators.is_empty() {
@@ -162,6 +179,7 @@ impl Ui {
             };
             match self.animations.clip(&animator.clip) {
                 Ok(clip) => {
+                    let was_showing = old.as_ref().map_or_else(|| self.is_displayed(slot), |old| old.was_showing);
                     let anchor = old
                         .filter(|old| old.animator == *animator)
                         .map_or((self.clock, animator.time), |old| old.anchor);
@@ -169,6 +187,7 @@ impl Ui {
                         clip: Arc::clone(clip),
                         animator: animator.clone(),
                         anchor,
+                        was_showing,
                         bindings: bind(&self.tree, slot, clip),
                     };
                     self.animations.playbacks.insert(slot, playback);
@@ -179,10 +198,44 @@ impl Ui {
         true
     }
 
+    /// Whether its screen shows, and neither it nor an element that it follows is hidden.
+    fn is_displayed(&self, slot: Slot) -> bool {
+        let is_visible = |outer| self.tree.nodes[outer].as_ref().is_none_or(|node| node.visible);
+        self.layout.screens.state(self.tree.links[slot].screen).showing && self.tree.links.outward(slot).all(is_visible)
+    }
+
+    /// Rewinds the animators with `restartOnShow` whose elements have come to show. Returns whether there were any.
+    fn restart_entrances(&mut self, are_rebound: bool) -> bool {
+        let Animations { playbacks, entrances, screen_switches, visibility_revision, .. } = &mut self.animations;
+        if are_rebound {
+            entrances.clear();
+            entrances.extend(playbacks.iter().filter(|(_, it)| it.animator.restart_on_show).map(|(slot, _)| *slot));
+        }
+        let revision = std::mem::replace(visibility_revision, self.tree.visibility_revision);
+        if !are_rebound && revision == self.tree.visibility_revision && *screen_switches == self.layout.screens.switches
+        {
+            return false;
+        }
+        let mut has_restarted = false;
+        for index in 0..self.animations.entrances.len() {
+            let slot = self.animations.entrances[index];
+            let is_showing = self.is_displayed(slot);
+            let Some(playback) = self.animations.playbacks.get_mut(&slot) else { continue };
+            if is_showing && !playback.was_showing {
+                let start = if playback.animator.speed < 0.0 { playback.clip.duration } else { 0.0 };
+                playback.anchor = (self.clock, start);
+                has_restarted = true;
+            }
+            playback.was_showing = is_showing;
+        }
+        has_restarted
+    }
+
     /// Runs the clock on by `elapsed`, and writes the animators' values. With `None`, only if the set of them changed.
     pub(super) fn animate(&mut self, elapsed: Option<Duration>) {
         self.layout.resolve_screens(&mut self.tree);
-        let (rebound, screens) = (self.rebind_animators(), &self.layout.screens);
+        let rebound = self.rebind_animators();
+        let (restarted, screens) = (self.restart_entrances(rebound), &self.layout.screens);
         let Animations { playbacks, active, screen_switches, .. } = &mut self.animations;
         let switched = std::mem::replace(screen_switches, screens.switches) != screens.switches;
         if rebound || switched {
@@ -192,7 +245,7 @@ impl Ui {
                 playbacks.iter().filter(|(_, playback)| playback.bindings.iter().any(shows)).map(|(slot, _)| *slot),
             );
             active.sort_unstable_by_key(|&slot| (self.tree.links[slot].depth, slot));
-        } else if elapsed.is_none() {
+        } else if elapsed.is_none() && !restarted {
             return;
         }
         self.clock = self.clock.saturating_add(elapsed.unwrap_or_default().min(LONGEST_STEP));
@@ -201,14 +254,14 @@ impl Ui {
         animations.is_moving = false;
         for slot in &animations.active {
             if let Some(playback) = animations.playbacks.get_mut(slot) {
-                self.apply(*slot, playback);
+                self.write_tracks(*slot, playback);
                 animations.is_moving |= playback.is_moving();
             }
         }
         self.animations = animations;
     }
 
-    fn apply(&mut self, slot: Slot, playback: &mut Playback) {
+    fn write_tracks(&mut self, slot: Slot, playback: &mut Playback) {
         let time = playback.playhead(self.clock);
         if std::mem::replace(&mut playback.animator.time, time) != time {
             self.tree.animators.entry(slot).and_modify(|animator| animator.time = time);
@@ -218,5 +271,7 @@ impl Ui {
             let tracks = bindings.iter().map(|(_, track)| &playback.clip.tracks[*track]);
             self.write_props(bindings[0].0, tracks.filter_map(|track| Some((&track.prop, track.sample(time)?))));
         }
+        // A clip that shows its own element must not start itself again by that.
+        playback.was_showing = playback.animator.restart_on_show && self.is_displayed(slot);
     }
 }

@@ -86,6 +86,6 @@ impl Ui {
             return Ok(element);
         }
         let made = self.templates.expand(&element, &mut { usize::MAX }).map_err(UiError::Template)?;
-        Ok(made.children(element.children))
+        Ok(made.element.children(element.children))
     }
 }

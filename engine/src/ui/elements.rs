@@ -4,7 +4,7 @@ use legion::Entity;
 use smol_str::SmolStr;
 
 use super::world::Unwritten;
-use super::{Target, Ui, UiError};
+use super::{Needs, Target, Ui, UiError};
 use crate::model::{Component, Has, for_each_extra};
 use crate::tree::{MAX_DEPTH, Slot, Traits, serial_number};
 use crate::{Element, Extra, Foreign, Sprite, UILocalized, UINode, UIRichText, UITextField};
@@ -30,9 +30,14 @@ impl Ui {
         if self.tree.links[parent].depth >= MAX_DEPTH {
             return Err(UiError::Nesting(element.name.into()));
         }
-        let (element, template) = self.expanded(element).map_err(|failure| UiError::Template(failure.1))?;
+        let (element, instance) = self.expanded(element).map_err(|failure| UiError::Template(failure.1))?;
+        if let Some(fault) = instance.as_ref().and_then(|instance| instance.faults.first()) {
+            return Err(UiError::Template(fault.clone()));
+        }
         let (entity, slot) = self.spawn_under(parent, None, Traits::empty(), element);
-        self.tree.templates.extend(template.map(|template| (slot, template)));
+        if let Some(instance) = instance {
+            self.record_instance(slot, instance);
+        }
         self.sync_widgets();
         Ok(entity)
     }
@@ -45,7 +50,7 @@ impl Ui {
         traits: Traits,
         element: Element,
     ) -> (Entity, Slot) {
-        let (element, template) =
+        let (element, instance) =
             self.expanded(element).unwrap_or_else(|failure| (self.kept_unexpanded(*failure), None));
         let Element { name, mut components, children, other: keys, .. } = element;
         let entity = self.watch.new_entity();
@@ -56,7 +61,9 @@ impl Ui {
         let components = components.other;
         self.tree
             .set_foreign(slot, (!components.is_empty() || !keys.is_empty()).then_some(Foreign { components, keys }));
-        self.tree.templates.extend(template.map(|template| (slot, template)));
+        if let Some(instance) = instance {
+            self.record_instance(slot, instance);
+        }
         self.watch.unwritten.mark(slot, Unwritten::all());
         let is_full = self.tree.links[slot].depth >= MAX_DEPTH;
         for child in children {
@@ -78,7 +85,11 @@ impl Ui {
     ///
     /// Handlers go by name, so they stay until they are [removed](Self::remove_handlers).
     pub fn destroy<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
-        let slots = self.slots(target.into());
+        let target = target.into();
+        let slots = self.slots(target);
+        if slots.is_empty() {
+            self.note_miss(target, Needs::Nothing);
+        }
         for &slot in &slots {
             self.destroy_subtree(slot);
         }
@@ -127,6 +138,7 @@ impl Ui {
         if !self.tree.can_move(slot, parent) {
             return Err(UiError::Nesting(self.tree.names[slot].to_string()));
         }
+        self.widgets.anchoring.note_move(slot);
         self.tree.move_to(slot, parent, before);
         self.watch.unwritten.mark(slot, Unwritten::REST);
         Ok(())
@@ -191,9 +203,12 @@ impl Ui {
 
     /// The fields of `target`, or of the first element with that name.
     pub fn node<'a>(&self, target: impl Into<Target<'a>>) -> Option<&UINode> {
-        let slot =
-            self.first(target.into(), |slot| self.tree.links[slot].is_node && !self.tree.links[slot].is(Traits::BARE))?;
+        let slot = self.first_element(target.into())?;
         self.tree.undressed(slot).filter(|node| node.is_valid()).or(self.tree.nodes[slot].as_ref())
+    }
+
+    pub(super) fn first_element(&self, target: Target) -> Option<Slot> {
+        self.first(target, |slot| self.tree.links[slot].is_node && !self.tree.links[slot].is(Traits::BARE))
     }
 
     /// The words that `target` shows: translated, without markup, or a widget's. Those of a password are dots.
@@ -212,11 +227,20 @@ impl Ui {
     /// ui.edit("Health bar", |bar| bar.w = 0.4);
     /// ```
     pub fn edit<'a>(&mut self, target: impl Into<Target<'a>>, mut edit: impl FnMut(&mut UINode)) -> bool {
-        self.for_each(target.into(), |ui, slot| ui.edit_slot(slot, &mut edit))
+        self.apply(target.into(), Needs::Element, |ui, slot| ui.edit_slot(slot, &mut edit))
+    }
+
+    /// `edit` sees the values that a widget's default look gives the node.
+    #[inline]
+    pub(super) fn edit_slot(&mut self, slot: Slot, mut edit: impl FnMut(&mut UINode)) -> bool {
+        let has = self.tree.links[slot].has;
+        self.edit_authored(slot, |node| {
+            if has.intersects(Has::OWN_DEFAULTS) { node.edit_over_widget_defaults(has, &mut edit) } else { edit(node) }
+        })
     }
 
     #[inline]
-    pub(super) fn edit_slot(&mut self, slot: Slot, edit: impl FnOnce(&mut UINode)) -> bool {
+    pub(super) fn edit_authored(&mut self, slot: Slot, edit: impl FnOnce(&mut UINode)) -> bool {
         let links = &self.tree.links[slot];
         let Some(mut node) = self.tree.undressed(slot).filter(|_| !links.is(Traits::BARE)).cloned() else {
             return false;
@@ -241,7 +265,7 @@ impl Ui {
     /// Widgets catch up later.
     #[inline]
     pub(in crate::ui) fn write_text(&mut self, target: Target, text: SmolStr) -> bool {
-        self.for_each(target, |ui, slot| {
+        self.apply(target, Needs::Element, |ui, slot| {
             let has = ui.tree.links[slot].has;
             if has.contains(Has::TEXT_FIELD) {
                 ui.change(slot, |field: &mut UITextField| field.value = text.clone());
@@ -265,13 +289,13 @@ impl Ui {
         args: crate::Args,
     ) -> bool {
         let target = target.into();
-        self.insert(target, UIRichText { markup: markup.into(), args }) | self.remove::<UILocalized>(target)
+        self.insert(target, UIRichText::default().markup(markup).args(args)) | self.remove::<UILocalized>(target)
     }
 
     /// Sets the UI image or texture that `target` shows.
     pub fn set_image<'a>(&mut self, target: impl Into<Target<'a>>, id: impl Into<SmolStr>) -> bool {
         let id = id.into();
-        self.for_each(target.into(), |ui, slot| {
+        self.apply(target.into(), Needs::Element, |ui, slot| {
             let has_sprite = ui.tree.links[slot].has.contains(Has::SPRITE);
             if has_sprite {
                 ui.change(slot, |sprite: &mut Sprite| sprite.image = id.clone());
@@ -304,7 +328,7 @@ impl Ui {
     }
 
     pub(super) fn set_visible(&mut self, target: Target, is_visible: bool) -> bool {
-        self.for_each(target, |ui, slot| {
+        self.apply(target, Needs::Element, |ui, slot| {
             ui.edit_slot(slot, |node| node.visible = is_visible) | ui.set_visible_in_world(slot, is_visible)
         })
     }

@@ -1,7 +1,7 @@
 //! The components that go beside a node, by their types.
 
 use super::world::Unwritten;
-use super::{Target, Ui};
+use super::{Needs, Target, Ui};
 use crate::Extra;
 use crate::tree::Slot;
 
@@ -33,14 +33,14 @@ impl Ui {
 
     /// Takes a component from `target`. Returns whether it had one.
     pub fn remove<'a, T: Extra>(&mut self, target: impl Into<Target<'a>>) -> bool {
-        let found = self.for_each(target.into(), Self::discard::<T>);
+        let found = self.apply(target.into(), Needs::Entity, Self::discard::<T>);
         self.sync_widgets();
         found
     }
 
     /// Like [`modify`](Self::modify), but widgets catch up later.
     pub(super) fn change_each<T: Extra>(&mut self, target: Target, mut edit: impl FnMut(&mut T)) -> bool {
-        self.for_each(target, |ui, slot| {
+        self.apply(target, Needs::Entity, |ui, slot| {
             ui.change(slot, &mut edit);
             true
         })

@@ -1,14 +1,16 @@
 //! Fields by the names that a scene file uses, for scripts, clips and tools.
 
+use std::borrow::Cow;
+
 use legion::Entity;
 use serde_json::Value;
 use smallvec::SmallVec;
 
 use super::world::Unwritten;
-use super::{Target, Ui, UiError};
-use crate::model::{Component, did_you_mean, for_each_extra, split_path, unknown_component};
+use super::{Needs, Target, Ui, UiError};
+use crate::model::{Component, Has, did_you_mean, for_each_extra, split_path, unknown_component};
 use crate::tree::Slot;
-use crate::{Components, Prop};
+use crate::{Components, Prop, UINode};
 
 impl Ui {
     /// A field of `target`, or of the first with that name that has the component. Components that are not the engine's
@@ -25,6 +27,7 @@ impl Ui {
             Ok(component.map(|_| value))
         }
         let target = target.into();
+        self.note_if_unknown(target, Needs::Nothing);
         for_each_extra!(T => {
             if component == T::NAME {
                 return read(self.get::<T>(target), key);
@@ -32,7 +35,7 @@ impl Ui {
         });
         match component {
             "UINode" if key == "text" => Ok(self.text(target).map(Into::into)),
-            "UINode" => read(self.node(target), key),
+            "UINode" => read(self.node_with_widget_defaults(target).as_deref(), key),
             "UIScreen" => read(self.screen(target), key),
             "UIAnimator" => read(self.animator(target).as_ref(), key),
 
@@ -41,6 +44,17 @@ impl Ui {
                 None => refuse_misspelling(component).map(|()| None),
             },
         }
+    }
+
+    /// So that reading a field gives the value that is drawn, where a widget supplies it.
+    fn node_with_widget_defaults(&self, target: Target) -> Option<Cow<'_, UINode>> {
+        let slot = self.first_element(target)?;
+        let (node, has) = (self.node(self.tree.entities[slot]?)?, self.tree.links[slot].has);
+        Some(if has.intersects(Has::OWN_DEFAULTS) {
+            Cow::Owned(node.with_widget_defaults(has))
+        } else {
+            Cow::Borrowed(node)
+        })
     }
 
     /// Sets a field of `target` from its form in a scene file. Returns whether anything had the component. One of the
@@ -72,7 +86,9 @@ impl Ui {
                 self.write_text(target, value.as_str().unwrap_or_default().into())
             }
             "UINode" if key == "visible" && value.is_boolean() => self.set_visible(target, *value == true),
-            "UINode" => self.edit(target, |node| outcome = node.set_field(key, value)),
+            "UINode" => self.apply(target, Needs::Element, |ui, slot| {
+                ui.edit_authored(slot, |node| outcome = node.set_field(key, value))
+            }),
             "UIScreen" => self.edit_screen(target, |screen| outcome = screen.set_field(key, value)),
             "UIAnimator" => self.edit_animator(target, |it| outcome = it.set_field(key, value)),
 
@@ -105,7 +121,7 @@ impl Ui {
                     .zip(value.as_f64())
                     .filter(|(prop, _)| prop.is_part_of_field())
                     .ok_or(fault)?;
-                Ok(self.for_each(target, |ui, slot| {
+                Ok(self.apply(target, Needs::Entity, |ui, slot| {
                     ui.write_props(slot, std::iter::once((&prop, number as f32)));
                     true
                 }))
@@ -168,7 +184,7 @@ impl Ui {
     }
 
     fn set_foreign_field(&mut self, target: Target, component: &str, key: &str, value: &Value) -> bool {
-        self.for_each(target, |ui, slot| {
+        self.apply(target, Needs::Entity, |ui, slot| {
             let Some(mut foreign) = ui.tree.foreign.get(&slot).cloned() else { return false };
             let Some(Value::Object(fields)) = foreign.components.get_mut(component) else { return false };
             fields.insert(key.into(), value.clone());
@@ -191,7 +207,7 @@ impl Ui {
                 return Some(prop.read(self.tree.get(slot).unwrap_or(&T::default())));
             }
         });
-        self.tree.undressed(slot).map(|node| prop.read(node))
+        self.tree.undressed(slot).map(|node| prop.read(&node.with_widget_defaults(self.tree.links[slot].has)))
     }
 
     /// A component that the element lacks is added.

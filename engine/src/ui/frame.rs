@@ -82,6 +82,7 @@ impl Ui {
             self.sync_widgets();
             self.update_looks();
             self.follow_world();
+            self.choose_scroll_anchors();
             self.layout.update(&mut self.tree, &mut self.shaper, &mut self.problems, &mut self.stats);
             // What these do may need laying out in turn: a list adds rows, and a button that loses focus comes up.
             self.follow_layout();

@@ -247,7 +247,7 @@ impl Ui {
 
     /// The element's message, and whether it is markup. A missing one is reported, and shows as its key.
     pub(super) fn message(&mut self, slot: Slot) -> Option<(String, bool)> {
-        let UILocalized { key, args, rich } = self.tree.get(slot).filter(|it: &&UILocalized| !it.key.is_empty())?;
+        let UILocalized { key, args, rich, .. } = self.tree.get(slot).filter(|it: &&UILocalized| !it.key.is_empty())?;
         let (id, attribute) = split_key(key);
         let (text, fault) = match self.translations.format(id, attribute, args, *rich) {
             Some(formatted) => formatted,

@@ -22,6 +22,7 @@ mod surfaces;
 mod target;
 mod templates;
 mod tween;
+mod unknown_names;
 mod widgets;
 mod world;
 
@@ -34,6 +35,7 @@ pub use figures::{Figure, SpriteImage};
 use legion::{Entity, World};
 pub use surfaces::SurfaceHit;
 pub use target::Target;
+use unknown_names::Needs;
 pub use world::{GuestUi, Visit};
 
 use crate::images::Images;
@@ -83,6 +85,7 @@ pub struct Ui {
     has_removals: bool,
     clock: Duration,
     problems: Problems,
+    unknown_names: unknown_names::UnknownNames,
     stats: Stats,
 }
 
@@ -138,13 +141,21 @@ impl Ui {
             has_removals: false,
             clock: Duration::ZERO,
             problems: Problems::default(),
+            unknown_names: Default::default(),
             stats: Stats::default(),
         }
     }
 
     /// Missing assets, invalid values and likely mistakes found since the last call. Each is reported once.
     pub fn take_problems(&mut self) -> Vec<Problem> {
+        self.report_unknown_names();
         self.problems.take()
+    }
+
+    /// The problems that wait to be [taken](Self::take_problems), oldest first. A host that runs scripts can give those that a
+    /// call has just added the script's file and line.
+    pub fn pending_problems(&mut self) -> &mut [Problem] {
+        &mut self.problems.untold
     }
 
     /// A problem with the loaded scene, or with `entity` in it, to [report](Self::report).

@@ -11,7 +11,7 @@ use crate::images::Image;
 use crate::model::{Component, Has, for_each_extra};
 use crate::scene::{MOST_ENTITIES, Metered, Templates, describe_src, read_src};
 use crate::text::FontBook;
-use crate::tree::Slot;
+use crate::tree::{Slot, Traits};
 use crate::{
     Assets, Bytes, Components, DisplaySettings, Element, Extra, Scene, SceneError, ShaderFile, UIImage, UIScreen,
 };
@@ -35,6 +35,8 @@ impl Ui {
 
     /// Like [`load`](Self::load), with the scene's files coming from `assets`.
     pub fn load_with(&mut self, mut scene: Scene, assets: &dyn Assets) {
+        self.report_unknown_names();
+        self.unknown_names = Default::default();
         self.destroy_subtree(Slot::ROOT);
         self.interaction.handlers.clear();
         self.interaction.focus.clear_history();
@@ -72,8 +74,9 @@ impl Ui {
         self.library = library;
         self.copies_left = Some(MOST_ENTITIES);
         for element in entities {
-            self.spawn(element);
+            self.spawn_under(Slot::ROOT, None, Traits::empty(), element);
         }
+        self.sync_widgets();
         self.copies_left = None;
         self.report_stray_keys();
         self.set_reference_height(0.0);

@@ -1,7 +1,7 @@
 //! The screen verbs. Each acts on every screen with the name, so that layout variants stay in step.
 
 use super::world::Unwritten;
-use super::{Target, Ui};
+use super::{Needs, Target, Ui};
 use crate::tree::Slot;
 use crate::{Rect, UIScreen};
 
@@ -13,7 +13,7 @@ impl Ui {
 
     /// Changes any fields of a screen. Like every screen verb, it returns whether there was such a screen.
     pub fn edit_screen<'a>(&mut self, target: impl Into<Target<'a>>, mut edit: impl FnMut(&mut UIScreen)) -> bool {
-        self.for_each(target.into(), |ui, slot| ui.edit_screen_slot(slot, &mut edit))
+        self.apply(target.into(), Needs::Screen, |ui, slot| ui.edit_screen_slot(slot, &mut edit))
     }
 
     fn edit_screen_slot(&mut self, slot: Slot, edit: impl FnOnce(&mut UIScreen)) -> bool {
@@ -46,7 +46,9 @@ impl Ui {
     /// Only the screens in the view, or on the same [surface](crate::UISurface), take turns.
     pub fn switch_screen<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         let target = target.into();
-        let Some(first) = self.first(target, |slot| self.tree.links[slot].is_screen) else { return false };
+        let Some(first) = self.first_for(target, Needs::Screen, |slot| self.tree.links[slot].is_screen) else {
+            return false;
+        };
         let surface = self.tree.surface_of(first);
         let to_hide: Vec<_> = self
             .tree
@@ -73,7 +75,9 @@ impl Ui {
     pub fn scale<'a>(&mut self, target: impl Into<Target<'a>>) -> Option<f32> {
         self.layout.resolve_screens(&mut self.tree);
         let (target, state) = (target.into(), |slot| self.layout.screens.state(self.tree.links[slot].screen));
-        let slot = self.first(target, |slot| state(slot).showing).or_else(|| self.first(target, |_| true))?;
+        let slot = self
+            .first(target, |slot| state(slot).showing)
+            .or_else(|| self.first_for(target, Needs::Nothing, |_| true))?;
         Some(state(slot).scale as f32)
     }
 

@@ -2,7 +2,8 @@ use legion::Entity;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::{Ui, UiError};
+use super::{Needs, Ui, UiError};
+use crate::model::did_you_mean;
 use crate::tree::Slot;
 
 /// What a verb acts on: every entity with a name, or one entity.
@@ -69,6 +70,32 @@ impl Ui {
         acted
     }
 
+    /// Like [`for_each`](Self::for_each), for a verb: a name that reaches nothing is reported.
+    #[inline]
+    pub(super) fn apply(&mut self, target: Target, needs: Needs, act: impl FnMut(&mut Self, Slot) -> bool) -> bool {
+        let acted = self.for_each(target, act);
+        if !acted {
+            self.note_miss(target, needs);
+        }
+        acted
+    }
+
+    /// Like [`first`](Self::first), for a verb: a name that reaches nothing is reported.
+    pub(super) fn first_for(&self, target: Target, needs: Needs, test: impl Fn(Slot) -> bool) -> Option<Slot> {
+        let found = self.first(target, test);
+        if found.is_none() {
+            self.note_miss(target, needs);
+        }
+        found
+    }
+
+    #[inline]
+    pub(super) fn note_if_unknown(&self, target: Target, needs: Needs) {
+        if self.any_slot(target).is_none() {
+            self.note_miss(target, needs);
+        }
+    }
+
     /// The first in scene order of those that pass `test`.
     pub(super) fn first(&self, target: Target, test: impl Fn(Slot) -> bool) -> Option<Slot> {
         let mut slots = self.slots(target);
@@ -82,7 +109,7 @@ impl Ui {
     pub(super) fn require(&self, target: Target) -> Result<Slot, UiError> {
         self.first(target, |_| true).ok_or_else(|| {
             UiError::NotFound(match target {
-                Target::Name(name) => format!("named {name:?}"),
+                Target::Name(name) => format!("named {name:?}{}", did_you_mean(name, self.tree.by_name.names())),
                 Target::Entity(entity) => format!("{entity:?}"),
             })
         })

@@ -5,8 +5,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Target, Ui};
-
+use super::{Needs, Target, Ui};
 use crate::tree::Slot;
 use crate::{Ease, Prop};
 
@@ -46,6 +45,10 @@ impl Tweens {
         !self.0.is_empty()
     }
 
+    pub fn heap_size(&self) -> usize {
+        self.0.values().map(|tweens| tweens.len() * size_of::<Tween>()).sum()
+    }
+
     /// Returns whether it had any.
     #[inline]
     pub fn forget(&mut self, slot: Slot) -> bool {
@@ -74,7 +77,7 @@ impl Ui {
         if axis_of_size(prop).is_some() {
             self.lay_out();
         }
-        let found = self.for_each(target.into(), |ui, slot| {
+        let found = self.apply(target.into(), Needs::Element, |ui, slot| {
             let Some(from) = ui.read_prop(slot, prop) else { return false };
             let from = axis_of_size(prop).and_then(|axis| ui.size_in_unit_of(to, from, slot, axis)).unwrap_or(from);
             let tweens = ui.tweens.0.entry(slot).or_default();
@@ -111,5 +114,6 @@ impl Ui {
             !tweens.is_empty()
         });
         self.tweens = tweens;
+        self.sync_widgets();
     }
 }

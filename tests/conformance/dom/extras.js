@@ -151,7 +151,7 @@ function label(node, { UITextStyle: it }, { scale, outer }) {
 export function extraStyle(node, parts, context) {
   const { UIContainer, UIScroll, UIGroup, UIBoxStyle } = parts;
   const { scale, shown, mirrors, mirrored, sprite } = context;
-  const corners = UIBoxStyle?.corners && (mirrored ? [1, 0, 3, 2].map((corner) => UIBoxStyle.corners[corner]) : UIBoxStyle.corners);
+  const corners = UIBoxStyle?.corners && (mirrored || mirrors ? [1, 0, 3, 2].map((corner) => UIBoxStyle.corners[corner]) : UIBoxStyle.corners);
   const isFilled = (node.kind === "panel" || node.kind === "button") && !sprite;
   const radius = `border-radius:${lengths(corners ?? (isFilled ? node.cornerRadius : 0), scale)};`;
   const clips = UIScroll || UIGroup?.clip;

@@ -45,10 +45,10 @@ fn an_instance_is_saved_as_what_differs_or_else_in_full() {
     ui.destroy(gone);
 
     let saved = serde_json::to_value(ui.to_scene().entities).unwrap();
-    let overrides = json!({"": {"w": 0}, "Icon": {"x": 5}});
+    let overrides = json!({"Icon": {"x": 5}});
     assert_eq!(
         saved[0],
-        json!({"name": "Kept", "template": "Wide", "components": {"UINode": {"text": "Hi"}}, "overrides": overrides})
+        json!({"name": "Kept", "template": "Wide", "components": {"UINode": {"w": 0.0, "text": "Hi"}}, "overrides": overrides})
     );
     assert_eq!((&saved[1]["template"], &saved[1]["components"]["UINode"]["kind"]), (&json!(null), &json!("button")));
     ui.to_scene().save(project.path("scene.json")).unwrap();

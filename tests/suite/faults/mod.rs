@@ -1,7 +1,14 @@
 //! Kinds of fault that other UI renderers have shipped.
 
+mod crowds;
+mod defaults;
+mod events;
 mod limits;
+mod lost_focus;
+mod names;
 mod pixels;
 mod presses;
 #[cfg(target_os = "linux")]
 mod refusals;
+mod scrolling;
+mod top_layer;

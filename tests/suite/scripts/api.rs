@@ -5,7 +5,12 @@ use super::*;
 /// What an expression comes to in `onStart`.
 #[track_caller]
 fn value_of(expression: &str) -> Value {
-    Game::of(&format!("onStart(api) {{ const {{ ui }} = api; api.emit('', {expression}); }}")).emitted()[0].take()
+    let mut game = Game::of(&format!("onStart(api) {{ const {{ ui }} = api; api.emit('', {expression}); }}"));
+    // These expressions try verbs on names that match nothing, on purpose.
+    for problem in game.take_problems() {
+        assert_says(&problem.message, &["so the call did nothing"]);
+    }
+    game.emitted()[0].take()
 }
 
 #[test]
@@ -30,7 +35,7 @@ fn fields_are_read_and_set_by_their_names_in_a_scene() {
     for (call, reason) in [
         ("api.setField('UINode', 'fontsize', 1)", "did you mean \"fontSize\""),
         ("api.setField('UiNode', 'x', 1)", "did you mean \"UINode\""),
-        ("api.setField('UINode', 'x', 'far')", "UINode.x: invalid type"),
+        ("api.setField('UINode', 'x', 'far')", "UINode.x: expected a number"),
         ("api.ui.set('Go', {x: 0 / 0})", "NaN is not a finite number"),
         ("api.ui.spawn('New', {anchor: 'middle'})", "\"middle\" is not one of"),
         ("api.ui.spawn('New', {}, 'Nobody')", "no entity named \"Nobody\""),

@@ -17,6 +17,7 @@ fn a_script_builds_reads_and_hears_from_widgets() {
         }
         onUpdate({ ui, emit }) { if (ui.state('Volume').changed) emit('', 'changed') }",
     );
+    assert_says(&game.problems(), &["nothing is named \"Nothing\""]);
     game.click("Volume");
     game.wait(0.5);
     let mistakes = ["there is no component \"UI", "unknown variant `chnged`,", "no template is named \"Not"];

@@ -9,7 +9,7 @@ use taffy::{
 
 use super::{Item, Plan, Question, Task};
 use crate::layout::{Length, Pass, units};
-use crate::model::Has;
+use crate::tree::Slot;
 use crate::{Alignment, Flow, Justify};
 
 /// Its children are numbered from 0.
@@ -105,12 +105,10 @@ impl Pass<'_> {
         let known = task.inner(plan.padding);
         let axis = usize::from(!is_row);
         // A scroll view's items keep their length, since there is no end to the room.
-        let scrolls = self.tree.links[plan.slot].has.intersects(Has::SCROLLS)
-            && self
-                .tree
-                .get::<crate::UIScroll>(plan.slot)
-                .is_some_and(|scroll| [scroll.horizontal, scroll.vertical][axis]);
-        let mut stack = Stack { pass: self, plan, style: &style, axis, is_measured: known[axis].is_none(), scrolls };
+        let scrolls = self.scrolls(plan.slot, axis);
+        let is_squeezed = matches!(task, Task::Answer(Question::LeastHeightAt(_)));
+        let is_measured = known[axis].is_none();
+        let mut stack = Stack { pass: self, plan, style: &style, axis, is_measured, scrolls, is_squeezed };
         let Size { width, height } = taffy::compute_flexbox_layout(&mut stack, CONTAINER, input(task, known)).size;
         Vec2::new(width, height).map(units::widen)
     }
@@ -125,6 +123,31 @@ struct Stack<'a, 'pass> {
     /// Whether its length is to come from its items.
     is_measured: bool,
     scrolls: bool,
+    /// Whether the task is to find how short it can be.
+    is_squeezed: bool,
+}
+
+impl Stack<'_, '_> {
+    fn item(&self, slot: Slot) -> Item {
+        let mut item = self.pass.item_of(slot);
+        // A share of the length takes the place of a set height.
+        if self.is_squeezed && self.axis == 1 && item.fill > 0.0 && self.pass.scrolls(slot, 1) {
+            item.axes[1].size = Length::Auto;
+        }
+        item
+    }
+
+    fn content_height(&mut self, slot: Slot, item: &Item, width: f32, input: &LayoutInput) -> f32 {
+        let is_row = self.axis == 0;
+        let gives_way = self.is_squeezed && (is_row || item.fill > 0.0 || item.yields);
+        if gives_way || input.available_space.height == AvailableSpace::MinContent {
+            self.pass.ask(slot, Question::LeastHeightAt(width))
+        } else if let Some(room) = input.parent_size.height.filter(|_| is_row) {
+            self.pass.fitted_height(slot, width, room)
+        } else {
+            self.pass.ask(slot, Question::HeightAt(width))
+        }
+    }
 }
 
 numbered_children!(Stack<'_, '_>, |stack| stack.plan.items.len());
@@ -150,7 +173,7 @@ impl LayoutPartialTree for Stack<'_, '_> {
 
     fn compute_child_layout(&mut self, item: NodeId, input: LayoutInput) -> LayoutOutput {
         let slot = self.plan.items[usize::from(item)];
-        let mut item = self.pass.item_of(slot);
+        let mut item = self.item(slot);
         if input.sizing_mode == SizingMode::ContentSize {
             (item.axes[0].size, item.axes[1].size, item.min, item.max) =
                 (Length::Auto, Length::Auto, Vec2::ZERO, Vec2::INFINITY);
@@ -165,7 +188,8 @@ impl LayoutPartialTree for Stack<'_, '_> {
         });
         let height = input.known_dimensions.height.unwrap_or_else(|| match input.axis {
             RequestedAxis::Horizontal => 0.0,
-            _ => self.pass.item_height(slot, &item, input.parent_size.height, width),
+            _ => (item.set_size(1, input.parent_size.height))
+                .unwrap_or_else(|| item.limited(1, self.content_height(slot, &item, width, &input))),
         });
         LayoutOutput::from_outer_size(Size { width, height })
     }
@@ -186,7 +210,7 @@ impl LayoutFlexboxContainer for Stack<'_, '_> {
     }
 
     fn get_flexbox_child_style(&self, item: NodeId) -> FlexItem {
-        let item = self.pass.item_of(self.plan.items[usize::from(item)]);
+        let item = self.item(self.plan.items[usize::from(item)]);
         let fills = item.fill > 0.0 && !self.is_measured;
         let shrinks = !self.scrolls && item.is_auto(self.axis) && (self.axis == 0 || item.yields);
         FlexItem { item, axis: self.axis, fills, shrinks }

@@ -24,8 +24,7 @@ impl Task {
     fn inner(self, padding: Insets) -> [Option<f32>; 2] {
         let known = match self {
             Self::Arrange(size) => size.to_array().map(Some),
-            Self::Answer(Question::HeightAt(width)) => [Some(width), None],
-            Self::Answer(_) => [None; 2],
+            Self::Answer(question) => [question.width(), None],
         };
         [0, 1].map(|axis| known[axis].map(|side| (side - padding.sum()[axis]).max(0.0)))
     }
@@ -44,7 +43,7 @@ struct Plan {
 
 impl Pass<'_> {
     pub(super) fn measure_container(&mut self, slot: Slot, question: Question) -> f32 {
-        self.run(slot, Task::Answer(question))[usize::from(matches!(question, Question::HeightAt(_)))]
+        self.run(slot, Task::Answer(question))[usize::from(question.width().is_some())]
     }
 
     pub(super) fn arrange(&mut self, slot: Slot, size: Vec2) {

@@ -24,6 +24,7 @@ impl Ui {
             reveal(&mut element);
             copy.spawn(element);
         }
+        let moved = copy.moved_by_clips(&self.animations);
         // A fresh tree's slots are in scene order.
         let mut found = BTreeMap::<_, Vec<_>>::new();
         for device in Device::ALL {
@@ -32,6 +33,10 @@ impl Ui {
             for (slot, _) in copy.tree.links.iter() {
                 // What lies in a box that is at fault is not news.
                 let mut containers = copy.tree.links.containers(slot);
+                // What a clip moves may well start outside.
+                if copy.tree.links.outward(slot).any(|outer| moved.contains(&outer)) {
+                    continue;
+                }
                 if let Some(fault) = copy.fault(slot).filter(|_| containers.all(|outer| copy.fault(outer).is_none())) {
                     found.entry((slot, fault)).or_default().push(device.name);
                 }
@@ -52,11 +57,8 @@ impl Ui {
         let (node, mut bounds) = (self.tree.nodes[slot].as_ref()?, self.layout.rect(&self.tree, slot)?);
         let view = self.layout.view;
         let is_drawn = node.has_label() || (node.kind != Kind::Text && node.opacity > 0.0) || node.kind == Kind::Button;
-        // What is animated may well start outside.
-        let is_animated = || self.tree.links.ancestry(slot).any(|above| self.tree.animators.contains_key(&above));
         if !is_drawn
             || bounds.w * bounds.h == 0.0
-            || is_animated()
             || self.tree.links[slot].is(Traits::CLIPPED | Traits::GENERATED | Traits::ON_SURFACE)
             || self.tree.links.outward(slot).any(|outer| self.tree.links[outer].has.contains(Has::FOLLOW))
         {

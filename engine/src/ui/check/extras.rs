@@ -1,7 +1,7 @@
 //! Checks templates, and the components that go beside a node.
 
 use super::strays;
-use crate::model::Has;
+use crate::model::{Component, Has};
 use crate::problem::Problems;
 use crate::scene::MOST_ENTITIES;
 use crate::tree::{Slot, Traits};
@@ -12,7 +12,11 @@ impl Ui {
     pub(super) fn check_templates(&self, problems: &mut Problems) {
         let mut allowance = 2 * MOST_ENTITIES;
         for template in &self.header.templates {
-            match self.templates.expand(&Element::instance("", template.name.clone()), &mut allowance) {
+            let copy = self.templates.expand(&Element::instance("", template.name.clone()), &mut allowance);
+            for fault in copy.iter().flat_map(|copy| &copy.faults) {
+                problems.error(None, format!("in the template {:?}: {fault}", template.name));
+            }
+            match copy.map(|copy| copy.element) {
                 Ok(mut copy) => copy.for_each_mut(&mut |element| {
                     let mut report = |fault: String| {
                         problems.error(Some(&element.name), format!("in the template {:?}: {fault}", template.name))
@@ -51,7 +55,7 @@ impl Ui {
             .filter_map(|span| span.icon.as_ref());
         icons.filter(|id| self.images.get(id).is_none()).for_each(|id| problems.warn(name, self.images.unknown(id)));
         let Some(node) = tree.undressed(slot) else { return };
-        let has_text = node.has_label() && node.text != UINode::default().text;
+        let has_text = node.has_label() && node.is_specified(UINode::TEXT);
         let has_gradient = tree.get::<UIBoxStyle>(slot).is_some_and(|style| !style.gradient.is_empty());
         let faults = [
             (

@@ -13,7 +13,7 @@ pub(super) use strays::stray_header_keys;
 
 use super::Ui;
 use super::localization::Translations;
-use crate::model::{Has, did_you_mean};
+use crate::model::{Component, Has, did_you_mean};
 use crate::problem::Problems;
 use crate::text::Breaking;
 use crate::tree::{Slot, Traits};
@@ -141,11 +141,10 @@ impl Ui {
         }
         self.check_button_name(slot, "pressWith", &node.press_with, problems);
 
-        let default = UINode::default();
-        if node.is_boxed() && node.text == default.text {
+        if node.is_boxed() && !node.is_specified(UINode::TEXT) {
             problems.warn(name, "it reads \"Text\", which is the default; for no label, set text to \"\"".into());
         }
-        if node.kind != Kind::Text && !node.image.is_empty() && node.opacity == default.opacity {
+        if node.kind != Kind::Text && !node.image.is_empty() && !node.is_specified(UINode::OPACITY) {
             problems.warn(
                 name,
                 "its image is half transparent, which is the default; for a solid one, set opacity to 1".into(),

@@ -1,12 +1,17 @@
 //! Which control has focus, as controls and screens come and go.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use glam::Vec2;
 use legion::Entity;
 use smol_str::SmolStr;
 
 use super::Reach;
+use super::navigation::StartingPoint;
 use crate::model::{Change, Has};
 use crate::tree::{Slot, Traits};
+use crate::ui::Needs;
 use crate::{Target, Ui, UiEventKind};
 
 /// A control that had focus until it was hidden, covered or destroyed.
@@ -26,6 +31,8 @@ pub struct Focus {
     is_visible: bool,
     /// Where focus goes back to, the latest last.
     earlier: Vec<Bookmark>,
+    /// Where keys and pads go on from, after the focused control was destroyed or hidden.
+    pub(super) starting_point: Option<StartingPoint>,
     /// So that `autofocus` acts once each time its button appears.
     autofocused: Option<Entity>,
     /// The modal screens that were showing, by name, so that a change of variant is not an opening.
@@ -40,6 +47,7 @@ impl Focus {
     pub fn clear_history(&mut self) {
         self.earlier.clear();
         self.modals.clear();
+        self.starting_point = None;
     }
 }
 
@@ -53,19 +61,38 @@ impl Ui {
     /// Focuses `target`, or the first with that name that is a control within reach. Returns whether there was one.
     pub fn focus<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         self.lay_out();
-        let reach = self.reach();
-        let button = self.first(target.into(), |slot| self.is_focusable(&reach, slot));
+        let (target, reach) = (target.into(), self.focus_reach());
+        self.note_if_unknown(target, Needs::Entity);
+        let button = self.first_to_focus(&reach, target);
         button.inspect(|_| self.set_focus(button)).is_some()
+    }
+
+    pub(super) fn first_to_focus(&self, reach: &Reach, target: Target) -> Option<Slot> {
+        let focusable = self.slots(target).into_iter().filter(|slot| self.is_focusable(reach, *slot));
+        self.best_uncovered(focusable, |slot| self.tree.links.scene_order(slot))
+    }
+
+    /// The one with the lowest `rank` among those of `candidates` that are not covered.
+    pub(super) fn best_uncovered<K: Ord>(
+        &self,
+        candidates: impl Iterator<Item = Slot>,
+        rank: impl Fn(Slot) -> K,
+    ) -> Option<Slot> {
+        let ranked = candidates.enumerate().map(|(index, slot)| Reverse((rank(slot), index, slot)));
+        let mut best_first: BinaryHeap<_> = ranked.collect();
+        std::iter::from_fn(|| best_first.pop()).map(|Reverse((.., slot))| slot).find(|slot| !self.is_covered(*slot))
     }
 
     /// Leaves nothing focused.
     pub fn blur(&mut self) {
         self.lay_out();
+        self.interaction.focus.starting_point = None;
         self.set_focus(None);
     }
 
     pub(in crate::ui) fn focus_pressed(&mut self, element: Option<Slot>) {
         self.interaction.focus.is_visible = false;
+        self.interaction.focus.starting_point = None;
         let focused = element.filter(|slot| self.is_focusable(&Reach::default(), *slot));
         self.set_focus(focused);
         // What was pressed is in sight already, and must not move from under the pointer.
@@ -80,6 +107,7 @@ impl Ui {
 
     pub(super) fn set_focus(&mut self, new: Option<Slot>) {
         let old = std::mem::replace(&mut self.interaction.focus.current, new);
+        self.interaction.focus.starting_point.take_if(|_| new.is_some());
         if old != new {
             self.end_press(None);
             for (kind, slot) in [(UiEventKind::Blurred, old), (UiEventKind::Focused, new)] {
@@ -94,7 +122,7 @@ impl Ui {
         let ringed = new.filter(|_| self.interaction.focus.is_visible);
         let unringed = std::mem::replace(&mut self.layout.ringed, ringed);
         for slot in [unringed, ringed].into_iter().flatten().filter(|_| ringed != unringed) {
-            self.layout.unpainted.mark(slot, Change::PAINT);
+            self.layout.unpainted.mark(slot, Change::POSITION);
             self.touch_looks(slot);
         }
     }
@@ -102,6 +130,7 @@ impl Ui {
     pub(super) fn forget_focus(&mut self, slot: Slot) {
         if self.interaction.focus.current == Some(slot) {
             self.push_bookmark(slot);
+            self.interaction.focus.starting_point = Some(self.starting_point_at(slot));
             self.set_focus(None);
         }
     }
@@ -112,20 +141,22 @@ impl Ui {
         let focus = &mut self.interaction.focus;
         let is_stale = std::mem::replace(&mut focus.reach_revision, self.tree.reach_revision) != focus.reach_revision;
         let is_unused = || {
-            let has_modals = !focus.modals.is_empty() || !self.layout.screens.modals.is_empty();
+            let has_modals = !focus.modals.is_empty() || !self.tree.top_layer.modals.is_empty();
             focus.current.is_none() && focus.earlier.is_empty() && self.tree.extras.navigation.is_empty() && !has_modals
         };
         if is_stale && !is_unused() {
-            self.settle_focus_in(&self.reach());
+            let reach = self.focus_reach();
+            self.settle_focus_in(&reach);
         }
     }
 
     pub(super) fn settle_focus_in(&mut self, reach: &Reach) {
-        let autofocus = self.topmost_marked(|slot, navigation| navigation.autofocus && self.is_focusable(reach, slot));
+        let autofocus =
+            self.topmost_marked(|slot, navigation| navigation.autofocus && self.can_take_focus(reach, slot));
         let entity = autofocus.and_then(|slot| self.tree.entities[slot]);
         let has_appeared = std::mem::replace(&mut self.interaction.focus.autofocused, entity) != entity;
 
-        let modals = self.layout.screens.modals.iter().map(|slot| self.tree.names[*slot].clone()).collect();
+        let modals = self.tree.top_layer.modals.iter().map(|slot| self.tree.names[*slot].clone()).collect();
         let old_modals = std::mem::replace(&mut self.interaction.focus.modals, modals);
         let has_opened = reach.modal.is_some_and(|modal| !old_modals.contains(&self.tree.names[modal]));
 
@@ -150,20 +181,26 @@ impl Ui {
 
         if new.is_none() {
             // A card takes focus. Another new screen does not, lest Space in a game click its HUD.
+            let is_shown = |slot: &Slot| self.layout.boxes[*slot].shown;
             let is_covered =
-                current.is_some_and(|slot| self.layout.boxes[slot].shown && !self.is_reachable(reach, slot));
+                current.filter(is_shown).is_some_and(|slot| !self.is_reachable(reach, slot) || self.is_covered(slot));
+            // A field would swallow the player's next keys, so it waits to be asked.
+            let unasked = || self.focusable(reach).filter(|slot| !self.tree.links[*slot].has.contains(Has::TEXT_FIELD));
             // A control that disables itself must not leave a gamepad with nowhere to be.
-            let disabled = current.filter(|slot| self.layout.boxes[*slot].shown && self.tree.is_disabled(*slot));
+            let disabled = current.filter(|slot| is_shown(slot) && self.tree.is_disabled(*slot));
             new = if let Some(center) =
                 disabled.and_then(|slot| self.center(slot)).filter(|_| self.interaction.focus.is_visible)
             {
-                self.focusable(reach).min_by_key(|slot| self.center(*slot).map(|other| other.distance(center) as u32))
+                self.best_uncovered(unasked(), |slot| self.center(slot).map(|other| other.distance(center) as u32))
             } else if has_opened || is_covered {
-                autofocus.or_else(|| self.focusable(reach).next())
+                autofocus.or_else(|| unasked().find(|slot| !self.is_covered(*slot)))
             } else {
                 autofocus.filter(|_| has_appeared || current.is_some())
             };
-            current.into_iter().for_each(|slot| self.push_bookmark(slot));
+            if let Some(lost) = current {
+                self.push_bookmark(lost);
+                self.interaction.focus.starting_point = (!is_covered).then(|| self.starting_point_at(lost));
+            }
         }
         self.set_focus(new);
     }
@@ -191,15 +228,12 @@ impl Ui {
         if let Some(itself) = itself.filter(|slot| self.layout.boxes[*slot].shown) {
             // A drop target that has been filled passes focus to what is in it.
             let heirs = if self.tree.links[itself].has.contains(Has::DROP_TARGET) { usize::MAX } else { 1 };
-            return self.tree.links.subtree(itself).take(heirs).find(|slot| self.is_focusable(reach, *slot));
+            return self.tree.links.subtree(itself).take(heirs).find(|slot| self.can_take_focus(reach, *slot));
         }
         let is_twin = |slot: &Slot| *self.screen_name(*slot) == bookmark.screen_name && self.is_focusable(reach, *slot);
         let distance = |slot| self.center(slot).zip(bookmark.center).map_or(0, |(new, old)| new.distance(old) as u32);
-        self.tree
-            .by_name
-            .get(&bookmark.name)
-            .filter(is_twin)
-            .min_by_key(|&slot| (distance(slot), self.tree.links.scene_order(slot)))
+        let twins = self.tree.by_name.get(&bookmark.name).filter(is_twin);
+        self.best_uncovered(twins, |slot| (distance(slot), self.tree.links.scene_order(slot)))
     }
 
     fn center(&self, slot: Slot) -> Option<Vec2> {

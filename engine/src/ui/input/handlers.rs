@@ -1,9 +1,9 @@
-//! Tells the game what happened: through handlers, and through a queue.
+//! Tells the game what happened, through handlers.
 //!
 //! Events arise in the middle of layout and of other work, so handlers wait until the UI is whole again.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, TryLockError};
 
 use glam::Vec2;
 use legion::Entity;
@@ -11,7 +11,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
+use super::event_queue::EventQueue;
 use crate::tree::Slot;
+use crate::ui::Needs;
 use crate::{PointerId, Target, Ui, UiEvent, UiEventKind};
 
 /// Shared, so that it can replace or remove itself while it runs.
@@ -41,17 +43,17 @@ pub struct Handlers {
     has_filling: bool,
     due: VecDeque<(Handler, UiEvent)>,
     is_running: bool,
-    events: VecDeque<UiEvent>,
     pub recent: Vec<Recent>,
 }
 
 impl Handlers {
-    /// A game that uses only handlers never drains the queue.
-    const MOST_EVENTS: usize = 4096;
-
-    /// For a new scene. Events that are queued stay queued.
+    /// For a new scene.
     pub fn clear(&mut self) {
-        *self = Self { events: std::mem::take(&mut self.events), is_running: self.is_running, ..Self::default() };
+        *self = Self { is_running: self.is_running, ..Self::default() };
+    }
+
+    pub fn has_any(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
     }
 
     fn get(&self, name: &str, trigger: Trigger) -> Option<&Handler> {
@@ -71,13 +73,6 @@ impl Handlers {
 
     pub fn names_taking_presses(&self) -> impl Iterator<Item = &SmolStr> {
         self.by_name.keys().filter(|name| self.takes_presses(name))
-    }
-
-    fn queue(&mut self, event: UiEvent) {
-        if self.events.len() == Self::MOST_EVENTS {
-            self.events.pop_front();
-        }
-        self.events.push_back(event);
     }
 }
 
@@ -103,7 +98,7 @@ impl Ui {
         self.interaction.handlers.has_filling |= matches!(kind, UiEventKind::RowShown | UiEventKind::TooltipShown);
         self.add_handler(name.clone(), Trigger::Event(kind), Arc::new(Mutex::new(handler)));
         if kind == UiEventKind::RowShown {
-            self.refresh_rows(&name);
+            self.for_each(Target::Name(&name), Self::refresh_list);
         }
     }
 
@@ -124,6 +119,7 @@ impl Ui {
     }
 
     fn add_handler(&mut self, name: SmolStr, trigger: Trigger, handler: Handler) {
+        self.note_if_unknown(Target::Name(&name), Needs::Handler);
         let handlers = self.interaction.handlers.by_name.entry(name).or_default();
         handlers.retain(|(old, _)| *old != trigger);
         handlers.push((trigger, handler));
@@ -147,6 +143,26 @@ impl Ui {
         self.tree.reach_revision += 1;
     }
 
+    /// Removes the handler for this name and kind, and leaves the name's others.
+    pub fn off(&mut self, name: &str, kind: UiEventKind) {
+        self.remove_handler(name, Trigger::Event(kind));
+    }
+
+    /// Removes the [`on_pointer`](Self::on_pointer) handler for this name, and leaves the name's others.
+    pub fn off_pointer(&mut self, name: &str) {
+        self.remove_handler(name, Trigger::Pointer);
+    }
+
+    fn remove_handler(&mut self, name: &str, trigger: Trigger) {
+        let by_name = &mut self.interaction.handlers.by_name;
+        let Some(handlers) = by_name.get_mut(name) else { return };
+        handlers.retain(|(own, _)| *own != trigger);
+        if handlers.is_empty() {
+            by_name.remove(name);
+        }
+        self.tree.reach_revision += 1;
+    }
+
     /// Acts as if the button with this name had been clicked, showing or not. Returns whether it has an
     /// [`on_click`](Self::on_click) handler.
     pub fn fire(&mut self, name: &str) -> bool {
@@ -158,14 +174,12 @@ impl Ui {
             local: Vec2::splat(0.5),
             ..UiEvent::bare(UiEventKind::Clicked)
         };
-        self.interaction.handlers.queue(event.clone());
+        self.interaction.queue.push(event.clone());
         let handler = self.interaction.handlers.get(name, Trigger::Event(event.kind)).cloned();
+        if handler.is_none() {
+            self.note_if_unknown(Target::Name(name), Needs::Entity);
+        }
         handler.inspect(|handler| self.run(handler, &event)).is_some()
-    }
-
-    /// What has happened since the last call, in order. Unlike a handler, the loop over these can borrow the game.
-    pub fn take_events(&mut self) -> Vec<UiEvent> {
-        self.interaction.handlers.events.drain(..).collect()
     }
 
     /// For a host that runs frames without drawing them: clears the `clicked` and `changed` [states](Self::state) that the
@@ -213,10 +227,10 @@ impl Ui {
             let handler = handlers.get(&event.name, trigger).cloned();
             handlers.due.extend(handler.map(|handler| (handler, event.clone())));
         }
-        if (is_click || kind == UiEventKind::Changed) && handlers.recent.len() < Handlers::MOST_EVENTS {
+        if (is_click || kind == UiEventKind::Changed) && handlers.recent.len() < EventQueue::MAX_EVENTS {
             handlers.recent.extend(event.entity.map(|entity| Recent { kind, entity, is_seen: false }));
         }
-        handlers.queue(event);
+        self.interaction.queue.push(event);
     }
 
     pub(in crate::ui) fn clicked(&mut self, slot: Slot, pointer: Option<(PointerId, Vec2)>) {
@@ -228,7 +242,7 @@ impl Ui {
 
     pub(super) fn went_back(&mut self) -> bool {
         let (handlers, event) = (&mut self.interaction.handlers, UiEvent::bare(UiEventKind::Back));
-        handlers.queue(event.clone());
+        self.interaction.queue.push(event.clone());
         handlers.due.extend(handlers.back.clone().map(|handler| (handler, event)));
         handlers.back.is_some()
     }
@@ -242,21 +256,32 @@ impl Ui {
         if handlers.due.is_empty() || std::mem::replace(&mut handlers.is_running, true) {
             return false;
         }
+        let Running(ui) = &mut Running(self);
         for _ in 0..MOST_CALLS {
-            let Some((handler, event)) = self.interaction.handlers.due.pop_front() else { break };
-            // A row may have come and gone in one layout.
-            if event.kind != UiEventKind::RowShown || event.source.is_some_and(|row| self.row_of(row).is_some()) {
-                self.run(&handler, &event);
+            let Some((handler, event)) = ui.interaction.handlers.due.pop_front() else { break };
+            if ui.is_current(&event) {
+                ui.run(&handler, &event);
             }
         }
-        self.interaction.handlers.is_running = false;
         true
     }
 
     fn run(&mut self, handler: &Handler, event: &UiEvent) {
-        // A handler that fires itself is already locked, and does not recurse.
-        if let Ok(mut handler) = handler.try_lock() {
-            handler(self, event);
+        match handler.try_lock() {
+            Ok(mut handler) => handler(self, event),
+            // It once panicked, and the host carried on.
+            Err(TryLockError::Poisoned(handler)) => handler.into_inner()(self, event),
+            // A handler that fires itself is already locked, and does not recurse.
+            Err(TryLockError::WouldBlock) => {}
         }
+    }
+}
+
+/// Ends a run of handlers, even one that a panic cuts short.
+struct Running<'a>(&'a mut Ui);
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        self.0.interaction.handlers.is_running = false;
     }
 }

@@ -1,5 +1,6 @@
 //! From what the player does to what happens to elements.
 
+mod event_queue;
 mod focus;
 mod gesture;
 mod handlers;
@@ -18,6 +19,7 @@ use crate::{Input, KeyEvent, KeyState, Modifiers, Navigation, Phase, PointerId};
 #[derive(Default)]
 pub(super) struct Interaction {
     pub handlers: handlers::Handlers,
+    queue: event_queue::EventQueue,
     contacts: Vec<pointer::Contact>,
     /// From [`Ui::hold`].
     held_name: Option<SmolStr>,
@@ -75,7 +77,10 @@ impl Ui {
         self.text_key(key).unwrap_or_else(|| {
             let navigation = key.navigation();
             navigation.is_some_and(|navigation| {
-                self.navigate(navigation) || (navigation == Navigation::Back && self.leave_text())
+                self.navigate(navigation)
+                    || (navigation == Navigation::Back && self.leave_text())
+                    // As in a browser, Shift+Enter clicks what it cannot pick up.
+                    || (navigation == Navigation::Grab && self.navigate(Navigation::Activate))
             })
         })
     }

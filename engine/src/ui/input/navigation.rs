@@ -1,16 +1,67 @@
 //! What keys and gamepads do with focus.
 
+use std::cmp::Ordering;
+
 use glam::Vec2;
+use legion::Entity;
 
 use super::Reach;
 use crate::model::Has;
-use crate::tree::{Slot, Traits};
+use crate::tree::{OrderKey, Slot, Traits};
 use crate::{Navigation, Rect, Target, UINavigation, Ui};
 
+/// Where a control was when it lost focus by going away, as with a browser's focus navigation starting point.
+pub(super) struct StartingPoint {
+    bounds: Rect,
+    order: OrderKey,
+    /// The entities that it was in, the nearest first.
+    ancestors: Vec<Entity>,
+    screen: Option<Entity>,
+}
+
+/// What a move of focus sets out from.
+struct Origin {
+    bounds: Rect,
+    order: OrderKey,
+    /// The focused control, or else the nearest entity around a starting point.
+    slot: Slot,
+    is_focused: bool,
+}
+
 impl Ui {
+    pub(super) fn starting_point_at(&self, slot: Slot) -> StartingPoint {
+        let links = &self.tree.links;
+        // A box that has been hidden still knows where it was.
+        let last_place = || {
+            let bounds = self.layout.bounds_in(&self.tree, slot, None);
+            Rect::between(bounds.min() / self.layout.view.dpr, bounds.max() / self.layout.view.dpr)
+        };
+        StartingPoint {
+            bounds: self.layout.rect(&self.tree, slot).unwrap_or_else(last_place),
+            order: links.scene_order(slot),
+            ancestors: links.ancestry(slot).skip(1).filter_map(|above| self.tree.entities[above]).collect(),
+            screen: links[slot].screen.and_then(|screen| self.tree.entities[screen]),
+        }
+    }
+
+    fn origin(&self, reach: &Reach) -> Option<Origin> {
+        let links = &self.tree.links;
+        if let Some(slot) = self.interaction.focus.current {
+            let bounds = self.layout.rect(&self.tree, slot)?;
+            return Some(Origin { bounds, order: links.scene_order(slot), slot, is_focused: true });
+        }
+        let StartingPoint { bounds, order, ancestors, screen } = self.interaction.focus.starting_point.as_ref()?;
+        let slot = ancestors.iter().find_map(|entity| self.tree.by_entity.get(*entity)).unwrap_or(Slot::ROOT);
+        // Another screen starts afresh.
+        let is_showing = |screen| self.layout.screens.state(Some(screen)).showing;
+        let is_in_reach = screen.is_none_or(|screen| self.tree.by_entity.get(screen).is_some_and(is_showing))
+            && reach.modal.is_none_or(|modal| links.is_within(slot, modal));
+        is_in_reach.then(|| Origin { bounds: *bounds, order: order.clone(), slot, is_focused: false })
+    }
+
     pub(super) fn navigate(&mut self, navigation: Navigation) -> bool {
         self.lay_out();
-        let reach = self.reach();
+        let reach = self.focus_reach();
         // A backdrop may have slid over the focused button since anything last appeared.
         self.settle_focus_in(&reach);
         if navigation != Navigation::Release {
@@ -21,13 +72,15 @@ impl Ui {
         }
         let current = self.interaction.focus.current;
         let next = match navigation {
-            Navigation::Next | Navigation::Previous => self.in_order(&reach, current, navigation == Navigation::Next),
-            Navigation::Up => self.toward(&reach, current, Vec2::NEG_Y, |names| &names.up),
-            Navigation::Down => self.toward(&reach, current, Vec2::Y, |names| &names.down),
-            Navigation::Left => self.toward(&reach, current, Vec2::NEG_X, |names| &names.left),
-            Navigation::Right => self.toward(&reach, current, Vec2::X, |names| &names.right),
-            Navigation::PageUp | Navigation::PageDown | Navigation::Start | Navigation::End => return false,
-            Navigation::Activate | Navigation::Grab => return current.inspect(|slot| self.activate(*slot)).is_some(),
+            Navigation::Next | Navigation::Previous => self.in_order(&reach, navigation == Navigation::Next),
+            Navigation::Up => self.toward(&reach, Vec2::NEG_Y, |names| &names.up),
+            Navigation::Down => self.toward(&reach, Vec2::Y, |names| &names.down),
+            Navigation::Left => self.toward(&reach, Vec2::NEG_X, |names| &names.left),
+            Navigation::Right => self.toward(&reach, Vec2::X, |names| &names.right),
+            Navigation::PageUp | Navigation::PageDown | Navigation::Start | Navigation::End | Navigation::Grab => {
+                return false;
+            }
+            Navigation::Activate => return current.inspect(|slot| self.activate(*slot)).is_some(),
             Navigation::Press => {
                 self.end_press(None);
                 return current.is_some() && self.start_press(current, None);
@@ -90,55 +143,66 @@ impl Ui {
     /// For a view that has been scrolled by a page: focus that has gone out of sight goes to the first control that is
     /// wholly in it, or with `is_last`, the last.
     pub(in crate::ui) fn bring_focus_into(&mut self, view: Slot, is_last: bool) {
-        let (reach, Some(bounds)) = (self.reach(), self.layout.rect(&self.tree, view)) else { return };
+        let (reach, Some(bounds)) = (self.focus_reach(), self.layout.rect(&self.tree, view)) else { return };
         let is_in_sight = |slot: &Slot| self.layout.rect(&self.tree, *slot).is_some_and(|own| bounds.encloses(&own));
         if self.interaction.focus.current.is_some_and(|slot| !is_in_sight(&slot)) {
             let stops =
-                || self.tree.links.subtree(view).filter(|slot| self.is_focusable(&reach, *slot)).filter(is_in_sight);
+                || self.tree.links.subtree(view).filter(|slot| is_in_sight(slot) && self.can_take_focus(&reach, *slot));
             let next = if is_last { stops().last() } else { stops().next() };
             self.set_focus(next.or(self.interaction.focus.current));
         }
     }
 
     /// It wraps around at the ends.
-    fn in_order(&self, reach: &Reach, current: Option<Slot>, is_forward: bool) -> Option<Slot> {
-        let stops = || {
-            self.focusable(reach)
-                .filter(|&slot| Some(slot) == current || self.bounds_in_reach(slot, |_| true).is_some())
-        };
-        if is_forward {
-            let after = current.and_then(|current| stops().skip_while(|slot| *slot != current).nth(1));
-            after.or_else(|| stops().next())
-        } else {
-            stops().take_while(|slot| Some(*slot) != current).last().or_else(|| stops().last())
+    fn in_order(&self, reach: &Reach, is_forward: bool) -> Option<Slot> {
+        let mut stops: Vec<_> = self.focusable(reach).collect();
+        if let Some(Origin { order, .. }) = self.origin(reach) {
+            let before = stops.partition_point(|slot| match self.tree.links.scene_order(*slot).cmp(&order) {
+                Ordering::Equal => is_forward && self.interaction.focus.current == Some(*slot),
+                ordering => ordering.is_lt(),
+            });
+            stops.rotate_left(before);
         }
+        if !is_forward {
+            stops.reverse();
+        }
+        stops.into_iter().find(|slot| self.bounds_in_reach(*slot, |_| true).is_some() && !self.is_covered(*slot))
     }
 
-    fn toward(
-        &self,
-        reach: &Reach,
-        current: Option<Slot>,
-        direction: Vec2,
-        name: impl Fn(&UINavigation) -> &str,
-    ) -> Option<Slot> {
-        let Some(current) = current else { return self.in_order(reach, None, true) };
-        let name = self.tree.get(current).map_or("", name);
-        self.first(Target::Name(name), |slot| self.is_focusable(reach, slot)).or_else(|| {
-            let from = self.layout.rect(&self.tree, current)?;
-            let is_around = |view| self.tree.links.is_within(current, view);
-            let nearest = |top: Slot| {
-                let others =
-                    self.tree.links.subtree(top).filter(|slot| *slot != current && self.is_focusable(reach, *slot));
-                let distances = others.filter_map(|slot| {
-                    Some((slot, distance(from, self.bounds_in_reach(slot, is_around)?, direction)?))
-                });
-                distances.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(slot, _)| slot)
-            };
-            // What is scrolled out of sight lies under other things, and comes before them.
-            let axis = usize::from(direction.x == 0.0);
-            let views = self.scroll_views(current).filter(|view| *view != current && self.range(*view)[axis] > 0.0);
-            views.chain([reach.modal.unwrap_or(Slot::ROOT)]).find_map(nearest)
-        })
+    fn toward(&self, reach: &Reach, direction: Vec2, name: impl Fn(&UINavigation) -> &str) -> Option<Slot> {
+        let Some(origin) = self.origin(reach) else { return self.in_order(reach, true) };
+        let current = origin.is_focused.then_some(origin.slot);
+        let name = current.and_then(|slot| self.tree.get(slot)).map_or("", name);
+        if let Some(named) = self.first_to_focus(reach, Target::Name(name)) {
+            return Some(named);
+        }
+
+        let is_around = |view| self.tree.links.is_within(origin.slot, view);
+        let nearest = |top: Slot, distance: &dyn Fn(Rect) -> Option<f32>| {
+            let distance = |slot| distance(self.bounds_in_reach(slot, is_around)?);
+            let others =
+                self.tree.links.subtree(top).filter(|slot| Some(*slot) != current && self.is_focusable(reach, *slot));
+            // The bits of floats that are not negative order as they do.
+            self.best_uncovered(others.filter(|slot| distance(*slot).is_some()), |slot| {
+                distance(slot).map(f32::to_bits)
+            })
+        };
+        let ahead = |bounds: Rect| {
+            // What came after a control that has gone has moved up into its place, and must not be skipped.
+            let is_successor =
+                current.is_none() && direction.element_sum() > 0.0 && bounds.contains(origin.bounds.center());
+            if is_successor { Some(0.0) } else { distance(origin.bounds, bounds, direction) }
+        };
+        // What is scrolled out of sight lies under other things, and comes before them.
+        let (axis, scope) = (usize::from(direction.x == 0.0), reach.modal.unwrap_or(Slot::ROOT));
+        let views =
+            self.scroll_views(origin.slot).filter(|view| Some(*view) != current && self.range(*view)[axis] > 0.0);
+        let next = views.chain([scope]).find_map(|top| nearest(top, &ahead));
+        if next.is_some() || current.is_some() {
+            return next;
+        }
+        // With nothing that way, the player still needs somewhere to be.
+        nearest(scope, &|bounds| Some(bounds.center().distance(origin.bounds.center())))
     }
 }
 

@@ -10,6 +10,7 @@ use super::gesture::Gesture;
 use crate::layout::Layout;
 use crate::model::{Change, Has};
 use crate::tree::{Slot, Traits};
+use crate::ui::Needs;
 use crate::{Phase, PointerId, Ui, UiEventKind};
 
 /// A pointer that is down, or with no id, the key that holds the focused control.
@@ -45,6 +46,9 @@ impl Ui {
 
     /// Draws the controls with this name pressed in, until called with `None`. Nothing fires.
     pub fn hold(&mut self, name: Option<&str>) {
+        if let Some(name) = name {
+            self.note_if_unknown(name.into(), Needs::Entity);
+        }
         self.interaction.held_name = name.map(SmolStr::new);
         self.update_held();
     }
@@ -121,31 +125,51 @@ impl Ui {
     }
 
     pub(super) fn takes_every_press(&self) -> bool {
-        !self.layout.screens.modals.is_empty() || self.widgets.open.is_some()
+        !self.tree.top_layer.modals.is_empty() || self.widgets.open.is_some()
     }
 
     pub(in crate::ui) fn hit(&mut self, position: Vec2) -> Option<Slot> {
         self.topmost(position, Self::takes_presses)
     }
 
-    /// Something solid stands for the nearest above it that is wanted, or else for itself.
+    /// What a pointer that is carrying `source` is over. The place that it was taken from is not in the way.
+    pub(in crate::ui) fn hit_under(&mut self, position: Vec2, source: Slot) -> Option<Slot> {
+        self.topmost_except(position, Some(source), Self::takes_presses)
+    }
+
     pub(super) fn topmost(&mut self, position: Vec2, wanted: impl Fn(&Self, Slot) -> bool) -> Option<Slot> {
-        let is_solid = |ui: &Self, slot| ui.tree.get::<crate::UIGroup>(slot).is_some_and(|group| group.solid);
-        let found = self.frontmost(position, |ui, slot| wanted(ui, slot) || is_solid(ui, slot))?;
+        self.topmost_except(position, None, wanted)
+    }
+
+    /// Something solid stands for the nearest above it that is wanted, or else for itself.
+    fn topmost_except(
+        &mut self,
+        position: Vec2,
+        except: Option<Slot>,
+        wanted: impl Fn(&Self, Slot) -> bool,
+    ) -> Option<Slot> {
+        let found = self.frontmost(position, |ui, slot| {
+            (wanted(ui, slot) || ui.is_solid(slot))
+                && except.is_none_or(|except| !ui.tree.links.is_within(slot, except))
+        })?;
         self.tree.links.ancestry(found).find(|above| wanted(self, *above)).or(Some(found))
+    }
+
+    pub(super) fn is_solid(&self, slot: Slot) -> bool {
+        self.tree.get::<crate::UIGroup>(slot).is_some_and(|group| group.solid)
+    }
+
+    /// The corners that presses follow. A sprite's box is square.
+    pub(super) fn hit_radii(&self, layout: &Layout, slot: Slot) -> [f32; 4] {
+        let has_sprite = self.tree.nodes[slot].as_ref().is_some_and(|node| self.images.resolves(&node.image));
+        layout.radii(&self.tree, slot, has_sprite)
     }
 
     fn frontmost(&mut self, position: Vec2, wanted: impl Fn(&Self, Slot) -> bool) -> Option<Slot> {
         self.lay_out();
         self.layout.refresh_hits(&self.tree);
         let modal = self.modal();
-        let radii = |layout: &Layout, slot| {
-            layout.radii(
-                &self.tree,
-                slot,
-                self.tree.nodes[slot].as_ref().is_some_and(|node| self.images.resolves(&node.image)),
-            )
-        };
+        let radii = |layout: &Layout, slot| self.hit_radii(layout, slot);
         let is_wanted = |slot| {
             wanted(self, slot)
                 && modal.is_none_or(|modal| self.tree.links.is_within(slot, modal))
@@ -167,11 +191,7 @@ impl Ui {
 
     /// Tooltips and what is being dragged let presses through.
     fn is_in_ghostly_popup(&self, slot: Slot) -> bool {
-        let links = &self.tree.links;
-        let popup = links
-            .ancestry(slot)
-            .take_while(|above| links[*above].is(Traits::GENERATED))
-            .find(|above| links[*above].is(Traits::FLOATS));
+        let popup = self.tree.popup_around(slot);
         popup.is_some_and(|popup| self.widgets.open.as_ref().is_none_or(|open| open.list != popup))
     }
 

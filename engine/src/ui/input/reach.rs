@@ -1,7 +1,11 @@
 //! What a player can get at: whatever shows, unless a modal screen or a backdrop is in the way.
 
+use glam::Vec2;
+use smallvec::SmallVec;
+
+use crate::layout::Layout;
 use crate::model::Has;
-use crate::tree::{OrderKey, Slot};
+use crate::tree::{OrderKey, Slot, Traits};
 use crate::{Rect, UINavigation, Ui};
 
 /// An element that swallows the presses meant for what is under it.
@@ -21,11 +25,13 @@ pub struct Reach {
 impl Ui {
     /// The topmost of the modal screens that are showing.
     pub(in crate::ui) fn modal(&self) -> Option<Slot> {
-        let lowest = |screen: &Slot| {
-            let first = self.tree.links.subtree(*screen).find(|slot| self.layout.boxes[*slot].shown);
-            first.map(|slot| self.tree.paint_order(slot))
-        };
-        self.layout.screens.modals.iter().copied().max_by_key(lowest)
+        self.tree.top_layer.modals.last().copied()
+    }
+
+    /// A [`reach`](Self::reach) for moving focus, which also asks what [is covered](Self::is_covered).
+    pub(in crate::ui) fn focus_reach(&mut self) -> Reach {
+        self.layout.refresh_hits(&self.tree);
+        self.reach()
     }
 
     pub(in crate::ui) fn reach(&self) -> Reach {
@@ -35,6 +41,7 @@ impl Ui {
             self.layout.backdrops.iter().copied().filter(|slot| self.tree.is_button(*slot) && fills_view(slot));
         let modal = self.modal();
         let backdrops = (handled.filter(|slot| !self.tree.is_control(*slot)).chain(buttons))
+            .filter(|slot| !self.tree.links[*slot].is(Traits::CLICK_THROUGH))
             .filter(|slot| modal.is_none_or(|modal| self.tree.links.is_within(*slot, modal)))
             .filter_map(|slot| {
                 Some(Backdrop { slot, bounds: self.layout.rect(&self.tree, slot)?, order: self.tree.paint_order(slot) })
@@ -67,6 +74,41 @@ impl Ui {
             && (self.tree.extras.navigation.is_empty() || self.tree.links.ancestry(slot).all(allows))
     }
 
+    /// Whether focus may land on `slot`. It costs a hit test, so ask it of the best candidates first.
+    pub(super) fn can_take_focus(&self, reach: &Reach, slot: Slot) -> bool {
+        self.is_focusable(reach, slot) && !self.is_covered(slot)
+    }
+
+    /// Whether all of a control that is in sight lies under other things that stop presses, so that no pointer could
+    /// reach it. One that is scrolled out of sight is as covered as its scroll view is.
+    pub(super) fn is_covered(&self, slot: Slot) -> bool {
+        /// Where its box is probed on each axis. The outer ones find a sliver that sticks out.
+        const PROBES: [f32; 3] = [0.02, 0.5, 0.98];
+        let (tree, layout) = (&self.tree, &self.layout);
+        let radii = |layout: &Layout, slot| self.hit_radii(layout, slot);
+        let (to_view, size) = (layout.to_view(tree, slot, false), layout.boxes[slot].size);
+        let grid = PROBES.into_iter().flat_map(|x| PROBES.map(|y| to_view.transform_point2(Vec2::new(x, y) * size)));
+        let mut points: SmallVec<[Vec2; 9]> = grid.filter(|point| layout.is_hit(tree, slot, *point, &radii)).collect();
+        let scroll_view = tree.links.containers(slot).find(|outer| tree.links[*outer].has.contains(Has::SCROLL));
+        if points.is_empty() {
+            return scroll_view.is_some_and(|view| self.is_covered(view));
+        }
+        let (order, carried) = (tree.paint_order(slot), self.carried_by_focus());
+        let is_in_the_way = |other: &Slot| {
+            (self.takes_presses(*other) || self.is_solid(*other))
+                && !tree.links[*other].is(Traits::CLICK_THROUGH)
+                && !tree.links.is_within(*other, slot)
+                && carried.is_none_or(|carried| !tree.links.is_within(*other, carried))
+                // These go when focus moves.
+                && tree.popup_around(*other).is_none()
+                && tree.paint_order(*other) > order
+        };
+        layout.overlapping(tree, slot).filter(is_in_the_way).any(|other| {
+            points.retain(|point| !layout.is_hit(tree, other, *point, &radii));
+            points.is_empty()
+        })
+    }
+
     #[inline]
     fn wants_focus(&self, slot: Slot) -> bool {
         if let Some(carried) = self.carried_by_focus() {
@@ -85,7 +127,7 @@ impl Ui {
         may_stand_in && !self.tree.links.subtree(slot).skip(1).any(is_usable)
     }
 
-    /// The controls that can take focus, in scene order.
+    /// The controls that can take focus unless they are covered, in scene order.
     pub(super) fn focusable<'a>(&'a self, reach: &'a Reach) -> impl Iterator<Item = Slot> + 'a {
         self.tree.links.subtree(reach.modal.unwrap_or(Slot::ROOT)).filter(|slot| self.is_focusable(reach, *slot))
     }

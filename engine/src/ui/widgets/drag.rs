@@ -97,7 +97,8 @@ impl Ui {
     }
 
     pub(in crate::ui) fn carry(&mut self, pointer: (PointerId, Vec2)) {
-        let under = self.hit(pointer.1);
+        let source = self.widgets.drag.as_ref().map(|drag| drag.source);
+        let under = source.and_then(|source| self.hit_under(pointer.1, source));
         let over = under.and_then(|slot| self.tree.links.outward(slot).find(|slot| self.accepts(*slot)));
         if let Some(drag) = &mut self.widgets.drag {
             (drag.pointer, drag.is_scrolling) = (Some(pointer), true);

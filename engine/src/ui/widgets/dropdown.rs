@@ -1,13 +1,17 @@
 //! Dropdowns. The list is a virtual one that floats beside its owner, which keeps focus while it is open.
 
+use std::cmp::Reverse;
+
 use smol_str::SmolStr;
 
 use super::popup::{fill_label, popup};
+use crate::layout::Label;
 use crate::model::Change;
+use crate::text::Breaking;
 use crate::tree::Slot;
 use crate::{
-    Color, Element, Kind, Navigation, Overflow, StateLook, TextAlign, UIDropdown, UIList, UINode, UIScroll, UIStates,
-    UITextStyle, Ui,
+    Color, Element, Kind, Navigation, Overflow, StateLook, TextAlign, UIDropdown, UILayoutItem, UIList, UINode,
+    UIScroll, UIStates, UITextStyle, Ui,
 };
 
 const MOST_OPTIONS_IN_SIGHT: u32 = 8;
@@ -19,6 +23,8 @@ pub struct Open {
     pub highlighted: u32,
     /// Whether the list has yet to be scrolled to that.
     must_scroll: bool,
+    /// Whether it has yet to be made wide enough for the options.
+    must_widen: bool,
 }
 
 impl Ui {
@@ -54,7 +60,7 @@ impl Ui {
         element.components.scroll.get_or_insert_with(|| UIScroll::default().into());
         let list = self.float(owner, element.with(list))?;
         let highlighted = if dropdown.selected < count { dropdown.selected } else { 0 };
-        self.widgets.open = Some(Open { owner, list, highlighted, must_scroll: true });
+        self.widgets.open = Some(Open { owner, list, highlighted, must_scroll: true, must_widen: true });
         self.dismiss_tooltip();
         self.place_list_of_options();
         self.tree.mark_unspoken(owner, Change::TEXT);
@@ -75,6 +81,9 @@ impl Ui {
             Some(count) if self.tree.get::<UIList>(list).is_some_and(|list| list.count == count) => {
                 self.clear_rows(list);
                 self.layout.stale_scrolls.mark(list, Change::PAINT);
+                if let Some(open) = &mut self.widgets.open {
+                    open.must_widen = true;
+                }
             }
             _ => self.close_dropdown(),
         }
@@ -100,15 +109,64 @@ impl Ui {
     }
 
     pub(super) fn place_list_of_options(&mut self) {
-        let Some(&Open { owner, list, highlighted, must_scroll }) = self.widgets.open.as_ref() else { return };
+        let Some(&Open { owner, list, highlighted, must_scroll, must_widen }) = self.widgets.open.as_ref() else {
+            return;
+        };
         let is_covered = self.modal().is_some_and(|modal| !self.tree.links.is_within(owner, modal));
         if self.tree.is_disabled(owner) || is_covered || !self.keep_beside(owner, list, false) {
             return self.close_dropdown();
         }
-        if must_scroll && self.layout.boxes.get(list).is_some_and(|placed| placed.shown) {
-            self.show_row(list, highlighted);
-            self.widgets.open = Some(Open { owner, list, highlighted, must_scroll: false });
+        if !self.layout.boxes.get(list).is_some_and(|placed| placed.shown) {
+            return;
         }
+        if let Some(width) = must_widen.then(|| self.width_for_options(owner, list)).flatten() {
+            let width = (f64::from(width) / self.density(list)).ceil() as f32;
+            self.change(list, |item: &mut UILayoutItem| item.min_w = item.min_w.max(width));
+        }
+        if must_scroll {
+            self.show_row(list, highlighted);
+        }
+        self.widgets.open = Some(Open { owner, list, highlighted, must_scroll: false, must_widen: false });
+    }
+
+    /// How wide an open list must be for its longest option, in device pixels. A row that exists shows how the rest are set.
+    fn width_for_options(&mut self, owner: Slot, list: Slot) -> Option<f32> {
+        /// Shaping every option of a vast list would stall the frame, so only the longest are tried.
+        const MAX_MEASURED: usize = 256;
+        let (tree, layout) = (&self.tree, &self.layout);
+        let (slot, label) = self.rows(list).find_map(|(number, row)| {
+            let text = self.option_text(owner, number)?;
+            let slot =
+                tree.links.subtree(row).find(|slot| tree.nodes[*slot].as_ref().is_some_and(|it| it.text == text))?;
+            Some((slot, layout.labels.get(slot)?.as_ref()?))
+        })?;
+        let mut node = tree.nodes[slot].clone()?;
+        let style = layout.style(tree, slot, &node, &layout.context(tree, slot)).label?;
+        let bounds = layout.bounds_in(tree, slot, Some(list));
+        let margins = [bounds.x, layout.boxes[list].size.x - bounds.max().x];
+        // A label that fits its text says nothing of the room that the row keeps after it.
+        let fits_text = (bounds.w - Label::max_content_width(&label.text, &style)).abs() < 1.0;
+        let around = if fits_text { 2.0 * margins[0].min(margins[1]).max(0.0) } else { margins[0] + margins[1] };
+
+        let count = tree.get::<UIDropdown>(owner)?.options.len() as u32;
+        let mut options: Vec<_> = (0..count).filter_map(|index| self.option_text(owner, index)).collect();
+        if options.len() > MAX_MEASURED {
+            options.select_nth_unstable_by_key(MAX_MEASURED, |text| Reverse(text.len()));
+            options.truncate(MAX_MEASURED);
+        }
+        let mut widest = 0.0_f32;
+        for text in options {
+            node.text = text;
+            let shaped = self.shaper.shape(
+                (&self.tree, slot, &node),
+                Breaking::Never,
+                None,
+                &mut self.problems,
+                &mut self.stats,
+            );
+            widest = widest.max(Label::max_content_width(&shaped, &style));
+        }
+        Some(widest + around)
     }
 
     pub(in crate::ui) fn highlight(&mut self, option: u32, must_scroll: bool) {

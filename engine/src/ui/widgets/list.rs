@@ -1,15 +1,49 @@
 //! Virtual lists. A row is made as it comes into sight and destroyed as it leaves, so none can show another's state.
 
 use legion::Entity;
+use rustc_hash::FxHashMap;
 
 use crate::layout::units::truncate;
+use crate::model::Has;
 use crate::tree::{Drive, MAX_DEPTH, Slot, Traits};
-use crate::{Rect, Target, UIList, UIScroll, Ui, UiEvent, UiEventKind};
+use crate::ui::Needs;
+use crate::{Element, Rect, Target, UIList, UIScroll, Ui, UiEvent, UiEventKind};
 
 /// However small rows are, no more than this many exist in one list.
 const MOST_ROWS: u32 = 10_000;
+/// In all the rows that exist at once. Lists in the rows of lists multiply.
+const MAX_ROW_ELEMENTS: usize = 200_000;
+/// What an element that scrolls or takes input counts as, with the parts that it will be given.
+const WIDGET_ELEMENTS: usize = 5;
 /// In one frame. A row's handler may well ask for a refresh, which runs that handler again.
 pub(super) const MOST_REFRESHES: u8 = 3;
+
+/// How many elements the rows of all lists come to.
+#[derive(Default)]
+pub(super) struct RowBudget {
+    by_row: FxHashMap<Slot, usize>,
+    total: usize,
+}
+
+impl RowBudget {
+    fn has_room(&self, elements: usize) -> bool {
+        self.total + elements <= MAX_ROW_ELEMENTS
+    }
+
+    fn spend(&mut self, row: Slot, elements: usize) {
+        self.by_row.insert(row, elements);
+        self.total += elements;
+    }
+
+    pub fn release(&mut self, row: Slot) {
+        self.total -= self.by_row.remove(&row).unwrap_or(0);
+    }
+}
+
+fn count_elements(element: &Element) -> usize {
+    let own = if element.components.mask().intersects(Has::OWNS_PARTS) { WIDGET_ELEMENTS } else { 1 };
+    own + element.children.iter().map(count_elements).sum::<usize>()
+}
 
 fn pitch(list: &UIList) -> f64 {
     f64::from(list.row_height + list.gap).max(1.0)
@@ -28,10 +62,10 @@ impl Ui {
     /// Has the [`RowShown`](UiEventKind::RowShown) handler of a list fill in its rows again, as after the data has changed.
     /// Returns whether there is such a list.
     pub fn refresh_rows<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
-        self.for_each(target.into(), Self::refresh_list)
+        self.apply(target.into(), Needs::List, Self::refresh_list)
     }
 
-    fn refresh_list(&mut self, list: Slot) -> bool {
+    pub(in crate::ui) fn refresh_list(&mut self, list: Slot) -> bool {
         let Some(count) = self.tree.get::<UIList>(list).map(|it| it.count) else { return false };
         let asked = self.widgets.refreshes.entry(list).or_default();
         *asked = asked.saturating_add(1);
@@ -51,7 +85,7 @@ impl Ui {
     /// Scrolls a list as little as brings a row into sight. Returns whether there is such a list.
     pub fn scroll_to_row<'a>(&mut self, target: impl Into<Target<'a>>, row: u32) -> bool {
         self.lay_out();
-        self.for_each(target.into(), |ui, list| ui.show_row(list, row).is_some())
+        self.apply(target.into(), Needs::List, |ui, list| ui.show_row(list, row).is_some())
     }
 
     /// The number of the row of a list that `entity` is in, or is.
@@ -99,8 +133,12 @@ impl Ui {
         let top = self.offset(view)[1] - f64::from(list.padding.top);
         let first_of_line = |line: f64| (line as u32).saturating_mul(columns).min(list.count);
         let first = first_of_line(top / pitch(&list) - 1.0);
-        let end = first_of_line((top + f64::from(size.y) / density) / pitch(&list) + 2.0)
-            .min(first.saturating_add(MOST_ROWS));
+        let mut end = first_of_line((top + f64::from(size.y) / density) / pitch(&list) + 2.0);
+        if end - first > MOST_ROWS {
+            end = first + MOST_ROWS;
+            let fault = format!("over {MOST_ROWS} of its rows are in sight at once, and the rest are left out");
+            self.problems.error(Some(&self.tree.names[view]), fault);
+        }
 
         let busy = [self.interaction.focus.current, self.widgets.drag.as_ref().map(|drag| drag.source)];
         let is_busy = |row| busy.iter().flatten().any(|slot| self.tree.links.is_within(*slot, row));
@@ -137,20 +175,43 @@ impl Ui {
             return None;
         }
         let is_of_options = self.widgets.open.as_ref().is_some_and(|open| open.list == view);
+        // The rows of a list are alike, so one that exists tells what the next would take before it is copied.
+        let budget = &self.widgets.row_budget;
+        let expected = self.rows(view).next().and_then(|(_, row)| budget.by_row.get(&row).copied());
+        if !budget.has_room(expected.unwrap_or(1)) {
+            let fault =
+                format!("it has no room for rows: those of all lists may come to {MAX_ROW_ELEMENTS} elements at once");
+            self.problems.error(Some(&self.tree.names[view]), fault);
+            return None;
+        }
         let element =
             if is_of_options { self.option_element(number) } else { self.copy_template(view, &list.template) }?;
+        let elements = count_elements(&element);
         let (_, rows) = self.widgets.rows.get(&view)?;
         let (links, previous) = (&self.tree.links, rows.range(..number).next_back());
         let next = previous.map_or(links[view].first_child, |(_, row)| links[*row].next);
         let (_, row) = self.spawn_under(view, next, Traits::MADE, element);
         self.widgets.rows.get_mut(&view)?.1.insert(number, row);
         self.widgets.row_numbers.insert(row, number);
+        self.widgets.row_budget.spend(row, elements);
         self.announce_row(view, number, row);
         Some(())
     }
 
     fn announce_row(&mut self, list: Slot, number: u32, row: Slot) {
-        let event = self.event(UiEventKind::RowShown, list, None);
-        self.emit(list, UiEvent { row: Some(number), source: self.tree.entities[row], ..event });
+        self.emit(list, self.row_event(list, number, row));
+    }
+
+    fn row_event(&self, list: Slot, number: u32, row: Slot) -> UiEvent {
+        UiEvent { row: Some(number), source: self.tree.entities[row], ..self.event(UiEventKind::RowShown, list, None) }
+    }
+
+    /// A `RowShown` event for each row of the game's lists.
+    pub(in crate::ui) fn events_for_all_rows(&self) -> Vec<UiEvent> {
+        let mut lists: Vec<_> =
+            self.widgets.rows.keys().copied().filter(|list| !self.tree.is_internal(*list)).collect();
+        lists.sort_by_cached_key(|list| self.tree.links.scene_order(*list));
+        let events_of = |list| self.rows(list).map(move |(number, row)| self.row_event(list, number, row));
+        lists.into_iter().flat_map(events_of).collect()
     }
 }

@@ -10,6 +10,7 @@ mod looks;
 mod parts;
 mod popup;
 mod scroll;
+mod scroll_anchor;
 mod soft_keyboard;
 mod text_field;
 mod text_keys;
@@ -44,6 +45,8 @@ pub(super) struct Widgets {
     /// The template that each list's rows were made from, and those that exist, by number.
     rows: FxHashMap<Slot, (SmolStr, BTreeMap<u32, Slot>)>,
     row_numbers: FxHashMap<Slot, u32>,
+    row_budget: list::RowBudget,
+    pub anchoring: scroll_anchor::Anchoring,
     /// How often each list has been asked to refresh in this frame.
     refreshes: FxHashMap<Slot, u8>,
     pub open: Option<dropdown::Open>,
@@ -65,9 +68,11 @@ impl Ui {
     /// Brings widgets up to date with their components.
     #[inline]
     pub(super) fn sync_widgets(&mut self) {
+        self.tree.resolve_part_owners();
         if !self.tree.stale_widgets.is_empty() {
             while let Some((slot, change)) = self.tree.stale_widgets.pop() {
                 self.sync_widget(slot, change);
+                self.tree.resolve_part_owners();
             }
         }
     }
@@ -206,6 +211,8 @@ impl Ui {
         widgets.ranges.remove(&slot);
         widgets.glides.remove(&slot);
         widgets.rows.remove(&slot);
+        widgets.row_budget.release(slot);
+        widgets.anchoring.forget(slot);
         widgets.refreshes.remove(&slot);
         if let Some(number) = widgets.row_numbers.remove(&slot) {
             widgets.rows.entry(self.tree.links[slot].parent).and_modify(|(_, rows)| _ = rows.remove(&number));

@@ -3,9 +3,8 @@
 use smallvec::SmallVec;
 
 use crate::images::Image;
-use crate::model::Component;
-use crate::model::{Change, Has};
-use crate::tree::{FIELD_EDGE, FIELD_FILL, MAX_DEPTH, Slot, Traits};
+use crate::model::{Change, Component, FIELD_EDGE, FIELD_FILL, Has};
+use crate::tree::{MAX_DEPTH, Slot, Traits};
 use crate::{
     Anchor, CheckLook, Color, Element, PartRole, RectTransform, StateLook, UIBoxStyle, UICheckbox, UINode, UIPart,
     UIScroll, UISlider, UIStates, Ui,
@@ -43,10 +42,13 @@ impl Ui {
             let first = self.own_children(widget).next();
             wanted.into_iter().for_each(|part| _ = self.spawn_under(widget, first, Traits::MADE, part));
         }
+        self.tree.resolve_part_owners();
         let parts = self.find_parts(widget);
         let old = self.widgets.parts.remove(&widget).unwrap_or_default();
         // One that comes from another widget may still be as that left it.
-        for &part in old.iter().chain(&parts).filter(|part| old.contains(part) != parts.contains(part)) {
+        let mut both: SmallVec<[Slot; 8]> = old.iter().chain(&parts).copied().collect();
+        both.sort_unstable();
+        for part in both.chunk_by(Slot::eq).filter(|same| same.len() == 1).map(|same| same[0]) {
             if self.tree.entities[part].is_some() && !self.tree.links[part].is(Traits::MADE) {
                 self.tree.release_part(part);
             }
@@ -64,8 +66,7 @@ impl Ui {
         let below = std::iter::successors(Some(widget), |&slot| links.successor(slot, widget, descends(slot)));
 
         let inside = below.skip(1).filter(|slot| self.tree.get::<UIPart>(*slot).is_some_and(|part| part.of.is_empty()));
-        let namers = self.tree.by_owner.get(&self.tree.names[widget]);
-        inside.chain(namers.filter(|part| self.tree.owner_of_part(*part) == Some(widget))).collect()
+        inside.chain(self.tree.parts_naming(widget)).collect()
     }
 
     pub(super) fn role(&self, part: Slot) -> Option<PartRole> {

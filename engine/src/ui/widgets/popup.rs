@@ -3,11 +3,9 @@
 use glam::Vec2;
 use smol_str::SmolStr;
 
-use crate::tree::{Drive, FIELD_EDGE, FIELD_FILL, MAX_DEPTH, Slot, Traits};
+use crate::model::{FIELD_EDGE, FIELD_FILL};
+use crate::tree::{Drive, MAX_DEPTH, Slot, Traits};
 use crate::{Element, Kind, UIBoxStyle, UINavigation, UINode, Ui};
-
-/// Above anything in a scene.
-pub(super) const POPUP_Z: f32 = 1e7;
 
 /// Puts `text` in the first label of a copy of a template, or else in its root.
 pub(super) fn fill_label(root: &mut Element, text: &SmolStr) {
@@ -41,8 +39,7 @@ impl Ui {
 
     /// Adds a popup that belongs to `owner`, and is scaled as it is.
     pub(super) fn float(&mut self, owner: Slot, mut element: Element) -> Option<Slot> {
-        let node = element.components.node.as_mut()?;
-        (node.z, node.visible) = (POPUP_Z, true);
+        element.components.node.as_mut()?.visible = true;
         let has_room = self.tree.links[owner].depth + 8 < MAX_DEPTH;
         let element = element.with(UINavigation::default().focusable(false));
         has_room.then(|| self.spawn_under(owner, None, Traits::MADE | Traits::FLOATS, element).1)

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use crate::model::{Change, Has};
 use crate::tree::{Drive, Slot, Traits};
+use crate::ui::Needs;
 use crate::{Navigation, PartRole, Target, UIContainer, UIList, UIScroll, Ui};
 
 /// In seconds: how long a glide takes to lose all but 1/e of its speed.
@@ -17,7 +18,8 @@ impl Ui {
     /// Scrolls the views around `target` as little as brings it into sight. Returns whether it is showing.
     pub fn scroll_to<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         self.lay_out();
-        self.widgets.to_reveal = self.first(target.into(), |slot| self.layout.boxes[slot].shown).map(|slot| (slot, 0));
+        self.widgets.to_reveal =
+            self.first_for(target.into(), Needs::Entity, |slot| self.layout.boxes[slot].shown).map(|slot| (slot, 0));
         let is_showing = self.widgets.to_reveal.is_some();
         self.lay_out();
         is_showing
@@ -91,40 +93,63 @@ impl Ui {
     /// Keeps a view that was placed within its content, and places its scrollbars and rows.
     pub(super) fn settle_scroll(&mut self, view: Slot, is_resized: bool) {
         let is_shown = self.layout.boxes.get(view).is_some_and(|placed| placed.shown);
-        let Some(scroll) = self.tree.get::<UIScroll>(view).filter(|_| is_shown) else { return };
+        let Some(scroll) = self.tree.get::<UIScroll>(view) else { return };
+        if !is_shown {
+            self.widgets.anchoring.forget(view);
+            return self.hide_outer_scrollbars(view);
+        }
         // Its content has yet to be placed, and what is there now may be too short to keep the offset.
         if self.tree.dirty.peek(view).contains(Change::LAYOUT) {
             return;
         }
         let (size, density, old) = (self.layout.boxes[view].size, self.density(view), self.range(view));
-        let (mut offset, mut range) = ([scroll.x, scroll.y], old);
+        let shift = self.anchor_shift(view);
+        let (mut offset, mut range) = ([scroll.x + shift[0], scroll.y + shift[1]], old);
         if is_resized {
             let (content, scrolls) = (self.content_size(view), [scroll.horizontal, scroll.vertical]);
             let spare = |axis: usize| {
                 Some(content[axis] - f64::from(size[axis])).filter(|spare| scrolls[axis] && *spare >= 0.5)
             };
             range = [0, 1].map(|axis| spare(axis).unwrap_or(0.0) / density);
-            if scroll.stick_to_end && offset[1] >= old[1] - 1.0 {
+            if scroll.stick_to_end && scroll.y >= old[1] - 1.0 {
                 offset[1] = range[1];
             }
             self.tree.reach_revision += u64::from((range == [0.0; 2]) != (old == [0.0; 2]));
             self.widgets.ranges.insert(view, range);
         }
         offset = self.scroll_within(view, offset);
+        self.widgets.anchoring.note_settled(view, offset, density);
 
         for (axis, role) in [PartRole::HorizontalScrollbar, PartRole::Scrollbar].into_iter().enumerate() {
             let seen = f64::from(size[axis]) / density;
             let (share, length) = ((offset[axis] / range[axis]) as f32, (seen / (seen + range[axis])) as f32);
             for bar in self.parts(view, role) {
-                let groove =
-                    self.parts(view, PartRole::Track).into_iter().find(|track| self.tree.links.is_within(bar, *track));
-                for part in groove.into_iter().chain([bar]) {
-                    self.tree.edit_costume(part, |costume| costume.is_hidden = range[axis] == 0.0);
-                }
-                self.tree.drive_part(bar, (range[axis] > 0.0).then_some(Drive::Bar { axis, share, length }));
+                self.place_scrollbar(view, bar, (range[axis] > 0.0).then_some(Drive::Bar { axis, share, length }));
             }
         }
         self.fit_rows(view);
+    }
+
+    /// With no `drive` it is hidden, and so is the track around it.
+    fn place_scrollbar(&mut self, view: Slot, bar: Slot, drive: Option<Drive>) {
+        let track = self.parts(view, PartRole::Track).into_iter().find(|track| self.tree.links.is_within(bar, *track));
+        for part in track.into_iter().chain([bar]) {
+            self.tree.edit_costume(part, |costume| costume.is_hidden = drive.is_none());
+        }
+        self.tree.drive_part(bar, drive);
+    }
+
+    /// A hidden view has nothing to scroll. The scrollbars in its box are hidden with it, and the others must be told.
+    fn hide_outer_scrollbars(&mut self, view: Slot) {
+        for bar in [PartRole::HorizontalScrollbar, PartRole::Scrollbar]
+            .into_iter()
+            .flat_map(|role| self.parts(view, role))
+            .collect::<Vec<_>>()
+        {
+            if !self.tree.links.containers(bar).any(|outer| outer == view) {
+                self.place_scrollbar(view, bar, None);
+            }
+        }
     }
 
     /// Returns the nearest offset that it could go to.
@@ -133,6 +158,7 @@ impl Ui {
         let [x, y] = [0, 1].map(|axis| offset[axis].max(0.0).min(range[axis]));
         if self.offset(view) != [x, y] {
             self.change(view, |scroll: &mut UIScroll| (scroll.x, scroll.y) = (x, y));
+            self.widgets.anchoring.note_offset(view, [x, y]);
         }
         [x, y]
     }

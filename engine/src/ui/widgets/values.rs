@@ -1,9 +1,11 @@
 //! Widgets' values and states, and the two widgets that are little else: the checkbox and the slider.
 
 use glam::Vec2;
+use rustc_hash::FxHashSet;
 
 use crate::model::Has;
 use crate::tree::{Drive, Slot, Traits};
+use crate::ui::Needs;
 use crate::{
     Navigation, PartRole, Target, UICheckbox, UIDraggable, UIDropdown, UIProgress, UISlider, UITextField, Ui, UiError,
     UiEventKind, WidgetState, WidgetValue,
@@ -12,9 +14,9 @@ use crate::{
 impl Ui {
     /// What a checkbox, slider, dropdown, progress or text field holds.
     pub fn value<'a>(&self, target: impl Into<Target<'a>>) -> Option<WidgetValue> {
-        self.value_of(
-            self.first(target.into(), |slot| self.tree.links[slot].has.intersects(Has::INPUT | Has::PROGRESS))?,
-        )
+        self.value_of(self.first_for(target.into(), Needs::Nothing, |slot| {
+            self.tree.links[slot].has.intersects(Has::INPUT | Has::PROGRESS)
+        })?)
     }
 
     /// Sets that, which is no [`Changed`](UiEventKind::Changed) event. A dropdown also takes one of its options. Returns
@@ -25,7 +27,7 @@ impl Ui {
         value: impl Into<WidgetValue>,
     ) -> Result<bool, UiError> {
         let (value, mut misfit) = (value.into(), None);
-        let found = self.for_each(target.into(), |ui, slot| {
+        let found = self.apply(target.into(), Needs::Widget, |ui, slot| {
             let is_widget = ui.tree.links[slot].has.intersects(Has::INPUT | Has::PROGRESS);
             if is_widget && !ui.write_value(slot, &value) {
                 misfit =
@@ -40,7 +42,9 @@ impl Ui {
     /// How `target` is doing. Of several with one name, each flag is set if it is for any.
     pub fn state<'a>(&mut self, target: impl Into<Target<'a>>) -> WidgetState {
         self.update_hover();
-        let slots = self.slots(target.into());
+        let target = target.into();
+        self.note_if_unknown(target, Needs::Nothing);
+        let slots = self.slots(target);
         let any = |test: &dyn Fn(Slot) -> bool| slots.iter().any(|slot| test(*slot));
         let happened = |kind| {
             let recent = &self.interaction.handlers.recent;
@@ -134,22 +138,23 @@ impl Ui {
     }
 
     pub(super) fn sync_checkbox(&mut self, slot: Slot) {
-        let Some(checkbox) = self.tree.get::<UICheckbox>(slot) else { return };
-        if checkbox.checked && !checkbox.group.is_empty() {
-            let is_rival = |other: Slot, it: &UICheckbox| {
-                it.checked && it.group == checkbox.group && other != slot && !self.are_on_variants(slot, other)
-            };
-            let rivals: Vec<_> = self
-                .tree
-                .extras
-                .checkbox
-                .iter()
-                .filter(|(other, it)| is_rival(**other, it))
-                .map(|(other, _)| *other)
-                .collect();
-            rivals.into_iter().for_each(|rival| self.change(rival, |it: &mut UICheckbox| it.checked = false));
+        let Some(group) = self.tree.get::<UICheckbox>(slot).map(|checkbox| checkbox.group.clone()) else { return };
+        if self.tree.stale_radio_groups.remove(&group) {
+            self.uncheck_earlier_radios(&group);
         }
         self.touch_looks(slot);
+    }
+
+    /// Leaves checked the radio button that was checked last, and one on each other layout variant of its screen.
+    fn uncheck_earlier_radios(&mut self, group: &str) {
+        let checked: Vec<_> = self.tree.checked_radios.get(group).collect();
+        let Some((&latest, earlier)) = checked.split_first() else { return };
+        let mut variants = FxHashSet::default();
+        for &radio in earlier {
+            if !(self.are_on_variants(latest, radio) && variants.insert(self.tree.links[radio].screen)) {
+                self.change(radio, |it: &mut UICheckbox| it.checked = false);
+            }
+        }
     }
 
     pub(super) fn sync_slider(&mut self, slot: Slot) {

@@ -1,0 +1,79 @@
+//! The focus ring. It has a run of its own in the top layer, so that no neighbour of its control is drawn over it.
+
+use hudlight_draw_list::{Clip, Effect, Quad};
+
+use super::{Painter, Stage};
+use crate::layout::{fit_radii, units};
+use crate::tree::{OrderKey, Slot};
+use crate::{UIBoxStyle, UIGroup};
+
+/// Its run and effects are filed under the root, which draws nothing else.
+const OWNER: Slot = Slot::ROOT;
+
+/// All that its quads depend on. It shares its control's placement, and so moves and is clipped with that.
+#[derive(PartialEq)]
+pub(super) struct FocusRing {
+    control: Slot,
+    order: OrderKey,
+    radius: f32,
+    /// In place of `radius`, for a control with a radius for each corner.
+    corners: Option<[f32; 4]>,
+    /// A CSS px at the control's UI scale, in whole device pixels.
+    unit: f32,
+    /// That of the groups around the control.
+    opacity: f32,
+}
+
+impl FocusRing {
+    fn of(stage: &Stage) -> Option<Self> {
+        let (tree, layout) = (stage.tree, &*stage.layout);
+        let control = layout.ringed?;
+        let placed = layout
+            .boxes
+            .get(control)
+            .filter(|placed| placed.shown && placed.space.matrix2.determinant().is_normal())?;
+        let context = layout.context(tree, control);
+        let has_corners = tree.get::<UIBoxStyle>(control).is_some_and(|style| style.corners.is_some());
+        let modal = tree.top_layer.modals.last();
+        // A modal screen is out of the groups around it.
+        let around =
+            tree.links.outward(control).filter(|outer| modal.is_none_or(|modal| tree.links.is_within(*outer, *modal)));
+        Some(Self {
+            control,
+            order: tree.focus_ring_order(control),
+            radius: context.pixels(tree.nodes[control].as_ref()?.corner_radius),
+            corners: has_corners.then(|| fit_radii(layout.radii(tree, control, false), placed.size)),
+            unit: units::round(context.pixels(1.0).max(context.dpr)).max(1.0),
+            opacity: around.filter_map(|outer| tree.get::<UIGroup>(outer)).map(|group| group.opacity).product(),
+        })
+    }
+}
+
+impl Painter {
+    /// White inside a dark edge, so that it shows on any background.
+    pub(super) fn paint_focus_ring(&mut self, stage: &Stage) {
+        let ring = FocusRing::of(stage);
+        if ring == self.focus_ring {
+            return;
+        }
+        self.runs.remove(OWNER, &mut self.list.quads);
+        self.effects.release(OWNER, &mut self.list);
+        if let Some(&FocusRing { control, ref order, radius, corners, unit, opacity }) = ring.as_ref() {
+            let quads = [(1.0, 4.0, [16, 16, 16, 255]), (2.0, 2.0, [255; 4])].map(|(gap, width, color)| {
+                let quad = Quad::ring(control.index() as u32, radius, gap * unit, width * unit, color);
+                let Some(corners) = corners else { return quad };
+                let growth = (gap + width) * unit;
+                let effect =
+                    Effect { radii: corners.map(|radius| radius + growth), band: width * unit, ..Effect::NONE };
+                Quad { geometry: [0.0, 0.0, 0.0, growth], ..quad }.effect(self.effects.add(effect, &mut self.list))
+            });
+            if opacity < 1.0 {
+                self.effects.add_group(OWNER, opacity, order.clone(), &mut self.list);
+            }
+            self.effects.keep(OWNER, Clip::default(), &mut self.list);
+            self.runs.write(OWNER, &quads, &mut self.list.quads, || order.clone());
+        }
+        self.focus_ring = ring;
+        self.is_changed = true;
+    }
+}

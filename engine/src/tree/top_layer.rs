@@ -1,0 +1,88 @@
+//! What is drawn over the rest of the UI whatever its `z`, as in the DOM's top layer: modal screens, the focus ring and popups.
+
+use rustc_hash::FxHashMap;
+
+use super::hierarchy::sortable;
+use super::{OrderKey, Slot, Traits, Tree};
+use crate::model::Change;
+
+/// What the paint order of each tier starts with. All are above every `z`.
+const MODAL: u32 = u32::MAX - 3;
+const FOCUS_RING: u32 = u32::MAX - 2;
+const POPUP: u32 = u32::MAX - 1;
+
+#[derive(Default)]
+pub(crate) struct TopLayer {
+    /// The modal screens that are showing, from the bottom up.
+    pub modals: Vec<Slot>,
+    /// When each screen was last opened: how often the layer had been stacked, and how many screens had been opened.
+    opened: FxHashMap<Slot, (u64, u64)>,
+    stackings: u64,
+    openings: u64,
+}
+
+impl TopLayer {
+    pub(super) fn open(&mut self, screen: Slot) {
+        self.openings += 1;
+        self.opened.insert(screen, (self.stackings, self.openings));
+    }
+
+    pub(super) fn forget(&mut self, screen: Slot) {
+        self.opened.remove(&screen);
+        // Its slot may be another screen's by the time that the layer is next stacked.
+        for modal in self.modals.iter_mut().filter(|modal| **modal == screen) {
+            *modal = Slot::ROOT;
+        }
+    }
+}
+
+impl Tree {
+    /// Stacks the modal screens that are showing in the order that they were opened. Of those that were opened with no
+    /// layout between, the one whose first element has the highest `z` is on top.
+    pub fn stack_modals(&mut self, mut modals: Vec<Slot>) {
+        self.top_layer.stackings += 1;
+        modals.sort_by_cached_key(|&modal| {
+            // A screen opens with the one that it is in.
+            let openings = self.links.ancestry(modal).filter_map(|screen| self.top_layer.opened.get(&screen));
+            let (stacking, opening) = openings.max().copied().unwrap_or_default();
+            let z = self.links.subtree(modal).find_map(|slot| self.nodes[slot].as_ref()).map_or(0.0, |node| node.z);
+            (stacking, sortable(z), opening, self.links.scene_order(modal))
+        });
+        let old = std::mem::replace(&mut self.top_layer.modals, modals);
+        let kept = old.iter().zip(&self.top_layer.modals).take_while(|(old, new)| old == new).count();
+        for &modal in old[kept..].iter().chain(&self.top_layer.modals[kept..]).filter(|modal| **modal != Slot::ROOT) {
+            for slot in self.links.subtree(modal).filter(|slot| self.links[*slot].is_node) {
+                self.dirty.mark(slot, Change::ORDER);
+            }
+        }
+    }
+
+    /// The dropdown's list, tooltip or drag ghost that `slot` is, or is in.
+    #[inline]
+    pub fn popup_around(&self, slot: Slot) -> Option<Slot> {
+        let mut generated = self.links.ancestry(slot).take_while(|above| self.links[*above].is(Traits::GENERATED));
+        generated.find(|above| self.links[*above].is(Traits::FLOATS))
+    }
+
+    /// Puts the tier of `slot` before its `key`, if it is in the top layer.
+    #[inline]
+    pub(super) fn raise_to_top_layer(&self, slot: Slot, key: &mut OrderKey) {
+        if self.popup_around(slot).is_some() {
+            key.insert(0, POPUP);
+        } else if !self.top_layer.modals.is_empty() {
+            let above = |screen: &Slot| self.links[self.links[*screen].parent].screen;
+            let mut screens = std::iter::successors(self.links[slot].screen, above);
+            let rank = screens.find_map(|screen| self.top_layer.modals.iter().position(|modal| *modal == screen));
+            if let Some(rank) = rank {
+                key.insert_many(0, [MODAL, rank as u32]);
+            }
+        }
+    }
+
+    /// The place in paint order of a focus ring around `slot`.
+    pub fn focus_ring_order(&self, slot: Slot) -> OrderKey {
+        let mut key = self.surface_of(slot).map(Self::order_of_surface).unwrap_or_default();
+        key.push(FOCUS_RING);
+        key
+    }
+}

@@ -1,0 +1,80 @@
+//! Events for a game that asks for them in its own loop.
+
+use std::collections::VecDeque;
+
+use crate::{Ui, UiEvent, UiEventKind};
+
+#[derive(Default)]
+pub struct EventQueue {
+    events: VecDeque<UiEvent>,
+    /// Whether any has been pushed out since the game last asked. Those for rows can be made again.
+    has_dropped: bool,
+    has_dropped_rows: bool,
+}
+
+impl EventQueue {
+    /// A game that uses only handlers never drains the queue.
+    pub const MAX_EVENTS: usize = 4096;
+
+    pub fn push(&mut self, event: UiEvent) {
+        if self.events.len() >= Self::MAX_EVENTS {
+            match self.events.pop_front() {
+                Some(UiEvent { kind: UiEventKind::RowShown, .. }) => self.has_dropped_rows = true,
+                _ => self.has_dropped = true,
+            }
+        }
+        self.events.push_back(event);
+    }
+}
+
+impl Ui {
+    /// What has happened since the last call, in order. Unlike a handler, the loop over these can borrow the game.
+    ///
+    /// Lists are laid out first, so that the rows which the next frame draws are announced in time to be filled in. Only
+    /// the latest 4,096 other events are kept, and the loss of earlier ones is [reported](Self::take_problems).
+    pub fn take_events(&mut self) -> Vec<UiEvent> {
+        self.lay_out_for_events();
+        self.make_up_for_overflow();
+        let events = std::mem::take(&mut self.interaction.queue.events);
+        events.into_iter().filter(|event| self.is_current(event)).collect()
+    }
+
+    /// The oldest event that has not been taken. Looping until there is none also gives the events that the loop itself
+    /// causes, such as those for the rows of a list that it has just made longer.
+    pub fn next_event(&mut self) -> Option<UiEvent> {
+        loop {
+            if self.interaction.queue.events.is_empty() {
+                self.lay_out_for_events();
+            }
+            self.make_up_for_overflow();
+            let event = self.interaction.queue.events.pop_front()?;
+            if self.is_current(&event) {
+                return Some(event);
+            }
+        }
+    }
+
+    /// A row may have come and gone before anyone heard of it.
+    pub(super) fn is_current(&self, event: &UiEvent) -> bool {
+        event.kind != UiEventKind::RowShown || event.source.is_some_and(|row| self.row_of(row).is_some())
+    }
+
+    fn lay_out_for_events(&mut self) {
+        if !self.tree.extras.list.is_empty() || !self.tree.extras.tooltip.is_empty() {
+            self.settle();
+        }
+    }
+
+    fn make_up_for_overflow(&mut self) {
+        if std::mem::take(&mut self.interaction.queue.has_dropped) {
+            let limit = EventQueue::MAX_EVENTS;
+            let fault = format!("events were dropped, since over {limit} were waiting; take them on every frame");
+            self.problems.warn(None, fault);
+        }
+        if std::mem::take(&mut self.interaction.queue.has_dropped_rows) {
+            let (rows, events) = (self.events_for_all_rows(), &mut self.interaction.queue.events);
+            events.retain(|event| event.kind != UiEventKind::RowShown);
+            events.extend(rows);
+        }
+    }
+}

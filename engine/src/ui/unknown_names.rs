@@ -1,0 +1,152 @@
+//! Reports the names that verbs and handlers were given and that match nothing.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
+
+use super::{Target, Ui};
+use crate::model::{did_you_mean, nearest_word};
+use crate::{Problem, Severity};
+
+/// What a call wanted of the name that it was given.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Needs {
+    Entity,
+    Element,
+    Screen,
+    Widget,
+    List,
+    /// The call is fine on nothing, as reading or destroying is. Only what looks like a typo is reported.
+    Nothing,
+    /// A handler, which may be for something that is spawned later. Only what looks like a typo is reported.
+    Handler,
+}
+
+struct Miss {
+    name: SmolStr,
+    needs: Needs,
+    /// Whether something had the name, but was not what the call needs.
+    is_wrong_kind: bool,
+    place: Option<(PathBuf, [u32; 2])>,
+}
+
+#[derive(Default)]
+struct Misses {
+    seen: FxHashSet<(SmolStr, Needs)>,
+    untold: Vec<Miss>,
+    /// How many of `untold` have been offered a place.
+    located: usize,
+}
+
+/// Behind a lock, since reads take `&self`. Only a miss takes it.
+#[derive(Default)]
+pub(super) struct UnknownNames(Mutex<Misses>);
+
+impl UnknownNames {
+    const MAX_REMEMBERED: usize = 10_000;
+    /// Each miss is compared with all the scene's names. Past this many comparisons, the rest wait for the next report.
+    const MAX_COMPARISONS: usize = 200_000;
+    /// In bytes. A longer one is cut, so that remembering it takes little memory.
+    const MAX_NAME: usize = 128;
+
+    fn get_mut(&mut self) -> &mut Misses {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn add(&self, name: &str, needs: Needs, is_wrong_kind: bool) {
+        let mut misses = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // Calls that are usually fine must leave room for those that never are.
+        let is_harmless = matches!(needs, Needs::Nothing | Needs::Handler);
+        if misses.seen.len() >= Self::MAX_REMEMBERED * if is_harmless { 1 } else { 2 } {
+            return;
+        }
+        let name = SmolStr::new(&name[..name.floor_char_boundary(Self::MAX_NAME)]);
+        let kind = if is_wrong_kind || is_harmless { needs } else { Needs::Entity };
+        if misses.seen.insert((name.clone(), kind)) {
+            misses.untold.push(Miss { name, needs, is_wrong_kind, place: None });
+        }
+    }
+}
+
+impl Ui {
+    /// For a call that found nothing to act on. An entity that has gone is no mistake in spelling, and is let be.
+    #[cold]
+    pub(super) fn note_miss(&self, target: Target, needs: Needs) {
+        let Target::Name(name) = target else { return };
+        // Scripts pass this for an entity that has gone.
+        if name.is_empty() {
+            return;
+        }
+        let exists = self.tree.by_name.get(name).next().is_some();
+        if !exists || !matches!(needs, Needs::Entity | Needs::Nothing | Needs::Handler) {
+            self.unknown_names.add(name, needs, exists);
+        }
+    }
+
+    /// Gives the names that have matched nothing since the last call a file, line and column to be reported at. A script
+    /// host calls it after each verb. `place` is asked only if there are any.
+    #[inline]
+    pub fn locate_unknown_names(&mut self, place: impl FnOnce() -> Option<(PathBuf, [u32; 2])>) {
+        let Misses { untold, located, .. } = self.unknown_names.get_mut();
+        if *located < untold.len() {
+            let place = place();
+            for miss in &mut untold[*located..] {
+                miss.place.clone_from(&place);
+            }
+            *located = untold.len();
+        }
+    }
+
+    pub(super) fn report_unknown_names(&mut self) {
+        let misses = self.unknown_names.get_mut();
+        let count = misses.untold.len().min(1 + UnknownNames::MAX_COMPARISONS / (1 + self.tree.by_name.len()));
+        misses.located = misses.untold.len() - count;
+        for miss in misses.untold.drain(..count).collect::<Vec<_>>() {
+            let Some(message) = self.describe_miss(&miss) else { continue };
+            let mut problem = self.problem(Severity::Warning, None, message);
+            if let Some((file, position)) = miss.place {
+                problem = Problem { file: Some(file), position: Some(position), ..problem };
+            }
+            self.problems.add(problem);
+        }
+    }
+
+    /// `None` if it was no mistake.
+    fn describe_miss(&self, Miss { name, needs, is_wrong_kind, .. }: &Miss) -> Option<String> {
+        if *is_wrong_kind {
+            let is_screen = self.tree.by_name.get(name).any(|slot| self.tree.links[slot].is_screen);
+            let wanted = match needs {
+                Needs::Screen => "a screen",
+                Needs::Widget => "a widget with a value",
+                Needs::List => "a list",
+                _ if is_screen => "an element, but a screen, which the screen verbs show and hide",
+                _ => "an element",
+            };
+            return Some(format!("{name:?} is not {wanted}, so the call did nothing"));
+        }
+        // The rows of a list, and other copies of a template, come and go.
+        if self.templates.has_element(name) {
+            return None;
+        }
+        let others = self.tree.by_name.names().filter(|other| other != name);
+        if !matches!(needs, Needs::Nothing | Needs::Handler) {
+            return Some(format!("nothing is named {name:?}, so the call did nothing{}", did_you_mean(name, others)));
+        }
+        if self.tree.by_name.get(name).next().is_some() {
+            return None;
+        }
+        let is_unhandled = |other: &&str| *needs != Needs::Handler || !self.interaction.handlers.has_any(other);
+        let nearest = nearest_word(name, others.filter(|other| !is_of_series(name, other)).filter(is_unhandled))?;
+        let subject = if *needs == Needs::Handler { ", which has a handler" } else { "" };
+        Some(format!("nothing is named {name:?}{subject}; did you mean {nearest:?}?"))
+    }
+}
+
+/// Whether two names differ only in their numbers, as "Enemy 1" and "Enemy 2" do, which is no typo.
+fn is_of_series(name: &str, other: &str) -> bool {
+    let is_kept = |letter: &char| !letter.is_numeric() && !letter.is_whitespace();
+    let digits = |word: &str| word.chars().filter(|letter| letter.is_numeric()).collect::<String>();
+    name.chars().filter(is_kept).eq(other.chars().filter(is_kept)) && digits(name) != digits(other)
+}
