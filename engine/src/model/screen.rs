@@ -12,7 +12,7 @@ component! {
         visible "visible": bool = true;
         /// Whether it stays up when another screen is switched to.
         pinned "pinned": bool = false;
-        /// Whether, while it shows, nothing outside it takes presses or focus or is read out.
+        /// Whether, while it shows, it is on top, and nothing outside it takes presses or focus or is read out.
         modal "modal": bool = false;
         /// The least view height it is for, in CSS px.
         min_height "minHeight": f32 = 0.0, in POSITIVE;

@@ -15,7 +15,7 @@ fn a_list_whose_rows_are_itself_stops_at_the_limit() {
     let rows = json!({"name": "Rows", "components": {"UINode": {"w": 300, "h": 700}, "UIList": list}});
     let mut ui = of(json!({"entities": [{"template": "Rows"}], "templates": [rows]}));
     ui.settle();
-    assert!(ui.entity_count() <= 200_000, "{}", ui.entity_count());
+    assert!(ui.entity_count() <= 100_000, "{}", ui.entity_count());
     assert_says(&messages(ui.take_problems()), &[r#"element "Rows": it has no room for rows"#]);
 }
 

@@ -32,8 +32,8 @@ fn embedding(Game { window, device, queue, config, mut encoder, target, event, .
     if link.on_event(&mut ui, &event) { return Ok(()); } // The UI took it.
 
     // For each frame, after the game's own passes:
-    for event in ui.take_events() { /* event.kind, event.name */ }
     ui.set_text("Gold", format!("{gold} gold"));
+    while let Some(event) = ui.next_event() { /* event.kind, event.name */ }
     renderer.render(&mut encoder, &target, ui.draw_list())?;
     ui.take_problems().iter().for_each(|problem| eprintln!("{problem}"));
     ui.spawn(Element::screen("Pause", UIScreen::new().modal(true).visible(false)).child(

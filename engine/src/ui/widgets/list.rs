@@ -12,7 +12,7 @@ use crate::{Element, Rect, Target, UIList, UIScroll, Ui, UiEvent, UiEventKind};
 /// However small rows are, no more than this many exist in one list.
 const MOST_ROWS: u32 = 10_000;
 /// In all the rows that exist at once. Lists in the rows of lists multiply.
-const MAX_ROW_ELEMENTS: usize = 200_000;
+const MAX_ROW_ELEMENTS: usize = 100_000;
 /// What an element that scrolls or takes input counts as, with the parts that it will be given.
 const WIDGET_ELEMENTS: usize = 5;
 /// In one frame. A row's handler may well ask for a refresh, which runs that handler again.
