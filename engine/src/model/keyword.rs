@@ -59,15 +59,19 @@ fn letters(word: &str) -> impl Iterator<Item = char> {
 
 /// A clause to end a message with, naming the `known` word that `word` most likely misspells. Empty if none is close.
 pub(crate) fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    nearest_word(word, known).map(|nearest| format!("; did you mean {nearest:?}?")).unwrap_or_default()
+    nearest_word(word, known, 4).map(|nearest| format!("; did you mean {nearest:?}?")).unwrap_or_default()
 }
 
-/// The one of `known` that `word` is most likely a misspelling of, if any is near enough.
-pub(crate) fn nearest_word<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+/// The one of `known` that `word` is most likely a misspelling of, allowing one edit for each `letters_per_edit`.
+pub(crate) fn nearest_word<'a>(
+    word: &str,
+    known: impl IntoIterator<Item = &'a str>,
+    letters_per_edit: usize,
+) -> Option<&'a str> {
     /// A scene may make one mistake for each of its names, and each is compared with these.
     const MOST_COMPARED: usize = 1000;
     let plain: String = letters(word).take(64).collect();
-    let (most, mut other) = (plain.len().div_ceil(4), String::new());
+    let (most, mut other) = (plain.len().div_ceil(letters_per_edit), String::new());
     let near = known.into_iter().filter_map(|known| {
         other.clear();
         other.extend(letters(known).take(64));

@@ -4,13 +4,20 @@
 ///
 /// A template or a widget's default look supplies the fields that were not, so "0.5, which happens to be the default"
 /// has to be told from "not set". A field that differs from its default counts as set without being recorded here.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Specified(u64);
 
 /// It says where values came from, and is no part of a component's value.
 impl PartialEq for Specified {
     fn eq(&self, _: &Self) -> bool {
         true
+    }
+}
+
+/// Components that are equal print alike.
+impl std::fmt::Debug for Specified {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("..")
     }
 }
 

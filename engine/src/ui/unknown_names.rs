@@ -138,15 +138,18 @@ impl Ui {
             return None;
         }
         let is_unhandled = |other: &&str| *needs != Needs::Handler || !self.interaction.handlers.has_any(other);
-        let nearest = nearest_word(name, others.filter(|other| !is_of_series(name, other)).filter(is_unhandled))?;
+        // With no other sign of a mistake, only a very near name counts: "Stats" is no misspelling of "Start".
+        let nearest = nearest_word(name, others.filter(|other| !is_of_series(name, other)).filter(is_unhandled), 8)?;
         let subject = if *needs == Needs::Handler { ", which has a handler" } else { "" };
         Some(format!("nothing is named {name:?}{subject}; did you mean {nearest:?}?"))
     }
 }
 
-/// Whether two names differ only in their numbers, as "Enemy 1" and "Enemy 2" do, which is no typo.
+/// Whether two names differ only in a number or a short tag, as "Enemy 1" and "Enemy 2" do, or "HP" and "MP". That is no typo.
 fn is_of_series(name: &str, other: &str) -> bool {
-    let is_kept = |letter: &char| !letter.is_numeric() && !letter.is_whitespace();
-    let digits = |word: &str| word.chars().filter(|letter| letter.is_numeric()).collect::<String>();
-    name.chars().filter(is_kept).eq(other.chars().filter(is_kept)) && digits(name) != digits(other)
+    fn stem(name: &str) -> impl Iterator<Item = char> {
+        let words = name.split(|letter: char| !letter.is_alphabetic()).filter(|word| word.len() > 2);
+        words.flat_map(str::chars)
+    }
+    stem(name).eq(stem(other)) && !name.replace(' ', "").eq_ignore_ascii_case(&other.replace(' ', ""))
 }

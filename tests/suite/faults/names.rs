@@ -74,7 +74,7 @@ fn asking_and_planning_ahead_are_not_mistakes() {
     assert!(!ui.screen_visible("Puase"));
     ui.destroy("Toast");
     ui.set_text("Points", "in no row yet");
-    for later in ["Boss", "Enemy 2", "Row", "Scores"] {
+    for later in ["Boss", "Enemy 2", "Enemy B", "Shire", "Row", "Scores"] {
         ui.on_click(later, |_, _| {});
     }
     put(&mut ui, "Scores", UINode::button(""));

@@ -2,11 +2,13 @@
 
 use std::collections::VecDeque;
 
-use crate::{Ui, UiEvent, UiEventKind};
+use crate::{Ui, UiEvent, UiEventKind, WidgetValue};
 
 #[derive(Default)]
 pub struct EventQueue {
     events: VecDeque<UiEvent>,
+    /// The bytes of text in their values.
+    text_bytes: usize,
     /// Whether any has been pushed out since the game last asked. Those for rows can be made again.
     has_dropped: bool,
     has_dropped_rows: bool,
@@ -15,15 +17,31 @@ pub struct EventQueue {
 impl EventQueue {
     /// A game that uses only handlers never drains the queue.
     pub const MAX_EVENTS: usize = 4096;
+    /// Each keystroke in a long field makes an event with all its text.
+    const MAX_TEXT_BYTES: usize = 16 << 20;
 
     pub fn push(&mut self, event: UiEvent) {
-        if self.events.len() >= Self::MAX_EVENTS {
-            match self.events.pop_front() {
+        self.text_bytes += text_bytes(&event);
+        while self.events.len() >= Self::MAX_EVENTS || self.text_bytes > Self::MAX_TEXT_BYTES {
+            match self.pop() {
                 Some(UiEvent { kind: UiEventKind::RowShown, .. }) => self.has_dropped_rows = true,
-                _ => self.has_dropped = true,
+                Some(_) => self.has_dropped = true,
+                None => break,
             }
         }
         self.events.push_back(event);
+    }
+
+    fn pop(&mut self) -> Option<UiEvent> {
+        self.events.pop_front().inspect(|event| self.text_bytes -= text_bytes(event))
+    }
+}
+
+/// Rows are left out, since their events are replaced all at once.
+fn text_bytes(event: &UiEvent) -> usize {
+    match &event.value {
+        Some(WidgetValue::Text(text)) if event.kind != UiEventKind::RowShown => text.len(),
+        _ => 0,
     }
 }
 
@@ -35,7 +53,7 @@ impl Ui {
     pub fn take_events(&mut self) -> Vec<UiEvent> {
         self.lay_out_for_events();
         self.make_up_for_overflow();
-        let events = std::mem::take(&mut self.interaction.queue.events);
+        let events = std::mem::take(&mut self.interaction.queue).events;
         events.into_iter().filter(|event| self.is_current(event)).collect()
     }
 
@@ -47,7 +65,7 @@ impl Ui {
                 self.lay_out_for_events();
             }
             self.make_up_for_overflow();
-            let event = self.interaction.queue.events.pop_front()?;
+            let event = self.interaction.queue.pop()?;
             if self.is_current(&event) {
                 return Some(event);
             }
@@ -67,9 +85,9 @@ impl Ui {
 
     fn make_up_for_overflow(&mut self) {
         if std::mem::take(&mut self.interaction.queue.has_dropped) {
-            let limit = EventQueue::MAX_EVENTS;
-            let fault = format!("events were dropped, since over {limit} were waiting; take them on every frame");
-            self.problems.warn(None, fault);
+            let (count, megabytes) = (EventQueue::MAX_EVENTS, EventQueue::MAX_TEXT_BYTES >> 20);
+            let cause = format!("over {count} of them, or {megabytes} MB, were waiting");
+            self.problems.warn(None, format!("events were dropped, since {cause}; take them on every frame"));
         }
         if std::mem::take(&mut self.interaction.queue.has_dropped_rows) {
             let (rows, events) = (self.events_for_all_rows(), &mut self.interaction.queue.events);

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::model::{Change, Has};
-use crate::tree::{Drive, Slot, Traits};
+use crate::tree::{Drive, Slot, Traits, Tree};
 use crate::ui::Needs;
 use crate::{Navigation, PartRole, Target, UIContainer, UIList, UIScroll, Ui};
 
@@ -59,6 +59,10 @@ impl Ui {
             self.change(slot, |_: &mut UIScroll| {});
         } else if has.contains(Has::SCROLL) {
             self.layout.stale_scrolls.mark(slot, Change::PAINT);
+            // Until a layout has found something to scroll, nothing in a scrollbar may show or start playing.
+            if !self.widgets.ranges.contains_key(&slot) {
+                self.hide_scrollbars(slot, |_, _| true);
+            }
         } else {
             self.widgets.ranges.remove(&slot);
         }
@@ -96,7 +100,8 @@ impl Ui {
         let Some(scroll) = self.tree.get::<UIScroll>(view) else { return };
         if !is_shown {
             self.widgets.anchoring.forget(view);
-            return self.hide_outer_scrollbars(view);
+            // It has nothing to scroll. The scrollbars in its box are hidden with it, and the others must be told.
+            return self.hide_scrollbars(view, |tree, bar| !tree.links.containers(bar).any(|outer| outer == view));
         }
         // Its content has yet to be placed, and what is there now may be too short to keep the offset.
         if self.tree.dirty.peek(view).contains(Change::LAYOUT) {
@@ -139,15 +144,12 @@ impl Ui {
         self.tree.drive_part(bar, drive);
     }
 
-    /// A hidden view has nothing to scroll. The scrollbars in its box are hidden with it, and the others must be told.
-    fn hide_outer_scrollbars(&mut self, view: Slot) {
-        for bar in [PartRole::HorizontalScrollbar, PartRole::Scrollbar]
-            .into_iter()
-            .flat_map(|role| self.parts(view, role))
-            .collect::<Vec<_>>()
-        {
-            if !self.tree.links.containers(bar).any(|outer| outer == view) {
-                self.place_scrollbar(view, bar, None);
+    fn hide_scrollbars(&mut self, view: Slot, is_chosen: impl Fn(&Tree, Slot) -> bool) {
+        for role in [PartRole::HorizontalScrollbar, PartRole::Scrollbar] {
+            for bar in self.parts(view, role) {
+                if is_chosen(&self.tree, bar) {
+                    self.place_scrollbar(view, bar, None);
+                }
             }
         }
     }
