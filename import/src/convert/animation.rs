@@ -177,9 +177,17 @@ impl Draft<'_, '_> {
             let tracks = self.clip_tracks(index, &clip, layout);
             let name = self.add_clip(&clip, &clip.name, tracks);
             if let Some(speed) = speed {
-                self.elements[index].components.animator = Some(UIAnimator::new(name).speed(speed));
+                let animator = UIAnimator::new(name).speed(speed).restart_on_show(self.restarts_on_show(index));
+                self.elements[index].components.animator = Some(animator);
             }
         }
+    }
+
+    /// Unity starts an object's first clip again each time the object is activated, unless its Animator keeps its state.
+    pub(super) fn restarts_on_show(&self, index: usize) -> bool {
+        let keeps_state =
+            |it: &Value| it["m_KeepAnimatorStateOnDisable"].or(&it["m_KeepAnimatorControllerStateOnDisable"]).flag();
+        !self.hierarchy.nodes[index].all(Kind::Animator).any(keeps_state)
     }
 
     /// The tracks of `clip`, for the object at `index` to play.

@@ -59,8 +59,10 @@ impl Draft<'_, '_> {
             .subtree(root.index)
             .filter_map(|index| Some((index, self.clips_of(index).into_iter().find(|it| it.1.is_some())?)));
         let playing: Vec<_> = playing.collect();
-        let targets: Vec<_> =
-            playing.iter().map(|(index, (clip, speed))| (self.targets(*index, clip, true), clip, speed)).collect();
+        let targets: Vec<_> = playing
+            .iter()
+            .map(|(index, (clip, speed))| (self.targets(*index, clip, true), clip, speed, *index))
+            .collect();
         for index in hierarchy.subtree(root.index) {
             let components = &self.elements[index].components;
             if components.scroll.is_some() || components.group.as_ref().is_some_and(|group| group.clip) {
@@ -87,7 +89,7 @@ impl Draft<'_, '_> {
             *paint_of(&mut node).1 = alpha;
             let mut components =
                 Components { rect_transform: None, group: None, ..self.elements[index].components.clone() };
-            if let Some((_, clip, speed)) = animation {
+            if let Some((_, clip, speed, player)) = animation {
                 let (times, alpha) = (
                     key_times(steps.iter().flat_map(|step| step.bindings), clip),
                     if is_label(&node) { "textOpacity" } else { "opacity" },
@@ -105,7 +107,8 @@ impl Draft<'_, '_> {
                         })
                     });
                 let name = self.add_clip(clip, &clip.name, tracks.collect());
-                components.animator = Some(UIAnimator::new(name).speed(speed.unwrap_or(1.0)));
+                let animator = UIAnimator::new(name).speed(speed.unwrap_or(1.0));
+                components.animator = Some(animator.restart_on_show(self.restarts_on_show(*player)));
             }
             components.node = Some(node);
             let mut element = Element { components, ..Element::group(hierarchy.nodes[index].name) };

@@ -130,18 +130,25 @@ impl Draft<'_, '_> {
         let progress = match fields["m_FillMethod"].integer() {
             0 => progress.direction(if origin == 0 { FillDirection::Right } else { FillDirection::Left }),
             1 => progress.direction(if origin == 0 { FillDirection::Up } else { FillDirection::Down }),
-            4 => {
-                let direction = if fields["m_FillClockwise"].flag_or(true) {
-                    FillDirection::Clockwise
-                } else {
-                    FillDirection::Counterclockwise
-                };
-                progress.direction(direction).start_angle([180.0, 90.0, 0.0, 270.0][origin.rem_euclid(4) as usize])
-            }
-            _ => return self.note(index, "a fill of 90° or 180° is not converted, so the whole image is drawn"),
+            method => radial(progress, method, origin.rem_euclid(4) as usize, fields["m_FillClockwise"].flag_or(true)),
         };
         self.elements[index].components.progress = Some(progress.into());
     }
+}
+
+/// Makes `progress` one of Unity's three radial fills, from its `origin`th corner or side.
+fn radial(progress: UIProgress, method: i64, origin: usize, is_clockwise: bool) -> UIProgress {
+    // The angle that it covers, and for each origin, the point that it turns about and where it starts if it runs clockwise.
+    let (sweep, points, starts) = match method {
+        2 => (90.0, [[0.0, 1.0], [0.0, 0.0], [1.0, 0.0], [1.0, 1.0]], [0.0, 90.0, 180.0, 270.0]),
+        3 => (180.0, [[0.5, 1.0], [0.0, 0.5], [0.5, 0.0], [1.0, 0.5]], [270.0, 0.0, 90.0, 180.0]),
+        _ => (360.0, [[0.5, 0.5]; 4], [180.0, 90.0, 0.0, 270.0]),
+    };
+    let (direction, start) = match is_clockwise {
+        true => (FillDirection::Clockwise, starts[origin]),
+        false => (FillDirection::Counterclockwise, (starts[origin] + sweep) % 360.0),
+    };
+    progress.direction(direction).start_angle(start).sweep_angle(sweep).origin(points[origin]).stretch_angles(true)
 }
 
 /// The colour and the alpha of what a node draws.

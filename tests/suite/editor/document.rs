@@ -247,11 +247,16 @@ fn a_default_value_stays_where_leaving_it_out_could_change_something() {
     let mut document = open(
         r#"{"entities": [
             {"name": "Lost", "template": "Missing"},
+            {"name": "Bar", "components": {"UINode": {}, "UIProgress": {}}},
+            {"name": "Skinned", "components": {"UINode": {"kind": "image", "image": "frame"}}},
             {"name": "Theirs", "components": {"Sprite": {"atlas": "ui", "nearest": true}, "Health": {"most": 3}}}
         ]}"#,
     );
     for (name, component, key, value) in [
         ("Lost", "UINode", "followParent", json!(false)),
+        ("Bar", "UINode", "opacity", json!(0.5)),
+        ("Bar", "UINode", "cornerRadius", json!(8)),
+        ("Skinned", "UINode", "opacity", json!(0.5)),
         ("Theirs", "Sprite", "nearest", json!(false)),
         ("Theirs", "Health", "most", json!(0)),
     ] {

@@ -196,3 +196,17 @@ fn an_animator_above_a_canvas_moves_what_is_on_it() {
     ui.wait(0.5);
     assert_near([rect(&mut ui, "Box")[0]], [50.0], 0.1);
 }
+
+#[test]
+fn a_clip_starts_when_its_object_is_shown() {
+    let (project, mut unity) = (Project::with(&[]), Unity::default());
+    add_clip(&project, "Enter", 1, &ramp("", "m_AnchoredPosition.x", 224, [0.0, 100.0]));
+    let canvas = unity.canvas("HUD");
+    let toast = unity.object("-Toast", canvas, [0.0, 0.0, 10.0, 10.0]);
+    play_from_the_start(&mut unity, toast, 1);
+    let mut ui = imported_with(&project, unity, false).0;
+    ui.wait(2.0);
+    ui.show("Toast");
+    ui.wait(0.5);
+    assert_near([rect(&mut ui, "Toast")[0]], [50.0], 2.0);
+}

@@ -108,3 +108,51 @@ fn a_sprite_that_a_state_swaps_in_keeps_its_own_border() {
     let picture = imported_with(&project, unity, false).0.picture();
     assert_eq!([10, 14].map(|x| pixel(&picture, x, 25)), [BLUE, RED]);
 }
+
+/// Whether uGUI draws the point at these shares of an Image's box, with y up. It cuts the box into one, two or four cells
+/// around a centre, and fills each in turn through a right angle, as if it were square.
+fn is_filled(method: usize, origin: usize, is_clockwise: bool, amount: f32, point: Vec2) -> bool {
+    let (cells, centre, first_edge) = match method {
+        2 => (
+            1.0,
+            [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0]][origin],
+            [Vec2::Y, Vec2::X, -Vec2::Y, -Vec2::X][origin],
+        ),
+        3 => (
+            2.0,
+            [[0.5, 0.0], [0.0, 0.5], [0.5, 1.0], [1.0, 0.5]][origin],
+            [-Vec2::X, Vec2::Y, Vec2::X, -Vec2::Y][origin],
+        ),
+        _ => (4.0, [0.5, 0.5], [-Vec2::Y, Vec2::X, Vec2::Y, -Vec2::X][origin]),
+    };
+    let cell = Vec2::from(centre).map(|share| if share == 0.5 { 0.5 } else { 1.0 });
+    let share =
+        ((point - Vec2::from(centre)) / cell).angle_to(first_edge).to_degrees().rem_euclid(360.0) / 90.0 / cells;
+    (if is_clockwise { share } else { 1.0 - share }) < amount
+}
+
+#[test]
+fn radial_fills_sweep_as_unitys_do_in_a_box_that_is_not_square() {
+    let project = Project::with(&[]);
+    add(&project, "red.png", 1, png(2, 2, |_, _| RED), "");
+    for (method, origin) in (2..5).flat_map(|method| (0..4).map(move |origin| (method, origin))) {
+        for (is_clockwise, amount) in [(true, 0.3), (false, 0.3), (true, 0.85), (false, 1.0)] {
+            let fill = format!(
+                "m_Type: 3; m_FillMethod: {method}; m_FillOrigin: {origin}; m_FillClockwise: {}; m_FillAmount: {amount}",
+                u8::from(is_clockwise)
+            );
+            let (picture, report) = drawn(&project, [120.0, 40.0], [0.5, 0.5], &format!("{}; {fill}", own_sprite()));
+            assert_eq!(report, "");
+            for (x, y) in (2..118).step_by(5).flat_map(|x| (2..38).step_by(3).map(move |y| (x, y))) {
+                // Pixels that the edge passes through are partly drawn.
+                let around = [[-1.0, -1.0], [2.0, -1.0], [-1.0, 2.0], [2.0, 2.0], [0.5, 0.5]].map(|[right, down]| {
+                    let point = Vec2::new((x as f32 + right) / 120.0, 1.0 - (y as f32 + down) / 40.0);
+                    is_filled(method, origin, is_clockwise, amount, point)
+                });
+                if around == [around[0]; 5] {
+                    assert_eq!(pixel(&picture, x, y), if around[0] { RED } else { CLEAR }, "{fill} at {x}, {y}");
+                }
+            }
+        }
+    }
+}
