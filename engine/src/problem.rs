@@ -1,9 +1,11 @@
 //! Faults that the UI survives: it draws what it can, and says what it could not.
 
 use std::fmt;
+use std::hash::{BuildHasher, Hash};
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use smol_str::SmolStr;
 
 use crate::Scene;
@@ -70,6 +72,15 @@ pub(crate) struct Problems {
     source: Source,
     pub untold: Vec<Problem>,
     seen: FxHashSet<Problem>,
+    shared: Mutex<SharedWarnings>,
+}
+
+/// Warnings from calls that have only `&self`, until problems are next taken.
+#[derive(Default)]
+struct SharedWarnings {
+    /// The hashes of their subjects.
+    seen: FxHashSet<u64>,
+    untold: Vec<(Option<SmolStr>, String)>,
 }
 
 impl Problems {
@@ -79,11 +90,16 @@ impl Problems {
     /// For a new scene, which may repeat the last one's mistakes.
     pub fn start_file(&mut self, scene: &Scene) {
         self.untold = self.take();
+        self.shared = Mutex::default();
         (self.file, self.source) = (scene.path.clone(), scene.source.clone());
         self.seen = self.untold.iter().map(|problem| Problem { position: None, ..problem.clone() }).collect();
     }
 
     pub fn take(&mut self) -> Vec<Problem> {
+        let shared = self.shared.get_mut().unwrap_or_else(PoisonError::into_inner);
+        for (element, message) in std::mem::take(&mut shared.untold) {
+            self.warn(element.as_ref(), message);
+        }
         let mut problems = std::mem::take(&mut self.untold);
         if let Some(text) = &self.source.0 {
             locate(
@@ -115,5 +131,13 @@ impl Problems {
 
     pub fn warn(&mut self, element: Option<&SmolStr>, message: String) {
         self.report(Severity::Warning, element, message);
+    }
+
+    /// Warns through `&self`, once for each `subject`. A game may repeat a mistake every frame, so `message` is made only then.
+    pub fn warn_shared(&self, element: Option<&SmolStr>, subject: impl Hash, message: impl FnOnce() -> String) {
+        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        if shared.seen.len() < Self::MOST_KEPT && shared.seen.insert(FxBuildHasher.hash_one(subject)) {
+            shared.untold.push((element.cloned(), message()));
+        }
     }
 }

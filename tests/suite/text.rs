@@ -63,3 +63,78 @@ fn text_is_only_ever_text() {
     put(&mut ui, "label", flat("<b>&amp;</b>"));
     assert_eq!(ui.draw_list().quads.iter().filter(|quad| quad.shape != 0).count(), 12);
 }
+
+#[test]
+fn a_font_that_cannot_draw_is_passed_over() {
+    let scene = r#"{"fonts": [{"family": "Hollow", "src": "hollow.ttf"}],
+        "entities": [{"name": "Health", "components": {"UINode": {"text": "HP", "font": "Hollow"}}}]}"#;
+    let project = Project::with(&[("scene.json", scene)]);
+    project.write("hollow.ttf", read("fixtures/Hollow.ttf"));
+    let mut ui = Harness::open(project.path("scene.json"));
+    assert!(ink(&ui.picture()) > 50.0);
+    assert_says(&messages(ui.take_problems()), &["hollow.ttf", "no outlines"]);
+}
+
+#[test]
+fn letter_spacing_gives_the_widths_that_chromium_does() {
+    for (font, text, width) in [
+        ("Arabic", "سلام عليكم", 184.92),
+        ("Arabic", "سلام\u{a0}عليكم", 184.92),
+        ("Arabic", "الله", 51.38),
+        ("Devanagari", "नमस्ते", 124.48),
+        ("", "a->b", 131.83),
+        ("", "a\u{200b}b", 66.95),
+        ("", "a\u{2068}b\u{2069}", 66.95),
+        ("", "a\tb", 204.5),
+    ] {
+        let mut ui = sized(400.0, 100.0);
+        add_font(&mut ui, "Arabic", "conformance/assets/fonts/NotoSansArabic-Regular.ttf");
+        add_font(&mut ui, "Devanagari", "conformance/assets/fonts/NotoSansDevanagari-Regular.ttf");
+        let label = flat(text).font(font).font_size(40.0).font_weight(400.0);
+        ui.spawn(Element::new("label", label).with(UITextStyle::default().letter_spacing(10.0)));
+        let measured = rect(&mut ui, "label")[2];
+        assert!((measured - width).abs() < 0.05, "{text:?} is {measured} wide, not {width}");
+    }
+}
+
+#[test]
+fn tab_stops_in_a_variable_font_are_where_chromium_has_them() {
+    for (weight, space) in [(100.0, 11.25), (600.0, 10.078), (900.0, 7.969)] {
+        let mut ui = sized(400.0, 100.0);
+        put(&mut ui, "label", flat("a\t").font_size(40.0).font_weight(weight));
+        assert_near([rect(&mut ui, "label")[2]], [8.0 * space], 0.05);
+    }
+}
+
+#[test]
+fn a_line_breaks_at_a_soft_hyphen_inside_a_ligature() {
+    let [soft, hard] = ["half\u{ad}inch", "half-\ninch"].map(|text| {
+        let mut ui = sized(200.0, 120.0);
+        add_font(&mut ui, "Fredoka", "conformance/assets/fonts/Fredoka-Regular.ttf");
+        put(
+            &mut ui,
+            "label",
+            flat(text).font("Fredoka").font_weight(400.0).font_size(40.0).size(120.0, 0.0).wrap(true),
+        );
+        ui.picture()
+    });
+    assert_alike(&hard, &soft, "broken at the hyphen");
+}
+
+#[test]
+fn short_texts_stay_shaped_and_old_copies_of_a_long_one_do_not() {
+    let mut ui = sized(200.0, 40.0);
+    put(&mut ui, "label", flat(""));
+    let mut shapings = |text: &str| {
+        let before = ui.stats();
+        ui.set_text("label", text);
+        ui.rect("label");
+        (ui.stats() - before).shaped
+    };
+    assert_eq!(["On", "Off", "On"].map(&mut shapings), [1, 1, 0]);
+    let log = |lines: usize| "The guard says hello to you, traveller\n".repeat(lines);
+    for lines in 500..510 {
+        assert_eq!(shapings(&log(lines)), 1);
+    }
+    assert_eq!(shapings(&log(501)), 1);
+}

@@ -103,6 +103,9 @@ impl FontBook {
             _ => bytes,
         };
         let font = FontRef::from_index(&bytes, 0).ok().filter(is_whole).ok_or(UNREADABLE)?;
+        if !swash::FontRef::from_index(&bytes, 0).is_some_and(can_draw) {
+            return Err("it has no outlines or colour bitmaps to draw letters with");
+        }
         let (name, mut weight, style) = face.resolve();
         // A file's name need not say that it is variable.
         if face.weight.is_none() && font.table_data(Tag::new(b"fvar")).is_some() {
@@ -123,7 +126,7 @@ impl FontBook {
     }
 
     /// A scene's own Inter hides the embedded one.
-    fn family_index(&self, name: &str) -> Option<usize> {
+    pub(super) fn family_index(&self, name: &str) -> Option<usize> {
         if name.is_empty() {
             Some(0)
         } else {
@@ -180,6 +183,14 @@ fn number(file: &[u8]) -> Option<u16> {
         known.len() - 1
     });
     (index + 1).try_into().ok()
+}
+
+/// Whether any glyph, other than the one for a missing letter, is in a form that can be drawn.
+pub(super) fn can_draw(font: swash::FontRef) -> bool {
+    let mut context = swash::scale::ScaleContext::new();
+    let mut scaler = context.builder(font).build();
+    let has_outline = |glyph| scaler.scale_outline(glyph).is_some_and(|outline| !outline.points().is_empty());
+    font.color_strikes().next().is_some() || (1..font.metrics(&[]).glyph_count).any(has_outline)
 }
 
 /// Whether the font has what shaping needs, and its file was not cut short.

@@ -6,7 +6,6 @@ use cosmic_text::fontdb::Weight;
 use cosmic_text::harfrust::{Direction, Feature, GlyphBuffer, Language, Script, ShapePlan, Tag, UnicodeBuffer};
 use cosmic_text::skrifa::FontRef;
 use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
 use swash::{NormalizedCoord, StringId, tag_from_bytes};
 
 use super::{FontBook, FontKey, system};
@@ -18,7 +17,16 @@ pub(crate) struct Font {
     pub coords: Vec<NormalizedCoord>,
     pub is_color: bool,
     pub(super) han_forms: Option<HanForms>,
-    plans: Vec<((Script, Direction, bool), ShapePlan)>,
+    plans: Vec<((Script, Direction, Ligatures), ShapePlan)>,
+}
+
+/// Which of a font's optional ways of joining letters are used.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ligatures {
+    All,
+    /// Only the alternates that depend on a letter's neighbours.
+    Contextual,
+    None,
 }
 
 impl Font {
@@ -52,16 +60,25 @@ impl Font {
         f32::from(self.inner.metrics().units_per_em)
     }
 
-    /// In ems, with no kerning.
+    /// In ems, with no kerning. A variable font's is rounded to whole font units, as the shaper has it.
     pub fn advance(&self, glyph: u16) -> f32 {
-        self.inner.as_swash().glyph_metrics(&self.coords).advance_width(glyph) / self.units_per_em()
+        self.inner.as_swash().glyph_metrics(&self.coords).advance_width(glyph).round() / self.units_per_em()
     }
 
     /// Making a plan costs far more than shaping a word with it, so each is kept.
-    pub(super) fn shape(&mut self, buffer: UnicodeBuffer, language: Option<&Language>, ligates: bool) -> GlyphBuffer {
-        let unligated = [b"liga", b"clig"].map(|tag| Feature::new(Tag::new(tag), 0, ..));
-        let (shaper, features) = (self.inner.shaper(), if ligates { &[] } else { &unligated[..] });
-        let key = (buffer.script(), buffer.direction(), ligates);
+    pub(super) fn shape(
+        &mut self,
+        buffer: UnicodeBuffer,
+        language: Option<&Language>,
+        ligatures: Ligatures,
+    ) -> GlyphBuffer {
+        let switched_off = [b"liga", b"clig", b"calt"].map(|tag| Feature::new(Tag::new(tag), 0, ..));
+        let features = match ligatures {
+            Ligatures::All => &[],
+            Ligatures::Contextual => &switched_off[..2],
+            Ligatures::None => &switched_off[..],
+        };
+        let (shaper, key) = (self.inner.shaper(), (buffer.script(), buffer.direction(), ligatures));
         let index = self.plans.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
             self.plans.push((key, ShapePlan::new(shaper, key.1, Some(key.0), language, features)));
             self.plans.len() - 1
@@ -128,7 +145,8 @@ pub(crate) struct Fonts {
     pub(super) language: Option<Language>,
     pub(super) han_forms: Option<HanForms>,
     loaded: FxHashMap<FontKey, Option<Font>>,
-    stacks: FxHashMap<(SmolStr, u16, bool), Arc<Stack>>,
+    /// By the family's index, its weight and whether it is italic.
+    stacks: FxHashMap<(Option<usize>, u16, bool), Arc<Stack>>,
     system_stacks: FxHashMap<(unicode_script::Script, u16, bool), Arc<[FontKey]>>,
 }
 
@@ -155,10 +173,17 @@ impl Fonts {
         self.loaded.entry(key).or_insert_with(|| load().map(Font::new)).as_mut()
     }
 
-    pub(super) fn stack(&mut self, family: &SmolStr, weight: u16, is_italic: bool) -> Arc<Stack> {
-        let key = (family.clone(), weight, is_italic);
+    pub(super) fn stack(&mut self, family: &str, weight: u16, is_italic: bool) -> Arc<Stack> {
+        /// A tween of a variable font's weight loads a font for each step.
+        const MAX_STACKS: usize = 128;
+        let key = (self.book.family_index(family), weight, is_italic);
         if let Some(stack) = self.stacks.get(&key) {
             return Arc::clone(stack);
+        }
+        if self.stacks.len() == MAX_STACKS {
+            self.stacks.clear();
+            self.system_stacks.clear();
+            self.loaded.retain(|key, _| key.is_system);
         }
         let faces = self.book.fallback_order(family, weight, is_italic);
         let first = faces.iter().find_map(|face| {
@@ -168,20 +193,13 @@ impl Fonts {
             Some(([metrics.ascent, -metrics.descent].map(|units| units / font.units_per_em()), space))
         });
         let (ascent_and_descent, space) = first.unwrap_or_default();
-        let stack = Stack {
-            faces,
-            weight,
-            is_italic,
-            has_named_family: self.book.has_family(family),
-            ascent_and_descent,
-            space,
-        };
+        let stack = Stack { faces, weight, is_italic, has_named_family: key.0.is_some(), ascent_and_descent, space };
         Arc::clone(self.stacks.entry(key).or_insert(Arc::new(stack)))
     }
 
     /// The first file that has `letter`, and the face's place in it.
     pub fn file_with(&mut self, letter: char) -> Option<(Vec<u8>, u32)> {
-        let stack = self.stack(&SmolStr::default(), 400, false);
+        let stack = self.stack("", 400, false);
         let find = |fonts: &mut Self, faces: &[FontKey]| {
             faces.iter().find_map(|key| {
                 let font = fonts.get(*key).filter(|font| font.glyph(letter).is_some())?;

@@ -27,7 +27,7 @@ pub(crate) struct Line {
     pub right_to_left: bool,
     is_wrapped: bool,
     has_ellipsis: bool,
-    /// Whether it ended at a ligature that was in a word too long for it.
+    /// Whether a ligature hid the place where it should have ended: a soft hyphen, or a letter in a word too long for it.
     pub wants_letters: bool,
 }
 
@@ -90,6 +90,7 @@ fn wrap(text: &ShapedText, paragraph: u32, size: f32, limit: f32, lines: &mut Sm
     while start < end {
         let (mut pen, mut here) = (0.0, Cut { end: start, width: 0.0, next_line: end });
         let (mut between_words, mut between_letters, mut cut) = (None, None, None);
+        let mut has_hidden_break = false;
         for index in start..end {
             let glyph = &text.glyphs[index as usize];
             let is_space = glyph.marks.contains(Marks::SPACE);
@@ -99,8 +100,10 @@ fn wrap(text: &ShapedText, paragraph: u32, size: f32, limit: f32, lines: &mut Sm
                 between_letters = Some(candidate);
                 if glyph.marks.contains(Marks::BREAK) && (candidate.width <= room || here.end < index) {
                     between_words = Some(candidate);
+                    has_hidden_break = false;
                 }
             }
+            has_hidden_break |= glyph.marks.contains(Marks::HIDES_HYPHEN);
             pen += glyph.advance_from(pen, text.space);
             if !is_space {
                 (here.end, here.width) = (index + 1, pen);
@@ -116,8 +119,9 @@ fn wrap(text: &ShapedText, paragraph: u32, size: f32, limit: f32, lines: &mut Sm
         // Spaces that end a paragraph count as far as they fit.
         let width = if cut.is_some() { inked } else { widen(pen * size).min(limit).max(inked) };
         let around_end = &text.glyphs[last.end.saturating_sub(1).max(start) as usize..(last.end + 1).min(end) as usize];
-        let wants_letters =
+        let splits_ligature =
             between_words.is_none() && around_end.iter().any(|glyph| glyph.marks.contains(Marks::LIGATURE));
+        let wants_letters = splits_ligature || (has_hidden_break && cut.is_some());
         let indent = Vec2::new(if right_to_left { width - inked } else { 0.0 }, 0.0);
         lines.push(Line {
             glyphs: start..last.end,

@@ -1,13 +1,13 @@
 //! Rich text's markup. Only [`UIRichText`](crate::UIRichText) and rich messages come through here.
 
-use serde_json::Value;
 use smol_str::SmolStr;
 
+use super::arguments::{Expansion, TooLong, is_isolate, plain};
+use crate::model::did_you_mean;
 use crate::{Args, Color};
 
 /// What an icon is in the text.
 const ICON: char = '\u{fffc}';
-const ISOLATES: [char; 2] = ['\u{2068}', '\u{2069}'];
 
 /// A stretch of text, and how it differs from its element's.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,37 +34,41 @@ fn unescape(markup: &str) -> String {
     ENTITIES.iter().fold(markup.into(), |text, (entity, letter)| text.replace(entity, &letter.to_string()))
 }
 
-pub(crate) fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
-/// Puts each argument in place of its `{name}`, as text.
-pub(crate) fn substitute(markup: &str, args: &Args) -> String {
+/// Puts each argument in place of its `{name}`, as text, within `room` bytes. Also gives the first name that has none.
+pub(crate) fn substitute<'a>(markup: &'a str, args: &Args, room: usize) -> Result<(String, Option<&'a str>), TooLong> {
+    let (mut filled, mut unfilled) = (Expansion::new(room, true), None);
     let mut pieces = markup.split('{');
-    let mut filled = pieces.next().unwrap_or_default().to_owned();
+    filled.push(pieces.next().unwrap_or_default())?;
     for piece in pieces {
-        match piece.split_once('}').and_then(|(name, rest)| Some((args.get(name)?, rest))) {
-            Some((value, rest)) => filled.extend(["\u{2068}", &escape_markup(&plain(value)), "\u{2069}", rest]),
-            None => filled.extend(["{", piece]),
+        let placeholder = piece.split_once('}');
+        if let Some((value, rest)) = placeholder.and_then(|(name, rest)| Some((args.get(name)?, rest))) {
+            filled.push_argument(&plain(value), false)?;
+            filled.push(rest)?;
+        } else {
+            unfilled = unfilled.or(placeholder.map(|(name, _)| name));
+            filled.push("{")?;
+            filled.push(piece)?;
         }
     }
-    without_idle_isolates(filled)
+    Ok((filled.finish(), unfilled))
 }
 
-/// An argument's direction is isolated, lest a name turn its sentence around. That is only noise where all runs one way.
-pub(crate) fn without_idle_isolates(mut text: String) -> String {
-    if !super::may_run_right_to_left(&text) {
-        text.retain(|letter| !ISOLATES.contains(&letter));
-    }
-    text
+/// Braces may be meant as text, so a `{name}` with no argument is a fault only if one with a like name goes unused.
+pub(crate) fn misspelt_argument(name: &str, markup: &str, args: &Args) -> Option<String> {
+    const MAX_COMPARED: usize = 16;
+    let given = args.keys().take(MAX_COMPARED).map(|given| given.as_str());
+    let hint = did_you_mean(name, given.filter(|given| !markup.contains(&format!("{{{given}}}"))));
+    (!hint.is_empty()).then(|| format!("its rich text has no argument named {name:?}{hint}"))
 }
 
 /// The text and its spans. A tag that is not understood stays as text, and is described to `report`.
 pub(crate) fn parse(markup: &str, mut report: impl FnMut(String)) -> (String, Vec<Span>) {
     let (mut text, mut spans) = (String::new(), Vec::<Span>::new());
+    let needs_isolates = super::may_run_right_to_left(markup);
     let mut add = |words: &str, style: &Span| {
-        text += words;
-        spans.extend((!words.is_empty()).then(|| Span { end: text.len() as u32, ..style.clone() }));
+        let start = text.len();
+        text.extend(words.split(|letter| !needs_isolates && is_isolate(letter)));
+        spans.extend((text.len() > start).then(|| Span { end: text.len() as u32, ..style.clone() }));
     };
     let (mut open, mut style) = (Vec::<(&str, Span)>::new(), Span::default());
     let mut pieces = markup.split('<');
@@ -83,7 +87,7 @@ pub(crate) fn parse(markup: &str, mut report: impl FnMut(String)) -> (String, Ve
                 Some((_, outer)) => Ok(outer),
                 None => Err("it does not close the last tag that was opened".into()),
             },
-            None => styled(&style, name, &unescape(&value.trim_matches('"').replace(ISOLATES, ""))),
+            None => styled(&style, name, &unescape(&value.trim_matches('"').replace(is_isolate, ""))),
         };
         match outcome {
             Ok(inner) if inner.icon.is_some() => add(&ICON.to_string(), &inner),

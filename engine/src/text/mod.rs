@@ -3,9 +3,11 @@
 //! cosmic-text supplies the fonts and their shapers. Its own buffer and fallback are not used: it shapes word by word,
 //! which loses kerning against spaces, and does not match faces or break lines as a browser does.
 
+mod arguments;
 mod book;
 mod breaks;
 mod carets;
+pub(crate) mod editing;
 mod fonts;
 mod itemize;
 mod lines;
@@ -17,12 +19,13 @@ mod typography;
 
 use std::sync::Arc;
 
+pub(crate) use arguments::{Expansion, MAX_TEXT, MAX_TOTAL_TEXT, TooLong, plain};
 pub(crate) use book::{FontBook, FontKey};
 pub(crate) use fonts::{Font, Fonts};
 pub(crate) use itemize::may_run_right_to_left;
 pub(crate) use lines::{Line, break_lines};
 pub use markup::escape_markup;
-pub(crate) use markup::{Span, parse as parse_markup, plain, substitute, without_idle_isolates};
+pub(crate) use markup::{Span, misspelt_argument, parse as parse_markup, substitute};
 use rustc_hash::FxHashMap;
 pub(crate) use shaped::{Glyph, ShapedText};
 use smol_str::SmolStr;
@@ -55,19 +58,22 @@ pub(crate) enum Breaking {
 pub(crate) struct Shaper {
     pub fonts: Fonts,
     pub cache: FxHashMap<TextKey, Arc<ShapedText>>,
-    sweep_at: usize,
+    /// About how many more bytes the cache may take before the strings that no label shows are dropped.
+    room: usize,
     scratch: shape::Scratch,
 }
 
 impl Shaper {
-    /// How many strings that no label shows are kept, at least, in case they come back.
-    const SPARE: usize = 512;
+    /// How many bytes of strings that no label shows may be kept, in case they come back.
+    const SPARE_BYTES: usize = 2 << 20;
+    /// More are allowed for each string that is shown, since a sweep visits those too.
+    const SPARE_BYTES_PER_LABEL: usize = 256;
 
     pub fn new(book: Arc<FontBook>) -> Self {
         Self {
             fonts: Fonts::new(book),
             cache: FxHashMap::default(),
-            sweep_at: Self::SPARE,
+            room: Self::SPARE_BYTES,
             scratch: shape::Scratch::default(),
         }
     }
@@ -75,7 +81,7 @@ impl Shaper {
     /// Drops the strings that no label shows.
     pub fn sweep(&mut self) {
         self.cache.retain(|_, shaped| Arc::strong_count(shaped) > 1);
-        self.sweep_at = self.cache.len() * 3 / 2 + Self::SPARE;
+        self.room = Self::SPARE_BYTES + self.cache.len() * Self::SPARE_BYTES_PER_LABEL;
     }
 
     /// The glyphs for the label of `node`. Paragraphs that it shares with the text it `replaced` are not shaped again.
@@ -94,7 +100,7 @@ impl Shaper {
         if let Some(shaped) = self.cache.get(&key) {
             return Arc::clone(shaped);
         }
-        if self.cache.len() >= self.sweep_at {
+        if self.room == 0 {
             self.sweep();
         }
         let stack = self.fonts.stack(&key.family, weight, is_italic);
@@ -106,6 +112,7 @@ impl Shaper {
         stats.shaped += 1;
         // A counter's values seldom come again, and keeping them costs a third as much as shaping them.
         if !is_counter {
+            self.room = self.room.saturating_sub(shaped.size_in_bytes());
             self.cache.insert(shaped.key.clone(), Arc::clone(&shaped));
         }
         shaped

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use unicode_script::Script;
 
-use super::fonts::{Fonts, Stack};
+use super::fonts::{Fonts, Ligatures, Stack};
 use super::itemize::{Item, itemize};
 use super::shaped::{Glyph, Marks, Paragraph, ShapedText};
 use super::typography::Typography;
@@ -25,6 +25,11 @@ pub(super) struct Scratch {
     glyphs: Vec<Glyph>,
 }
 
+impl Scratch {
+    /// The buffers of a string with more bytes than this are not kept.
+    const MAX_KEPT: usize = 1 << 16;
+}
+
 pub(super) fn shape(
     fonts: &mut Fonts,
     stack: &Stack,
@@ -35,6 +40,14 @@ pub(super) fn shape(
     let Scratch { buffer, items, glyphs } = scratch;
     glyphs.clear();
     let breaking = key.breaking;
+    let spacing = key.typography.as_ref().map_or(0.0, |typography| typography.spacing());
+    // As in CSS, spacing pulls ligatures apart, and widens tab stops.
+    let ligatures = match breaking {
+        _ if spacing != 0.0 => Ligatures::None,
+        Breaking::BetweenLetters => Ligatures::Contextual,
+        _ => Ligatures::All,
+    };
+    let space = stack.space + spacing;
     let mut known = FxHashMap::default();
     if let Some(old) = replaced.filter(|old| {
         old.paragraphs.len() > 1 && !old.is_rich() && TextKey { text: key.text.clone(), ..old.key.clone() } == key
@@ -54,8 +67,7 @@ pub(super) fn shape(
         }
         let right_to_left = itemize(text, items);
         for item in items.iter().filter(|item| !item.bytes.is_empty()) {
-            let ligates = breaking != Breaking::BetweenLetters;
-            let mut run = Run { fonts, stack, text, item, breaking, ligates, buffer, glyphs };
+            let mut run = Run { fonts, stack, text, item, breaking, ligatures, buffer, glyphs };
             match &key.typography {
                 None => run.shape(),
                 Some(typography) => run.shape_styled(&key, typography, start),
@@ -64,25 +76,29 @@ pub(super) fn shape(
         if breaking != Breaking::Never {
             breaks::mark_breaks(text, &mut glyphs[first..]);
         }
-        let width = glyphs[first..].iter().fold(0.0, |pen, glyph| pen + glyph.advance_from(pen, stack.space));
+        let width = glyphs[first..].iter().fold(0.0, |pen, glyph| pen + glyph.advance_from(pen, space));
         paragraphs.push(Paragraph { glyphs: first as u32..glyphs.len() as u32, bytes, width, right_to_left });
     }
     if key.typography.as_ref().is_some_and(|typography| typography.has_ellipsis) {
         let (first, text) = (glyphs.len(), "…");
         let item = &Item { bytes: 0..text.len(), bidi_level: 0, script: Script::Common };
-        Run { fonts, stack, text, item, breaking, ligates: true, buffer, glyphs }.shape();
+        Run { fonts, stack, text, item, breaking, ligatures, buffer, glyphs }.shape();
         // It is no part of the text.
         glyphs[first..].iter_mut().for_each(|glyph| glyph.cluster = u32::MAX);
     }
-    ShapedText {
+    let shaped = ShapedText {
         widest_paragraph: paragraphs.iter().map(|paragraph| paragraph.width).fold(0.0, f32::max),
         needs_reordering: glyphs.iter().any(|glyph| glyph.bidi_level > 0),
         glyphs: glyphs.as_slice().into(),
         paragraphs,
         ascent_and_descent: stack.ascent_and_descent,
-        space: stack.space,
+        space,
         key,
+    };
+    if shaped.text().len() > Scratch::MAX_KEPT {
+        *scratch = Scratch::default();
     }
+    shaped
 }
 
 /// Which clusters a font may take in one round of fallback.
@@ -105,7 +121,7 @@ struct Run<'a> {
     text: &'a str,
     item: &'a Item,
     breaking: Breaking,
-    ligates: bool,
+    ligatures: Ligatures,
     buffer: &'a mut Option<UnicodeBuffer>,
     glyphs: &'a mut Vec<Glyph>,
 }
@@ -113,9 +129,7 @@ struct Run<'a> {
 impl Run<'_> {
     /// Shapes each stretch of the item in its own face and size. The paragraph is `start` bytes into the text.
     fn shape_styled(&mut self, key: &TextKey, typography: &Typography, start: u32) {
-        // As in CSS, spacing pulls ligatures apart, and leaves joined-up scripts alone.
-        let is_cursive = matches!(self.item.script, Script::Arabic | Script::Syriac | Script::Mongolian | Script::Nko);
-        let spacing = if is_cursive { 0.0 } else { typography.spacing() };
+        let (spacing, is_cursive) = (typography.spacing(), is_cursive(self.item.script));
         let mut rest = self.item.bytes.clone();
         while !rest.is_empty() {
             let stretch = typography.stretches_from(start + rest.start as u32).first();
@@ -123,7 +137,7 @@ impl Run<'_> {
             let item = &Item { bytes: std::mem::replace(&mut rest.start, end)..end, ..*self.item };
             let own_stack = stretch.map(|stretch| self.fonts.stack(&key.family, stretch.weight, stretch.is_italic));
             let (first, stack) = (self.glyphs.len(), own_stack.as_deref().unwrap_or(self.stack));
-            let Self { fonts, buffer, glyphs, text, breaking, ligates, .. } = self;
+            let Self { fonts, buffer, glyphs, text, breaking, ligatures, .. } = self;
             if stretch.is_some_and(|stretch| stretch.is_icon) {
                 glyphs.push(Glyph {
                     advance: 1.0,
@@ -136,8 +150,7 @@ impl Run<'_> {
                     marks: Marks::CLUSTER | Marks::ICON,
                 });
             } else {
-                let ligates = *ligates && spacing == 0.0;
-                Run { fonts, stack, text, item, breaking: *breaking, ligates, buffer, glyphs }.shape();
+                Run { fonts, stack, text, item, breaking: *breaking, ligatures: *ligatures, buffer, glyphs }.shape();
             }
             let scale = stretch.map_or(1.0, |stretch| stretch.scale());
             for cluster in glyphs[first..].chunk_by_mut(|a, b| a.cluster == b.cluster) {
@@ -146,12 +159,14 @@ impl Run<'_> {
                     glyph.end_of_line *= scale;
                     glyph.offset *= scale;
                 }
-                if let Some(last) = cluster.last_mut().filter(|last| !last.is_icon()) {
+                let is_spaced = spacing != 0.0 && takes_spacing(cluster, text, is_cursive);
+                if let Some(last) = cluster.last_mut().filter(|_| is_spaced) {
                     last.advance += spacing;
                 }
             }
         }
     }
+
     fn shape(&mut self) {
         let (first, stack) = (self.glyphs.len(), self.stack);
         let mut gaps = Gaps::new();
@@ -208,7 +223,7 @@ impl Run<'_> {
         buffer.set_direction(if is_reversed { Direction::RightToLeft } else { Direction::LeftToRight });
         let script = Tag::new_checked(self.item.script.short_name().as_bytes()).ok();
         buffer.set_script(script.and_then(harfrust::Script::from_iso15924_tag).unwrap_or(harfrust::script::UNKNOWN));
-        let output = font.shape(buffer, language.as_ref(), self.ligates);
+        let output = font.shape(buffer, language.as_ref(), self.ligatures);
 
         let (infos, positions) = (output.glyph_infos(), output.glyph_positions());
         let logical = |index: usize| if is_reversed { infos.len() - 1 - index } else { index };
@@ -235,6 +250,7 @@ impl Run<'_> {
 
             let mut marks = Marks::CLUSTER | marks_of(letters);
             marks.set(Marks::LIGATURE, members.len() == 1 && letters.len() > 1 && letters.is_ascii());
+            marks.set(Marks::HIDES_HYPHEN, letters.len() > 2 && letters.contains('\u{ad}'));
             for index in members.clone().map(logical) {
                 let position = &positions[index];
                 let mut glyph = Glyph {
@@ -262,6 +278,19 @@ impl Run<'_> {
         }
         *self.buffer = Some(output.clear());
     }
+}
+
+/// Whether the script's letters join up.
+fn is_cursive(script: Script) -> bool {
+    use Script::{Arabic, Hanifi_Rohingya, Mandaic, Mongolian, Nko, Phags_Pa, Syriac};
+    matches!(script, Arabic | Hanifi_Rohingya | Mandaic | Mongolian | Nko | Phags_Pa | Syriac)
+}
+
+/// Whether letter spacing follows a cluster. As in Chromium, what has no width gets none, and among letters that join
+/// up only spaces get it.
+fn takes_spacing(cluster: &[Glyph], paragraph: &str, is_cursive: bool) -> bool {
+    let is_space = paragraph[cluster[0].cluster as usize..].starts_with([' ', '\u{a0}']);
+    (is_space || !is_cursive) && !cluster[0].is_icon() && cluster.iter().any(|glyph| glyph.advance != 0.0)
 }
 
 /// Fonts have no glyphs for separators and controls.

@@ -22,6 +22,8 @@ bitflags::bitflags! {
         const LIGATURE = 1 << 5;
         /// It holds the place of an inline icon.
         const ICON = 1 << 6;
+        /// It is a ligature of the letters on both sides of a soft hyphen.
+        const HIDES_HYPHEN = 1 << 7;
     }
 }
 
@@ -69,6 +71,13 @@ pub(crate) struct ShapedText {
 impl ShapedText {
     pub fn text(&self) -> &str {
         &self.key.text
+    }
+
+    /// About how much memory it holds.
+    pub(super) fn size_in_bytes(&self) -> usize {
+        let stretches = self.key.typography.as_ref().map_or(0, |typography| size_of_val(&*typography.stretches));
+        let lists = size_of_val(&*self.glyphs) + size_of_val(&*self.paragraphs) + stretches;
+        size_of::<Self>() + lists + self.key.text.len() + self.key.family.len()
     }
 
     /// Where the cluster of a glyph of `line` starts in the text.

@@ -8,7 +8,7 @@ use cosmic_text::{Fallback, Font, FontSystem, PlatformFallback};
 use unicode_script::Script;
 
 use super::FontKey;
-use super::book::{Face, Family};
+use super::book::{Face, Family, can_draw};
 use crate::FontWeight;
 
 struct SystemFonts {
@@ -54,5 +54,6 @@ pub(super) fn fallback_order(script: Script, locale: &str, weight: u16, is_itali
 
 pub(super) fn load(key: FontKey) -> Option<Arc<Font>> {
     let id = SYSTEM.faces.get(usize::from(key.face))?.id;
-    SYSTEM.loader.lock().unwrap_or_else(PoisonError::into_inner).get_font(id, Weight(key.weight))
+    let font = SYSTEM.loader.lock().unwrap_or_else(PoisonError::into_inner).get_font(id, Weight(key.weight));
+    font.filter(|font| can_draw(font.as_swash()))
 }

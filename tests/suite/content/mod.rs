@@ -1,5 +1,7 @@
 //! Templates, imports and translations.
 
+mod arguments;
+mod messages;
 mod numbers;
 
 use serde_json::json;

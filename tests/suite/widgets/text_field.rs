@@ -24,7 +24,7 @@ fn caret(ui: &mut Ui) -> f32 {
 #[test]
 fn typing_and_deleting_go_by_whole_characters_and_words() {
     let mut ui = holding("one two e\u{301}👨‍👩‍👧");
-    keys(&mut ui, "Backspace Backspace Control+Backspace Home Delete ArrowRight");
+    keys(&mut ui, "Backspace Backspace Backspace Control+Backspace Home Delete ArrowRight");
     ui.type_text("<b>\r\n");
     assert_eq!(ui.text("Field"), "n<b>e ");
     assert!(
@@ -169,4 +169,154 @@ fn a_label_can_opt_into_being_copied() {
     keys(&mut ui, "Control+c Backspace");
     assert_eq!((ui.take_copied(), ui.text("Code")), (Some("4821".into()), "CODE 4821"));
     assert!(!ui.input(key("w", KeyState::Down)));
+}
+
+/// The pieces that `key` deletes from `value`, in the order of the text.
+fn pieces(value: &str, key: &str) -> String {
+    let (mut ui, is_forward) = (holding(""), key.ends_with("Delete"));
+    ui.modify("Field", |field: &mut UITextField| field.lines = 3);
+    ui.set_text("Field", value);
+    ui.key(if is_forward { "Control+Home" } else { "Control+End" });
+    let mut pieces = Vec::new();
+    while !ui.text("Field").is_empty() {
+        let before = ui.text("Field").to_owned();
+        ui.key(key);
+        let left = ui.text("Field").len();
+        assert!(left < before.len(), "{key} deleted nothing of {before:?}");
+        if is_forward {
+            pieces.push(before[..before.len() - left].to_owned());
+        } else {
+            pieces.insert(0, before[left..].to_owned());
+        }
+    }
+    pieces.join("|")
+}
+
+/// Each expectation was recorded from a textarea in Chromium 156.
+#[test]
+fn deleting_takes_what_it_does_in_chromium() {
+    let cases: [(&str, &[&str]); 4] = [
+        (
+            "Backspace",
+            &[
+                "น|\u{e35}|\u{e49}|น|\u{e49}|ำ",
+                "क|\u{94d}|ष|ि",
+                "한|\u{1112}|\u{1161}|\u{11ab}",
+                "e|\u{301}|\u{302}|é",
+                "👨‍👩‍👧|👍🏽|🇯🇵|🇫🇷|🇩",
+                "1\u{fe0f}\u{20e3}|#\u{20e3}|❤\u{fe0f}|葛\u{e0100}",
+                "🏴\u{e0067}\u{e0062}\u{e0065}\u{e006e}\u{e0067}\u{e007f}|🏳\u{fe0f}\u{200d}🌈|🧑🏽\u{200d}🚀",
+                "a|\u{200d}|😀|😀|\u{301}|a|🏽|😀|\u{200d}",
+                "a|\u{301}|\u{fe0f}|ｶ|ﾞ",
+            ],
+        ),
+        ("Delete", &["นี้|น้ำ", "क्षि|न|म|स्ते", "한|\u{1112}\u{1161}\u{11ab}", "👨‍👩‍👧|👍🏽|🇯🇵|🇫🇷|🇩"]),
+        (
+            "Control+Backspace",
+            &[
+                "ฉัน|ชอบ|เล่น|เกม",
+                "我|喜欢|玩|电子|游戏|。|好",
+                "私|は|ゲーム|が|好き|です",
+                "나는 |게임을 |좋아해",
+                "मुझे |खेल |पसंद |है|।",
+                "hi |😀😀 |there|👨‍👩‍👧 |x",
+                "one|, |two|... |(|three|) |a|-|b  ",
+                "don't |3.14 |a_b |a|.|b |x|@|y|.|z |1,000",
+                "one|\n|\n|  |two |\n|x",
+                "a|:|b |a|!😀?|b",
+            ],
+        ),
+        (
+            "Control+Delete",
+            &[
+                "ฉัน|ชอบ|เล่น|เกม",
+                "私|は|ゲーム|が|好き|です",
+                "one|,| two|...| (|three|)| a|-|b|  ",
+                "one|\n|\n  two| |\n|x",
+                "go|👍🏽!!| 🇯🇵🇫🇷| ok",
+            ],
+        ),
+    ];
+    for (key, recordings) in cases {
+        for recorded in recordings {
+            assert_eq!(pieces(&recorded.replace('|', ""), key), *recorded, "with {key}");
+        }
+    }
+}
+
+#[test]
+fn words_without_spaces_are_selected_by_keys_and_by_a_double_press() {
+    let mut ui = holding("ฉันชอบเล่นเกม");
+    add_font(&mut ui, "Thai", "conformance/assets/fonts/NotoSansThai-Regular.ttf");
+    keys(&mut ui, "Control+ArrowLeft Shift+Control+ArrowLeft");
+    assert_eq!(ui.selected_text(), Some("เล่น"));
+    keys(&mut ui, "Home Control+ArrowRight ArrowRight");
+    let inside = [caret(&mut ui), 20.0];
+    ui.click_at(inside);
+    ui.click_at(inside);
+    assert_eq!(ui.selected_text(), Some("ชอบ"));
+}
+
+fn compose(ui: &mut Harness, text: &str) {
+    ui.send([Input::Composition { text: text.into(), caret: None }]);
+}
+
+#[test]
+fn marks_count_toward_the_length_on_every_way_in() {
+    let ways: [fn(&mut Harness, &str); 5] = [
+        |ui, text| ui.type_text(text),
+        |ui, text| text.chars().take(50).for_each(|letter| ui.type_text(&letter.to_string())),
+        |ui, text| {
+            ui.set_clipboard(text);
+            ui.key("Control+v");
+        },
+        |ui, text| {
+            compose(ui, text);
+            ui.blur();
+        },
+        |ui, text| assert!(request_with(ui, Action::SetValue, "Field", Some(ActionData::Value(text.into())))),
+    ];
+    for enter in ways {
+        let mut ui = field(UITextField::default().max_length(12));
+        enter(&mut ui, &format!("a{}", "\u{301}".repeat(20_000)));
+        assert_eq!(ui.text("Field").chars().count(), 12);
+    }
+    let mut ui = field(UITextField::default().max_length(3));
+    ui.type_text("🇯🇵🇫🇷");
+    assert_eq!(ui.text("Field"), "🇯🇵", "a flag is not cut in two");
+}
+
+#[test]
+fn a_composition_is_committed_however_the_player_leaves_it() {
+    let ways: [fn(&mut Harness); 9] = [
+        |ui| ui.click_at([10.0, 170.0]),
+        |ui| ui.click_at([390.0, 190.0]),
+        |ui| ui.click_at([5.0, 20.0]),
+        |ui| ui.navigate(Navigation::Down),
+        |ui| _ = ui.send([Input::FocusLost]),
+        |ui| ui.blur(),
+        |ui| _ = ui.focus("Below"),
+        |ui| _ = ui.hide("Field"),
+        |ui| _ = ui.spawn(Element::screen("Card", UIScreen::default().modal(true))),
+    ];
+    for (index, leave) in ways.into_iter().enumerate() {
+        let mut ui = holding("x");
+        ui.take_events();
+        compose(&mut ui, "한");
+        assert!(ui.is_composing());
+        leave(&mut ui);
+        ui.settle();
+        assert!(!ui.is_composing(), "way {index}");
+        let is_wanted = |event: &UiEvent| matches!(event.kind, UiEventKind::Changed | UiEventKind::Blurred);
+        let first = ui.take_events().into_iter().find(is_wanted).map(|event| (event.kind, event.value));
+        assert_eq!(first, Some((UiEventKind::Changed, Some("x한".into()))), "way {index}");
+    }
+}
+
+#[test]
+fn a_field_can_be_destroyed_while_composing() {
+    let mut ui = holding("x");
+    compose(&mut ui, "한");
+    ui.destroy("Field");
+    assert_eq!(ui.text_input(), None);
 }

@@ -12,7 +12,6 @@ use smol_str::SmolStr;
 pub(super) use strays::stray_header_keys;
 
 use super::Ui;
-use super::localization::Translations;
 use crate::model::{Component, Has, did_you_mean};
 use crate::problem::Problems;
 use crate::text::Breaking;
@@ -57,19 +56,6 @@ impl Ui {
         self.problems = problems;
         self.in_each_language(Self::check_translated_glyphs);
         self.take_problems()
-    }
-
-    fn check_messages(&self, problems: &mut Problems) {
-        let (languages, mut users) = (self.translations.by_language(), Vec::from_iter(&self.tree.extras.localized));
-        users.sort_by_key(|(slot, _)| **slot);
-        for (slot, localized) in users.into_iter().filter(|(slot, _)| !self.tree.links[**slot].is(Traits::GENERATED)) {
-            for (key, languages) in Translations::lacking(&languages, &localized.key) {
-                problems.warn(
-                    Some(&self.tree.names[*slot]),
-                    format!("the message {key:?} has no translation in {}", languages.join(", ")),
-                );
-            }
-        }
     }
 
     fn check_translated_glyphs(&mut self) {

@@ -109,6 +109,7 @@ impl Ui {
         let old = std::mem::replace(&mut self.interaction.focus.current, new);
         self.interaction.focus.starting_point.take_if(|_| new.is_some());
         if old != new {
+            self.finish_composition();
             self.end_press(None);
             for (kind, slot) in [(UiEventKind::Blurred, old), (UiEventKind::Focused, new)] {
                 slot.into_iter().for_each(|slot| self.announce(kind, slot, None));
@@ -129,6 +130,8 @@ impl Ui {
 
     pub(super) fn forget_focus(&mut self, slot: Slot) {
         if self.interaction.focus.current == Some(slot) {
+            // A field that is being destroyed has no value to commit a composition to.
+            self.compose(SmolStr::default(), None);
             self.push_bookmark(slot);
             self.interaction.focus.starting_point = Some(self.starting_point_at(slot));
             self.set_focus(None);

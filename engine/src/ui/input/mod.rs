@@ -59,7 +59,7 @@ impl Ui {
             Input::FocusLost => {
                 self.cancel_presses();
                 self.close_dropdown();
-                self.compose(SmolStr::default(), None);
+                self.finish_composition();
                 self.interaction.is_shift_held = false;
                 false
             }

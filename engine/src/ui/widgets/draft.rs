@@ -5,6 +5,8 @@ use std::ops::Range;
 use smol_str::SmolStr;
 use unicode_segmentation::{GraphemeCursor, UnicodeSegmentation};
 
+use crate::text::MAX_TEXT;
+
 #[derive(Clone, Default, PartialEq)]
 pub struct Selected {
     pub text: SmolStr,
@@ -42,21 +44,6 @@ impl Selected {
         next.ok().flatten().unwrap_or(from)
     }
 
-    /// The end of the next word, or the start of the last.
-    pub fn next_word(&self, from: usize, is_forward: bool) -> usize {
-        let mut words = self.text.unicode_word_indices().map(|(start, word)| start..start + word.len());
-        match is_forward {
-            true => words.find(|word| word.end > from).map_or(self.text.len(), |word| word.end),
-            false => words.rfind(|word| word.start < from).map_or(0, |word| word.start),
-        }
-    }
-
-    /// The word, or the spaces, around `offset`.
-    pub fn word_at(&self, offset: usize) -> Range<usize> {
-        let pieces = self.text.split_word_bound_indices().map(|(start, piece)| start..start + piece.len());
-        pieces.take_while(|piece| piece.start <= offset).last().unwrap_or_default()
-    }
-
     pub fn paragraph_at(&self, offset: usize) -> Range<usize> {
         let start = self.text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
         start..self.text[offset..].find('\n').map_or(self.text.len(), |newline| offset + newline)
@@ -65,6 +52,7 @@ impl Selected {
 
 impl Draft {
     const MOST_STEPS: usize = 200;
+    const MAX_HISTORY_BYTES: usize = 8 << 20;
 
     /// With the caret at its end.
     pub fn new(text: SmolStr) -> Self {
@@ -76,14 +64,13 @@ impl Draft {
         (self.now.anchor, self.now.caret, self.last) = (anchor, caret, None);
     }
 
-    /// Puts as much of `text` in place of `range` as keeps the whole within `most` characters.
+    /// Puts as much of `text` in place of `range` as keeps the whole within `most` code points.
     pub(super) fn replace(&mut self, range: Range<usize>, text: &str, most: usize, stroke: Stroke) {
         let (before, after) = (&self.now.text[..range.start], &self.now.text[range.end..]);
-        let mut text = text;
-        // Counting characters is slow, and there are never more of them than bytes.
+        let mut text = &text[..text.floor_char_boundary(MAX_TEXT.saturating_sub(before.len() + after.len()))];
+        // Counting code points is slow, and there are never more of them than bytes.
         if before.len() + text.len() + after.len() > most {
-            let room = most.saturating_sub(before.graphemes(true).count() + after.graphemes(true).count());
-            text = &text[..text.grapheme_indices(true).nth(room).map_or(text.len(), |(end, _)| end)];
+            text = shortened(text, most.saturating_sub(before.chars().count() + after.chars().count()), most);
         }
         if range.is_empty() && text.is_empty() {
             return;
@@ -94,10 +81,20 @@ impl Draft {
         let new = Selected { text: [before, text, after].into_iter().collect(), anchor: caret, caret };
         let old = std::mem::replace(&mut self.now, new);
         if self.last.replace(stroke) != Some(stroke) || stroke == Stroke::Other || starts_word {
-            self.earlier.drain(..usize::from(self.earlier.len() == Self::MOST_STEPS));
             self.earlier.push(old);
+            self.forget_oldest_steps();
         }
         self.undone.clear();
+    }
+
+    fn forget_oldest_steps(&mut self) {
+        let mut bytes = 0;
+        let kept = self.earlier.iter().rev().take(Self::MOST_STEPS).take_while(|step| {
+            bytes += step.text.len();
+            bytes <= Self::MAX_HISTORY_BYTES
+        });
+        let forgotten = self.earlier.len() - kept.count();
+        self.earlier.drain(..forgotten);
     }
 
     /// Undoes a step, or with `is_forward` does it again.
@@ -106,5 +103,15 @@ impl Draft {
             if is_forward { (&mut self.undone, &mut self.earlier) } else { (&mut self.earlier, &mut self.undone) };
         to.extend(from.pop().map(|step| std::mem::replace(&mut self.now, step)));
         self.last = None;
+    }
+}
+
+/// As much of `text` as has `room` code points. An emoji, or a letter with its marks, is cut in two only if it has more
+/// than `max_length` of them, and so could never fit.
+fn shortened(text: &str, room: usize, max_length: usize) -> &str {
+    let Some((end, _)) = text.char_indices().nth(room) else { return text };
+    match text.grapheme_indices(true).take_while(|(start, _)| *start <= end).last() {
+        Some((start, crossing)) if crossing.chars().count() <= max_length => &text[..start],
+        _ => &text[..end],
     }
 }

@@ -26,9 +26,9 @@ use smol_str::SmolStr;
 
 use super::Ui;
 use crate::model::{Change, Has};
-use crate::text::{parse_markup, substitute};
+use crate::text::parse_markup;
 use crate::tree::Slot;
-use crate::{Navigation, UIDropdown, UIRichText};
+use crate::{Navigation, UIDropdown};
 
 #[derive(Default)]
 pub(super) struct Widgets {
@@ -56,6 +56,8 @@ pub(super) struct Widgets {
     clipboard: text_keys::Clipboard,
     /// In CSS px.
     keyboard_height: f32,
+    /// The bytes of all the texts that elements show in place of their own.
+    pub shown_text_len: usize,
 }
 
 impl Widgets {
@@ -107,8 +109,7 @@ impl Ui {
             let text = option.unwrap_or_else(|| self.translated(slot, "placeholder", &dropdown.placeholder));
             Some(if text.is_empty() { " ".into() } else { text })
         } else {
-            let rich = || self.tree.get::<UIRichText>(slot).map(|rich| (substitute(&rich.markup, &rich.args), true));
-            message.or_else(rich).map(|(text, is_markup)| {
+            message.or_else(|| Some((self.filled_markup(slot)?, true))).map(|(text, is_markup)| {
                 if !is_markup {
                     return text.into();
                 }
@@ -118,7 +119,14 @@ impl Ui {
                 text.into()
             })
         };
+        self.widgets.shown_text_len -= self.shown_text_len(slot);
+        self.widgets.shown_text_len += text.as_ref().map_or(0, SmolStr::len);
         self.tree.edit_costume(slot, |it| (it.text, it.spans, it.is_placeholder) = (text, spans, is_placeholder));
+    }
+
+    /// The bytes of the text that an element shows in place of its own.
+    pub(super) fn shown_text_len(&self, slot: Slot) -> usize {
+        self.tree.costume(slot).and_then(|costume| costume.text.as_ref()).map_or(0, SmolStr::len)
     }
 
     /// Does what depends on where boxes have come to be.
@@ -200,6 +208,7 @@ impl Ui {
         self.forget_tooltip(slot);
         self.forget_drag(slot);
         self.layout.caret.take_if(|caret| caret.slot == slot);
+        self.widgets.shown_text_len -= self.shown_text_len(slot);
         let widgets = &mut self.widgets;
         widgets.editor.take_if(|editor| editor.slot == slot);
         widgets.to_reveal.take_if(|(it, _)| *it == slot);

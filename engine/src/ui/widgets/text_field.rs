@@ -9,6 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::draft::Draft;
 use crate::layout::Caret;
 use crate::model::Change;
+use crate::text::editing;
 use crate::tree::Slot;
 use crate::{Rect, TextInput, UITextField, Ui};
 
@@ -86,6 +87,7 @@ impl Ui {
         if old == slot {
             return;
         }
+        self.finish_composition();
         self.widgets.editor = slot.map(|slot| Editor {
             slot,
             draft: Draft::new(self.editable_text(slot)),
@@ -162,6 +164,7 @@ impl Ui {
     /// One press puts the caret, a second takes the word and a third the paragraph. With Shift it extends the selection.
     pub(in crate::ui) fn start_selecting(&mut self, slot: Slot, position: Vec2) -> Option<()> {
         const DOUBLE_PRESS: Duration = Duration::from_millis(450);
+        self.finish_composition();
         self.focus_pressed(Some(slot));
         let (offset, clock, is_password) = (self.offset_under(position)?, self.clock, self.is_password(slot));
         let editor = self.widgets.editor.as_mut()?;
@@ -171,7 +174,7 @@ impl Ui {
         let range = match count {
             1 if self.interaction.is_shift_held => now.anchor..offset,
             1 => offset..offset,
-            2 if !is_password => now.word_at(offset),
+            2 if !is_password => editing::word_at(&now.text, offset),
             _ => now.paragraph_at(offset),
         };
         editor.draft.select(range.start, range.end);

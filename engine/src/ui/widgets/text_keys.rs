@@ -7,6 +7,7 @@ use smol_str::SmolStr;
 
 use super::draft::Stroke;
 use crate::model::Change;
+use crate::text::{MAX_TEXT, editing};
 use crate::{KeyEvent, KeyState, Modifiers, Navigation, UITextField, Ui, UiEventKind};
 
 /// What a gamepad's up and down go through.
@@ -57,12 +58,37 @@ impl Ui {
         Some(())
     }
 
+    /// Whether a text field shows an input method's unfinished text. The UI commits that itself when the field loses focus
+    /// or is pressed. A host that sees this turn false without an input method's event resets the input method.
+    pub fn is_composing(&self) -> bool {
+        self.widgets.editor.as_ref().is_some_and(|editor| !editor.composition.0.is_empty())
+    }
+
+    /// Makes what an input method has so far part of the value.
+    pub(in crate::ui) fn finish_composition(&mut self) {
+        let Some(editor) = self.widgets.editor.as_mut().filter(|editor| !editor.composition.0.is_empty()) else {
+            return;
+        };
+        let (text, _) = std::mem::take(&mut editor.composition);
+        self.tree.stale_widgets.mark(editor.slot, Change::WIDGET);
+        // The player is leaving the field, so nothing scrolls to it.
+        let to_reveal = self.widgets.to_reveal;
+        self.type_text(&text, None);
+        self.widgets.to_reveal = to_reveal;
+    }
+
     pub(in crate::ui) fn compose(&mut self, text: SmolStr, caret: Option<usize>) -> Option<()> {
-        self.writable().filter(|field| !field.password)?;
+        /// The spelling of a word is often longer than the word, so a composition may pass `maxLength` by this much.
+        const MAX_EXCESS: usize = 256;
+        let max_length = self.writable().filter(|field| !field.password)?.max_length as usize;
         if !text.is_empty() {
             self.type_text("", None);
         }
         let editor = self.widgets.editor.as_mut()?;
+        let value = &editor.draft.now.text;
+        let room = max_length.saturating_sub(value.chars().count()).saturating_add(MAX_EXCESS);
+        let text = &text[..text.floor_char_boundary(MAX_TEXT.saturating_sub(value.len()))];
+        let text: SmolStr = text.chars().take(room).collect();
         let caret = text.floor_char_boundary(caret.unwrap_or(usize::MAX));
         editor.composition = (text, caret);
         editor.wake(self.clock);
@@ -100,7 +126,12 @@ impl Ui {
             }
             (_, "Enter") if key.state == KeyState::Down => self.announce(UiEventKind::Submitted, slot, None),
             (_, name @ ("Backspace" | "Delete")) => {
-                let (now, reach) = (&editor.draft.now, self.step(key, name == "Delete")?);
+                let now = &editor.draft.now;
+                let reach = if name == "Backspace" && !goes_by_words(key) {
+                    editing::backspace_start(&now.text, now.caret)
+                } else {
+                    self.step(key, name == "Delete")?
+                };
                 let range = Some(now.caret.min(reach)..now.caret.max(reach)).filter(|_| now.range().is_empty());
                 self.type_text("", range);
             }
@@ -136,9 +167,9 @@ impl Ui {
     fn step(&self, key: &KeyEvent, is_forward: bool) -> Option<usize> {
         let editor = self.widgets.editor.as_ref()?;
         let now = &editor.draft.now;
-        Some(match key.modifiers.intersects(Modifiers::CONTROL | Modifiers::ALT) {
+        Some(match goes_by_words(key) {
             true if self.is_password(editor.slot) => usize::from(is_forward) * now.text.len(),
-            true => now.next_word(now.caret, is_forward),
+            true => editing::next_word(&now.text, now.caret, is_forward),
             false => now.next_letter(now.caret, is_forward),
         })
     }
@@ -192,6 +223,7 @@ impl Ui {
     /// left takes one away.
     pub(super) fn spell(&mut self, navigation: Navigation) -> Option<bool> {
         self.writable()?;
+        self.finish_composition();
         let editor = self.widgets.editor.as_mut()?;
         let (slot, end) = (editor.slot, editor.draft.now.text.len());
         let last = editor.draft.now.next_letter(end, false)..end;
@@ -220,4 +252,8 @@ impl Ui {
         draft.select(draft.now.next_letter(draft.now.text.len(), false), usize::MAX);
         Some(true)
     }
+}
+
+fn goes_by_words(key: &KeyEvent) -> bool {
+    key.modifiers.intersects(Modifiers::CONTROL | Modifiers::ALT)
 }
