@@ -221,7 +221,7 @@ impl Components {
             }
         });
         match component {
-            "UINode" => self.node.as_ref()?.field(key).ok(),
+            "UINode" => self.node.as_ref()?.with_widget_defaults(self.mask()).field(key).ok(),
             "UIScreen" => self.screen.as_ref()?.field(key).ok(),
             "UIAnimator" => self.animator.as_ref()?.field(key).ok(),
             _ => None,
