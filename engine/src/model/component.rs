@@ -231,7 +231,7 @@ macro_rules! component {
     (@serde $name:ident [$given:ident] $($field:ident $key:literal)+) => {
         impl serde::Serialize for $name {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                self.$given.updated(self).serialize(serializer)
+                self.$given.updated(self, self.specified).serialize(serializer)
             }
         }
 

@@ -85,8 +85,17 @@ component! {
         scale_mode "scaleMode": ScaleMode = ScaleMode::FixedHeight, read scale_mode;
         /// For `match`: 0 fits the width, and 1 the height.
         match_width_or_height "matchWidthOrHeight": f32 = 0.5, in UNIT;
-        /// What is behind the world outside the design box. Black draws no bars: the camera's `background` runs on.
+        /// What is behind the world outside the design box. Unless it is set, the camera's `background` runs on.
         background_color "backgroundColor": Rgba = Color::BLACK.into(), from impl Into<Rgba>;
+    }
+}
+
+impl Canvas {
+    pub(crate) const BACKGROUND_COLOR: usize = super::component::field_index(Self::FIELDS, "backgroundColor");
+
+    /// What fills the view outside the design box: [`background_color`](field@Self::background_color), if that was set.
+    pub fn letterbox_color(&self) -> Option<Rgba> {
+        self.is_specified(Self::BACKGROUND_COLOR).then_some(self.background_color)
     }
 }
 

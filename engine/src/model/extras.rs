@@ -257,7 +257,7 @@ impl Components {
     }
 
     /// As a file should have them. Fields at their defaults are left out, unless that would read back as something else:
-    /// where they override a template's, or a widget's default look.
+    /// where they override a template's or a widget's default look, or turn a canvas's letterbox on.
     pub(crate) fn to_save(&self, is_instance: bool) -> Cow<'_, Self> {
         fn keep_all(component: Option<&mut impl Component>) {
             if let Some(component) = component {
@@ -265,7 +265,7 @@ impl Components {
             }
         }
         let has = self.mask();
-        if !is_instance && !has.intersects(Has::OWN_DEFAULTS) {
+        if !is_instance && !has.intersects(Has::OWN_DEFAULTS | Has::CANVAS) {
             return Cow::Borrowed(self);
         }
         let mut saved = self.clone();
@@ -274,7 +274,12 @@ impl Components {
             keep_all(saved.screen.as_mut());
             keep_all(saved.animator.as_mut());
             for_each_extra!(T => { keep_all(T::within_mut(&mut saved).as_deref_mut()) });
-        } else if let Some(node) = &mut saved.node {
+            return Cow::Owned(saved);
+        }
+        if let Some(canvas) = &mut saved.canvas {
+            canvas.specified.keep_when_saving(|field| field == Canvas::BACKGROUND_COLOR);
+        }
+        if let Some(node) = &mut saved.node {
             let supplied = node.widget_defaults(has);
             node.specified.keep_when_saving(|field| supplied.is_specified(field));
         }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Component, did_you_mean};
+use super::{Component, Specified, did_you_mean};
 
 /// A component as its file had it.
 ///
@@ -62,10 +62,13 @@ impl Given {
         component
     }
 
-    /// What was given, with the fields that have changed since.
-    pub(crate) fn updated<C: Component>(&self, now: &C) -> Value {
+    /// What was given, with the fields that have changed since, and those defaults that must be saved.
+    pub(crate) fn updated<C: Component>(&self, now: &C, specified: Specified) -> Value {
         let (old, mut saved) = (self.understood::<C>(), self.value.as_deref().cloned());
-        for (key, _) in C::CHANNELS.iter().filter(|(key, _)| now.field(key) != old.field(key)) {
+        for (field, (key, _)) in C::CHANNELS.iter().enumerate() {
+            if now.field(key) == old.field(key) && (old.is_specified(field) || !specified.is_saved(field)) {
+                continue;
+            }
             let fields = saved.take().filter(Value::is_object);
             saved.insert(fields.unwrap_or_default())[key] = now.field(key).unwrap_or_default();
         }

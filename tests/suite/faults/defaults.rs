@@ -98,3 +98,12 @@ fn a_misspelt_override_is_reported_and_kept_and_the_rest_of_the_instance_is_made
         &[r#""Titel": {"x": 5}"#, r#""colour": "red""#, r#""text": "Hello""#],
     );
 }
+
+#[test]
+fn a_black_letterbox_is_one_that_was_asked_for() {
+    assert_eq!(Canvas::default().letterbox_color(), None);
+    let mut ui = Ui::new();
+    ui.spawn(Element::group("").with(Canvas::default().background_color(Color::BLACK)));
+    let saved = scene(&ui.to_scene().to_json().unwrap());
+    assert_eq!(saved.canvas().unwrap().letterbox_color(), Some(Color::BLACK.into()));
+}
