@@ -455,7 +455,7 @@ interface UIScreen {
   visible: boolean;
   /** Whether it stays up when another screen is switched to. Default: `false`. */
   pinned: boolean;
-  /** Whether, while it shows, nothing outside it takes presses or focus or is read out. Default: `false`. */
+  /** Whether, while it shows, it is on top, and nothing outside it takes presses or focus or is read out. Default: `false`. */
   modal: boolean;
   /** The least view height it is for, in CSS px. Default: `0`. */
   minHeight: number;
@@ -861,7 +861,7 @@ interface Canvas {
   scaleMode: "fixed-width" | "fixed-height" | "expand" | "shrink" | "match";
   /** For `match`: 0 fits the width, and 1 the height. Default: `0.5`. */
   matchWidthOrHeight: number;
-  /** What is behind the world outside the design box. Black draws no bars: the camera's `background` runs on. Default: `"#000000ff"`. */
+  /** What is behind the world outside the design box. Unless it is set, the camera's `background` runs on. Default: `"#000000ff"`. */
   backgroundColor: Color;
 }
 
