@@ -768,7 +768,7 @@ interface UITextField {
   password: boolean;
   /** How many lines tall it is while its height is auto. With more than one it wraps, and Enter starts a line. Default: `1`. */
   lines: number;
-  /** The most characters that the player can enter. Default: `10000`. */
+  /** The most code points that the player can enter. A letter's marks each count as one. Default: `10000`. */
   maxLength: number;
   /** Whether it can only be selected and copied. Default: `false`. */
   readOnly: boolean;

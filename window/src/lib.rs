@@ -51,6 +51,8 @@ pub struct WindowLink {
     text_input: Option<TextInput>,
     /// Whether a tap should bring the soft keyboard back, since the player can put it away with the field still focused.
     was_tapped: bool,
+    /// Whether the input method has unfinished text that the UI has been shown.
+    is_composing: bool,
     clipboard: clipboard::Clipboard,
     /// The time that the UI has been advanced to.
     clock: Instant,
@@ -75,6 +77,7 @@ impl WindowLink {
             cursor: Cursor::Default,
             text_input: None,
             was_tapped: false,
+            is_composing: false,
             clipboard: Default::default(),
             clock: Instant::now(),
             is_asleep: false,
@@ -123,6 +126,9 @@ impl WindowLink {
             ui.set_clipboard(text);
         }
         let is_taken = inputs.into_iter().flatten().fold(false, |was_taken, input| deliver(ui, input) | was_taken);
+        if matches!(event, WindowEvent::Ime(_)) {
+            self.is_composing = ui.is_composing();
+        }
         ui.take_copied().into_iter().for_each(|text| self.clipboard.write(text));
         is_taken
     }
@@ -175,7 +181,13 @@ impl WindowLink {
         // An input method would show and remember a password. On a phone, allowing one is what brings up the keyboard.
         let new = ui.text_input().filter(|input| !input.is_password || IS_PHONE);
         let old = std::mem::replace(&mut self.text_input, new);
-        if (std::mem::take(&mut self.was_tapped) && new.is_some()) || old.is_some() != new.is_some() {
+        // The input method must forget text that the UI has committed, or it would type that again.
+        let needs_reset = self.is_composing && !ui.is_composing();
+        if needs_reset {
+            self.is_composing = false;
+            window.set_ime_allowed(false);
+        }
+        if ((std::mem::take(&mut self.was_tapped) || needs_reset) && new.is_some()) || old.is_some() != new.is_some() {
             window.set_ime_allowed(new.is_some());
         }
         if let Some(TextInput { caret, is_password, .. }) = new.filter(|_| new != old) {

@@ -150,7 +150,7 @@ component! {
         password "password": bool = false => WIDGET;
         /// How many lines tall it is while its height is auto. With more than one it wraps, and Enter starts a line.
         lines "lines": u32 = 1, in TRACKS => WIDGET | LAYOUT;
-        /// The most characters that the player can enter.
+        /// The most code points that the player can enter. A letter's marks each count as one.
         max_length "maxLength": u32 = 10_000;
         /// Whether it can only be selected and copied.
         read_only "readOnly": bool = false;
