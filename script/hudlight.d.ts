@@ -46,13 +46,16 @@ interface ScriptApi {
   /** Sends the game an event. `data` is anything that JSON can hold. */
   emit(name: string, data?: unknown): void;
   /**
-   * Replaces the scene once the running scripts return, with the file at a path relative to this scene. Handlers and
-   * timers are cleared. Modules keep their variables.
+   * Replaces the scene once the running scripts return, with the file at a path relative to this scene. Handlers,
+   * timers and what the scripts were awaiting are cleared. Modules keep their variables.
    */
   loadScene(path: string): void;
 }
 
-/** Add your game's own with `declare global { interface HostApi { health: number } }`. */
+/**
+ * Add your game's own with `declare global { interface HostApi { health: number } }`. Reading a name that is nearly one of
+ * them is reported, and `"name" in api.host` never is.
+ */
 interface HostApi {}
 
 /** One entity. Its number is never used for another. */
@@ -60,7 +63,10 @@ type Entity = number;
 /** Every entity with a name, or one entity. `null` is none. */
 type Target = string | Entity | null;
 
-/** A verb that returns a boolean says whether it found anything to act on. Positions are CSS px in the view. */
+/**
+ * A verb that returns a boolean says whether it found anything to act on, and a name that matches nothing is reported once.
+ * Ask whether something exists with `find`. Positions are CSS px in the view.
+ */
 interface UiApi {
   /** Sets a label, or a text field's value. It is never read as markup. */
   setText(target: Target, text: string | number): boolean;
@@ -164,6 +170,8 @@ interface UiApi {
   localize(target: Target, key: string, args?: Args): boolean;
   /** A message in the current language. `key` is its id, or `id.attribute`. */
   translate(key: string, args?: Args): string | undefined;
+  /** Whether there is such a message. Unlike `translate`, it reports nothing if there is not. */
+  hasMessage(key: string): boolean;
   readonly view: { width: number; height: number; dpr: number };
   /** What the safe area and the showing screens' insets leave to the game. */
   readonly gameArea: Rect;
@@ -223,16 +231,22 @@ interface InputApi {
   readonly pointerReleased: boolean;
   /** Those that are down, added up: 1 for the main button, 2 for the right and 4 for the middle. */
   readonly buttons: number;
+  /** Likewise, those that went down since the last frame, even if they are up again. */
+  readonly buttonsPressed: number;
+  readonly buttonsReleased: number;
   /** How far the wheel has turned since the last frame, in CSS px. */
   readonly wheelX: number;
   readonly wheelY: number;
   /** Every finger that is down. */
   readonly touches: Contact[];
-  /** Every press by the mouse or a finger since the last frame. */
+  /** Every press by a finger or by any button of the mouse since the last frame. */
   readonly presses: Contact[];
 
   /** The places of the keys that are down: `"KeyW"`, `"Space"`, `"ArrowUp"`. */
   readonly keys: string[];
+  /** The places of the keys that went down since the last frame, in order, even if they are up again. */
+  readonly keysPressed: string[];
+  readonly keysReleased: string[];
   /** Takes a key's place, `"KeyW"`, or its meaning, `"w"`, in any letter case. */
   keyDown(key: string): boolean;
   /** Whether it went down since the last frame, even if it is up again. */
@@ -249,6 +263,8 @@ interface Contact {
   y: number;
   /** Whether the UI took the press. */
   onUi: boolean;
+  /** As in a browser: 0 for the main button or a finger, 1 for the middle button and 2 for the right. */
+  button: number;
 }
 
 interface Point3 { x: number; y: number; z: number }
@@ -327,7 +343,10 @@ type Stop = Color | { color: Color; at?: number; opacity?: number };
 
 /** These write to standard error, or where the game sends them. */
 declare const console: Record<"debug" | "info" | "log" | "warn" | "error", (...values: unknown[]) => void>;
-/** Timers run in real time, at the start of a frame. */
+// TypeScript's own library declares `Intl.NumberFormat`, `Intl.PluralRules`, `Intl.Collator`, `toLocaleString`, `localeCompare`,
+// `toLocaleUpperCase` and `toLocaleLowerCase`. With no locale given, they follow `api.ui.locale`. The rest of `Intl` is absent.
+
+/** Timers run in real time, at the start of a frame, and end with the script that set them. */
 declare function setTimeout(callback: CallableFunction, milliseconds?: number): number;
 declare function setInterval(callback: () => void, milliseconds?: number): number;
 declare function clearTimeout(id: number | undefined): void;

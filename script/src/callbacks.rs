@@ -4,17 +4,58 @@
 //! for the call. When the engine replaces or clears a handler, the ticket's drop frees the function.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Weak};
 
-use hudlight_engine::{Entity, ScreenEvent, UiEvent};
+use hudlight_engine::{ScreenEvent, SmolStr, Ui, UiEvent, UiEventKind};
 use rquickjs::{Function, Persistent};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+
+use crate::owner::{Owner, Role};
 
 #[derive(Clone)]
 pub(crate) struct Callback {
     pub function: Persistent<Function<'static>>,
-    /// The entity whose script made it, which is not known after an `await`.
-    pub owner: Option<Entity>,
+    pub owner: Rc<Owner>,
+}
+
+/// What a handler listens to.
+pub(crate) enum Trigger {
+    Event(SmolStr, UiEventKind),
+    Pointer(SmolStr),
+    Back,
+}
+
+impl Trigger {
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Event(name, _) | Self::Pointer(name) => Some(name),
+            Self::Back => None,
+        }
+    }
+}
+
+struct Handler {
+    callback: Callback,
+    trigger: Trigger,
+    ticket: Weak<Ticket>,
+    /// Whether it has outlived its script, and has an owner to itself.
+    is_orphan: bool,
+}
+
+impl Handler {
+    /// Takes it out of the engine's table, unless another has taken its place there.
+    fn unregister(&self, ui: &mut Ui) {
+        if self.ticket.strong_count() == 0 {
+            return;
+        }
+        match &self.trigger {
+            Trigger::Event(name, kind) => ui.off(name, *kind),
+            Trigger::Pointer(name) => ui.off_pointer(name),
+            Trigger::Back => {}
+        }
+    }
 }
 
 enum Request {
@@ -22,14 +63,14 @@ enum Request {
     Free(u32),
 }
 
-pub(crate) struct Ticket {
+struct Ticket {
     id: u32,
     requests: Sender<Request>,
 }
 
 // Sending fails only once the scripts are gone, when there is nothing left to call or free.
 impl Ticket {
-    pub fn call(&self, event: &UiEvent) {
+    fn call(&self, event: &UiEvent) {
         let _ = self.requests.send(Request::Call(self.id, event.clone().into()));
     }
 }
@@ -48,14 +89,20 @@ struct Timer {
 }
 
 pub(crate) struct Callbacks {
-    handlers: FxHashMap<u32, Callback>,
+    handlers: FxHashMap<u32, Handler>,
+    /// The handlers that have outlived their scripts, in the order in which their names are next looked for.
+    orphans: VecDeque<u32>,
     timers: BTreeMap<u32, Timer>,
     listeners: BTreeMap<u32, (ScreenEvent, Callback)>,
+    /// Whether an owner has ended since its callbacks were last [removed](Self::remove_ended).
+    pub has_ended_owners: bool,
     last_id: u32,
     sender: Sender<Request>,
     requests: Receiver<Request>,
     /// Those that were looked at before their turn.
     received: VecDeque<Request>,
+    /// How many of `received` are calls.
+    received_calls: usize,
 }
 
 impl Default for Callbacks {
@@ -63,12 +110,15 @@ impl Default for Callbacks {
         let (sender, requests) = mpsc::channel();
         Self {
             handlers: FxHashMap::default(),
+            orphans: VecDeque::new(),
             timers: BTreeMap::new(),
             listeners: BTreeMap::new(),
+            has_ended_owners: false,
             last_id: 0,
             sender,
             requests,
             received: VecDeque::new(),
+            received_calls: 0,
         }
     }
 }
@@ -78,30 +128,59 @@ impl Callbacks {
         self.handlers.len() + self.timers.len() + self.listeners.len()
     }
 
+    /// The bytes of the handlers' names.
+    pub fn names_size(&self) -> usize {
+        self.handlers.values().filter_map(|handler| handler.trigger.name()).map(str::len).sum()
+    }
+
     fn new_id(&mut self) -> u32 {
         self.last_id = self.last_id.wrapping_add(1);
         self.last_id
     }
 
-    pub fn add_handler(&mut self, callback: Callback) -> Ticket {
+    pub fn add_handler(&mut self, ui: &mut Ui, trigger: Trigger, callback: Callback) {
         let id = self.new_id();
-        self.handlers.insert(id, callback);
-        Ticket { id, requests: self.sender.clone() }
+        let ticket = Arc::new(Ticket { id, requests: self.sender.clone() });
+        let weak_ticket = Arc::downgrade(&ticket);
+        let ask = move |_: &mut Ui, event: &UiEvent| ticket.call(event);
+        match &trigger {
+            Trigger::Event(name, kind) => ui.on(name.clone(), *kind, ask),
+            Trigger::Pointer(name) => ui.on_pointer(name.clone(), ask),
+            Trigger::Back => ui.on_back(ask),
+        }
+        self.handlers.insert(id, Handler { callback, trigger, ticket: weak_ticket, is_orphan: false });
     }
 
-    pub fn has_calls(&mut self) -> bool {
-        self.received.extend(self.requests.try_iter());
-        self.received.iter().any(|request| matches!(request, Request::Call(..)))
+    /// How many calls of handlers the engine has asked for, that have not been made.
+    pub fn waiting_calls(&mut self) -> usize {
+        for request in self.requests.try_iter() {
+            self.received_calls += usize::from(matches!(request, Request::Call(..)));
+            self.received.push_back(request);
+        }
+        self.received_calls
     }
 
     /// The next handler that the engine has asked for.
     pub fn next_call(&mut self) -> Option<(Callback, UiEvent)> {
-        std::iter::from_fn(|| self.received.pop_front()).chain(self.requests.try_iter()).find_map(|request| {
-            match request {
-                Request::Call(id, event) => Some((self.handlers.get(&id)?.clone(), *event)),
-                Request::Free(id) => self.handlers.remove(&id).and(None),
+        self.waiting_calls();
+        loop {
+            match self.received.pop_front()? {
+                Request::Call(id, event) => {
+                    self.received_calls -= 1;
+                    if let Some(handler) = self.handlers.get(&id) {
+                        return Some((handler.callback.clone(), *event));
+                    }
+                }
+                Request::Free(id) => self.free_handler(id),
             }
-        })
+        }
+    }
+
+    fn free_handler(&mut self, id: u32) {
+        if let Some(Handler { callback, is_orphan: true, .. }) = self.handlers.remove(&id) {
+            callback.owner.end();
+            self.has_ended_owners = true;
+        }
     }
 
     pub fn add_timer(&mut self, callback: Callback, due: f64, period: Option<f64>) -> u32 {
@@ -148,15 +227,53 @@ impl Callbacks {
         self.listeners.values().filter(|(own, _)| *own == event).map(|(_, callback)| callback.clone()).collect()
     }
 
-    /// Timers and listeners end with the script that made them.
-    pub fn retain_owned(&mut self, keeps: impl Fn(Option<Entity>) -> bool) {
-        self.listeners.retain(|_, (_, callback)| keeps(callback.owner));
-        self.timers.retain(|_, timer| keeps(timer.callback.owner));
+    /// Removes the timers and listeners of owners that have ended, and the handlers of those that were stopped. The handlers
+    /// of a script that only ended go on working while their names exist, each as an owner of its own.
+    pub fn remove_ended(&mut self, ui: &mut Ui) {
+        if !std::mem::take(&mut self.has_ended_owners) {
+            return;
+        }
+        let old_orphans = self.orphans.len();
+        self.handlers.retain(|id, handler| {
+            let owner = &handler.callback.owner;
+            if owner.is_stopped() {
+                handler.unregister(ui);
+                return false;
+            }
+            if owner.is_over() {
+                handler.callback.owner = Owner::new(Role::Handler, owner.entity, &owner.file);
+                handler.is_orphan = true;
+                self.orphans.push_front(*id);
+            }
+            true
+        });
+        // As many old ones as new, so that they are looked at faster than they come.
+        self.remove_unused_orphans(ui, 2 * (self.orphans.len() - old_orphans));
+        self.retain_timers_and_listeners(|owner| !owner.is_over());
     }
 
-    pub fn remove_all_of(&mut self, owners: &FxHashSet<Entity>) {
-        let keeps = |owner: Option<Entity>| owner.is_none_or(|owner| !owners.contains(&owner));
-        self.retain_owned(keeps);
-        self.handlers.retain(|_, callback| keeps(callback.owner));
+    /// Looks at up to `count` handlers that have outlived their scripts, and removes those whose names nothing has.
+    pub fn remove_unused_orphans(&mut self, ui: &mut Ui, count: usize) {
+        for _ in 0..count.min(self.orphans.len()) {
+            let Some(id) = self.orphans.pop_front() else { return };
+            let Some(handler) = self.handlers.get(&id) else { continue };
+            // The engine may have asked for a last call, as a click that destroys the element does.
+            if self.received_calls > 0 || handler.trigger.name().is_none_or(|name| ui.count(name) > 0) {
+                self.orphans.push_back(id);
+            } else {
+                handler.unregister(ui);
+                self.free_handler(id);
+            }
+        }
+    }
+
+    /// For when the last script of a scene has ended: removes the timers and listeners of modules' top levels.
+    pub fn remove_those_of_modules(&mut self) {
+        self.retain_timers_and_listeners(|owner| !matches!(owner.role, Role::Module | Role::Host));
+    }
+
+    fn retain_timers_and_listeners(&mut self, keeps: impl Fn(&Owner) -> bool) {
+        self.listeners.retain(|_, (_, callback)| keeps(&callback.owner));
+        self.timers.retain(|_, timer| keeps(&timer.callback.owner));
     }
 }

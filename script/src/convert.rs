@@ -1,11 +1,20 @@
 //! Values on their way between JavaScript and Rust.
 
+use std::borrow::Cow;
+use std::rc::Rc;
+
 use hudlight_engine::{SmolStr, Target, Ui};
 use rquickjs::function::{FromParam, IntoJsFunc, Opt, ParamRequirement, Params, ParamsAccessor};
-use rquickjs::{Coerced, Ctx, Error, Exception, FromJs, IntoJs, Result, Type, Value};
+use rquickjs::{Coerced, Ctx, Error, Exception, FromJs, IntoJs, Object, Result, Type, Value};
+
+use crate::Shared;
+use crate::blame::locate_problems;
+use crate::quota::ArgumentsSize;
 
 /// Far more than a label can show. Shaping all the text that a script could make would take minutes.
-const LONGEST_TEXT: usize = 1 << 20;
+pub(crate) const MAX_TEXT_SIZE: usize = 1 << 20;
+/// The engine keeps the names of its last few thousand events.
+const MAX_NAME_SIZE: usize = 4096;
 
 /// Throws `fault` as a `TypeError`. Making one can run a script's code, so nothing in `Shared` may be borrowed.
 pub(crate) fn throw(ctx: &Ctx, fault: impl ToString) -> Error {
@@ -17,8 +26,13 @@ pub(crate) fn throw(ctx: &Ctx, fault: impl ToString) -> Error {
     }
 }
 
-/// A function that tells of wrong arguments by its name, and in JavaScript's terms.
-pub(crate) struct Named<F>(pub &'static str, pub F);
+/// A function that tells of wrong arguments by its name and in JavaScript's terms, and gives the problems that it causes
+/// the line that called it.
+pub(crate) struct Named<F> {
+    pub name: &'static str,
+    pub shared: Rc<Shared>,
+    pub function: F,
+}
 
 impl<'js, P, F: IntoJsFunc<'js, P>> IntoJsFunc<'js, P> for Named<F> {
     fn param_requirements() -> ParamRequirement {
@@ -27,13 +41,21 @@ impl<'js, P, F: IntoJsFunc<'js, P>> IntoJsFunc<'js, P> for Named<F> {
 
     #[inline]
     fn call<'a>(&self, params: Params<'a, 'js>) -> Result<Value<'js>> {
-        let (name, ctx) = (self.0, params.ctx().clone());
+        let (name, ctx) = (self.name, params.ctx().clone());
         let plain = |kind| match kind {
             "int" | "float" | "i32" | "u32" | "f32" | "f64" => "number",
             "bool" => "boolean",
             other => other,
         };
-        params.check_params(F::param_requirements()).and_then(|()| self.1.call(params)).map_err(|error| match error {
+        let old_problems = self.shared.ui.borrow_mut().pending_problems().len();
+        let outcome = params.check_params(F::param_requirements()).and_then(|()| self.function.call(params));
+        let mut ui = self.shared.ui.borrow_mut();
+        let has_problems = ui.has_unlocated_names() || ui.pending_problems().len() > old_problems;
+        drop(ui);
+        if has_problems {
+            locate_problems(&ctx, &self.shared, old_problems);
+        }
+        outcome.map_err(|error| match error {
             Error::MissingArgs { expected, given } => {
                 throw(&ctx, format_args!("{name} was given {given} of the {expected} arguments that it needs"))
             }
@@ -45,19 +67,56 @@ impl<'js, P, F: IntoJsFunc<'js, P>> IntoJsFunc<'js, P> for Named<F> {
     }
 }
 
-/// Any value, as `String(value)` gives it. Half of a surrogate pair becomes replacement characters.
+/// Any value, as `String(value)` gives it. Half of a surrogate pair becomes U+FFFD.
 pub(crate) struct Text(pub SmolStr);
 
 impl<'js> FromJs<'js> for Text {
     #[inline]
     fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
         let text = Coerced::<rquickjs::String>::from_js(ctx, value)?.0.to_cstring()?;
-        if text.len() > LONGEST_TEXT {
-            return Err(throw(ctx, format_args!("a text of {} bytes is past the limit of {LONGEST_TEXT}", text.len())));
+        if text.len() > MAX_TEXT_SIZE {
+            return Err(throw(
+                ctx,
+                format_args!("a text of {} bytes is past the limit of {MAX_TEXT_SIZE}", text.len()),
+            ));
         }
         let bytes = text.as_bytes();
-        Ok(Self(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), SmolStr::new)))
+        Ok(Self(str::from_utf8(bytes).map_or_else(|_| replace_surrogates(bytes).into(), SmolStr::new)))
     }
+}
+
+/// QuickJS gives a lone surrogate as three bytes, none of which is valid UTF-8 there. The first is always 0xED.
+fn replace_surrogates(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        if chunk.invalid().first() == Some(&0xED) {
+            text.push(char::REPLACEMENT_CHARACTER);
+        }
+    }
+    text
+}
+
+/// Puts U+FFFD for the escapes that `JSON.stringify` writes for lone surrogates. It writes whole pairs unescaped.
+pub(crate) fn replace_surrogate_escapes(json: &str) -> Cow<'_, str> {
+    if !json.contains("\\ud") {
+        return json.into();
+    }
+    let mut replaced = String::with_capacity(json.len());
+    let mut rest = json;
+    while let Some(start) = rest.find('\\') {
+        // In JSON a backslash is followed by one ASCII letter or sign, and after a `u`, by four digits.
+        let is_surrogate = matches!(rest.as_bytes()[start..], [_, b'u', b'd', b'8' | b'9' | b'a'..=b'f', _, _, ..]);
+        let Some((through, after)) = rest.split_at_checked(start + if is_surrogate { 6 } else { 2 }) else { break };
+        if is_surrogate {
+            replaced.push_str(&through[..start]);
+            replaced.push(char::REPLACEMENT_CHARACTER);
+        } else {
+            replaced.push_str(through);
+        }
+        rest = after;
+    }
+    (replaced + rest).into()
 }
 
 impl<'js> IntoJs<'js> for Text {
@@ -71,10 +130,22 @@ pub(crate) struct Name(pub SmolStr);
 
 impl<'js> FromJs<'js> for Name {
     fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
-        match value.is_string() {
-            true => Text::from_js(ctx, value).map(|text| Self(text.0)),
-            false => Err(throw(ctx, "a handler goes by an element's name, and its event tells which entity it was")),
+        if !value.is_string() {
+            return Err(throw(ctx, "a handler goes by an element's name, and its event tells which entity it was"));
         }
+        Self::new(ctx, Text::from_js(ctx, value)?)
+    }
+}
+
+impl Name {
+    pub fn new(ctx: &Ctx, Text(name): Text) -> Result<Self> {
+        if name.len() > MAX_NAME_SIZE {
+            return Err(throw(
+                ctx,
+                format_args!("a name of {} bytes is past the limit of {MAX_NAME_SIZE}", name.len()),
+            ));
+        }
+        Ok(Self(name))
     }
 }
 
@@ -137,8 +208,10 @@ impl<'js> FromJs<'js> for Json {
             (Type::Bool, _) => value.as_bool().into(),
             (Type::String, _) => Text::from_js(ctx, value)?.0.as_str().into(),
             _ => match ctx.json_stringify(value)? {
-                Some(json) => serde_json::from_str(&Text::from_js(ctx, json.into_value())?.0)
-                    .map_err(|fault| throw(ctx, fault))?,
+                Some(json) => {
+                    let Text(json) = Text::from_js(ctx, json.into_value())?;
+                    serde_json::from_str(&replace_surrogate_escapes(&json)).map_err(|fault| throw(ctx, fault))?
+                }
                 None => serde_json::Value::Null,
             },
         }))
@@ -155,6 +228,19 @@ impl<'js> IntoJs<'js> for Json {
             compound => ctx.json_parse(compound.to_string()),
         }
     }
+}
+
+/// An object's own keys and values, without those that are null or `undefined`.
+pub(crate) fn entries(shared: &Shared, object: &Object) -> Result<Vec<(SmolStr, serde_json::Value)>> {
+    let (ctx, mut size) = (object.ctx(), ArgumentsSize::default());
+    let mut entries = Vec::new();
+    for entry in object.props::<rquickjs::String, Option<Json>>() {
+        let (key, Some(Json(value))) = entry? else { continue };
+        let Text(key) = Text::from_js(ctx, key.into_value())?;
+        size.add(ctx, shared, Ui::footprint_of_entry(&key, &value))?;
+        entries.push((key, value));
+    }
+    Ok(entries)
 }
 
 /// Builds a plain object.

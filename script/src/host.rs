@@ -1,6 +1,6 @@
 //! What passes between scripts and the game that hosts them.
 
-use hudlight_engine::SmolStr;
+use hudlight_engine::{SmolStr, Ui};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -35,13 +35,18 @@ pub(crate) enum Offer {
     Fault(String),
 }
 
+/// Events are kept outside QuickJS, where its memory limit does not reach.
+const MOST_EVENTS: usize = 100_000;
+
 type Console = Box<dyn FnMut(Level, &str)>;
 
 #[derive(Default)]
 pub(crate) struct Host {
     /// What scripts have yet to be given.
     pub offers: FxHashMap<SmolStr, Offer>,
-    pub events: Vec<ScriptEvent>,
+    events: Vec<ScriptEvent>,
+    /// The bytes of their names and data.
+    events_size: usize,
     pub console: Option<Console>,
 }
 
@@ -61,6 +66,28 @@ impl Host {
     pub fn share(&mut self, name: &str, value: impl Serialize) {
         let offer = serde_json::to_value(value).map_or_else(|fault| Offer::Fault(fault.to_string()), Offer::Value);
         self.offers.insert(name.into(), offer);
+    }
+
+    /// Keeps an event for the game, unless too many are waiting or they would take over `max_size` bytes.
+    pub fn emit(&mut self, event: ScriptEvent, max_size: usize) -> Result<(), String> {
+        let size = self.events_size + event.name.len() + Ui::footprint_of_json(&event.data);
+        if self.events.len() == MOST_EVENTS {
+            return Err(format!("the game has not taken the last {MOST_EVENTS} events"));
+        }
+        if size > max_size {
+            return Err(format!(
+                "the events that the game has not taken would take over {} MB of memory",
+                max_size >> 20
+            ));
+        }
+        self.events.push(event);
+        self.events_size = size;
+        Ok(())
+    }
+
+    pub fn take_events(&mut self) -> Vec<ScriptEvent> {
+        self.events_size = 0;
+        std::mem::take(&mut self.events)
     }
 
     pub fn log(&mut self, level: Level, text: &str) {

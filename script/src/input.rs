@@ -8,12 +8,15 @@ pub(crate) struct Contact {
     pub position: Vec2,
     /// Whether the UI took the press.
     pub is_on_ui: bool,
+    /// As in a browser: 0 for the main button or a finger, 1 for the middle button and 2 for the right.
+    pub button: u8,
 }
 
 #[derive(Default)]
 pub(crate) struct InputState {
     /// Of the mouse, or of the first finger.
     pub position: Vec2,
+    mouse_position: Vec2,
     /// The pointer that `position` follows while it is down.
     pub primary: Option<PointerId>,
     /// In the order they went down.
@@ -30,6 +33,9 @@ pub(crate) struct Frame {
     pub presses: Vec<Contact>,
     pub is_primary_pressed: bool,
     pub is_primary_released: bool,
+    /// With the bits of [`InputState::other_buttons`].
+    pub other_buttons_pressed: u8,
+    pub other_buttons_released: u8,
     pub keys_pressed: Vec<KeyEvent>,
     pub keys_released: Vec<KeyEvent>,
     pub text: String,
@@ -41,19 +47,17 @@ impl InputState {
         match input {
             Input::Pointer { phase: Phase::Leave, .. } => {}
             Input::Pointer { id, phase, position } => {
-                self.pointer(Contact { id, position, is_on_ui: was_taken }, phase)
+                self.pointer(Contact { id, position, is_on_ui: was_taken, button: 0 }, phase)
             }
-            Input::MouseButton { button, is_down } => {
-                let bit = [1, 4, 2, 8, 16].get(usize::from(button)).copied().unwrap_or(0);
-                self.other_buttons = if is_down { self.other_buttons | bit } else { self.other_buttons & !bit };
-            }
+            Input::MouseButton { button, is_down } => self.mouse_button(button, is_down, was_taken),
             Input::Wheel(delta) => self.frame.wheel += delta,
             Input::Key(key) => self.key(key),
             Input::Text(text) => self.frame.text += &text,
             Input::FocusLost => {
                 self.frame.keys_released.append(&mut self.keys);
                 self.frame.is_primary_released |= self.primary.take().is_some();
-                (self.contacts, self.other_buttons) = (Vec::new(), 0);
+                self.frame.other_buttons_released |= std::mem::take(&mut self.other_buttons);
+                self.contacts.clear();
             }
             _ => {}
         }
@@ -63,7 +67,22 @@ impl InputState {
         self.frame = Frame::default();
     }
 
+    fn mouse_button(&mut self, button: u8, is_down: bool, is_on_ui: bool) {
+        let bit = [1, 4, 2, 8, 16].get(usize::from(button)).copied().unwrap_or(0);
+        if is_down {
+            self.other_buttons |= bit;
+            self.frame.other_buttons_pressed |= bit;
+            self.frame.presses.push(Contact { id: PointerId::Mouse, position: self.mouse_position, is_on_ui, button });
+        } else {
+            self.frame.other_buttons_released |= self.other_buttons & bit;
+            self.other_buttons &= !bit;
+        }
+    }
+
     fn pointer(&mut self, contact: Contact, phase: Phase) {
+        if contact.id == PointerId::Mouse {
+            self.mouse_position = contact.position;
+        }
         if phase != Phase::Move {
             self.contacts.retain(|held| held.id != contact.id);
         }

@@ -33,15 +33,18 @@ mod host;
 mod input;
 mod machine;
 mod modules;
+mod owner;
+mod quota;
 mod stage;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use bundle::{PackError, pack};
 pub use host::{Level, ScriptEvent};
-use hudlight_engine::{Assets, Entity, Input, Scene, SceneError, Ui};
+use hudlight_engine::{Assets, Input, Scene, SceneError, Ui};
 pub use machine::Limits;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -67,12 +70,21 @@ struct Shared {
     callbacks: RefCell<callbacks::Callbacks>,
     modules: RefCell<modules::Modules>,
     watchdog: machine::Watchdog,
-    /// The entity whose script is running.
-    running: Cell<Option<Entity>>,
+    heap: Rc<machine::Heap>,
+    interrupts: Arc<machine::Interrupts>,
+    jobs: machine::Jobs,
+    call: machine::Call,
+    /// The owner of what QuickJS does for no script.
+    host_owner: Rc<owner::Owner>,
+    quota: quota::Quota,
+    /// What `intl.js` gave, once a script has needed it.
+    intl: RefCell<Option<rquickjs::Persistent<rquickjs::Object<'static>>>>,
     /// Whether a script has moved an entity, so that scene order may have changed.
     has_moved: Cell<bool>,
     /// The path and contents of a scene that waits for the running call to end.
     next_scene: RefCell<Option<(String, Scene)>>,
+    /// How many scenes have been loaded since the scripts of one last started without loading another.
+    loads_in_a_row: Cell<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -93,6 +105,9 @@ impl Time {
 impl Scripts {
     /// `assets` are those of the UI's scene, such as [`Scene::assets`].
     pub fn new(assets: impl Assets + 'static) -> Self {
+        let limits = Limits::default();
+        let host_owner = Rc::new(owner::Owner::default());
+        let interrupts = Arc::new(machine::Interrupts::default());
         let shared = Shared {
             ui: RefCell::default(),
             input: RefCell::default(),
@@ -100,18 +115,31 @@ impl Scripts {
             host: RefCell::default(),
             callbacks: RefCell::default(),
             modules: modules::Modules::new(Box::new(assets)).into(),
-            watchdog: machine::Watchdog::default(),
-            running: Cell::default(),
+            watchdog: machine::Watchdog::new(limits.time),
+            heap: machine::Heap::new(limits.memory, Rc::clone(&host_owner), Arc::clone(&interrupts)).into(),
+            interrupts,
+            jobs: machine::Jobs::default(),
+            call: machine::Call::default(),
+            host_owner,
+            quota: quota::Quota::default(),
+            intl: RefCell::default(),
             has_moved: Cell::default(),
             next_scene: RefCell::default(),
+            loads_in_a_row: Cell::default(),
         };
         Self { stage: Stage::default(), shared: Rc::new(shared) }
     }
 
     /// Changes how much time and memory scripts may take.
     pub fn set_limits(&mut self, limits: Limits) {
-        self.shared.watchdog.limits.set(limits);
-        self.stage.apply_limits(&self.shared);
+        self.shared.watchdog.limit.set(limits.time);
+        self.stage.collect_garbage();
+        self.shared.heap.set_limit(limits.memory);
+    }
+
+    /// The bytes that QuickJS holds, which is what the [memory limit](Limits::memory) is compared with.
+    pub fn heap_size(&self) -> usize {
+        self.shared.heap.size()
     }
 
     /// Frees what scripts can no longer reach. For a system's memory warning.
@@ -203,18 +231,12 @@ impl Scripts {
 
     /// What scripts have passed to `api.emit` since the last call, in order.
     pub fn take_events(&mut self) -> Vec<ScriptEvent> {
-        std::mem::take(&mut self.shared.host.borrow_mut().events)
+        self.shared.host.borrow_mut().take_events()
     }
 
     /// Sends what scripts write to `console` to `sink`, instead of to standard error.
     pub fn on_console(&mut self, sink: impl FnMut(Level, &str) + 'static) {
         self.shared.host.borrow_mut().console = Some(Box::new(sink));
-    }
-}
-
-impl Drop for Scripts {
-    fn drop(&mut self) {
-        self.stage.shut_down(&self.shared);
     }
 }
 

@@ -6,26 +6,29 @@ use hudlight_engine::{Entity, ScreenEvent, ScreenInfo, Severity, Ui};
 use rquickjs::function::{Args, IntoArgs};
 use rquickjs::promise::PromiseState;
 use rquickjs::{Constructor, Ctx, Function, Module, Object, Persistent, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::blame::Blame;
 use crate::callbacks::Callback;
 use crate::convert::{Json, throw};
-use crate::machine::{self, Machine, Verdict};
+use crate::machine::{self, Failure, Machine};
 use crate::modules::{COMPONENT, Fault, source_of};
+use crate::owner::{Owner, Role, ScriptFile};
 use crate::{Shared, api};
 
 /// How often in one go scripts may start others, or load scenes. The rest waits for the next frame.
 const MOST_ROUNDS: usize = 16;
 /// Handlers that fire each other would never end.
-const MOST_HANDLERS: usize = 10_000;
+pub(crate) const MOST_HANDLERS: usize = 10_000;
 /// And so would scripts that spawn their own kind.
 const MOST_INSTANCES: usize = 20_000;
+/// How many handlers that have outlived their scripts are looked at in a frame, to see whether their names are still there.
+const ORPHANS_PER_FRAME: usize = 64;
 
 struct Instance {
     /// As the component gave it, to tell when that changes.
     src: String,
-    module: Option<String>,
+    owner: Rc<Owner>,
     /// The object and its `api`, unless it failed to start or was stopped.
     running: Option<[Persistent<Object<'static>>; 2]>,
 }
@@ -33,15 +36,16 @@ struct Instance {
 #[derive(Default)]
 pub(crate) struct Stage {
     instances: FxHashMap<Entity, Instance>,
+    /// Each script that has been loaded, by its path.
+    files: FxHashMap<String, Rc<ScriptFile>>,
     /// Those that have an `onUpdate`, in scene order.
     updated: Vec<Entity>,
     /// Entities whose `Script` may have come, gone or changed. `None` until the UI has been seen.
     changed: Option<Vec<Entity>>,
     blame: Blame,
     screen: ScreenInfo,
+    /// After `instances`, whose JavaScript values must be dropped first.
     machine: Option<Machine>,
-    needs_room: bool,
-    is_halted: bool,
 }
 
 /// Has the host's UI in [`Shared::ui`] until it is dropped.
@@ -63,22 +67,14 @@ impl Stage {
     pub fn wants_every_frame(&self, shared: &Shared) -> bool {
         let is_running = |entity| self.instances.get(entity).is_some_and(|instance| instance.running.is_some());
         let has_arrivals = self.changed.as_ref().is_none_or(|changed| !changed.is_empty());
-        let has_calls = shared.callbacks.borrow_mut().has_calls();
-        !self.is_halted
-            && (has_calls
-                || self.updated.iter().any(is_running)
-                || has_arrivals
-                || shared.next_scene.borrow().is_some())
-    }
-
-    pub fn apply_limits(&self, shared: &Shared) {
-        if let Some(machine) = &self.machine {
-            machine.make_room(shared.watchdog.limits.get());
-        }
+        let has_calls = shared.callbacks.borrow_mut().waiting_calls() > 0;
+        has_calls || self.updated.iter().any(is_running) || has_arrivals || shared.next_scene.borrow().is_some()
     }
 
     pub fn collect_garbage(&self) {
-        self.machine.iter().for_each(|machine| machine.context.runtime().run_gc());
+        if let Some(machine) = &self.machine {
+            machine.context.runtime().run_gc();
+        }
     }
 
     /// Starts and ends scripts, runs the handlers that are due, and loads any scene that they ask for.
@@ -89,27 +85,25 @@ impl Stage {
     pub fn update(&mut self, shared: &Rc<Shared>, ui: &mut Ui) {
         self.enter(shared, ui, |stage, ctx, shared| {
             stage.settle_in(ctx, shared);
+            shared.callbacks.borrow_mut().remove_unused_orphans(&mut shared.ui.borrow_mut(), ORPHANS_PER_FRAME);
             let time = shared.time.get();
             let due = shared.callbacks.borrow().due_timers(time.unscaled);
             for id in due {
                 let callback = shared.callbacks.borrow_mut().ring(id, time.unscaled);
-                if let Some(Callback { function, owner }) = callback {
-                    // One that was set after an `await` has no script to be stopped with.
-                    if stage.call(ctx, shared, owner, || function.restore(ctx)?.call(())) > Verdict::GoesOn {
-                        shared.callbacks.borrow_mut().remove_timer(id);
-                    }
+                if let Some(Callback { function, owner }) = callback.filter(|it| it.owner.is_alive(&shared.ui.borrow()))
+                {
+                    stage.call(ctx, shared, &owner, || function.restore(ctx)?.call(()));
                 }
             }
             if shared.has_moved.take() {
                 stage.updated.sort_by_cached_key(|entity| shared.ui.borrow().scene_order(*entity));
             }
             for index in 0..stage.updated.len() {
-                let entity = stage.updated[index];
-                let running = stage.instances.get(&entity).and_then(|instance| instance.running.clone());
-                if let Some([object, api]) = running.filter(|_| shared.ui.borrow().name(entity).is_some()) {
-                    stage.call(ctx, shared, Some(entity), || {
-                        invoke(&object.restore(ctx)?, "onUpdate", (api, time.step))
-                    });
+                if let Some(Instance { owner, running: Some(running), .. }) = stage.instances.get(&stage.updated[index])
+                    && owner.is_alive(&shared.ui.borrow())
+                {
+                    let (owner, [object, api]) = (Rc::clone(owner), running.clone());
+                    stage.call(ctx, shared, &owner, || invoke(&object.restore(ctx)?, "onUpdate", (api, time.step)));
                 }
             }
             stage.settle_in(ctx, shared);
@@ -124,7 +118,7 @@ impl Stage {
         }
         for _ in 0..MOST_ROUNDS {
             shared.ui.borrow_mut().settle();
-            if !shared.callbacks.borrow_mut().has_calls() {
+            if shared.callbacks.borrow_mut().waiting_calls() == 0 {
                 return;
             }
             self.settle_in(ctx, shared);
@@ -135,8 +129,8 @@ impl Stage {
         self.enter(shared, ui, |stage, ctx, shared| {
             let entities = shared.ui.borrow().with_foreign_component(COMPONENT);
             for entity in entities {
-                let methods =
-                    stage.load_class(ctx, shared, entity).and_then(|class| class.get::<_, Object>("prototype").ok());
+                let class = stage.load_class(ctx, shared, entity);
+                let methods = class.and_then(|(class, _)| class.get::<_, Object>("prototype").ok());
                 if methods.is_some_and(|methods| {
                     !["onStart", "onUpdate"].iter().any(|name| methods.contains_key(*name).unwrap_or(true))
                 }) {
@@ -147,38 +141,27 @@ impl Stage {
         });
     }
 
-    /// Lets go of every JavaScript value, which QuickJS requires before it ends.
-    pub fn shut_down(&mut self, shared: &Shared) {
-        self.instances.clear();
-        self.updated.clear();
-        shared.callbacks.take();
-        shared.watchdog.rejections.take();
-        (self.machine, self.is_halted) = (None, true);
-    }
-
     pub fn enter(
         &mut self,
         shared: &Rc<Shared>,
         ui: &mut Ui,
         work: impl for<'js> FnOnce(&mut Self, &Ctx<'js>, &Rc<Shared>),
     ) {
-        if self.is_halted || (self.machine.is_none() && !self.start_machine(shared, ui)) {
+        if self.machine.is_none() && !self.start_machine(shared, ui) {
             return;
         }
-        let Some(Machine { context, api, .. }) = &self.machine else { return };
+        // The host's own mistakes are not to be given a script's line.
+        ui.locate_unknown_names(|| None);
+        let Some(Machine { context, api: Some(api), .. }) = &self.machine else { return };
         let (context, api, mut loan) = (context.clone(), api.clone(), Loan(shared, ui));
         loan.swap();
+        let _watch = shared.watchdog.watch();
         context.with(|ctx| {
             if !shared.host.borrow().offers.is_empty() {
-                self.call(&ctx, shared, None, || api::deliver_offers(&api.restore(&ctx)?, shared));
+                self.call(&ctx, shared, &shared.host_owner, || api::deliver_offers(&api.restore(&ctx)?, shared));
             }
             work(self, &ctx, shared);
         });
-        if self.is_halted {
-            self.shut_down(shared);
-        } else if std::mem::take(&mut self.needs_room) {
-            self.apply_limits(shared);
-        }
     }
 
     /// Returns whether there is a script to run, and now a machine to run it on.
@@ -210,7 +193,10 @@ impl Stage {
         for &event in self.screen.update(view) {
             let listeners = shared.callbacks.borrow().listeners_to(event);
             for Callback { function, owner } in listeners {
-                self.call(ctx, shared, owner, || match event {
+                if !owner.is_alive(&shared.ui.borrow()) {
+                    continue;
+                }
+                self.call(ctx, shared, &owner, || match event {
                     ScreenEvent::Resize => function.restore(ctx)?.call((view.size.x, view.size.y)),
                     ScreenEvent::OrientationChange => {
                         function.restore(ctx)?.call((Json(serde_json::json!(view.orientation())),))
@@ -224,11 +210,14 @@ impl Stage {
         self.notice_view(ctx, shared);
         for _ in 0..MOST_ROUNDS {
             self.run_handlers(ctx, shared);
+            shared.callbacks.borrow_mut().remove_ended(&mut shared.ui.borrow_mut());
             if let Some((path, scene)) = shared.next_scene.take() {
                 shared.modules.borrow_mut().enter_scene(&mut shared.ui.borrow_mut(), path, scene);
+                shared.loads_in_a_row.update(|loads| loads + 1);
             }
             let changed = std::mem::take(self.collect_changes(&mut shared.ui.borrow_mut()));
             if changed.is_empty() {
+                shared.loads_in_a_row.set(0);
                 return;
             }
             self.match_components(ctx, shared, changed);
@@ -241,9 +230,10 @@ impl Stage {
         let next = || shared.callbacks.borrow_mut().next_call();
         for (count, (Callback { function, owner }, event)) in std::iter::from_fn(next).enumerate() {
             if count < MOST_HANDLERS {
-                self.call(ctx, shared, owner, || function.restore(ctx)?.call((api::event(ctx, &event)?,)));
+                self.call(ctx, shared, &owner, || function.restore(ctx)?.call((api::event(ctx, &event)?,)));
             } else {
-                self.report(shared, owner, Fault::new(format!("handlers keep firing {:?}, without end", event.name)));
+                let fault = Fault::new(format!("handlers keep firing {:?}, without end", event.name));
+                self.blame.report(shared, &owner, fault);
             }
         }
     }
@@ -252,18 +242,22 @@ impl Stage {
         let (ui, before) = (shared.ui.borrow(), self.instances.len());
         for &entity in &changed {
             let src = ui.foreign_component(entity, COMPONENT).map(|_| source_of(&ui, entity).unwrap_or(""));
-            if self.instances.get(&entity).is_some_and(|instance| Some(&*instance.src) != src) {
+            if let Some(instance) = self.instances.get(&entity).filter(|instance| Some(&*instance.src) != src) {
+                instance.owner.end();
                 self.instances.remove(&entity);
             }
         }
-        if self.instances.len() < before {
-            self.updated.retain(|entity| self.instances.contains_key(entity));
-            let is_wanted =
-                |owner: Option<_>| owner.map_or(!self.instances.is_empty(), |it| self.instances.contains_key(&it));
-            shared.callbacks.borrow_mut().retain_owned(is_wanted);
-        }
         changed.sort_by_cached_key(|entity| ui.scene_order(*entity));
         drop(ui);
+        if self.instances.len() < before {
+            self.updated.retain(|entity| self.instances.contains_key(entity));
+            let mut callbacks = shared.callbacks.borrow_mut();
+            callbacks.has_ended_owners = true;
+            callbacks.remove_ended(&mut shared.ui.borrow_mut());
+            if self.instances.is_empty() {
+                callbacks.remove_those_of_modules();
+            }
+        }
         for entity in changed {
             if !self.instances.contains_key(&entity)
                 && shared.ui.borrow().foreign_component(entity, COMPONENT).is_some()
@@ -276,19 +270,28 @@ impl Stage {
     fn start(&mut self, ctx: &Ctx, shared: &Rc<Shared>, entity: Entity) {
         if self.instances.len() >= MOST_INSTANCES {
             let fault = Fault::new(format!("{MOST_INSTANCES} scripts are running, so no more can start"));
-            return self.report(shared, Some(entity), fault);
+            return self.blame.report(
+                shared,
+                &Owner::new(Role::Instance, Some(entity), &shared.host_owner.file),
+                fault,
+            );
         }
-        let Some(class) = self.load_class(ctx, shared, entity) else { return };
-        let Some(prototype) = self.machine.as_ref().map(|machine| machine.api.clone()) else { return };
+        let Some((class, owner)) = self.load_class(ctx, shared, entity) else { return };
+        let Some(prototype) = self.machine.as_ref().and_then(|machine| machine.api.clone()) else { return };
         let (mut running, mut has_update) = (None, false);
-        let verdict = self.call(ctx, shared, Some(entity), || {
+        self.call(ctx, shared, &owner, || {
             let (object, api) =
                 (class.construct::<_, Object>(())?, api::for_entity(&prototype.restore(ctx)?, shared, entity)?);
             running = Some([object.clone(), api.clone()].map(|object| Persistent::save(ctx, object)));
             has_update = object.contains_key("onUpdate")?;
             invoke(&object, "onStart", (api,))
         });
-        if let Some(instance) = self.instances.get_mut(&entity).filter(|_| verdict == Verdict::GoesOn) {
+        if owner.is_stopped() {
+            // Its object has outlived the stop, and may hold the memory that it was stopped for.
+            drop(running);
+            return make_room(ctx, shared, &owner.file);
+        }
+        if let Some(instance) = self.instances.get_mut(&entity) {
             instance.running = running;
             if has_update {
                 let ui = shared.ui.borrow();
@@ -298,23 +301,42 @@ impl Stage {
         }
     }
 
-    /// Also lists an instance that is not running, so that a failure is not tried again.
-    fn load_class<'js>(&mut self, ctx: &Ctx<'js>, shared: &Shared, entity: Entity) -> Option<Constructor<'js>> {
+    /// Also lists an instance that is not running, so that a failure is not tried again, and gives its owner.
+    fn load_class<'js>(
+        &mut self,
+        ctx: &Ctx<'js>,
+        shared: &Shared,
+        entity: Entity,
+    ) -> Option<(Constructor<'js>, Rc<Owner>)> {
         let src = source_of(&shared.ui.borrow(), entity).unwrap_or("").to_owned();
         let scene = shared.modules.borrow().scene.clone();
         let module = (!src.is_empty()).then(|| shared.modules.borrow_mut().prepare(&scene, &src));
-        let path = module.clone().and_then(Result::ok);
-        self.instances.insert(entity, Instance { src, module: path.clone(), running: None });
-        match module {
+        let file = match &module {
+            Some(Ok(path)) => {
+                let new = || Rc::new(ScriptFile { path: path.clone(), ..ScriptFile::default() });
+                Rc::clone(self.files.entry(path.clone()).or_insert_with(new))
+            }
+            _ => Rc::clone(&shared.host_owner.file),
+        };
+        let owner = Owner::new(Role::Instance, Some(entity), &file);
+        self.instances.insert(entity, Instance { src, owner: Rc::clone(&owner), running: None });
+        let path = match module {
+            Some(Ok(path)) => path,
+            Some(Err(fault)) => {
+                self.blame.report(shared, &owner, fault);
+                return None;
+            }
             // Another engine's component may have the same name.
-            None => warn(shared, entity, "its Script has no \"src\", so nothing runs"),
-            Some(Err(fault)) => self.report(shared, Some(entity), fault),
-            Some(Ok(_)) => {}
-        }
+            None => {
+                warn(shared, entity, "its Script has no \"src\", so nothing runs");
+                return None;
+            }
+        };
 
-        let (path, mut import, mut class) = (path.filter(|path| !self.blame.is_banned(path))?, None, None);
-        self.call(ctx, shared, Some(entity), || Module::import(ctx, path).map(|promise| import = Some(promise)));
-        self.call(ctx, shared, Some(entity), || {
+        let (mut import, mut class) = (None, None);
+        let top_level = Owner::new(Role::Module, Some(entity), &file);
+        self.call(ctx, shared, &top_level, || Module::import(ctx, path).map(|promise| import = Some(promise)));
+        self.call(ctx, shared, &owner, || {
             let exports: Object = match import.map(|import| (import.state(), import)) {
                 Some((PromiseState::Pending, _)) => {
                     return Err(throw(ctx, "its top level awaits something that has not happened"));
@@ -326,52 +348,69 @@ impl Stage {
             class = exports.get::<_, Value>("default")?.into_constructor();
             class.as_ref().map(drop).ok_or_else(|| throw(ctx, "its default export must be a class"))
         });
-        class
+        Some((class?, owner))
     }
 
-    fn call(
-        &mut self,
-        ctx: &Ctx,
-        shared: &Shared,
-        owner: Option<Entity>,
-        body: impl FnOnce() -> rquickjs::Result<()>,
-    ) -> Verdict {
-        if self.is_halted {
-            return Verdict::StopsAll;
+    /// Runs `body` for `owner`, unless that was stopped, and deals with what goes wrong.
+    fn call(&mut self, ctx: &Ctx, shared: &Shared, owner: &Rc<Owner>, body: impl FnOnce() -> rquickjs::Result<()>) {
+        if owner.is_stopped() {
+            return;
         }
-        shared.running.set(owner);
-        let (verdict, faults) = machine::call(ctx, shared, body);
-        if let Some(owner) = owner.filter(|_| verdict > Verdict::GoesOn) {
-            self.stop(shared, owner);
+        for Failure { owner, fault, is_fatal } in machine::call(ctx, shared, owner, body) {
+            if is_fatal {
+                self.stop(ctx, shared, &owner, fault);
+            } else {
+                self.blame.report(shared, &owner, fault);
+            }
+        }
+        if shared.heap.needs_collection() || shared.heap.is_full() {
             ctx.run_gc();
-            self.needs_room = true;
+            shared.heap.after_collection();
+            if shared.heap.is_full() {
+                self.stop_largest(ctx, shared);
+            }
         }
-        for fault in faults {
-            self.report(shared, owner, fault);
-        }
-        self.is_halted = verdict == Verdict::StopsAll;
-        verdict
     }
 
-    fn stop(&mut self, shared: &Shared, culprit: Entity) {
-        let module = self.instances.get(&culprit).and_then(|instance| instance.module.clone());
-        module.iter().for_each(|module| self.blame.count_stop(module));
-        let banned = module.filter(|module| self.blame.is_banned(module));
-        let is_stopped =
-            |entity: Entity, instance: &Instance| entity == culprit || (banned.is_some() && instance.module == banned);
-        let mut stopped = FxHashSet::from_iter([culprit]);
-        for (&entity, instance) in self.instances.iter_mut().filter(|(entity, instance)| is_stopped(**entity, instance))
-        {
+    /// Stops the script that holds the most memory: one instance if that holds most of the script's, and otherwise all of them.
+    fn stop_largest(&mut self, ctx: &Ctx, shared: &Shared) {
+        let cause = format!("scripts took over {} MB of memory", shared.heap.limit() >> 20);
+        let largest = self.files.values().max_by_key(|file| file.unblamed_heap_size());
+        let host_size = shared.host_owner.file.unblamed_heap_size();
+        let Some(file) = largest.filter(|file| file.unblamed_heap_size() > host_size) else {
+            let fault = Fault::new(format!("{cause}, most of it for the values that the game shares"));
+            return self.stop(ctx, shared, &shared.host_owner, fault);
+        };
+        let owners = self.instances.values().map(|instance| &instance.owner);
+        let instance = owners
+            .filter(|owner| Rc::ptr_eq(&owner.file, file) && !owner.is_over())
+            .max_by_key(|owner| owner.heap_size.get());
+        let culprit = match instance {
+            Some(owner) if owner.heap_size.get() >= file.unblamed_heap_size() / 2 => Rc::clone(owner),
+            _ => Owner::new(Role::Module, instance.and_then(|owner| owner.entity), file),
+        };
+        self.stop(ctx, shared, &culprit, Fault::new(format!("{cause}, and this one holds the most")));
+    }
+
+    fn stop(&mut self, ctx: &Ctx, shared: &Shared, culprit: &Owner, fault: Fault) {
+        culprit.stop();
+        self.blame.report_stop(shared, culprit, fault);
+        for instance in self.instances.values_mut().filter(|instance| instance.owner.is_stopped()) {
             instance.running = None;
-            stopped.insert(entity);
         }
-        shared.callbacks.borrow_mut().remove_all_of(&stopped);
+        let mut callbacks = shared.callbacks.borrow_mut();
+        callbacks.has_ended_owners = true;
+        callbacks.remove_ended(&mut shared.ui.borrow_mut());
+        drop(callbacks);
+        make_room(ctx, shared, &culprit.file);
     }
+}
 
-    fn report(&mut self, shared: &Shared, owner: Option<Entity>, fault: Fault) {
-        let module = fault.module.or_else(|| self.instances.get(&owner?)?.module.clone());
-        self.blame.report(shared, owner, Fault { module, ..fault });
-    }
+/// Frees what a stopped script held, and lets the others go on beside what its module still holds.
+fn make_room(ctx: &Ctx, shared: &Shared, stopped: &ScriptFile) {
+    ctx.run_gc();
+    stopped.blamed_heap_size.set(stopped.heap_size.get());
+    shared.heap.make_room();
 }
 
 fn warn(shared: &Shared, entity: Entity, message: &str) {

@@ -20,7 +20,7 @@ declare global {
   interface HostApi { health: number; buy(item: string, count: number): boolean }
 }
 
-api.ui.set("Health bar", { w: api.host.health * 2 });
+api.ui.set("Health bar", { "UIProgress.value": api.host.health / 100 });
 if (api.host.buy("potion", 1)) api.emit("drank", { item: "potion" });
 
 api.ui.setRichText("Feed", "<color=gold><b>{name}</b></color> found 12 <icon=coin>", { name: playerName });
@@ -37,5 +37,11 @@ api.ui.on("Slot", "dropped", ({ entity, source }) => api.ui.setParent(source!, e
 api.world.setPosition("Ball", x, y);
 api.ui.tween("Flag", { "Transform.rotationZ": 90, "Shape2D.fillOpacity": 0 }, 0.5);
 const tapped = api.world.name(api.world.pick(api.input.pointerX, api.input.pointerY));
+
+api.ui.setText("Gold", (1234567).toLocaleString()); // "1,234,567", or in German "1.234.567"
+api.ui.setText("Hit chance", new Intl.NumberFormat(undefined, { style: "percent" }).format(0.85));
+api.ui.setText("Title", playerName.toLocaleUpperCase()); // In Turkish, "i" becomes "İ".
+const slots = ["Slot 10", "Slot 2"].sort(new Intl.Collator(undefined, { numeric: true }).compare);
+const form = new Intl.PluralRules("en", { type: "ordinal" }).select(22); // "two", as in "22nd"
 
 export {};

@@ -4,19 +4,21 @@ use serde_json::Value;
 
 use super::{Target, Ui};
 use crate::Extra;
-use crate::model::{Component, Field, for_each_extra};
+use crate::model::{Component, Field, Has, for_each_extra};
 use crate::tree::Slot;
 
 /// What a map spends on each entry, beside the contents of its key and value.
 const ENTRY_SIZE: usize = size_of::<String>() + size_of::<Value>() + 2 * size_of::<usize>();
 
-impl Ui {
-    /// What each byte of a label counts as in a [`footprint`](Self::footprint) while its element is `visible`, for the
-    /// glyphs that it is shaped into.
-    pub const SHAPED_BYTE_SIZE: usize = 32;
+/// What each byte of a label counts as. A visible one is shaped into glyphs, which are far larger than its text.
+fn label_weight(is_visible: bool) -> usize {
+    if is_visible { 32 } else { 1 }
+}
 
-    /// About how many bytes the entities hold in names, texts, lists, tweens, and components other than `UINode`. It leaves
-    /// out what every entity costs, and the [caches](crate::Memory). It visits every entity.
+impl Ui {
+    /// About how many bytes the entities hold in names, texts, lists, tweens, and components other than `UINode`. The label
+    /// of a `visible` element counts 32 times, for its glyphs. What every entity costs is left out, and so are the
+    /// [caches](crate::Memory). It visits every entity.
     pub fn footprint(&self) -> usize {
         self.footprint_under(Slot::ROOT) + self.tweens.heap_size()
     }
@@ -29,6 +31,26 @@ impl Ui {
     /// Like [`footprint_of`](Self::footprint_of), with everything under `target`.
     pub fn footprint_of_subtree<'a>(&self, target: impl Into<Target<'a>>) -> usize {
         self.slots(target.into()).into_iter().map(|slot| self.footprint_under(slot)).sum()
+    }
+
+    /// How much the [`footprint`](Self::footprint) would grow if each element of `target` took `data` more bytes, had a label
+    /// of `label` bytes in place of its own, and were made visible if `shows`.
+    pub fn footprint_growth<'a>(
+        &self,
+        target: impl Into<Target<'a>>,
+        data: usize,
+        label: Option<usize>,
+        shows: bool,
+    ) -> usize {
+        let growth_at = |slot: Slot| {
+            let Some(node) = &self.tree.nodes[slot] else { return data };
+            // A text field keeps its value beside the label that shows it.
+            let copies = usize::from(self.tree.links[slot].has.contains(Has::TEXT_FIELD));
+            let old = node.text.heap_size();
+            let new = label.unwrap_or(old).saturating_mul(label_weight(node.visible || shows) + copies);
+            data.saturating_add(new.saturating_sub(old * (label_weight(node.visible) + copies)))
+        };
+        self.slots(target.into()).into_iter().map(growth_at).fold(0, usize::saturating_add)
     }
 
     /// About how many bytes a JSON value holds beyond its own size.
@@ -64,7 +86,7 @@ impl Ui {
             let shown = node.text.heap_size();
             bytes += written.heap_size();
             bytes += if written.text.len() == node.text.len() { 0 } else { shown };
-            bytes += if node.visible { shown * (Self::SHAPED_BYTE_SIZE - 1) } else { 0 };
+            bytes += shown * (label_weight(node.visible) - 1);
         }
         if let Some(animator) = tree.animators.get(&slot) {
             bytes += animator.heap_size();

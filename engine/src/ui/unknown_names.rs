@@ -99,6 +99,13 @@ impl Ui {
         }
     }
 
+    /// Whether [`locate_unknown_names`](Self::locate_unknown_names) has any names to give a place.
+    #[inline]
+    pub fn has_unlocated_names(&mut self) -> bool {
+        let Misses { untold, located, .. } = self.unknown_names.get_mut();
+        *located < untold.len()
+    }
+
     pub(super) fn report_unknown_names(&mut self) {
         let misses = self.unknown_names.get_mut();
         let count = misses.untold.len().min(1 + UnknownNames::MAX_COMPARISONS / (1 + self.tree.by_name.len()));

@@ -6,7 +6,8 @@ use rquickjs::function::{Opt, Rest};
 use rquickjs::{Coerced, Ctx, FromJs, Function, Object, Result, Value};
 
 use super::{callback, functions};
-use crate::convert::Text;
+use crate::convert::{Text, replace_surrogate_escapes};
+use crate::quota::ArgumentsSize;
 use crate::{Level, Shared};
 
 type Delay = Opt<Coerced<f64>>;
@@ -16,9 +17,19 @@ pub(super) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<()> {
     let levels = [Level::Info, Level::Info, Level::Info, Level::Warning, Level::Error];
     for (name, level) in ["debug", "info", "log", "warn", "error"].into_iter().zip(levels) {
         let shared = Rc::clone(shared);
-        let log = move |ctx: Ctx<'js>, Rest(values): Rest<Value<'js>>| {
-            let words: Vec<_> = values.into_iter().map(|value| inspect(&ctx, value)).collect();
-            shared.watchdog.check(&ctx).map(|()| shared.host.borrow_mut().log(level, &words.join(" ")))
+        let log = move |ctx: Ctx<'js>, Rest(values): Rest<Value<'js>>| -> Result<()> {
+            let (mut words, mut size) = (Vec::new(), ArgumentsSize::default());
+            for value in values {
+                let word = inspect(&ctx, value);
+                size.add(&ctx, &shared, word.len())?;
+                words.push(word);
+            }
+            // An endless `toJSON` is interrupted, and leaves nothing worth showing.
+            if !shared.call.is_interrupted() {
+                let line = words.join(" ");
+                shared.watchdog.call_host(|| shared.host.borrow_mut().log(level, &line));
+            }
+            Ok(())
         };
         console.set(name, Function::new(ctx.clone(), log)?)?;
     }
@@ -53,6 +64,10 @@ pub(crate) fn inspect<'js>(ctx: &Ctx<'js>, value: Value<'js>) -> String {
     let is_data = value.is_object() && !value.is_error() && !value.is_function();
     let json = is_data.then(|| ctx.json_stringify(value.clone()).map_err(|_| ctx.catch()).ok()).flatten().flatten();
     let kind = value.type_name();
-    let text = Text::from_js(ctx, json.map_or(value, rquickjs::String::into_value)).map_err(|_| ctx.catch());
-    text.map_or_else(|_| format!("[{kind}]"), |text| text.0.into())
+    let is_json = json.is_some();
+    match Text::from_js(ctx, json.map_or(value, rquickjs::String::into_value)).map_err(|_| ctx.catch()) {
+        Ok(Text(json)) if is_json => replace_surrogate_escapes(&json).into(),
+        Ok(Text(text)) => text.into(),
+        Err(_) => format!("[{kind}]"),
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hudlight_engine::{Insets, PointerId};
+use hudlight_engine::{Insets, KeyEvent, PointerId};
 use rquickjs::{Ctx, Object, Result};
 
 use super::{functions, getters};
@@ -26,13 +26,23 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
             let input = shared.input.borrow();
             input.other_buttons | u8::from(input.primary.is_some())
         },
+        "buttonsPressed" => move || {
+            let frame = &shared.input.borrow().frame;
+            frame.other_buttons_pressed | u8::from(frame.is_primary_pressed)
+        },
+        "buttonsReleased" => move || {
+            let frame = &shared.input.borrow().frame;
+            frame.other_buttons_released | u8::from(frame.is_primary_released)
+        },
         "wheelX" => move || shared.input.borrow().frame.wheel.x,
         "wheelY" => move || shared.input.borrow().frame.wheel.y,
         "touches" => move |ctx: Ctx<'js>| {
             list(&ctx, shared.input.borrow().contacts.iter().filter(|contact| contact.id != PointerId::Mouse))
         },
         "presses" => move |ctx: Ctx<'js>| list(&ctx, shared.input.borrow().frame.presses.iter()),
-        "keys" => move || Vec::from_iter(shared.input.borrow().keys.iter().map(|key| Text(key.code.clone()))),
+        "keys" => move || codes(&shared.input.borrow().keys),
+        "keysPressed" => move || codes(&shared.input.borrow().frame.keys_pressed),
+        "keysReleased" => move || codes(&shared.input.borrow().frame.keys_released),
         "text" => move || shared.input.borrow().frame.text.clone(),
     });
     functions!(api, shared, {
@@ -50,7 +60,11 @@ pub(super) fn pointer_number(id: PointerId) -> f64 {
     }
 }
 
+fn codes(keys: &[KeyEvent]) -> Vec<Text> {
+    keys.iter().map(|key| Text(key.code.clone())).collect()
+}
+
 fn list<'a, 'js>(ctx: &Ctx<'js>, contacts: impl Iterator<Item = &'a Contact>) -> Result<Vec<Object<'js>>> {
-    let describe = |&Contact { id, position, is_on_ui }| object!(ctx, { id: pointer_number(id), x: position.x, y: position.y, onUi: is_on_ui });
+    let describe = |&Contact { id, position, is_on_ui, button }| object!(ctx, { id: pointer_number(id), x: position.x, y: position.y, onUi: is_on_ui, button: button });
     contacts.map(describe).collect()
 }

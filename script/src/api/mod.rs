@@ -1,7 +1,9 @@
 //! What scripts can call. `hudlight.d.ts` documents it.
 
 mod globals;
+mod host;
 mod input;
+mod intl;
 mod texture;
 mod ui;
 mod widgets;
@@ -10,26 +12,28 @@ mod world;
 use std::rc::Rc;
 
 pub(crate) use globals::inspect;
+pub(crate) use host::deliver_offers;
 use hudlight_engine::{Entity, Ui};
-use rquickjs::function::{MutFn, Opt, Rest};
+use rquickjs::function::Opt;
 use rquickjs::object::Accessor;
 use rquickjs::{Ctx, Function, Object, Persistent, Result};
 pub(crate) use ui::event;
 
 use crate::callbacks::Callback;
 use crate::convert::{Json, MaybeWho, Text, Who, throw};
-use crate::host::Offer;
 use crate::{ScriptEvent, Shared, Time};
 
 /// These are kept outside QuickJS, where its memory limit does not reach.
-const MOST_EVENTS: usize = 100_000;
 const MOST_CALLBACKS: usize = 1_000_000;
+/// Scenes that each load another as they start would never show.
+const MAX_LOADS_IN_A_ROW: usize = 24;
 
 /// Adds functions to an object. Each closure takes its own clone of `$shared`.
 macro_rules! functions {
     ($object:expr, $shared:ident, { $($name:literal => $function:expr,)+ }) => {$({
         let $shared = std::rc::Rc::clone($shared);
-        $object.set($name, rquickjs::Function::new($object.ctx().clone(), crate::convert::Named($name, $function))?.with_name($name)?)?;
+        let named = crate::convert::Named { name: $name, shared: std::rc::Rc::clone(&$shared), function: $function };
+        $object.set($name, rquickjs::Function::new($object.ctx().clone(), named)?.with_name($name)?)?;
     })+};
 }
 use functions;
@@ -46,11 +50,12 @@ use getters;
 /// Sets up the globals, and returns the part of `api` that all scripts share.
 pub(crate) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<'js>> {
     globals::install(ctx, shared)?;
+    intl::install(ctx, shared)?;
     let api = Object::new(ctx.clone())?;
     api.set("ui", ui::object(ctx, shared)?)?;
     api.set("input", input::object(ctx, shared)?)?;
     api.set("texture", texture::object(ctx, shared)?)?;
-    api.set("host", Object::new(ctx.clone())?)?;
+    api.set("host", host::object(ctx, shared)?)?;
     world::install(&api, shared)?;
 
     getters!(api, shared, {
@@ -70,16 +75,15 @@ pub(crate) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object
 
     functions!(api, shared, {
         "emit" => move |ctx: Ctx<'js>, name: Text, data: Opt<Json>| {
-            shared.watchdog.check(&ctx)?;
-            if shared.host.borrow().events.len() == MOST_EVENTS {
-                return Err(throw(&ctx, format_args!("the game has not taken the last {MOST_EVENTS} events")));
-            }
-            let data = data.0.map(|data| data.0).unwrap_or_default();
-            shared.host.borrow_mut().events.push(ScriptEvent { name: name.0, data });
-            Ok(())
+            let event = ScriptEvent { name: name.0, data: data.0.map(|data| data.0).unwrap_or_default() };
+            let outcome = shared.host.borrow_mut().emit(event, shared.heap.limit());
+            outcome.map_err(|fault| throw(&ctx, fault))
         },
         "loadScene" => move |ctx: Ctx<'js>, path: Text| -> Result<()> {
-            shared.watchdog.check(&ctx)?;
+            if shared.loads_in_a_row.get() >= MAX_LOADS_IN_A_ROW {
+                let cause = format_args!("{MAX_LOADS_IN_A_ROW} scenes in a row have loaded another as they started");
+                return Err(throw(&ctx, format_args!("{cause}, so {:?} is not loaded: it would go on without end", path.0)));
+            }
             let read = shared.modules.borrow().read_scene(&shared.modules.borrow().scene, &path.0);
             shared.next_scene.replace(Some(read.map_err(|fault| throw(&ctx, fault))?));
             Ok(())
@@ -106,33 +110,10 @@ pub(crate) fn for_entity<'js>(prototype: &Object<'js>, shared: &Rc<Shared>, enti
     Ok(api)
 }
 
-/// Puts what the game has registered or shared on `api.host`.
-pub(crate) fn deliver_offers<'js>(api: &Object<'js>, shared: &Shared) -> Result<()> {
-    let (ctx, host): (_, Object) = (api.ctx(), api.get("host")?);
-    let (offers, mut outcome) = (std::mem::take(&mut shared.host.borrow_mut().offers), Ok(()));
-    for (name, offer) in offers {
-        match offer {
-            Offer::Value(value) => host.set(name.as_str(), Json(value))?,
-            Offer::Fault(fault) => outcome = Err(format!("the game's value {name:?} cannot be shared: {fault}")),
-            Offer::Function(mut function) => {
-                let own_name = name.clone();
-                let call = move |ctx: Ctx<'js>, Rest(arguments): Rest<Json>| {
-                    let mut arguments: Vec<_> = arguments.into_iter().map(|argument| argument.0).collect();
-                    let arguments =
-                        if arguments.len() > 1 { arguments.into() } else { arguments.pop().unwrap_or_default() };
-                    function(arguments).map(Json).map_err(|fault| throw(&ctx, format_args!("{own_name}: {fault}")))
-                };
-                host.set(name.as_str(), Function::new(ctx.clone(), MutFn::new(call))?)?;
-            }
-        }
-    }
-    outcome.map_err(|fault| throw(ctx, fault))
-}
-
 fn callback(shared: &Shared, function: Function) -> Result<Callback> {
     let ctx = function.ctx().clone();
     if shared.callbacks.borrow().len() >= MOST_CALLBACKS {
         return Err(throw(&ctx, format_args!("there are already {MOST_CALLBACKS} handlers and timers")));
     }
-    Ok(Callback { function: Persistent::save(&ctx, function), owner: shared.running.get() })
+    Ok(Callback { function: Persistent::save(&ctx, function), owner: Rc::clone(&shared.heap.running.borrow()) })
 }

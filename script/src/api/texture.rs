@@ -3,13 +3,17 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use hudlight_engine::SmolStr;
+use hudlight_engine::{Problem, SmolStr};
 use rquickjs::{Constructor, Ctx, Object, Result, TypedArray, Value};
 use rustc_hash::FxHashMap;
 
 use super::functions;
 use crate::Shared;
+use crate::blame::warn_of_mistake;
 use crate::convert::{Text, throw};
+
+/// About what the engine keeps for a texture, beside its pixels and its id.
+const TEXTURE_OVERHEAD: usize = 512;
 
 /// The bytes of each, which are kept outside QuickJS, where its memory limit does not reach.
 #[derive(Default)]
@@ -25,13 +29,13 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
     let removable = Rc::clone(&made);
     functions!(api, shared, {
         "create" => move |ctx: Ctx<'js>, id: Text, width: u32, height: u32, rgba: Value<'js>| {
-            shared.watchdog.check(&ctx)?;
-            let (rgba, limit) = (bytes(&ctx, rgba)?, shared.watchdog.limits.get().memory);
+            let (rgba, limit) = (byte_array(&ctx, rgba)?, shared.heap.limit());
             let others = made.total.get() - made.sizes.borrow().get(&id.0).unwrap_or(&0);
-            let size = rgba.len();
+            let size = TEXTURE_OVERHEAD + id.0.len() + with_bytes(&ctx, &rgba, <[u8]>::len)?;
             if others + size > limit {
-                return Err(throw(&ctx, format_args!("scripts' textures would take over {} MB", limit >> 20)));
+                return Err(throw(&ctx, format_args!("scripts' textures would take over {} MB of memory", limit >> 20)));
             }
+            let rgba = with_bytes(&ctx, &rgba, <[u8]>::to_vec)?;
             let outcome = shared.ui.borrow_mut().set_texture(id.0.clone(), [width, height], rgba);
             outcome.map_err(|fault| throw(&ctx, fault))?;
             made.sizes.borrow_mut().insert(id.0.clone(), size);
@@ -39,7 +43,12 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
             Ok(id)
         },
         "remove" => move |id: Text| {
-            let Some(size) = removable.sizes.borrow_mut().remove(&id.0) else { return false };
+            let mut sizes = removable.sizes.borrow_mut();
+            let Some(size) = sizes.remove(&id.0) else {
+                let hint = Problem::did_you_mean(&id.0, sizes.keys().map(SmolStr::as_str));
+                warn_of_mistake(&shared, format!("no script has made a texture with the id \"{:.100}\"{hint}", id.0.as_str()));
+                return false;
+            };
             removable.total.update(|total| total - size);
             shared.ui.borrow_mut().remove_texture(&id.0)
         },
@@ -48,13 +57,17 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
 }
 
 /// From any array of numbers.
-fn bytes<'js>(ctx: &Ctx<'js>, array: Value<'js>) -> Result<Vec<u8>> {
-    let array = match TypedArray::<u8>::from_value(array.clone()) {
-        Ok(array) => array,
-        Err(_) => ctx.globals().get::<_, Constructor>("Uint8Array")?.construct((array,))?,
-    };
+fn byte_array<'js>(ctx: &Ctx<'js>, array: Value<'js>) -> Result<TypedArray<'js, u8>> {
+    match TypedArray::<u8>::from_value(array.clone()) {
+        Ok(array) => Ok(array),
+        Err(_) => ctx.globals().get::<_, Constructor>("Uint8Array")?.construct((array,)),
+    }
+}
+
+/// `read` must run no JavaScript.
+fn with_bytes<T>(ctx: &Ctx, array: &TypedArray<u8>, read: fn(&[u8]) -> T) -> Result<T> {
     #[expect(unsafe_code, reason = "rquickjs has no safe way to read a typed array whole")]
     // SAFETY: no JavaScript runs while the slice lives, so nothing can resize, detach or write to its buffer.
-    let copy = unsafe { array.as_bytes() }.map(<[u8]>::to_vec);
-    copy.ok_or_else(|| throw(ctx, "the array's buffer is detached"))
+    let result = unsafe { array.as_bytes() }.map(read);
+    result.ok_or_else(|| throw(ctx, "the array's buffer is detached"))
 }

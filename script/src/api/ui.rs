@@ -2,15 +2,18 @@
 
 use std::rc::Rc;
 
-use hudlight_engine::{Element, Entity, Kind, Rect, Target, UINode, Ui, UiEvent};
+use hudlight_engine::{Element, Entity, Kind, Problem, Rect, SmolStr, Target, UINode, Ui, UiEvent, UiEventKind};
 use rquickjs::function::Opt;
 use rquickjs::object::Accessor;
 use rquickjs::{Ctx, FromJs, Function, IntoJs, Object, Result, Value};
 
 use super::{callback, functions, getters, input};
 use crate::Shared;
-use crate::callbacks::Ticket;
-use crate::convert::{Json, Name, Text, Who, object, throw};
+use crate::blame::warn_of_mistake;
+use crate::callbacks::Trigger;
+use crate::convert::{Json, Name, Text, Who, entries, object, throw};
+use crate::quota::{self, Growth};
+use crate::stage::MOST_HANDLERS;
 
 /// Entities are kept outside QuickJS, where its memory limit does not reach.
 const MOST_ENTITIES: usize = 250_000;
@@ -18,11 +21,24 @@ const MOST_ENTITIES: usize = 250_000;
 pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<'js>> {
     let api = Object::new(ctx.clone())?;
     functions!(api, shared, {
-    "setText" => move |who: Who, text: Text| act(&shared, &who, |ui, target| ui.set_text(target, text.0)),
-    "setImage" => move |who: Who, id: Text| act(&shared, &who, |ui, target| ui.set_image(target, id.0)),
-    "show" => move |who: Who| act(&shared, &who, |ui, target| ui.show(target)),
+    "setText" => move |ctx: Ctx<'js>, who: Who, Text(text): Text| -> Result<bool> {
+        let label = text.is_heap_allocated().then(|| text.len());
+        quota::reserve_for(&ctx, &shared, &who, Growth { label, ..Growth::default() })?;
+        Ok(act(&shared, &who, |ui, target| ui.set_text(target, text)))
+    },
+    "setImage" => move |ctx: Ctx<'js>, who: Who, Text(id): Text| -> Result<bool> {
+        quota::reserve_for(&ctx, &shared, &who, Growth::of_data(heap_size(&id)))?;
+        Ok(act(&shared, &who, |ui, target| ui.set_image(target, id)))
+    },
+    "show" => move |ctx: Ctx<'js>, who: Who| -> Result<bool> {
+        quota::reserve_for(&ctx, &shared, &who, Growth { shows: true, ..Growth::default() })?;
+        Ok(act(&shared, &who, |ui, target| ui.show(target)))
+    },
     "hide" => move |who: Who| act(&shared, &who, |ui, target| ui.hide(target)),
-    "play" => move |who: Who, clip: Text| act(&shared, &who, |ui, target| ui.play(target, clip.0)),
+    "play" => move |ctx: Ctx<'js>, who: Who, Text(clip): Text| -> Result<bool> {
+        quota::reserve_for(&ctx, &shared, &who, Growth::of_data(heap_size(&clip)))?;
+        Ok(act(&shared, &who, |ui, target| ui.play(target, clip)))
+    },
     "stop" => move |who: Who| act(&shared, &who, |ui, target| ui.stop(target)),
     "get" => move |ctx: Ctx<'js>, who: Who, key: Text| {
         let value = act(&shared, &who, |ui, target| ui.path(target, &key.0));
@@ -42,20 +58,18 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
     "preloadScreen" => move |name: Text| shared.ui.borrow_mut().preload_screen(&name.0),
     "releaseScreen" => move |name: Text| shared.ui.borrow_mut().release_screen(&name.0),
 
-    "onClick" => move |name: Name, handler: Function<'js>| {
-        listen(&shared, handler, |ui, ticket| ui.on_click(name.0, move |_, event| ticket.call(event)))
-    },
-    "onPress" => move |name: Name, handler: Function<'js>| {
-        listen(&shared, handler, |ui, ticket| ui.on_press(name.0, move |_, event| ticket.call(event)))
-    },
-    "onPointer" => move |name: Name, handler: Function<'js>| {
-        listen(&shared, handler, |ui, ticket| ui.on_pointer(name.0, move |_, event| ticket.call(event)))
-    },
-    "onBack" => move |handler: Function<'js>| {
-        listen(&shared, handler, |ui, ticket| ui.on_back(move |_, event| ticket.call(event)))
-    },
+    "onClick" => move |name: Name, handler: Function<'js>| listen(&shared, Trigger::Event(name.0, UiEventKind::Clicked), handler),
+    "onPress" => move |name: Name, handler: Function<'js>| listen(&shared, Trigger::Event(name.0, UiEventKind::Pressed), handler),
+    "onPointer" => move |name: Name, handler: Function<'js>| listen(&shared, Trigger::Pointer(name.0), handler),
+    "onBack" => move |handler: Function<'js>| listen(&shared, Trigger::Back, handler),
     "removeHandlers" => move |name: Text| shared.ui.borrow_mut().remove_handlers(&name.0),
-    "fire" => move |name: Text| shared.ui.borrow_mut().fire(&name.0),
+    "fire" => move |ctx: Ctx<'js>, name: Text| {
+        let Name(name) = Name::new(&ctx, name)?;
+        if shared.callbacks.borrow_mut().waiting_calls() >= MOST_HANDLERS {
+            return Err(throw(&ctx, format_args!("{MOST_HANDLERS} handlers are already waiting to run")));
+        }
+        Ok(shared.ui.borrow_mut().fire(&name))
+    },
 
     "hitTest" => move |ctx: Ctx<'js>, x: f32, y: f32| name_of(&ctx, &shared, |ui| ui.hit_entity([x, y])),
     "hovered" => move |ctx: Ctx<'js>| name_of(&ctx, &shared, Ui::hovered),
@@ -89,15 +103,36 @@ pub(super) fn act<T>(shared: &Shared, who: &Who, verb: impl FnOnce(&mut Ui, Targ
     verb(&mut ui, target)
 }
 
-pub(super) fn listen(shared: &Shared, handler: Function, register: impl FnOnce(&mut Ui, Ticket)) -> Result<()> {
+/// A short string is stored in place.
+fn heap_size(text: &SmolStr) -> usize {
+    if text.is_heap_allocated() { text.len() } else { 0 }
+}
+
+pub(super) fn listen(shared: &Shared, trigger: Trigger, handler: Function) -> Result<()> {
+    quota::reserve(handler.ctx(), shared, trigger.name().map_or(0, str::len))?;
     let callback = callback(shared, handler)?;
-    register(&mut shared.ui.borrow_mut(), shared.callbacks.borrow_mut().add_handler(callback));
+    shared.callbacks.borrow_mut().add_handler(&mut shared.ui.borrow_mut(), trigger, callback);
     Ok(())
 }
 
 pub(super) fn get_field(ctx: &Ctx, shared: &Shared, who: &Who, component: &str, key: &str) -> Result<Option<Json>> {
     let value = act(shared, who, |ui, target| ui.field(target, component, key));
-    Ok(value.map_err(|fault| throw(ctx, fault))?.map(Json))
+    let value = value.map_err(|fault| throw(ctx, fault))?;
+    if value.is_none() {
+        warn_if_mistyped(shared, who, component, key);
+    }
+    Ok(value.map(Json))
+}
+
+/// The keys of a game's own component, such as a script's settings, may be optional. Only one that is near another is a mistake.
+fn warn_if_mistyped(shared: &Shared, who: &Who, component: &str, key: &str) {
+    let hint = act(shared, who, |ui, target| {
+        let fields = ui.foreign_component(target, component)?.as_object()?;
+        Some(Problem::did_you_mean(key, fields.keys().map(String::as_str)))
+    });
+    if let Some(hint) = hint.filter(|hint| !hint.is_empty()) {
+        warn_of_mistake(shared, format!("this {component:.100} has no field \"{key:.100}\"{hint}"));
+    }
 }
 
 pub(super) fn set_field(
@@ -108,14 +143,22 @@ pub(super) fn set_field(
     key: &str,
     value: Json,
 ) -> Result<bool> {
-    act(shared, who, |ui, target| ui.set_field(target, component, key, &value.0)).map_err(|fault| throw(ctx, fault))
+    let mut growth = Growth::default();
+    growth.add_field(component, key, &value.0);
+    let set = || act(shared, who, |ui, target| ui.set_field(target, component, key, &value.0));
+    quota::store(ctx, shared, who, growth, set)?.map_err(|fault| throw(ctx, fault))
 }
 
 fn set_fields(shared: &Shared, who: &Who, fields: &Object) -> Result<bool> {
-    let given = fields.props::<String, Option<Json>>().collect::<Result<Vec<_>>>()?;
-    let paths = given.iter().filter_map(|(path, value)| Some((path.as_str(), &value.as_ref()?.0)));
-    let found =
-        act(shared, who, |ui, target| ui.set_paths(target, paths)).map_err(|fault| throw(fields.ctx(), fault))?;
+    let (ctx, given) = (fields.ctx(), entries(shared, fields)?);
+    let mut growth = Growth::default();
+    for (path, value) in &given {
+        let (component, key) = path.split_once('.').unwrap_or(("UINode", path.as_str()));
+        growth.add_field(component, key, value);
+    }
+    let paths = given.iter().map(|(path, value)| (path.as_str(), value));
+    let set = || act(shared, who, |ui, target| ui.set_paths(target, paths));
+    let found = quota::store(ctx, shared, who, growth, set)?.map_err(|fault| throw(ctx, fault))?;
     Ok(found || act(shared, who, |ui, target| ui.text(target).is_some()))
 }
 
@@ -130,11 +173,8 @@ fn spawn<'js>(
     let (element, parent) = match what.as_str() {
         Some(name) => {
             let fields = second.map(|fields| Option::<Object>::from_js(ctx, fields)).transpose()?.flatten();
-            let mut given = serde_json::Map::new();
-            for field in fields.iter().flat_map(Object::props::<String, Option<Json>>) {
-                let (key, value) = field?;
-                given.extend(value.map(|value| (key, value.0)));
-            }
+            let given = fields.map(|fields| entries(shared, &fields)).transpose()?.unwrap_or_default();
+            let given = given.into_iter().map(|(key, value)| (key.into(), value)).collect();
             (created(given).map(|node| Element::new(name, node)), third)
         }
         None => (Element::from_value(&what), second),
@@ -150,13 +190,19 @@ fn spawn<'js>(
 }
 
 pub(super) fn add(ctx: &Ctx, shared: &Shared, element: Element, parent: Option<Who>) -> Result<f64> {
-    shared.watchdog.check(ctx)?;
     if shared.ui.borrow().entity_count() >= MOST_ENTITIES {
         return Err(throw(ctx, format_args!("there are already {MOST_ENTITIES} entities")));
     }
     let parent = parent.as_ref().map(|parent| parent.target(&shared.ui.borrow()));
     let spawned = shared.ui.borrow_mut().try_spawn(parent, element);
-    Ok(Ui::number(spawned.map_err(|fault| throw(ctx, fault))?) as f64)
+    let entity = spawned.map_err(|fault| throw(ctx, fault))?;
+    // Only now is it known what a template comes to. Nothing has been shaped or laid out for it yet.
+    let size = shared.ui.borrow().footprint_of_subtree(entity);
+    if let Err(refusal) = quota::confirm(ctx, shared, size) {
+        shared.ui.borrow_mut().destroy(entity);
+        return Err(refusal);
+    }
+    Ok(Ui::number(entity) as f64)
 }
 
 /// `fields`, over what an editor would give a new element of their kind.

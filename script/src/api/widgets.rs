@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use hudlight_engine::{Args, Ease, Element, Prop, Ui, UiEventKind, WidgetValue};
+use hudlight_engine::{Args, Ease, Element, Problem, Prop, SmolStr, Ui, UiEventKind, WidgetValue};
 use rquickjs::function::Opt;
 use rquickjs::{Ctx, Function, Object, Result};
 use serde::de::DeserializeOwned;
@@ -11,7 +11,12 @@ use serde::de::DeserializeOwned;
 use super::ui::{act, add, listen};
 use super::{functions, getters};
 use crate::Shared;
-use crate::convert::{Json, MaybeWho, Name, Text, Who, throw};
+use crate::callbacks::Trigger;
+use crate::convert::{Json, MaybeWho, Name, Text, Who, entries, throw};
+use crate::quota::{self, Growth};
+
+/// About what the engine keeps for a tween.
+const TWEEN_SIZE: usize = 128;
 
 pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()> {
     functions!(api, shared, {
@@ -25,7 +30,8 @@ pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()>
         "findAll" => move |name: Text| shared.ui.borrow().find_all(&name.0).into_iter().map(|it| Ui::number(it) as f64).collect::<Vec<_>>(),
         "add" => move |ctx: Ctx<'js>, who: Who, component: Text, fields: Opt<Option<Json>>| {
             let fields = fields.0.flatten().map_or(serde_json::json!({}), |fields| fields.0);
-            act(&shared, &who, |ui, target| ui.set_component(target, &component.0, Some(&fields))).map_err(|fault| throw(&ctx, fault))
+            let add = || act(&shared, &who, |ui, target| ui.set_component(target, &component.0, Some(&fields)));
+            quota::store(&ctx, &shared, &who, Growth::of_component(&fields), add)?.map_err(|fault| throw(&ctx, fault))
         },
         "remove" => move |ctx: Ctx<'js>, who: Who, component: Text| {
             act(&shared, &who, |ui, target| ui.set_component(target, &component.0, None)).map_err(|fault| throw(&ctx, fault))
@@ -36,7 +42,7 @@ pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()>
         },
         "setParent" => move |ctx: Ctx<'js>, child: Who, parent: Option<Who>| {
             let entity = |who: Who| match who {
-                Who::Name(name) => shared.ui.borrow().find(&name).ok_or_else(|| format!("there is no entity {name:?}")),
+                Who::Name(name) => shared.ui.borrow().find(&name).ok_or_else(|| no_such_entity(&shared.ui.borrow(), &name)),
                 Who::Number(number) => shared.ui.borrow().numbered(number).ok_or_else(|| format!("there is no entity {number}")),
             };
             let entity = |who| entity(who).map_err(|fault| throw(&ctx, fault));
@@ -48,6 +54,8 @@ pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()>
 
         "value" => move |who: Who| act(&shared, &who, |ui, target| ui.value(target)).map(value),
         "setValue" => move |ctx: Ctx<'js>, who: Who, value: Json| {
+            let label = value.0.as_str().map(str::len);
+            quota::reserve_for(&ctx, &shared, &who, Growth { label, ..Growth::default() })?;
             let value: WidgetValue = parsed(&ctx, value)?;
             act(&shared, &who, |ui, target| ui.set_value(target, value)).map_err(|fault| throw(&ctx, fault))
         },
@@ -63,21 +71,27 @@ pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()>
             let duration = Duration::try_from_secs_f64(seconds);
             let duration = duration.map_err(|_| throw(&ctx, format_args!("a tween cannot last {seconds} seconds")))?;
             let ease = ease.0.flatten().map_or(Ok(Ease::OUT), |ease| parsed(&ctx, ease))?;
-            let goal = |(prop, to): (String, Json)| Ok((prop.parse().map_err(|fault| throw(&ctx, fault))?, parsed(&ctx, to)?));
-            let goals = goals.props().map(|pair| goal(pair?)).collect::<Result<Vec<(Prop, f32)>>>()?;
+            let parse_goal = |(prop, to): (SmolStr, _)| Ok((prop.parse().map_err(|fault| throw(&ctx, fault))?, parsed(&ctx, Json(to))?));
+            let goals = entries(&shared, &goals)?.into_iter().map(parse_goal).collect::<Result<Vec<(Prop, f32)>>>()?;
+            quota::reserve_for(&ctx, &shared, &who, Growth::of_data(goals.len() * TWEEN_SIZE))?;
             let tween = |found, (prop, to)| found | act(&shared, &who, |ui, target| ui.tween(target, prop, to, duration, ease));
             Result::Ok(goals.into_iter().fold(false, tween))
         },
 
         "setRichText" => move |ctx: Ctx<'js>, who: Who, markup: Text, args: Opt<Option<Json>>| {
-            optional(&ctx, args).map(|args| act(&shared, &who, |ui, target| ui.set_rich_text(target, markup.0, args)))
+            let args = optional(&ctx, args)?;
+            let growth = Growth::of_markup(&markup.0, &args);
+            quota::store(&ctx, &shared, &who, growth, || act(&shared, &who, |ui, target| ui.set_rich_text(target, markup.0, args)))
         },
         "localize" => move |ctx: Ctx<'js>, who: Who, key: Text, args: Opt<Option<Json>>| {
-            optional(&ctx, args).map(|args| act(&shared, &who, |ui, target| ui.localize(target, key.0, args)))
+            let args = optional(&ctx, args)?;
+            let growth = Growth::of_message(&key.0, &args);
+            quota::store(&ctx, &shared, &who, growth, || act(&shared, &who, |ui, target| ui.localize(target, key.0, args)))
         },
         "translate" => move |ctx: Ctx<'js>, key: Text, args: Opt<Option<Json>>| {
             optional(&ctx, args).map(|args: Args| shared.ui.borrow().translate(&key.0, &args))
         },
+        "hasMessage" => move |key: Text| shared.ui.borrow().has_message(&key.0),
         "setLocale" => move |locale: Text| shared.ui.borrow_mut().set_locale(&locale.0),
     });
     getters!(api, shared, {
@@ -88,7 +102,12 @@ pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()>
 }
 
 fn on(shared: &Shared, name: Name, kind: UiEventKind, handler: Function) -> Result<()> {
-    listen(shared, handler, |ui, ticket| ui.on(name.0, kind, move |_, event| ticket.call(event)))
+    listen(shared, Trigger::Event(name.0, kind), handler)
+}
+
+fn no_such_entity(ui: &Ui, name: &str) -> String {
+    let hint = Problem::did_you_mean(name, ui.entities().filter_map(|entity| ui.name(entity)));
+    format!("there is no entity {name:?}{hint}")
 }
 
 /// By way of its digits, so that 0.1 does not widen to 0.10000000149.
@@ -100,7 +119,23 @@ pub(super) fn value(value: WidgetValue) -> Json {
 }
 
 pub(super) fn parsed<T: DeserializeOwned>(ctx: &Ctx, Json(value): Json) -> Result<T> {
-    serde_json::from_value(value).map_err(|fault| throw(ctx, fault))
+    serde_json::from_value(value).map_err(|fault| throw(ctx, with_nearest_variant(fault.to_string())))
+}
+
+/// serde's message for an unknown word, such as an event's kind, quotes that word and then each known one in backticks.
+fn with_nearest_variant(message: String) -> String {
+    let mut words = message.split('`').skip(1).step_by(2);
+    match words.next() {
+        Some(unknown) if message.starts_with("unknown variant") => {
+            let known: Vec<_> = words.collect();
+            format!(
+                "{unknown:?} is not one of {}{}",
+                known.join(", "),
+                Problem::did_you_mean(unknown, known.iter().copied())
+            )
+        }
+        _ => message,
+    }
 }
 
 fn optional<T: DeserializeOwned + Default>(ctx: &Ctx, value: Opt<Option<Json>>) -> Result<T> {

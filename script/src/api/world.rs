@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hudlight_engine::{Transform, Ui, Vec3};
+use hudlight_engine::{Target, Transform, Ui, Vec3};
 use rquickjs::function::Rest;
 use rquickjs::object::Accessor;
 use rquickjs::{Ctx, Function, Object, Result, Value};
@@ -36,6 +36,17 @@ fn point<'js>(ctx: &Ctx<'js>, point: Option<Vec3>) -> Result<Value<'js>> {
     }
 }
 
+fn read(shared: &Shared, who: &Who, position: impl FnOnce(&mut Ui, Target) -> Option<Vec3>) -> Option<Vec3> {
+    act(shared, who, |ui, target| {
+        let found = position(ui, target);
+        if found.is_none() {
+            // Unlike the typed reads, this one reports a name that looks mistyped.
+            let _ = ui.field(target, "Transform", "position");
+        }
+        found
+    })
+}
+
 fn edit(shared: &Shared, who: &Who, change: impl FnMut(&mut Transform)) -> bool {
     act(shared, who, |ui, target| ui.modify(target, change))
 }
@@ -61,10 +72,10 @@ fn world<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<'js>> {
     let api = Object::new(ctx.clone())?;
     functions!(api, shared, {
         "position" => move |ctx: Ctx<'js>, who: Who| {
-            point(&ctx, act(&shared, &who, |ui, target| ui.get(target).map(|it: &Transform| it.position.into())))
+            point(&ctx, read(&shared, &who, |ui, target| ui.get(target).map(|it: &Transform| it.position.into())))
         },
         "worldPosition" => move |ctx: Ctx<'js>, who: Who| {
-            point(&ctx, act(&shared, &who, |ui, target| ui.world_matrix(target)).map(|matrix| matrix.translation.into()))
+            point(&ctx, read(&shared, &who, |ui, target| ui.world_matrix(target).map(|matrix| matrix.translation.into())))
         },
         "setPosition" => move |ctx: Ctx<'js>, who: Who, given: Rest<Value<'js>>| {
             let [x, y, z] = vector(&ctx, given, f32::NAN)?;

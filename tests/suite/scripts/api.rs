@@ -96,7 +96,7 @@ fn a_press_on_the_ui_reaches_input_and_no_tap_is_lost() {
     game.wait(0.1);
     assert_eq!(
         game.emitted(),
-        json!([["Go", 0.25, 0.5, -1], [125, false, [{"id": -1, "x": 125, "y": 125, "onUi": true}]]])
+        json!([["Go", 0.25, 0.5, -1], [125, false, [{"id": -1, "x": 125, "y": 125, "onUi": true, "button": 0}]]])
     );
 }
 
@@ -132,4 +132,68 @@ fn the_console_goes_to_standard_error_as_plain_text() {
     let outcome = run(&mut game.project.player("layout game/scene.json"));
     assert_eq!(outcome.stderr, "warning: a\\u{1b}[2J 1.5 {\"b\":[2]} [object Object] Error: c\n");
     serde_json::from_str::<Value>(&outcome.stdout).unwrap();
+}
+
+#[test]
+fn clicks_of_any_button_and_key_taps_that_are_shorter_than_a_frame_are_kept() {
+    let mut game = Game::of(
+        "onUpdate({ input: i, emit }) {
+            const presses = i.presses.map(({ button, x, onUi }) => [button, x, onUi]);
+            emit('', { presses, buttons: [i.buttons, i.buttonsPressed, i.buttonsReleased], keys: [i.keys, i.keysPressed, i.keysReleased] });
+        }",
+    );
+    let idle = game.emitted();
+    let click = |button| [true, false].map(|is_down| Input::MouseButton { button, is_down });
+    let mut inputs = vec![Input::mouse(Phase::Move, [125.0, 125.0])];
+    inputs.extend(click(2));
+    inputs.push(Input::mouse(Phase::Move, [600.0, 600.0]));
+    inputs.extend(click(1));
+    inputs.extend([KeyState::Down, KeyState::Up].map(|state| key("w", state)));
+    game.send(inputs);
+    let frame = game.emitted()[0].take();
+    assert_eq!(frame["presses"], json!([[2, 125, true], [1, 600, false]]));
+    assert_eq!(frame["buttons"], json!([0, 6, 6]));
+    assert_eq!(frame["keys"], json!([[], ["KeyW"], ["KeyW"]]));
+    game.update();
+    assert_eq!(game.emitted(), idle);
+}
+
+#[test]
+fn half_of_a_surrogate_pair_becomes_one_replacement_character_everywhere() {
+    for expression in [
+        "half",
+        "Object.keys({ [half]: 1 })[0]",
+        "(ui.setText('Out', half), ui.get('Out', 'text'))",
+        "(ui.set('Out', { text: half }), ui.get('Out', 'text'))",
+        "(ui.setRichText('Out', '<b>{name}</b>', { name: half }), ui.get('Out', 'text').replace(/[\\u2068\\u2069]/g, ''))",
+        "(ui.add('Go', 'UIDropdown', { options: [half] }), ui.get('Go', 'UIDropdown.options')[0])",
+        "(ui.set('Out', { ['Script.' + half]: half }), api.getField('Script', 'a\\ufffd'))",
+        "api.world.name(ui.spawn(half, {}))",
+        "api.world.name(ui.spawn({ name: half }))",
+        "api.texture.create(half, 1, 1, [0, 0, 0, 0])",
+    ] {
+        assert_eq!(
+            Game::evaluate(&format!("((half) => {expression})('a😀'.slice(0, 2))")),
+            "a\u{fffd}",
+            "{expression}"
+        );
+    }
+}
+
+#[test]
+fn any_string_crosses_as_its_well_formed_self() {
+    const UNITS: [u16; 10] = [0xd83d, 0xde00, 0xd800, 0xdfff, 0xd7ff, 0x5c, 0x75, 0x64, 0x38, 0x22];
+    let mut random = fastrand::Rng::with_seed(15);
+    let strings: Vec<Vec<u16>> =
+        (0..500).map(|_| (0..random.usize(..12)).map(|_| UNITS[random.usize(..UNITS.len())]).collect()).collect();
+    let mut game = Game::of(&format!(
+        "onStart(api) {{ for (const units of {strings:?}) {{ const text = String.fromCharCode(...units); api.emit(text, {{ [text]: [text] }}); }} }}"
+    ));
+    let events = game.scripts.take_events();
+    assert_eq!(events.len(), strings.len());
+    for (event, units) in events.iter().zip(&strings) {
+        let text = String::from_utf16_lossy(units);
+        assert_eq!(event.name, text);
+        assert_eq!(event.data, json!({ &text: [&text] }));
+    }
 }

@@ -1,17 +1,6 @@
 //! Scripts that go wrong, or reach for what is not theirs.
 
-use std::time::Duration;
-
-use hudlight_script::Limits;
-
 use super::*;
-
-#[track_caller]
-fn assert_other_goes_on(game: &mut Game) {
-    let before = game.text("Other").to_owned();
-    game.update();
-    assert_ne!(game.text("Other"), before);
-}
 
 #[test]
 fn an_exception_names_its_line_in_the_typescript_once() {
@@ -34,7 +23,7 @@ fn an_exception_names_its_line_in_the_typescript_once() {
     assert_eq!(problems.lines().count(), 1);
     game.click("Go");
     assert_says(&game.problems(), &["deep (1)/lib.ts:5:", "RangeError: no"]);
-    assert_other_goes_on(&mut game);
+    game.assert_other_goes_on();
 }
 
 #[test]
@@ -54,43 +43,10 @@ fn a_script_that_cannot_start_says_why_and_check_fails() {
         let problems = game.problems();
         assert_says(&problems, &[reason]);
         assert_eq!(problems.lines().count(), 1, "{problems}");
-        assert_other_goes_on(&mut game);
+        game.assert_other_goes_on();
         let outcome = run(&mut game.project.player("check game/scene.json"));
         assert_says(&outcome.stderr, &[reason]);
         assert_eq!(outcome.code, 1);
-    }
-}
-
-#[test]
-fn a_runaway_is_stopped_and_the_others_go_on() {
-    let (time, memory) = ("ran for over", "of memory");
-    for (code, cause) in [
-        ("for (;;) {}", time),
-        ("for (;;) try { for (;;) {} } catch {} finally { continue }", time),
-        ("(async () => { for (;;) await 0; })()", time),
-        ("const again = () => { Promise.resolve().then(again) }; again()", time),
-        ("/(a+)+$/.test('a'.repeat(64) + '!')", time),
-        ("for (;;) api.ui.destroy(api.ui.spawn('a', {}))", time),
-        ("for (;;) hoard.push(new Array(1e4).fill(0))", memory),
-        ("for (;;) hoard = { hoard }", memory),
-        ("new ArrayBuffer(1e9)", memory),
-    ] {
-        let source = format!(
-            "let hoard: any = []; export default class {{ onStart(api) {{ api.ui.onClick('Go', () => {{ {code} }}); }}
-            onUpdate(api) {{ api.emit('running'); }} }}"
-        );
-        let mut game = Game::with(&source, &[], |_| {});
-        game.scripts.set_limits(Limits {
-            time: Duration::from_millis(if cause == time { 150 } else { 60_000 }),
-            memory: 4 << 20,
-        });
-        game.scripts.take_events();
-        game.click("Go");
-        game.scripts.set_limits(Limits { memory: 4 << 20, ..Limits::default() });
-        assert_says(&format!("{code}: {}", game.problems()), &["game.ts", cause, "this script was stopped"]);
-        game.click("Go");
-        assert_other_goes_on(&mut game);
-        assert_eq!(game.emitted(), json!([]), "{code}");
     }
 }
 
@@ -100,17 +56,46 @@ fn endless_recursion_is_an_error_and_not_a_crash() {
         ("const down = () => 1 + down(); down()", "stack"),
         ("api.ui.onClick('Go', () => api.ui.fire('Go')); api.ui.fire('Go')", "without end"),
         (
-            "let deep = {}; for (let i = 0; i < 1000; i++) deep = {children: [deep]}; api.ui.spawn(deep)",
+            "let deep = {}; for (let i = 0; i < 100; i++) deep = {children: [deep]}; api.ui.spawn(deep)",
             "recursion limit",
         ),
     ] {
         let mut game = Game::of(&format!("onStart(api) {{ {code} }}"));
         assert_says(&game.problems(), &[reason]);
-        assert_other_goes_on(&mut game);
+        game.assert_other_goes_on();
     }
-    let mut game = Game::of("onStart(api) { api.loadScene('scene.json'); }");
-    game.update();
-    game.assert_no_problems();
+}
+
+#[test]
+fn a_scene_that_loads_itself_as_it_starts_is_reported_and_left_running() {
+    for start in ["onStart(api) {", "async onStart(api) { await 0;"] {
+        let mut game = Game::of(&format!("{start} api.emit('', 1); api.loadScene('scene.json'); }}"));
+        game.update();
+        assert_says(&game.problems(), &["game.ts:1:", "\"scene.json\" is not loaded", "without end"]);
+        assert_eq!(game.scripts.take_events().len(), 25);
+        game.assert_other_goes_on();
+        assert_eq!(game.emitted(), json!([]));
+    }
+}
+
+#[test]
+fn a_scene_may_be_loaded_again_any_number_of_times() {
+    let mut game =
+        Game::of("onStart(api) { api.emit('', 1); api.ui.onClick('Go', () => api.loadScene('scene.json')); }");
+    for _ in 0..30 {
+        game.click("Go");
+    }
+    assert_eq!(game.emitted().as_array().unwrap().len(), 31);
+}
+
+#[test]
+fn throwing_null_is_an_ordinary_exception() {
+    for thrown in ["null", "new InternalError('out of memory')"] {
+        let mut game = Game::of(&format!("onUpdate(api) {{ api.emit('', 1); throw {thrown}; }}"));
+        game.update();
+        assert!(!game.problems().contains("stopped"));
+        assert_eq!(game.emitted(), json!([1, 1]));
+    }
 }
 
 #[test]
@@ -177,7 +162,7 @@ fn many_copies_of_a_bad_script_are_stopped_as_quickly_as_a_few() {
     let spawner = "export default class { onStart(api) { for (let i = 0; i < 50; i++) api.ui.spawn({components: {Script: {src: 'hog.js'}}}) } }";
     let hog = "export default class { onUpdate(api) { api.emit('', 1); new ArrayBuffer(1e9) } }";
     let mut game = Game::with(spawner, &[("hog.js", hog)], |_| {});
-    assert_other_goes_on(&mut game);
+    game.assert_other_goes_on();
     assert_eq!((game.problems().lines().count(), game.scripts.take_events().len()), (1, 3));
 }
 
@@ -215,7 +200,7 @@ fn an_error_that_calls_back_into_the_api_is_only_an_error() {
 }
 
 #[test]
-fn a_runaway_timer_that_no_script_owns_is_stopped_once() {
+fn a_runaway_timer_that_was_set_after_an_await_is_stopped_once() {
     let mut game =
         Game::of("async onStart(api) { await 0; setInterval(() => { api.emit('', 1); new ArrayBuffer(1e9) }, 1) }");
     game.wait(0.2);

@@ -2,6 +2,10 @@
 
 mod api;
 mod faults;
+mod intl;
+mod lifetime;
+mod limits;
+mod names;
 mod typings;
 mod widgets;
 mod world;
@@ -40,6 +44,25 @@ impl Game {
     /// From the insides of the class.
     fn of(members: &str) -> Self {
         Self::with(&format!("export default class {{ {members} }}"), &[], |_| {})
+    }
+
+    /// What an expression comes to in `onStart`.
+    #[track_caller]
+    fn evaluate(expression: &str) -> Value {
+        Self::of(&format!("onStart(api) {{ const {{ ui }} = api; api.emit('', {expression}); }}")).emitted()[0].take()
+    }
+
+    /// Adds an entity that runs the script `src`, and starts it.
+    fn start(&mut self, name: &str, src: &str) {
+        self.spawn(Element::from_value(&json!({"name": name, "components": {"Script": {"src": src}}})).unwrap());
+        self.update();
+    }
+
+    #[track_caller]
+    fn assert_other_goes_on(&mut self) {
+        let before = self.text("Other").to_owned();
+        self.update();
+        assert_ne!(self.text("Other"), before);
     }
 
     fn emitted(&mut self) -> Value {

@@ -20,7 +20,7 @@ fn a_script_builds_reads_and_hears_from_widgets() {
     assert_says(&game.problems(), &["nothing is named \"Nothing\""]);
     game.click("Volume");
     game.wait(0.5);
-    let mistakes = ["there is no component \"UI", "unknown variant `chnged`,", "no template is named \"Not"];
+    let mistakes = ["there is no component \"UI", "\"chnged\" is not one of pr", "no template is named \"Not"];
     assert_eq!(
         game.emitted(),
         json!([[true, false, null, false], mistakes[0], mistakes[1], mistakes[2], [0.3, 0.3, 0.6], "changed"])

@@ -1,0 +1,90 @@
+//! QuickJS, held to its limits. Every call into a script goes through [`call()`].
+
+mod call;
+mod heap;
+mod interrupts;
+mod jobs;
+mod watchdog;
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub(crate) use call::{Call, Failure, call};
+pub(crate) use heap::Heap;
+pub(crate) use interrupts::Interrupts;
+pub(crate) use jobs::Jobs;
+use rquickjs::{Context, Object, Persistent, Runtime};
+pub(crate) use watchdog::Watchdog;
+
+use crate::modules::Importer;
+use crate::{Shared, api};
+
+/// What scripts may take before one is stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// Of CPU time, for each call, with the promises that it settles. The default is a second.
+    pub time: Duration,
+    /// In bytes, for all scripts together. They may put as much again into the UI, into textures and into events. The default
+    /// is 128 MB.
+    pub memory: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(1), memory: 128 << 20 }
+    }
+}
+
+pub(crate) struct Machine {
+    /// What each script's own `api` inherits from.
+    pub api: Option<Persistent<Object<'static>>>,
+    pub context: Context,
+    shared: Rc<Shared>,
+}
+
+impl Machine {
+    #[expect(unsafe_code, reason = "the machine owns the context that `Interrupts` points into")]
+    pub fn new(shared: &Rc<Shared>) -> rquickjs::Result<Self> {
+        let runtime = Runtime::new_with_alloc(heap::OwnedAllocator(Rc::clone(&shared.heap)))?;
+        // Half of the smallest main thread's, which is Windows's.
+        runtime.set_max_stack_size(512 << 10);
+        runtime.set_loader(Importer(Rc::clone(shared)), Importer(Rc::clone(shared)));
+        let own = Rc::clone(shared);
+        runtime.set_host_promise_rejection_tracker(Some(Box::new(move |ctx, promise, reason, is_handled| {
+            call::track_rejection(&ctx, &own, promise, reason, is_handled);
+        })));
+
+        let mut machine = Self { api: None, context: Context::full(&runtime)?, shared: Rc::clone(shared) };
+        machine.api = Some(machine.context.with(|ctx| {
+            // SAFETY: dropping `machine` detaches it, and then drops the context.
+            unsafe { shared.interrupts.attach(&ctx) }?;
+            jobs::install(&ctx, shared)?;
+            api::install(&ctx, shared).map(|api| Persistent::save(&ctx, api))
+        })?);
+
+        let own = Rc::clone(shared);
+        runtime.set_interrupt_handler(Some(Box::new(move || {
+            if own.heap.needs_collection() && !own.heap.is_unlimited.get() {
+                // SAFETY: this is the interrupt handler.
+                unsafe { own.interrupts.collect_garbage() };
+                own.heap.after_collection();
+            }
+            call::should_interrupt(&own)
+        })));
+        shared.watchdog.start(Arc::clone(&shared.interrupts))?;
+        Ok(machine)
+    }
+}
+
+impl Drop for Machine {
+    /// Lets go of every JavaScript value outside QuickJS, which it requires before it ends.
+    fn drop(&mut self) {
+        self.shared.interrupts.detach();
+        self.shared.watchdog.wake();
+        self.shared.callbacks.take();
+        self.shared.intl.take();
+        self.shared.jobs.clear();
+        self.shared.call.clear();
+    }
+}

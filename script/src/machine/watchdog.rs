@@ -1,0 +1,155 @@
+//! The time limit. It counts the thread's CPU time, so a paused process, a breakpoint or a busy machine stops no script.
+
+use std::cell::{Cell, OnceCell};
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::thread::{self, Thread};
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+
+use super::Interrupts;
+use crate::owner::Owner;
+
+/// How often the watchdog's thread looks at a call that is running.
+const TICK: Duration = Duration::from_millis(20);
+/// The CPU clock is a system call, so a reading is used again for this long.
+const CLOCK_RESOLUTION: Duration = Duration::from_millis(1);
+/// A call to the host that is quicker than this is not worth telling from the script's own work.
+const MIN_HOST_CALL: Duration = Duration::from_micros(100);
+
+/// What the scripts' thread and the watchdog's share.
+#[derive(Default)]
+struct Signals {
+    is_watching: AtomicBool,
+    call_number: AtomicUsize,
+    /// Whether one call has lasted a whole tick since this was last cleared.
+    is_slow: AtomicBool,
+}
+
+pub(crate) struct Watchdog {
+    pub limit: Cell<Duration>,
+    signals: Arc<Signals>,
+    thread: OnceCell<Thread>,
+    /// When the CPU clock was last read, and what it said.
+    reading: Cell<(Instant, Duration)>,
+    /// The CPU time at which the running owner is overdue.
+    deadline: Cell<Duration>,
+}
+
+/// Keeps the watchdog's thread awake until it is dropped.
+pub(crate) struct Watch<'a>(&'a Signals);
+
+impl Drop for Watch<'_> {
+    fn drop(&mut self) {
+        self.0.is_watching.store(false, Ordering::Relaxed);
+    }
+}
+
+impl Watchdog {
+    pub fn new(limit: Duration) -> Self {
+        Self {
+            limit: Cell::new(limit),
+            signals: Arc::default(),
+            thread: OnceCell::new(),
+            reading: Cell::new((Instant::now(), ThreadTime::now().as_duration())),
+            deadline: Cell::new(Duration::MAX),
+        }
+    }
+
+    /// Starts the thread that has QuickJS look at the time during a slow call. It sleeps while no script runs, and ends at the
+    /// first [`wake`](Self::wake) after `interrupts` is detached.
+    pub fn start(&self, interrupts: Arc<Interrupts>) -> io::Result<()> {
+        let signals = Arc::clone(&self.signals);
+        let handle = thread::Builder::new().name("hudlight-watchdog".into()).spawn(move || {
+            while interrupts.is_attached() {
+                let call_number = signals.call_number.load(Ordering::Relaxed);
+                thread::sleep(TICK);
+                if !signals.is_watching.load(Ordering::Relaxed) {
+                    thread::park();
+                } else if signals.call_number.load(Ordering::Relaxed) == call_number {
+                    signals.is_slow.store(true, Ordering::Relaxed);
+                    interrupts.request();
+                }
+            }
+        })?;
+        self.thread.get_or_init(|| handle.thread().clone());
+        Ok(())
+    }
+
+    pub fn wake(&self) {
+        if let Some(thread) = self.thread.get() {
+            thread.unpark();
+        }
+    }
+
+    pub fn watch(&self) -> Watch<'_> {
+        self.signals.is_watching.store(true, Ordering::Relaxed);
+        self.wake();
+        Watch(&self.signals)
+    }
+
+    /// Gives the code that runs next the whole limit.
+    #[inline]
+    pub fn start_call(&self) {
+        // Only this thread writes it, so it needs no atomic addition.
+        self.signals.call_number.store(self.call_number().wrapping_add(1), Ordering::Relaxed);
+        self.deadline.set(self.cpu_time().saturating_add(self.limit.get()));
+    }
+
+    /// Within a call, each script whose promise callbacks run has the limit to itself.
+    pub fn switch(&self, from: &Owner, to: &Owner) {
+        let now = self.cpu_time();
+        from.time_left.set(Some((self.call_number(), self.deadline.get().saturating_sub(now))));
+        let time_left = match to.time_left.get() {
+            Some((call_number, time_left)) if call_number == self.call_number() => time_left,
+            _ => self.limit.get(),
+        };
+        self.deadline.set(now.saturating_add(time_left));
+    }
+
+    pub fn is_overdue(&self) -> bool {
+        self.cpu_time() > self.deadline.get()
+    }
+
+    /// Like [`is_overdue`](Self::is_overdue), but it reads no clock after a quick call.
+    #[inline]
+    pub fn has_overrun(&self) -> bool {
+        self.signals.is_slow.load(Ordering::Relaxed)
+            && self.signals.is_slow.swap(false, Ordering::Relaxed)
+            && self.is_overdue()
+    }
+
+    /// Runs a function of the host's, whose time is not the script's. A little of it counts all the same, so that an endless
+    /// loop around the function ends: its work up to a tenth of the limit, and its waiting up to a thousandth.
+    pub fn call_host<T>(&self, function: impl FnOnce() -> T) -> T {
+        let cpu_before = self.cpu_time();
+        let start = Instant::now();
+        let returned = function();
+        let elapsed = start.elapsed();
+        if elapsed > MIN_HOST_CALL {
+            let worked = self.read_clock().saturating_sub(cpu_before);
+            let waited = elapsed.saturating_sub(worked);
+            let counted = worked.min(self.limit.get() / 10) + waited.min(self.limit.get() / 1000);
+            self.deadline.update(|deadline| deadline.saturating_add(worked).saturating_sub(counted));
+        }
+        returned
+    }
+
+    fn call_number(&self) -> usize {
+        self.signals.call_number.load(Ordering::Relaxed)
+    }
+
+    #[inline]
+    fn cpu_time(&self) -> Duration {
+        let (read_at, cpu_time) = self.reading.get();
+        if read_at.elapsed() < CLOCK_RESOLUTION { cpu_time } else { self.read_clock() }
+    }
+
+    fn read_clock(&self) -> Duration {
+        let cpu_time = ThreadTime::now().as_duration();
+        self.reading.set((Instant::now(), cpu_time));
+        cpu_time
+    }
+}
