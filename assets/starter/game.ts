@@ -1,4 +1,4 @@
-// Save this file or scene.json while `hudlight play scene.json` is running, and the window follows.
+// Save this file or scene.json while `hudlight play` is running, and the window follows.
 
 export default class Game implements ScriptBehavior {
   private collected = 0;

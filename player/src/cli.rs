@@ -8,6 +8,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use hudlight_engine::{Color, Device, Insets, Vec2, View};
 
 pub const USUAL_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
+/// The scene that a command takes when it is given none.
+pub const DEFAULT_SCENE: &str = "scene.json";
 
 /// Plays, renders, checks and ships game UI scenes.
 #[derive(Parser)]
@@ -29,7 +31,7 @@ pub enum Command {
     #[cfg(feature = "editor")]
     Edit {
         /// A scene file, which need not exist yet
-        #[arg(default_value = "scene.json")]
+        #[arg(default_value = DEFAULT_SCENE)]
         scene: PathBuf,
     },
     /// Draw to a PNG, with no window
@@ -39,6 +41,7 @@ pub enum Command {
     /// Report errors and likely mistakes, with no GPU. Exits with 1 on an error
     Check {
         /// A scene file or a pack
+        #[arg(default_value = DEFAULT_SCENE)]
         scene: PathBuf,
     },
     /// Bundle a scene and all that it needs into one file, which every command takes as a scene
@@ -53,7 +56,7 @@ pub enum Command {
         /// A folder, which need not exist
         dir: PathBuf,
     },
-    /// Write this version's hudlight.d.ts and scene.schema.json, over any that are there
+    /// Write this version's hudlight.d.ts and scene.schema.json, over any that nobody has edited
     Typings {
         /// A project's folder
         #[arg(default_value = ".")]
@@ -145,7 +148,7 @@ pub struct ExportOptions {
 
 #[derive(Args, Default)]
 pub struct Source {
-    /// A scene file or a pack [default: the built-in demo]
+    /// A scene file or a pack [default: scene.json, or where there is none, the built-in demo]
     pub scene: Option<PathBuf>,
     /// Open the built-in gallery of widgets, containers and styles instead
     #[arg(long, conflicts_with = "scene")]

@@ -30,7 +30,7 @@ impl Host for EditorHost {
     }
 
     fn check(&self, scene: Scene) -> Vec<Problem> {
-        Game::new(scene).check()
+        crate::commands::problems_of(scene)
     }
 
     fn import(&self, source: &Path, folder: &Path) -> Result<(Vec<PathBuf>, Vec<String>), String> {

@@ -42,6 +42,11 @@ impl Files {
         Self { scene: scene.into(), ..self.clone() }
     }
 
+    /// The files on disk that have been asked for.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.asked_for.borrow().iter().cloned().collect()
+    }
+
     fn path_from_first(&self, path: &str) -> String {
         if self.scene.is_empty() { path.into() } else { join_src(&self.scene, path) }
     }
@@ -57,5 +62,9 @@ impl Assets for Files {
 
     fn locate(&self, path: &str) -> PathBuf {
         self.assets.locate(&self.path_from_first(path))
+    }
+
+    fn list(&self, folder: &str) -> Option<Vec<String>> {
+        self.assets.list(&self.path_from_first(folder))
     }
 }

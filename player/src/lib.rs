@@ -11,6 +11,7 @@ mod frame;
 mod game;
 mod isle;
 mod mockup;
+mod output;
 mod replay;
 mod session;
 mod shipped;
@@ -46,11 +47,12 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// An exported game's own pack takes the demo's place.
+/// A scene that is left out is an exported game's own pack, or else the folder's scene file, or else the demo.
 fn run(cli: Cli, own_pack: Option<PathBuf>) -> Result<ExitCode, Error> {
     let mut command = cli.command.unwrap_or(Command::Play(cli.play));
     if let Some(source) = command.source_mut().filter(|source| source.scene.is_none() && !source.gallery) {
-        source.scene = own_pack;
+        source.scene =
+            own_pack.or_else(|| Some(PathBuf::from(cli::DEFAULT_SCENE)).filter(|it| it.symlink_metadata().is_ok()));
     }
     match command {
         Command::Play(options) => commands::play(&options),
@@ -74,6 +76,8 @@ enum Error {
     Scene(#[from] hudlight_engine::SceneError),
     #[error(transparent)]
     Pack(#[from] hudlight_script::PackError),
+    #[error("the game was not packed, because of {0} above")]
+    Incomplete(&'static str),
     #[error("{0}")]
     Export(String),
     #[error(transparent)]

@@ -172,3 +172,30 @@ fn a_contact_sheet_shows_each_device_with_its_own_variant() {
     let on_a_phone = layout(&project, "hud.json --device phone");
     assert_eq!(on_a_phone["gameArea"], json!([0.0, 59.0, 393.0, 759.0]));
 }
+
+#[test]
+fn a_scene_that_is_left_out_is_the_folders_own() {
+    let project = Project::with(&[("scene.json", BOX)]);
+    element(&layout(&project, ""), "Box");
+    assert_says(&stdout(&mut project.player("check")), &["scene.json: 0 errors"]);
+    stdout(&mut project.player("render --size 20x10 -o out.png"));
+    assert_eq!(pixel(&project.picture("out.png"), 15, 5), CLEAR);
+    stdout(&mut project.player("pack -o game.hudpack"));
+    element(&layout(&project, "game.hudpack"), "Box");
+    assert!(!stdout(&mut project.player("layout --gallery")).contains("\"name\":\"Box\""));
+}
+
+#[test]
+fn check_finds_an_app_icon_that_is_missing_or_damaged() {
+    let project = Project::with(&[("scene.json", r#"{"app": {"icon": "icon.png"}, "entities": []}"#)]);
+    for contents in [None, Some("not a picture")] {
+        if let Some(contents) = contents {
+            project.write("icon.png", contents);
+        }
+        let outcome = run(&mut project.player("check"));
+        assert_eq!(outcome.code, 1);
+        assert_says(&outcome.stderr, &["scene.json", "app.icon", "icon.png"]);
+    }
+    project.write("icon.png", png(1, 1, |_, _| RED));
+    assert_says(&stdout(&mut project.player("check")), &["0 errors, 0 warnings"]);
+}

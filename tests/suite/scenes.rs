@@ -69,6 +69,7 @@ fn a_mistake_is_refused_with_its_file_line_element_and_cause() {
         (r#""anchor": "centre""#, r#"did you mean "center""#),
         (r#""x": 1, "x": 2"#, r#"UINode: "x" is given twice"#),
         (r#""width": 9"#, r#"did you mean "w""#),
+        (r#""x": null"#, "expected a number, and found null"),
         (r#""x": true"#, "expected a number"),
         (r#""w": "wide""#, "UINode.w"),
         (r#""bg": "blurple""#, "not a CSS colour"),
@@ -88,7 +89,9 @@ fn a_mistake_is_refused_with_its_file_line_element_and_cause() {
         (r#"{"entities": [{"overrides": {"": {"x": 1}, "": {"y": 1}}}]}"#, "given twice"),
         (r#"{"entities": [{"components": {"RectTransform": {"pivot": [0, 1, 2]}}}]}"#, "2 numbers"),
         ("{}", "entities"),
-        ("", "scene"),
+        ("", "the file is empty"),
+        (" // To do\n", "the file is empty"),
+        ("{“entities”: []}", "straight double quotes"),
         (&"[".repeat(100_000), "scene:1:"),
     ] {
         assert_says(&Scene::from_json(text).unwrap_err().to_string(), &[cause]);
@@ -152,6 +155,12 @@ fn what_would_be_silently_misread_is_told_on_loading() {
         (entity(r#""anchor": "top""#), r#"inside "UINode""#),
         (entity(r#""overrides": {"": {"x": 1}}"#), "no template"),
         (r#""entities": [], "uiReferenceHeight": 720"#.into(), r#"inside "renderSettings""#),
+        (r#""entities": [], "designResolution": [640, 360]"#.into(), r#"inside "display""#),
+        (r#""entities": [], "packaging": {"orientation": "portrait"}"#.into(), r#""display", as "orientation""#),
+        (
+            r#""entities": [], "features": {"rendering": {"cameraScaleMode": "expand"}}"#.into(),
+            r#""display", as "cameraScaleMode""#,
+        ),
         (r#""entities": [], "imports": ["theme.json"]"#.into(), r#"did you mean "uiImages""#),
         (r#""entities": [], "uiImages": [{"id": "a", "src": "art/Coin.png"}]"#.into(), r#"did you mean "coin.png""#),
         (r#""entities": [], "uiImages": [{"id": "a", "src": "arts/coin.png"}]"#.into(), r#"did you mean "art""#),

@@ -31,7 +31,7 @@ impl Pack {
     /// Reads and verifies a whole pack, such as one from `include_bytes!`. Messages call it `name`.
     pub fn from_bytes(bytes: &[u8], name: impl Into<PathBuf>) -> Result<Self, SceneError> {
         match unpack(bytes) {
-            Ok(files) => Ok(Self { path: name.into(), files: files.into() }),
+            Ok(files) => Ok(Self { path: name.into(), files: files.into(), relocated: BTreeMap::new() }),
             Err(cause) => Err(SceneError::Pack { path: name.into(), cause }),
         }
     }

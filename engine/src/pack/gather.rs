@@ -1,14 +1,16 @@
 //! Finds the files that a scene reads.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::Pack;
 use crate::images::Image;
+use crate::scene::is_comment_key;
 use crate::text::FontBook;
 use crate::ui::localization::is_fluent;
-use crate::{Assets, Bytes, FontFace, Problem, Scene, SceneError, Severity, join_src};
+use crate::{AppSettings, Assets, Bytes, Element, FontFace, Problem, Scene, SceneError, Severity, join_src};
 
 /// What a file is named as. It must be that to be packed, so that a scene cannot carry off any file it likes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -23,15 +25,17 @@ impl Pack {
     /// A pack of `scene` and the files that it names, without any scripts. A file that is missing, or is not what it is
     /// named as, is left out and goes to `report`.
     pub fn of(scene: &Scene, assets: &dyn Assets, report: &mut dyn FnMut(Problem)) -> Result<Self, SceneError> {
-        let mut pack = Self { path: scene.path.clone().unwrap_or_default(), files: Arc::default() };
-        pack.replace_scene(scene)?;
+        let path = scene.path.clone().unwrap_or_default();
+        let mut pack = Self { path, files: Arc::default(), relocated: BTreeMap::new() };
         pack.add_files_of("", scene, assets, report)?;
+        pack.replace_scene(scene)?;
         Ok(pack)
     }
 
     /// Replaces the scene that the game starts with, and no other file.
     pub fn replace_scene(&mut self, scene: &Scene) -> Result<(), SceneError> {
-        Arc::make_mut(&mut self.files).insert(Self::FIRST_SCENE.into(), as_shipped(scene)?.into());
+        let text = self.as_shipped("", scene)?;
+        Arc::make_mut(&mut self.files).insert(Self::FIRST_SCENE.into(), text.into());
         Ok(())
     }
 
@@ -43,8 +47,12 @@ impl Pack {
         assets: &dyn Assets,
         report: &mut dyn FnMut(Problem),
     ) -> Result<(), SceneError> {
-        self.insert(path, as_shipped(scene)?);
-        self.add_files_of(path, scene, assets, report)
+        // Only the first scene's `app` is ever read.
+        let mut scene = scene.clone();
+        scene.app = AppSettings::default();
+        self.add_files_of(path, &scene, assets, report)?;
+        self.insert(path, self.as_shipped(path, &scene)?);
+        Ok(())
     }
 
     fn add_files_of(
@@ -65,11 +73,12 @@ impl Pack {
         };
         let mut imports = Vec::new();
         let library = scene.import_each(&|src: &str| assets.read(&join_src(path, src)), &mut report, |src, import| {
-            imports.push((join_src(path, src), as_shipped(import)));
+            // Importing a file brings neither of these.
+            let mut import = import.clone();
+            import.entities.clear();
+            import.app = AppSettings::default();
+            imports.push((resolve(path, src), import));
         });
-        for (path, text) in imports {
-            self.insert(&path, text?);
-        }
 
         let sources = (library.fonts.iter().map(|face| (Kind::Font, &face.src)))
             .chain(library.ui_images.iter().map(|image| (Kind::Image, &image.src)))
@@ -78,17 +87,90 @@ impl Pack {
             .chain(library.translations.iter().map(|file| (Kind::Translation, &file.src)));
         let mut seen = FxHashSet::default();
         for (kind, src) in sources.filter(|source| !source.1.starts_with("data:") && seen.insert(*source)) {
-            let path = join_src(path, &src.replace('\\', "/"));
-            if self.files.contains_key(&super::entry_name(&path)) {
+            let path = resolve(path, src);
+            let place = self.relocate(&path);
+            if self.contains(&place) {
                 continue;
             }
             match assets.read(&path).map_err(|cause| cause.to_string()).and_then(|bytes| kind.admit(src, bytes)) {
-                Ok(bytes) => self.insert(&path, bytes),
-                Err(cause) => report(format!("{src} is left out of the pack: {cause}")),
+                Ok(bytes) => self.insert(&place, bytes),
+                Err(cause) => report(format!("{src} cannot be packed: {cause}")),
+            }
+        }
+
+        // A template's script is found from its file's place, and scripts keep theirs since code can name it.
+        let has_scripts_outside = library.templates.iter().any(|template| has_script_outside(path, template));
+        for (path, import) in &imports {
+            // An image whose id is taken is not packed, and its path must not be either.
+            for image in import.ui_images.iter().filter(|image| !image.src.starts_with("data:")) {
+                self.relocate(&resolve(path, &image.src));
+            }
+            if !has_scripts_outside || super::is_absolute(path) {
+                self.relocate(path);
+            }
+        }
+        for (path, import) in &imports {
+            let place = self.relocated.get(path).unwrap_or(path).clone();
+            // It may be there as a scene to load, with its entities.
+            if !self.contains(&place) {
+                self.insert(&place, self.as_shipped(path, import)?);
             }
         }
         Ok(())
     }
+
+    fn contains(&self, path: &str) -> bool {
+        self.files.contains_key(&super::entry_name(path))
+    }
+
+    /// Where the pack has the file at `path`. One from outside the first scene's folder keeps only its own name, since
+    /// the folders on the way to it are the author's business. The new path is absolute, so any scene can name it.
+    fn relocate(&mut self, path: &str) -> String {
+        if !is_outside(path) {
+            return path.into();
+        }
+        let number = self.relocated.len() + 1;
+        let name = path.rsplit('/').next().unwrap_or(path);
+        self.relocated.entry(path.into()).or_insert_with(|| format!("/{number}/{name}")).clone()
+    }
+
+    /// The text of the scene at `path`, naming files by their places in the pack, and without what is only for the
+    /// project: comments, fonts' licence notes, and paths for tools.
+    fn as_shipped(&self, path: &str, scene: &Scene) -> Result<String, SceneError> {
+        let mut scene = scene.without_comments();
+        scene.always_include.clear();
+        scene.other.retain(|key, _| key != "$schema" && !is_comment_key(key));
+        scene.fonts.iter_mut().for_each(|face| face.other.clear());
+        scene.ui_images.iter_mut().for_each(|image| image.other.clear());
+        let sources = (scene.fonts.iter_mut().map(|face| &mut face.src))
+            .chain(scene.ui_images.iter_mut().map(|image| &mut image.src))
+            .chain(scene.ui_shaders.iter_mut().map(|shader| &mut shader.src))
+            .chain(scene.translations.iter_mut().map(|file| &mut file.src))
+            .chain(&mut scene.app.icon)
+            .chain(&mut scene.imports);
+        for src in sources.filter(|src| !src.starts_with("data:")) {
+            let file = resolve(path, src);
+            if let Some(place) = self.relocated.get(&file) {
+                src.clone_from(place);
+            }
+        }
+        scene.to_json()
+    }
+}
+
+/// The path from the first scene of a `src` in the scene at `path`.
+fn resolve(path: &str, src: &str) -> String {
+    join_src(path, &src.replace('\\', "/"))
+}
+
+fn is_outside(path: &str) -> bool {
+    path.starts_with("../") || super::is_absolute(path)
+}
+
+fn has_script_outside(path: &str, element: &Element) -> bool {
+    let src = element.components.other.get("Script").and_then(|script| script.get("src")?.as_str());
+    src.is_some_and(|src| is_outside(&resolve(path, src)))
+        || element.children.iter().any(|child| has_script_outside(path, child))
 }
 
 impl Kind {
@@ -109,11 +191,4 @@ impl Kind {
         }
         Ok(bytes)
     }
-}
-
-/// Comments and fonts' licence notes are for the project, and not for its players.
-fn as_shipped(scene: &Scene) -> Result<String, SceneError> {
-    let mut scene = scene.without_comments();
-    scene.fonts.iter_mut().for_each(|face| face.other.clear());
-    scene.to_json()
 }

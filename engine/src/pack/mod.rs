@@ -19,12 +19,20 @@ use crate::{Assets, Bytes, Scene, SceneError, join_src};
 /// ui.load(Pack::from_bytes(embedded, "hud.hudpack")?.scene()?);
 /// # Ok(()) }
 /// ```
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Pack {
     /// What messages call it.
     path: PathBuf,
     /// By their [entries' names](entry_name).
     files: Arc<BTreeMap<String, Vec<u8>>>,
+    /// While it is being made: for each file from outside the scene's folder, the path that the pack has it at.
+    relocated: BTreeMap<String, String>,
+}
+
+impl PartialEq for Pack {
+    fn eq(&self, other: &Self) -> bool {
+        self.path == other.path && self.files == other.files
+    }
 }
 
 impl Pack {
@@ -45,6 +53,11 @@ impl Pack {
     /// Adds a file, or replaces it. `path` is relative to the first scene.
     pub fn insert(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
         Arc::make_mut(&mut self.files).insert(entry_name(path), bytes.into());
+    }
+
+    /// The name and size in bytes of each entry, in order of name.
+    pub fn entries(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.files.iter().map(|(name, bytes)| (name.as_str(), bytes.len()))
     }
 
     /// Writes it, whole or not at all.
@@ -75,8 +88,7 @@ impl std::fmt::Debug for Pack {
 /// Where in the archive the file at `path` goes. No name leads out of a folder that the archive is unpacked into.
 fn entry_name(path: &str) -> String {
     let path = path.replace('\\', "/");
-    // Not `Path::is_absolute`, since a pack must read the same on every system.
-    let is_absolute = path.starts_with('/') || path.get(1..3) == Some(":/");
+    let is_absolute = is_absolute(&path);
     let path = join_src(
         "",
         path.replacen(':', "", usize::from(is_absolute && !path.starts_with('/'))).trim_start_matches('/'),
@@ -87,4 +99,9 @@ fn entry_name(path: &str) -> String {
         0 => format!("files/{rest}"),
         folders => format!("up-{folders}/{rest}"),
     }
+}
+
+/// Not `Path::is_absolute`, since a pack must read the same on every system.
+fn is_absolute(path: &str) -> bool {
+    path.starts_with('/') || path.get(1..3) == Some(":/")
 }

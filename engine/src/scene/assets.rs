@@ -24,6 +24,12 @@ pub trait Assets {
     fn locate(&self, path: &str) -> PathBuf {
         path.into()
     }
+
+    /// The names in `folder`, which is empty for the scene's own. The name of a folder ends with `/`. `None` if these
+    /// assets cannot be listed. Only packing asks, for a path that a script computes.
+    fn list(&self, _folder: &str) -> Option<Vec<String>> {
+        None
+    }
 }
 
 impl<F: Fn(&str) -> io::Result<Bytes>> Assets for F {
@@ -39,6 +45,10 @@ impl Assets for Rc<dyn Assets> {
 
     fn locate(&self, path: &str) -> PathBuf {
         (**self).locate(path)
+    }
+
+    fn list(&self, folder: &str) -> Option<Vec<String>> {
+        (**self).list(folder)
     }
 }
 
@@ -58,6 +68,22 @@ impl Assets for Folder {
 
     fn locate(&self, path: &str) -> PathBuf {
         self.0.join(path)
+    }
+
+    fn list(&self, folder: &str) -> Option<Vec<String>> {
+        let folder = Path::new(".").join(self.locate(folder));
+        // A link to a folder that is on the way here would make new paths for ever.
+        let on_the_way = folder.ancestors().take_while(|above| above.file_name().is_some()).chain([&*folder]);
+        let above: Vec<_> = on_the_way.filter_map(|above| above.canonicalize().ok()).collect();
+        let name = |entry: std::fs::DirEntry| {
+            let (name, path) = (entry.file_name().into_string().ok()?, entry.path());
+            if !path.is_dir() {
+                return Some(name);
+            }
+            let target = path.canonicalize().ok()?;
+            (!above.iter().any(|above| above.starts_with(&target))).then(|| name + "/")
+        };
+        Some(folder.read_dir().into_iter().flatten().flatten().filter_map(name).collect())
     }
 }
 

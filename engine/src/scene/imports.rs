@@ -51,6 +51,7 @@ impl Scene {
                     }
                 });
             }
+            all.always_include.extend(other.always_include.iter().map(|entry| join_src(&path, entry)));
             other.ui_images.retain(|image| !image_ids.contains(&image.id));
             image_ids.extend(other.ui_images.iter().map(|image| image.id.clone()));
             other.fonts.retain(|face| !all.fonts.contains(face));

@@ -25,7 +25,7 @@ pub use rewrite::{WAS_AT, rewrite};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smol_str::SmolStr;
-pub(crate) use survey::MOST_ENTITIES;
+pub(crate) use survey::{MOST_ENTITIES, is_comment_key};
 pub(crate) use template::{Expansion, Templates};
 pub use write::replace_file;
 
@@ -52,6 +52,9 @@ pub struct Scene {
     /// Other scene files, whose templates, fonts, images, shaders, clips and translations this one can use.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub imports: Vec<String>,
+    /// Scenes and scripts to pack although no script names them: files, folders, or patterns with `*` and `**`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub always_include: Vec<String>,
     /// Font files. Their order is the order of fallback.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fonts: Vec<FontFace>,

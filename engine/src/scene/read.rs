@@ -1,9 +1,9 @@
 use std::path::Path;
 
+use jsonc_parser::ParseOptions;
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
-
-use jsonc_parser::ParseOptions;
+use jsonc_parser::errors::ParseErrorKind;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::assets::read_file;
@@ -35,7 +35,8 @@ impl Scene {
         if Pack::is_start_of_one(&bytes) {
             return Pack::from_bytes(&bytes, path)?.scene();
         }
-        Self::parse(&std::io::read_to_string(&*bytes).map_err(unreadable)?, Some(path))
+        let not_text = |_| unreadable(std::io::Error::other("it is not a pack, or a scene saved as UTF-8 text"));
+        Self::parse(str::from_utf8(&bytes).map_err(not_text)?, Some(path))
     }
 
     /// Reads a scene from text.
@@ -48,7 +49,7 @@ impl Scene {
         let (scene, has_entities) = Self::read(text, path)?;
         // Any JSON object would otherwise pass for a blank scene.
         if !has_entities && scene.templates.is_empty() {
-            let cause = "missing field `entities`".into();
+            let cause = r#"missing field `entities`; a scene lists its elements in "entities": […]"#.into();
             return Err(SceneError::Invalid { path: scene.path, line: 1, column: 1, within: String::new(), cause });
         }
         Ok(scene)
@@ -76,8 +77,18 @@ impl Scene {
         };
         let has_entities = survey(text).map_err(invalid)?;
         let scene: Self = jsonc_parser::parse_to_serde_value(text, &DIALECT)
-            .map_err(|error| invalid((error.range().start, in_plain_words(error.kind()))))?;
+            .map_err(|error| invalid((error.range().start, describe(error.kind()))))?;
         Ok((Self { path: path.map(Path::to_owned), source: super::Source(Some(text.into())), ..scene }, has_entities))
+    }
+}
+
+fn describe(fault: &ParseErrorKind) -> String {
+    match fault {
+        ParseErrorKind::UnexpectedToken | ParseErrorKind::UnexpectedWord => {
+            r#"this is not JSON, in which keys and text go between straight double quotes, as in {"name": "Play"}"#
+                .into()
+        }
+        _ => in_plain_words(fault),
     }
 }
 

@@ -23,7 +23,9 @@ pub(super) fn survey(text: &str) -> Result<bool, Fault> {
     // whether it lists elements.
     let (mut keys, mut open) = (Vec::<(Cow<str>, usize)>::new(), Vec::<(usize, bool)>::new());
     let (mut string, mut entities, mut has_entities, mut repeated) = (None, 0, false, None);
-    while let Ok(Some(token)) = scanner.scan() {
+    let mut is_blank = true;
+    while let Some(token) = scanner.scan().inspect_err(|_| is_blank = false).ok().flatten() {
+        is_blank &= matches!(token, Token::CommentLine(_) | Token::CommentBlock(_));
         let key = keys.last().map_or("", |(key, _)| key);
         match token {
             Token::String(text) => string = Some((text, scanner.token_start())),
@@ -52,14 +54,20 @@ pub(super) fn survey(text: &str) -> Result<bool, Fault> {
             _ => {}
         }
     }
+    if is_blank {
+        return Err((0, r#"the file is empty; a scene with nothing in it is {"entities": []}"#.into()));
+    }
     repeated.map_or(Ok(has_entities), Err)
 }
 
+/// JSON has no comments, so people write them as keys.
+pub(crate) fn is_comment_key(key: &str) -> bool {
+    key.starts_with(['/', '_', '#']) || key == "comment"
+}
+
 fn repeated_key(keys: &mut [(Cow<str>, usize)]) -> Option<Fault> {
-    // JSON has no comments, so people write them as keys.
-    let is_comment = |key: &str| key.starts_with(['/', '_', '#']) || key == "comment";
     keys.sort_unstable_by(|(a, at), (b, other)| (a.len(), a, at).cmp(&(b.len(), b, other)));
-    let pair = keys.windows(2).find(|pair| pair[0].0 == pair[1].0 && !is_comment(&pair[0].0))?;
+    let pair = keys.windows(2).find(|pair| pair[0].0 == pair[1].0 && !is_comment_key(&pair[0].0))?;
     Some((pair[1].1, format!("{:?} is given twice", pair[1].0)))
 }
 

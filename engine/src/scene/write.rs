@@ -1,5 +1,5 @@
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -40,19 +40,37 @@ fn culprit(elements: &[Element]) -> Option<String> {
     })
 }
 
-/// Writes a file whole or not at all, keeping the permissions of one that is there.
+/// Writes a file whole or not at all, keeping the permissions of one that is there. It writes through a symbolic link,
+/// and refuses a folder, a device or a pipe.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Through a symbolic link, and not over it.
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let path = link_target(path)?;
+    let old = path.metadata().ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return Err(io::Error::other("it is not a file"));
+    }
     let folder = path.parent().unwrap_or(&path);
     let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    if let Ok(old) = path.metadata() {
+    // Before writing, so that a private file's contents are never readable by others.
+    if let Some(old) = old {
         file.as_file().set_permissions(old.permissions())?;
     }
+    // Not through the wrapper, whose errors name the temporary file.
+    file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())
+}
+
+/// Where the symbolic links at `path` lead. Unlike with `canonicalize`, no file need be there yet.
+fn link_target(path: &Path) -> io::Result<PathBuf> {
+    const MAX_LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MAX_LINKS {
+        let Ok(target) = path.read_link() else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("its symbolic links lead in a circle"))
 }
 
 /// Each list's objects on lines of their own, and the rest inline: one line to an element, so that diffs are short.

@@ -11,11 +11,11 @@ mod sheet;
 use std::path::Path;
 use std::process::ExitCode;
 
-use hudlight_engine::{Scene, Severity};
+use hudlight_engine::{Problem, Scene, Severity};
 #[cfg(feature = "import")]
 pub use import::import;
 pub use layout::layout;
-pub use pack::{gather, pack};
+pub use pack::{gather, listing, pack};
 pub use project::{new, typings};
 pub use render::{picture, png, render};
 
@@ -51,12 +51,20 @@ pub fn play(options: &PlayOptions) -> Result<ExitCode, Error> {
 }
 
 pub fn check(scene: &Path) -> Result<ExitCode, Error> {
-    let problems = Game::new(Scene::load(scene)?).check();
+    let problems = problems_of(Scene::load(scene)?);
     problems.iter().for_each(|problem| eprintln!("{problem}"));
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
 
     println!("{}: {}, {}", scene.display(), counted(errors, "error"), counted(problems.len() - errors, "warning"));
     Ok(if errors == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// What `check` finds: the game's problems, and that of its app's icon.
+pub fn problems_of(scene: Scene) -> Vec<Problem> {
+    let icon = crate::export::icon_problem(&scene);
+    let mut problems = Game::new(scene).check();
+    problems.extend(icon);
+    problems
 }
 
 fn counted(count: usize, noun: &str) -> String {

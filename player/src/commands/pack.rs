@@ -1,53 +1,68 @@
 //! `pack`.
 
-use std::path::Path;
+use std::fmt::Write as _;
+use std::io::Write as _;
 use std::process::ExitCode;
 
-use hudlight_engine::{Pack, Scene};
+use hudlight_engine::{Pack, Problem, Scene, Severity};
 
-use crate::Error;
 use crate::cli::PackOptions;
 use crate::files::Files;
+use crate::{Error, output};
 
-pub fn pack(PackOptions { source, output }: &PackOptions) -> Result<ExitCode, Error> {
+pub fn pack(PackOptions { source, output: path }: &PackOptions) -> Result<ExitCode, Error> {
     let (scene, files) = source.open()?;
     let pack = gather(&scene, &files)?;
-    let place = output.canonicalize().ok();
-    if scene.pack().is_none()
-        && files.asked_for.borrow().iter().any(|file| place.is_some() && file.canonicalize().ok() == place)
-    {
-        return Err(Error::file(output, "the game is made from this file, so the pack must go elsewhere"));
-    }
-    pack.save(output)?;
+    let bytes = pack.to_bytes().map_err(|cause| Error::file(path, cause))?;
+    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|cause| Error::file(path, cause))?;
+    output::write_file(path, &bytes, "pack", &files.inputs(), is_untouched_pack)?;
+
+    let name = scene.path.as_ref().map_or("the built-in demo".into(), |path| path.to_string_lossy());
+    let summary = format!("{}Packed {name} into {}, of {} bytes.\n", listing(&pack), path.display(), bytes.len());
+    // The pack itself may be on standard output. It is written, whether or not anyone reads this.
+    _ = if output::is_stream(path) {
+        std::io::stderr().write_all(summary.as_bytes())
+    } else {
+        std::io::stdout().write_all(summary.as_bytes())
+    };
     Ok(ExitCode::SUCCESS)
 }
 
-/// Prints what is missing, and names each file that comes from outside the scene's folder.
-pub fn gather(scene: &Scene, files: &Files) -> Result<Pack, Error> {
-    if let Some(pack) = scene.pack() {
-        return Ok(pack.clone());
+/// Packing is reproducible, so an archive that another tool has changed does not come out as the same bytes.
+fn is_untouched_pack(bytes: &[u8]) -> bool {
+    Pack::from_bytes(bytes, "").is_ok_and(|pack| pack.to_bytes().is_ok_and(|again| again == bytes))
+}
+
+/// A line for each entry, with its size in bytes.
+pub fn listing(pack: &Pack) -> String {
+    let mut lines = String::new();
+    for (name, size) in pack.entries() {
+        _ = writeln!(lines, "{size:>10}  {}", name.strip_prefix("files/").unwrap_or(name));
     }
-    let folder = scene.path.as_deref().and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.to_owned()));
-    let folder = folder.and_then(|folder| folder.canonicalize().ok());
-    let list = || folder.as_deref().map(|folder| files_under(folder, "")).unwrap_or_default();
-    let pack = hudlight_script::pack(scene, files.clone(), list, &mut |problem| eprintln!("{problem}"))?;
-    for file in files.asked_for.borrow().iter().filter_map(|file| file.canonicalize().ok()) {
+    lines
+}
+
+/// Prints the problems, and fails if the game would not play from the pack as it does from its folder. It names each
+/// file that comes from outside the scene's folder.
+pub fn gather(scene: &Scene, files: &Files) -> Result<Pack, Error> {
+    let mut errors = 0;
+    let mut report = |problem: Problem| {
+        errors += usize::from(problem.severity == Severity::Error);
+        eprintln!("{problem}");
+    };
+    let pack = match scene.pack() {
+        // `Pack::of` is only for what it reports: a pack can lack a file.
+        Some(pack) => Pack::of(scene, files, &mut report).map(|_| pack.clone())?,
+        None => hudlight_script::pack(scene, files.clone(), Vec::new, &mut report)?,
+    };
+    if errors > 0 {
+        return Err(Error::Incomplete(if errors == 1 { "the error" } else { "the errors" }));
+    }
+    let folder = scene.path.as_deref().and_then(|path| std::path::absolute(path).ok()?.parent()?.canonicalize().ok());
+    for file in files.inputs().iter().filter_map(|file| file.canonicalize().ok()) {
         if folder.as_ref().is_some_and(|folder| !file.starts_with(folder)) {
             eprintln!("warning: {} is outside the scene's folder, and was read for the pack", file.display());
         }
     }
     Ok(pack)
-}
-
-/// It follows no links, and leaves out what is hidden or is some tool's.
-fn files_under(folder: &Path, prefix: &str) -> Vec<String> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let entries = entries.filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.file_type().ok()?)));
-    let listed = entries.flat_map(|(name, kind)| match name.as_str() {
-        "node_modules" | "target" => Vec::new(),
-        _ if name.starts_with('.') || kind.is_symlink() => Vec::new(),
-        _ if kind.is_dir() => files_under(&folder.join(&name), &format!("{prefix}{name}/")),
-        _ => vec![format!("{prefix}{name}")],
-    });
-    listed.collect()
 }

@@ -7,24 +7,27 @@ use hudlight_engine::Scene;
 use serde_json::json;
 
 use crate::Error;
+use crate::output::{Staging, Stamp};
+
+/// Of the typings and the schema of Hudlight 0.1.0, which have no [`Stamp`] to be known by.
+const UNSTAMPED_CHECKSUMS: [u32; 2] = [0x1e62_fd02, 0x94b7_b18e];
+
+/// A file to write, and its format if it is one that later versions write again.
+type ProjectFile = (&'static str, Vec<u8>, Option<Stamp>);
 
 pub fn new(dir: &Path) -> Result<ExitCode, Error> {
-    let mut names = hudlight_assets::STARTER.iter().map(|(name, _)| *name).chain(generated().map(|(name, _)| name));
-    if let Some(taken) = names.find(|name| dir.join(name).symlink_metadata().is_ok()) {
-        return Err(Error::file(dir.join(taken), "it already exists, so nothing was written"));
-    }
-    std::fs::create_dir_all(dir).map_err(|cause| Error::file(dir, cause))?;
-    write(dir, hudlight_assets::STARTER.iter().copied())?;
-    write(dir, generated())?;
-    println!("Made a project in {}. Play it from there with: hudlight play scene.json", dir.display());
+    let starter = hudlight_assets::STARTER.iter().map(|(name, text)| (*name, text.as_bytes().to_vec(), None));
+    write(dir, "new", starter.chain(generated()))?;
+    println!("Made a project in {}. Play it from there with: hudlight play", dir.display());
     Ok(ExitCode::SUCCESS)
 }
 
 pub fn typings(dir: &Path) -> Result<ExitCode, Error> {
-    write(dir, generated()).map(|()| ExitCode::SUCCESS)
+    dir.metadata().map_err(|cause| Error::file(dir, cause))?;
+    write(dir, "typings", generated()).map(|()| ExitCode::SUCCESS)
 }
 
-fn generated() -> [(&'static str, String); 2] {
+fn generated() -> [ProjectFile; 2] {
     let mut schema = Scene::json_schema();
     schema["definitions"]["Components"]["properties"]["Script"] = json!({
         "description": "Runs a module whose default export is a class with `onStart` and `onUpdate`.",
@@ -32,10 +35,24 @@ fn generated() -> [(&'static str, String); 2] {
         "properties": {"src": {"description": "A .ts or .js file, relative to the scene file.", "type": "string"}},
         "required": ["src"],
     });
-    [("hudlight.d.ts", hudlight_script::TYPINGS.into()), ("scene.schema.json", format!("{schema:#}\n"))]
+    let stamped = |name, text: &str, stamp: Stamp| (name, stamp.apply(text.as_bytes()), Some(stamp));
+    [
+        stamped("hudlight.d.ts", &hudlight_script::TYPINGS.replace('\r', ""), Stamp::TypeScript),
+        stamped("scene.schema.json", &format!("{schema:#}\n"), Stamp::JsonSchema),
+    ]
 }
 
-fn write<'a>(dir: &Path, files: impl IntoIterator<Item = (&'a str, impl AsRef<[u8]>)>) -> Result<(), Error> {
-    let write = |(name, text)| std::fs::write(dir.join(name), text).map_err(|cause| Error::file(dir.join(name), cause));
-    files.into_iter().try_for_each(write)
+fn write(dir: &Path, command: &str, files: impl IntoIterator<Item = ProjectFile>) -> Result<(), Error> {
+    let staging = Staging::new(dir)?;
+    let mut names = Vec::new();
+    for (name, contents, stamp) in files {
+        let is_own = |old: &[u8]| {
+            stamp.is_some_and(|stamp| stamp.is_intact(old) || UNSTAMPED_CHECKSUMS.contains(&stamp.checksum(old)))
+        };
+        if staging.needs_writing(name, &contents, command, &[], is_own)? {
+            staging.write(name, &contents)?;
+            names.push(name);
+        }
+    }
+    staging.commit(&names)
 }

@@ -1,3 +1,4 @@
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -9,14 +10,19 @@ use crate::Error;
 use crate::cli::RenderOptions;
 use crate::frame::{Backdrop, Frame};
 use crate::game::Game;
+use crate::output::{self, Stamp};
 
 pub fn render(options: &RenderOptions) -> Result<ExitCode, Error> {
-    let (size, rgba) = if options.devices { super::sheet::draw(options)? } else { draw_one(options)? };
-    let written = png(size, &rgba).and_then(|png| std::fs::write(&options.output, png));
-    written.map(|()| ExitCode::SUCCESS).map_err(|cause| Error::file(&options.output, cause))
+    let mut inputs = Vec::from_iter(options.view.input.clone());
+    let (size, rgba) =
+        if options.devices { super::sheet::draw(options, &mut inputs)? } else { draw_one(options, &mut inputs)? };
+    let png = Stamp::Png.apply(&png(size, &rgba).map_err(|cause| Error::file(&options.output, cause))?);
+    output::write_file(&options.output, &png, "render", &inputs, |old| Stamp::Png.is_intact(old))?;
+    Ok(ExitCode::SUCCESS)
 }
 
-fn draw_one(options: &RenderOptions) -> Result<([u32; 2], Vec<u8>), Error> {
+/// Adds the files that it read to `inputs`.
+fn draw_one(options: &RenderOptions, inputs: &mut Vec<PathBuf>) -> Result<([u32; 2], Vec<u8>), Error> {
     let view = options.view.view();
     if view.pixels().contains(&0) {
         return Err(Error::file(&options.output, "a picture needs a size of at least 1x1 pixels"));
@@ -32,6 +38,7 @@ fn draw_one(options: &RenderOptions) -> Result<([u32; 2], Vec<u8>), Error> {
     let rgba = picture(&mut frame, &mut game, options.background.map_or(backdrop, Backdrop::Color));
     // Sprites and shapes are first looked at as they are drawn.
     game.report_problems();
+    inputs.extend(game.files.inputs());
     Ok((view.pixels(), rgba?))
 }
 

@@ -1,5 +1,7 @@
 //! `render --devices`. The sheet is itself a UI.
 
+use std::path::PathBuf;
+
 use hudlight_engine::{Color, Device, Rect, Ui, Vec2, View};
 use hudlight_render::{Gpu, Offscreen, Renderer};
 
@@ -13,7 +15,8 @@ const GAP: f32 = 48.0;
 /// Of the sheet's CSS px, to each of a device's.
 const ZOOM: f32 = 0.4;
 
-pub(super) fn draw(options: &RenderOptions) -> Result<([u32; 2], Vec<u8>), Error> {
+/// Adds the files that it read to `inputs`.
+pub(super) fn draw(options: &RenderOptions, inputs: &mut Vec<PathBuf>) -> Result<([u32; 2], Vec<u8>), Error> {
     let mut frame = Frame::new(&Gpu::headless()?, Offscreen::FORMAT, options.look);
     let (mut sheet, mut told) = (Ui::new(), Vec::new());
     let (mut corner, mut extent) = (Vec2::splat(GAP), Vec2::ZERO);
@@ -25,6 +28,7 @@ pub(super) fn draw(options: &RenderOptions) -> Result<([u32; 2], Vec<u8>), Error
         let backdrop = options.view.source.scene.as_ref().map(|_| own.unwrap_or(Color::hex(0x4a5263)));
         let rgba =
             picture(&mut frame, &mut game, options.background.or(backdrop).map_or(Backdrop::Scene, Backdrop::Color))?;
+        inputs.extend(game.files.inputs());
         for problem in game.ui.take_problems() {
             if !told.contains(&problem) {
                 eprintln!("{problem}");

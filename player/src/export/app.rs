@@ -20,6 +20,8 @@ pub struct App {
     /// With `None`, it turns with the phone.
     pub orientation: Option<Orientation>,
     pub pack: Vec<u8>,
+    /// What the pack holds, to print.
+    pub listing: String,
 }
 
 impl App {
@@ -32,22 +34,34 @@ impl App {
             return Err(refuse(format!("the app's name must be one line of text, and not {name:?}")));
         }
         let slug = slug(&name);
-        let id = options.id.clone().or(scene.app.id.take()).unwrap_or_else(|| default_id(&slug));
+        let id = options.id.clone().or(scene.app.id.take()).unwrap_or_else(|| default_id(&name));
         check_id(&id, options.target).map_err(refuse)?;
         let version = options.app_version.as_ref().or(scene.app.version.as_ref());
         let version = version.map_or(Ok([1, 0, 0]), |text| parse_version(text)).map_err(refuse)?;
 
         let icon = match (&options.icon, &scene.app.icon) {
             (Some(path), _) => Icon::of_src(&path.to_string_lossy(), &hudlight_engine::Folder("".into()))?,
-            (None, Some(src)) => Icon::of_src(src, files)?,
+            (None, Some(src)) => Icon::of_src(src, files).map_err(|error| refuse(error.to_string()))?,
             (None, None) => Icon::of_src("", &|_: &str| Ok(include_bytes!("../../templates/icon.svg").into()))?,
         };
         let orientation = (!scene.app.rotates).then(|| orientation_of(&scene, files));
 
+        if options.icon.is_some() {
+            scene.app.icon = None;
+        }
         let mut pack = crate::commands::gather(&scene, files)?;
         (scene.app.name, scene.app.id) = (Some(name.clone()), Some(id.clone()));
         pack.replace_scene(&scene)?;
-        Ok(Self { name, slug, id, version, icon, orientation, pack: pack.to_bytes()? })
+        Ok(Self {
+            name,
+            slug,
+            id,
+            version,
+            icon,
+            orientation,
+            pack: pack.to_bytes()?,
+            listing: crate::commands::listing(&pack),
+        })
     }
 
     pub fn version_text(&self) -> String {
@@ -71,17 +85,32 @@ fn name_of(scene: Option<&Path>) -> String {
     names.find(|name| !["scene", "main", "game"].contains(&name.as_str())).unwrap_or("Game".into())
 }
 
-fn slug(name: &str) -> String {
+/// The name's ASCII words, with hyphens between them.
+fn ascii_words(name: &str) -> String {
     let words: Vec<_> = name.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let slug: String = words.join("-").to_ascii_lowercase().chars().take(48).collect();
+    let words: String = words.join("-").to_ascii_lowercase().chars().take(48).collect();
     // Windows keeps `con`, `nul`, `com1` and their like for devices.
-    let is_device = ["con", "prn", "aux", "nul", "com", "lpt"].contains(&slug.trim_end_matches(char::is_numeric));
-    if slug.is_empty() || is_device { format!("game{slug}") } else { slug }
+    let is_device = ["con", "prn", "aux", "nul", "com", "lpt"].contains(&words.trim_end_matches(char::is_numeric));
+    if words.is_empty() || is_device { format!("game{words}") } else { words }
 }
 
-fn default_id(slug: &str) -> String {
-    let start = if slug.starts_with(char::is_numeric) { "game" } else { "" };
-    format!("com.example.{start}{}", slug.replace('-', ""))
+/// Also tells apart names that differ only in what [`ascii_words`] leaves out.
+fn with_checksum(name: &str) -> String {
+    format!("{}-{:08x}", ascii_words(name), crc32fast::hash(name.as_bytes()))
+}
+
+fn slug(name: &str) -> String {
+    let kept = name.chars().filter(char::is_ascii_alphanumeric).count();
+    let lost = name.chars().filter(|letter| !letter.is_ascii()).count();
+    let is_recognisable = kept > lost && (lost == 0 || name.contains(|it: char| it.is_ascii_alphabetic()));
+    if is_recognisable { ascii_words(name) } else { with_checksum(name) }
+}
+
+/// One app replaces another with the same id, so this tells more names apart than a [`slug`] does.
+fn default_id(name: &str) -> String {
+    let words = if name.is_ascii() { slug(name) } else { with_checksum(name) };
+    let start = if words.starts_with(char::is_numeric) { "game" } else { "" };
+    format!("com.example.{start}{}", words.replace('-', ""))
 }
 
 fn check_id(id: &str, target: Target) -> Result<(), String> {

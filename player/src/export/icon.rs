@@ -1,10 +1,30 @@
 //! The app's icon, at whatever size a platform asks for.
 
-use hudlight_engine::{Assets, Scene, UIImage, Ui};
+use hudlight_engine::{Assets, Problem, Scene, Severity, UIImage, Ui};
 use image::RgbaImage;
 use image::imageops::{self, FilterType};
 
 use crate::Error;
+
+/// What messages call the image.
+const ID: &str = "app.icon";
+
+/// A UI with the icon as its one image.
+fn load(src: &str, assets: &dyn Assets) -> Result<Ui, String> {
+    let (mut scene, mut ui) = (Scene::default(), Ui::new());
+    scene.ui_images.push(UIImage { id: ID.into(), src: src.into(), ..UIImage::default() });
+    ui.load_with(scene, assets);
+    match ui.check().into_iter().find(|problem| problem.severity == Severity::Error) {
+        Some(problem) => Err(problem.message),
+        None => Ok(ui),
+    }
+}
+
+/// Why the icon that `scene` names could not be exported, if it could not.
+pub fn icon_problem(scene: &Scene) -> Option<Problem> {
+    let message = load(scene.app.icon.as_ref()?, &scene.assets()).err()?;
+    Some(Problem { severity: Severity::Error, file: scene.path.clone(), position: None, element: None, message })
+}
 
 /// Square, with premultiplied alpha.
 pub struct Icon(RgbaImage);
@@ -14,13 +34,8 @@ impl Icon {
 
     /// It can be in any format that a UI image can. One that is not square is centred.
     pub fn of_src(src: &str, assets: &dyn Assets) -> Result<Self, Error> {
-        let (mut scene, mut ui) = (Scene::default(), Ui::new());
-        scene.ui_images.push(UIImage { id: "icon".into(), src: src.into(), ..UIImage::default() });
-        ui.load_with(scene, assets);
-        if let Some(problem) = ui.take_problems().pop() {
-            return Err(Error::Export(problem.message));
-        }
-        let image = ui.image("icon").map_err(|fault| Error::Export(fault.to_string()))?;
+        let ui = load(src, assets).map_err(Error::Export)?;
+        let image = ui.image(ID).map_err(|fault| Error::Export(fault.to_string()))?;
         let scale = Self::SIDE as f32 / image.size().max_element();
         let picture = image.pixels(scale).and_then(|it| RgbaImage::from_raw(it.size[0], it.size[1], it.data.clone()));
         let picture = picture.ok_or_else(|| Error::file(src, "the icon has no pixels"))?;

@@ -8,10 +8,12 @@ mod ios;
 mod output;
 mod toolchain;
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use app::App;
+pub use icon::icon_problem;
 use output::Output;
 
 use crate::Error;
@@ -28,8 +30,12 @@ pub fn export(options: &ExportOptions) -> Result<ExitCode, Error> {
         Target::Ios => ios::export(&app, options, &output)?,
         Target::Desktop => desktop::export(&app, &output)?,
     };
-    output.finish()?;
-    println!("Exported {} ({}) to {}. {next_step}", app.name, app.id, options.output.display());
+    let mut inputs = files.inputs();
+    inputs.extend([&options.icon, &options.library, &options.keystore].into_iter().flatten().cloned());
+    output.finish(&inputs)?;
+    let App { name, id, listing, .. } = &app;
+    // The export is made, whether or not anyone reads this.
+    _ = writeln!(std::io::stdout(), "{listing}Exported {name} ({id}) to {}. {next_step}", options.output.display());
     Ok(ExitCode::SUCCESS)
 }
 

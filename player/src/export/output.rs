@@ -1,76 +1,95 @@
-//! An export's folder. Nothing appears in it until all has been made, and only an earlier export's files are replaced.
+//! An export's folder, and the ledger by which a later export knows the files that it may replace.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
-
 use crate::Error;
+use crate::output::Staging;
 
-/// Lists the files that exports have written.
+/// Has a line for each file that exports have written: its name, a tab, and its CRC-32. Hudlight 0.1.0 wrote names only.
 const LEDGER: &str = ".hudlight-export";
 
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// A file that people adjust, such as the notices or a project's settings.
+    Editable,
+    /// The program, the pack or an APK.
+    Built,
+}
+
 pub struct Output {
-    folder: PathBuf,
-    /// On the same file system, so that a file moves in whole.
-    staging: TempDir,
-    files: RefCell<BTreeSet<String>>,
+    staging: Staging,
+    files: RefCell<BTreeMap<String, Kind>>,
 }
 
 impl Output {
     pub fn begin(folder: &Path) -> Result<Self, Error> {
-        let absolute = std::path::absolute(folder).map_err(|cause| Error::file(folder, cause))?;
-        let nearest = absolute.ancestors().find(|above| above.exists()).unwrap_or(&absolute);
-        if !nearest.is_dir() {
-            return Err(Error::file(nearest, "it is not a folder"));
-        }
-        let staging = TempDir::with_prefix_in(".hudlight-", nearest).map_err(|cause| Error::file(folder, cause))?;
-        Ok(Self { folder: folder.into(), staging, files: RefCell::default() })
+        Ok(Self { staging: Staging::new(folder)?, files: RefCell::default() })
     }
 
-    /// Where to make the export's file `name`.
+    /// Where to build the export's file `name`.
     pub fn file(&self, name: &str) -> Result<PathBuf, Error> {
-        self.files.borrow_mut().insert(name.into());
-        self.scratch(&format!("export/{name}"))
+        self.files.borrow_mut().insert(name.into(), Kind::Built);
+        self.staging.file(name)
     }
 
     /// Where to make a file that is not kept.
     pub fn scratch(&self, name: &str) -> Result<PathBuf, Error> {
-        let path = self.staging.path().join(name);
-        make_room_for(&path).map_err(|cause| Error::file(&self.folder, cause))?;
-        Ok(path)
+        self.staging.scratch(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<(), Error> {
-        std::fs::write(self.file(name)?, contents).map_err(|cause| Error::file(self.folder.join(name), cause))
+        let kind = if name.ends_with(crate::shipped::PACK) { Kind::Built } else { Kind::Editable };
+        self.files.borrow_mut().insert(name.into(), kind);
+        self.staging.write(name, contents.as_ref())
     }
 
-    pub fn finish(self) -> Result<(), Error> {
-        let ledger = std::fs::read_to_string(self.folder.join(LEDGER)).unwrap_or_default();
-        let (earlier, files): (BTreeSet<_>, _) = (ledger.lines().collect(), self.files.take());
-        let is_anothers =
-            |name: &&String| !earlier.contains(name.as_str()) && self.folder.join(name).symlink_metadata().is_ok();
-        if let Some(name) = files.iter().find(is_anothers) {
-            return Err(Error::file(
-                self.folder.join(name),
-                "it already exists and is not from an export, so nothing was written",
-            ));
+    /// Moves the files into the folder, unless one would replace an edit, another's file, or one of `inputs`.
+    pub fn finish(self, inputs: &[PathBuf]) -> Result<(), Error> {
+        let Self { staging, files } = self;
+        let files = files.into_inner();
+        let old_ledger = std::fs::read_to_string(staging.destination(LEDGER)).unwrap_or_default();
+        let mut ledger: BTreeMap<_, _> = old_ledger.lines().map(parse_line).collect();
+        let modified = |name: &str| staging.destination(name).metadata().and_then(|it| it.modified()).ok();
+        let (mut names, mut kept) = (Vec::new(), Vec::new());
+        for (name, &kind) in &files {
+            let contents = std::fs::read(staging.file(name)?)?;
+            let checksum = crc32fast::hash(&contents);
+            let recorded = ledger.insert(name, Some(checksum));
+            let place = staging.destination(name);
+            // With nothing new to say in a file, an export need not stop for an edit to it.
+            if kind == Kind::Editable && recorded == Some(Some(checksum)) && place.is_file() {
+                if std::fs::read(&place).is_ok_and(|old| old != contents) {
+                    kept.push(place);
+                }
+                continue;
+            }
+            let is_own = |old: &[u8]| match recorded {
+                Some(Some(checksum)) => crc32fast::hash(old) == checksum,
+                // The ledger was written last. A date is weak evidence, so it counts only for what is not hand-made.
+                Some(None) => kind == Kind::Built && modified(name) <= modified(LEDGER),
+                None => false,
+            };
+            if staging.needs_writing(name, &contents, "export", inputs, is_own)? {
+                names.push(name.as_str());
+            }
         }
 
-        // The ledger goes first, so that an export that is cut short can be run again.
-        let all: BTreeSet<_> = files.iter().map(String::as_str).chain(earlier).collect();
-        self.write(LEDGER, all.iter().map(|name| format!("{name}\n")).collect::<String>())?;
-        for name in [LEDGER].into_iter().chain(files.iter().map(String::as_str)) {
-            let (made, place) = (self.file(name)?, self.folder.join(name));
-            make_room_for(&place)
-                .and_then(|()| std::fs::rename(made, &place))
-                .map_err(|cause| Error::file(&place, cause))?;
+        let lines = ledger.iter().filter_map(|(name, checksum)| Some(format!("{name}\t{:08x}\n", (*checksum)?)));
+        staging.write(LEDGER, lines.collect::<String>().as_bytes())?;
+        names.push(LEDGER);
+        staging.commit(&names)?;
+        for file in kept {
+            eprintln!("warning: {} has been edited, and was kept as it is", file.display());
         }
         Ok(())
     }
 }
 
-fn make_room_for(file: &Path) -> std::io::Result<()> {
-    file.parent().map_or(Ok(()), std::fs::create_dir_all)
+fn parse_line(line: &str) -> (&str, Option<u32>) {
+    match line.split_once('\t') {
+        Some((name, checksum)) => (name, u32::from_str_radix(checksum, 16).ok()),
+        None => (line, None),
+    }
 }

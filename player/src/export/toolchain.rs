@@ -82,7 +82,7 @@ impl Ndk {
             format!("BINDGEN_EXTRA_CLANG_ARGS_{suffix}"),
             format!("--target={TARGET}{MIN_SDK} \"--sysroot={sysroot}\""),
         );
-        run(command.stderr(Stdio::inherit())).map_err(|error| {
+        run_with(&mut command, Stdio::inherit()).map_err(|error| {
             Error::Export(format!(
                 "{error}The build needs Rust, `rustup target add {TARGET}`, and libclang (Debian's libclang-dev)"
             ))
@@ -109,18 +109,17 @@ pub fn debug_keystore() -> Result<PathBuf, Error> {
     Ok(keystore)
 }
 
+/// Runs a tool. What it says is shown only if it fails.
 pub fn run(command: &mut Command) -> Result<(), Error> {
+    run_with(command, Stdio::piped())
+}
+
+fn run_with(command: &mut Command, stderr: Stdio) -> Result<(), Error> {
     let program = command.get_program().to_owned();
-    let output = command
-        .stdin(Stdio::null())
-        .output()
+    let (status, said) = crate::output::run_to_end(command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr))
         .map_err(|cause| Error::file(&program, format!("it cannot be run: {cause}\n")))?;
-    let said = String::from_utf8_lossy(&output.stderr);
-    output
-        .status
-        .success()
-        .then_some(())
-        .ok_or_else(|| Error::file(&program, format!("it failed ({})\n{said}", output.status)))
+    let said = String::from_utf8_lossy(&said);
+    status.success().then_some(()).ok_or_else(|| Error::file(&program, format!("it failed ({status})\n{said}")))
 }
 
 fn home() -> PathBuf {

@@ -1,13 +1,14 @@
 //! Makes a module ready for QuickJS, through oxc. Enums and parameter properties need more than erasing types.
 
-mod mentions;
+mod lower;
 
 use std::path::Path;
 
+pub(crate) use lower::lower;
 use oxc::allocator::Allocator;
 use oxc::ast::ast::{AccessorProperty, Decorator, Expression};
 use oxc::ast::builder::AstBuilder;
-use oxc::ast_visit::{Visit, VisitMut, walk_mut};
+use oxc::ast_visit::{VisitMut, walk_mut};
 use oxc::codegen::{Codegen, CodegenOptions, CommentOptions};
 use oxc::diagnostics::Diagnostics;
 use oxc::parser::Parser;
@@ -15,18 +16,20 @@ use oxc::semantic::SemanticBuilder;
 use oxc::span::{SourceType, Span};
 use oxc::transformer::{TransformOptions, Transformer};
 
-use crate::bundle::Mentions;
 use crate::modules::Compiled;
 
 /// Where a fault is, and what.
 type SyntaxError = (Option<[u32; 2]>, String);
 
 pub(crate) fn compile(source: &str, is_typed: bool) -> Result<Compiled, SyntaxError> {
-    // oxc recurses as deeply as the code nests, and the caller's stack may be small.
+    with_deep_stack(source, || translate(source, is_typed))
+        .unwrap_or_else(|| Err((None, "the script could not be compiled".into())))
+}
+
+/// oxc recurses as deeply as `source` nests, and the caller's stack may be small.
+fn with_deep_stack<T: Send>(source: &str, work: impl FnOnce() -> T + Send) -> Option<T> {
     let thread = std::thread::Builder::new().stack_size((source.len() * 4096).clamp(4 << 20, 512 << 20));
-    let joined =
-        std::thread::scope(|scope| thread.spawn_scoped(scope, || translate(source, is_typed)).ok()?.join().ok());
-    joined.unwrap_or_else(|| Err((None, "the script could not be compiled".into())))
+    std::thread::scope(|scope| thread.spawn_scoped(scope, work).ok()?.join().ok())
 }
 
 fn translate(source: &str, is_typed: bool) -> Result<Compiled, SyntaxError> {
@@ -62,8 +65,6 @@ fn translate(source: &str, is_typed: bool) -> Result<Compiled, SyntaxError> {
         ));
     }
 
-    let mut mentions = Mentions::default();
-    mentions.visit_program(&parsed.program);
     // Licence comments stay.
     let comments = CommentOptions { normal: false, jsdoc: false, ..CommentOptions::default() };
     let options = CodegenOptions { source_map_path: Some(path.into()), comments, ..CodegenOptions::default() };
@@ -73,7 +74,7 @@ fn translate(source: &str, is_typed: bool) -> Result<Compiled, SyntaxError> {
         let output = [token.get_dst_line() + 1, token.get_dst_col() + 1];
         (output, [token.get_src_line() + 1, token.get_src_col() + 1])
     });
-    Ok(Compiled { positions: positions.collect(), code: generated.code, mentions: Some(mentions) })
+    Ok(Compiled { positions: positions.collect(), code: generated.code, ..Compiled::default() })
 }
 
 /// Works around what QuickJS lacks.

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use super::unzip;
 use crate::support::*;
 
@@ -155,4 +157,21 @@ fn a_name_id_version_or_icon_that_cannot_be_used_is_refused() {
         assert!(outcome.code == 1 && !project.path("out").exists());
         assert_says(&outcome.stderr, &[said]);
     }
+}
+
+#[test]
+fn names_with_little_or_no_ascii_give_different_files_and_ids() {
+    let project = Project::with(&[("scene.json", r#"{"entities": []}"#)]);
+    let names = ["Ёлка", "日本語", "Ёлка 2", "日本語 2", "🎄", "!!!"];
+    let (mut ids, mut projects) = (BTreeSet::new(), BTreeSet::new());
+    for (index, name) in names.into_iter().enumerate() {
+        stdout(export(&project, &format!("ios -o {index}")).args(["--name", name]));
+        let folder = project.path(&index.to_string());
+        let info = plist::Value::from_file(folder.join("Info.plist")).unwrap().into_dictionary().unwrap();
+        ids.insert(info["CFBundleIdentifier"].as_string().unwrap().to_owned());
+        let files = folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        projects.extend(files.filter(|file| file.ends_with(".xcodeproj")));
+    }
+    assert_eq!(ids.len(), names.len());
+    assert_eq!(projects.len(), names.len());
 }

@@ -4,6 +4,8 @@ mod export;
 mod keyboard;
 mod lifecycle;
 mod pack;
+mod reach;
+mod replace;
 mod shaders;
 
 use std::collections::BTreeMap;

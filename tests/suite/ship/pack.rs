@@ -137,15 +137,79 @@ fn a_computed_path_packs_each_file_that_it_could_be() {
 }
 
 #[test]
-fn what_is_missing_or_is_not_what_it_is_named_as_is_reported_and_left_out() {
+fn what_is_missing_or_is_not_what_it_is_named_as_stops_a_pack_and_an_export() {
     let scene = r#"{"uiImages": [{"id": "a", "src": "../key"}, {"id": "b", "src": "gone.png"}], "fonts": [{"src": "../key"}],
         "translations": [{"locale": "en", "src": "../key"}], "uiShaders": [{"id": "c", "src": "../key"}],
         "entities": [{"name": "Lost", "components": {"Script": {"src": "lost.ts"}}}]}"#;
     let project = Project::with(&[("game/scene.json", scene), ("key", "-----BEGIN KEY-----")]);
-    let outcome = run(&mut project.player("pack game/scene.json -o game.hudpack"));
-    assert_eq!((outcome.code, outcome.stderr.matches("../key is left out").count()), (0, 4), "{}", outcome.stderr);
-    assert_says(&outcome.stderr, &["gone.png", "\"Lost\"", "lost.ts"]);
-    assert_eq!(Vec::from_iter(unzip(&packed(&project)).into_keys()), ["hudlight.json", "scene.json"]);
+    for command in ["pack", "export ios"] {
+        let outcome = run(&mut project.player(&format!("{command} game/scene.json -o out")));
+        assert_eq!(outcome.code, 1);
+        assert_eq!(outcome.stderr.matches("../key cannot be packed").count(), 4, "{}", outcome.stderr);
+        assert_says(&outcome.stderr, &["gone.png", "\"Lost\"", "lost.ts"]);
+        assert!(!project.path("out").exists());
+    }
+}
+
+#[test]
+fn pack_prints_each_file_that_it_packed() {
+    let printed = stdout(&mut game().player("pack game/scene.json -o game.hudpack"));
+    assert_says(&printed, &["art/coin é.png", "code/late.ts.js", "levels/two.json", "own.ttf", "game.hudpack"]);
+    assert!(!printed.contains("unused"));
+}
+
+#[test]
+fn a_pack_names_no_folder_outside_its_project() {
+    let project = Project::with(&[
+        ("alice/kits/kit.json", r#"{"imports": ["more/more.json"], "entities": [{"name": "alice's sketch"}]}"#),
+        (
+            "alice/kits/more/more.json",
+            r#"{"uiImages": [{"id": "b", "src": "../../blue/icon.png"}, {"id": "a", "src": "../../../alice/unused.png"}]}"#,
+        ),
+        ("work/game/game.js", "export default class { onStart() {} }\n//# sourceMappingURL=/home/alice/game.js.map"),
+    ]);
+    project.write("alice/green/icon.png", png(1, 1, |_, _| GREEN));
+    project.write("alice/blue/icon.png", png(1, 1, |_, _| BLUE));
+    let image = |id: &str, x: u32| {
+        let node = serde_json::json!({"kind": "image", "image": id, "x": x, "y": 0, "w": 9, "h": 9, "opacity": 1});
+        serde_json::json!({"components": {"UINode": node, "Script": {"src": "game.js"}}})
+    };
+    let scene = serde_json::json!({
+        "$schema": "../../alice/scene.schema.json",
+        "app": {"name": "Game", "icon": "../../alice/green/icon.png"},
+        "imports": ["../../alice/kits/kit.json"],
+        "uiImages": [{"id": "a", "src": project.path("alice/green/icon.png")}],
+        "entities": [image("a", 0), image("b", 10)],
+    });
+    project.write("work/game/scene.json", scene.to_string());
+    stdout(&mut project.player("pack work/game/scene.json -o game.hudpack"));
+    stdout(&mut project.player("export ios work/game/scene.json -o out"));
+    std::fs::remove_dir_all(project.path("alice")).unwrap();
+    for pack in ["game.hudpack", "out/game.hudpack"] {
+        for (name, contents) in unzip(&std::fs::read(project.path(pack)).unwrap()) {
+            let text = format!("{name} {}", String::from_utf8_lossy(&contents));
+            assert!(!text.contains("alice"), "{text}");
+            assert!(!text.contains("kits"), "{text}");
+        }
+        let mut ui = Harness::open(project.path(pack));
+        let picture = ui.picture();
+        assert_eq!([pixel(&picture, 4, 4), pixel(&picture, 14, 4)], [GREEN, BLUE]);
+        ui.assert_no_problems();
+    }
+}
+
+#[test]
+fn a_template_from_above_the_scene_keeps_its_script() {
+    let project = Project::with(&[
+        ("game/scene.json", r#"{"imports": ["../kit/kit.json"], "entities": [{"template": "Card"}]}"#),
+        (
+            "kit/kit.json",
+            r#"{"templates": [{"name": "Card", "components": {"UINode": {}, "Script": {"src": "card.ts"}}}]}"#,
+        ),
+        ("kit/card.ts", SETS_TEXT),
+    ]);
+    packed(&project);
+    assert_eq!(element(&layout(&project, "game.hudpack"), "Card")["text"], "ran");
 }
 
 #[test]
@@ -164,7 +228,9 @@ fn a_pack_reads_nothing_outside_itself() {
 #[test]
 fn any_damage_is_refused_by_name_or_changes_nothing() {
     let project = game();
-    project.write("common/own.ttf", "");
+    // With no font, it is small enough to damage at every byte.
+    project.write("game/scene.json", SCENE.replace("\"fonts\"", "\"_fonts\""));
+    project.write("game/kit/kit.json", KIT.replace("\"fonts\"", "\"_fonts\""));
     let bytes = packed(&project);
     let (whole, mut random) = (Pack::from_bytes(&bytes, "it.hudpack").unwrap(), fastrand::Rng::with_seed(7));
     for at in 0..bytes.len() {
@@ -205,17 +271,19 @@ fn the_first_version_of_pack_still_opens() {
 #[test]
 fn a_save_that_fills_the_disk_or_is_killed_halfway_leaves_the_old_file() {
     for (trap, code) in [("trap '' XFSZ;", 1), ("", -1)] {
-        let project = Project::with(&[("game.hudpack", "the old one")]);
+        let project = Project::with(&[("old.json", r#"{"entities": []}"#)]);
+        stdout(&mut project.player("pack old.json -o game.hudpack"));
+        let old = std::fs::read(project.path("game.hudpack")).unwrap();
         let mut shell = std::process::Command::new("sh");
         shell
             .arg("-c")
             .arg(format!("{trap} ulimit -f 8; exec \"$0\" pack -o game.hudpack"))
             .arg(player([""; 0]).get_program());
         let outcome = run(shell.current_dir(project.path("")));
-        assert_eq!((outcome.code, std::fs::read(project.path("game.hudpack")).unwrap()), (code, b"the old one".into()));
+        assert_eq!((outcome.code, std::fs::read(project.path("game.hudpack")).unwrap()), (code, old));
         assert!(
             code == -1
-                || (outcome.stderr.contains("game.hudpack") && project.path("").read_dir().unwrap().count() == 1)
+                || (outcome.stderr.contains("game.hudpack") && project.path("").read_dir().unwrap().count() == 2)
         );
     }
 }
@@ -226,8 +294,9 @@ fn only_fluent_files_are_packed_as_translations() {
         {"locale": "en", "src": ".env"}, {"locale": "de", "src": "notes.ftl"}, {"locale": "fr", "src": "fr.ftl"}]}"#;
     let files = [("scene.json", scene), (".env", "KEY=secret"), ("notes.ftl", "my secret"), ("fr.ftl", "go = Allez")];
     let project = Project::with(&files);
-    let said = run(&mut project.player("pack scene.json -o game.hudpack")).stderr;
-    assert_says(&said, &[".env is left out", "notes.ftl is left out"]);
-    let packed = Scene::load(project.path("game.hudpack")).unwrap().assets();
+    let mut said = Vec::new();
+    let scene = Scene::load(project.path("scene.json")).unwrap();
+    let packed = Pack::of(&scene, &scene.assets(), &mut |problem| said.push(problem)).unwrap();
+    assert_says(&messages(said), &[".env cannot be packed", "notes.ftl cannot be packed"]);
     assert_eq!([".env", "notes.ftl", "fr.ftl"].map(|name| packed.read(name).is_ok()), [false, false, true]);
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::model::did_you_mean;
-use crate::{Components, Scene, UINode, Ui};
+use crate::{Components, DisplaySettings, Scene, UINode, Ui};
 
 const ENTITY_KEYS: &[&str] = &["name", "template", "components", "overrides", "children"];
 const HEADER_KEYS: &[&str] = &[
@@ -12,6 +12,7 @@ const HEADER_KEYS: &[&str] = &[
     "renderSettings",
     "display",
     "imports",
+    "alwaysInclude",
     "fonts",
     "uiImages",
     "uiShaders",
@@ -20,6 +21,9 @@ const HEADER_KEYS: &[&str] = &[
     "templates",
     "entities",
 ];
+/// Where other engines' project files keep what `display` holds.
+const NESTED_DISPLAY_KEYS: &[&str] =
+    &["packaging.orientation", "features.rendering.cameraScaleMode", "features.rendering.cameraMatch"];
 
 impl Ui {
     /// Each key once, on the first element that has it.
@@ -38,12 +42,20 @@ impl Ui {
 
 pub(in crate::ui) fn stray_header_keys(scene: &Scene) -> Vec<String> {
     let settings = ["uiReferenceHeight"];
-    let top = scene.other.keys().filter_map(|key| match settings.contains(&key.as_str()) {
-        true => Some(misplaced(key, "renderSettings")),
-        false => misspelt(key, HEADER_KEYS),
+    let top = scene.other.keys().filter_map(|key| match key.as_str() {
+        key if settings.contains(&key) => Some(misplaced(key, "renderSettings")),
+        key if DisplaySettings::FIELDS.contains(&key) => Some(misplaced(key, "display")),
+        key => misspelt(key, HEADER_KEYS),
+    });
+    let nested = NESTED_DISPLAY_KEYS.iter().filter_map(|path| {
+        let (first, rest) = path.split_once('.')?;
+        rest.split('.').try_fold(scene.other.get(first)?, |value, key| value.get(key))?;
+        let key = path.rsplit('.').next()?;
+        Some(format!("{}, as {key:?}", misplaced(path, "display")))
     });
     let faces = scene.fonts.iter().flat_map(|face| face.other.keys());
-    top.chain(scene.render_settings.other.keys().filter_map(|key| misspelt(key, &settings)))
+    top.chain(nested)
+        .chain(scene.render_settings.other.keys().filter_map(|key| misspelt(key, &settings)))
         .chain(faces.filter_map(|key| misspelt(key, &["family", "weight", "style"])))
         .collect()
 }

@@ -1,0 +1,83 @@
+//! Strings of which only parts are known, and the paths that they match.
+
+/// In a pattern, stands for any text.
+pub(crate) const ANY: &str = "\u{0}";
+/// In a pattern, stands for text with no `/`. Alone, it is a number or a boolean.
+pub(crate) const WORD: &str = "\u{1}";
+const WILDCARDS: [char; 2] = ['\u{0}', '\u{1}'];
+
+pub(crate) fn is_exact(pattern: &str) -> bool {
+    !pattern.contains(WILDCARDS)
+}
+
+/// What comes before the first wildcard.
+pub(crate) fn fixed_start(pattern: &str) -> &str {
+    pattern.split(WILDCARDS).next().unwrap_or_default()
+}
+
+/// What comes after the last wildcard.
+pub(crate) fn fixed_end(pattern: &str) -> &str {
+    pattern.rsplit(WILDCARDS).next().unwrap_or_default()
+}
+
+/// Wildcards that meet become one, so that the sum of two numbers is a number.
+pub(crate) fn concat(left: &str, right: &str) -> String {
+    match (left.strip_suffix(WILDCARDS), right.strip_prefix(WILDCARDS)) {
+        (Some(before), Some(after)) => {
+            let wildcard = if left.ends_with(ANY) || right.starts_with(ANY) { ANY } else { WORD };
+            [before, wildcard, after].concat()
+        }
+        _ => [left, right].concat(),
+    }
+}
+
+/// One pattern that matches all that these do: the start and the end that they share, around a wildcard.
+pub(crate) fn widen(patterns: &[&str]) -> String {
+    let [first, others @ ..] = patterns else { return ANY.into() };
+    if others.is_empty() {
+        return (*first).into();
+    }
+    let (mut start, mut end) = (fixed_start(first), fixed_end(first));
+    for other in others {
+        let pairs = start.chars().zip(other.chars());
+        start = &start[..pairs.take_while(|(a, b)| a == b).map(|(letter, _)| letter.len_utf8()).sum()];
+        let pairs = end.chars().rev().zip(other.chars().rev());
+        end = &end[end.len() - pairs.take_while(|(a, b)| a == b).map(|(letter, _)| letter.len_utf8()).sum::<usize>()..];
+    }
+    // In a short pattern the two must not overlap.
+    let shortest = patterns.iter().map(|pattern| pattern.len()).min().unwrap_or_default();
+    if start.len() + end.len() > shortest {
+        end = "";
+    }
+    [start, ANY, end].concat()
+}
+
+/// From the wildcards that people write: `*` within a name, and `**` across folders.
+pub(crate) fn from_glob(glob: &str) -> String {
+    glob.replace("**/*", ANY).replace("**", ANY).replace('*', WORD)
+}
+
+pub(crate) fn to_glob(pattern: &str) -> String {
+    pattern.replace(WILDCARDS, "*")
+}
+
+pub(crate) fn matches(pattern: &str, path: &str) -> bool {
+    let path = path.as_bytes();
+    // For each length, whether the pattern so far matches that much of the path.
+    let mut reached = vec![false; path.len() + 1];
+    reached[0] = true;
+    for byte in pattern.bytes() {
+        let is_any = ANY.as_bytes() == [byte];
+        if is_any || WORD.as_bytes() == [byte] {
+            for (index, letter) in path.iter().enumerate() {
+                reached[index + 1] |= reached[index] && (is_any || *letter != b'/');
+            }
+        } else {
+            for (index, letter) in path.iter().enumerate().rev() {
+                reached[index + 1] = reached[index] && *letter == byte;
+            }
+            reached[0] = false;
+        }
+    }
+    reached[path.len()]
+}
