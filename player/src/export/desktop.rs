@@ -22,7 +22,8 @@ pub fn export(app: &App, output: &Output) -> Result<String, Error> {
     };
 
     let (own, copy) = (std::env::current_exe()?, output.file(&program)?);
-    std::fs::copy(&own, &copy).map_err(|cause| Error::file(&own, cause))?;
+    std::fs::copy(&own, &copy)
+        .map_err(|cause| Error::file(&program, format!("it cannot be copied from {}: {cause}", own.display())))?;
     if cfg!(windows) {
         let mut image = std::fs::read(&copy)?;
         open_no_console(&mut image).ok_or_else(|| Error::file(&own, "it is not a Windows program"))?;

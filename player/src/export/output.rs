@@ -49,7 +49,10 @@ impl Output {
     pub fn finish(self, inputs: &[PathBuf]) -> Result<(), Error> {
         let Self { staging, files } = self;
         let files = files.into_inner();
-        let old_ledger = std::fs::read_to_string(staging.destination(LEDGER)).unwrap_or_default();
+        let old_ledger = match std::fs::read_to_string(staging.destination(LEDGER)) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
+            read => read.map_err(|cause| Error::file(staging.destination(LEDGER), cause))?,
+        };
         let mut ledger: BTreeMap<_, _> = old_ledger.lines().map(parse_line).collect();
         let modified = |name: &str| staging.destination(name).metadata().and_then(|it| it.modified()).ok();
         let (mut names, mut kept) = (Vec::new(), Vec::new());

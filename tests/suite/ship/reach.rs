@@ -107,6 +107,7 @@ fn a_scenes_path_is_followed_to_where_it_is_loaded() {
         ("enum Level { A = 'levels/1.json', B = 'saves/1.json' }", "api.loadScene(Level.A)", first),
         ("const ALL = ['levels/1.json', 'saves/1.json'];", "api.loadScene(ALL[0])", first),
         ("", "let next = ''; next = 'levels/1.json'; if (next) api.loadScene(next)", first),
+        ("", "for (const key in api) if (key.endsWith('Scene')) api[key]('levels/1.json')", first),
         ("", "const { loadScene: go } = api; go('levels/1.json')", first),
         ("", "setTimeout(api.loadScene.bind(api, 'levels/1.json'))", first),
         ("", "globalThis.go = () => api.loadScene('levels/1.json'); globalThis.setTimeout(go)", first),
@@ -160,10 +161,17 @@ fn a_scripts_path_is_followed_to_where_it_is_started() {
 }
 
 #[test]
+fn a_copy_of_the_api_is_followed_too() {
+    let packed = pack(&project("", "({ ...ui }).spawn({ components: { Script: { src: 'enemies/bat' } } })"));
+    assert_eq!(packed.files, ENEMIES[..1]);
+}
+
+#[test]
 fn a_path_that_cannot_be_known_is_an_error_until_the_scene_lists_its_files() {
     for (start, listed, files) in [
         ("api.loadScene('selevel/1.json'.replace('selevel', 'levels'))", "levels/*.json", LEVELS),
         ("api.loadScene(atob('bGV2ZWxzLzE=') + '.json')", "levels/1.json", &LEVELS[..1]),
+        ("api.loadScene({ toString: () => 'levels/1.json' })", "levels/*.json", LEVELS),
         ("eval('api.loadScene(\"levels/1.json\")')", "**/2.json", &LEVELS[1..]),
         ("await import('./' + api.host.choice + '.js')", "enemies", ENEMIES),
         ("ui.spawn(JSON.parse('{\"components\": {\"Script\": {\"src\": \"enemies/bat\"}}}'))", "enemies/", ENEMIES),
@@ -233,6 +241,8 @@ const CARRIERS: &[&str] = &[
     "[...(function* (it) { yield it })(@)][0]",
     "(await Promise.resolve(@).then((it) => it))",
     "`${@}`.trim()",
+    "[@, ''].join('')",
+    "(([[key]]) => key)(new Map([[@, 0]]))",
     "(null ?? (true && @))",
     "((it) => { try { throw it } catch (caught) { return caught } })(@)",
     "((it) => { const a = { b: 'levels/2.json' }; Reflect.set(a, 'b', it); return a.b })(@)",

@@ -9,6 +9,8 @@ use super::{Args, Call, Graph, ObjectId, Rule, Shape, Site, Value, Var};
 use crate::bundle::pattern::{ANY, WORD, is_exact};
 use crate::modules::COMPONENT;
 
+/// The name of the built-in that is `api` itself.
+pub(super) const ROOT: &str = "api";
 pub(super) const LOAD_SCENE: &str = "loadScene";
 /// The members of `api` and `api.ui` that have a model.
 pub(super) const FUNCTIONS: &[&str] = &[LOAD_SCENE, "spawn", "instantiate", "set", "setField", "get", "getField"];
@@ -50,7 +52,8 @@ impl Graph {
 
     /// Does what the host does with a module that a `Script` names.
     pub fn start_script(&mut self, namespace: Var) {
-        let (api, dt) = (self.constant(Value::Host), self.number());
+        let api = Value::Builtin(self.intern(ROOT));
+        let (api, dt) = (self.constant(api), self.number());
         let class = self.load_field(namespace, "default");
         let instance = self.construct(Site::default(), class, Args::default());
         self.call_method(Site::default(), instance, "onStart", Args::of(&[api]));
@@ -84,6 +87,7 @@ impl Graph {
         let path = |value| match value {
             Value::Text(id) => Some(self.spelling(id)).filter(|text| !matches!(&**text, "" | WORD)),
             Value::Host | Value::Unknown => Some(ANY.into()),
+            Value::Object(id) if self.has_field(id, "toString") => Some(ANY.into()),
             Value::Null | Value::Object(_) | Value::Builtin(_) => None,
         };
         self.values(sink.paths).into_iter().filter_map(path).collect()

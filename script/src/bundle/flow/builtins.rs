@@ -1,7 +1,7 @@
 //! What JavaScript's own functions do with the values that they are given.
 
 use super::{Args, Call, Graph, Shape, Site, TextId, Value, Var, api};
-use crate::bundle::pattern::{ANY, is_exact};
+use crate::bundle::pattern::{self, is_exact};
 
 /// The globals that have a model, or whose members do.
 const MODELLED: &[&str] = &[
@@ -60,6 +60,8 @@ pub(super) const GLOBAL_THIS: &str = "globalThis";
 const ITERATE: &str = "@@iterator";
 /// Stands for a method that gives an array's elements, and any other value itself.
 const FLATTEN: &str = "@@flatten";
+/// Stands for a method that gives an array itself, and an array of the elements of anything else.
+const TO_ARRAY: &str = "@@toArray";
 
 /// The values for which a method's name means the same.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -89,6 +91,11 @@ impl Graph {
         self.call_method(Site::default(), iterable, ITERATE, Args::default())
     }
 
+    /// What an array pattern takes apart.
+    pub fn indexable(&mut self, iterable: Var) -> Var {
+        self.call_method(Site::default(), iterable, TO_ARRAY, Args::default())
+    }
+
     fn builtin(&mut self, name: &str) -> Value {
         match name {
             _ if NUMERIC.contains(&name) || name.starts_with("Math.") => Value::Builtin(self.intern("Number")),
@@ -112,6 +119,13 @@ impl Graph {
                     return;
                 }
                 self.constant(global)
+            }
+            Value::Builtin(name) if &*self.spelling(name) == api::ROOT => {
+                // As in `api[verb](…)`.
+                if !is_exact(key) && pattern::matches(key, api::LOAD_SCENE) {
+                    self.load_builtin(Value::Host, api::LOAD_SCENE, to);
+                }
+                return self.load_builtin(Value::Host, key, to);
             }
             Value::Builtin(name) => {
                 let member = self.builtin(&format!("{}.{key}", self.spelling(name)));
@@ -253,7 +267,11 @@ impl Graph {
                 self.union(&[handled, recovered, passed_on, own])
             }
             (Receiver::Collection(Shape::Array), FLATTEN) => self.values_of(this),
-            (_, FLATTEN) => this,
+            (_, FLATTEN) | (Receiver::Collection(Shape::Array), TO_ARRAY) => this,
+            (_, TO_ARRAY) => {
+                let elements = self.iterate(this);
+                self.array_of(elements)
+            }
             (Receiver::Text, _) => self.text_method(name, call)?,
             (Receiver::Collection(shape), _) => self.collection_method(shape, name, call)?,
             (Receiver::Function, "call") => self.call(site, this, Some(first), call.args.skip(1)),
@@ -290,7 +308,7 @@ impl Graph {
             "toString" | "valueOf" | "toFixed" => text,
             "toLowerCase" => self.map_text(text, |text| Some(text.to_lowercase())),
             "toUpperCase" => self.map_text(text, |text| Some(text.to_uppercase())),
-            "trim" => self.map_text(text, |text| Some(if is_exact(text) { text.trim() } else { ANY }.into())),
+            "trim" => self.map_text(text, |text| Some(text.trim().into())),
             "concat" if call.args.rest.is_none() => {
                 call.args.positional.iter().fold(text, |sum, next| self.concat(sum, *next))
             }

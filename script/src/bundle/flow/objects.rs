@@ -127,6 +127,11 @@ impl Graph {
         field
     }
 
+    pub(super) fn has_field(&self, id: ObjectId, name: &str) -> bool {
+        let name = self.text_ids.get(name);
+        name.is_some_and(|name| self.members.contains(&(self.get(id).names, Value::Text(*name))))
+    }
+
     /// The field, which is about to be written.
     pub(super) fn written_field(&mut self, id: ObjectId, name: TextId) -> Var {
         let Object { names, keys, shape, .. } = *self.get(id);
@@ -221,7 +226,15 @@ impl Graph {
                         }
                     }
                     (_, Value::Object(_)) if known_only => {}
-                    (_, Value::Object(id)) => self.add_unknown_fields(id),
+                    (_, Value::Object(id)) => {
+                        self.add_unknown_fields(id);
+                        // As in `{ ...api.ui }`.
+                        for name in ["spawn", "instantiate", "set"].into_iter().filter(|_| source == Value::Host) {
+                            let name = self.intern(name);
+                            let field = self.field(id, name);
+                            self.add(field, Value::Builtin(name));
+                        }
+                    }
                     _ => self.add(Self::ESCAPED, source),
                 }
             }

@@ -261,7 +261,29 @@ impl Lowering<'_> {
         args
     }
 
+    /// For `[folder, name].join("/")`, which is a sum in all but spelling.
+    fn joined(&mut self, call: &CallExpression) -> Option<Var> {
+        let member = call.callee.as_member_expression().filter(|it| it.static_property_name() == Some("join"))?;
+        let (Expression::ArrayExpression(array), [separator]) = (member.object(), &call.arguments[..]) else {
+            return None;
+        };
+        let parts: Vec<_> = array.elements.iter().map(|part| part.as_expression()).collect::<Option<_>>()?;
+        let (first, others) = parts.split_first()?;
+        let separator = self.expression(separator.as_expression()?);
+        let (empty, first) = (self.graph.text(""), self.expression(first));
+        let mut sum = self.graph.concat(empty, first);
+        for part in others {
+            let part = self.expression(part);
+            sum = self.graph.concat(sum, separator);
+            sum = self.graph.concat(sum, part);
+        }
+        Some(sum)
+    }
+
     fn call(&mut self, call: &CallExpression) -> Var {
+        if let Some(sum) = self.joined(call) {
+            return sum;
+        }
         let (site, args) = (self.site(call.span), self.args(&call.arguments));
         let Context { this, parent, .. } = self.context;
         let callee = call.callee.without_parentheses();

@@ -45,6 +45,7 @@ impl Lowering<'_> {
                 }
             }
             BindingPattern::ArrayPattern(pattern) => {
+                let value = self.graph.indexable(value);
                 for (index, element) in pattern.elements.iter().enumerate() {
                     let Some(element) = element else { continue };
                     let field = self.graph.load_field(value, &index.to_string());
@@ -108,6 +109,7 @@ impl Lowering<'_> {
         match target {
             AssignmentTarget::AssignmentTargetIdentifier(name) => self.assign_name(name, value),
             AssignmentTarget::ArrayAssignmentTarget(pattern) => {
+                let value = self.graph.indexable(value);
                 for (index, element) in pattern.elements.iter().enumerate() {
                     let Some(element) = element else { continue };
                     let field = self.graph.load_field(value, &index.to_string());
