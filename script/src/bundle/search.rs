@@ -8,7 +8,7 @@ use hudlight_engine::{Assets, Element, Pack, Problem, Scene, SceneError, Severit
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::PackError;
-use super::flow::{Graph, Sink, SinkKind, Var};
+use super::flow::{Graph, SRC_PATH, Sink, SinkKind, Var};
 use super::listing::{FileKind, Listing};
 use super::pattern::{self, ANY};
 use crate::modules::{COMPONENT, Fault, Modules};
@@ -345,6 +345,6 @@ fn elements<'a>(scene: &'a Scene, templates: &'a [Element]) -> Vec<&'a Element> 
 /// The `src` of an element's `Script`, and those that its overrides give.
 fn sources_of(element: &Element) -> impl Iterator<Item = &str> {
     let own = element.components.other.get(COMPONENT).and_then(|script| script.get("src"));
-    let overridden = element.overrides.values().filter_map(|fields| fields.get("Script.src"));
+    let overridden = element.overrides.values().filter_map(|fields| fields.get(SRC_PATH));
     own.into_iter().chain(overridden).filter_map(|src| src.as_str()).filter(|src| !src.is_empty())
 }

@@ -15,7 +15,7 @@ pub(super) const LOAD_SCENE: &str = "loadScene";
 /// The members of `api` and `api.ui` that have a model.
 pub(super) const FUNCTIONS: &[&str] = &[LOAD_SCENE, "spawn", "instantiate", "set", "setField", "get", "getField"];
 /// A `Script`'s `src`, as an override or `ui.set` names it.
-const SRC_PATH: &str = "Script.src";
+pub(crate) const SRC_PATH: &str = "Script.src";
 const SINK_KEYS: [&str; 2] = [COMPONENT, SRC_PATH];
 
 #[derive(Clone, Copy, PartialEq, Eq)]

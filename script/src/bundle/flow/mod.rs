@@ -15,7 +15,7 @@ mod objects;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-pub(crate) use api::{Sink, SinkKind};
+pub(crate) use api::{SRC_PATH, Sink, SinkKind};
 pub(crate) use calls::Args;
 use calls::{Call, Function};
 use objects::Object;
