@@ -11,7 +11,6 @@ use rquickjs::{Ctx, Module};
 use rustc_hash::FxHashMap;
 
 use crate::Shared;
-use crate::bundle::Mentions;
 use crate::convert::throw;
 
 pub(crate) const COMPONENT: &str = "Script";
@@ -39,8 +38,6 @@ pub(crate) struct Compiled {
     pub code: String,
     /// Each token's line and column in `code`, and in the source. Empty where the two are the same.
     pub positions: Vec<([u32; 2], [u32; 2])>,
-    /// `None` if the source was not parsed.
-    pub mentions: Option<Mentions>,
 }
 
 /// All paths are relative to the first scene, with no `.` and with `..` only at the start.
@@ -205,7 +202,7 @@ fn candidates(path: &str) -> Vec<String> {
 
 fn compile(path: &str, source: String) -> Result<Compiled, Fault> {
     if let Some(positions) = source.rsplit_once(POSITIONS).and_then(|(_, json)| serde_json::from_str(json).ok()) {
-        return Ok(Compiled { code: source, positions, mentions: None });
+        return Ok(Compiled { code: source, positions });
     }
     let is_typed = is_typed(path);
     #[cfg(feature = "typescript")]

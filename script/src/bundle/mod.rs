@@ -14,10 +14,6 @@ use hudlight_engine::{Assets, Pack, Problem, Scene};
 
 use crate::modules::{Compiled, POSITIONS, packed_name};
 
-/// Unused: packing reads a module's code.
-#[derive(Clone, Default)]
-pub(crate) struct Mentions;
-
 /// Why a game could not be packed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
