@@ -57,7 +57,7 @@ pub(crate) struct Owner {
     pub file: Rc<ScriptFile>,
     /// The bytes of the heap that were allocated while it ran, and are still in use.
     pub heap_size: Cell<usize>,
-    /// The number of the last call in which it gave way to another owner, and the time that it then had left.
+    /// The watchdog's round in which it last gave way to other code, and the time that it then had left.
     pub time_left: Cell<Option<(usize, Duration)>>,
     state: Cell<State>,
 }

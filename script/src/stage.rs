@@ -22,6 +22,8 @@ const MOST_ROUNDS: usize = 16;
 pub(crate) const MOST_HANDLERS: usize = 10_000;
 /// And so would scripts that spawn their own kind.
 const MOST_INSTANCES: usize = 20_000;
+/// Timers that set more timers would take ever longer. After this many in a frame, each script's count as one call.
+const MAX_SEPARATE_TIMERS: usize = 1000;
 /// How many handlers that have outlived their scripts are looked at in a frame, to see whether their names are still there.
 const ORPHANS_PER_FRAME: usize = 64;
 
@@ -87,14 +89,7 @@ impl Stage {
             stage.settle_in(ctx, shared);
             shared.callbacks.borrow_mut().remove_unused_orphans(&mut shared.ui.borrow_mut(), ORPHANS_PER_FRAME);
             let time = shared.time.get();
-            let due = shared.callbacks.borrow().due_timers(time.unscaled);
-            for id in due {
-                let callback = shared.callbacks.borrow_mut().ring(id, time.unscaled);
-                if let Some(Callback { function, owner }) = callback.filter(|it| it.owner.is_alive(&shared.ui.borrow()))
-                {
-                    stage.call(ctx, shared, &owner, || function.restore(ctx)?.call(()));
-                }
-            }
+            stage.run_timers(ctx, shared);
             if shared.has_moved.take() {
                 stage.updated.sort_by_cached_key(|entity| shared.ui.borrow().scene_order(*entity));
             }
@@ -226,9 +221,29 @@ impl Stage {
         self.collect_changes(&mut shared.ui.borrow_mut());
     }
 
+    fn run_timers(&mut self, ctx: &Ctx, shared: &Shared) {
+        let now = shared.time.get().unscaled;
+        let due = shared.callbacks.borrow().due_timers(now);
+        for (count, id) in due.into_iter().enumerate() {
+            if count == MAX_SEPARATE_TIMERS {
+                shared.watchdog.start_batch();
+            }
+            let callback = shared.callbacks.borrow_mut().ring(id, now);
+            if let Some(Callback { function, owner }) = callback.filter(|it| it.owner.is_alive(&shared.ui.borrow())) {
+                self.call(ctx, shared, &owner, || function.restore(ctx)?.call(()));
+            }
+        }
+        shared.watchdog.end_batch();
+    }
+
     fn run_handlers(&mut self, ctx: &Ctx, shared: &Shared) {
+        // Those after these were set off by handlers.
+        let first_calls = shared.callbacks.borrow_mut().waiting_calls();
         let next = || shared.callbacks.borrow_mut().next_call();
         for (count, (Callback { function, owner }, event)) in std::iter::from_fn(next).enumerate() {
+            if count == first_calls {
+                shared.watchdog.start_batch();
+            }
             if count < MOST_HANDLERS {
                 self.call(ctx, shared, &owner, || function.restore(ctx)?.call((api::event(ctx, &event)?,)));
             } else {
@@ -236,6 +251,7 @@ impl Stage {
                 self.blame.report(shared, &owner, fault);
             }
         }
+        shared.watchdog.end_batch();
     }
 
     fn match_components(&mut self, ctx: &Ctx, shared: &Rc<Shared>, mut changed: Vec<Entity>) {

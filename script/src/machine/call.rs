@@ -74,14 +74,14 @@ pub(crate) fn call<'js>(
     caller: &Rc<Owner>,
     body: impl FnOnce() -> rquickjs::Result<()>,
 ) -> Vec<Failure> {
-    shared.watchdog.start_call();
+    shared.watchdog.start_call(caller);
     shared.heap.has_refused.set(false);
     let host = shared.heap.running.replace(Rc::clone(caller));
     let mut caught = Vec::from_iter(finish(ctx, shared, caller, body()));
     if let Some(job) = shared.jobs.next(ctx, caller) {
         run_jobs(ctx, shared, caller, job, &mut caught);
     }
-    shared.heap.running.replace(host);
+    shared.watchdog.end_call(&shared.heap.running.replace(host));
     if caught.is_empty() && shared.call.rejections.borrow().is_empty() {
         return Vec::new();
     }
@@ -179,7 +179,7 @@ fn into_failures<'js>(ctx: &Ctx<'js>, shared: &Shared, mut caught: Vec<Caught<'j
     }
     let has_refused = shared.heap.has_refused.get();
     // Describing an exception may run the script's own code, which gets time of its own.
-    shared.watchdog.start_call();
+    shared.watchdog.start_call(&shared.host_owner);
     let mut failures = Vec::new();
     for Caught { owner, error, interruption } in caught {
         if interruption.is_none() && owner.is_stopped() {

@@ -36,6 +36,9 @@ pub(crate) struct Watchdog {
     reading: Cell<(Instant, Duration)>,
     /// The CPU time at which the running owner is overdue.
     deadline: Cell<Duration>,
+    /// Rises with each call or batch. Every owner has the whole limit again in each.
+    round: Cell<usize>,
+    is_in_batch: Cell<bool>,
 }
 
 /// Keeps the watchdog's thread awake until it is dropped.
@@ -55,6 +58,8 @@ impl Watchdog {
             thread: OnceCell::new(),
             reading: Cell::new((Instant::now(), ThreadTime::now().as_duration())),
             deadline: Cell::new(Duration::MAX),
+            round: Cell::new(0),
+            is_in_batch: Cell::new(false),
         }
     }
 
@@ -85,40 +90,72 @@ impl Watchdog {
     }
 
     pub fn watch(&self) -> Watch<'_> {
+        // A host's function may have panicked in a batch, and the host carried on.
+        self.end_batch();
         self.signals.is_watching.store(true, Ordering::Relaxed);
         self.wake();
         Watch(&self.signals)
     }
 
-    /// Gives the code that runs next the whole limit.
+    /// Until [`end_batch`](Self::end_batch), all the calls to one owner count as one. For calls that scripts can multiply
+    /// without end, each of which is within the limit.
+    pub fn start_batch(&self) {
+        self.is_in_batch.set(true);
+        self.round.update(|round| round.wrapping_add(1));
+    }
+
+    pub fn end_batch(&self) {
+        self.is_in_batch.set(false);
+    }
+
     #[inline]
-    pub fn start_call(&self) {
+    pub fn start_call(&self, owner: &Owner) {
         // Only this thread writes it, so it needs no atomic addition.
-        self.signals.call_number.store(self.call_number().wrapping_add(1), Ordering::Relaxed);
-        self.deadline.set(self.cpu_time().saturating_add(self.limit.get()));
+        let call_number = self.signals.call_number.load(Ordering::Relaxed);
+        self.signals.call_number.store(call_number.wrapping_add(1), Ordering::Relaxed);
+        if !self.is_in_batch.get() {
+            self.round.update(|round| round.wrapping_add(1));
+        }
+        self.resume(owner);
+    }
+
+    /// `owner` is the one that ran last.
+    #[inline]
+    pub fn end_call(&self, owner: &Owner) {
+        if self.is_in_batch.get() {
+            self.suspend(owner);
+        }
     }
 
     /// Within a call, each script whose promise callbacks run has the limit to itself.
     pub fn switch(&self, from: &Owner, to: &Owner) {
-        let now = self.cpu_time();
-        from.time_left.set(Some((self.call_number(), self.deadline.get().saturating_sub(now))));
-        let time_left = match to.time_left.get() {
-            Some((call_number, time_left)) if call_number == self.call_number() => time_left,
+        self.suspend(from);
+        self.resume(to);
+    }
+
+    fn suspend(&self, owner: &Owner) {
+        owner.time_left.set(Some((self.round.get(), self.deadline.get().saturating_sub(self.cpu_time()))));
+    }
+
+    #[inline]
+    fn resume(&self, owner: &Owner) {
+        let time_left = match owner.time_left.get() {
+            Some((round, time_left)) if round == self.round.get() => time_left,
             _ => self.limit.get(),
         };
-        self.deadline.set(now.saturating_add(time_left));
+        self.deadline.set(self.cpu_time().saturating_add(time_left));
     }
 
     pub fn is_overdue(&self) -> bool {
-        self.cpu_time() > self.deadline.get()
+        self.cpu_time() >= self.deadline.get()
     }
 
-    /// Like [`is_overdue`](Self::is_overdue), but it reads no clock after a quick call.
+    /// Like [`is_overdue`](Self::is_overdue), but it reads no clock after a quick call that is not in a batch.
     #[inline]
     pub fn has_overrun(&self) -> bool {
-        self.signals.is_slow.load(Ordering::Relaxed)
-            && self.signals.is_slow.swap(false, Ordering::Relaxed)
-            && self.is_overdue()
+        let is_slow =
+            self.signals.is_slow.load(Ordering::Relaxed) && self.signals.is_slow.swap(false, Ordering::Relaxed);
+        (is_slow || self.is_in_batch.get()) && self.is_overdue()
     }
 
     /// Runs a function of the host's, whose time is not the script's. A little of it counts all the same, so that an endless
@@ -135,10 +172,6 @@ impl Watchdog {
             self.deadline.update(|deadline| deadline.saturating_add(worked).saturating_sub(counted));
         }
         returned
-    }
-
-    fn call_number(&self) -> usize {
-        self.signals.call_number.load(Ordering::Relaxed)
     }
 
     #[inline]

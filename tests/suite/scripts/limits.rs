@@ -51,11 +51,20 @@ fn an_endless_loop_is_stopped_and_the_others_go_on() {
         "(async () => { for (;;) await 0; })()",
         "const again = () => { Promise.resolve().then(again) }; again()",
         "const twice = async () => { await 0; twice(); twice(); }; twice()",
+        "ui.onClick('Go', () => { for (let n = 0; n < 1e5; n++); ui.fire('Go'); }); ui.fire('Go')",
         "/(a+)+$/.test('a'.repeat(64) + '!')",
         "for (;;) try { ui.destroy(ui.spawn('a', {})) } catch {}",
     ] {
         assert_stopped(&mut after_running(code, short_of_time(), |_| {}), "ran for over", code);
     }
+}
+
+#[test]
+fn timers_that_multiply_are_stopped() {
+    let code = "const twice = () => { for (let n = 0; n < 1000; n++); setTimeout(twice); setTimeout(twice); }; twice()";
+    let mut game = after_running(code, short_of_time(), |_| {});
+    game.wait(0.5);
+    assert_stopped(&mut game, "ran for over", code);
 }
 
 #[test]
