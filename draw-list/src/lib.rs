@@ -106,3 +106,8 @@ pub struct Surface {
     /// The light that its white gives there.
     pub brightness: f32,
 }
+
+impl Surface {
+    /// The most that a list's surfaces may take together, at 4 bytes a texel.
+    pub const MAX_BYTES: u64 = 1 << 30;
+}

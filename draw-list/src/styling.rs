@@ -106,6 +106,8 @@ impl Backdrop {
 /// A user's shader, made whole. It has been validated.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Shader {
+    /// What its scene calls it.
+    pub id: String,
     /// The same for the same source.
     pub hash: u64,
     /// A module with the bindings and the vertex stage of the styled pipeline.

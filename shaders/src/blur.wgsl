@@ -7,19 +7,17 @@ struct Region {
     @location(0) edges: vec4f,
     // To shrink, x is the factor. To spread, xy is the direction and z is σ.
     @location(1) kernel: vec4f,
-    @location(2) opacity: f32,
 }
 
 struct Varyings {
     @builtin(position) position: vec4f,
-    // The kernel, with the opacity last.
     @location(0) @interpolate(flat, either) kernel: vec4f,
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, region: Region) -> Varyings {
     let corner = select(region.edges.xy, region.edges.zw, vec2((index & 1u) != 0u, (index & 2u) != 0u));
-    return Varyings(vec4(corner, 0.0, 1.0), vec4(region.kernel.xyz, region.opacity));
+    return Varyings(vec4(corner, 0.0, 1.0), region.kernel);
 }
 
 @fragment
@@ -43,5 +41,5 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
             total += weight;
         }
     }
-    return sum / total * in.kernel.w;
+    return sum / total;
 }

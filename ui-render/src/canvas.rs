@@ -5,8 +5,9 @@ use std::ops::Range;
 use hudlight_draw_list::DrawList;
 use wgpu::{BindGroup, BindingResource, CommandEncoder, RenderPass, TextureFormat, TextureView};
 
+use crate::common::Common;
 use crate::descriptors::{CLEAR, begin_pass, group, size_of_view};
-use crate::frost::Frost;
+use crate::frost::{Blur, Frost};
 use crate::mirror::{Instances, Uniform, Uploader};
 use crate::plan::{Plan, Step};
 use crate::programs::Program;
@@ -23,14 +24,16 @@ pub(crate) struct Canvas {
     /// With the textures that are in it.
     group: Option<([TextureView; 3], BindGroup)>,
     pages: Vec<(TextureView, BindGroup)>,
+    /// For each depth of the layers that are drawn in place, the copies of what is under them.
+    saved: Vec<(TextureView, BindGroup)>,
     instances: Instances,
     frost: Frost,
 }
 
 impl Canvas {
     pub fn new(device: &wgpu::Device) -> Self {
-        let (plan, pages, instances, frost) = Default::default();
-        Self { view: Uniform::new(device), group: None, plan, pages, instances, frost }
+        let (plan, pages, saved, instances, frost) = Default::default();
+        Self { view: Uniform::new(device), group: None, plan, pages, saved, instances, frost }
     }
 
     /// Gets ready to draw `quads` to a picture of `size`.
@@ -45,7 +48,7 @@ impl Canvas {
         within("the view's longer side", size[0].max(size[1]), common.limits.max_texture_dimension_2d)?;
         self.plan.make(list, quads, size);
         self.instances.update(self.plan.instances.as_flattened(), uploader);
-        self.frost.update(common, &self.plan.blurs, size);
+        self.frost.update(common, self.plan.blurs(), size);
         self.update_pages(records)?;
 
         let textures = records.textures();
@@ -64,21 +67,22 @@ impl Canvas {
     }
 
     fn update_pages(&mut self, Records { common, .. }: &Records) -> Result<(), RenderError> {
-        let Plan { pages, size, .. } = &self.plan;
+        let Plan { pages, size, saved_depth, .. } = &self.plan;
         // In steps, so that a group that grows does not need a new page for each frame.
         let sizes =
             || pages.iter().map(|page| [0, 1].map(|axis| page.size[axis].next_multiple_of(256).min(size[axis])));
-        let bytes: u64 = sizes().map(|[width, height]| u64::from(width) * u64::from(height) * 4).sum();
+        let all_sizes = sizes().chain(std::iter::repeat_n(*size, *saved_depth));
+        let bytes: u64 = all_sizes.map(|[width, height]| u64::from(width) * u64::from(height) * 4).sum();
         within("the area of the translucent groups, in bytes,", bytes, MOST_LAYER_BYTES)?;
         self.pages.truncate(pages.len());
         for (index, [width, height]) in sizes().enumerate() {
             let old = self.pages.get(index).map(|(view, _)| view.texture());
             if old.is_none_or(|old| old.width() < width || old.height() < height) {
-                let view = common.scratch("hudlight layers", [width, height]);
-                let bound = group(&common.device, &common.layouts.page, [BindingResource::TextureView(&view)]);
-                self.pages.splice(index..self.pages.len().min(index + 1), [(view, bound)]);
+                self.pages.splice(index..self.pages.len().min(index + 1), [new_page(common, [width, height])]);
             }
         }
+        self.saved.retain(|(view, _)| size_of_view(view) == *size);
+        self.saved.resize_with(*saved_depth, || new_page(common, *size));
         Ok(())
     }
 
@@ -87,26 +91,75 @@ impl Canvas {
         let mut pages: Vec<_> = self.plan.pages.iter().zip(&self.pages).collect();
         pages.sort_by_key(|(page, _)| std::cmp::Reverse(page.depth));
         for (page, (view, _)) in pages {
-            self.draw(records, &mut begin_pass(encoder, view, CLEAR), records.common.own_format, page.steps.iter());
+            self.draw(records, &mut begin_pass(encoder, view, CLEAR), records.common.own_format, &page.steps, None);
         }
     }
 
     /// Draws into a pass of `format`, from `origin`. It leaves out the backdrops, which need passes of their own.
     pub fn paint(&self, records: &Records, pass: &mut RenderPass, format: TextureFormat, origin: [u32; 2]) {
         self.set_viewport(pass, origin.map(|edge| edge as f32));
-        self.draw(records, pass, format, self.plan.steps.iter().filter(|step| !matches!(step, Step::Frost { .. })));
+        if self.plan.saved_depth == 0 {
+            return self.draw(records, pass, format, &self.plan.steps, None);
+        }
+        // Layers that are drawn in place need passes too, so the picture is finished apart and then laid down.
+        let common = &*records.common;
+        let (view, page) = new_page(common, self.plan.size);
+        let mut encoder = common.device.create_command_encoder(&Default::default());
+        self.draw_rounds(records, &mut encoder, &view, None);
+        common.queue.submit([encoder.finish()]);
+        self.lay_down(pass, &common.pipeline(Program::Layers, format), &page, self.plan.whole_instance());
     }
 
     /// Draws everything to `layer`, which is of its size. `under` is the group of `under.wgsl` for that.
     pub fn draw_apart(&self, records: &Records, encoder: &mut CommandEncoder, layer: &TextureView, under: &BindGroup) {
+        self.draw_rounds(records, encoder, layer, Some(under));
+    }
+
+    /// With no `under`, it leaves out the backdrops.
+    fn draw_rounds(
+        &self,
+        records: &Records,
+        encoder: &mut CommandEncoder,
+        layer: &TextureView,
+        under: Option<&BindGroup>,
+    ) {
         let (common, mut load) = (&*records.common, CLEAR);
-        let mut blurs = self.plan.blurs.iter();
-        for steps in self.plan.steps.split(|step| matches!(step, Step::Blur)) {
+        let drawn = (self.plan.saved_depth > 0)
+            .then(|| group(&common.device, &common.layouts.page, [BindingResource::TextureView(layer)]));
+        for round in &self.plan.schedule.rounds {
+            let steps = &self.plan.steps[round.steps.clone()];
+            if let Some(drawn) = &drawn {
+                self.save(common, encoder, steps, drawn);
+            }
+            let blur = round.blur.as_ref().zip(under);
+            if let Some((blur, under)) = blur {
+                self.frost.make(common, encoder, blur, under, &self.instances);
+            }
             let mut pass = begin_pass(encoder, layer, std::mem::replace(&mut load, wgpu::LoadOp::Load));
-            self.draw(records, &mut pass, common.own_format, steps.iter());
-            drop(pass);
-            blurs.next().inspect(|blur| self.frost.make(common, encoder, blur, under, &self.instances));
+            self.draw(records, &mut pass, common.own_format, steps, blur.map(|(blur, _)| blur));
         }
+    }
+
+    /// Copies from the picture so far what is under each layer that starts among `steps`.
+    fn save(&self, common: &Common, encoder: &mut CommandEncoder, steps: &[Step], drawn: &BindGroup) {
+        let mut saves: Vec<_> =
+            steps.iter().filter_map(|step| if let Step::Save(saved) = step { Some(saved) } else { None }).collect();
+        saves.sort_by_key(|saved| saved.depth);
+        for saves in saves.chunk_by(|a, b| a.depth == b.depth) {
+            let mut pass = begin_pass(encoder, &self.saved[saves[0].depth].0, wgpu::LoadOp::Load);
+            // At an opacity of 0, restoring replaces what is there.
+            pass.set_blend_constant(wgpu::Color::TRANSPARENT);
+            for saved in saves {
+                self.lay_down(&mut pass, &common.pipeline(Program::Restore, common.own_format), drawn, saved.instance);
+            }
+        }
+    }
+
+    fn lay_down(&self, pass: &mut RenderPass, pipeline: &wgpu::RenderPipeline, page: &BindGroup, instance: u32) {
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, page, &[]);
+        self.instances.bind(pass);
+        pass.draw(0..4, instance..instance + 1);
     }
 
     /// A viewport may reach past its target, so this both clips to the view and spares us the target's size.
@@ -114,35 +167,48 @@ impl Canvas {
         pass.set_viewport(x, y, self.plan.size[0] as f32, self.plan.size[1] as f32, 0.0, 1.0);
     }
 
-    fn draw<'a>(
+    /// With no `blur`, it leaves out the backdrops.
+    fn draw(
         &self,
         records: &Records,
         pass: &mut RenderPass,
         format: TextureFormat,
-        steps: impl Iterator<Item = &'a Step>,
+        steps: &[Step],
+        blur: Option<&Blur>,
     ) {
         // The shader that the pipeline for quads is bound with, while it is.
         let mut bound = None;
         for step in steps {
             let (quads, texture, shader) = match *step {
                 Step::Quads { ref quads, texture, shader } => (quads.clone(), records.lone.get(&texture), shader),
-                Step::Frost { quad, blur } => {
-                    (quad..quad + 1, self.frost.shown(&self.plan.blurs[blur]), bound.flatten())
-                }
+                Step::Frost { quad, .. } => match blur {
+                    Some(blur) => (quad..quad + 1, self.frost.shown(blur), bound.flatten()),
+                    None => continue,
+                },
                 Step::Enter { shift, scissor: [left, top, across, down] } => {
                     self.set_viewport(pass, shift);
                     pass.set_scissor_rect(left, top, across, down);
                     continue;
                 }
-                Step::Layer { instance, page } => {
+                Step::Layer { instance, page, .. } => {
                     bound = None;
-                    pass.set_pipeline(&records.common.pipeline(Program::Layers, format));
-                    pass.set_bind_group(0, &self.pages[page].1, &[]);
-                    self.instances.bind(pass);
-                    pass.draw(0..4, instance..instance + 1);
+                    self.lay_down(
+                        pass,
+                        &records.common.pipeline(Program::Layers, format),
+                        &self.pages[page].1,
+                        instance,
+                    );
                     continue;
                 }
-                Step::Blur => continue,
+                Step::Restore(saved) => {
+                    bound = None;
+                    let opacity = f64::from(saved.opacity);
+                    pass.set_blend_constant(wgpu::Color { r: opacity, g: opacity, b: opacity, a: opacity });
+                    let pipeline = records.common.pipeline(Program::Restore, format);
+                    self.lay_down(pass, &pipeline, &self.saved[saved.depth].1, saved.instance);
+                    continue;
+                }
+                Step::Save(_) => continue,
             };
             if bound.replace(shader) != Some(shader) {
                 records.bind(pass, format, shader);
@@ -152,4 +218,11 @@ impl Canvas {
             pass.draw(0..4, quads);
         }
     }
+}
+
+/// A texture to draw to, and the group of `layer.wgsl` that lays it down.
+fn new_page(common: &Common, size: [u32; 2]) -> (TextureView, BindGroup) {
+    let view = common.scratch("hudlight layers", size);
+    let bound = group(&common.device, &common.layouts.page, [BindingResource::TextureView(&view)]);
+    (view, bound)
 }

@@ -1,10 +1,11 @@
 //! Backdrop blurs. Each is made at a fraction of the size, so that a wide one costs less than a narrow one.
 
-use hudlight_draw_list::Backdrop;
+use std::ops::Range;
+
 use wgpu::{BindGroup, TextureView};
 
 use crate::common::Common;
-use crate::descriptors::{CLEAR, begin_pass, size_of_view};
+use crate::descriptors::{begin_pass, size_of_view};
 use crate::lone::{Alpha, bind_lone};
 use crate::mirror::Instances;
 use crate::plan::clip_space;
@@ -12,12 +13,11 @@ use crate::programs::Program;
 
 /// What one or several backdrops show.
 pub(crate) struct Blur {
-    sigma: f32,
-    opacity: f32,
-    bounds: [u32; 4],
-    /// The backdrop that it is made for.
-    first: usize,
-    pub first_instance: u32,
+    pub sigma: f32,
+    /// Of each backdrop.
+    pub bounds: Vec<[u32; 4]>,
+    /// For each pass.
+    instances: [Range<u32>; Self::PASSES],
 }
 
 impl Blur {
@@ -25,21 +25,8 @@ impl Blur {
     /// In pixels. A wider one would look no different.
     const WIDEST: f32 = 512.0;
 
-    pub fn new(&Backdrop { sigma, bounds, .. }: &Backdrop, first: usize, opacity: f32) -> Self {
-        Self { sigma, opacity, bounds, first, first_instance: 0 }
-    }
-
-    /// Whether the last of `backdrops` is like it, and has had nothing drawn under it since.
-    pub fn serves(&self, backdrops: &[Backdrop], opacity: f32) -> bool {
-        backdrops[self.first..].split_last().is_some_and(|(Backdrop { sigma, bounds: own, .. }, earlier)| {
-            let is_clear_of =
-                |other: [u32; 4]| (0..2).any(|axis| own[axis] >= other[axis + 2] || other[axis] >= own[axis + 2]);
-            (*sigma, opacity) == (self.sigma, self.opacity) && earlier.iter().all(|it| is_clear_of(it.covered))
-        })
-    }
-
-    pub fn cover(&mut self, backdrop: &Backdrop) {
-        self.bounds = [0, 1, 2, 3].map(|edge| [u32::min, u32::max][edge / 2](self.bounds[edge], backdrop.bounds[edge]));
+    pub fn new(sigma: f32) -> Self {
+        Self { sigma, bounds: Vec::new(), instances: Default::default() }
     }
 
     /// Pixels to each of its texels.
@@ -47,19 +34,53 @@ impl Blur {
         ((self.sigma / 4.0).ceil() as u32).clamp(1, 64).next_power_of_two()
     }
 
-    /// One for each pass.
-    pub fn regions(&self, target: [u32; 2]) -> [[f32; 9]; Self::PASSES] {
-        let (factor, size) = (self.factor(), shrunken(target, self.factor()));
-        // Shrinking and enlarging again do some of the blurring.
-        let (scale, sigma) = (factor as f32, self.sigma.min(Self::WIDEST));
-        let sigma = ((sigma * sigma - (scale * scale - 1.0) / 4.0).sqrt() / scale).max(0.01);
-        let reach = (3.0 * sigma).ceil() as u32 + 2;
-        let [left, top, right, bottom] = self.bounds.map(|edge| edge / factor);
-        let edges = [left.saturating_sub(reach), top.saturating_sub(reach), right + reach, bottom + reach];
-        let [left, top, right, bottom] = clip_space(edges, size);
-        [(scale, 0.0, 1.0), (1.0, 0.0, 1.0), (0.0, 1.0, self.opacity)]
-            .map(|(x, y, opacity)| [left, top, right, bottom, x, y, sigma, 0.0, opacity])
+    /// In its texels. Shrinking and enlarging again do some of the blurring.
+    fn texel_sigma(&self) -> f32 {
+        let (scale, sigma) = (self.factor() as f32, self.sigma.min(Self::WIDEST));
+        ((sigma * sigma - (scale * scale - 1.0) / 4.0).sqrt() / scale).max(0.01)
     }
+
+    /// The texels that each pass must write for a backdrop of `bounds`, which are those that the next one reads.
+    fn regions(&self, bounds: [u32; 4]) -> [[u32; 4]; Self::PASSES] {
+        /// The last texel is partly covered, and sampling blends in the one past it.
+        const MARGIN: u32 = 2;
+        let reach = (3.0 * self.texel_sigma()).ceil() as u32 + MARGIN;
+        let [left, top, right, bottom] = bounds.map(|edge| edge / self.factor());
+        [(reach, reach), (MARGIN, reach), (MARGIN, MARGIN)]
+            .map(|(x, y)| [left.saturating_sub(x), top.saturating_sub(y), right + x, bottom + y])
+    }
+
+    /// The pixels of a target of `size` that a backdrop of `bounds` takes in.
+    pub fn reads(&self, bounds: [u32; 4], size: [u32; 2]) -> [u32; 4] {
+        let [region, ..] = self.regions(bounds);
+        [0, 1, 2, 3].map(|edge| (region[edge] * self.factor()).min(size[edge % 2]))
+    }
+
+    /// Adds a `Region` of `blur.wgsl` for each pass of each backdrop, or of one box around them all if that is less work.
+    pub fn add_instances(&mut self, target: [u32; 2], instances: &mut Vec<[f32; 9]>) {
+        let work = |bounds: &[u32; 4]| area(self.reads(*bounds, target));
+        let around = self.bounds.iter().copied().reduce(union);
+        if let Some(around) = around.filter(|around| work(around) <= self.bounds.iter().map(work).sum()) {
+            self.bounds = vec![around];
+        }
+        let size = shrunken(target, self.factor());
+        for (pass, (x, y)) in [(self.factor() as f32, 0.0), (1.0, 0.0), (0.0, 1.0)].into_iter().enumerate() {
+            let first = instances.len() as u32;
+            instances.extend(self.bounds.iter().map(|bounds| {
+                let [left, top, right, bottom] = clip_space(self.regions(*bounds)[pass], size);
+                [left, top, right, bottom, x, y, self.texel_sigma(), 0.0, 0.0]
+            }));
+            self.instances[pass] = first..instances.len() as u32;
+        }
+    }
+}
+
+pub(crate) fn area([left, top, right, bottom]: [u32; 4]) -> u64 {
+    u64::from(right.saturating_sub(left)) * u64::from(bottom.saturating_sub(top))
+}
+
+fn union(a: [u32; 4], b: [u32; 4]) -> [u32; 4] {
+    [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]
 }
 
 fn shrunken(size: [u32; 2], factor: u32) -> [u32; 2] {
@@ -79,12 +100,12 @@ pub(crate) struct Frost {
 }
 
 impl Frost {
-    pub fn update(&mut self, common: &Common, blurs: &[Blur], target: [u32; 2]) {
+    pub fn update<'a>(&mut self, common: &Common, blurs: impl Iterator<Item = &'a Blur> + Clone, target: [u32; 2]) {
         self.pairs.retain(|pair| {
             size_of_view(&pair.textures[0].0) == shrunken(target, pair.factor)
-                && blurs.iter().any(|it| it.factor() == pair.factor)
+                && blurs.clone().any(|it| it.factor() == pair.factor)
         });
-        for factor in blurs.iter().map(Blur::factor) {
+        for factor in blurs.map(Blur::factor) {
             if self.pairs.iter().all(|pair| pair.factor != factor) {
                 let size = shrunken(target, factor);
                 let textures = [(); 2]
@@ -119,12 +140,13 @@ impl Frost {
         let Some(Pair { textures: [first, second], .. }) = self.pair(blur) else { return };
         let passes =
             [(Program::Shrink, drawn, first), (Program::Spread, &first.1, second), (Program::Spread, &second.1, first)];
-        for (instance, (program, source, (target, _))) in (blur.first_instance..).zip(passes) {
-            let mut pass = begin_pass(encoder, target, CLEAR);
+        for (instances, (program, source, (target, _))) in blur.instances.iter().zip(passes) {
+            // Clearing would cost the whole texture for even a small blur.
+            let mut pass = begin_pass(encoder, target, wgpu::LoadOp::Load);
             pass.set_pipeline(&common.pipeline(program, common.own_format));
             pass.set_bind_group(0, source, &[]);
             regions.bind(&mut pass);
-            pass.draw(0..4, instance..instance + 1);
+            pass.draw(0..4, instances.clone());
         }
     }
 }

@@ -26,6 +26,7 @@ mod plan;
 mod programs;
 mod records;
 mod renderer;
+mod schedule;
 mod surfaces;
 mod swapchain;
 
@@ -55,6 +56,20 @@ pub enum RenderError {
     /// A backdrop blur was left out. All else was drawn.
     #[error("a backdropBlur was left out: it needs Renderer::render, and a target with TextureUsages::COPY_SRC")]
     BackdropNotReadable,
+    /// A frame has more backdrop blurs than can be drawn. All else was drawn.
+    #[error(
+        "some backdropBlurs were left out: a frame may stack 1,000 of them, and blur 64 times its area or 64 million \
+         pixels, whichever is more"
+    )]
+    TooManyBlurs,
+    /// The device's driver refused a user's shader, and its elements were drawn plain.
+    #[error("this device cannot compile the shader {id:?}, so its elements are drawn plain: {cause}")]
+    ShaderRefused {
+        /// What its scene calls it.
+        id: String,
+        /// What wgpu said.
+        cause: String,
+    },
     /// A size is past what the device allows.
     #[error("{what} is {size}, and this device allows {limit}")]
     TooLarge {

@@ -69,11 +69,10 @@ impl Offscreen {
     pub fn with_format(gpu: &Gpu, size: [u32; 2], format: TextureFormat) -> Result<Self, RenderError> {
         let ([width, height], limits) = (size.map(|side| side.max(1)), gpu.device.limits());
         within("the picture's longer side", width.max(height), limits.max_texture_dimension_2d)?;
-        within(
-            "the picture, in bytes,",
-            u64::from(padded_row_bytes(width, format)) * u64::from(height),
-            limits.max_buffer_size,
-        )?;
+        // It is read back through one buffer, whose rows are padded.
+        let texel_bytes = row_bytes(1, format);
+        let area = u64::from(padded_row_bytes(width, format) / texel_bytes) * u64::from(height);
+        within("the picture's area, in pixels,", area, limits.max_buffer_size / u64::from(texel_bytes))?;
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING;
         let view = texture(&gpu.device, "hudlight offscreen", [width, height, 1], format, usage)
             .create_view(&Default::default());

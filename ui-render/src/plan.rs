@@ -1,11 +1,16 @@
 //! Decides what is drawn where. Layers at one depth share a few pages, so a hundred fading labels cost one more pass.
+//!
+//! A layer with a backdrop blur in it cannot be drawn apart, since the blur must see both what is under the layer and what
+//! is in it. It is drawn in place at full opacity, and then what was under it is mixed back in, which comes to the same.
 
 use std::ops::Range;
 
-use hudlight_draw_list::{DrawList, Layer};
+use hudlight_draw_list::{Backdrop, DrawList, Layer};
 
-use crate::frost::Blur;
+use crate::frost::{Blur, area};
+use crate::schedule::Schedule;
 
+#[derive(Clone)]
 pub(crate) enum Step {
     /// What follows is a layer's contents: the view is moved by `shift` and cut to `scissor`.
     Enter {
@@ -17,18 +22,32 @@ pub(crate) enum Step {
         texture: Option<u16>,
         shader: Option<u32>,
     },
-    /// Makes the next of [`Plan::blurs`] from all that has been drawn so far.
-    Blur,
-    /// Draws a backdrop's quad from one of those.
+    /// Draws the quad of one of the list's backdrops, from its round's blur.
     Frost {
         quad: u32,
-        blur: usize,
+        backdrop: usize,
     },
     /// Lays down one of [`Plan::instances`], from a page.
     Layer {
         instance: u32,
         page: usize,
+        bounds: [u32; 4],
     },
+    /// Keeps a copy of what is under a layer that is drawn in place. It is done as its round starts.
+    Save(Saved),
+    /// Mixes that copy back in.
+    Restore(Saved),
+}
+
+/// A layer that is drawn in place.
+#[derive(Clone, Copy)]
+pub(crate) struct Saved {
+    /// One of [`Plan::instances`], which maps its bounds onto themselves.
+    pub instance: u32,
+    /// How many such layers it is inside. Each depth has a texture for the copies.
+    pub depth: usize,
+    pub bounds: [u32; 4],
+    pub opacity: f32,
 }
 
 /// A texture that layers are packed into, on shelves.
@@ -60,30 +79,52 @@ pub(crate) struct Plan {
     pub pages: Vec<Page>,
     /// `Layer` in `layer.wgsl`, and then `Region` in `blur.wgsl`.
     pub instances: Vec<[f32; 9]>,
-    pub blurs: Vec<Blur>,
+    /// How the target's steps are split into passes.
+    pub schedule: Schedule,
+    /// If there are too many blurs, the quad from which backdrops are left out.
+    pub blur_limit: Option<u32>,
+    /// How deeply the layers that are drawn in place nest.
+    pub saved_depth: usize,
     /// The target's.
     pub size: [u32; 2],
 }
 
 impl Plan {
+    /// While there are layers that are drawn in place, the instance that maps the whole target onto itself.
+    pub fn whole_instance(&self) -> u32 {
+        self.instances.len() as u32 - 1
+    }
+
     pub fn clear(&mut self) {
         self.steps.clear();
         self.pages.clear();
         self.instances.clear();
-        self.blurs.clear();
+        self.schedule.rounds.clear();
+        self.blur_limit = None;
+        self.saved_depth = 0;
     }
 
     /// For a target of `size` that shows `quads`.
     pub fn make(&mut self, list: &DrawList, quads: Range<u32>, size: [u32; 2]) {
-        self.clear();
-        self.size = size;
         let [first, end] = [quads.start, quads.end].map(|quad| list.layers.partition_point(|it| it.quads.start < quad));
-        let mut steps = std::mem::take(&mut self.steps);
-        self.add(list, quads, &list.layers[first..end], 0, &mut steps);
+        let (mut steps, mut blur_limit) = (std::mem::take(&mut self.steps), None);
+        self.size = size;
+        loop {
+            self.clear();
+            self.blur_limit = blur_limit;
+            steps.clear();
+            self.add(list, quads.clone(), &list.layers[first..end], Depth::default(), &mut steps);
+            match self.schedule.make(list, &mut steps, size) {
+                Ok(()) => break,
+                Err(quad) => blur_limit = Some(quad),
+            }
+        }
         self.steps = steps;
-        for blur in &mut self.blurs {
-            blur.first_instance = self.instances.len() as u32;
-            self.instances.extend(blur.regions(size));
+        for blur in self.schedule.rounds.iter_mut().filter_map(|round| round.blur.as_mut()) {
+            blur.add_instances(size, &mut self.instances);
+        }
+        if self.saved_depth > 0 {
+            self.add_instance([0, 0, size[0], size[1]], [0, 0], 1.0);
         }
     }
 
@@ -91,9 +132,18 @@ impl Plan {
         self.pages.iter().flat_map(|page| &page.steps).chain(&self.steps)
     }
 
+    pub fn blurs(&self) -> impl Iterator<Item = &Blur> + Clone {
+        self.schedule.rounds.iter().filter_map(|round| round.blur.as_ref())
+    }
+
+    /// Whether it takes passes that read the picture so far.
+    pub fn has_blurs(&self) -> bool {
+        self.schedule.rounds.len() > 1
+    }
+
     pub fn draw_calls(&self) -> u32 {
-        let draws = self.all_steps().filter(|step| !matches!(step, Step::Enter { .. } | Step::Blur));
-        (draws.count() + Blur::PASSES * self.blurs.len()) as u32
+        let draws = self.all_steps().filter(|step| !matches!(step, Step::Enter { .. }));
+        (draws.count() + Blur::PASSES * self.blurs().count()) as u32
     }
 
     /// Adds the steps for `quads`, among which are `layers`.
@@ -102,57 +152,53 @@ impl Plan {
         list: &DrawList,
         mut quads: Range<u32>,
         mut layers: &[Layer],
-        depth: usize,
+        depth: Depth,
         steps: &mut Vec<Step>,
     ) {
         while let Some((layer, rest)) = layers.split_first() {
             let inner;
             (inner, layers) = rest.split_at(rest.partition_point(|other| other.quads.start < layer.quads.end));
-            self.add_stretch(list, quads.start..layer.quads.start, depth, steps);
-            // A layer has nothing behind it, so the blurs in it go under it, and fade with it.
-            for index in backdrops_in(list, &layer.quads).filter(|_| depth == 0) {
-                let around = inner.iter().filter(|inner| inner.quads.contains(&list.backdrops[index].quad));
-                self.add_backdrop(
-                    list,
-                    index,
-                    around.map(|inner| inner.opacity).product::<f32>() * layer.opacity,
-                    steps,
-                );
+            self.add_stretch(list, quads.start..layer.quads.start, steps);
+            if layer.opacity > 0.0 && backdrops_in(list, &layer.quads).any(|it| self.shows(&list.backdrops[it])) {
+                let Layer { bounds, opacity, .. } = *layer;
+                let instance = self.add_instance(bounds, [bounds[0], bounds[1]], 1.0);
+                let saved = Saved { instance, depth: depth.saved, bounds, opacity };
+                self.saved_depth = self.saved_depth.max(depth.saved + 1);
+                steps.push(Step::Save(saved));
+                self.add(list, layer.quads.clone(), inner, Depth { saved: depth.saved + 1, ..depth }, steps);
+                steps.push(Step::Restore(saved));
+            } else {
+                steps.extend(self.add_layer(list, layer, inner, depth.pages));
             }
-            steps.extend(self.add_layer(list, layer, inner, depth));
             quads.start = layer.quads.end;
         }
-        self.add_stretch(list, quads, depth, steps);
+        self.add_stretch(list, quads, steps);
     }
 
     /// For `quads` that have no layers among them.
-    fn add_stretch(&mut self, list: &DrawList, mut quads: Range<u32>, depth: usize, steps: &mut Vec<Step>) {
-        for index in backdrops_in(list, &quads) {
-            add_quads(list, quads.start..list.backdrops[index].quad, steps);
-            quads.start = list.backdrops[index].quad + 1;
-            if depth == 0 {
-                self.add_backdrop(list, index, 1.0, steps);
+    fn add_stretch(&self, list: &DrawList, mut quads: Range<u32>, steps: &mut Vec<Step>) {
+        for backdrop in backdrops_in(list, &quads) {
+            let quad = list.backdrops[backdrop].quad;
+            add_quads(list, quads.start..quad, steps);
+            if self.shows(&list.backdrops[backdrop]) {
+                steps.push(Step::Frost { quad, backdrop });
             }
+            quads.start = quad + 1;
         }
         add_quads(list, quads, steps);
     }
 
-    fn add_backdrop(&mut self, list: &DrawList, index: usize, opacity: f32, steps: &mut Vec<Step>) {
-        /// Each costs four passes. Past this, the last one serves for the rest.
-        const MOST_BLURS: usize = 64;
-        let (backdrop, is_full) = (&list.backdrops[index], self.blurs.len() == MOST_BLURS);
-        let [left, top, right, bottom] = backdrop.bounds;
-        if left == right || top == bottom || opacity == 0.0 {
-            return;
-        }
-        match self.blurs.last_mut().filter(|last| is_full || last.serves(&list.backdrops[..=index], opacity)) {
-            Some(last) => last.cover(backdrop),
-            None => {
-                steps.push(Step::Blur);
-                self.blurs.push(Blur::new(backdrop, index, opacity));
-            }
-        }
-        steps.push(Step::Frost { quad: backdrop.quad, blur: self.blurs.len() - 1 });
+    fn shows(&self, backdrop: &Backdrop) -> bool {
+        area(backdrop.bounds) > 0 && self.blur_limit.is_none_or(|limit| backdrop.quad < limit)
+    }
+
+    /// One that draws the texels from `corner` on over `bounds`.
+    fn add_instance(&mut self, bounds: [u32; 4], [x, y]: [u32; 2], opacity: f32) -> u32 {
+        let [left, top, right, bottom] = clip_space(bounds, self.size);
+        let texels = [x, y, x + bounds[2] - bounds[0], y + bounds[3] - bounds[1]];
+        let [x, y, x_end, y_end] = texels.map(|edge| edge as f32);
+        self.instances.push([left, top, right, bottom, x, y, x_end, y_end, opacity]);
+        self.instances.len() as u32 - 1
     }
 
     fn add_layer(&mut self, list: &DrawList, layer: &Layer, inner: &[Layer], depth: usize) -> Option<Step> {
@@ -170,14 +216,22 @@ impl Plan {
             shift: [x as f32 - left as f32, y as f32 - top as f32],
             scissor: [x, y, size[0], size[1]],
         });
-        self.add(list, layer.quads.clone(), inner, depth + 1, &mut steps);
+        self.add(list, layer.quads.clone(), inner, Depth { pages: depth + 1, saved: 0 }, &mut steps);
         self.pages[page].steps = steps;
 
-        let [left, top, right, bottom] = clip_space(layer.bounds, self.size);
-        let [x, y, x_end, y_end] = [x, y, x + size[0], y + size[1]].map(|edge| edge as f32);
-        self.instances.push([left, top, right, bottom, x, y, x_end, y_end, layer.opacity]);
-        Some(Step::Layer { instance: self.instances.len() as u32 - 1, page })
+        Some(Step::Layer {
+            instance: self.add_instance(layer.bounds, [x, y], layer.opacity),
+            page,
+            bounds: layer.bounds,
+        })
     }
+}
+
+/// How many layers of each kind something is inside.
+#[derive(Clone, Copy, Default)]
+struct Depth {
+    pages: usize,
+    saved: usize,
 }
 
 /// The edges of some pixels in a target of `size`.

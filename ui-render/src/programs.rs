@@ -17,6 +17,8 @@ pub(crate) enum Program {
     General,
     Styled,
     Layers,
+    /// Mixes a saved picture back in under a translucent group, by the blend constant.
+    Restore,
     Shrink,
     Spread,
     Composite,
@@ -28,8 +30,8 @@ pub(crate) struct Programs {
     modules: HashMap<&'static str, ShaderModule>,
     /// There are only a few.
     pipelines: Vec<(Program, ScenePass, RenderPipeline)>,
-    /// By each shader's hash. One that the device refused has no pipeline.
-    custom: HashMap<(u64, TextureFormat), (Weak<Shader>, Option<RenderPipeline>)>,
+    /// By each shader's hash. One that the device refused has the reason.
+    custom: HashMap<(u64, TextureFormat), (Weak<Shader>, Result<RenderPipeline, String>)>,
 }
 
 const fn instances(size: usize, attributes: &'static [wgpu::VertexAttribute]) -> Option<VertexBufferLayout<'static>> {
@@ -52,7 +54,7 @@ impl Program {
         match self {
             Self::Short | Self::General => hudlight_shaders::UI,
             Self::Styled => hudlight_shaders::STYLED_UI,
-            Self::Layers => hudlight_shaders::LAYER,
+            Self::Layers | Self::Restore => hudlight_shaders::LAYER,
             Self::Shrink | Self::Spread => hudlight_shaders::BLUR,
             Self::Composite => hudlight_shaders::COMPOSITE,
             Self::Stand => hudlight_shaders::STAND,
@@ -72,8 +74,8 @@ impl Common {
         pipeline
     }
 
-    /// The styled pipeline with a user's shader, or without it if this device cannot compile that.
-    pub fn custom_pipeline(&self, shader: &Arc<Shader>, format: TextureFormat) -> RenderPipeline {
+    /// The styled pipeline with a user's shader, or why this device cannot compile that.
+    pub fn custom_pipeline(&self, shader: &Arc<Shader>, format: TextureFormat) -> Result<RenderPipeline, String> {
         let mut programs = lock(&self.programs);
         let key = (shader.hash, format);
         if !programs.custom.contains_key(&key) {
@@ -83,13 +85,13 @@ impl Common {
             let scopes =
                 [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal].map(|it| self.device.push_error_scope(it));
             let pipeline = self.build(Program::Styled, &self.module(&shader.wgsl), &format.into());
-            let faults = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).count();
-            (Weak::new(), (faults == 0).then_some(pipeline))
+            // Every scope must be popped, the innermost first.
+            let faults: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+            let one_line = |fault: &wgpu::Error| fault.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+            (Weak::new(), faults.first().map_or(Ok(pipeline), |fault| Err(one_line(fault))))
         });
         *owner = Arc::downgrade(shader);
-        let pipeline = pipeline.clone();
-        drop(programs);
-        pipeline.unwrap_or_else(|| self.pipeline(Program::Styled, format))
+        pipeline.clone()
     }
 
     fn module(&self, wgsl: &str) -> ShaderModule {
@@ -103,7 +105,7 @@ impl Common {
         let (groups, buffer): (&[_], _) = match program {
             Program::Short | Program::General => (&[Some(&layouts.view), Some(&layouts.lone)], QUADS),
             Program::Styled => (&[Some(&layouts.view), Some(&layouts.lone), Some(&layouts.tables)], QUADS),
-            Program::Layers => (&[Some(&layouts.page)], REGIONS),
+            Program::Layers | Program::Restore => (&[Some(&layouts.page)], REGIONS),
             Program::Shrink | Program::Spread => (&[Some(&layouts.under)], REGIONS),
             Program::Composite => (&[Some(&layouts.under)], None),
             Program::Stand => (&[Some(&layouts.stand)], STANDS),
@@ -114,8 +116,18 @@ impl Common {
             Program::Stand => Some(("is_linear", f64::from(is_linear(pass.format)))),
             _ => None,
         };
-        let replaces = matches!(program, Program::Shrink | Program::Spread | Program::Composite);
-        let blend = (!replaces).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let blend = match program {
+            Program::Shrink | Program::Spread | Program::Composite => None,
+            Program::Restore => {
+                let mix = wgpu::BlendComponent {
+                    src_factor: wgpu::BlendFactor::OneMinusConstant,
+                    dst_factor: wgpu::BlendFactor::Constant,
+                    operation: wgpu::BlendOperation::Add,
+                };
+                Some(wgpu::BlendState { color: mix, alpha: mix })
+            }
+            _ => Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        };
         let options = || wgpu::PipelineCompilationOptions { constants: constant.as_slice(), ..Default::default() };
         let layout = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: groups, immediate_size: 0 };
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

@@ -33,6 +33,8 @@ pub(crate) struct Records {
     /// Those of them that the host may change at any time.
     pub live: Vec<u16>,
     shaders: Vec<Arc<Shader>>,
+    /// The id of each of those that the device refused, and why.
+    pub refused_shaders: Vec<(String, String)>,
     program: Program,
 }
 
@@ -48,6 +50,7 @@ impl Records {
             lone: BTreeMap::new(),
             live: Vec::new(),
             shaders: Vec::new(),
+            refused_shaders: Vec::new(),
             program: Program::Short,
             placements,
             common,
@@ -69,7 +72,10 @@ impl Records {
         if self.shaders != list.shaders {
             // All of them now, as their scene loads, and not when each is first shown.
             self.shaders.clone_from(&list.shaders);
-            self.shaders.iter().for_each(|shader| _ = self.common.custom_pipeline(shader, self.common.own_format));
+            let refusal = |shader: &Arc<Shader>| {
+                Some((shader.id.clone(), self.common.custom_pipeline(shader, self.common.own_format).err()?))
+            };
+            self.refused_shaders = self.shaders.iter().filter_map(refusal).collect();
         }
         Ok(())
     }
@@ -116,10 +122,9 @@ impl Records {
 
     /// Sets the pipeline for quads, and all that it reads but the view and the lone texture.
     pub fn bind(&self, pass: &mut wgpu::RenderPass, format: TextureFormat, shader: Option<u32>) {
-        pass.set_pipeline(&match shader.and_then(|index| self.shaders.get(index as usize)) {
-            Some(shader) => self.common.custom_pipeline(shader, format),
-            None => self.common.pipeline(self.program, format),
-        });
+        let shader = shader.and_then(|index| self.shaders.get(index as usize));
+        let custom = shader.and_then(|shader| self.common.custom_pipeline(shader, format).ok());
+        pass.set_pipeline(&custom.unwrap_or_else(|| self.common.pipeline(self.program, format)));
         if let Some(tables) = self.tables.as_ref().filter(|_| self.program == Program::Styled) {
             pass.set_bind_group(2, tables.group.as_ref(), &[]);
         }

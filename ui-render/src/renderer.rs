@@ -93,7 +93,7 @@ impl Renderer {
     /// Compiles the pipelines for borders, gradients, clips, translucent groups and blurs now, as on a loading screen.
     /// Otherwise the first frame that has one waits for that, and a UI with none never does.
     pub fn warm_up(&mut self) {
-        self.compile(&[Program::Styled, Program::Layers, Program::Shrink, Program::Spread]);
+        self.compile(&[Program::Styled, Program::Layers, Program::Restore, Program::Shrink, Program::Spread]);
         self.records.common.pipeline(Program::Composite, self.format);
         self.records.common.blitter();
     }
@@ -157,7 +157,7 @@ impl Renderer {
     ) -> Result<FrameStats, RenderError> {
         let (common, plan) = (&self.records.common, &self.canvas.plan);
         let can_blend = !is_linear(self.format) && target.texture().sample_count() == 1;
-        let is_direct = can_blend && plan.blurs.is_empty();
+        let is_direct = can_blend && !plan.has_blurs();
         self.compositor.take_if(|compositor| is_direct || !compositor.fits(plan.size, target));
         if plan.steps.is_empty() {
             return Ok(prepared);
@@ -186,7 +186,17 @@ impl Renderer {
         if !self.canvas.plan.steps.is_empty() {
             self.canvas.paint(&self.records, pass, self.format, self.origin);
         }
-        if self.canvas.plan.blurs.is_empty() { Ok(()) } else { Err(RenderError::BackdropNotReadable) }
+        if self.canvas.plan.has_blurs() { Err(RenderError::BackdropNotReadable) } else { Ok(()) }
+    }
+
+    /// What is not drawn as written in the list that was last prepared, though the rest of it is: shaders that the driver
+    /// refused, and blurs past the limit.
+    pub fn problems(&self) -> impl Iterator<Item = RenderError> {
+        let shaders = self.records.refused_shaders.iter().cloned();
+        let lacks_blurs = self.canvas.plan.blur_limit.is_some() || self.surfaces.lack_blurs();
+        shaders
+            .map(|(id, cause)| RenderError::ShaderRefused { id, cause })
+            .chain(lacks_blurs.then_some(RenderError::TooManyBlurs))
     }
 
     /// The texture of a `UISurface` that was showing when the list was last prepared. `id` is `Ui::number` of its entity.

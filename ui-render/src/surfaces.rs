@@ -14,9 +14,6 @@ use crate::programs::Program;
 use crate::records::Records;
 use crate::{RenderError, within};
 
-/// For all of them together.
-const MOST_BYTES: u64 = 1 << 30;
-
 /// The attachments of a game's pass, for [`Renderer::paint_surfaces`](crate::Renderer::paint_surfaces).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ScenePass {
@@ -119,7 +116,7 @@ impl Surfaces {
         ids.clear();
         stands.clear();
         let texels: u64 = list.surfaces.iter().map(|it| u64::from(it.size[0]) * u64::from(it.size[1])).sum();
-        within("the area of the surfaces, in bytes,", texels * 4, MOST_BYTES)?;
+        within("the area of the surfaces, in bytes,", texels * 4, Surface::MAX_BYTES)?;
         for surface @ &Surface { id, size, revision, .. } in &list.surfaces {
             within("a surface's longer side", size[0].max(size[1]), common.limits.max_texture_dimension_2d)?;
             let sheet = self.sheets.entry(id).or_insert_with(|| Sheet::new(common, size));
@@ -146,6 +143,10 @@ impl Surfaces {
         }
         self.instances.update(stands, uploader);
         Ok(())
+    }
+
+    pub fn lack_blurs(&self) -> bool {
+        self.sheets.values().any(|sheet| sheet.canvas.plan.blur_limit.is_some())
     }
 
     pub fn texture(&self, id: u64) -> Option<&TextureView> {

@@ -14,9 +14,11 @@ use crate::model::did_you_mean;
 
 /// Far more than is written by hand. The compilers behind wgpu slow down badly on a vast function.
 const LONGEST_SOURCE: usize = 256 << 10;
+/// How many binary operators an expression may string together, or `else`s an `if`.
+const MAX_CHAIN: u32 = 200;
 
 pub(crate) struct Compiled {
-    shader: Arc<Shader>,
+    wgsl: String,
     /// Whether it reads the time, and so needs frames to keep coming.
     is_timed: bool,
 }
@@ -49,8 +51,8 @@ impl Shaders {
             self.list.remove(gone as usize);
             self.by_id.values_mut().flatten().for_each(|(index, _)| *index -= u32::from(*index > gone));
         }
-        let entry = compiled.map(|Compiled { shader, is_timed }| {
-            self.list.push(shader);
+        let entry = compiled.map(|Compiled { wgsl, is_timed }| {
+            self.list.push(Arc::new(Shader { id: id.to_string(), hash: FxBuildHasher.hash_one(&wgsl), wgsl }));
             (self.list.len() as u32 - 1, is_timed)
         });
         self.by_id.insert(id, entry);
@@ -77,7 +79,9 @@ pub(crate) fn compile(source: &str) -> Result<Compiled, Fault> {
         return Err(Fault::at_word(source, word, message));
     }
     if let Some(word) = too_deep(source) {
-        return Err(Fault::at_word(source, word, "this statement is too long; split it into several"));
+        let message =
+            format!("this statement chains or nests over {MAX_CHAIN} operators or `else`s; split it into several");
+        return Err(Fault::at_word(source, word, &message));
     }
     let module = validate(source, CUSTOM_INTERFACE)?;
     let paint = module.functions.iter().find(|(_, function)| function.name.as_deref() == Some("paint"));
@@ -101,7 +105,7 @@ pub(crate) fn compile(source: &str) -> Result<Compiled, Fault> {
 
     let wgsl = joined(&renamed, CUSTOM_UI);
     let is_timed = pairs(source).any(|pair| pair == [".", "time"]);
-    Ok(Compiled { shader: Arc::new(Shader { hash: FxBuildHasher.hash_one(&wgsl), wgsl }), is_timed })
+    Ok(Compiled { wgsl, is_timed })
 }
 
 /// The user's comes first, so that its lines keep their numbers.
@@ -138,32 +142,60 @@ fn validate(source: &str, ours: &str) -> Result<naga::Module, Fault> {
 
 /// Where a chain of operators or of `else`s grows so long that naga, which recurses on each, could run out of stack.
 fn too_deep(source: &str) -> Option<&str> {
-    const TALLEST: u32 = 200;
+    /// With room for the brackets, fields and signs of its operands.
+    const MAX_HEIGHT: u32 = MAX_CHAIN + 24;
     /// Inside one pair of brackets.
     #[derive(Default)]
     struct Level {
-        /// The operators of the current item, and the height of the tallest bracket in it.
+        /// The `else`s of the current item, and its binary operators since the last of those.
+        elses: u32,
         chain: u32,
-        inner: u32,
+        /// The height of its current operand, and of its tallest.
+        operand: u32,
+        tallest_operand: u32,
         /// Of the tallest item so far.
         height: u32,
+        /// Whether the brackets are the `<` and `>` of a type.
+        is_template: bool,
     }
-    let (mut level, mut outer) = (Level::default(), Vec::new());
+    let is_name = |word: &str| word.starts_with(|first: char| first.is_alphanumeric() || first == '_');
+    let is_number = |word: &str| word.starts_with(|first: char| first.is_ascii_digit());
+    let is_generic = |word: &str| {
+        matches!(word, "vec2" | "vec3" | "vec4" | "array" | "bitcast" | "ptr" | "var")
+            || matches!(word.as_bytes(), [b'm', b'a', b't', b'2'..=b'4', b'x', b'2'..=b'4'])
+    };
+    let (mut level, mut outer, mut last) = (Level::default(), Vec::new(), "");
     pairs(source).find_map(|[word, next]| {
-        match word {
-            "(" | "[" | "{" => outer.push(std::mem::take(&mut level)),
-            ")" | "]" | "}" => {
-                let closed = std::mem::replace(&mut level, outer.pop().unwrap_or_default());
-                (level.chain, level.inner) = (level.chain + u32::from(word != ")"), level.inner.max(closed.height + 1));
+        let previous = std::mem::replace(&mut last, word);
+        let is_template = word == "<" && is_generic(previous);
+        if is_template || matches!(word, "(" | "[" | "{") {
+            outer.push(std::mem::replace(&mut level, Level { is_template, ..Level::default() }));
+        } else if matches!(word, ")" | "]" | "}") || (word == ">" && level.is_template) {
+            let closed = std::mem::replace(&mut level, outer.pop().unwrap_or_default());
+            level.operand = level.operand.max(closed.height) + 1;
+        } else if word == "." {
+            level.operand += u32::from(!is_number(previous) && !is_number(next));
+        } else if word == "else" {
+            level.elses += 1;
+            level.chain = 0;
+            level.operand = 0;
+        } else if word.starts_with(|first| "+-*/%&|^<>!~".contains(first)) {
+            // The sign in `1e-3` is no operator.
+            let is_exponent = is_number(previous) && !previous.starts_with("0x") && previous.ends_with(['e', 'E']);
+            if !is_exponent && (is_name(previous) || matches!(previous, ")" | "]" | ".")) {
+                level.chain += 1;
+                level.operand = 0;
+            } else {
+                level.operand += 1;
             }
-            "." if !next.starts_with(char::is_alphabetic) => {}
-            _ => level.chain += u32::from(word.starts_with(|first| "+-*/%&|^<>!~.".contains(first))),
         }
-        level.height = level.height.max(level.chain + level.inner);
+        level.tallest_operand = level.tallest_operand.max(level.operand);
+        level.height = level.height.max(level.elses + level.chain + level.tallest_operand);
+        let is_too_deep = level.chain.max(level.elses) > MAX_CHAIN || level.height > MAX_HEIGHT;
         if matches!(word, "," | ";") || (word == "}" && next != "else") {
-            (level.chain, level.inner) = (0, 0);
+            level = Level { height: level.height, is_template: level.is_template, ..Level::default() };
         }
-        (level.height > TALLEST).then_some(word)
+        is_too_deep.then_some(word)
     })
 }
 

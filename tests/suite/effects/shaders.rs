@@ -118,3 +118,34 @@ fn one_that_does_not_compile_is_reported_with_its_line_and_the_node_draws_plain(
     stdout(&mut project.player("render scene.json --size 30x30 -o out.png"));
     assert_eq!(pixel(&project.picture("out.png"), 15, 15), RED);
 }
+
+#[test]
+fn a_chain_may_have_200_operators_whatever_its_operands_are() {
+    let compiles =
+        |body: String| Ui::new().add_shader("mine", &format!("fn paint(in: Fragment) -> vec4f {{ {body} }}"));
+    for count in [200, 201] {
+        for term in ["1.0", "in.uv.x", "-in.params[0]", "1e-3", "sin(in.time)", "vec2<f32>(1., 2.).x"] {
+            let sum = vec![term; count + 1].join(" + ");
+            assert_eq!(compiles(format!("return vec4({sum});")), count == 200, "{count} of {term}");
+        }
+        let all = vec!["(in.uv.x <= 1.0)"; count + 1].join(" && ");
+        assert_eq!(compiles(format!("return vec4(f32({all}));")), count == 200, "{count} of &&");
+        let branches = "if in.uv.x < 0.5 { return in.color; } else ".repeat(count);
+        assert_eq!(compiles(format!("{branches} {{ return in.color; }}")), count == 200, "{count} of else");
+    }
+    for deep in ["-".repeat(5000) + "1.0", "in.color".to_owned() + &".xyzw".repeat(5000), "(".repeat(5000) + "1.0"] {
+        assert!(!compiles(format!("return vec4({});", deep.replace('-', "- "))));
+    }
+}
+
+#[test]
+fn one_that_the_device_refuses_is_reported() {
+    let shader = draw_list::Shader { id: "shine".into(), hash: 1, wgsl: "not what a device can compile".into() };
+    let gpu = hudlight_harness::gpu();
+    let mut renderer = hudlight_render::Renderer::new(&gpu.device, &gpu.queue, hudlight_render::Offscreen::FORMAT);
+    renderer.prepare(&DrawList { shaders: vec![shader.into()], ..DrawList::default() }).unwrap();
+    let said: String = renderer.problems().map(|problem| problem.to_string()).collect();
+    assert_says(&said, &["cannot compile the shader \"shine\"", "drawn plain"]);
+    renderer.prepare(&DrawList::default()).unwrap();
+    assert_eq!(renderer.problems().count(), 0);
+}
