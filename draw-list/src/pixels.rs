@@ -40,6 +40,9 @@ impl Pixels {
     #[must_use]
     pub fn halved(&self) -> Self {
         let size = self.size.map(|side| (side / 2).max(1));
+        if self.format == Format::Color && self.size.iter().all(|side| side % 2 == 0) {
+            return Self { format: self.format, size, data: self.means_of_four() };
+        }
         let (channels, row_bytes) = (self.format.bytes(), self.row_bytes());
         let columns: Vec<_> = halving_taps(self.size[0]).collect();
         let mut data = Vec::with_capacity(size[0] as usize * size[1] as usize * channels);
@@ -59,6 +62,24 @@ impl Pixels {
             }
         }
         Self { format: self.format, size, data }
+    }
+
+    /// The common case of halving, in whole numbers: colour, with even sides.
+    fn means_of_four(&self) -> Vec<u8> {
+        // Two texels are read as one number, and every other byte is summed with room to carry.
+        const EVEN_BYTES: u64 = 0x00ff_00ff_00ff_00ff;
+        let mean = |sums: u64| ((sums + (sums >> 32) + 0x0002_0002) >> 2) as u32 & 0x00ff_00ff;
+        let mut data = Vec::with_capacity(self.data.len() / 4);
+        for rows in self.data.chunks_exact(2 * self.row_bytes()) {
+            let (upper, lower) = rows.split_at(self.row_bytes());
+            for (upper, lower) in upper.as_chunks().0.iter().zip(lower.as_chunks().0) {
+                let (upper, lower) = (u64::from_le_bytes(*upper), u64::from_le_bytes(*lower));
+                let red_and_blue = mean((upper & EVEN_BYTES) + (lower & EVEN_BYTES));
+                let green_and_alpha = mean(((upper >> 8) & EVEN_BYTES) + ((lower >> 8) & EVEN_BYTES));
+                data.extend_from_slice(&(red_and_blue | (green_and_alpha << 8)).to_le_bytes());
+            }
+        }
+        data
     }
 }
 

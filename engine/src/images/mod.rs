@@ -1,21 +1,23 @@
 //! What image ids name. Files stay encoded until something shows them.
 
+mod mipmap;
 mod picture;
 mod raster;
+mod residency;
 mod svg;
-mod svg_cost;
-#[cfg(feature = "svg-text")]
-mod svg_fonts;
 
+use std::cell::LazyCell;
 use std::hash::BuildHasher;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-pub(crate) use picture::{Content, Picture};
+pub(crate) use picture::{Content, Picture, Source};
 pub(crate) use raster::premultiplied;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use residency::{Budget, Raster};
+pub(crate) use residency::{Demand, Lease};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use crate::model::did_you_mean;
@@ -45,12 +47,30 @@ impl Image {
         self.picture.get()
     }
 
-    /// Decodes it on this thread, or waits for the thread that is doing so.
+    #[inline]
+    pub fn raster(&self) -> Option<&Arc<Raster>> {
+        self.picture()?.as_ref().ok()?.raster()
+    }
+
+    /// The frame that its `picture` is at, and how much longer it shows. The first call starts an animation.
+    pub fn frame_at(&self, picture: &Picture, clock: Duration) -> (u32, Option<Duration>) {
+        picture.frame_at(clock.saturating_sub(*self.started.get_or_init(|| clock)))
+    }
+
+    /// Decodes it to learn its size and whether it is sound. A large one keeps only its smaller levels.
     pub fn decode(&self, fonts: &Arc<FontBook>) -> &Result<Picture, String> {
+        self.decode_for(fonts, Demand::THUMBNAIL)
+    }
+
+    /// Decodes it on this thread, or waits for the thread that is doing so.
+    pub fn decode_for(&self, fonts: &Arc<FontBook>, demand: Demand) -> &Result<Picture, String> {
         self.picture.get_or_init(|| {
-            let decode = || match image::guess_format(&self.encoded) {
-                Ok(format) => raster::decode(&self.encoded, format).map_err(|error| error.to_string()),
-                Err(_) => svg::decode(&self.encoded, fonts),
+            let decode = || {
+                let Ok(format) = image::guess_format(&self.encoded) else { return svg::decode(&self.encoded, fonts) };
+                let raster::Decoded { frames, ends, plays } =
+                    raster::decode(&self.encoded, format, demand).map_err(|error| error.to_string())?;
+                let raster = Raster::new(frames, Some((Arc::clone(&self.encoded), format)), demand);
+                Ok(Picture::new(raster.size.as_vec2(), Content::Raster { raster, ends, plays }))
             };
             // Whoever waits for this must get an answer, even from a decoder with a bug.
             let decoded = catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err("it is damaged".into()));
@@ -61,12 +81,12 @@ impl Image {
     }
 
     /// Has a worker decode it. Returns whether that is new, and likely to take only a moment.
-    pub fn request(self: &Arc<Self>, fonts: &Arc<FontBook>) -> bool {
+    pub fn request(self: &Arc<Self>, fonts: &Arc<FontBook>, demand: Demand) -> bool {
         if self.is_requested.swap(true, Ordering::Relaxed) {
             return false;
         }
         let (image, fonts) = (Arc::clone(self), Arc::clone(fonts));
-        workers::spawn(move || _ = image.decode(&fonts));
+        workers::spawn(move || _ = image.decode_for(&fonts, demand));
         self.encoded.len() <= 16 << 10
     }
 
@@ -77,15 +97,24 @@ impl Image {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Images {
     pub files: FxHashMap<SmolStr, Arc<Image>>,
     pub textures: FxHashMap<SmolStr, Arc<Image>>,
+    /// On the images that a scene pass last drew in the world, by id.
+    pub sprite_leases: FxHashMap<SmolStr, Lease>,
+    /// When the pixels of one of those change, by the UI's clock.
+    pub next_sprite_change: Option<Duration>,
 }
 
 impl Images {
     /// How much that nothing shows stays decoded, in case it comes back.
     pub const SPARE_BYTES: usize = 32 << 20;
+
+    /// The same images, for another UI to show.
+    pub fn share(&self) -> Self {
+        Self { files: self.files.clone(), textures: self.textures.clone(), ..Self::default() }
+    }
 
     pub fn set_texture(&mut self, id: SmolStr, picture: Picture) {
         self.textures.insert(id, Arc::new(Image { picture: Ok(picture).into(), ..Image::default() }));
@@ -110,20 +139,28 @@ impl Images {
         self.files.values().map(|image| image.decoded_bytes()).sum()
     }
 
-    /// Drops the pixels of files that no element, sprite or preload holds, keeping the smallest up to `spare` bytes.
+    /// Drops the files that nothing holds and the mip levels that nothing draws, keeping the smallest up to `spare` bytes.
     pub fn trim(&mut self, spare: usize, tree: &crate::tree::Tree) {
-        let mut unused: Vec<_> = self
-            .files
-            .iter_mut()
-            .filter_map(|(id, image)| Some((image.decoded_bytes(), id, Arc::get_mut(image)?)))
-            .collect();
-        unused.sort_unstable_by_key(|(bytes, ..)| *bytes);
-        let mut kept = 0;
-        for (bytes, id, image) in unused {
-            kept += bytes;
-            if kept > spare && tree.extras.sprite.values().all(|sprite| sprite.image != *id) {
-                image.picture.take();
-                *image.is_requested.get_mut() = false;
+        let sprites = LazyCell::new(|| tree.extras.sprite.values().map(|it| &it.image).collect::<FxHashSet<_>>());
+        let decoded = self.files.iter_mut().filter(|(_, image)| image.picture().is_some());
+        let mut images: Vec<_> = decoded.map(|(id, image)| (image.decoded_bytes(), id, image)).collect();
+        images.sort_unstable_by_key(|(bytes, ..)| *bytes);
+        let mut budget = Budget::new(spare);
+        for (bytes, id, image) in images {
+            let Some(unused) = Arc::get_mut(image) else {
+                if let Some(raster) = image.raster() {
+                    raster.trim(&mut budget);
+                }
+                continue;
+            };
+            if bytes <= budget.spare {
+                budget.spare -= bytes;
+            } else if !sprites.contains(id) {
+                unused.picture.take();
+                *unused.is_requested.get_mut() = false;
+            } else if let Some(raster) = unused.raster() {
+                // Listing the figures needs its size, and would decode it again for that.
+                raster.shrink_to_thumbnail();
             }
         }
     }

@@ -1,11 +1,14 @@
 //! A decoded image, and bitmaps of any part of it.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
 use hudlight_draw_list::{HostTexture, Pixels};
+
+use super::mipmap::{Frames, Mipmap, level_for, level_size};
+use super::residency::{Demand, Raster};
 
 pub(crate) struct Picture {
     /// Stands for it in a cache. A file's comes from its bytes, so that UIs which load one file can share its bitmaps.
@@ -17,44 +20,46 @@ pub(crate) struct Picture {
 
 pub(crate) enum Content {
     Raster {
-        frames: Vec<Frame>,
+        raster: Arc<Raster>,
+        /// When each frame ends, from the start of the animation.
+        ends: Vec<Duration>,
         /// How many times an animation runs, or `None` for ever.
         plays: Option<u32>,
     },
-    Vector(Box<resvg::usvg::Tree>, super::svg_cost::Cost),
+    Vector(Box<resvg::usvg::Tree>, super::svg::Cost),
     Host(HostTexture),
 }
 
-pub(crate) struct Frame {
-    /// From the start of the animation.
-    pub ends: Duration,
-    pub pixels: Mipmap,
+/// One frame of a picture, to make bitmaps from.
+pub(crate) enum Source<'a> {
+    Raster { full_size: Vec2, mipmap: Arc<Mipmap>, level: usize },
+    Vector(&'a resvg::usvg::Tree),
 }
 
-/// A bitmap, and the smaller levels that have been asked of it.
-pub(crate) struct Mipmap {
-    pixels: Arc<Pixels>,
-    half: OnceLock<Box<Mipmap>>,
-}
-
-impl Mipmap {
-    pub fn new(pixels: Pixels) -> Self {
-        Self { pixels: Arc::new(pixels), half: OnceLock::new() }
-    }
-
-    /// The largest level that is no bigger than `size`.
-    pub fn level(&self, size: UVec2) -> &Arc<Pixels> {
-        if UVec2::from(self.pixels.size).cmple(size.max(UVec2::ONE)).all() {
-            return &self.pixels;
+impl Source<'_> {
+    /// The finest mip level that it has.
+    pub fn level(&self) -> usize {
+        match self {
+            Self::Raster { level, .. } => *level,
+            Self::Vector(_) => 0,
         }
-        self.half.get_or_init(|| Box::new(Self::new(self.pixels.halved()))).level(size)
     }
 
-    fn cropped(&self, min: UVec2, max: UVec2) -> Self {
-        let (pixels, bytes) = (&self.pixels, self.pixels.format.bytes());
-        let rows = pixels.data.chunks(pixels.row_bytes()).take(max.y as usize).skip(min.y as usize);
-        let data = rows.map(|row| &row[min.x as usize * bytes..max.x as usize * bytes]).collect::<Vec<_>>().concat();
-        Self::new(Pixels { format: pixels.format, size: (max - min).into(), data })
+    /// `part` of it, at a size from [`Picture::bitmap_size`], or coarser if it has no level that fine.
+    pub fn bitmap(&self, part: Vec4, size: UVec2) -> Option<Arc<Pixels>> {
+        match self {
+            Self::Raster { full_size, mipmap, .. } if part.zw() - part.xy() == *full_size => {
+                Some(Arc::clone(mipmap.within(size)))
+            }
+            Self::Raster { full_size, mipmap, .. } => {
+                let scale = mipmap.size().as_vec2() / *full_size;
+                let min = (part.xy() * scale).as_uvec2().min(mipmap.size() - 1);
+                let max = (part.zw() * scale).as_uvec2().clamp(min + 1, mipmap.size());
+                // Cut first, so that a 9-slice's pieces do not blend into each other as they shrink.
+                Some(Arc::clone(mipmap.cropped(min, max).within(size)))
+            }
+            Self::Vector(tree) => super::svg::rasterize(tree, part, size).map(Arc::new),
+        }
     }
 }
 
@@ -68,9 +73,18 @@ impl Picture {
     }
 
     pub fn still(pixels: Pixels) -> Self {
-        let size = UVec2::from(pixels.size).as_vec2();
-        let frames = vec![Frame { ends: Duration::ZERO, pixels: Mipmap::new(pixels) }];
-        Self::new(size, Content::Raster { frames, plays: Some(1) })
+        let mut frames = Frames::default();
+        frames.push(pixels);
+        let raster = Raster::new(frames, None, Demand::FULL_SIZE);
+        Self::new(raster.size.as_vec2(), Content::Raster { raster, ends: vec![Duration::ZERO], plays: Some(1) })
+    }
+
+    #[inline]
+    pub(super) fn raster(&self) -> Option<&Arc<Raster>> {
+        match &self.content {
+            Content::Raster { raster, .. } => Some(raster),
+            _ => None,
+        }
     }
 
     pub fn is_vector(&self) -> bool {
@@ -78,26 +92,23 @@ impl Picture {
     }
 
     pub fn is_animated(&self) -> bool {
-        matches!(&self.content, Content::Raster { frames, .. } if frames.len() > 1)
+        matches!(&self.content, Content::Raster { ends, .. } if ends.len() > 1)
     }
 
     pub fn bytes(&self) -> usize {
-        match &self.content {
-            Content::Raster { frames, .. } => frames.iter().map(|frame| frame.pixels.pixels.data.len() * 4 / 3).sum(),
-            _ => 0,
-        }
+        self.raster().map_or(0, |raster| raster.bytes())
     }
 
     /// The frame that shows `elapsed` after the start, and how much longer it does, unless that is for good.
     pub fn frame_at(&self, elapsed: Duration) -> (u32, Option<Duration>) {
-        let Content::Raster { frames, plays } = &self.content else { return (0, None) };
-        let length = frames.last().map_or(0, |last| last.ends.as_nanos());
+        let Content::Raster { ends, plays, .. } = &self.content else { return (0, None) };
+        let length = ends.last().map_or(0, Duration::as_nanos);
         if length == 0 || plays.is_some_and(|plays| elapsed.as_nanos() >= length * u128::from(plays)) {
-            return (frames.len() as u32 - 1, None);
+            return (ends.len() as u32 - 1, None);
         }
         let time = Duration::from_nanos((elapsed.as_nanos() % length) as u64);
-        let index = frames.partition_point(|frame| frame.ends <= time);
-        (index as u32, Some(frames[index].ends - time))
+        let index = ends.partition_point(|end| *end <= time);
+        (index as u32, Some(ends[index] - time))
     }
 
     /// The size of the bitmap to draw `part` from, when it covers `on_screen` pixels.
@@ -108,28 +119,34 @@ impl Picture {
             let share = ((part.zw() - part.xy()) / self.size).element_product();
             return (size * cost.shrinkage(size, share) + 0.5).as_uvec2().max(UVec2::ONE);
         }
-        // As in Chromium, the less shrunken axis picks the mip level, and it is never smaller than the screen needs.
-        let mut size = (part.zw() - part.xy()).as_uvec2();
-        let needed = (on_screen + 0.5).as_uvec2().max(UVec2::ONE);
-        while size != UVec2::ONE && (size / 2).max(UVec2::ONE).cmpge(needed).all() {
-            size = (size / 2).max(UVec2::ONE);
-        }
-        size
+        let full = (part.zw() - part.xy()).as_uvec2();
+        level_size(full, level_for(full, on_screen))
     }
 
-    /// `part` of a frame, at a size from [`Self::bitmap_size`]. A host's texture has none.
-    pub fn bitmap(&self, frame: u32, part: Vec4, size: UVec2) -> Option<Arc<Pixels>> {
+    pub fn level_size(&self, level: usize) -> UVec2 {
+        level_size(self.size.as_uvec2(), level)
+    }
+
+    /// The mip level that a bitmap of `part` at `size` is made from.
+    pub fn source_level(&self, part: Vec4, size: UVec2) -> usize {
+        let is_whole = part.zw() - part.xy() == self.size;
+        if is_whole && !self.is_vector() { level_for(self.size.as_uvec2(), size.as_vec2()) } else { 0 }
+    }
+
+    /// Whether `level` can be had without decoding the file again.
+    pub fn has_level(&self, level: usize) -> bool {
+        self.raster().is_none_or(|raster| raster.has_level(level))
+    }
+
+    /// A frame, from `level` down. If that has been dropped and the caller does not wait, it is coarser, and a worker
+    /// decodes the file again. A host's texture has none.
+    pub fn source(&self, frame: u32, level: usize, waits: bool) -> Option<Source<'_>> {
         match &self.content {
-            Content::Raster { frames, .. } => {
-                let whole = &frames.get(frame as usize)?.pixels;
-                Some(if part.zw() - part.xy() == self.size {
-                    Arc::clone(whole.level(size))
-                } else {
-                    // Cut first, so that a 9-slice's pieces do not blend into each other as they shrink.
-                    Arc::clone(whole.cropped(part.xy().as_uvec2(), part.zw().as_uvec2()).level(size))
-                })
+            Content::Raster { raster, .. } => {
+                let (mipmap, level) = raster.frame(frame, level, waits)?;
+                Some(Source::Raster { full_size: self.size, mipmap, level })
             }
-            Content::Vector(tree, _) => super::svg::rasterize(tree, part, size).map(Arc::new),
+            Content::Vector(tree, _) => Some(Source::Vector(tree)),
             Content::Host(_) => None,
         }
     }

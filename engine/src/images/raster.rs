@@ -7,18 +7,37 @@ use glam::UVec2;
 use hudlight_draw_list::{Format, Pixels};
 use image::codecs::gif::GifDecoder;
 use image::codecs::png::PngDecoder;
-
 use image::metadata::{LoopCount, Orientation};
 use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits};
 use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};
 
-use super::picture::{Content, Frame, Mipmap, Picture};
+use super::mipmap::Frames;
+use super::residency::{Demand, MAX_SPARE_BYTES_EACH};
 
 const LONGEST_SIDE: u32 = 16_384;
 /// For all the frames of one image together.
 const MOST_BYTES: u64 = 512 << 20;
 
-pub(super) fn decode(bytes: &[u8], format: ImageFormat) -> ImageResult<Picture> {
+#[derive(Default)]
+pub(super) struct Decoded {
+    pub frames: Frames,
+    /// When each frame ends, from the start of the animation.
+    pub ends: Vec<Duration>,
+    /// How many times an animation runs, or `None` for ever.
+    pub plays: Option<u32>,
+}
+
+impl Decoded {
+    /// Shrinks each frame as it comes, so that a long animation is never in memory at its full size.
+    fn push(&mut self, pixels: Pixels, ends: Duration, demand: Demand) {
+        self.frames.push(pixels);
+        self.frames.shrink(demand.level(self.frames.size), MAX_SPARE_BYTES_EACH);
+        self.ends.push(ends);
+    }
+}
+
+/// Keeps only the mip levels that `demand` calls for.
+pub(super) fn decode(bytes: &[u8], format: ImageFormat, demand: Demand) -> ImageResult<Decoded> {
     let reader = Cursor::new(bytes);
     match format {
         ImageFormat::Gif => {
@@ -29,32 +48,36 @@ pub(super) fn decode(bytes: &[u8], format: ImageFormat) -> ImageResult<Picture> 
                 LoopCount::Finite(repeats) => Some(repeats.get() + 1),
                 LoopCount::Infinite => (!bytes.windows(11).any(|tag| tag == b"NETSCAPE2.0")).then_some(1),
             };
-            animation(decoder, plays, &corrections)
+            animation(decoder, plays, &corrections, demand)
         }
         #[cfg(feature = "more-formats")]
         ImageFormat::WebP => {
             let mut decoder = image::codecs::webp::WebPDecoder::new(reader)?;
             let corrections = Corrections::read(&mut decoder)?;
             let plays = plays(&decoder);
-            if decoder.has_animation() { animation(decoder, plays, &corrections) } else { still(decoder, &corrections) }
+            if decoder.has_animation() {
+                animation(decoder, plays, &corrections, demand)
+            } else {
+                still(decoder, &corrections, demand)
+            }
         }
         ImageFormat::Png => {
             let mut decoder = PngDecoder::new(reader)?;
             let mut corrections = Corrections::read(&mut decoder)?;
             corrections.profile = corrections.profile.or_else(|| png_gamma(bytes).map(with_gamma));
             if !decoder.is_apng()? {
-                return still(decoder, &corrections);
+                return still(decoder, &corrections, demand);
             }
             let decoder = decoder.apng()?;
             let plays = plays(&decoder);
-            animation(decoder, plays, &corrections)
+            animation(decoder, plays, &corrections, demand)
         }
         #[cfg(not(feature = "more-formats"))]
         ImageFormat::Jpeg | ImageFormat::WebP => Err(std::io::Error::other(crate::NEEDS_MORE_FORMATS).into()),
         _ => {
             let mut decoder = ImageReader::with_format(reader, format).into_decoder()?;
             let corrections = Corrections::read(&mut decoder)?;
-            still(decoder, &corrections)
+            still(decoder, &corrections, demand)
         }
     }
 }
@@ -66,36 +89,37 @@ fn plays<'a>(decoder: &impl AnimationDecoder<'a>) -> Option<u32> {
     }
 }
 
-fn still(decoder: impl ImageDecoder, corrections: &Corrections) -> ImageResult<Picture> {
-    let picture = Picture::still(corrections.apply(DynamicImage::from_decoder(decoder)?));
+fn still(decoder: impl ImageDecoder, corrections: &Corrections, demand: Demand) -> ImageResult<Decoded> {
+    let mut decoded = Decoded { plays: Some(1), ..Decoded::default() };
+    decoded.push(corrections.apply(DynamicImage::from_decoder(decoder)?), Duration::ZERO, demand);
     // Makes every mip level here, off the frame's thread.
-    picture.bitmap(0, (glam::Vec2::ZERO, picture.size).into(), UVec2::ONE);
-    Ok(picture)
+    decoded.frames.mipmaps[0].within(UVec2::ONE);
+    Ok(decoded)
 }
 
 fn animation<'a>(
     decoder: impl AnimationDecoder<'a>,
     plays: Option<u32>,
     corrections: &Corrections,
-) -> ImageResult<Picture> {
-    let (mut frames, mut ends, mut size, mut total_bytes) = (Vec::new(), Duration::ZERO, UVec2::ZERO, 0);
+    demand: Demand,
+) -> ImageResult<Decoded> {
+    let (mut decoded, mut ends, mut total_bytes) = (Decoded { plays, ..Decoded::default() }, Duration::ZERO, 0);
     for frame in decoder.into_frames() {
         let frame = frame?;
         // Browsers slow down frames that ask to be this quick, and files are made to suit them.
         let delay = Duration::from(frame.delay());
         ends += if delay <= Duration::from_millis(10) { Duration::from_millis(100) } else { delay };
         let pixels = corrections.apply(frame.into_buffer().into());
-        size = pixels.size.into();
         total_bytes += pixels.data.len() as u64;
         if total_bytes > MOST_BYTES {
             return Err(too_large());
         }
-        frames.push(Frame { ends, pixels: Mipmap::new(pixels) });
+        decoded.push(pixels, ends, demand);
     }
-    if frames.is_empty() {
+    if decoded.ends.is_empty() {
         return Err(std::io::Error::other("it has no frames").into());
     }
-    Ok(Picture::new(size.as_vec2(), Content::Raster { frames, plays }))
+    Ok(decoded)
 }
 
 fn too_large() -> ImageError {

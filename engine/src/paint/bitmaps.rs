@@ -8,13 +8,14 @@
 use std::sync::Arc;
 
 use etagere::AllocId;
-use glam::Vec4;
+use glam::{UVec2, Vec2, Vec4};
 use hudlight_draw_list::{HostTexture, Pixels, Quad, Region, SharedAtlases, Source, Texture};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::glyph::GlyphKey;
 use super::shelves::Shelves;
-use super::sprite::SpriteKey;
+use super::sprite::{Shape, SpriteKey};
+use crate::images::{self, Content, Picture};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum BitmapKey {
@@ -46,6 +47,15 @@ struct Entry {
     claims: u64,
 }
 
+/// What painting one element has asked of the image decoders.
+#[derive(Default)]
+pub(super) struct Decoding {
+    /// Decoded on this thread.
+    pub bytes: usize,
+    /// Whether a coarse bitmap was drawn in place of one that a worker is decoding.
+    pub is_pending: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Bitmaps {
     glyphs: FxHashMap<GlyphKey, Entry>,
@@ -62,6 +72,11 @@ pub(crate) struct Bitmaps {
     frame: u32,
     /// Roughly, the nanoseconds that this frame has spent on new bitmaps. It is counted, so that runs repeat exactly.
     effort: usize,
+    /// Whether this frame waits for an image to be decoded again, and draws no coarser level meanwhile.
+    pub(super) is_exact: bool,
+    pub(super) decoding: Decoding,
+    /// About what the large bitmaps take that have stopped being drawn since the last collection.
+    released_bytes: usize,
     /// How many have been made.
     pub made: u64,
     /// While preloading: each one made, to hand to the frame's thread.
@@ -71,6 +86,8 @@ pub(crate) struct Bitmaps {
 impl Bitmaps {
     /// How much that nothing draws is kept, in case it comes back.
     pub const SPARE_BYTES: usize = 2 << 20;
+    /// A cache that is not growing is collected once this much has stopped being drawn.
+    const MAX_RELEASED_BYTES: usize = 12 << 20;
     /// As glyphs near this, new ones get coarser.
     const MOST_GLYPH_BYTES: usize = 64 << 20;
     /// What an entry counts for besides its texels, so that empty and tiny ones are collected too.
@@ -132,7 +149,60 @@ impl Bitmaps {
         }
     }
 
-    pub(super) fn host_texture(&mut self, key: SpriteKey, texture: HostTexture) -> Option<Stored> {
+    /// The bitmap to draw `part` of a frame from, when that covers `on_screen` pixels.
+    #[inline]
+    pub(super) fn sprite(&mut self, picture: &Picture, frame: u32, part: Vec4, on_screen: Vec2) -> Option<Stored> {
+        if let Content::Host(texture) = picture.content {
+            let mut whole = self.host_texture(SpriteKey::part(picture, 0, Vec4::ZERO, UVec2::ZERO), texture)?;
+            whole.region.texels = part.to_array().map(|edge| edge as u16);
+            return Some(whole);
+        }
+        let size = picture.bitmap_size(part, on_screen);
+        let key = SpriteKey::part(picture, frame, part, size);
+        if let Some(entry) = self.claim(BitmapKey::Sprite(key)) {
+            return entry.stored;
+        }
+        self.make_sprite(key, (picture, frame, picture.source_level(part, size)), |source| {
+            Some(Bitmap { pixels: source.bitmap(part, size)?, bounds: Vec4::ZERO })
+        })
+    }
+
+    /// The mask for the shadow of a frame that is fitted to `shape`, when that covers `on_screen` pixels.
+    pub(super) fn sprite_shadow(
+        &mut self,
+        picture: &Picture,
+        frame: u32,
+        shape: &Shape,
+        on_screen: Vec2,
+    ) -> Option<Stored> {
+        let size = shape.shadow_size(on_screen);
+        let key = SpriteKey::shadow(picture, frame, shape, size);
+        if let Some(entry) = self.claim(BitmapKey::Sprite(key)) {
+            return entry.stored;
+        }
+        let level = shape.shadow_level(picture, size);
+        self.make_sprite(key, (picture, frame, level), |source| shape.shadow(picture, source, size))
+    }
+
+    #[cold]
+    fn make_sprite(
+        &mut self,
+        mut key: SpriteKey,
+        (picture, frame, level): (&Picture, u32, usize),
+        make: impl FnOnce(&images::Source) -> Option<Bitmap>,
+    ) -> Option<Stored> {
+        let had_level = picture.has_level(level);
+        let source = picture.source(frame, level, self.is_exact)?;
+        if source.level() > level {
+            self.decoding.is_pending = true;
+            key = key.made_from_level(source.level());
+        } else if !had_level {
+            self.decoding.bytes += picture.bytes();
+        }
+        self.get_or_make(BitmapKey::Sprite(key), |_| make(&source))
+    }
+
+    fn host_texture(&mut self, key: SpriteKey, texture: HostTexture) -> Option<Stored> {
         if let Some(entry) = self.claim(BitmapKey::Sprite(key)) {
             return entry.stored;
         }
@@ -176,14 +246,20 @@ impl Bitmaps {
         stored
     }
 
+    pub(super) fn note_released(&mut self, bytes: usize) {
+        self.released_bytes += bytes;
+    }
+
     pub fn wants_collecting(&self) -> bool {
-        self.glyph_bytes + self.sprite_bytes
-            > self.collect_at.get(self.user).copied().unwrap_or(0).max(2 * Self::SPARE_BYTES)
+        self.released_bytes > Self::MAX_RELEASED_BYTES
+            || self.glyph_bytes + self.sprite_bytes
+                > self.collect_at.get(self.user).copied().unwrap_or(0).max(2 * Self::SPARE_BYTES)
     }
 
     /// Gives up the bitmaps that none of `quads` samples and that are not pinned, and frees the oldest of those that no
     /// other UI claims, down to `spare` bytes.
     pub fn collect(&mut self, quads: &[Quad], spare: usize, is_pinned: impl Fn(&BitmapKey) -> bool) {
+        self.released_bytes = 0;
         let sampled: FxHashSet<_> = quads
             .iter()
             .filter(|quad| quad.source != 0)

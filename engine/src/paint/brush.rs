@@ -1,13 +1,14 @@
 //! Writes the quads of one element's fill or sprite.
 
-use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec4, Vec4Swizzles};
 use hudlight_draw_list::{DrawList, Effect, Mapping, Quad, Shape};
 
-use super::bitmaps::{Bitmap, BitmapKey, Bitmaps, Stored};
+use super::bitmaps::{Bitmaps, Stored};
 use super::decor::Decor;
 use super::effects::Effects;
 use super::glyph::GlyphRasterizer;
-use super::sprite::{self, SpriteKey};
+use super::images::nearest_coverage;
+use super::sprite;
 use crate::images::{Content, Picture};
 use crate::text::Fonts;
 use crate::{Background, Color, Shadow};
@@ -111,7 +112,9 @@ impl Brush<'_> {
         {
             let covered = match made.as_ref().and_then(|made| made.get(index)) {
                 Some(made) => made.size() / made.repeats * *on_screen / made_shape.size,
-                None if effect.is_some_and(|effect| effect.is_nearest == 1) => Vec2::INFINITY,
+                None if effect.is_some_and(|effect| effect.is_nearest == 1) => {
+                    nearest_coverage(piece.size() / piece.repeats * self.zoom.scale)
+                }
                 None => piece.size() / piece.repeats * self.zoom.scale,
             };
             let Some(Stored { region, .. }) = self.piece(sprite.picture, sprite.frame, piece.part, covered) else {
@@ -133,14 +136,7 @@ impl Brush<'_> {
 
     #[inline]
     pub fn piece(&mut self, picture: &Picture, frame: u32, part: Vec4, on_screen: Vec2) -> Option<Stored> {
-        if let Content::Host(texture) = picture.content {
-            let mut whole = self.bitmaps.host_texture(SpriteKey::part(picture, 0, Vec4::ZERO, UVec2::ZERO), texture)?;
-            whole.region.texels = part.to_array().map(|edge| edge as u16);
-            return Some(whole);
-        }
-        let size = picture.bitmap_size(part, on_screen);
-        let make = |_: &_| Some(Bitmap { pixels: picture.bitmap(frame, part, size)?, bounds: Vec4::ZERO });
-        self.bitmaps.get_or_make(BitmapKey::Sprite(SpriteKey::part(picture, frame, part, size)), make)
+        self.bitmaps.sprite(picture, frame, part, on_screen)
     }
 
     fn sprite_shadow(
@@ -152,9 +148,7 @@ impl Brush<'_> {
         if matches!(picture.content, Content::Host(_)) {
             return self.quads.push(self.box_shadow(shadow, 0.0));
         }
-        let size = made.shadow_size(on_screen);
-        let key = BitmapKey::Sprite(SpriteKey::shadow(picture, frame, &made, size));
-        if let Some(Stored { region, bounds }) = self.bitmaps.get_or_make(key, |_| made.shadow(picture, frame, size)) {
+        if let Some(Stored { region, bounds }) = self.bitmaps.sprite_shadow(picture, frame, &made, on_screen) {
             let drop = Vec2::new(0.0, shadow.drop);
             let geometry = Vec4::from((bounds.xy() * shape.size + drop, (bounds.zw() - 1.0) * shape.size + drop));
             let color = self.rgba(shadow.color, shadow.opacity);

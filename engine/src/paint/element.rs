@@ -1,7 +1,5 @@
 //! Paints one element: decides what it has, and at what sizes, and has a [`Brush`] draw that.
 
-use std::sync::Arc;
-
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use hudlight_draw_list::{Clip, Effect, Material};
 use unicode_segmentation::UnicodeSegmentation;
@@ -10,8 +8,7 @@ use super::brush::{Brush, Sprite, Zoom};
 use super::decor::Decor;
 use super::lettering::{Frills, Lettering};
 use super::resolution::Pace;
-use super::{Fitting, Painter, Stage, sprite};
-use crate::images::Image;
+use super::{Fitting, Painter, Stage, images, sprite};
 use crate::layout::{Label, Layout, LayoutBox};
 use crate::model::{ACCENT, Has};
 use crate::tree::{Slot, Traits, Tree};
@@ -23,72 +20,7 @@ use crate::{
 /// Multiplies the colours of what is disabled.
 const DISABLED_BRIGHTNESS: f32 = 0.5;
 
-/// What an image id has come to.
-enum Found {
-    Ready(Arc<Image>),
-    Decoding,
-    Nothing,
-}
-
 impl Painter {
-    fn find_image(&mut self, stage: &mut Stage, slot: Slot, id: &str) -> Found {
-        let (name, book) = (Some(&stage.tree.names[slot]), &stage.fonts.book);
-        match stage.images.get(id) {
-            None => stage.problems.error(name, stage.images.unknown(id)),
-            Some(image) => match if stage.is_exact { Some(image.decode(book)) } else { image.picture() } {
-                Some(Ok(_)) => return Found::Ready(Arc::clone(image)),
-                Some(Err(fault)) => stage.problems.error(name, fault.clone()),
-                None => {
-                    self.quick_decodes.extend(image.request(book).then(|| Arc::clone(image)));
-                    self.waiting.insert(slot, Arc::clone(image));
-                    return Found::Decoding;
-                }
-            },
-        }
-        Found::Nothing
-    }
-
-    /// Sets the image that an element holds, and returns whether it counts as having a sprite.
-    #[inline]
-    fn resolve_image(&mut self, stage: &mut Stage, slot: Slot, node: &UINode) -> bool {
-        let mut held = None;
-        if node.kind != Kind::Text && !node.image.is_empty() {
-            if stage
-                .images
-                .get(&node.image)
-                .zip(self.painted[slot].image.as_ref())
-                .is_some_and(|(a, b)| Arc::ptr_eq(a, b))
-            {
-                return true;
-            }
-            match self.find_image(stage, slot, &node.image) {
-                Found::Ready(image) => held = Some(image),
-                // It goes on showing its last image, so that a swap does not blink.
-                Found::Decoding => return true,
-                Found::Nothing => {}
-            }
-        }
-        let has_sprite = held.is_some();
-        let old = std::mem::replace(&mut self.painted[slot].image, held);
-        self.release(old);
-        has_sprite
-    }
-
-    fn resolve_icons(&mut self, stage: &mut Stage, slot: Slot) {
-        let spans = stage.tree.costume(slot).and_then(|costume| costume.spans.as_deref()).unwrap_or_default();
-        if spans.iter().all(|span| span.icon.is_none()) {
-            self.icons.remove(&slot);
-            return;
-        }
-        let find = |id: &_| match self.find_image(stage, slot, id) {
-            Found::Ready(image) => Some(image),
-            _ => None,
-        };
-        let icons =
-            spans.iter().map(|span| span.icon.as_deref()).scan(find, |find, id| Some(id.and_then(find))).collect();
-        self.icons.insert(slot, icons);
-    }
-
     pub(super) fn paint(&mut self, stage: &mut Stage, slot: Slot, node: &UINode, placed: &LayoutBox, zoom: Zoom) {
         // Two copies are compiled, so that a plain element pays for none of the rest.
         if stage.tree.links[slot].is_plain() {
@@ -187,14 +119,7 @@ impl Painter {
                         made_for = resolution.choose(made_for, pace);
                         is_settled &= resolution.is_settled();
                     }
-                    let mut frame = 0;
-                    // Preloading is not showing, and must not start its clock.
-                    if picture.is_animated() && brush.bitmaps.recording.is_none() {
-                        let remaining;
-                        (frame, remaining) =
-                            picture.frame_at(stage.clock.saturating_sub(*image.started.get_or_init(|| stage.clock)));
-                        self.animated.extend(remaining.map(|remaining| (slot, stage.clock + remaining)));
-                    }
+                    let frame = images::current_frame(image, slot, stage.clock, brush.bitmaps, &mut self.animated);
                     brush.sprite(&background, &Sprite { picture, frame, shape, made_for }, decor.as_ref());
                 }
             }

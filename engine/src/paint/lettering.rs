@@ -1,7 +1,6 @@
 //! Writes the quads of a label: its selection, shadow, outline, glyphs, icons and caret.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
 use hudlight_draw_list::{Effect, Quad, Shape, Source};
@@ -9,7 +8,7 @@ use hudlight_draw_list::{Effect, Quad, Shape, Source};
 use super::bitmaps::{BitmapKey, Bitmaps, Stored};
 use super::brush::Brush;
 use super::glyph::{GlyphKey, Placed, Strike};
-use crate::images::Image;
+use super::images::Icon;
 use crate::layout::{Caret, Label, units};
 use crate::text::{Glyph, Line, Span};
 use crate::{Color, LabelStyle, Rect};
@@ -29,7 +28,7 @@ pub(super) struct Frills<'a> {
     pub outline: Option<(f32, Color)>,
     pub spans: &'a [Span],
     /// The image of each span that is an icon.
-    pub icons: &'a [Option<Arc<Image>>],
+    pub icons: &'a [Option<Icon>],
     /// How many bytes of the text are drawn, if not all.
     pub revealed: Option<u32>,
     /// Those of its lines that can be seen.
@@ -161,20 +160,20 @@ impl Brush<'_> {
                 if !glyph.is_icon() {
                     let strike = if scale == 1.0 { strike } else { text.strike(coat, scale, self.zoom.is_upright) };
                     self.glyph(text, glyph, (pen, start), (strike, scale), [color, colors[1]]);
-                } else if let Some(Some(image)) = frills.icons.get(index).filter(|_| coat.is_face) {
+                } else if let Some(Some(icon)) = frills.icons.get(index).filter(|_| coat.is_face) {
                     let corner = Vec2::new(start.0.x, start.1) + Vec2::new(pen, -0.875 * scale) * label.glyph_size;
-                    self.icon(image, corner, label.glyph_size * scale, text.em * scale, colors[1]);
+                    self.icon(icon, corner, label.glyph_size * scale, text.em * scale, colors[1]);
                 }
             });
         }
     }
 
     /// Fitted in a square of `side`, which covers `on_screen` pixels.
-    fn icon(&mut self, image: &Image, corner: Vec2, side: f32, on_screen: Vec2, color: [u8; 4]) {
+    fn icon(&mut self, Icon { image, frame }: &Icon, corner: Vec2, side: f32, on_screen: Vec2, color: [u8; 4]) {
         let Some(Ok(picture)) = image.picture() else { return };
         let shape = picture.size / picture.size.max_element();
         if let Some(Stored { region, .. }) =
-            self.piece(picture, 0, (Vec2::ZERO, picture.size).into(), shape * on_screen)
+            self.piece(picture, *frame, (Vec2::ZERO, picture.size).into(), shape * on_screen)
         {
             let edges = Vec4::from((corner + (1.0 - shape) * side / 2.0, corner + (1.0 + shape) * side / 2.0));
             self.push_styled(Quad::bitmap(Shape::Mark, self.placement, edges.into(), region, color), Effect::NONE);

@@ -10,6 +10,7 @@ mod element;
 mod filter;
 mod focus_ring;
 mod glyph;
+mod images;
 mod lettering;
 mod resolution;
 mod runs;
@@ -33,7 +34,7 @@ pub(crate) use shaders::{Shaders, compile};
 pub(crate) use share::Share;
 
 use crate::Stats;
-use crate::images::{Image, Images};
+use crate::images::{Image, Images, Lease};
 use crate::layout::{Layout, LayoutBox};
 use crate::model::Change;
 use crate::problem::Problems;
@@ -60,7 +61,7 @@ impl Fitting {
 #[derive(Default)]
 struct Painted {
     /// Holding it keeps it decoded.
-    image: Option<Arc<Image>>,
+    image: Option<Lease>,
     label: Resolution<()>,
     sprite: Option<Box<Resolution<sprite::Shape>>>,
 }
@@ -91,7 +92,7 @@ pub(crate) struct Painter {
     fittings: SlotVec<Fitting>,
     painted: SlotVec<Painted>,
     /// For each element with icons in its text, the image of each span. Holding them keeps them decoded.
-    pub icons: FxHashMap<Slot, Vec<Option<Arc<Image>>>>,
+    pub icons: FxHashMap<Slot, Vec<Option<images::Icon>>>,
     /// Elements drawn from bitmaps of a near size.
     unsettled: Vec<Slot>,
     /// Elements whose image is being decoded.
@@ -102,7 +103,7 @@ pub(crate) struct Painter {
     animated: FxHashMap<Slot, Duration>,
     quads: Vec<Quad>,
     frame: u32,
-    may_have_spare_images: bool,
+    image_changes: images::ImageChanges,
     is_changed: bool,
 }
 
@@ -113,6 +114,7 @@ impl Painter {
     pub fn update(&mut self, stage: &mut Stage) {
         // From 2, so that no element seems to have changed in the frame before.
         self.frame = self.frame.wrapping_add(1).max(2);
+        stage.bitmaps.is_exact = stage.is_exact;
 
         self.is_changed |= std::mem::replace(&mut self.list.size, stage.layout.view.pixels()) != self.list.size;
         let slots = stage.tree.links.len();
@@ -146,9 +148,7 @@ impl Painter {
         if std::mem::take(&mut self.is_changed) {
             self.effects.finish(&self.runs, &mut self.list);
         }
-        if std::mem::take(&mut self.may_have_spare_images) {
-            stage.images.trim(Images::SPARE_BYTES, stage.tree);
-        }
+        self.trim_images(stage);
     }
 
     fn run_shaders(&mut self, stage: &Stage) {
@@ -191,16 +191,11 @@ impl Painter {
         self.effects.keep(slot, Clip::default(), &mut self.list);
         self.is_changed = true;
         self.surfaces.touch(slot, None);
-        self.icons.remove(&slot);
+        self.release_icons(slot);
         self.waiting.remove(&slot);
         self.animated.remove(&slot);
         let image = self.painted.take(slot).image;
         self.release(image);
-    }
-
-    fn release(&mut self, image: Option<Arc<Image>>) {
-        // The other holder is the list of images.
-        self.may_have_spare_images |= image.is_some_and(|image| Arc::strong_count(&image) == 2);
     }
 
     fn paint_marked(&mut self, stage: &mut Stage) {
@@ -219,6 +214,7 @@ impl Painter {
                 || fitting.bound_to.is_some_and(|size| size != frame.zw() - frame.xy());
             if looks_different && let Some(node) = &stage.tree.nodes[slot] {
                 self.paint(stage, slot, node, &placed, zoom);
+                self.note_decoding(stage, slot);
                 frame = self.fittings[slot].frame(&placed);
             }
 

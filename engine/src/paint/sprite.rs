@@ -9,7 +9,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::bitmaps::Bitmap;
 use super::filter::{self, SIGMA_IN_TEXELS};
-use crate::images::Picture;
+use crate::images::{Picture, Source};
 use crate::layout::units::{floor, round, snap};
 use crate::{Fit, Insets, StyleContext, Surface, UINode, UISpriteStyle};
 
@@ -152,18 +152,27 @@ impl Shape {
             .max(UVec2::ONE)
     }
 
+    /// Each piece with its place in a shadow's mask of `size`, and the size of the bitmap to draw it there from.
+    fn shadow_pieces(&self, picture: &Picture, size: UVec2) -> impl Iterator<Item = (Piece, UVec2)> {
+        let density = size.as_vec2() / self.size;
+        self.pieces(picture).into_iter().filter(Piece::has_area).map(move |piece| {
+            let piece = Piece { place: piece.place * Vec4::from((density, density)), ..piece };
+            (piece, picture.bitmap_size(piece.part, piece.size() / piece.repeats))
+        })
+    }
+
+    /// The mip level that its shadow is made from.
+    pub fn shadow_level(&self, picture: &Picture, size: UVec2) -> usize {
+        self.shadow_pieces(picture, size).map(|(piece, size)| picture.source_level(piece.part, size)).min().unwrap_or(0)
+    }
+
     /// The sprite's alpha, blurred. Its bounds are in fractions of the frame.
-    pub fn shadow(&self, picture: &Picture, frame: u32, size: UVec2) -> Option<Bitmap> {
+    pub fn shadow(&self, picture: &Picture, source: &Source, size: UVec2) -> Option<Bitmap> {
         let density = size.as_vec2() / self.size;
         let mut coverage = vec![0.5; size.element_product() as usize];
-        for piece in self.pieces(picture).iter().filter(|piece| piece.has_area()) {
-            let place = piece.place * Vec4::from((density, density));
-            let pixels = picture.bitmap(
-                frame,
-                piece.part,
-                picture.bitmap_size(piece.part, (place.zw() - place.xy()) / piece.repeats),
-            )?;
-            add_alpha(&mut coverage, size, &pixels, place, piece.repeats);
+        for (piece, bitmap_size) in self.shadow_pieces(picture, size) {
+            let pixels = source.bitmap(piece.part, bitmap_size)?;
+            add_alpha(&mut coverage, size, &pixels, piece.place, piece.repeats);
         }
         let mask = Pixels {
             format: Format::Mask,
@@ -206,6 +215,8 @@ pub(crate) struct SpriteKey {
     frame: u32,
     size: UVec2,
     content: KeyContent,
+    /// The mip level that it was made from, if that stood in for a finer one, or else 0.
+    fallback_level: u8,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -220,7 +231,13 @@ enum KeyContent {
 impl SpriteKey {
     #[inline]
     pub(super) fn part(picture: &Picture, frame: u32, part: Vec4, size: UVec2) -> Self {
-        Self { picture: picture.id, frame, size, content: KeyContent::Part(part.to_array().map(f32::to_bits)) }
+        Self {
+            picture: picture.id,
+            frame,
+            size,
+            content: KeyContent::Part(part.to_array().map(f32::to_bits)),
+            fallback_level: 0,
+        }
     }
 
     pub(super) fn shadow(picture: &Picture, frame: u32, shape: &Shape, size: UVec2) -> Self {
@@ -233,10 +250,14 @@ impl SpriteKey {
             [shape.size.x, shape.size.y, shape.sigma, shape.tile_scale],
         ];
         (numbers.map(|four| four.map(f32::to_bits)), shape.fit == Some(Fit::Cover)).hash(&mut hasher);
-        Self { picture: picture.id, frame, size, content: KeyContent::Shadow(hasher.finish()) }
+        Self { picture: picture.id, frame, size, content: KeyContent::Shadow(hasher.finish()), fallback_level: 0 }
     }
 
     pub(super) fn gradient(stops: u64) -> Self {
-        Self { picture: 0, frame: 0, size: UVec2::ZERO, content: KeyContent::Gradient(stops) }
+        Self { picture: 0, frame: 0, size: UVec2::ZERO, content: KeyContent::Gradient(stops), fallback_level: 0 }
+    }
+
+    pub(super) fn made_from_level(self, level: usize) -> Self {
+        Self { fallback_level: level as u8, ..self }
     }
 }

@@ -119,7 +119,9 @@ impl Ui {
         self.settle();
         if is_exact {
             self.finish_transitions();
+            self.start_sprites();
         }
+        self.advance_sprites();
         self.interaction.handlers.recent.clear();
         self.catch_up_on_refreshes();
         self.note_unspoken();
@@ -163,8 +165,12 @@ impl Ui {
             || self.animations.is_moving
             || self.tweens.is_moving()
             || self.is_preloading();
-        let waits =
-            [is_busy.then_some(Duration::ZERO), self.painter.next_change(self.clock), self.next_widget_change()];
+        let waits = [
+            is_busy.then_some(Duration::ZERO),
+            self.painter.next_change(self.clock),
+            self.next_widget_change(),
+            self.images.next_sprite_change.map(|due| due.saturating_sub(self.clock)),
+        ];
         waits.into_iter().flatten().min()
     }
 

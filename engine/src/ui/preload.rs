@@ -6,9 +6,10 @@ use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use super::Ui;
-use crate::images::{Image, Images};
+use crate::images::{Image, Images, Lease};
 use crate::paint::{Bitmap, BitmapKey, Bitmaps};
 use crate::text::{FontBook, ShapedText, Shaper, TextKey};
+use crate::tree::Slot;
 use crate::{Element, UIScreen, workers};
 
 #[derive(Default)]
@@ -17,6 +18,8 @@ struct Prepared {
     /// Those not yet in the atlases.
     bitmaps: Vec<(BitmapKey, Option<Bitmap>)>,
     keys: FxHashSet<BitmapKey>,
+    /// Holding them keeps each image at the size that the screen shows it.
+    _leases: Vec<Lease>,
 }
 
 pub(super) struct Preload {
@@ -64,6 +67,7 @@ impl Ui {
         let mut variants: Vec<_> =
             self.tree.by_name.get(name).filter(|slot| self.tree.links[*slot].is_screen).collect();
         if variants.is_empty() {
+            self.note_miss(name.into(), super::Needs::Screen);
             return false;
         }
         variants.sort_by_cached_key(|slot| self.tree.links.scene_order(*slot));
@@ -96,16 +100,17 @@ impl Ui {
             let bitmaps = copy.bitmaps.lock().recording.take().unwrap_or_default();
             let keys = bitmaps.iter().map(|(key, _)| *key).collect();
             let texts = copy.shaper.cache.drain().collect();
+            let leases = copy.painter.take_leases(copy.tree.links.subtree(Slot::ROOT));
             drop(copy);
             // Nobody is listening if the screen was released meanwhile.
-            let _ = sender.send(Prepared { texts, bitmaps, keys });
+            let _ = sender.send(Prepared { texts, bitmaps, keys, _leases: leases });
         });
         true
     }
 
     /// Makes, on any thread, a UI with these fonts and images and this view, and no entities.
     pub(super) fn blank_copy(&self) -> impl FnOnce() -> Self + Send + 'static {
-        let (book, images) = (Arc::clone(&self.shaper.fonts.book), self.images.clone());
+        let (book, images) = (Arc::clone(&self.shaper.fonts.book), self.images.share());
         let (view, scaling) = (self.layout.view, self.layout.scaling);
         let (templates, translations) = (Arc::clone(&self.templates), Arc::clone(&self.translations));
         let is_right_to_left = self.layout.is_right_to_left;

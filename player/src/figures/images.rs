@@ -1,15 +1,30 @@
 //! Sprites' textures.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
-use hudlight_engine::SpriteImage;
 use hudlight_engine::draw_list::{Format, Pixels};
+use hudlight_engine::{SmolStr, Ui};
 use hudlight_render::Gpu;
 use wgpu::TextureView;
 use wgpu::util::DeviceExt;
 
-/// A picture's id, and the bits of the scale that an SVG is drawn at.
-pub type ImageKey = (u64, u32);
+/// An image that a draw call samples.
+pub struct ImageUse {
+    pub id: SmolStr,
+    /// Its picture's id.
+    pub picture: u64,
+    pub is_vector: bool,
+    /// The most pixels that one of its source pixels covers.
+    pub scale: f32,
+}
+
+/// Names a texture by its picture's id.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Key {
+    Raster { picture: u64, frame: u32, size: [u32; 2] },
+    Vector { picture: u64, scale_bits: u32 },
+}
 
 struct Held {
     view: TextureView,
@@ -19,7 +34,7 @@ struct Held {
 
 pub struct Images {
     gpu: Gpu,
-    held: HashMap<ImageKey, Held>,
+    held: HashMap<Key, Held>,
     pub blank: TextureView,
 }
 
@@ -32,8 +47,29 @@ impl Images {
         Self { gpu: gpu.clone(), held: HashMap::new(), blank }
     }
 
-    pub fn hold(&mut self, key: ImageKey, image: SpriteImage) -> TextureView {
-        let make = || image.pixels(f32::from_bits(key.1)).map(|pixels| upload(&self.gpu, Pixels::clone(&pixels)));
+    /// The texture for each of `uses`. All the sprites of a bitmap share one, as large as the largest of them needs.
+    pub fn textures(&mut self, ui: &mut Ui, uses: &[ImageUse]) -> Vec<TextureView> {
+        let mut scales = BTreeMap::new();
+        for image in uses {
+            let scale = scales.entry(image.id.as_str()).or_insert(image.scale);
+            *scale = scale.max(image.scale);
+        }
+        let frames: HashMap<_, _> = scales.keys().copied().zip(ui.sprite_pixels(scales.clone())).collect();
+        let texture = |&ImageUse { ref id, picture, scale, .. }: &ImageUse| match &frames[id.as_str()] {
+            Some((frame, pixels)) => {
+                self.hold(Key::Raster { picture, frame: *frame, size: pixels.size }, || Some(Arc::clone(pixels)))
+            }
+            None => {
+                self.hold(Key::Vector { picture, scale_bits: scale.to_bits() }, || ui.image(id).ok()?.pixels(scale))
+            }
+        };
+        let textures = uses.iter().map(texture).collect();
+        self.sweep();
+        textures
+    }
+
+    fn hold(&mut self, key: Key, pixels: impl FnOnce() -> Option<Arc<Pixels>>) -> TextureView {
+        let make = || pixels().map(|pixels| upload(&self.gpu, Arc::unwrap_or_clone(pixels)));
         let blank = || Held { view: self.blank.clone(), bytes: 0, is_used: true };
         let held = self.held.entry(key).or_insert_with(|| make().unwrap_or_else(blank));
         held.is_used = true;
@@ -41,7 +77,7 @@ impl Images {
     }
 
     /// Lets go of what has not been held since the last call, if that has come to much.
-    pub fn sweep(&mut self) {
+    fn sweep(&mut self) {
         let spare: usize = self.held.values().filter(|held| !held.is_used).map(|held| held.bytes.max(64 << 10)).sum();
         self.held.retain(|_, held| std::mem::take(&mut held.is_used) || spare <= Self::SPARE_BYTES);
     }

@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec2, Vec3, Vec4, Vec4Swizzles};
-use hudlight_engine::{CameraView, Color, Severity, Sprite, SpriteImage, Ui};
+use hudlight_engine::{CameraView, Color, Figure, Severity, Sprite, SpriteImage, Ui};
 use hudlight_render::Gpu;
-use images::{ImageKey, Images};
-use shapes::Shapes;
+use images::{ImageUse, Images};
+use shapes::{MAX_VERTICES, Shapes};
 use wgpu::TextureView;
 
 /// As in `figures.wgsl`.
@@ -39,7 +39,8 @@ impl Vertex {
 
 pub struct Draw {
     pub indices: Range<u32>,
-    textures: Vec<(ImageKey, TextureView)>,
+    /// Where its textures start among all the figures'.
+    first_texture: usize,
 }
 
 pub struct Figures {
@@ -50,18 +51,22 @@ pub struct Figures {
     pub has_tilted: bool,
     shapes: Shapes,
     images: Images,
+    /// What the draws sample, in order, and the texture for each.
+    image_uses: Vec<ImageUse>,
+    textures: Vec<TextureView>,
     /// The figures' revision, and as much of the camera as their order and their detail depend on.
     made_for: Option<(u64, Vec4, f32)>,
 }
 
 impl Figures {
     pub fn new(gpu: &Gpu) -> Self {
-        let (vertices, indices, draws, shapes) = Default::default();
-        Self { vertices, indices, draws, shapes, has_tilted: false, images: Images::new(gpu), made_for: None }
+        let (vertices, indices, draws, shapes, image_uses, textures) = Default::default();
+        let images = Images::new(gpu);
+        Self { vertices, indices, draws, shapes, has_tilted: false, images, image_uses, textures, made_for: None }
     }
 
-    pub fn textures<'a>(&'a self, draw: &'a Draw) -> [&'a TextureView; TEXTURES_PER_DRAW] {
-        std::array::from_fn(|slot| draw.textures.get(slot).map_or(&self.images.blank, |(_, view)| view))
+    pub fn textures(&self, draw: &Draw) -> [&TextureView; TEXTURES_PER_DRAW] {
+        std::array::from_fn(|slot| self.textures.get(draw.first_texture + slot).unwrap_or(&self.images.blank))
     }
 
     /// Returns whether the mesh has changed. It does not for an orthographic camera that only moves.
@@ -75,31 +80,47 @@ impl Figures {
         }
         self.vertices.clear();
         self.indices.clear();
-        self.draws = vec![Draw { indices: 0..0, textures: Vec::new() }];
+        self.image_uses.clear();
+        self.draws = vec![Draw { indices: 0..0, first_texture: 0 }];
 
-        let mut figures = ui.figures().filter(|figure| figure.matrix.is_finite()).collect();
+        let mut figures: Vec<_> = ui.figures().filter(|figure| figure.matrix.is_finite()).collect();
         self.has_tilted = order::sort(&mut figures, forward);
-        let mut faults = Vec::new();
-        for figure in &figures {
+        // Pixels to the unit, at a point of a figure's own space.
+        let density = |figure: &Figure, point: Vec2| {
             let axes = figure.matrix.matrix3;
-            let distance = divisor.dot(figure.matrix.translation.extend(1.0)).abs();
-            let density = || stepped(zoom) * axes.x_axis.length().max(axes.y_axis.length()) / distance;
-            if let Some(shape) = figure.shape {
-                match &*self.shapes.mesh(shape, stepped(density())) {
-                    Ok([fill, stroke]) => {
-                        self.add(&figure.matrix, fill, shape.fill, shape.fill_opacity);
-                        self.add(&figure.matrix, stroke, shape.stroke, shape.stroke_opacity);
-                    }
-                    Err(fault) => faults.push((figure.entity, fault.clone())),
-                }
+            let distance = divisor.dot(Vec3::from(place(&figure.matrix, point)).extend(1.0));
+            stepped(zoom) * axes.x_axis.length().max(axes.y_axis.length()) / distance
+        };
+
+        let (shapes, entities): (Vec<_>, Vec<_>) = figures
+            .iter()
+            .filter_map(|figure| Some(((figure.shape?, stepped(density(figure, Vec2::ZERO).abs())), figure.entity)))
+            .unzip();
+        let mut faults = Vec::new();
+        let meshes = self.shapes.meshes(&shapes).unwrap_or_else(|index| {
+            let fault = format!("with it, the shapes come to over {MAX_VERTICES} vertices, so none is drawn");
+            faults.push((entities[index], fault));
+            Vec::new()
+        });
+        for (mesh, entity) in meshes.iter().zip(entities) {
+            faults.extend(mesh.triangles.as_ref().err().map(|fault| (entity, fault.clone())));
+        }
+
+        let mut meshes = meshes.iter();
+        for figure in &figures {
+            if let Some(shape) = figure.shape
+                && let Some(Ok([fill, stroke])) = meshes.next().map(|mesh| &mesh.triangles)
+            {
+                self.add(&figure.matrix, fill, shape.fill, shape.fill_opacity);
+                self.add(&figure.matrix, stroke, shape.stroke, shape.stroke_opacity);
             }
             if let Some((sprite, image)) = figure.sprite {
-                self.add_sprite(&figure.matrix, sprite, image, density);
+                self.add_sprite(&figure.matrix, sprite, image, |point| density(figure, point));
             }
         }
         self.end_draw();
         self.shapes.sweep();
-        self.images.sweep();
+        self.textures = self.images.textures(ui, &self.image_uses);
         for (entity, fault) in faults {
             ui.report(ui.problem(Severity::Error, Some(entity), fault));
         }
@@ -115,11 +136,25 @@ impl Figures {
         }
     }
 
-    fn add_sprite(&mut self, matrix: &Affine3A, sprite: &Sprite, image: SpriteImage, density: impl Fn() -> f32) {
+    fn add_sprite(&mut self, matrix: &Affine3A, sprite: &Sprite, image: SpriteImage, density: impl Fn(Vec2) -> f32) {
+        /// In source pixels. A bitmap no larger than this is kept whole, whatever its size on screen.
+        const SMALL_SIDE: f32 = 128.0;
         let (edges, part) = (image.edges(sprite), image.part(sprite));
+        let corners = |edges: Vec4| [edges.xy(), edges.zy(), edges.xw(), edges.zw()];
         let stretch = || ((edges.zw() - edges.xy()).abs() / (part.zw() - part.xy())).max_element();
-        let scale = if image.is_vector() { stepped(density() * stretch()) } else { 1.0 };
-        let slot = self.slot((image.id(), scale.to_bits()), image);
+        let scale = if image.is_vector() {
+            stepped(density(Vec2::ZERO).abs() * stretch())
+        } else if image.size().max_element() <= SMALL_SIDE {
+            1.0
+        } else {
+            // Pixel art keeps its own texels until there are several to a pixel.
+            let stretch = stretch() * if sprite.nearest { 4.0 } else { 1.0 };
+            // The nearest corner decides. One that reaches behind the camera can be seen from as near as can be.
+            let densities = corners(edges).map(density);
+            let (least, most) = (Vec4::from(densities).min_element(), Vec4::from(densities).max_element());
+            if least < 0.0 && most > 0.0 { 1.0 } else { (most.max(-least) * stretch).min(1.0) }
+        };
+        let slot = self.slot(sprite, image, scale);
 
         let part = part / Vec4::from((image.size(), image.size()));
         let vertex = Vertex {
@@ -129,7 +164,6 @@ impl Figures {
         };
         let first = self.vertices.len() as u32;
         self.indices.extend([0, 1, 2, 2, 1, 3].map(|index| first + index));
-        let corners = |edges: Vec4| [edges.xy(), edges.zy(), edges.xw(), edges.zw()];
         let corners = corners(edges).into_iter().zip(corners(part));
         self.vertices.extend(corners.map(|(point, uv)| Vertex {
             position: place(matrix, point),
@@ -139,18 +173,25 @@ impl Figures {
     }
 
     /// Where an image is among the textures of the last draw. If that has no room, it starts another.
-    fn slot(&mut self, key: ImageKey, image: SpriteImage) -> usize {
-        let textures = self.draws.last().map_or(&[][..], |draw| &draw.textures);
-        if let Some(slot) = textures.iter().position(|(known, _)| *known == key) {
+    fn slot(&mut self, sprite: &Sprite, image: SpriteImage, scale: f32) -> usize {
+        let first = self.draws.last().map_or(0, |draw| draw.first_texture);
+        let uses = &mut self.image_uses[first..];
+        let is_same = |known: &ImageUse| known.picture == image.id() && (!known.is_vector || known.scale == scale);
+        if let Some(slot) = uses.iter().position(is_same) {
+            uses[slot].scale = uses[slot].scale.max(scale);
             return slot;
         }
-        let slot = textures.len() % TEXTURES_PER_DRAW;
-        if textures.len() == TEXTURES_PER_DRAW {
+        let slot = uses.len() % TEXTURES_PER_DRAW;
+        if uses.len() == TEXTURES_PER_DRAW {
             self.end_draw();
-            self.draws.push(Draw { indices: self.indices.len() as u32..0, textures: Vec::new() });
+            self.draws.push(Draw { indices: self.indices.len() as u32..0, first_texture: self.image_uses.len() });
         }
-        let view = self.images.hold(key, image);
-        self.draws.last_mut().into_iter().for_each(|draw| draw.textures.push((key, view.clone())));
+        self.image_uses.push(ImageUse {
+            id: sprite.image.clone(),
+            picture: image.id(),
+            is_vector: image.is_vector(),
+            scale,
+        });
         slot
     }
 

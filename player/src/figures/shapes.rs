@@ -7,16 +7,69 @@ use glam::Vec2;
 use hudlight_engine::kurbo::{self, PathEl};
 use hudlight_engine::{LineCap, LineJoin, Shape2D, ShapeKind, SmolStr};
 use lyon::math::point;
-use lyon::path::{Path, Polygon};
+use lyon::path::iterator::PathIterator;
+use lyon::path::{Path, PathEvent, Polygon};
 use lyon::tessellation::{
-    self as tess, BuffersBuilder, FillOptions, FillRule, FillTessellator, FillVertex, StrokeOptions, StrokeTessellator,
-    StrokeVertex, TessellationError, VertexBuffers,
+    self as tess, FillGeometryBuilder, FillOptions, FillRule, FillTessellator, FillVertex, GeometryBuilder,
+    GeometryBuilderError, StrokeGeometryBuilder, StrokeOptions, StrokeTessellator, StrokeVertex, TessellationError,
+    VertexBuffers, VertexId,
 };
+
+/// For all the shapes that are drawn.
+pub const MAX_VERTICES: usize = 500_000;
+const MAX_SHAPE_VERTICES: usize = 250_000;
+/// Filling walks all the edges that are level with each vertex, so a vertex counts once for each this many of them.
+const EDGES_PER_VERTEX: usize = 100;
 
 pub type Triangles = VertexBuffers<Vec2, u32>;
 
-/// The fill, then the stroke.
-type Mesh = Result<[Triangles; 2], String>;
+/// `Triangles::new` would reserve 8 KB.
+fn no_triangles() -> Triangles {
+    Triangles::with_capacity(0, 0)
+}
+
+pub struct Mesh {
+    /// The fill, then the stroke.
+    pub triangles: Result<[Triangles; 2], String>,
+    /// How many vertices it counts for, even if it was refused.
+    cost: usize,
+}
+
+/// Collects triangles, and stops the tessellator once they have cost too much.
+struct Output<'a> {
+    triangles: Triangles,
+    cost: &'a mut usize,
+    cost_per_vertex: usize,
+}
+
+impl Output<'_> {
+    fn add(&mut self, position: lyon::math::Point) -> Result<VertexId, GeometryBuilderError> {
+        *self.cost += self.cost_per_vertex;
+        if *self.cost > MAX_SHAPE_VERTICES {
+            return Err(GeometryBuilderError::TooManyVertices);
+        }
+        self.triangles.vertices.push(position.to_array().into());
+        Ok(VertexId(self.triangles.vertices.len() as u32 - 1))
+    }
+}
+
+impl GeometryBuilder for Output<'_> {
+    fn add_triangle(&mut self, a: VertexId, b: VertexId, c: VertexId) {
+        self.triangles.indices.extend([a.0, b.0, c.0]);
+    }
+}
+
+impl FillGeometryBuilder for Output<'_> {
+    fn add_fill_vertex(&mut self, vertex: FillVertex) -> Result<VertexId, GeometryBuilderError> {
+        self.add(vertex.position())
+    }
+}
+
+impl StrokeGeometryBuilder for Output<'_> {
+    fn add_stroke_vertex(&mut self, vertex: StrokeVertex) -> Result<VertexId, GeometryBuilderError> {
+        self.add(vertex.position())
+    }
+}
 
 /// All that decides a shape's triangles. Floats are kept as their bits.
 #[derive(PartialEq, Eq, Hash)]
@@ -36,18 +89,40 @@ impl Shapes {
         self.used.clear();
     }
 
+    /// The mesh for each shape at its density, or else the index of the one with which they have too many vertices. They
+    /// are counted as they are made, so that too many are refused before they take the memory.
+    pub fn meshes(&mut self, shapes: &[(&Shape2D, f32)]) -> Result<Vec<Arc<Mesh>>, usize> {
+        let mut at = |detail: f32| {
+            let mut vertices = 0;
+            let mesh = |(index, (shape, density)): (usize, &(&Shape2D, f32))| {
+                let mesh = self.mesh(shape, density * detail);
+                vertices += mesh.cost;
+                if vertices > MAX_VERTICES { Err(index) } else { Ok(mesh) }
+            };
+            shapes.iter().enumerate().map(mesh).collect::<Result<_, _>>()
+        };
+        // Curves then take half the vertices, and are still within half a pixel.
+        at(1.0).or_else(|_| at(0.25))
+    }
+
     /// For where one unit covers no more than `density` pixels.
-    pub fn mesh(&mut self, shape: &Shape2D, density: f32) -> Arc<Mesh> {
+    fn mesh(&mut self, shape: &Shape2D, density: f32) -> Arc<Mesh> {
         let numbers =
             [shape.size[0], shape.size[1], shape.corner_radius, shape.stroke_width, density].map(f32::to_bits);
         let flags = [shape.even_odd, shape.fill_opacity > 0.0, shape.stroke_opacity < 1.0];
         let key = Key(shape.shape, shape.path.clone(), numbers, flags, shape.join, shape.cap);
-        let make = |key: &Key| self.earlier.remove(key).unwrap_or_else(|| Arc::new(tessellate(shape, density)));
+        let make = |key: &Key| {
+            self.earlier.remove(key).unwrap_or_else(|| {
+                let mut cost = 0;
+                let triangles = tessellate(shape, density, &mut cost);
+                Arc::new(Mesh { triangles, cost: cost.min(MAX_SHAPE_VERTICES) })
+            })
+        };
         Arc::clone(self.used.entry(key).or_insert_with_key(make))
     }
 }
 
-fn tessellate(shape: &Shape2D, density: f32) -> Mesh {
+fn tessellate(shape: &Shape2D, density: f32, cost: &mut usize) -> Result<[Triangles; 2], String> {
     let outline = shape.outline()?;
     let (mut builder, at) = (Path::svg_builder(), |it: kurbo::Point| point(it.x as f32, it.y as f32));
     for element in outline.iter() {
@@ -62,25 +137,57 @@ fn tessellate(shape: &Shape2D, density: f32) -> Mesh {
     // A tenth of a pixel, unless the shape is so much larger than any view that this would take without end.
     let extent = outline.control_box().size().max_side() as f32 + shape.stroke_width;
     let (path, tolerance) = (builder.build(), (0.1 / density).max(extent * 1e-5));
-    let unless_faulty = |fault| format!("its Shape2D cannot be cut into triangles: {fault}");
+    let describe = |fault| match fault {
+        TessellationError::GeometryBuilder(GeometryBuilderError::TooManyVertices) => {
+            format!(
+                "its Shape2D counts for over {MAX_SHAPE_VERTICES} vertices: it is too long, or crosses itself too often"
+            )
+        }
+        fault => format!("its Shape2D cannot be cut into triangles: {fault}"),
+    };
     let rule = if shape.even_odd { FillRule::EvenOdd } else { FillRule::NonZero };
-    let fill = (shape.fill_opacity > 0.0).then(|| filled(&path, rule, tolerance)).transpose();
-    let stroke = (shape.stroke_width > 0.0).then(|| stroked(&path, shape, tolerance)).transpose();
-    Ok([fill.map_err(unless_faulty)?, stroke.map_err(unless_faulty)?].map(|it| it.unwrap_or_else(Triangles::new)))
+    let fill =
+        (shape.fill_opacity > 0.0).then(|| filled(&path, rule, tolerance, cost)).transpose().map_err(describe)?;
+    let stroke =
+        (shape.stroke_width > 0.0).then(|| stroked(&path, shape, tolerance, cost)).transpose().map_err(describe)?;
+    Ok([fill, stroke].map(|it| it.unwrap_or_else(no_triangles)))
 }
 
-fn filled(path: &Path, rule: FillRule, tolerance: f32) -> Result<Triangles, TessellationError> {
-    let mut triangles = Triangles::new();
-    let mut output = BuffersBuilder::new(&mut triangles, |vertex: FillVertex| vertex.position().to_array().into());
-    FillTessellator::new().tessellate_path(
-        path,
-        &FillOptions::tolerance(tolerance).with_fill_rule(rule),
-        &mut output,
-    )?;
-    Ok(triangles)
+/// The most edges of `path` that one horizontal line crosses. `None` if it has more edges than a shape may.
+fn most_level_edges(path: &Path, tolerance: f32) -> Option<usize> {
+    let mut ends = Vec::new();
+    for event in path.iter().flattened(tolerance) {
+        if let PathEvent::Line { from, to } | PathEvent::End { last: from, first: to, .. } = event {
+            ends.extend([(from.y.min(to.y), 1), (from.y.max(to.y), -1)]);
+        }
+        if ends.len() > 2 * MAX_SHAPE_VERTICES {
+            return None;
+        }
+    }
+    ends.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    let (mut count, mut most) = (0_isize, 0);
+    for (_, step) in ends {
+        count += step;
+        most = most.max(count);
+    }
+    Some(most as usize)
 }
 
-fn stroked(path: &Path, shape: &Shape2D, tolerance: f32) -> Result<Triangles, TessellationError> {
+fn filled(path: &Path, rule: FillRule, tolerance: f32, cost: &mut usize) -> Result<Triangles, TessellationError> {
+    /// A path with so few segments is not worth counting.
+    const SHORT: usize = 32;
+    let edges = if path.iter().nth(SHORT).is_none() { Some(0) } else { most_level_edges(path, tolerance) };
+    let Some(edges) = edges else {
+        *cost = MAX_SHAPE_VERTICES;
+        return Err(GeometryBuilderError::TooManyVertices.into());
+    };
+    let mut output = Output { triangles: no_triangles(), cost, cost_per_vertex: (edges / EDGES_PER_VERTEX).max(1) };
+    let options = FillOptions::tolerance(tolerance).with_fill_rule(rule);
+    FillTessellator::new().tessellate_path(path, &options, &mut output)?;
+    Ok(output.triangles)
+}
+
+fn stroked(path: &Path, shape: &Shape2D, tolerance: f32, cost: &mut usize) -> Result<Triangles, TessellationError> {
     let options = StrokeOptions::tolerance(tolerance)
         .with_line_width(shape.stroke_width)
         .with_line_join(match shape.join {
@@ -93,9 +200,9 @@ fn stroked(path: &Path, shape: &Shape2D, tolerance: f32) -> Result<Triangles, Te
             LineCap::Round => tess::LineCap::Round,
             LineCap::Square => tess::LineCap::Square,
         });
-    let mut triangles = Triangles::new();
-    let mut output = BuffersBuilder::new(&mut triangles, |vertex: StrokeVertex| vertex.position().to_array().into());
+    let mut output = Output { triangles: no_triangles(), cost, cost_per_vertex: 1 };
     StrokeTessellator::new().tessellate_path(path, &options, &mut output)?;
+    let triangles = output.triangles;
     if shape.stroke_opacity == 1.0 {
         return Ok(triangles);
     }
@@ -106,5 +213,5 @@ fn stroked(path: &Path, shape: &Shape2D, tolerance: f32) -> Result<Triangles, Te
         let points = &if (b - a).perp_dot(c - a) > 0.0 { [a, b, c] } else { [a, c, b] }.map(|it| point(it.x, it.y));
         union.add_polygon(Polygon { points, closed: true });
     }
-    filled(&union.build(), FillRule::NonZero, tolerance)
+    filled(&union.build(), FillRule::NonZero, tolerance, cost)
 }

@@ -9,8 +9,8 @@ mod stage;
 use std::time::Instant;
 
 use diagnostics::Diagnostics;
-use hudlight_engine::{Color, Problem, Stats, Ui};
-use hudlight_render::{Gpu, RenderError, Renderer};
+use hudlight_engine::{Color, Problem, Severity, Stats, Ui};
+use hudlight_render::{DrawList, Gpu, RenderError, Renderer};
 use plumbing::begin_pass;
 pub use preview::Preview;
 pub use scene::{Camera, Geometry, Vertex};
@@ -73,6 +73,11 @@ impl Frame {
         self
     }
 
+    /// Whether `list` is within the renderer's limits. What is being drawn is left as it is.
+    pub fn try_list(&self, list: &DrawList) -> Result<(), RenderError> {
+        self.ui.sibling().prepare(list).map(drop)
+    }
+
     pub fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -84,6 +89,9 @@ impl Frame {
         let list = game.ui.draw_list();
         let (prepared, has_screens) = (self.ui.prepare(list)?, list.surfaces.iter().any(|it| it.to_clip.is_some()));
         let preparing = started.elapsed();
+        for fault in self.ui.problems() {
+            game.ui.report(game.ui.problem(Severity::Error, None, fault.to_string()));
+        }
         let figures = self.draw_world(encoder, target, game, backdrop, has_screens);
         let started = Instant::now();
         let drawn = self.ui.finish(encoder, target, prepared)?;
@@ -115,6 +123,10 @@ impl Frame {
     ) -> Option<StageStats> {
         let own = ui.camera().and_then(|(_, camera)| camera.background);
         let has_world = ui.has_figures() || has_screens || own.is_some();
+        if !has_world && let Some(stage) = &mut self.stage {
+            let camera = ui.camera_view();
+            stage.update_figures(ui, &camera);
+        }
         let background = match backdrop {
             Backdrop::Scene if Isle::is_in(ui) || !has_world => {
                 let isle = isle.borrow();

@@ -51,7 +51,7 @@ pub fn rewrite(Gpu { device, queue, .. }: &Gpu, buffer: &mut Buffer, contents: &
     if size > buffer.size() {
         *buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
-            size: size * 2,
+            size: (size + size / 4).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT).min(device.limits().max_buffer_size),
             usage: buffer.usage(),
             mapped_at_creation: false,
         });

@@ -5,7 +5,7 @@
 use std::sync::OnceLock;
 
 use glam::{Affine3A, Mat4, Vec2, Vec3};
-use hudlight_engine::{Color, Projection, Rgba, Ui};
+use hudlight_engine::{CameraView, Projection, Rgba, Ui};
 use hudlight_render::{Gpu, Renderer, ScenePass};
 use wgpu::{
     BindGroup, BindingResource, Buffer, BufferUsages, CompareFunction, RenderPipeline, TextureFormat, TextureView,
@@ -118,10 +118,7 @@ impl Stage {
         screens: Option<&Renderer>,
     ) -> StageStats {
         let camera = ui.camera_view();
-        let is_rebuilt = self.figures.update(ui, &camera);
-        if is_rebuilt {
-            self.upload_figures(ui);
-        }
+        let is_rebuilt = self.update_figures(ui, &camera);
         let snaps = ui.camera().is_some_and(|(_, it)| it.pixel_perfect && it.projection == Projection::Orthographic);
         let [width, height] = ui.view().pixels().map(|side| side as f32 * f32::from(snaps));
         let [x, y, z, w] = camera.view_projection.to_cols_array_2d();
@@ -158,12 +155,16 @@ impl Stage {
         self.pipelines[coat as usize].get_or_init(|| pipeline(&self.gpu.device, &self.layout, self.format, coat))
     }
 
-    fn upload_figures(&mut self, ui: &mut Ui) {
+    /// Follows changes to the figures, and returns whether there were any. With none left, it lets go of their images.
+    pub(super) fn update_figures(&mut self, ui: &mut Ui, camera: &CameraView) -> bool {
         let Self { gpu, figures, mesh, .. } = self;
+        if !figures.update(ui, camera) {
+            return false;
+        }
         let bytes = size_of_val(&figures.vertices[..]).max(size_of_val(&figures.indices[..]));
-        if bytes as u64 > gpu.device.limits().max_buffer_size / 2 {
+        if bytes as u64 > gpu.device.limits().max_buffer_size {
             let message = format!(
-                "the sprites and shapes come to {} vertices, which is too many to draw",
+                "the sprites and shapes come to {} vertices, which is too many for this device",
                 figures.vertices.len()
             );
             ui.report(ui.problem(hudlight_engine::Severity::Error, None, message));
@@ -174,6 +175,7 @@ impl Stage {
         }
         let textures = figures.draws.iter().map(|draw| figures.textures(draw).map(BindingResource::TextureView));
         self.images = textures.map(|textures| bind(&gpu.device, &self.images_layout, textures)).collect();
+        true
     }
 
     /// Returns how many draw calls that took.
@@ -192,8 +194,7 @@ impl Stage {
 
     /// `None` if the scene has no colour for them.
     fn update_margins(&mut self, ui: &mut Ui, view_projection: Mat4) -> Option<()> {
-        let Rgba { color, alpha } =
-            ui.canvas().map(|canvas| canvas.background_color).filter(|it| it.color != Color::BLACK)?;
+        let Rgba { color, alpha } = ui.canvas()?.letterbox_color()?;
         let camera = ui.camera().map(|(entity, camera)| (entity, camera.projection));
         let design = ui.framing().fit.filter(|_| camera.is_none_or(|(_, it)| it == Projection::Orthographic))?.size;
         let (_, rotation, eye) =

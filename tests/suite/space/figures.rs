@@ -1,4 +1,7 @@
+use std::time::Duration;
+
 use super::*;
+use crate::images::memory::{gif, stripes};
 
 fn quarters() -> Vec<u8> {
     png(4, 4, |x, y| [[RED, GREEN], [BLUE, CLEAR]][y as usize / 2][x as usize / 2])
@@ -171,4 +174,99 @@ fn the_render_command_draws_the_world_under_the_ui() {
     let project = Project::with(&[("scene.json", scene)]);
     stdout(&mut project.player("render scene.json --size 20x20 --exposure 3 -o out.png"));
     assert_eq!([7, 12, 17].map(|at| pixel(&project.picture("out.png"), at, at)), [BLUE, RED, CLEAR]);
+}
+
+#[test]
+fn an_animated_image_plays_as_a_sprite_and_asks_for_frames_only_while_it_shows() {
+    for file in ["looping.gif", "looping.webp"] {
+        let (mut ui, mut scenery) = (flat_world(20.0, 20.0), Scenery::new());
+        ui.add_image("clip", read(&format!("fixtures/{file}")));
+        ui.wait(7.03);
+        ui.spawn(Element::group("Clip").with(Sprite::default().image("clip").size([20.0, 20.0])));
+        let mut after = |seconds| {
+            ui.wait(seconds);
+            (pixel(&scenery.picture(&mut ui), 10, 10), ui.next_frame())
+        };
+        let due = |millis| Some(Duration::from_millis(millis));
+        assert_eq!([0.0, 0.15, 0.2].map(&mut after), [(RED, due(100)), (GREEN, due(150)), (BLUE, due(50))], "{file}");
+        ui.hide("Clip");
+        scenery.picture(&mut ui);
+        assert_eq!(ui.next_frame(), None);
+    }
+}
+
+#[test]
+fn render_and_pick_see_the_frame_that_a_sprite_is_at() {
+    let scene = r#"{"uiImages": [{"id": "clip", "src": "clip.gif"}], "entities": [
+        {"components": {"Camera": {"orthoSize": 4}}}, {"name": "Clip", "components": {"Sprite": {"image": "clip"}}}]}"#;
+    let project = Project::with(&[("scene.json", scene)]);
+    project.write("clip.gif", gif(8, &[CLEAR, GREEN]));
+    stdout(&mut project.player("render scene.json --size 8x8 --time 0.15 -o out.png"));
+    assert_eq!(pixel(&project.picture("out.png"), 4, 4), GREEN);
+
+    let mut ui = Harness::open(project.path("scene.json")).with_view(View::new(8.0, 8.0));
+    ui.exact_draw_list();
+    assert_eq!(ui.pick([4.0, 4.0]), None);
+    ui.wait(0.15);
+    assert_eq!(ui.pick([4.0, 4.0]), ui.find("Clip"));
+}
+
+#[test]
+fn a_large_sprite_drawn_small_stays_small_until_the_camera_comes_near() {
+    let (mut ui, mut scenery) = (flat_world(64.0, 64.0), Scenery::new());
+    ui.add_image("wall", stripes(0));
+    ui.spawn(Element::group("Wall").with(Sprite::default().image("wall").size([64.0, 64.0])));
+    assert_eq!(pixel(&scenery.picture(&mut ui), 32, 32), [128, 0, 0, 255]);
+    assert_eq!(ui.pick([32.0, 32.0]), ui.find("Wall"));
+    assert!(ui.memory().images < 2 << 20, "{:?}", ui.memory());
+
+    ui.modify("Camera", |camera: &mut Camera| camera.ortho_size = 2.0);
+    assert_eq!(pixel(&scenery.picture(&mut ui), 32, 32), [128, 0, 0, 255], "a coarse level stands in");
+    while ui.next_frame().is_some() {
+        scenery.picture(&mut ui);
+    }
+    assert_eq!(pixels(&scenery.picture(&mut ui), 32..34, 32..33).collect::<Vec<_>>(), [RED, BLACK]);
+
+    ui.hide("Wall");
+    scenery.picture(&mut ui);
+    ui.trim_memory();
+    assert!(ui.memory().images < 1 << 20, "{:?}", ui.memory());
+}
+
+#[test]
+fn a_shape_that_crosses_itself_too_often_is_refused_and_the_rest_draws() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut scribble = |count| {
+        (0..count).fold("M 0 0".to_owned(), |path, _| path + &format!(" L {} {}", rng.f32() * 20.0, rng.f32() * 20.0))
+    };
+    let (mut ui, mut scenery) = (flat_world(40.0, 40.0), Scenery::new());
+    ui.spawn(Element::group("Knot").with(Shape2D::default().path(scribble(2000))));
+    ui.spawn(Element::group("Doodle").with(Shape2D::default().path(scribble(100)).fill([0.0, 1.0, 0.0])));
+    assert!(scenery.picture(&mut ui).pixels().any(|pixel| pixel.0 == GREEN));
+    let problems = ui.take_problems();
+    assert_eq!(problems.len(), 1);
+    assert_says(&messages(problems), &["\"Knot\"", "250000 vertices"]);
+}
+
+#[test]
+fn too_many_vertices_are_refused_before_they_are_made() {
+    let (mut ui, mut scenery) = (flat_world(40.0, 40.0), Scenery::new());
+    let ellipse = Shape2D::default().shape(ShapeKind::Ellipse).size([9000.0, 8000.0]).stroke_width(2.0);
+    for _ in 0..10_000 {
+        ui.spawn(Element::group("Ring").with(ellipse.clone()));
+    }
+    let allocated = allocation_counter::measure(|| _ = scenery.picture(&mut ui));
+    assert!(allocated.bytes_max < 32 << 20, "{allocated:?}");
+    assert_says(&messages(ui.take_problems()), &["\"Ring\"", "500000 vertices"]);
+}
+
+#[test]
+fn ten_thousand_small_stroked_circles_are_drawn() {
+    let (mut ui, mut scenery) = (flat_world(40.0, 40.0), Scenery::new());
+    let circle = Shape2D::default().shape(ShapeKind::Ellipse).size([10.0, 10.0]).stroke_width(1.0);
+    for index in 0..10_000_u16 {
+        ui.spawn(Element::group("").with(circle.clone()).with(Transform::at(f32::from(index) * 20.0, 0.0, 0.0)));
+    }
+    assert_eq!(pixel(&scenery.picture(&mut ui), 20, 20), WHITE);
+    ui.assert_no_problems();
 }

@@ -1,5 +1,7 @@
 //! The sprites and shapes of the 2D route, for a scene pass to draw.
 
+mod pixels;
+
 use std::sync::Arc;
 
 use glam::{Affine3A, UVec2, Vec2, Vec4, Vec4Swizzles};
@@ -8,7 +10,7 @@ use kurbo::{ParamCurveNearest, Shape};
 use legion::Entity;
 
 use super::{Ui, UiError};
-use crate::images::{Content, Picture};
+use crate::images::{Content, Demand, Images, Picture};
 use crate::model::{Given, Has, Tables};
 use crate::tree::Slot;
 use crate::{Ray, Shape2D, Sprite};
@@ -52,14 +54,20 @@ impl SpriteImage<'_> {
         self.0.is_vector()
     }
 
-    /// Its first frame. An SVG gets `scale` texels to each source pixel.
+    /// Its first frame at its full size, or an SVG with `scale` texels to each source pixel. It may decode the file again,
+    /// so keep the result. [`Ui::sprite_pixels`] animates, and takes only the memory that is needed.
     pub fn pixels(&self, scale: f32) -> Option<Arc<Pixels>> {
         let whole = (Vec2::ZERO, self.size()).into();
-        self.0.bitmap(
-            0,
-            whole,
-            if self.is_vector() { self.0.bitmap_size(whole, self.size() * scale) } else { UVec2::MAX },
-        )
+        let size = if self.is_vector() { self.0.bitmap_size(whole, self.size() * scale) } else { UVec2::MAX };
+        self.0.source(0, 0, true)?.bitmap(whole, size)
+    }
+
+    /// Its first frame, with at least `scale` texels to each source pixel if it has that many, and under twice that
+    /// on one axis.
+    pub fn thumbnail(&self, scale: f32) -> Option<Arc<Pixels>> {
+        let whole = (Vec2::ZERO, self.size()).into();
+        let size = self.0.bitmap_size(whole, self.size() * scale);
+        self.0.source(0, self.0.source_level(whole, size), true)?.bitmap(whole, size)
     }
 
     /// The part of it that `sprite` shows, as left, top, right and bottom in source pixels.
@@ -76,15 +84,12 @@ impl SpriteImage<'_> {
         Vec4::new(min.x, min.y + size.y, min.x + size.x, min.y)
     }
 
-    fn covers(&self, sprite: &Sprite, point: Vec2) -> bool {
+    /// The source pixel that `sprite` shows at `point` of its own space.
+    fn texel_at(&self, sprite: &Sprite, point: Vec2) -> Option<Vec2> {
         let (edges, part) = (self.edges(sprite), self.part(sprite));
         let share = (point - edges.xy()) / (edges.zw() - edges.xy());
         let is_inside = share.cmpge(Vec2::ZERO).all() && share.cmplt(Vec2::ONE).all();
-        let texel = || {
-            let corner = (part.xy() + share * (part.zw() - part.xy())).floor().min(self.size() - 1.0).max(Vec2::ZERO);
-            self.0.bitmap(0, (corner, corner + 1.0).into(), UVec2::ONE)
-        };
-        is_inside && texel().is_some_and(|texel| texel.data.get(3) >= Some(&128))
+        is_inside.then(|| (part.xy() + share * (part.zw() - part.xy())).floor().min(self.size() - 1.0).max(Vec2::ZERO))
     }
 }
 
@@ -117,6 +122,7 @@ impl Ui {
     pub fn figure_revision(&mut self) -> u64 {
         self.layout.resolve_screens(&mut self.tree);
         self.space.update(&mut self.tree);
+        self.advance_sprites();
         self.tree.figure_revision
     }
 
@@ -125,12 +131,41 @@ impl Ui {
     /// It waits for their images to be decoded, and [reports](Self::take_problems) those that cannot be.
     pub fn figures(&mut self) -> impl Iterator<Item = Figure<'_>> {
         self.figure_revision();
-        for (slot, sprite) in &self.tree.extras.sprite {
-            if let Err(fault) = self.sprite_image(sprite) {
-                self.problems.error(Some(&self.tree.names[*slot]), fault);
-            }
+        for (slot, fault) in self.decode_sprites() {
+            self.problems.error(Some(&self.tree.names[slot]), fault);
         }
         self.each_figure()
+    }
+
+    /// Decodes the images that sprites name, and returns what is wrong with any.
+    fn decode_sprites(&self) -> Vec<(Slot, String)> {
+        // How large each is drawn is not yet known. Past this many bytes, they are decoded again once it is.
+        let mut room = Images::SPARE_BYTES;
+        let mut faults = Vec::new();
+        for (slot, sprite) in &self.tree.extras.sprite {
+            let image = self.images.get(&sprite.image);
+            match image.map(|image| (image, image.picture())) {
+                Some((_, Some(Ok(picture)))) if !matches!(picture.content, Content::Host(_)) => continue,
+                Some((image, None)) if room > 0 => {
+                    image.decode_for(&self.shaper.fonts.book, Demand::FULL_SIZE);
+                    room = room.saturating_sub(image.decoded_bytes());
+                }
+                _ => {}
+            }
+            faults.extend(self.sprite_image(sprite).err().map(|fault| (*slot, fault)));
+        }
+        faults
+    }
+
+    /// Whether `sprite` is at least half opaque at `point` of its own space, in the frame and mip level that are drawn.
+    fn sprite_covers(&self, sprite: &Sprite, image: SpriteImage, point: Vec2) -> bool {
+        let Some(corner) = image.texel_at(sprite, point) else { return false };
+        let lease = self.images.sprite_leases.get(&sprite.image);
+        let started = self.images.get(&sprite.image).and_then(|image| image.started.get());
+        let (frame, _) = image.0.frame_at(self.clock.saturating_sub(started.copied().unwrap_or(self.clock)));
+        let source = image.0.source(frame, lease.map_or(0, |lease| lease.level()), lease.is_none());
+        let texel = source.and_then(|source| source.bitmap((corner, corner + 1.0).into(), UVec2::ONE));
+        texel.is_some_and(|texel| texel.data.get(3) >= Some(&128))
     }
 
     /// The nearest entity whose sprite or shape is drawn at `position` in the view, in CSS px, or the surface that is in the
@@ -184,9 +219,10 @@ impl Ui {
     pub(super) fn figure_along(&self, ray: Ray, opacity: f32) -> Option<(Entity, f32)> {
         let hits = self.each_figure().filter_map(|figure| {
             let (distance, point) = ray.meet(&figure.matrix)?;
-            let is_hit =
-                figure.sprite.is_some_and(|(sprite, image)| sprite.opacity >= opacity && image.covers(sprite, point))
-                    || figure.shape.is_some_and(|shape| may_reach(shape, point) && opacity_at(shape, point) >= opacity);
+            let is_hit = figure
+                .sprite
+                .is_some_and(|(sprite, image)| sprite.opacity >= opacity && self.sprite_covers(sprite, image, point))
+                || figure.shape.is_some_and(|shape| may_reach(shape, point) && opacity_at(shape, point) >= opacity);
             is_hit.then_some((figure.entity, distance))
         });
         // Of those in one plane, the last is drawn on top.

@@ -1,5 +1,8 @@
 //! Image files and textures.
 
+pub mod memory;
+mod svg;
+
 use std::time::Duration;
 
 use image::ImageEncoder;
@@ -46,6 +49,17 @@ fn animated_images_play_and_say_when_the_next_frame_is_due() {
         assert_eq!([0.0, 0.15, 0.2].map(&mut after), [(RED, due(100)), (GREEN, due(150)), (BLUE, due(50))], "{file}");
         assert_eq!(after(0.1), (after_the_end, due(50).filter(|_| after_the_end == RED)), "{file}");
     }
+}
+
+#[test]
+fn an_animated_icon_plays_in_a_text() {
+    let mut ui = sized(40.0, 40.0);
+    ui.add_image("clip", read("fixtures/looping.gif"));
+    ui.spawn(Element::new("", flat("").font_size(30.0)).with(UIRichText::default().markup("<icon=clip>")));
+    assert_eq!(pixel(&ui.picture(), 15, 18), RED);
+    assert_eq!(ui.next_frame(), Some(Duration::from_millis(100)));
+    ui.wait(0.15);
+    assert_eq!(pixel(&ui.picture(), 15, 18), GREEN);
 }
 
 #[test]

@@ -1,0 +1,204 @@
+//! Finds the images that an element shows, and keeps each decoded at the size that it is shown.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::Vec2;
+use rustc_hash::FxHashMap;
+
+use super::brush::Zoom;
+use super::{Bitmaps, Painter, Stage};
+use crate::images::{Demand, Image, Images, Lease};
+use crate::tree::Slot;
+use crate::{Kind, UINode, UISpriteStyle};
+
+/// What has happened to images since they were last trimmed.
+#[derive(Default)]
+pub(super) struct ImageChanges {
+    may_have_spare: bool,
+    /// Whether this frame drew a coarse level in place of one that a worker is decoding.
+    is_reloading: bool,
+    /// What has been decoded on this thread.
+    decoded_bytes: usize,
+    /// About what the bitmaps take that are no longer drawn.
+    released_bytes: usize,
+}
+
+/// An image in a text.
+pub(crate) struct Icon {
+    pub image: Lease,
+    pub frame: u32,
+}
+
+/// What an image id has come to.
+enum Found {
+    Ready(Arc<Image>),
+    Decoding,
+    Nothing,
+}
+
+#[inline]
+fn demand(stage: &Stage, slot: Slot, node: &UINode) -> Demand {
+    let style = stage.tree.get::<UISpriteStyle>(slot);
+    if node.slice > 0.0 || style.is_some_and(|style| style.region.is_some() || style.slices.is_some() || style.tile) {
+        return Demand::Parts;
+    }
+    let placed = &stage.layout.boxes[slot];
+    let on_screen = placed.size * Zoom::of(placed.space.matrix2).scale;
+    Demand::Whole(if style.is_some_and(|style| style.nearest) { nearest_coverage(on_screen) } else { on_screen })
+}
+
+/// What stands for the pixels that a `nearest` sprite covers, in choosing its mip level. It is so much more that pixel art
+/// keeps its own texels, unless it is large and there are many of them to a pixel.
+pub(super) fn nearest_coverage(on_screen: Vec2) -> Vec2 {
+    (on_screen * 4.0).max(Vec2::splat(256.0))
+}
+
+/// The frame of `image` to draw now. If another is to follow, it notes in `animated` when to paint the element again.
+#[inline]
+pub(super) fn current_frame(
+    image: &Image,
+    slot: Slot,
+    clock: Duration,
+    bitmaps: &Bitmaps,
+    animated: &mut FxHashMap<Slot, Duration>,
+) -> u32 {
+    let Some(Ok(picture)) = image.picture() else { return 0 };
+    // Preloading is not showing, and must not start its clock.
+    if !picture.is_animated() || bitmaps.recording.is_some() {
+        return 0;
+    }
+    let (frame, remaining) = image.frame_at(picture, clock);
+    if let Some(remaining) = remaining {
+        let due = animated.entry(slot).or_insert(Duration::MAX);
+        *due = (clock + remaining).min(*due);
+    }
+    frame
+}
+
+impl Painter {
+    fn find_image(&mut self, stage: &mut Stage, slot: Slot, id: &str, demand: Demand) -> Found {
+        let (name, book) = (Some(&stage.tree.names[slot]), &stage.fonts.book);
+        let Some(image) = stage.images.get(id) else {
+            stage.problems.error(name, stage.images.unknown(id));
+            return Found::Nothing;
+        };
+        if stage.is_exact && image.picture().is_none() {
+            image.decode_for(book, demand);
+            stage.bitmaps.decoding.bytes += image.decoded_bytes();
+        }
+        match image.picture() {
+            Some(Ok(_)) => Found::Ready(Arc::clone(image)),
+            Some(Err(fault)) => {
+                stage.problems.error(name, fault.clone());
+                Found::Nothing
+            }
+            None => {
+                self.quick_decodes.extend(image.request(book, demand).then(|| Arc::clone(image)));
+                self.waiting.insert(slot, Arc::clone(image));
+                Found::Decoding
+            }
+        }
+    }
+
+    /// Sets the image that an element holds, and returns whether it counts as having a sprite.
+    #[inline]
+    pub(super) fn resolve_image(&mut self, stage: &mut Stage, slot: Slot, node: &UINode) -> bool {
+        let mut held = None;
+        if node.kind != Kind::Text && !node.image.is_empty() {
+            let demand = demand(stage, slot, node);
+            if let Some((image, lease)) = stage.images.get(&node.image).zip(self.painted[slot].image.as_mut())
+                && Arc::ptr_eq(image, &lease.image)
+            {
+                let drawn_bytes = lease.drawn_bytes;
+                self.image_changes.may_have_spare |= lease.renew(demand);
+                self.image_changes.released_bytes += drawn_bytes.saturating_sub(lease.drawn_bytes);
+                return true;
+            }
+            match self.find_image(stage, slot, &node.image, demand) {
+                Found::Ready(image) => {
+                    // The other holder is the list of images.
+                    self.image_changes.may_have_spare |= Arc::strong_count(&image) == 2;
+                    held = Some(Lease::new(image, demand));
+                }
+                // It goes on showing its last image, so that a swap does not blink.
+                Found::Decoding => return true,
+                Found::Nothing => {}
+            }
+        }
+        let has_sprite = held.is_some();
+        let old = std::mem::replace(&mut self.painted[slot].image, held);
+        self.release(old);
+        has_sprite
+    }
+
+    pub(super) fn resolve_icons(&mut self, stage: &mut Stage, slot: Slot) {
+        let spans = stage.tree.costume(slot).and_then(|costume| costume.spans.as_deref()).unwrap_or_default();
+        if spans.iter().all(|span| span.icon.is_none()) {
+            self.release_icons(slot);
+            return;
+        }
+        let em = stage.layout.labels[slot].as_ref().map_or(0.0, |label| label.glyph_size);
+        // With room for a span that is larger than the rest.
+        let demand = Demand::Whole(2.0 * em * Zoom::of(stage.layout.boxes[slot].space.matrix2).scale);
+        let find = |id: &_| {
+            let Found::Ready(image) = self.find_image(stage, slot, id, demand) else { return None };
+            self.image_changes.may_have_spare |= Arc::strong_count(&image) == 2;
+            let frame = current_frame(&image, slot, stage.clock, stage.bitmaps, &mut self.animated);
+            Some(Icon { image: Lease::new(image, demand), frame })
+        };
+        let icons =
+            spans.iter().map(|span| span.icon.as_deref()).scan(find, |find, id| Some(id.and_then(find))).collect();
+        self.icons.insert(slot, icons);
+    }
+
+    #[inline]
+    pub(super) fn release(&mut self, lease: Option<Lease>) {
+        /// Smaller bitmaps are left for the cache to collect as it grows.
+        const MIN_NOTED_BYTES: usize = 256 << 10;
+        if let Some(lease) = lease {
+            let is_large = lease.drawn_bytes >= MIN_NOTED_BYTES;
+            self.image_changes.may_have_spare |= is_large || Arc::strong_count(&lease.image) == 2;
+            self.image_changes.released_bytes += if is_large { lease.drawn_bytes } else { 0 };
+        }
+    }
+
+    pub(super) fn release_icons(&mut self, slot: Slot) {
+        self.image_changes.may_have_spare |= self.icons.remove(&slot).is_some();
+    }
+
+    /// Follows up on any decoding that painting an element called for.
+    #[inline]
+    pub(super) fn note_decoding(&mut self, stage: &mut Stage, slot: Slot) {
+        let decoding = std::mem::take(&mut stage.bitmaps.decoding);
+        if decoding.is_pending {
+            self.unsettled.push(slot);
+            self.image_changes.is_reloading = true;
+        }
+        if decoding.bytes > 0 {
+            self.image_changes.may_have_spare = true;
+            self.image_changes.decoded_bytes += decoding.bytes;
+            // One frame can decode more than there is memory for.
+            if self.image_changes.decoded_bytes > Images::SPARE_BYTES {
+                self.image_changes.decoded_bytes = 0;
+                stage.images.trim(Images::SPARE_BYTES, stage.tree);
+            }
+        }
+    }
+
+    /// Frees what this frame has made spare.
+    pub(super) fn trim_images(&mut self, stage: &mut Stage) {
+        let changes = std::mem::take(&mut self.image_changes);
+        // What the worker brings is spare as soon as it has been drawn.
+        self.image_changes.may_have_spare = changes.is_reloading;
+        stage.bitmaps.note_released(changes.released_bytes);
+        if changes.may_have_spare {
+            stage.images.trim(Images::SPARE_BYTES, stage.tree);
+        }
+    }
+
+    /// The leases of all that is painted, for a preload to keep.
+    pub fn take_leases(&mut self, slots: impl Iterator<Item = Slot>) -> Vec<Lease> {
+        slots.filter_map(|slot| self.painted.take(slot).image).collect()
+    }
+}
