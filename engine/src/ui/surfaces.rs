@@ -57,6 +57,25 @@ impl Ui {
         self.tree.extras.surface.keys().copied().filter(|slot| self.layout.screens.state(Some(*slot)).showing)
     }
 
+    /// Reports the surface with which those that are showing come to more than a renderer takes.
+    pub(super) fn check_surface_area(&mut self) {
+        if self.tree.extras.surface.is_empty() {
+            return;
+        }
+        self.lay_out();
+        let mut slots: Vec<_> = self.showing_surfaces().collect();
+        slots.sort_by_cached_key(|slot| self.tree.links.scene_order(*slot));
+        let mut bytes = 0;
+        for slot in slots {
+            let [width, height] = self.layout.screens.view_of(Some(slot)).pixels();
+            bytes += u64::from(width) * u64::from(height) * 4;
+            if bytes > Surface::MAX_BYTES {
+                let message = "with it, the surfaces that are showing come to over 1 GB, at 4 bytes a texel";
+                return self.problems.error(Some(&self.tree.names[slot]), message.into());
+            }
+        }
+    }
+
     pub(super) fn surface_along(&self, ray: Ray, obstacle: Option<f32>) -> Option<(Slot, SurfaceHit)> {
         let is_filled = |node: &UINode| node.kind != Kind::Text && node.opacity > 0.0;
         let is_there = |slot| self.takes_presses(slot) || self.tree.nodes[slot].as_ref().is_some_and(is_filled);

@@ -20,13 +20,15 @@ pub struct Graphics {
     /// What is drawn to in place of a surface that cannot be read.
     detour: Option<(Offscreen, TextureBlitter)>,
     pub swapchain: Swapchain,
+    /// Why the last frame could not be drawn. It is shown only for as long as that lasts.
+    pub fault: Option<Problem>,
 }
 
 impl Graphics {
     pub fn new(display: &OwnedDisplayHandle, window: &Arc<Window>, look: LookOptions) -> Result<Self, Error> {
         let swapchain = Swapchain::new(display.clone(), Arc::clone(window) as _)?;
         let frame = Frame::new(&swapchain.gpu, swapchain.format(), look).warmed_up();
-        Ok(Self { frame, preview: None, detour: None, swapchain })
+        Ok(Self { frame, preview: None, detour: None, swapchain, fault: None })
     }
 
     pub fn present(
@@ -36,6 +38,7 @@ impl Graphics {
         device: Option<Device>,
         game: &mut Game,
         problems: &[Problem],
+        shows_faults: bool,
     ) -> Result<Result<(), DeviceLost>, Error> {
         let view = link.window_view();
         match self.swapchain.acquire(view.pixels())? {
@@ -51,8 +54,18 @@ impl Graphics {
                     None => self.draw(&mut encoder, &target, game),
                 };
                 // The next save, or the next frame, may ask for less.
-                drawn.unwrap_or_else(|fault| game.ui.report(game.ui.problem(Severity::Error, None, fault.to_string())));
-                self.frame.annotate(&mut encoder, &target, view.dpr, problems);
+                let fault = drawn.err().map(|fault| game.ui.problem(Severity::Error, None, fault.to_string()));
+                if let Some(new) = fault.as_ref().filter(|_| fault != self.fault) {
+                    eprintln!("{new}");
+                }
+                self.fault = fault;
+                match self.fault.as_ref().filter(|_| shows_faults) {
+                    Some(fault) => {
+                        let all = [std::slice::from_ref(fault), problems].concat();
+                        self.frame.annotate(&mut encoder, &target, view.dpr, &all);
+                    }
+                    None => self.frame.annotate(&mut encoder, &target, view.dpr, problems),
+                }
                 self.swapchain.gpu.queue.submit([encoder.finish()]);
                 window.pre_present_notify();
                 self.swapchain.gpu.queue.present(texture);

@@ -95,8 +95,10 @@ impl Player {
         else {
             return;
         };
-        let outcome =
-            watch.take_due().then(|| reload::reload(&mut session.game, scene, &watch.changed, &session.problems));
+        // A game that cannot be drawn now has no good picture to keep.
+        let frame = shell.graphics.as_ref().filter(|graphics| graphics.fault.is_none()).map(|it| &it.frame);
+        let current = reload::Current { problems: &session.problems, frame };
+        let outcome = watch.take_due().then(|| reload::reload(&mut session.game, scene, &watch.changed, current));
         watch.follow(&session.game.files).unwrap_or_else(cannot_watch);
         let Some(outcome) = outcome else { return };
         if let Reload::Restarted(problems) | Reload::Refused(problems) = &outcome {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use hudlight_engine::{Assets, Problem, Scene, Severity};
 
+use crate::frame::Frame;
 use crate::game::Game;
 
 /// How a reload went.
@@ -18,8 +19,16 @@ pub enum Reload {
     Refused(Vec<Problem>),
 }
 
-/// `known` are the problems that the game has now. Those are no reason to refuse a save.
-pub fn reload(game: &mut Game, scene: &Path, changed: &BTreeSet<PathBuf>, known: &[Problem]) -> Reload {
+/// What a save is judged against.
+#[derive(Clone, Copy)]
+pub struct Current<'a> {
+    /// Those that the game has now. They are no reason to refuse a save.
+    pub problems: &'a [Problem],
+    /// What is drawing the game, and so must be able to draw the new one.
+    pub frame: Option<&'a Frame>,
+}
+
+pub fn reload(game: &mut Game, scene: &Path, changed: &BTreeSet<PathBuf>, current: Current) -> Reload {
     let loaded = game.scripts.loaded_scene();
     let files = game.files.beside(loaded.as_deref().unwrap_or(""));
     let file_of = |src: &str| files.locate(&src.replace('\\', "/"));
@@ -27,7 +36,7 @@ pub fn reload(game: &mut Game, scene: &Path, changed: &BTreeSet<PathBuf>, known:
     // A fault with one of these files is cleared only by starting over.
     let was_at_fault = |file: &PathBuf| {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        known.iter().any(|problem| problem.message.contains(&*name))
+        current.problems.iter().any(|problem| problem.message.contains(&*name))
     };
     if changed.is_subset(&sources) && !changed.iter().any(was_at_fault) {
         let has_changed = |src: &str| changed.contains(&file_of(src));
@@ -37,10 +46,10 @@ pub fn reload(game: &mut Game, scene: &Path, changed: &BTreeSet<PathBuf>, known:
             .map_or_else(|fault| Reload::Refused(as_problems(fault)), |()| Reload::Refreshed);
     }
 
-    let mut outcome = restart(game, scene, loaded.as_deref(), known);
+    let mut outcome = restart(game, scene, loaded.as_deref(), current);
     // A later scene may count on what the first one's scripts left in their modules.
     if loaded.is_some() && matches!(outcome, Err(Failure::Running(_))) {
-        outcome = restart(game, scene, None, known);
+        outcome = restart(game, scene, None, current);
     }
     match outcome {
         Ok(problems) => Reload::Restarted(problems),
@@ -54,9 +63,9 @@ enum Failure {
 }
 
 /// Replaces `game` with one that starts at the scene `loaded`, or else at the first, unless that has new errors.
-fn restart(game: &mut Game, first: &Path, loaded: Option<&str>, known: &[Problem]) -> Result<Vec<Problem>, Failure> {
+fn restart(game: &mut Game, first: &Path, loaded: Option<&str>, current: Current) -> Result<Vec<Problem>, Failure> {
     let is_known = |problem: &Problem| {
-        known.iter().any(|old| (&old.element, &old.message) == (&problem.element, &problem.message))
+        current.problems.iter().any(|old| (&old.element, &old.message) == (&problem.element, &problem.message))
     };
     let are_new = |problems: &[Problem]| problems.iter().any(|it| it.severity == Severity::Error && !is_known(it));
     let unreadable = |fault| Failure::Loading(as_problems(fault));
@@ -71,7 +80,10 @@ fn restart(game: &mut Game, first: &Path, loaded: Option<&str>, known: &[Problem
         return Err(Failure::Loading(problems));
     }
     new.update(Duration::ZERO);
-    new.ui.exact_draw_list();
+    let list = new.ui.exact_draw_list();
+    if let Some(Err(fault)) = current.frame.map(|frame| frame.try_list(list)) {
+        return Err(Failure::Loading(vec![new.ui.problem(Severity::Error, None, fault.to_string())]));
+    }
     problems.extend(new.ui.take_problems());
     if are_new(&problems) {
         return Err(Failure::Running(problems));

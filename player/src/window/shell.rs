@@ -67,7 +67,7 @@ impl Shell {
             none => none.insert(Graphics::new(&self.display, &self.window, self.look)?),
         };
         let problems = if self.refusal.is_empty() && self.shows_problems { problems } else { &self.refusal };
-        graphics.present(&self.window, link, self.device, game, problems)
+        graphics.present(&self.window, link, self.device, game, problems, self.shows_problems)
     }
 }
 

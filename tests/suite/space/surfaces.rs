@@ -111,3 +111,15 @@ fn screens_on_a_surface_take_turns_apart_from_the_view() {
     assert!(!ui.input(Input::mouse(Phase::Down, [5.0, 5.0])));
     assert_eq!(ui.to_scene().entities[0].components.screen, None);
 }
+
+#[test]
+fn check_finds_surfaces_that_are_too_large_together() {
+    let mut ui = sized(10.0, 10.0);
+    let surface = |name: &str| Element::group(name).with(UISurface::default().size([4096.0, 4096.0]));
+    for _ in 0..16 {
+        ui.spawn(surface("Wall"));
+    }
+    assert!(!messages(ui.check()).contains("1 GB"));
+    ui.spawn(surface("Last"));
+    assert_says(&messages(ui.check()), &["error", "\"Last\"", "1 GB"]);
+}

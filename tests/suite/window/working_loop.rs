@@ -116,3 +116,23 @@ fn a_save_replaces_the_shapes_of_the_world() {
     desktop.project.write("hud.json", scene("blue"));
     desktop.wait_for_pixel(GO, BLUE);
 }
+
+#[test]
+fn what_the_renderer_cannot_draw_is_refused_in_a_save_and_clears_in_a_window() {
+    let shows_error =
+        |desktop: &mut Desktop| pixels(&desktop.screen(), 0..400, 150..200).any(|[r, g, ..]| r > 240 && g < 160);
+    let mut desktop = play("--size 400x200");
+    desktop.wait_for_pixel(ART, RED);
+    let surfaces = r#"{"components": {"UISurface": {"size": [4096, 4096]}}},"#.repeat(17);
+    desktop.project.write("hud.json", SCENE.replace("\"entities\": [", &format!("\"entities\": [{surfaces}")));
+    desktop.wait_until("the refusal", |desktop| desktop.stderr().contains("surfaces") && shows_error(desktop));
+    assert_eq!(pixel(&desktop.screen(), ART[0], ART[1]), RED);
+    desktop.project.write("hud.json", SCENE);
+    desktop.wait_until("the error goes", |desktop| !shows_error(desktop));
+
+    desktop.act("windowsize WINDOW 20000 200");
+    desktop.wait_until("the error", |desktop| desktop.stderr().contains("is 20000"));
+    desktop.act("windowsize WINDOW 400 200");
+    desktop.wait_for_pixel(ART, RED);
+    desktop.wait_until("the error goes", |desktop| !shows_error(desktop));
+}

@@ -24,6 +24,7 @@ impl Ui {
     pub fn check(&mut self) -> Vec<Problem> {
         self.report_stray_keys();
         self.check_images();
+        self.check_surface_area();
         let mut problems = std::mem::take(&mut self.problems);
         self.check_header(&mut problems);
         self.check_templates(&mut problems);
