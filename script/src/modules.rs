@@ -216,7 +216,8 @@ fn compile(path: &str, source: String) -> Result<Compiled, Fault> {
     compiled.map_err(|(position, message)| Fault { module: Some(path.into()), position, message })
 }
 
-fn climb(path: &str) -> usize {
+/// How many folders `path` goes up before it comes down.
+pub(crate) fn climb(path: &str) -> usize {
     path.split('/').take_while(|part| *part == "..").count()
 }
 

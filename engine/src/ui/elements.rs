@@ -295,6 +295,7 @@ impl Ui {
     /// Sets the UI image or texture that `target` shows.
     pub fn set_image<'a>(&mut self, target: impl Into<Target<'a>>, id: impl Into<SmolStr>) -> bool {
         let id = id.into();
+        self.note_if_unknown_image(&id);
         self.apply(target.into(), Needs::Element, |ui, slot| {
             let has_sprite = ui.tree.links[slot].has.contains(Has::SPRITE);
             if has_sprite {

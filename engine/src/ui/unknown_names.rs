@@ -8,7 +8,8 @@ use smol_str::SmolStr;
 
 use super::{Target, Ui};
 use crate::model::{did_you_mean, nearest_word};
-use crate::{Problem, Severity};
+use crate::tree::Slot;
+use crate::{Kind, Problem, Severity};
 
 /// What a call wanted of the name that it was given.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,6 +23,8 @@ pub(super) enum Needs {
     Nothing,
     /// A handler, which may be for something that is spawned later. Only what looks like a typo is reported.
     Handler,
+    /// An image's id, which may be that of a texture that is made later.
+    Image,
 }
 
 struct Miss {
@@ -58,7 +61,7 @@ impl UnknownNames {
     fn add(&self, name: &str, needs: Needs, is_wrong_kind: bool) {
         let mut misses = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // Calls that are usually fine must leave room for those that never are.
-        let is_harmless = matches!(needs, Needs::Nothing | Needs::Handler);
+        let is_harmless = matches!(needs, Needs::Nothing | Needs::Handler | Needs::Image);
         if misses.seen.len() >= Self::MAX_REMEMBERED * if is_harmless { 1 } else { 2 } {
             return;
         }
@@ -82,6 +85,24 @@ impl Ui {
         let exists = self.tree.by_name.get(name).next().is_some();
         if !exists || !matches!(needs, Needs::Entity | Needs::Nothing | Needs::Handler) {
             self.unknown_names.add(name, needs, exists);
+        }
+    }
+
+    /// For an image id that a verb was given. Painting reports it too, but a host may only lay the UI out.
+    pub(super) fn note_if_unknown_image(&self, id: &str) {
+        if !id.is_empty() && self.images.get(id).is_none() {
+            self.unknown_names.add(id, Needs::Image, false);
+        }
+    }
+
+    /// In the words that painting uses, so that it is told once.
+    fn report_unknown_image(&mut self, id: &str) {
+        let is_drawn = |slot: &Slot| {
+            let is_shown = self.layout.boxes.get(*slot).is_some_and(|placed| placed.shown);
+            is_shown && self.tree.nodes[*slot].as_ref().is_some_and(|node| node.kind != Kind::Text)
+        };
+        if let Some(slot) = self.tree.by_image.get(id).find(is_drawn).filter(|_| self.images.get(id).is_none()) {
+            self.problems.error(Some(&self.tree.names[slot]), self.images.unknown(id));
         }
     }
 
@@ -111,6 +132,10 @@ impl Ui {
         let count = misses.untold.len().min(1 + UnknownNames::MAX_COMPARISONS / (1 + self.tree.by_name.len()));
         misses.located = misses.untold.len() - count;
         for miss in misses.untold.drain(..count).collect::<Vec<_>>() {
+            if miss.needs == Needs::Image {
+                self.report_unknown_image(&miss.name);
+                continue;
+            }
             let Some(message) = self.describe_miss(&miss) else { continue };
             let mut problem = self.problem(Severity::Warning, None, message);
             if let Some((file, position)) = miss.place {

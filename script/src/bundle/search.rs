@@ -11,7 +11,7 @@ use super::PackError;
 use super::flow::{Graph, SRC_PATH, Sink, SinkKind, Var};
 use super::listing::{FileKind, Listing};
 use super::pattern::{self, ANY};
-use crate::modules::{COMPONENT, Fault, Modules};
+use crate::modules::{COMPONENT, Fault, Modules, climb};
 
 /// What came of trying a path at a sink.
 #[derive(Clone)]
@@ -325,10 +325,6 @@ pub(super) fn file_kind(sink: &Sink) -> Option<FileKind> {
         SinkKind::Scene => Some(FileKind::Scene),
         SinkKind::Eval => None,
     }
-}
-
-fn climb(path: &str) -> usize {
-    path.split('/').take_while(|part| *part == "..").count()
 }
 
 /// Each element of a scene and of its templates, in scene order.

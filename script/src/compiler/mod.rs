@@ -74,7 +74,7 @@ fn translate(source: &str, is_typed: bool) -> Result<Compiled, SyntaxError> {
         let output = [token.get_dst_line() + 1, token.get_dst_col() + 1];
         (output, [token.get_src_line() + 1, token.get_src_col() + 1])
     });
-    Ok(Compiled { positions: positions.collect(), code: generated.code, ..Compiled::default() })
+    Ok(Compiled { positions: positions.collect(), code: generated.code })
 }
 
 /// Works around what QuickJS lacks.

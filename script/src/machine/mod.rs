@@ -14,11 +14,14 @@ pub(crate) use call::{Call, Failure, call};
 pub(crate) use heap::Heap;
 pub(crate) use interrupts::Interrupts;
 pub(crate) use jobs::Jobs;
-use rquickjs::{Context, Object, Persistent, Runtime};
+use rquickjs::{Context, Function, Object, Persistent, Runtime};
 pub(crate) use watchdog::Watchdog;
 
 use crate::modules::Importer;
 use crate::{Shared, api};
+
+/// The longest array that a method which cannot be interrupted will go through. A full one would take 512 MB.
+const MAX_ARRAY_LENGTH: u32 = 1 << 25;
 
 /// What scripts may take before one is stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +63,7 @@ impl Machine {
             // SAFETY: dropping `machine` detaches it, and then drops the context.
             unsafe { shared.interrupts.attach(&ctx) }?;
             jobs::install(&ctx, shared)?;
+            ctx.eval::<Function, _>(include_str!("sparse_arrays.js"))?.call::<_, ()>((MAX_ARRAY_LENGTH,))?;
             api::install(&ctx, shared).map(|api| Persistent::save(&ctx, api))
         })?);
 

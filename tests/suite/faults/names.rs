@@ -16,7 +16,7 @@ fn hud() -> Ui {
 
 #[test]
 fn every_verb_reports_a_mistyped_name_once() {
-    let verbs: [fn(&mut Ui, &str); 22] = [
+    let verbs: [fn(&mut Ui, &str); 23] = [
         |ui, name| _ = ui.set_text(name, "1"),
         |ui, name| _ = ui.set_image(name, ""),
         |ui, name| _ = ui.show(name),
@@ -38,6 +38,7 @@ fn every_verb_reports_a_mistyped_name_once() {
         |ui, name| _ = ui.fire(name),
         |ui, name| _ = ui.show_screen(name),
         |ui, name| _ = ui.switch_screen(name),
+        |ui, name| ui.remove_handlers(name),
         |ui, name| ui.on_click(name, |_, _| {}),
     ];
     for (index, verb) in verbs.into_iter().enumerate() {
@@ -79,4 +80,15 @@ fn asking_and_planning_ahead_are_not_mistakes() {
     }
     put(&mut ui, "Scores", UINode::button(""));
     assert_eq!(ui.take_problems(), []);
+}
+
+#[test]
+fn a_mistyped_image_is_reported_once_whether_or_not_anything_is_drawn() {
+    let mut ui = Harness::new();
+    ui.set_texture("coin", [1, 1], vec![255; 4]).unwrap();
+    put(&mut ui, "Icon", UINode::sprite("coin"));
+    ui.set_image("Icon", "cion");
+    ui.settle();
+    assert_says(&messages(ui.take_problems()), &[r#""cion"; did you mean "coin"?"#]);
+    ui.assert_no_problems();
 }

@@ -260,3 +260,22 @@ fn what_goes_from_the_ui_is_given_back() {
         ui.spawn('Note', { visible: false, text: big });";
     assert_eq!(after_running(code, short_of_memory(), |_| {}).emitted(), json!(["running"]));
 }
+
+#[test]
+fn a_vast_sparse_array_is_refused_by_the_methods_that_cannot_be_interrupted() {
+    for call in [
+        "vast.sort()",
+        "vast.join('')",
+        "`${vast}`",
+        "vast.reverse()",
+        "vast.shift()",
+        "[].concat(vast)",
+        "[vast].flat()",
+    ] {
+        let mut game = Game::of(&format!("onStart() {{ const vast = []; vast[4e9] = 1; {call}; }}"));
+        assert_says(&game.problems(), &["game.ts:1:", "RangeError", "use a Map"]);
+    }
+    let mut game =
+        Game::of("onStart(api) { api.emit('', [[3, 1], 2].flat().sort().concat([4], 5).slice(1).join('')); }");
+    assert_eq!(game.emitted()[0], "2345");
+}

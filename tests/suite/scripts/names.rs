@@ -48,7 +48,7 @@ fn every_verb_reports_a_mistyped_name_once_with_its_line_and_the_nearest() {
         "world.setScale(N, 1)",
         "world.lookAt(N, 1, 1)",
     ];
-    let of_screen = ["showScreen", "hideScreen", "toggleScreen", "switchScreen"];
+    let of_screen = ["showScreen", "hideScreen", "toggleScreen", "switchScreen", "preloadScreen"];
     let mut calls: Vec<_> =
         of_element.iter().map(|call| (call.replace("(N", "('Ohter'").replace(" N)", " 'Ohter')"), "Other")).collect();
     calls.extend(of_screen.map(|verb| (format!("ui.{verb}('Mneu')"), "Menu")));

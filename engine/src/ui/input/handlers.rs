@@ -139,7 +139,9 @@ impl Ui {
 
     /// Removes the handlers for this name.
     pub fn remove_handlers(&mut self, name: &str) {
-        self.interaction.handlers.by_name.remove(name);
+        if self.interaction.handlers.by_name.remove(name).is_none() {
+            self.note_if_unknown(Target::Name(name), Needs::Nothing);
+        }
         self.tree.reach_revision += 1;
     }
 
