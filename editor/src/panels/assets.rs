@@ -139,7 +139,7 @@ impl Assets {
         if let Some(texture) = self.textures.get(&image.id()) {
             return Some(texture.clone());
         }
-        let pixels = image.pixels(SIDE as f32 / 2.0 / image.size().max_element())?;
+        let pixels = image.thumbnail(SIDE as f32 / 2.0 / image.size().max_element())?;
         let [width, height] = pixels.size.map(|side| side as usize);
         let step = width.max(height).div_ceil(SIDE);
         let kept = pixels.data.chunks(width * 4).step_by(step).flat_map(|row| row.as_chunks().0.iter().step_by(step));
