@@ -25,13 +25,16 @@ pub(crate) enum Program {
     Stand,
 }
 
+/// The pipeline for a user's shader, or the reason that the device refused it.
+type CustomPipeline = Result<RenderPipeline, String>;
+
 #[derive(Default)]
 pub(crate) struct Programs {
     modules: HashMap<&'static str, ShaderModule>,
     /// There are only a few.
     pipelines: Vec<(Program, ScenePass, RenderPipeline)>,
-    /// By each shader's hash. One that the device refused has the reason.
-    custom: HashMap<(u64, TextureFormat), (Weak<Shader>, Result<RenderPipeline, String>)>,
+    /// By each shader's hash.
+    custom: HashMap<(u64, TextureFormat), (Weak<Shader>, CustomPipeline)>,
 }
 
 const fn instances(size: usize, attributes: &'static [wgpu::VertexAttribute]) -> Option<VertexBufferLayout<'static>> {

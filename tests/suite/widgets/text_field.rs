@@ -293,7 +293,7 @@ fn a_composition_is_committed_however_the_player_leaves_it() {
         |ui| ui.click_at([390.0, 190.0]),
         |ui| ui.click_at([5.0, 20.0]),
         |ui| ui.navigate(Navigation::Down),
-        |ui| _ = ui.send([Input::FocusLost]),
+        |ui| ui.send([Input::FocusLost]),
         |ui| ui.blur(),
         |ui| _ = ui.focus("Below"),
         |ui| _ = ui.hide("Field"),

@@ -113,11 +113,10 @@ fn read_messages(source: &str) -> (BTreeMap<String, Message>, Vec<String>) {
         };
         let mut attributes = BTreeMap::new();
         for ast::Attribute { id: ast::Identifier { name }, value } in listed {
-            if !attributes.contains_key(&name) {
-                attributes.insert(name, value);
-            } else if faults.len() < MAX_FAULTS_TOLD {
+            if attributes.contains_key(&name) && faults.len() < MAX_FAULTS_TOLD {
                 faults.push(format!("the attribute \"{id}.{name}\" is defined twice, and the first is used"));
             }
+            attributes.entry(name).or_insert(value);
         }
         if messages.contains_key(&id) {
             faults.push(format!("the message {id:?} is defined twice, and the last is used"));

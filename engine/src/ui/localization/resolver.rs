@@ -28,11 +28,11 @@ const MAX_DEPTH: usize = 100;
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Refusal {
     #[error(transparent)]
-    TooLong(#[from] TooLong),
+    Length(#[from] TooLong),
     #[error("with all that it refers to, it has more than 10,000 placeables and variants")]
-    TooManySteps,
+    Steps,
     #[error("it refers to itself, or its references and placeables go more than 100 deep")]
-    TooDeep,
+    Depth,
 }
 
 /// The text of `pattern`, and the first fault that left a gap in it.
@@ -91,12 +91,12 @@ impl<'a> Value<'a> {
 impl<'a> Resolver<'a> {
     fn take_steps(&mut self, count: usize) -> Result<(), Refusal> {
         self.steps += count;
-        if self.steps > MAX_STEPS { Err(Refusal::TooManySteps) } else { Ok(()) }
+        if self.steps > MAX_STEPS { Err(Refusal::Steps) } else { Ok(()) }
     }
 
     fn enter(&mut self, scope: Scope<'a>) -> Result<Scope<'a>, Refusal> {
         self.take_steps(1)?;
-        if scope.depth < MAX_DEPTH { Ok(Scope { depth: scope.depth + 1, ..scope }) } else { Err(Refusal::TooDeep) }
+        if scope.depth < MAX_DEPTH { Ok(Scope { depth: scope.depth + 1, ..scope }) } else { Err(Refusal::Depth) }
     }
 
     fn note(&mut self, fault: impl ToString) {
