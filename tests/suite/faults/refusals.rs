@@ -81,7 +81,7 @@ fn nesting_that_a_parser_would_overflow_on_is_refused() {
         let wgsl = format!("fn paint(in: Fragment) -> vec4f {{ let a = in.color; {body} }}");
         assert_says(
             &refusal(&project(json!({"uiShaders": [{"id": "s", "src": "file"}]}), &wgsl)),
-            &["file:1:", "too long"],
+            &["file:1:", "over 200 operators"],
         );
     }
     for opening in ["{", "\nF(\"))\", "] {

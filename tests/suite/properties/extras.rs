@@ -237,7 +237,11 @@ fn any_argument_to_markup_is_shown_as_it_was_given() {
         let mut ui = Ui::new();
         put(&mut ui, "Line", UINode::label(""));
         ui.set_rich_text("Line", "<b>{name}</b>!", [("name".into(), name.clone().into())].into());
-        let [shown, given] = [ui.text("Line").unwrap(), &name].map(|text| text.replace(['\u{2068}', '\u{2069}'], ""));
+        let is_bidi_control = |letter| matches!(letter, '\u{202c}' | '\u{2068}' | '\u{2069}' | '\u{200f}');
+        let [shown, given] = [ui.text("Line").unwrap(), &name].map(|text| text.replace(is_bidi_control, ""));
+        // What would end a paragraph without starting a line becomes a space, so that it cannot end the isolate.
+        let given =
+            given.replace("\r\n", "\n").replace(['\r', '\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2029}'], " ");
         assert_eq!((shown, ui.take_problems()), (given + "!", Vec::new()), "seed {seed}");
     }
 }

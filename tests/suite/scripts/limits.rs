@@ -109,13 +109,21 @@ fn a_paused_process_stops_no_script() {
     use std::io::{BufRead, BufReader};
     use std::process::{Command, Stdio};
 
-    let source = "export default class { onStart() {
-        console.log('started');
-        for (const start = Date.now(); Date.now() - start < 1200; );
-        console.log('finished');
+    // It keeps busy in short calls until the clock jumps inside one, so it does not matter how soon the pause comes.
+    let source = "export default class { onStart() { console.log('started'); } onUpdate() {
+        for (let start = Date.now(), last = start; !this.wasPaused && last - start < 200; ) {
+            const now = Date.now();
+            if (now - last > 1500) {
+                this.wasPaused = true;
+                for (let step = 0; step < 100_000; step++);
+                console.log('finished');
+            }
+            last = now;
+        }
     } }";
     let project = Project::with(&[("scene.json", SCENE), ("game.ts", source), ("other.js", OTHER)]);
-    let mut player = project.player("layout scene.json").stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut player =
+        project.player("layout scene.json --time 2").stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(player.stderr.take().unwrap()).lines().map(Result::unwrap);
     assert_eq!(lines.next().unwrap(), "started");
     let pause = format!("kill -STOP {0}; sleep 2; kill -CONT {0}", player.id());

@@ -221,7 +221,9 @@ fn a_large_sprite_drawn_small_stays_small_until_the_camera_comes_near() {
     assert!(ui.memory().images < 2 << 20, "{:?}", ui.memory());
 
     ui.modify("Camera", |camera: &mut Camera| camera.ortho_size = 2.0);
-    assert_eq!(pixel(&scenery.picture(&mut ui), 32, 32), [128, 0, 0, 255], "a coarse level stands in");
+    // A coarse level stands in, unless the worker has already finished.
+    let meanwhile = pixel(&scenery.picture(&mut ui), 32, 32);
+    assert!([[128, 0, 0, 255], RED].contains(&meanwhile), "{meanwhile:?}");
     while ui.next_frame().is_some() {
         scenery.picture(&mut ui);
     }
