@@ -66,7 +66,7 @@ fn arrives(scene: Scene) -> bool {
     let (mut scripts, mut ui) = (Scripts::new(scene.assets()), Ui::new());
     scripts.share("choice", "1");
     ui.load(scene);
-    for _ in 0..3 {
+    for _ in 0..8 {
         scripts.update(&mut ui, Duration::from_millis(20));
     }
     ui.find("Reached").is_some()
@@ -89,6 +89,8 @@ fn text_that_only_looks_like_a_path_packs_nothing() {
         "const video = { src: 'deploy.js' }; api.emit('play', video)",
         "const unused = { components: { Script: { src: 'deploy.js' } } }",
         "new (class { loadScene(path) { console.log(path) } })().loadScene('saves/1.json')",
+        "const root = Function('return this')(); root.backup = 'saves/1.json'",
+        "api.host.loadScene?.('saves/1.json')",
         "ui.spawn(api.host.choice, { text: api.getField('Script', 'backup') })",
         "for (const key of Object.keys(api.host)) ui.set('Spare', { [key && 'text']: api.host[key] })",
     ] {
@@ -142,6 +144,32 @@ fn a_scenes_path_is_followed_to_where_it_is_loaded() {
 }
 
 #[test]
+fn a_value_that_has_been_overwritten_packs_nothing() {
+    let first = &LEVELS[..1];
+    for (start, files) in [
+        ("let p = 'saves/1.json'; console.log(p); p = 'levels/1.json'; api.loadScene(p)", first),
+        ("let p = 'levels/1.json'; api.loadScene(p); p = 'saves/1.json'", first),
+        ("let p = 'saves/1.json'; if (this.n) { p = 'levels/1.json'; api.loadScene(p) }", first),
+        ("let p = 'levels/'; p += '1'; p += '.json'; api.loadScene(p)", first),
+        ("let p = 'levels/1.json'; if (this.n) p = 'levels/2.json'; api.loadScene(p)", LEVELS),
+        ("let p = 'levels/1.json'; for (let n = 0; n < 2; n++) { api.loadScene(p); p = 'levels/2.json' }", LEVELS),
+        ("let p = ''; p = 'levels/1.json'; next(); api.loadScene(p); function next() { p = 'levels/2.json' }", LEVELS),
+        ("let p = 'levels/1.json'; setTimeout(() => api.loadScene(p)); p = 'levels/2.json'", LEVELS),
+        ("let p; try { p = 'levels/1.json'; ui.no(); p = 'levels/2.json' } catch { api.loadScene(p) }", LEVELS),
+        ("let p = 'levels/1.json'; switch (1) { case 0: p = 'levels/2.json'; case 1: api.loadScene(p) }", LEVELS),
+    ] {
+        assert_packs("", start, files);
+    }
+}
+
+#[test]
+fn an_exported_variable_has_the_values_that_it_is_given_later() {
+    let project = project("import { next } from './paths';", "api.loadScene(next)");
+    project.write("paths.ts", "let next = ''; export { next }; next = 'levels/1.json';");
+    assert_eq!(pack(&project).files, LEVELS[..1]);
+}
+
+#[test]
 fn a_scripts_path_is_followed_to_where_it_is_started() {
     let bat = &ENEMIES[..1];
     for (start, files) in [
@@ -171,6 +199,8 @@ fn a_path_that_cannot_be_known_is_an_error_until_the_scene_lists_its_files() {
     for (start, listed, files) in [
         ("api.loadScene('selevel/1.json'.replace('selevel', 'levels'))", "levels/*.json", LEVELS),
         ("api.loadScene(atob('bGV2ZWxzLzE=') + '.json')", "levels/1.json", &LEVELS[..1]),
+        ("api.loadScene(api.host.get('level'))", "levels/*.json", LEVELS),
+        ("Function('api', 'api.loadScene(\"levels/1.json\")')(api)", "levels/*.json", LEVELS),
         ("api.loadScene({ toString: () => 'levels/1.json' })", "levels/*.json", LEVELS),
         ("eval('api.loadScene(\"levels/1.json\")')", "**/2.json", &LEVELS[1..]),
         ("await import('./' + api.host.choice + '.js')", "enemies", ENEMIES),
@@ -240,6 +270,12 @@ const CARRIERS: &[&str] = &[
     "((a, b) => b).bind(null, 0)(@)",
     "[...(function* (it) { yield it })(@)][0]",
     "(await Promise.resolve(@).then((it) => it))",
+    "(await new Promise(((it) => (resolve) => resolve(it))(@)))",
+    "(await new Promise(((it) => (resolve) => setTimeout(resolve, 0, it))(@)))",
+    "(await ((it) => { const { promise, resolve } = Promise.withResolvers(); resolve(it); return promise })(@))",
+    "(await Promise.race([@]))",
+    "new Set([@]).values().next().value",
+    "((it) => { let a = ''; const set = () => { a = it }; a = ''; set(); return a })(@)",
     "`${@}`.trim()",
     "[@, ''].join('')",
     "(([[key]]) => key)(new Map([[@, 0]]))",
@@ -247,10 +283,9 @@ const CARRIERS: &[&str] = &[
     "((it) => { try { throw it } catch (caught) { return caught } })(@)",
     "((it) => { const a = { b: 'levels/2.json' }; Reflect.set(a, 'b', it); return a.b })(@)",
     "((it) => { const a = []; a.push.apply(a, [it]); return a[0] ?? 'levels/2.json' })(@)",
-    "(await new Promise(((it) => (resolve) => resolve(it))(@)))",
     "JSON.parse(JSON.stringify(@))",
 ];
-const UNMODELLED: usize = 5;
+const UNMODELLED: usize = 4;
 
 #[test]
 fn a_game_that_plays_from_its_folder_plays_from_its_pack_or_does_not_pack() {

@@ -11,6 +11,8 @@ use crate::modules::COMPONENT;
 
 /// The name of the built-in that is `api` itself.
 pub(super) const ROOT: &str = "api";
+/// The name of the built-in that is `api.host`. Its functions are the game's, even if one has the name of one of the API's.
+pub(super) const GAME: &str = "api.host";
 pub(super) const LOAD_SCENE: &str = "loadScene";
 /// The members of `api` and `api.ui` that have a model.
 pub(super) const FUNCTIONS: &[&str] = &[LOAD_SCENE, "spawn", "instantiate", "set", "setField", "get", "getField"];
@@ -125,9 +127,16 @@ impl Graph {
         let mut result = self.number();
         match name {
             LOAD_SCENE => self.sink(SinkKind::Scene, site, first, None),
-            "eval" | "Function" => {
+            "eval" => {
                 result = self.unknown();
                 self.sink(SinkKind::Eval, site, result, None);
+            }
+            // Unlike `eval` it sees no variables. Many libraries find the global object with `Function("return this")()`.
+            "Function" => {
+                result = self.unknown();
+                let parts = self.union(&call.args.all());
+                let loads = self.map_text(parts, |code| Some(if may_load(code) { ANY } else { "" }.into()));
+                self.sink(SinkKind::Eval, site, loads, None);
             }
             "spawn" => {
                 let entities = self.union(&[first]);
@@ -242,6 +251,11 @@ impl Graph {
             }
         }
     }
+}
+
+/// Whether code that matches this pattern may name a way to load a file.
+fn may_load(code: &str) -> bool {
+    !is_exact(code) || ["import", "eval", "Function", LOAD_SCENE, COMPONENT].iter().any(|word| code.contains(word))
 }
 
 fn split_path(path: &str) -> (&str, &str) {

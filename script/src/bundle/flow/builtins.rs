@@ -19,12 +19,17 @@ const MODELLED: &[&str] = &[
     "Object.values",
     "Promise",
     "Promise.all",
+    "Promise.any",
+    "Promise.race",
     "Promise.resolve",
+    "Promise.withResolvers",
     "Set",
     "String",
     "WeakMap",
     "WeakSet",
     "structuredClone",
+    "setTimeout",
+    "setInterval",
     "Math",
     "eval",
     "Function",
@@ -40,8 +45,6 @@ const HARMLESS: &[&str] = &[
     "Symbol",
     "Error",
     "Intl",
-    "setTimeout",
-    "setInterval",
     "clearTimeout",
     "clearInterval",
     "queueMicrotask",
@@ -120,6 +123,11 @@ impl Graph {
                 }
                 self.constant(global)
             }
+            Value::Builtin(name) if &*self.spelling(name) == api::GAME => self.constant(Value::Host),
+            Value::Builtin(name) if &*self.spelling(name) == api::ROOT && key == "host" => {
+                let game = Value::Builtin(self.intern(api::GAME));
+                self.constant(game)
+            }
             Value::Builtin(name) if &*self.spelling(name) == api::ROOT => {
                 // As in `api[verb](…)`.
                 if !is_exact(key) && pattern::matches(key, api::LOAD_SCENE) {
@@ -161,6 +169,23 @@ impl Graph {
                 self.concat(empty, first)
             }
             "structuredClone" | "Object.freeze" | "Object.seal" | "Promise.resolve" | "Promise.all" => first,
+            "Promise.any" | "Promise.race" => self.iterate(first),
+            "Promise" => {
+                let [promise, resolve, reject] = self.new_promise(call.site);
+                self.call(call.site, first, None, Args::of(&[resolve, reject]));
+                promise
+            }
+            "Promise.withResolvers" => {
+                let (parts, object) = (self.new_promise(call.site), self.new_object(Shape::Plain));
+                for (name, part) in ["promise", "resolve", "reject"].into_iter().zip(parts) {
+                    self.store_field(object, name, part);
+                }
+                object
+            }
+            "setTimeout" | "setInterval" => {
+                self.call(call.site, first, None, call.args.skip(2));
+                self.number()
+            }
             "Object.assign" => {
                 for source in call.args.skip(1).all() {
                     self.assign(source, first);
@@ -199,6 +224,17 @@ impl Graph {
             _ => return self.call_unknown(call),
         };
         self.connect(result, call.result);
+    }
+
+    /// A promise, and the functions that resolve and reject it. A reason escapes, as whatever is thrown does.
+    fn new_promise(&mut self, site: Site) -> [Var; 3] {
+        let promise = self.var();
+        let [resolve, reject] = [promise, Self::ESCAPED].map(|param| {
+            let id = self.function(site, None);
+            self.with_function(id, |function| function.params = vec![param]);
+            self.constant(Value::Object(id))
+        });
+        [promise, resolve, reject]
     }
 
     /// What `keys()`, `values()` or `entries()` gives.
@@ -330,6 +366,15 @@ impl Graph {
             ITERATE if shape == Shape::Map => self.pair(keys, values),
             ITERATE | "at" | "pop" => values,
             "keys" | "values" | "entries" => self.list(name, keys, values),
+            // An iterator is taken to be an array of what it gives.
+            "next" => {
+                let step = self.new_object(Shape::Plain);
+                self.store_field(step, "value", values);
+                self.store_field(step, "done", number);
+                // A generator gets the argument from its `yield`, which may give anything.
+                self.escape(first);
+                step
+            }
             "get" => self.load(this, first),
             "set" => {
                 let value = self.argument(call, 1);

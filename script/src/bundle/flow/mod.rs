@@ -1,7 +1,7 @@
 //! Works out which strings can reach `import`, `loadScene` and a `Script`'s `src`, without running anything.
 //!
-//! It is a points-to analysis of the whole game, which ignores the order of statements, and tells the calls of a function
-//! apart only if it is small.
+//! It is a points-to analysis of the whole game, which follows the order of statements only for a function's own `let`
+//! variables, and tells the calls of a function apart only if it is small.
 //!
 //! Each expression is a [`Var`], a set of the [`Value`]s that it may have. Edges copy values
 //! between sets, and [`Rule`]s add edges as objects and functions arrive, until nothing changes. What is handed to code

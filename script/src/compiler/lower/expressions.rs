@@ -149,7 +149,7 @@ impl Lowering<'_> {
 
     pub(super) fn identifier(&mut self, identifier: &IdentifierReference) -> Var {
         if let Some(var) = self.declared(identifier) {
-            return var;
+            return self.read(var);
         }
         match (identifier.name.as_str(), self.context.arguments) {
             ("arguments", Some(function)) => {

@@ -3,11 +3,12 @@
 mod expressions;
 mod functions;
 mod patterns;
+mod variables;
 
-use oxc::allocator::Allocator;
+use oxc::allocator::{Allocator, ArenaVec};
 use oxc::ast::ast::{
     CatchParameter, Declaration, ExportDefaultDeclarationKind, Expression, ForInStatement, ForOfStatement,
-    ImportDeclarationSpecifier, ModuleDeclaration, ModuleExportName, ReturnStatement, ThrowStatement,
+    ImportDeclarationSpecifier, ModuleDeclaration, ModuleExportName, ReturnStatement, Statement, ThrowStatement,
     VariableDeclarator,
 };
 use oxc::ast_visit::{Visit, walk};
@@ -15,6 +16,7 @@ use oxc::parser::Parser;
 use oxc::semantic::{Scoping, SemanticBuilder, SymbolId};
 use oxc::span::{SourceType, Span};
 use rustc_hash::FxHashMap;
+use variables::Versions;
 
 use crate::bundle::flow::{Graph, ObjectId, Shape, Var};
 
@@ -26,7 +28,8 @@ pub(crate) fn lower(code: &str, module: usize, graph: &mut Graph) -> Option<Var>
         let scoping = SemanticBuilder::new_compiler().build(&program).semantic.into_scoping();
         let (exports, nothing) = (graph.new_object(Shape::Plain), graph.null());
         let context = Context { function: None, this: nothing, parent: None, result: graph.var(), arguments: None };
-        Lowering { graph, scoping: &scoping, module, exports, symbols: FxHashMap::default(), copied: None, context }
+        let (symbols, versions) = (FxHashMap::default(), Versions::default());
+        Lowering { graph, scoping: &scoping, module, exports, symbols, versions, copied: None, context }
             .visit_program(&program);
         exports
     })
@@ -51,6 +54,7 @@ struct Lowering<'g> {
     module: usize,
     exports: Var,
     symbols: FxHashMap<SymbolId, Var>,
+    versions: Versions,
     /// The function of which a copy is being lowered, and that copy's own variables.
     copied: Option<(Span, FxHashMap<SymbolId, Var>)>,
     context: Context,
@@ -58,6 +62,10 @@ struct Lowering<'g> {
 
 /// Statements. Those that move no value are only walked.
 impl<'a> Visit<'a> for Lowering<'_> {
+    fn visit_statements(&mut self, statements: &ArenaVec<'a, Statement<'a>>) {
+        self.block(statements);
+    }
+
     fn visit_expression(&mut self, expression: &Expression<'a>) {
         self.expression(expression);
     }
@@ -138,7 +146,8 @@ impl<'a> Visit<'a> for Lowering<'_> {
             ModuleDeclaration::ExportNamedDeclaration(export) => {
                 for specifier in &export.specifiers {
                     let ModuleExportName::IdentifierReference(local) = &specifier.local else { continue };
-                    let value = self.identifier(local);
+                    // An export follows its variable, so it has every value.
+                    let Some(value) = self.declared(local) else { continue };
                     self.graph.store_field(self.exports, specifier.exported.name().as_str(), value);
                 }
             }

@@ -83,11 +83,7 @@ impl Lowering<'_> {
             (AssignmentTarget::AssignmentTargetIdentifier(name), _) => self.identifier(name),
             _ => self.graph.unknown(),
         };
-        let new = match assignment.operator {
-            AssignmentOperator::Addition => self.graph.concat(old, right),
-            operator if operator.is_logical() => self.graph.union(&[old, right]),
-            _ => self.graph.number(),
-        };
+        let new = self.combine(assignment.operator, old, right);
         match member {
             Some((object, key)) => self.graph.store(object, key, new),
             None => self.assign(&assignment.left, new),
@@ -95,9 +91,19 @@ impl Lowering<'_> {
         new
     }
 
+    /// What an assignment leaves in a target that held `old`.
+    pub(super) fn combine(&mut self, operator: AssignmentOperator, old: Var, right: Var) -> Var {
+        match operator {
+            AssignmentOperator::Assign => right,
+            AssignmentOperator::Addition => self.graph.concat(old, right),
+            _ if operator.is_logical() => self.graph.union(&[old, right]),
+            _ => self.graph.number(),
+        }
+    }
+
     fn assign_name(&mut self, name: &IdentifierReference, value: Var) {
         match self.declared(name) {
-            Some(var) => self.graph.connect(value, var),
+            Some(variable) => self.write(variable, value),
             None => {
                 let globals = self.graph.global("globalThis");
                 self.graph.store_field(globals, name.name.as_str(), value);
