@@ -347,8 +347,8 @@ declare const console: Record<"debug" | "info" | "log" | "warn" | "error", (...v
 // `toLocaleUpperCase` and `toLocaleLowerCase`. With no locale given, they follow `api.ui.locale`. The rest of `Intl` is absent.
 
 /** Timers run in real time, at the start of a frame, and end with the script that set them. */
-declare function setTimeout(callback: CallableFunction, milliseconds?: number): number;
-declare function setInterval(callback: () => void, milliseconds?: number): number;
+declare function setTimeout(callback: CallableFunction, milliseconds?: number, ...args: unknown[]): number;
+declare function setInterval(callback: CallableFunction, milliseconds?: number, ...args: unknown[]): number;
 declare function clearTimeout(id: number | undefined): void;
 declare function clearInterval(id: number | undefined): void;
 

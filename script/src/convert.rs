@@ -1,11 +1,12 @@
 //! Values on their way between JavaScript and Rust.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::rc::Rc;
 
 use hudlight_engine::{SmolStr, Target, Ui};
 use rquickjs::function::{FromParam, IntoJsFunc, Opt, ParamRequirement, Params, ParamsAccessor};
-use rquickjs::{Coerced, Ctx, Error, Exception, FromJs, IntoJs, Object, Result, Type, Value};
+use rquickjs::{Coerced, Ctx, Error, Exception, FromJs, Function, IntoJs, Object, Result, Type, Value};
 
 use crate::Shared;
 use crate::blame::locate_problems;
@@ -193,6 +194,21 @@ impl<'js> FromParam<'js> for MaybeWho {
     }
 }
 
+/// `JSON.stringify`, which gives up as soon as the text is sure to be too long. Left to itself, it cannot be interrupted, and
+/// a sparse array or a list that holds another many times over would keep it going until memory ran out.
+pub(crate) fn stringify<'js>(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Option<rquickjs::String<'js>>> {
+    let count = Cell::new(0);
+    let replacer = move |ctx: Ctx<'js>, _key: Value<'js>, value: Value<'js>| -> Result<Value<'js>> {
+        count.update(|count| count + 1);
+        // Each takes at least a letter and a comma.
+        if count.get() > MAX_TEXT_SIZE / 2 {
+            return Err(throw(&ctx, format_args!("a value's JSON is past the limit of {MAX_TEXT_SIZE} bytes")));
+        }
+        Ok(value)
+    };
+    ctx.json_stringify_replacer(value, Function::new(ctx.clone(), replacer)?)
+}
+
 /// Any value that JSON can hold. `undefined` is null.
 pub(crate) struct Json(pub serde_json::Value);
 
@@ -207,7 +223,7 @@ impl<'js> FromJs<'js> for Json {
             (_, Some(number)) => number.into(),
             (Type::Bool, _) => value.as_bool().into(),
             (Type::String, _) => Text::from_js(ctx, value)?.0.as_str().into(),
-            _ => match ctx.json_stringify(value)? {
+            _ => match stringify(ctx, value)? {
                 Some(json) => {
                     let Text(json) = Text::from_js(ctx, json.into_value())?;
                     serde_json::from_str(&replace_surrogate_escapes(&json)).map_err(|fault| throw(ctx, fault))?

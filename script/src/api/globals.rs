@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use rquickjs::function::{Opt, Rest};
-use rquickjs::{Coerced, Ctx, FromJs, Function, Object, Result, Value};
+use rquickjs::function::{Opt, Rest, This};
+use rquickjs::{Coerced, Ctx, FromJs, Function, Object, Result, Undefined, Value};
 
 use super::{callback, functions};
-use crate::convert::{Text, replace_surrogate_escapes};
+use crate::convert::{Text, replace_surrogate_escapes, stringify};
 use crate::quota::ArgumentsSize;
 use crate::{Level, Shared};
 
@@ -36,12 +36,23 @@ pub(super) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<()> {
     globals.set("console", console)?;
 
     functions!(globals, shared, {
-        "setTimeout" => move |function: Function<'js>, delay: Delay| start_timer(&shared, function, delay, false),
-        "setInterval" => move |function: Function<'js>, delay: Delay| start_timer(&shared, function, delay, true),
+        "setTimeout" => move |function: Function<'js>, delay: Delay, arguments: Rest<Value<'js>>| {
+            start_timer(&shared, with_arguments(function, arguments)?, delay, false)
+        },
+        "setInterval" => move |function: Function<'js>, delay: Delay, arguments: Rest<Value<'js>>| {
+            start_timer(&shared, with_arguments(function, arguments)?, delay, true)
+        },
         "clearTimeout" => move |id: Delay| clear_timer(&shared, id),
         "clearInterval" => move |id: Delay| clear_timer(&shared, id),
     });
     Ok(())
+}
+
+fn with_arguments<'js>(function: Function<'js>, arguments: Rest<Value<'js>>) -> Result<Function<'js>> {
+    if arguments.is_empty() {
+        return Ok(function);
+    }
+    function.get::<_, Function>("bind")?.call((This(function), Undefined, arguments))
 }
 
 fn start_timer(shared: &Shared, function: Function, milliseconds: Delay, repeats: bool) -> Result<u32> {
@@ -62,7 +73,7 @@ fn clear_timer(shared: &Shared, id: Delay) {
 /// A value as a person would want to read it: plain data as JSON, and the rest as its string.
 pub(crate) fn inspect<'js>(ctx: &Ctx<'js>, value: Value<'js>) -> String {
     let is_data = value.is_object() && !value.is_error() && !value.is_function();
-    let json = is_data.then(|| ctx.json_stringify(value.clone()).map_err(|_| ctx.catch()).ok()).flatten().flatten();
+    let json = is_data.then(|| stringify(ctx, value.clone()).map_err(|_| ctx.catch()).ok()).flatten().flatten();
     let kind = value.type_name();
     let is_json = json.is_some();
     match Text::from_js(ctx, json.map_or(value, rquickjs::String::into_value)).map_err(|_| ctx.catch()) {

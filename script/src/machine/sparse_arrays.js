@@ -8,7 +8,7 @@
   const isTooLong = (value) => Array.isArray(value) && value.length > maxLength;
   const visitsInner = { concat: (_, values) => values.some(isTooLong), flat: (array) => [].some.call(array, isTooLong) };
 
-  for (const name of "concat copyWithin flat flatMap join reverse shift slice sort splice toLocaleString unshift".split(" ")) {
+  for (const name of "concat copyWithin flat flatMap join reverse shift slice sort splice unshift".split(" ")) {
     const method = Array.prototype[name];
     const hasLongInner = visitsInner[name];
     Array.prototype[name] = {

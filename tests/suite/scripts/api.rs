@@ -197,3 +197,15 @@ fn any_string_crosses_as_its_well_formed_self() {
         assert_eq!(event.data, json!({ &text: [&text] }));
     }
 }
+
+#[test]
+fn a_timer_passes_on_its_arguments() {
+    let mut game = Game::of(
+        "onStart(api) {
+            setTimeout((a, b) => api.emit('', a + b), 0, 'x', 'y');
+            const id = setInterval((a) => { api.emit('', a); clearInterval(id); }, 20, 'z');
+        }",
+    );
+    game.wait(0.1);
+    assert_eq!(game.emitted(), json!(["xy", "z"]));
+}

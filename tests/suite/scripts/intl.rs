@@ -9,6 +9,7 @@ fn numbers_plurals_case_and_order_follow_the_locale_that_is_given() {
         ("(1234.5).toLocaleString('de', { minimumFractionDigits: 2 })", "1.234,50"),
         ("(12345678901234567890n).toLocaleString('en')", "12,345,678,901,234,567,890"),
         ("[1000, 2000].map(new Intl.NumberFormat(['de', 'en']).format).join(' ')", "1.000 2.000"),
+        ("[1000, null, [2000]].toLocaleString('de')", "1.000,,2.000"),
         ("Intl.NumberFormat('ar-EG').format(1234)", "١٬٢٣٤"),
         ("new Intl.NumberFormat('en', { style: 'percent' }).format(0.85)", "85%"),
         ("[1, 2, 5, 21].map((n) => new Intl.PluralRules('ru').select(n)).join()", "one,few,many,one"),

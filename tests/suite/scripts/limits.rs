@@ -287,3 +287,11 @@ fn a_vast_sparse_array_is_refused_by_the_methods_that_cannot_be_interrupted() {
         Game::of("onStart(api) { api.emit('', [[3, 1], 2].flat().sort().concat([4], 5).slice(1).join('')); }");
     assert_eq!(game.emitted()[0], "2345");
 }
+
+#[test]
+fn a_small_value_whose_json_is_vast_is_refused_before_it_is_written_out() {
+    for value in ["new Array(4e9)", "Array(40).fill().reduce((list) => [list, list], [])"] {
+        let mut game = after_running(&format!("api.emit('', {value})"), short_of_memory(), |_| {});
+        assert_says(&game.problems(), &["game.ts", "JSON is past the limit"]);
+    }
+}

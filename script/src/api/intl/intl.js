@@ -60,7 +60,10 @@
 
   return {
     Intl,
-    toLocaleString: (number, locales, options) => numberFormatFor(locales, options)(number.valueOf()),
+    toLocaleString: (value, locales, options) =>
+      Array.isArray(value)
+        ? value.map((item) => item?.toLocaleString(locales, options)).join()
+        : numberFormatFor(locales, options)(value.valueOf()),
     localeCompare: (left, right, locales, options) => collatorFor(locales, options)(left, right),
     toLocaleUpperCase: (text, locales) => native.changeCase(tagOf(locales), text, true),
     toLocaleLowerCase: (text, locales) => native.changeCase(tagOf(locales), text, false),

@@ -19,6 +19,7 @@ use crate::convert::{Text, object};
 const METHODS: &[(&str, &str)] = &[
     ("Number", "toLocaleString"),
     ("BigInt", "toLocaleString"),
+    ("Array", "toLocaleString"),
     #[cfg(feature = "collation")]
     ("String", "localeCompare"),
     #[cfg(feature = "collation")]
