@@ -1,20 +1,27 @@
 //! Undo. A step is the nodes as they were before it, so no command needs an inverse.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
+use hudlight_engine::Ui;
+
 use super::{Document, Id, Node};
+
+/// Past this, the oldest steps are forgotten. The latest is kept, however large it is.
+const MAX_HISTORY_BYTES: usize = 256 << 20;
 
 struct Step {
     nodes: BTreeMap<Id, Arc<Node>>,
     /// Names the state that it leads back to.
     version: u64,
+    /// About how many bytes it keeps that the state after it does not.
+    size: usize,
 }
 
 #[derive(Default)]
 pub struct History {
     open: BTreeMap<Id, Arc<Node>>,
-    done: Vec<Step>,
+    done: VecDeque<Step>,
     undone: Vec<Step>,
     version: u64,
     versions: u64,
@@ -36,8 +43,13 @@ impl Document {
         let nodes = std::mem::take(open);
         if nodes.iter().any(|(id, old)| **old != self.tree[*id]) {
             *versions += 1;
-            done.push(Step { nodes, version: std::mem::replace(version, *versions) });
+            let size = nodes.iter().map(|(id, old)| unshared_size(old, &self.tree[*id])).sum();
+            done.push_back(Step { nodes, version: std::mem::replace(version, *versions), size });
             undone.clear();
+            let mut total: usize = done.iter().map(|step| step.size).sum();
+            while total > MAX_HISTORY_BYTES && done.len() > 1 {
+                total -= done.pop_front().map_or(0, |step| step.size);
+            }
         }
         self.refresh_library();
     }
@@ -51,7 +63,7 @@ impl Document {
     /// Returns whether there was a step to undo.
     pub fn undo(&mut self) -> bool {
         self.commit();
-        let step = self.history.done.pop().map(|step| self.travel(step));
+        let step = self.history.done.pop_back().map(|step| self.travel(step));
         step.map(|step| self.history.undone.push(step)).is_some()
     }
 
@@ -59,7 +71,7 @@ impl Document {
     pub fn redo(&mut self) -> bool {
         self.commit();
         let step = self.history.undone.pop().map(|step| self.travel(step));
-        step.map(|step| self.history.done.push(step)).is_some()
+        step.map(|step| self.history.done.push_back(step)).is_some()
     }
 
     /// Whether there is a step to undo, and one to redo.
@@ -73,10 +85,10 @@ impl Document {
     }
 
     /// Gives the step that leads back.
-    fn travel(&mut self, Step { nodes, version }: Step) -> Step {
+    fn travel(&mut self, Step { nodes, version, size }: Step) -> Step {
         let nodes = self.restore(nodes);
         self.refresh_library();
-        Step { nodes, version: std::mem::replace(&mut self.history.version, version) }
+        Step { nodes, version: std::mem::replace(&mut self.history.version, version), size }
     }
 
     fn restore(&mut self, nodes: BTreeMap<Id, Arc<Node>>) -> BTreeMap<Id, Arc<Node>> {
@@ -88,4 +100,12 @@ impl Document {
         nodes.into_iter().for_each(|(id, node)| drop(self.replace(id, node)));
         now
     }
+}
+
+/// About how many bytes `old` holds that it does not share with `new`.
+fn unshared_size(old: &Node, new: &Node) -> usize {
+    let fields = if Arc::ptr_eq(&old.fields, &new.fields) { 0 } else { Ui::footprint_of_json(&old.fields) };
+    let is_shared = |source: &Arc<str>| new.source.as_ref().is_some_and(|new| Arc::ptr_eq(source, new));
+    let source = old.source.as_ref().filter(|source| !is_shared(source)).map_or(0, |source| source.len());
+    size_of::<Node>() + size_of_val(&old.children[..]) + fields + source
 }

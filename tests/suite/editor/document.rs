@@ -265,3 +265,18 @@ fn a_default_value_stays_where_leaving_it_out_could_change_something() {
         assert_eq!(document.get(id, &["components", component, key]), Some(&value), "{name} {key}");
     }
 }
+
+#[test]
+fn the_oldest_steps_are_forgotten_once_they_hold_too_much() {
+    const STEPS: usize = 300;
+    let mut document = open(BY_HAND);
+    let id = document.elements()[0];
+    for step in 0..STEPS {
+        let megabyte = format!("{step}{}", " ".repeat(1 << 20));
+        document.set(id, &["components", "Notes"], Some(json!({"text": megabyte}))).unwrap();
+        document.commit();
+    }
+    let undone = (0..STEPS).take_while(|_| document.undo()).count();
+    assert_eq!(undone, 255);
+    assert_eq!((0..STEPS).take_while(|_| document.redo()).count(), undone);
+}
