@@ -67,6 +67,34 @@ pub fn import(
     options: Options,
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<Report, ImportError> {
+    prepare(source, folder, options, progress)?.write()
+}
+
+/// An import that has been converted, and has written nothing yet.
+pub struct Prepared {
+    /// It holds a package's unpacked files, some of which are copied.
+    project: Project,
+    output: Output,
+    folder: PathBuf,
+    overwrite: bool,
+    report: Report,
+}
+
+impl Prepared {
+    /// Writes all of the files, or none.
+    pub fn write(self) -> Result<Report, ImportError> {
+        self.output.write(&self.folder, &self.project.source, self.overwrite)?;
+        Ok(self.report)
+    }
+}
+
+/// Does all of an [`import`] but the writing, for a program that must not be interrupted during that.
+pub fn prepare(
+    source: &Path,
+    folder: &Path,
+    options: Options,
+    progress: &(dyn Fn(usize, usize) + Sync),
+) -> Result<Prepared, ImportError> {
     let project = Project::open(source, folder)?;
     let (files, done) = (project.scenes(), AtomicUsize::new(0));
     let sources: Vec<_> = files.iter().map(|(file, _)| *file).collect();
@@ -99,6 +127,6 @@ pub fn import(
 
     let mut output = Output::default();
     report.scenes = scenes.into_iter().map(|scene| folder.join(output.add(scene))).collect();
-    output.write(folder, &project.source, options.overwrite)?;
-    Ok(report)
+    drop((unplayed, library));
+    Ok(Prepared { project, output, folder: folder.into(), overwrite: options.overwrite, report })
 }

@@ -5,11 +5,12 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use hudlight_import::Options;
+use hudlight_import::{ImportError, Options};
 
 use super::counted;
 use crate::Error;
 use crate::cli::ImportOptions;
+use crate::output::uninterrupted;
 
 pub fn import(&ImportOptions { ref path, ref output, flatten, overwrite }: &ImportOptions) -> Result<ExitCode, Error> {
     const INTERVAL: Duration = Duration::from_millis(500);
@@ -20,8 +21,9 @@ pub fn import(&ImportOptions { ref path, ref output, flatten, overwrite }: &Impo
             *last_told = Instant::now();
         }
     };
-    let report = hudlight_import::import(path, output, Options { flatten, overwrite }, &progress);
-    let report = report.map_err(|error| Error::file(error.path, error.cause))?;
+    let failed = |error: ImportError| Error::file(error.path, error.cause);
+    let prepared = hudlight_import::prepare(path, output, Options { flatten, overwrite }, &progress).map_err(failed)?;
+    let report = uninterrupted(|| prepared.write())?.map_err(failed)?;
     let notes: String = report.notes.iter().map(|note| format!("warning: {note}\n")).collect();
     std::io::stderr().write_all(notes.as_bytes())?;
     if report.scenes.is_empty() {

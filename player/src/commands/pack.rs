@@ -14,8 +14,16 @@ pub fn pack(PackOptions { source, output: path }: &PackOptions) -> Result<ExitCo
     let (scene, files) = source.open()?;
     let pack = gather(&scene, &files)?;
     let bytes = pack.to_bytes().map_err(|cause| Error::file(path, cause))?;
-    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|cause| Error::file(path, cause))?;
-    output::write_file(path, &bytes, "pack", &files.inputs(), is_untouched_pack)?;
+    // New folders appear with the file, or not at all.
+    if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.exists())
+        && let Some(name) = path.file_name().and_then(|name| name.to_str())
+    {
+        let staging = output::Staging::new(folder)?;
+        staging.write(name, &bytes)?;
+        staging.commit(&[name])?;
+    } else {
+        output::write_file(path, &bytes, "pack", &files.inputs(), is_untouched_pack)?;
+    }
 
     let name = scene.path.as_ref().map_or("the built-in demo".into(), |path| path.to_string_lossy());
     let summary = format!("{}Packed {name} into {}, of {} bytes.\n", listing(&pack), path.display(), bytes.len());

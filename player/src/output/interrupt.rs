@@ -29,6 +29,12 @@ pub fn defer() -> io::Result<MutexGuard<'static, Pending>> {
     Ok(pending)
 }
 
+/// Has an interruption wait for `work`, which clears up after itself.
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> io::Result<T> {
+    let _uninterrupted = defer()?;
+    Ok(work())
+}
+
 fn clean_up_and_exit() {
     /// What shells give for a program that Ctrl+C ended.
     const INTERRUPTED: i32 = 130;

@@ -8,7 +8,7 @@ mod stamp;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-pub use interrupt::run_to_end;
+pub use interrupt::{run_to_end, uninterrupted};
 pub use staging::Staging;
 pub use stamp::Stamp;
 

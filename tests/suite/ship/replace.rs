@@ -180,7 +180,9 @@ fn an_export_that_fails_halfway_through_moving_in_is_undone() {
 #[test]
 #[cfg(unix)]
 fn a_full_disk_leaves_nothing_to_block_the_next_try() {
-    for arguments in ["new my/game", "typings", "render --gallery --size 300x300 -o out.png", EXPORT] {
+    for arguments in
+        ["new my/game", "typings", "render --gallery --size 300x300 -o out.png", "pack --gallery -o new/out", EXPORT]
+    {
         let project = game();
         let before = snapshot(&project.path(""));
         let mut shell = std::process::Command::new("sh");
@@ -208,4 +210,33 @@ fn an_export_that_is_interrupted_leaves_nothing() {
         assert_eq!(run(project.player(EXPORT).env("PATH", project.path("tools"))).code, 130);
         assert!(snapshot(&project.path("")) == before);
     }
+}
+
+#[test]
+fn the_folders_on_the_way_to_a_pack_are_made() {
+    let project = game();
+    assert_eq!(run(&mut project.player("pack -o packs/new/game.hudpack")).code, 0);
+    assert!(project.path("packs/new/game.hudpack").is_file());
+}
+
+#[test]
+#[cfg(unix)]
+fn an_import_that_is_interrupted_as_it_writes_leaves_all_of_its_files() {
+    const IMAGES: usize = 500;
+    let project = game();
+    for number in 0..IMAGES {
+        let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"/>"#;
+        project.write(&format!("pack/{number}.svg"), svg);
+    }
+    assert_eq!(run(&mut project.player("import pack -o whole")).code, 0);
+
+    let mut import = project.player("import pack -o out").stdout(std::process::Stdio::null()).spawn().unwrap();
+    while !project.path("out").exists() {
+        std::thread::yield_now();
+    }
+    std::process::Command::new("sh").args(["-c", &format!("kill {}", import.id())]).status().unwrap();
+    import.wait().unwrap();
+    let [whole, out] = ["whole", "out"].map(|folder| Vec::from_iter(snapshot(&project.path(folder)).into_values()));
+    assert!(whole.len() > IMAGES);
+    assert!(out == whole);
 }
