@@ -109,16 +109,17 @@ fn a_paused_process_stops_no_script() {
     use std::io::{BufRead, BufReader};
     use std::process::{Command, Stdio};
 
-    // It keeps busy in short calls until the clock jumps inside one, so it does not matter how soon the pause comes.
-    let source = "export default class { onStart() { console.log('started'); } onUpdate() {
-        for (let start = Date.now(), last = start; !this.wasPaused && last - start < 200; ) {
+    // It keeps busy in short calls until the clock jumps, so it does not matter when the pause comes.
+    let source = "export default class { onUpdate() {
+        if (!this.last) { this.last = Date.now(); console.log('started'); }
+        for (const start = this.last; !this.wasPaused && this.last - start < 200; ) {
             const now = Date.now();
-            if (now - last > 1500) {
+            if (now - this.last > 1500) {
                 this.wasPaused = true;
                 for (let step = 0; step < 100_000; step++);
                 console.log('finished');
             }
-            last = now;
+            this.last = now;
         }
     } }";
     let project = Project::with(&[("scene.json", SCENE), ("game.ts", source), ("other.js", OTHER)]);
