@@ -9,6 +9,8 @@ use hudlight_draw_list::Pixels;
 pub(super) const MAX_LEVELS: usize = 15;
 /// An image always keeps a level that covers this many pixels a side, to show while a finer one is decoded.
 const MIN_KEPT_SIDE: f32 = 64.0;
+/// What all the frames of one animation may take. Finer levels than fit in this are streamed.
+const MAX_ANIMATION_BYTES: usize = 64 << 20;
 
 /// A bitmap, and the smaller levels that have been asked of it.
 pub(crate) struct Mipmap {
@@ -83,6 +85,12 @@ impl Frames {
     /// What `level` and all the coarser ones take.
     pub fn bytes_from(&self, level: usize) -> usize {
         level_size(self.size, level).element_product() as usize * 4 * 4 / 3 * self.mipmaps.len()
+    }
+
+    /// The finest level at which all of them may be kept.
+    pub fn finest_level(&self) -> usize {
+        let fits = |level: &usize| self.mipmaps.len() == 1 || self.bytes_from(*level) <= MAX_ANIMATION_BYTES;
+        (0..MAX_LEVELS).find(fits).unwrap_or(MAX_LEVELS - 1)
     }
 
     /// What the levels finer than `needed` take.

@@ -4,6 +4,7 @@ mod mipmap;
 mod picture;
 mod raster;
 mod residency;
+mod stream;
 mod svg;
 
 use std::cell::LazyCell;

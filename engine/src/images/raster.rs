@@ -1,6 +1,7 @@
 //! PNG, JPEG, WebP and GIF, made upright, sRGB and premultiplied.
 
 use std::io::Cursor;
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use glam::UVec2;
@@ -18,7 +19,6 @@ const LONGEST_SIDE: u32 = 16_384;
 /// For all the frames of one image together.
 const MOST_BYTES: u64 = 512 << 20;
 
-#[derive(Default)]
 pub(super) struct Decoded {
     pub frames: Frames,
     /// When each frame ends, from the start of the animation.
@@ -27,17 +27,29 @@ pub(super) struct Decoded {
     pub plays: Option<u32>,
 }
 
-impl Decoded {
-    /// Shrinks each frame as it comes, so that a long animation is never in memory at its full size.
-    fn push(&mut self, pixels: Pixels, ends: Duration, demand: Demand) {
-        self.frames.push(pixels);
-        self.frames.shrink(demand.level(self.frames.size), MAX_SPARE_BYTES_EACH);
-        self.ends.push(ends);
-    }
-}
-
 /// Keeps only the mip levels that `demand` calls for.
 pub(super) fn decode(bytes: &[u8], format: ImageFormat, demand: Demand) -> ImageResult<Decoded> {
+    let (mut frames, mut ends) = (Frames::default(), Vec::new());
+    // Each frame is shrunk as it comes, so that a long animation is never in memory at its full size.
+    let plays = decode_frames(bytes, format, &mut |pixels, end| {
+        frames.push(pixels);
+        frames.shrink(demand.level(frames.size), MAX_SPARE_BYTES_EACH);
+        frames.shrink(frames.finest_level(), 0);
+        ends.push(end);
+        ControlFlow::Continue(())
+    })?;
+    if let [still] = &frames.mipmaps[..] {
+        // Makes every mip level here, off the frame's thread.
+        still.within(UVec2::ONE);
+    }
+    Ok(Decoded { frames, ends, plays })
+}
+
+/// Takes each frame at its full size, and when it ends.
+type FrameSink<'a> = &'a mut dyn FnMut(Pixels, Duration) -> ControlFlow<()>;
+
+/// Returns how many times an animation runs, or `None` for ever.
+pub(super) fn decode_frames(bytes: &[u8], format: ImageFormat, sink: FrameSink) -> ImageResult<Option<u32>> {
     let reader = Cursor::new(bytes);
     match format {
         ImageFormat::Gif => {
@@ -48,7 +60,7 @@ pub(super) fn decode(bytes: &[u8], format: ImageFormat, demand: Demand) -> Image
                 LoopCount::Finite(repeats) => Some(repeats.get() + 1),
                 LoopCount::Infinite => (!bytes.windows(11).any(|tag| tag == b"NETSCAPE2.0")).then_some(1),
             };
-            animation(decoder, plays, &corrections, demand)
+            animation(decoder, plays, &corrections, sink)
         }
         #[cfg(feature = "more-formats")]
         ImageFormat::WebP => {
@@ -56,9 +68,9 @@ pub(super) fn decode(bytes: &[u8], format: ImageFormat, demand: Demand) -> Image
             let corrections = Corrections::read(&mut decoder)?;
             let plays = plays(&decoder);
             if decoder.has_animation() {
-                animation(decoder, plays, &corrections, demand)
+                animation(decoder, plays, &corrections, sink)
             } else {
-                still(decoder, &corrections, demand)
+                still(decoder, &corrections, sink)
             }
         }
         ImageFormat::Png => {
@@ -66,18 +78,18 @@ pub(super) fn decode(bytes: &[u8], format: ImageFormat, demand: Demand) -> Image
             let mut corrections = Corrections::read(&mut decoder)?;
             corrections.profile = corrections.profile.or_else(|| png_gamma(bytes).map(with_gamma));
             if !decoder.is_apng()? {
-                return still(decoder, &corrections, demand);
+                return still(decoder, &corrections, sink);
             }
             let decoder = decoder.apng()?;
             let plays = plays(&decoder);
-            animation(decoder, plays, &corrections, demand)
+            animation(decoder, plays, &corrections, sink)
         }
         #[cfg(not(feature = "more-formats"))]
         ImageFormat::Jpeg | ImageFormat::WebP => Err(std::io::Error::other(crate::NEEDS_MORE_FORMATS).into()),
         _ => {
             let mut decoder = ImageReader::with_format(reader, format).into_decoder()?;
             let corrections = Corrections::read(&mut decoder)?;
-            still(decoder, &corrections, demand)
+            still(decoder, &corrections, sink)
         }
     }
 }
@@ -89,21 +101,18 @@ fn plays<'a>(decoder: &impl AnimationDecoder<'a>) -> Option<u32> {
     }
 }
 
-fn still(decoder: impl ImageDecoder, corrections: &Corrections, demand: Demand) -> ImageResult<Decoded> {
-    let mut decoded = Decoded { plays: Some(1), ..Decoded::default() };
-    decoded.push(corrections.apply(DynamicImage::from_decoder(decoder)?), Duration::ZERO, demand);
-    // Makes every mip level here, off the frame's thread.
-    decoded.frames.mipmaps[0].within(UVec2::ONE);
-    Ok(decoded)
+fn still(decoder: impl ImageDecoder, corrections: &Corrections, sink: FrameSink) -> ImageResult<Option<u32>> {
+    _ = sink(corrections.apply(DynamicImage::from_decoder(decoder)?), Duration::ZERO);
+    Ok(Some(1))
 }
 
 fn animation<'a>(
     decoder: impl AnimationDecoder<'a>,
     plays: Option<u32>,
     corrections: &Corrections,
-    demand: Demand,
-) -> ImageResult<Decoded> {
-    let (mut decoded, mut ends, mut total_bytes) = (Decoded { plays, ..Decoded::default() }, Duration::ZERO, 0);
+    sink: FrameSink,
+) -> ImageResult<Option<u32>> {
+    let (mut ends, mut total_bytes) = (Duration::ZERO, 0);
     for frame in decoder.into_frames() {
         let frame = frame?;
         // Browsers slow down frames that ask to be this quick, and files are made to suit them.
@@ -114,12 +123,14 @@ fn animation<'a>(
         if total_bytes > MOST_BYTES {
             return Err(too_large());
         }
-        decoded.push(pixels, ends, demand);
+        if sink(pixels, ends).is_break() {
+            break;
+        }
     }
-    if decoded.ends.is_empty() {
+    if ends.is_zero() {
         return Err(std::io::Error::other("it has no frames").into());
     }
-    Ok(decoded)
+    Ok(plays)
 }
 
 fn too_large() -> ImageError {

@@ -9,6 +9,7 @@ use image::ImageFormat;
 
 use super::Image;
 use super::mipmap::{Frames, MAX_LEVELS, Mipmap, level_size, level_to_keep};
+use super::stream::Stream;
 use crate::{Bytes, workers};
 
 /// How much more than it needs an image that is shown may keep, so that growing a little does not decode it again.
@@ -61,6 +62,8 @@ pub(crate) struct Raster {
 #[derive(Default)]
 struct State {
     frames: Frames,
+    /// While an animation is drawn at a finer level than all its frames may be kept at.
+    stream: Option<Stream>,
     /// How many leases there are on each level, and last, on parts.
     leases: [u32; MAX_LEVELS + 1],
     /// The level that it was first decoded for, until whatever asked for that has taken a lease.
@@ -96,15 +99,22 @@ impl Raster {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let frames = &self.lock().frames;
-        frames.bytes_from(frames.level)
+        let State { frames, stream, .. } = &*self.lock();
+        let streamed = stream.as_ref().map_or(0, |_| frames.bytes_from(0) / frames.mipmaps.len() * Stream::FRAMES_HELD);
+        frames.bytes_from(frames.level) + streamed
     }
 
     /// A frame from `level` down, and the finest level that it has. If `level` has been dropped, it is decoded again:
     /// here if the caller `waits`, and otherwise by a worker, while a coarser one is returned.
     pub(super) fn frame(self: &Arc<Self>, frame: u32, level: usize, waits: bool) -> Option<(Arc<Mipmap>, usize)> {
         let mut state = self.lock();
-        if state.frames.level > level && (waits || !std::mem::replace(&mut state.is_reloading, true)) {
+        let finest = state.frames.finest_level();
+        if let Some((bytes, format)) = self.file.as_ref().filter(|_| level < finest) {
+            let stream = state.stream.get_or_insert_with(|| Stream::new(Arc::clone(bytes), *format));
+            if let Some(mipmap) = stream.frame(frame, waits) {
+                return Some((mipmap, 0));
+            }
+        } else if state.frames.level > level && (waits || !std::mem::replace(&mut state.is_reloading, true)) {
             drop(state);
             if waits {
                 let frames = self.decode(level)?;
@@ -141,6 +151,9 @@ impl Raster {
         }
         let state = &mut *self.lock();
         let needed = state.needed_level();
+        if needed >= state.frames.finest_level() {
+            state.stream = None;
+        }
         if state.leases[PARTS] > 0 {
             let bytes = state.frames.spare_bytes(needed);
             // The last that fits may overrun, so that even the largest sheet is not decoded for each of its parts.
@@ -160,7 +173,9 @@ impl Raster {
     /// For an image that nothing shows: keeps only a thumbnail.
     pub(super) fn shrink_to_thumbnail(&self) {
         if self.file.is_some() {
-            self.lock().frames.shrink(Demand::THUMBNAIL.level(self.size), 0);
+            let mut state = self.lock();
+            state.stream = None;
+            state.frames.shrink(Demand::THUMBNAIL.level(self.size), 0);
         }
     }
 }

@@ -182,3 +182,21 @@ fn halving_gives_the_rounded_mean_of_four() {
         }
     }
 }
+
+#[test]
+fn an_animation_that_is_too_large_to_keep_is_decoded_as_it_plays() {
+    let mut ui = sized(60.0, 60.0);
+    ui.add_image("film", gif(1024, &[[RED, GREEN, BLUE]; 5].concat()));
+    put(&mut ui, "Film", stretched("film", [0.0, 0.0, 1024.0, 1024.0]));
+    assert_eq!(pixel(&ui.picture(), 5, 5), RED);
+    for (seconds, color) in [(0.15, GREEN), (1.3, BLUE), (0.1, RED)] {
+        ui.wait(seconds);
+        assert_eq!(pixel(&ui.picture(), 5, 5), color);
+        assert_eq!(sprite_texels(&mut ui), [1024]);
+        assert!(ui.memory().images < 48 << 20, "{:?}", ui.memory());
+    }
+
+    ui.edit("Film", |film| *film = stretched("film", [0.0, 0.0, 60.0, 60.0]));
+    ui.exact_draw_list();
+    assert!(ui.memory().images < 4 << 20, "{:?}", ui.memory());
+}
