@@ -58,7 +58,7 @@ pub enum RenderError {
     BackdropNotReadable,
     /// A frame has more backdrop blurs than can be drawn. All else was drawn.
     #[error(
-        "some backdropBlurs were left out: a frame may stack 1,000 of them, and blur 64 times its area or 64 million \
+        "some backdropBlurs were left out: a frame may stack 1,000 of them, and blur 16 times its area or 20 million \
          pixels, whichever is more"
     )]
     TooManyBlurs,

@@ -15,8 +15,8 @@ use crate::plan::Step;
 const MAX_BACKDROPS_IN_ORDER: usize = 32;
 const MAX_BLUR_ROUNDS: usize = 1000;
 /// The pixels that a picture's blurs may read together are the greater of these two.
-const MAX_BLURRED_VIEWS: u64 = 64;
-const MAX_BLURRED_PIXELS: u64 = 64_000_000;
+const MAX_BLURRED_VIEWS: u64 = 16;
+const MAX_BLURRED_PIXELS: u64 = 20_000_000;
 
 #[derive(Default)]
 pub(crate) struct Round {

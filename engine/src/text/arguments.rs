@@ -9,8 +9,10 @@ use super::{escape_markup, may_run_right_to_left, parse_markup};
 
 /// In bytes, as for any text.
 pub(crate) const MAX_TEXT: usize = 1 << 20;
-/// In bytes, for all the texts that elements show in place of their own.
-pub(crate) const MAX_TOTAL_TEXT: usize = 32 << 20;
+/// In bytes, for all the texts that elements show in place of their own. Shaped, a text takes some 30 times its bytes.
+pub(crate) const MAX_TOTAL_TEXT: usize = 4 << 20;
+/// How many bytes of each text do not count toward [`MAX_TOTAL_TEXT`], so that no number of ordinary labels reaches it.
+pub(crate) const UNCOUNTED_TEXT: usize = 256;
 
 const FIRST_STRONG_ISOLATE: char = '\u{2068}';
 const POP_ISOLATE: char = '\u{2069}';
@@ -19,7 +21,7 @@ const RIGHT_TO_LEFT_MARK: char = '\u{200f}';
 
 /// A text would pass [`MAX_TEXT`] or [`MAX_TOTAL_TEXT`].
 #[derive(Debug, thiserror::Error)]
-#[error("filled in, it would pass the limit of 1 MB for a text, or of 32 MB for all elements' texts")]
+#[error("filled in, it would pass the limit of 1 MB for a text, or of 4 MB for all elements' texts")]
 pub(crate) struct TooLong;
 
 /// A text that is being put together from an author's words and arguments.

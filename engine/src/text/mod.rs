@@ -19,7 +19,7 @@ mod typography;
 
 use std::sync::Arc;
 
-pub(crate) use arguments::{Expansion, MAX_TEXT, MAX_TOTAL_TEXT, TooLong, plain};
+pub(crate) use arguments::{Expansion, MAX_TEXT, MAX_TOTAL_TEXT, TooLong, UNCOUNTED_TEXT, plain};
 pub(crate) use book::{FontBook, FontKey};
 pub(crate) use fonts::{Font, Fonts};
 pub(crate) use itemize::may_run_right_to_left;

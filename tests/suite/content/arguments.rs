@@ -98,8 +98,10 @@ fn messages_count_toward_the_limit_on_all_texts_until_they_go() {
     for _ in 0..2 {
         let label = Element::group("Long").with(UILocalized::default().key("long"));
         let labels: Vec<_> = (0..40).map(|_| ui.spawn(label.clone())).collect();
-        assert_eq!(labels.iter().filter(|label| ui.text(**label) != Some("long")).count(), 33);
+        assert_eq!(labels.iter().filter(|label| ui.text(**label) != Some("long")).count(), 4);
+        let short = ui.spawn(Element::group("").with(UIRichText::default().markup("Play")));
+        assert_eq!(ui.text(short), Some("Play"));
         ui.destroy("Long");
     }
-    assert_says(&messages(ui.take_problems()), &["32 MB"]);
+    assert_says(&messages(ui.take_problems()), &["4 MB"]);
 }

@@ -16,7 +16,9 @@ use unic_langid::CharacterDirection;
 use super::{Target, Ui, UiError};
 use crate::model::Change;
 use crate::scene::{describe_src, read_src};
-use crate::text::{Expansion, FontBook, MAX_TEXT, MAX_TOTAL_TEXT, escape_markup, misspelt_argument, substitute};
+use crate::text::{
+    Expansion, FontBook, MAX_TEXT, MAX_TOTAL_TEXT, UNCOUNTED_TEXT, escape_markup, misspelt_argument, substitute,
+};
 use crate::tree::Slot;
 use crate::{Args, Assets, Translation, UILocalized, UIRichText};
 
@@ -155,7 +157,7 @@ impl Ui {
     /// How many bytes of text the element may show in place of its own.
     fn text_room(&self, slot: Slot) -> usize {
         let own = self.shown_text_len(slot);
-        (MAX_TOTAL_TEXT + own).saturating_sub(self.widgets.shown_text_len).min(MAX_TEXT)
+        ((MAX_TOTAL_TEXT + own).saturating_sub(self.widgets.shown_text_len) + UNCOUNTED_TEXT).min(MAX_TEXT)
     }
 
     /// The element's message, and whether it is markup. One that is missing or refused is reported, and shows as its key.

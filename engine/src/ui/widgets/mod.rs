@@ -120,13 +120,16 @@ impl Ui {
             })
         };
         self.widgets.shown_text_len -= self.shown_text_len(slot);
-        self.widgets.shown_text_len += text.as_ref().map_or(0, SmolStr::len);
         self.tree.edit_costume(slot, |it| (it.text, it.spans, it.is_placeholder) = (text, spans, is_placeholder));
+        self.widgets.shown_text_len += self.shown_text_len(slot);
     }
 
-    /// The bytes of the text that an element shows in place of its own.
+    /// How many bytes of the text that an element shows in place of its own count toward the limit on all texts.
     pub(super) fn shown_text_len(&self, slot: Slot) -> usize {
-        self.tree.costume(slot).and_then(|costume| costume.text.as_ref()).map_or(0, SmolStr::len)
+        self.tree
+            .costume(slot)
+            .and_then(|costume| costume.text.as_ref())
+            .map_or(0, |text| text.len().saturating_sub(crate::text::UNCOUNTED_TEXT))
     }
 
     /// Does what depends on where boxes have come to be.
