@@ -95,12 +95,17 @@ impl Problems {
         self.seen = self.untold.iter().map(|problem| Problem { position: None, ..problem.clone() }).collect();
     }
 
-    pub fn take(&mut self) -> Vec<Problem> {
+    /// Those that wait to be taken, the ones reported through `&self` included.
+    pub fn pending(&mut self) -> &mut Vec<Problem> {
         let shared = self.shared.get_mut().unwrap_or_else(PoisonError::into_inner);
         for (element, message) in std::mem::take(&mut shared.untold) {
             self.warn(element.as_ref(), message);
         }
-        let mut problems = std::mem::take(&mut self.untold);
+        &mut self.untold
+    }
+
+    pub fn take(&mut self) -> Vec<Problem> {
+        let mut problems = std::mem::take(self.pending());
         if let Some(text) = &self.source.0 {
             locate(
                 text,

@@ -155,7 +155,7 @@ impl Ui {
     /// The problems that wait to be [taken](Self::take_problems), oldest first. A host that runs scripts can give those that a
     /// call has just added the script's file and line.
     pub fn pending_problems(&mut self) -> &mut [Problem] {
-        &mut self.problems.untold
+        self.problems.pending()
     }
 
     /// A problem with the loaded scene, or with `entity` in it, to [report](Self::report).
