@@ -1,8 +1,8 @@
 //! How large an element's content is, and what a change to that costs.
 //!
 //! A container can ask an item only four things: how narrow it can be, how wide it would like to be, and how tall it is
-//! and how short it can be at some width. The answers are kept. When an item changes, it is asked the same things again, and only if an answer
-//! differs does its container hear of it.
+//! and how short it can be at some width. The answers are kept. When an item changes, it is asked the same things again, and
+//! only if an answer differs does its container hear of it.
 
 use std::collections::BinaryHeap;
 
@@ -172,9 +172,10 @@ impl Pass<'_> {
         self.tree.get::<UIScroll>(slot).is_some_and(|scroll| [scroll.horizontal, scroll.vertical][axis])
     }
 
-    fn may_give_way(&self, slot: Slot) -> bool {
-        let is_stack = |container: &UIContainer| matches!(container.layout, Flow::VStack | Flow::HStack);
-        self.scrolls(slot, 1) || self.tree.get(slot).is_some_and(is_stack)
+    /// Whether it is a scroll view, or a stack or a grid that could hold one.
+    pub(super) fn may_give_way(&self, slot: Slot) -> bool {
+        let arranges = |container: &UIContainer| container.layout != Flow::Absolute;
+        self.scrolls(slot, 1) || self.tree.get(slot).is_some_and(arranges)
     }
 
     #[inline(never)]

@@ -4,7 +4,7 @@ use glam::{Affine2, Mat2, Vec2};
 
 use super::{Layout, NodeStyle, Press, Rect, View, units};
 use crate::model::{Change, Has};
-use crate::tree::{Dirty, Slot, SlotVec, Traits, Tree};
+use crate::tree::{Dirty, Slot, SlotVec, Tree};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct LayoutBox {
@@ -215,8 +215,7 @@ impl Layout {
             let inside = self.to_view(tree, slot, false).inverse().transform_point2(point);
             rounded_box_contains(self.boxes[slot].size, radii(self, slot), inside)
         };
-        let mut clips = tree.links.containers(slot).filter(|outer| tree.links[*outer].is(Traits::CLIPS));
-        holds_point(slot) && clips.all(holds_point)
+        holds_point(slot) && tree.clips_around(slot).all(holds_point)
     }
 }
 

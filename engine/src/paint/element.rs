@@ -184,9 +184,8 @@ impl Painter {
             let padding = label.filter(|_| links.has.contains(Has::TEXT_FIELD))?.padding;
             Some(Effect { edges: (whole + Vec4::from((padding.near(), -padding.far())) / 2.0).into(), ..Effect::NONE })
         });
-        let mut outward = tree.links.containers(slot).take_while(|_| links.is(Traits::CLIPPED));
         Clip {
-            outer: outward.find(|outer| tree.links[*outer].is(Traits::CLIPS)).map_or(0, |outer| outer.index() as u32),
+            outer: tree.clips_around(slot).next().map_or(0, |outer| outer.index() as u32),
             shape: shape.map_or(0, |shape| self.effects.add(shape, &mut self.list)),
             ..Clip::default()
         }

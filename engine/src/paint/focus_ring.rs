@@ -1,19 +1,21 @@
 //! The focus ring. It has a run of its own in the top layer, so that no neighbour of its control is drawn over it.
 
+use glam::Vec2;
 use hudlight_draw_list::{Clip, Effect, Quad};
 
 use super::{Painter, Stage};
 use crate::layout::{fit_radii, units};
 use crate::tree::{OrderKey, Slot};
-use crate::{UIBoxStyle, UIGroup};
+use crate::{Rect, UIBoxStyle, UIGroup};
 
-/// Its run and effects are filed under the root, which draws nothing else.
+/// Its run, effects and placement are filed under the root, which draws nothing else.
 const OWNER: Slot = Slot::ROOT;
 
-/// All that its quads depend on. It shares its control's placement, and so moves and is clipped with that.
+/// All that its quads depend on.
 #[derive(PartialEq)]
 pub(super) struct FocusRing {
-    control: Slot,
+    /// Whose placement and clips it has: those of a control that is partly cut off, or else its own, which are unclipped.
+    placed_by: Slot,
     order: OrderKey,
     radius: f32,
     /// In place of `radius`, for a control with a radius for each corner.
@@ -25,9 +27,8 @@ pub(super) struct FocusRing {
 }
 
 impl FocusRing {
-    fn of(stage: &Stage) -> Option<Self> {
+    fn of(stage: &Stage, control: Slot) -> Option<Self> {
         let (tree, layout) = (stage.tree, &*stage.layout);
-        let control = layout.ringed?;
         let placed = layout
             .boxes
             .get(control)
@@ -38,8 +39,11 @@ impl FocusRing {
         // A modal screen is out of the groups around it.
         let around =
             tree.links.outward(control).filter(|outer| modal.is_none_or(|modal| tree.links.is_within(*outer, *modal)));
+        let is_whole = tree.clips_around(control).all(|clip| {
+            Rect::between(Vec2::ZERO, layout.boxes[clip].size).encloses(&layout.bounds_in(tree, control, Some(clip)))
+        });
         Some(Self {
-            control,
+            placed_by: if is_whole { OWNER } else { control },
             order: tree.focus_ring_order(control),
             radius: context.pixels(tree.nodes[control].as_ref()?.corner_radius),
             corners: has_corners.then(|| fit_radii(layout.radii(tree, control, false), placed.size)),
@@ -52,15 +56,19 @@ impl FocusRing {
 impl Painter {
     /// White inside a dark edge, so that it shows on any background.
     pub(super) fn paint_focus_ring(&mut self, stage: &Stage) {
-        let ring = FocusRing::of(stage);
+        let control = stage.layout.ringed;
+        if let Some(&placement) = control.and_then(|control| self.list.placements.get(control.index())) {
+            self.place(OWNER, placement);
+        }
+        let ring = control.and_then(|control| FocusRing::of(stage, control));
         if ring == self.focus_ring {
             return;
         }
         self.runs.remove(OWNER, &mut self.list.quads);
         self.effects.release(OWNER, &mut self.list);
-        if let Some(&FocusRing { control, ref order, radius, corners, unit, opacity }) = ring.as_ref() {
+        if let Some(&FocusRing { placed_by, ref order, radius, corners, unit, opacity }) = ring.as_ref() {
             let quads = [(1.0, 4.0, [16, 16, 16, 255]), (2.0, 2.0, [255; 4])].map(|(gap, width, color)| {
-                let quad = Quad::ring(control.index() as u32, radius, gap * unit, width * unit, color);
+                let quad = Quad::ring(placed_by.index() as u32, radius, gap * unit, width * unit, color);
                 let Some(corners) = corners else { return quad };
                 let growth = (gap + width) * unit;
                 let effect =

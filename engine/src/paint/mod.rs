@@ -224,9 +224,14 @@ impl Painter {
                 origin: placed.origin.into(),
                 frame: frame.into(),
             };
-            if self.list.placements[slot.index()] != placement {
-                self.list.placements.write(slot.index()..slot.index() + 1)[0] = placement;
-            }
+            self.place(slot, placement);
+        }
+    }
+
+    #[inline]
+    fn place(&mut self, slot: Slot, placement: Placement) {
+        if self.list.placements[slot.index()] != placement {
+            self.list.placements.write(slot.index()..slot.index() + 1)[0] = placement;
         }
     }
 }

@@ -69,14 +69,28 @@ impl Tree {
     pub(super) fn raise_to_top_layer(&self, slot: Slot, key: &mut OrderKey) {
         if self.popup_around(slot).is_some() {
             key.insert(0, POPUP);
-        } else if !self.top_layer.modals.is_empty() {
-            let above = |screen: &Slot| self.links[self.links[*screen].parent].screen;
-            let mut screens = std::iter::successors(self.links[slot].screen, above);
-            let rank = screens.find_map(|screen| self.top_layer.modals.iter().position(|modal| *modal == screen));
-            if let Some(rank) = rank {
-                key.insert_many(0, [MODAL, rank as u32]);
-            }
+        } else if let Some(rank) = self.modal_rank(slot) {
+            key.insert_many(0, [MODAL, rank as u32]);
         }
+    }
+
+    /// The place among the modal screens of the nearest one that `slot` is in.
+    #[inline]
+    fn modal_rank(&self, slot: Slot) -> Option<usize> {
+        if self.top_layer.modals.is_empty() {
+            return None;
+        }
+        let above = |screen: &Slot| self.links[self.links[*screen].parent].screen;
+        let mut screens = std::iter::successors(self.links[slot].screen, above);
+        screens.find_map(|screen| self.top_layer.modals.iter().position(|modal| *modal == screen))
+    }
+
+    /// The elements that clip `slot`, from the inside out. Nothing around a modal screen clips it.
+    #[inline]
+    pub fn clips_around(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        let containers = self.links.containers(slot).take_while(move |_| self.links[slot].is(Traits::CLIPPED));
+        let clips = containers.filter(|outer| self.links[*outer].is(Traits::CLIPS));
+        clips.take_while(move |clip| self.modal_rank(*clip) == self.modal_rank(slot))
     }
 
     /// The place in paint order of a focus ring around `slot`.

@@ -54,6 +54,7 @@ impl Ui {
 
     /// Runs animators, tweens, transitions, scrolling and animated images for `elapsed`. Give it real time: UI goes on while the game is paused.
     pub fn advance(&mut self, elapsed: Duration) {
+        self.settle_scroll_offsets();
         self.animate(Some(elapsed));
         if self.tweens.is_moving() {
             self.run_tweens();

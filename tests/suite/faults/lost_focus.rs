@@ -103,3 +103,52 @@ fn an_item_can_be_dropped_on_what_its_old_place_covers() {
     ui.drag("Item", "Cell");
     assert_eq!(events(&mut ui, UiEventKind::Dropped).len(), 1);
 }
+
+#[test]
+fn keys_go_on_from_a_row_that_was_destroyed_while_a_card_asked_about_it() {
+    for (navigation, next) in [(Navigation::Down, "Row 4"), (Navigation::Up, "Row 2")] {
+        let mut ui = shop("Row 3");
+        ui.spawn(
+            Element::screen("Sell?", UIScreen::new().modal(true)).child(Element::new("Yes", UINode::button("Yes"))),
+        );
+        assert_eq!(ui.focused_name(), Some("Yes"));
+        ui.destroy("Row 3");
+        ui.hide_screen("Sell?");
+        ui.navigate(navigation);
+        assert_eq!(ui.focused_name(), Some(next));
+    }
+}
+
+#[test]
+fn the_row_that_scrolls_into_the_place_of_the_last_is_not_skipped() {
+    let mut ui = shop("Row 0");
+    ui.edit("Shop", |shop| shop.h = 128.0);
+    ui.insert("Shop", UIScroll::default());
+    ui.focus("Row 6");
+    ui.settle();
+    ui.destroy("Row 6");
+    ui.navigate(Navigation::Up);
+    assert_eq!(ui.focused_name(), Some("Row 5"));
+}
+
+#[test]
+fn rows_are_scrolled_out_from_under_a_footer_and_one_that_cannot_be_is_passed_over() {
+    let mut ui = shop("Row 0");
+    ui.edit("Shop", |shop| shop.h = 150.0);
+    ui.insert("Shop", UIScroll::default());
+    ui.spawn(Element::new("", block([0.0, 118.0, 400.0, 100.0])).with(UIGroup::default().solid(true)));
+    for row in [1, 2, 3, 4, 5, 5] {
+        let name = format!("Row {row}");
+        ui.navigate(Navigation::Down);
+        assert_eq!(ui.focused_name(), Some(&*name));
+        assert!(rect(&mut ui, &name)[1] < 118.0, "{name} is under the footer");
+    }
+}
+
+#[test]
+fn a_row_that_is_still_sliding_into_its_scroll_view_can_take_focus() {
+    let mut ui = shop("Row 0");
+    ui.insert("Shop", UIScroll::default());
+    ui.insert("Row 2", UILayoutItem::default().offset([-300.0, 0.0]));
+    assert!(ui.focus("Row 2"));
+}

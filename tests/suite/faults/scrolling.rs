@@ -76,7 +76,16 @@ fn a_scroll_view_stays_inside_any_stacks_that_fill() {
     let fill = UILayoutItem::default().fill(1.0);
     let stack = |flow| UIContainer::default().layout(flow);
     let (column, row) = (Flow::VStack, Flow::HStack);
-    for bodies in [&[column][..], &[column, column], &[row], &[column, row], &[column, row, column]] {
+    for bodies in [
+        &[column][..],
+        &[column, column],
+        &[row],
+        &[column, row],
+        &[column, row, column],
+        &[Flow::Grid],
+        &[Flow::Grid, column],
+        &[column, Flow::Grid],
+    ] {
         let rows = (0..100).map(|_| line(""));
         let mut inner =
             Element::group("Rows").with(UIScroll::default()).with(stack(column)).with(fill.clone()).children(rows);
@@ -114,4 +123,28 @@ fn a_scrollbar_beside_a_view_hides_and_comes_back_with_it() {
     assert_eq!(ui.rect("Bar"), None);
     ui.show("Chat");
     assert_eq!(rect(&mut ui, "Bar"), shown);
+}
+
+#[test]
+fn a_view_is_anchored_where_it_was_scrolled_to_in_a_frame_that_was_not_drawn() {
+    for (start, end) in [(0.0, 400.0), (100.0, 400.0), (900.0, 120.0)] {
+        let mut ui = chat(start, false);
+        ui.modify("Chat", |scroll: &mut UIScroll| scroll.y = end);
+        ui.advance(std::time::Duration::from_millis(16));
+        ui.destroy("Line 0");
+        ui.destroy("Line 20");
+        assert_eq!(rect(&mut ui, "Line 11")[1], 440.0 - end as f32, "from {start}");
+    }
+}
+
+#[test]
+fn scroll_views_in_a_grid_share_what_its_other_rows_leave() {
+    let view = |name, lines| {
+        let view = Element::group(name).with(UIScroll::default()).with(UIContainer::default());
+        view.children((0..lines).map(|_| line("")))
+    };
+    let mut ui = Harness::new();
+    let grid = Element::new("", block([0.0, 0.0, 300.0, 400.0])).with(UIContainer::default().layout(Flow::Grid));
+    ui.spawn(grid.children([line("Title"), view("Short", 2), view("Long", 50), view("Longer", 90)]));
+    assert_eq!(["Short", "Long", "Longer"].map(|name| rect(&mut ui, name)[3]), [80.0, 140.0, 140.0]);
 }

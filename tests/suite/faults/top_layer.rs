@@ -119,3 +119,28 @@ fn outlined_text_fades_as_a_group_does() {
     assert_alike(&faded(1.0, 0.5), &faded(0.5, 1.0), "alone");
     assert_alike(&faded(1.0, 0.25), &faded(0.5, 0.5), "inside a faded group");
 }
+
+#[test]
+fn a_clip_cuts_the_focus_ring_only_while_it_cuts_its_control() {
+    let mut ui = row_of_cells();
+    ui.insert("Row", UIGroup::default().clip(true));
+    assert_eq!(pixel(&ui.picture(), 110, 17), WHITE);
+
+    ui.edit("Row", |row| row.w = 100.0);
+    let picture = ui.picture();
+    assert_eq!(pixel(&picture, 77, 50), WHITE);
+    assert_eq!(pixel(&picture, 142, 50)[3], 0);
+}
+
+#[test]
+fn a_modal_screen_is_not_clipped_by_what_it_is_in() {
+    let mut ui = sized(200.0, 200.0);
+    let card = Element::new("Card", button([0.0, 0.0, 100.0, 100.0]).bg([0.0, 0.0, 1.0]).follow_parent(true));
+    let panel = Element::new("", block([0.0, 0.0, 40.0, 40.0])).with(UIGroup::default().clip(true));
+    ui.spawn(panel.child(Element::screen("Ask", UIScreen::new().modal(true)).child(card)));
+    assert_eq!(pixel(&ui.picture(), 70, 70), BLUE);
+    assert_eq!(ui.hit_test([70.0, 70.0]), Some("Card"));
+
+    ui.edit_screen("Ask", |screen| screen.modal = false);
+    assert_eq!(pixel(&ui.picture(), 70, 70)[3], 0);
+}

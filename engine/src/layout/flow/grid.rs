@@ -10,7 +10,8 @@ use taffy::{
 
 use super::adapter::{CONTAINER, input, justification, numbered_children};
 use super::{Item, Plan, Question, Task};
-use crate::layout::{Align, Pass, units};
+use crate::layout::{Align, Length, Pass, units};
+use crate::tree::Slot;
 use crate::{Alignment, Justify};
 
 impl Pass<'_> {
@@ -22,15 +23,13 @@ impl Pass<'_> {
         }
 
         let row_height = (plan.fields.row_height > 0.0).then(|| plan.context.length(plan.fields.row_height));
+        let max_heights = if row_height.is_none() { self.max_row_heights(plan, task, &columns) } else { Vec::new() };
         let (mut top, mut sizes) = (0.0, Vec::with_capacity(columns.len()));
-        for row in plan.items.chunks(columns.len()) {
+        for (index, row) in plan.items.chunks(columns.len()).enumerate() {
             sizes.clear();
             for (&slot, &(_, room)) in row.iter().zip(&columns) {
                 let item = self.item_of(slot);
-                let width = match placing(plan, &item) {
-                    None if item.is_auto(0) => item.limited(0, room),
-                    _ => self.item_width(slot, &item, Some(room), task),
-                };
+                let width = self.width_in_cell(plan, task, slot, room);
                 let is_stretched = row_height.is_some() && item.is_auto(1) && placing(plan, &item).is_none();
                 sizes.push(Vec2::new(
                     width,
@@ -38,6 +37,7 @@ impl Pass<'_> {
                 ));
             }
             let height = row_height.unwrap_or_else(|| sizes.iter().map(|size| size.y).fold(0.0, f32::max));
+            let height = max_heights.get(index).map_or(height, |max| height.min(*max));
             for ((&slot, &(left, width)), &(mut size)) in
                 row.iter().zip(&columns).zip(&sizes).filter(|_| room[1].is_some())
             {
@@ -54,6 +54,52 @@ impl Pass<'_> {
             top += height + plan.line_gap;
         }
         Vec2::new(width, (top - plan.line_gap).max(0.0))
+    }
+
+    #[inline]
+    fn width_in_cell(&mut self, plan: &Plan, task: Task, slot: Slot, room: f32) -> f32 {
+        let item = self.item_of(slot);
+        match placing(plan, &item) {
+            None if item.is_auto(0) => item.limited(0, room),
+            _ => self.item_width(slot, &item, Some(room), task),
+        }
+    }
+
+    /// How tall each row may be, or nothing if none can give way. As with CSS's `auto` tracks, each has the least that its
+    /// items need, and the rows with scroll views share the room that is left.
+    fn max_row_heights(&mut self, plan: &Plan, task: Task, columns: &[(f32, f32)]) -> Vec<f32> {
+        let room = match task {
+            Task::Answer(Question::LeastHeightAt(_)) => Some(0.0),
+            _ => task.inner(plan.padding)[1].filter(|_| !self.scrolls(plan.slot, 1)),
+        };
+        let Some(room) = room.filter(|_| plan.items.iter().any(|slot| self.may_give_way(*slot))) else {
+            return Vec::new();
+        };
+        let least_and_full = |row: &[Slot]| {
+            let heights = row.iter().zip(columns).map(|(&slot, &(_, room))| {
+                let (item, width) = (self.item_of(slot), self.width_in_cell(plan, task, slot, room));
+                let full = self.item_height(slot, &item, None, width);
+                let is_fraction = matches!(item.axes[1].size, Length::Fraction(_));
+                let follows_row = is_fraction || (item.is_auto(1) && placing(plan, &item).is_none());
+                let least =
+                    if follows_row { item.limited(1, self.ask(slot, Question::LeastHeightAt(width))) } else { full };
+                Vec2::new(least, full)
+            });
+            heights.fold(Vec2::ZERO, Vec2::max).to_array()
+        };
+        let rows: Vec<_> = plan.items.chunks(columns.len()).map(least_and_full).collect();
+        let mut spare = room + plan.line_gap - rows.iter().map(|[least, _]| least + plan.line_gap).sum::<f32>();
+        let mut wants: Vec<_> = rows.iter().map(|[least, full]| full - least).collect();
+        wants.sort_unstable_by(f32::total_cmp);
+        // A row that wants less than an equal share leaves more for the others.
+        for (index, want) in wants.iter().enumerate() {
+            let share = spare.max(0.0) / (wants.len() - index) as f32;
+            if *want > share {
+                return rows.iter().map(|[least, _]| least + units::truncate(share)).collect();
+            }
+            spare -= want;
+        }
+        Vec::new()
     }
 
     /// Each column's left edge and width, and the width of them all.

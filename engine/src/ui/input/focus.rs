@@ -30,9 +30,9 @@ pub struct Focus {
     /// Whether keys or a pad were used more lately than a pointer.
     is_visible: bool,
     /// Where focus goes back to, the latest last.
-    earlier: Vec<Bookmark>,
-    /// Where keys and pads go on from, after the focused control was destroyed or hidden.
-    pub(super) starting_point: Option<StartingPoint>,
+    earlier: Vec<(Bookmark, StartingPoint)>,
+    /// Whether keys and pads go on from where focus was, as they do after its control was destroyed or hidden.
+    resumes: bool,
     /// So that `autofocus` acts once each time its button appears.
     autofocused: Option<Entity>,
     /// The modal screens that were showing, by name, so that a change of variant is not an opening.
@@ -47,7 +47,13 @@ impl Focus {
     pub fn clear_history(&mut self) {
         self.earlier.clear();
         self.modals.clear();
-        self.starting_point = None;
+        self.resumes = false;
+    }
+
+    /// Where keys and pads may go on from, the latest first. An earlier one serves when a card that asked about a control
+    /// has closed, and that control has gone too.
+    pub(super) fn starting_points(&self) -> impl Iterator<Item = &StartingPoint> {
+        self.earlier.iter().rev().take_while(|_| self.resumes).map(|(_, point)| point)
     }
 }
 
@@ -86,13 +92,13 @@ impl Ui {
     /// Leaves nothing focused.
     pub fn blur(&mut self) {
         self.lay_out();
-        self.interaction.focus.starting_point = None;
+        self.interaction.focus.resumes = false;
         self.set_focus(None);
     }
 
     pub(in crate::ui) fn focus_pressed(&mut self, element: Option<Slot>) {
         self.interaction.focus.is_visible = false;
-        self.interaction.focus.starting_point = None;
+        self.interaction.focus.resumes = false;
         let focused = element.filter(|slot| self.is_focusable(&Reach::default(), *slot));
         self.set_focus(focused);
         // What was pressed is in sight already, and must not move from under the pointer.
@@ -107,7 +113,7 @@ impl Ui {
 
     pub(super) fn set_focus(&mut self, new: Option<Slot>) {
         let old = std::mem::replace(&mut self.interaction.focus.current, new);
-        self.interaction.focus.starting_point.take_if(|_| new.is_some());
+        self.interaction.focus.resumes &= new.is_none();
         if old != new {
             self.finish_composition();
             self.end_press(None);
@@ -133,7 +139,7 @@ impl Ui {
             // A field that is being destroyed has no value to commit a composition to.
             self.compose(SmolStr::default(), None);
             self.push_bookmark(slot);
-            self.interaction.focus.starting_point = Some(self.starting_point_at(slot));
+            self.interaction.focus.resumes = true;
             self.set_focus(None);
         }
     }
@@ -171,7 +177,8 @@ impl Ui {
             let counts = |bookmark: &Bookmark| {
                 !has_opened && (bookmark.center.is_some() || autofocus.is_none() || !has_appeared)
             };
-            let mut latest_first = earlier.iter().enumerate().rev().filter(|(_, bookmark)| counts(bookmark));
+            let mut latest_first =
+                earlier.iter().map(|(bookmark, _)| bookmark).enumerate().rev().filter(|(_, bookmark)| counts(bookmark));
             if let Some((index, slot)) =
                 latest_first.find_map(|(index, bookmark)| Some((index, self.find_bookmark(reach, bookmark)?)))
             {
@@ -179,7 +186,7 @@ impl Ui {
                 new = Some(slot);
             }
         }
-        earlier.retain(|bookmark| self.find_bookmark(reach, bookmark).is_none());
+        earlier.retain(|(bookmark, _)| self.find_bookmark(reach, bookmark).is_none());
         self.interaction.focus.earlier = earlier;
 
         if new.is_none() {
@@ -202,7 +209,7 @@ impl Ui {
             };
             if let Some(lost) = current {
                 self.push_bookmark(lost);
-                self.interaction.focus.starting_point = (!is_covered).then(|| self.starting_point_at(lost));
+                self.interaction.focus.resumes = !is_covered;
             }
         }
         self.set_focus(new);
@@ -219,11 +226,12 @@ impl Ui {
     }
 
     fn push_bookmark(&mut self, slot: Slot) {
-        let (bookmark, earlier) = (self.bookmark(slot), &mut self.interaction.focus.earlier);
+        let entry = (self.bookmark(slot), self.starting_point_at(slot));
+        let earlier = &mut self.interaction.focus.earlier;
         if earlier.len() == Focus::MOST_BOOKMARKS {
             earlier.remove(0);
         }
-        earlier.push(bookmark);
+        earlier.push(entry);
     }
 
     fn find_bookmark(&self, reach: &Reach, bookmark: &Bookmark) -> Option<Slot> {

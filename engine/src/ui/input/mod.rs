@@ -6,6 +6,7 @@ mod gesture;
 mod handlers;
 mod hover;
 mod navigation;
+mod occlusion;
 mod pointer;
 mod reach;
 

@@ -50,13 +50,14 @@ impl Ui {
             let bounds = self.layout.rect(&self.tree, slot)?;
             return Some(Origin { bounds, order: links.scene_order(slot), slot, is_focused: true });
         }
-        let StartingPoint { bounds, order, ancestors, screen } = self.interaction.focus.starting_point.as_ref()?;
-        let slot = ancestors.iter().find_map(|entity| self.tree.by_entity.get(*entity)).unwrap_or(Slot::ROOT);
-        // Another screen starts afresh.
-        let is_showing = |screen| self.layout.screens.state(Some(screen)).showing;
-        let is_in_reach = screen.is_none_or(|screen| self.tree.by_entity.get(screen).is_some_and(is_showing))
-            && reach.modal.is_none_or(|modal| links.is_within(slot, modal));
-        is_in_reach.then(|| Origin { bounds: *bounds, order: order.clone(), slot, is_focused: false })
+        self.interaction.focus.starting_points().find_map(|StartingPoint { bounds, order, ancestors, screen }| {
+            let slot = ancestors.iter().find_map(|entity| self.tree.by_entity.get(*entity)).unwrap_or(Slot::ROOT);
+            // Another screen starts afresh.
+            let is_showing = |screen| self.layout.screens.state(Some(screen)).showing;
+            let is_in_reach = screen.is_none_or(|screen| self.tree.by_entity.get(screen).is_some_and(is_showing))
+                && reach.modal.is_none_or(|modal| links.is_within(slot, modal));
+            is_in_reach.then(|| Origin { bounds: *bounds, order: order.clone(), slot, is_focused: false })
+        })
     }
 
     pub(super) fn navigate(&mut self, navigation: Navigation) -> bool {
@@ -129,7 +130,7 @@ impl Ui {
     fn bounds_in_reach(&self, slot: Slot, scrollable: impl Fn(Slot) -> bool) -> Option<Rect> {
         let own = self.layout.rect(&self.tree, slot)?;
         let mut bounds = own;
-        for clip in self.tree.links.containers(slot).filter(|outer| self.tree.links[*outer].is(Traits::CLIPS)) {
+        for clip in self.tree.clips_around(slot) {
             let outer = self.layout.rect(&self.tree, clip)?;
             if self.tree.links[clip].has.contains(Has::SCROLL) && scrollable(clip) {
                 bounds = outer;
@@ -178,8 +179,8 @@ impl Ui {
         }
 
         let is_around = |view| self.tree.links.is_within(origin.slot, view);
-        let nearest = |top: Slot, distance: &dyn Fn(Rect) -> Option<f32>| {
-            let distance = |slot| distance(self.bounds_in_reach(slot, is_around)?);
+        let nearest = |top: Slot, distance: &dyn Fn(Slot, Rect) -> Option<f32>| {
+            let distance = |slot| distance(slot, self.bounds_in_reach(slot, is_around)?);
             let others =
                 self.tree.links.subtree(top).filter(|slot| Some(*slot) != current && self.is_focusable(reach, *slot));
             // The bits of floats that are not negative order as they do.
@@ -187,11 +188,14 @@ impl Ui {
                 distance(slot).map(f32::to_bits)
             })
         };
-        let ahead = |bounds: Rect| {
-            // What came after a control that has gone has moved up into its place, and must not be skipped.
-            let is_successor =
-                current.is_none() && direction.element_sum() > 0.0 && bounds.contains(origin.bounds.center());
-            if is_successor { Some(0.0) } else { distance(origin.bounds, bounds, direction) }
+        let ahead = |slot: Slot, bounds: Rect| {
+            // A neighbour that has moved into the place of a control that has gone still lies the way that it came from.
+            if current.is_none() && bounds.contains(origin.bounds.center()) {
+                let is_mirrored = direction.x != 0.0 && self.layout.is_mirrored(&self.tree, slot, Traits::MIRRORED);
+                let is_onward = (direction.element_sum() > 0.0) != is_mirrored;
+                return (is_onward == (self.tree.links.scene_order(slot) >= origin.order)).then_some(0.0);
+            }
+            distance(origin.bounds, bounds, direction)
         };
         // What is scrolled out of sight lies under other things, and comes before them.
         let (axis, scope) = (usize::from(direction.x == 0.0), reach.modal.unwrap_or(Slot::ROOT));
@@ -202,7 +206,7 @@ impl Ui {
             return next;
         }
         // With nothing that way, the player still needs somewhere to be.
-        nearest(scope, &|bounds| Some(bounds.center().distance(origin.bounds.center())))
+        nearest(scope, &|_, bounds| Some(bounds.center().distance(origin.bounds.center())))
     }
 }
 

@@ -1,9 +1,5 @@
 //! What a player can get at: whatever shows, unless a modal screen or a backdrop is in the way.
 
-use glam::Vec2;
-use smallvec::SmallVec;
-
-use crate::layout::Layout;
 use crate::model::Has;
 use crate::tree::{OrderKey, Slot, Traits};
 use crate::{Rect, UINavigation, Ui};
@@ -77,36 +73,6 @@ impl Ui {
     /// Whether focus may land on `slot`. It costs a hit test, so ask it of the best candidates first.
     pub(super) fn can_take_focus(&self, reach: &Reach, slot: Slot) -> bool {
         self.is_focusable(reach, slot) && !self.is_covered(slot)
-    }
-
-    /// Whether all of a control that is in sight lies under other things that stop presses, so that no pointer could
-    /// reach it. One that is scrolled out of sight is as covered as its scroll view is.
-    pub(super) fn is_covered(&self, slot: Slot) -> bool {
-        /// Where its box is probed on each axis. The outer ones find a sliver that sticks out.
-        const PROBES: [f32; 3] = [0.02, 0.5, 0.98];
-        let (tree, layout) = (&self.tree, &self.layout);
-        let radii = |layout: &Layout, slot| self.hit_radii(layout, slot);
-        let (to_view, size) = (layout.to_view(tree, slot, false), layout.boxes[slot].size);
-        let grid = PROBES.into_iter().flat_map(|x| PROBES.map(|y| to_view.transform_point2(Vec2::new(x, y) * size)));
-        let mut points: SmallVec<[Vec2; 9]> = grid.filter(|point| layout.is_hit(tree, slot, *point, &radii)).collect();
-        let scroll_view = tree.links.containers(slot).find(|outer| tree.links[*outer].has.contains(Has::SCROLL));
-        if points.is_empty() {
-            return scroll_view.is_some_and(|view| self.is_covered(view));
-        }
-        let (order, carried) = (tree.paint_order(slot), self.carried_by_focus());
-        let is_in_the_way = |other: &Slot| {
-            (self.takes_presses(*other) || self.is_solid(*other))
-                && !tree.links[*other].is(Traits::CLICK_THROUGH)
-                && !tree.links.is_within(*other, slot)
-                && carried.is_none_or(|carried| !tree.links.is_within(*other, carried))
-                // These go when focus moves.
-                && tree.popup_around(*other).is_none()
-                && tree.paint_order(*other) > order
-        };
-        layout.overlapping(tree, slot).filter(is_in_the_way).any(|other| {
-            points.retain(|point| !layout.is_hit(tree, other, *point, &radii));
-            points.is_empty()
-        })
     }
 
     #[inline]

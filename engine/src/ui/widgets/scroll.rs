@@ -174,6 +174,16 @@ impl Ui {
         self.scroll_within(view, [0, 1].map(|axis| old[axis] + f64::from(by[axis]))) != old
     }
 
+    /// As much of `by`, in device pixels, as [`scroll_by`](Self::scroll_by) could go.
+    pub(in crate::ui) fn possible_scroll(&self, view: Slot, by: Vec2) -> Vec2 {
+        let (offset, range, density) = (self.offset(view), self.range(view), self.density(view));
+        let most = Vec2::from([0, 1].map(|axis| ((range[axis] - offset[axis]) * density) as f32));
+        let least = Vec2::from(offset.map(|offset| (-offset * density) as f32));
+        let is_mirrored = self.layout.is_mirrored(&self.tree, view, Traits::MIRRORS);
+        let onward = Vec2::new(if is_mirrored { -1.0 } else { 1.0 }, 1.0);
+        (by * onward).min(most).max(least) * onward
+    }
+
     /// Scrolls the innermost view around `slot` that can still go that way, by CSS px.
     pub(in crate::ui) fn scroll_around(&mut self, slot: Slot, by: Vec2) -> bool {
         self.scroll_views(slot).collect::<Vec<_>>().into_iter().any(|view| {
@@ -230,7 +240,7 @@ impl Ui {
         self.widgets.glides = glides;
     }
 
-    fn scrolls_with(&self, slot: Slot, view: Slot) -> bool {
+    pub(in crate::ui) fn scrolls_with(&self, slot: Slot, view: Slot) -> bool {
         let mut outward = self.tree.links.outward(slot);
         let child = outward.find(|child| self.tree.links[*child].container() == Some(view));
         child.is_some_and(|child| {
@@ -258,6 +268,9 @@ impl Ui {
             self.scroll_by(view, by / density)
         });
         self.widgets.to_reveal = (has_moved && steps < MOST_STEPS).then_some((slot, steps + 1));
+        if !has_moved && self.interaction.focus.current == Some(slot) {
+            self.uncover(slot);
+        }
     }
 
     pub(super) fn navigate_scroll(&mut self, navigation: Navigation) -> Option<bool> {

@@ -51,6 +51,20 @@ impl Anchoring {
 }
 
 impl Ui {
+    /// Lays out any view that has been scrolled since the last layout. A frame that is never drawn is not laid out, and the
+    /// next change would be anchored to what was in sight before the scroll.
+    #[inline]
+    pub(in crate::ui) fn settle_scroll_offsets(&mut self) {
+        let is_scrolled = |view: &Slot| {
+            let (placed, density) = (&self.layout.boxes[*view], self.density(*view));
+            let pixels = Vec2::from(self.offset(*view).map(|offset| (offset * density) as f32));
+            placed.shown && !pixels.abs_diff_eq(placed.scroll.abs(), 1.0)
+        };
+        if !self.tree.dirty.is_empty() && self.widgets.ranges.keys().any(is_scrolled) {
+            self.lay_out();
+        }
+    }
+
     /// Before a layout, while boxes are where the player last saw them, picks an anchor in each view whose content may move.
     #[inline]
     pub(in crate::ui) fn choose_scroll_anchors(&mut self) {
