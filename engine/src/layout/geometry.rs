@@ -203,9 +203,11 @@ impl Layout {
     }
 
     /// The showing elements whose bounds overlap those of `slot`, on the same surface. Hits must have been refreshed.
+    /// The newest come first, since those are the likeliest to be on top.
     pub fn overlapping(&self, tree: &Tree, slot: Slot) -> impl Iterator<Item = Slot> {
         let (own, surface) = (self.bounds_in(tree, slot, None), tree.surface_of(slot));
-        let near = self.hits.bounds.iter().filter(move |(_, bounds)| bounds.overlaps(&own)).map(|(other, _)| other);
+        let near =
+            self.hits.bounds.iter().rev().filter(move |(_, bounds)| bounds.overlaps(&own)).map(|(other, _)| other);
         near.filter(move |&other| other != slot && self.boxes[other].shown && tree.surface_of(other) == surface)
     }
 

@@ -62,7 +62,7 @@ impl<T: Default> SlotVec<T> {
         self.0.len()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Slot, &T)> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Slot, &T)> {
         self.0.iter().enumerate().map(|(index, value)| (Slot::new(index), value))
     }
 }

@@ -148,3 +148,13 @@ fn scroll_views_in_a_grid_share_what_its_other_rows_leave() {
     ui.spawn(grid.children([line("Title"), view("Short", 2), view("Long", 50), view("Longer", 90)]));
     assert_eq!(["Short", "Long", "Longer"].map(|name| rect(&mut ui, name)[3]), [80.0, 140.0, 140.0]);
 }
+
+#[test]
+fn a_view_that_starts_scrolled_is_anchored_though_no_frame_has_been_drawn() {
+    let mut ui = sized(400.0, 400.0);
+    let view = Element::new("", block([0.0, 0.0, 300.0, 200.0])).with(UIScroll::default().y(400.0));
+    ui.spawn(view.with(UIContainer::default()).children((0..30).map(|index| line(&format!("Line {index}")))));
+    ui.advance(std::time::Duration::from_millis(16));
+    ui.destroy("Line 0");
+    assert_eq!(rect(&mut ui, "Line 11")[1], 40.0);
+}

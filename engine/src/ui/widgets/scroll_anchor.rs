@@ -51,16 +51,18 @@ impl Anchoring {
 }
 
 impl Ui {
-    /// Lays out any view that has been scrolled since the last layout. A frame that is never drawn is not laid out, and the
+    /// Lays out any view that has been scrolled since the last layout, or starts scrolled. A frame that is never drawn is not laid out, and the
     /// next change would be anchored to what was in sight before the scroll.
     #[inline]
     pub(in crate::ui) fn settle_scroll_offsets(&mut self) {
         let is_scrolled = |view: &Slot| {
-            let (placed, density) = (&self.layout.boxes[*view], self.density(*view));
-            let pixels = Vec2::from(self.offset(*view).map(|offset| (offset * density) as f32));
-            placed.shown && !pixels.abs_diff_eq(placed.scroll.abs(), 1.0)
+            let settled = self.layout.boxes.get(*view).filter(|placed| placed.shown);
+            let Some(placed) = settled else { return self.offset(*view) != [0.0; 2] };
+            let pixels = Vec2::from(self.offset(*view).map(|offset| (offset * self.density(*view)) as f32));
+            !pixels.abs_diff_eq(placed.scroll.abs(), 1.0)
         };
-        if !self.tree.dirty.is_empty() && self.widgets.ranges.keys().any(is_scrolled) {
+        let mut changed = self.tree.extras.scroll.keys().filter(|view| !self.tree.dirty.peek(**view).is_empty());
+        if !self.tree.dirty.is_empty() && changed.any(is_scrolled) {
             self.lay_out();
         }
     }
