@@ -53,6 +53,8 @@ impl Game {
         game.ui.set_view(view);
         game.ui.set_ui_size(options.ui_size);
         game.step(Duration::ZERO);
+        // It gives `autofocus` its turn before any time passes, as drawing the first frame does in a window.
+        game.ui.settle();
         first_frame(&mut game.ui);
         if let Some(path) = &options.input {
             crate::replay::replay(path, &mut game)?;
