@@ -26,6 +26,7 @@ struct Effect {
 struct StyledVaryings {
     // `Varyings`, which WGSL does not let an output nest.
     @builtin(position) position: vec4f,
+    // Its texture coordinates are from the corner of the bitmap.
     @location(0) point: vec4f,
     @location(1) @interpolate(flat, either) color: vec4f,
     @location(2) @interpolate(flat, either) outline: vec4f,
@@ -105,12 +106,16 @@ fn vertex(@builtin(vertex_index) index: u32, given: Quad) -> StyledVaryings {
     let room = vec4(scissor.xy - 1.0, max(scissor.xy, scissor.zw) + 1.0) - placement.translation.xyxy;
     let limits = select(transformed_bounds(inverted(placement.axes), room), EVERYWHERE, first_clip == 0u);
 
+    // Texture coordinates are interpolated from the bitmap's own corner, so that their rounding, which decides the side
+    // of a tile's seam that a pixel falls on, is the same wherever in the atlas the bitmap is.
+    let corner = vec2f(quad.texels.xy) / source_size(source);
+    quad.texels -= quad.texels.xyxy;
     let base = place_corner(index, quad, placement, limits);
     let pixel = (base.position.xy * vec2(0.5, -0.5) + 0.5) * view.size.xy;
     let shaded = select(0u, quad.indices.x, given.indices.x >= SHADED);
     let links = vec4(select(quad.baseline, 0.0, shape >= SHAPE_GLYPH), f32(first_clip), corner_reach, f32(shaded));
     return StyledVaryings(
-        base.position, base.point, base.color, base.outline, base.uv_bounds, base.paint,
+        base.position, base.point, base.color, base.outline, base.uv_bounds + corner.xyxy, base.paint,
         pixel, scissor, links, source_size(source),
     );
 }
@@ -138,11 +143,11 @@ fn mapped_uv(in: StyledVaryings, mapping: vec4f) -> vec2f {
     let half_texel = 0.5 / in.texture_size;
     let first = in.uv_bounds.xy - half_texel;
     let extent = in.uv_bounds.zw + half_texel - first;
-    var uv = in.point.zw;
+    var uv = first + in.point.zw;
     let kind = u32(mapping.x);
     if kind == MAPPING_TILE {
-        // The nudge keeps a seam that falls on a pixel's centre to one side, wherever in the atlas the tile is.
-        uv = first + fract(clamp((uv - first + 1e-6) / extent, vec2(0.0), vec2(0.99999)) * mapping.yz) * extent;
+        // The nudge keeps a seam that falls on a pixel's centre to one side.
+        uv = first + fract(clamp((in.point.zw + half_texel / 512.0) / extent, vec2(0.0), vec2(0.99999)) * mapping.yz) * extent;
     } else if kind == MAPPING_VIEW {
         uv = in.pixel / in.texture_size;
     } else if kind >= MAPPING_LINEAR {
@@ -180,7 +185,8 @@ struct Restyled {
 }
 
 fn restyle(in: StyledVaryings) -> Restyled {
-    var base = Varyings(in.position, in.point, in.color, in.outline, in.uv_bounds, in.paint);
+    let uv = in.uv_bounds.xy - 0.5 / in.texture_size + in.point.zw;
+    var base = Varyings(in.position, vec4(in.point.xy, uv), in.color, in.outline, in.uv_bounds, in.paint);
     var coverage = clip_coverage(in);
     if in.links.x > 0.0 {
         let effect = load_effect(u32(in.links.x));

@@ -79,6 +79,7 @@ impl Ui {
         // A look can show or hide a screen, and only those that show are animated.
         self.update_looks();
         self.animate(None);
+        let mut focus_moves = 0;
         loop {
             self.sync_widgets();
             self.update_looks();
@@ -88,7 +89,7 @@ impl Ui {
             // What these do may need laying out in turn: a list adds rows, and a button that loses focus comes up.
             self.follow_layout();
             if self.tree.dirty.is_empty() {
-                self.settle_focus();
+                self.settle_focus(&mut focus_moves);
             }
             if self.tree.is_settled() && !self.widgets.waits_for_layout() {
                 return;

@@ -167,3 +167,16 @@ fn a_replay_lays_out_its_first_frame_so_autofocus_comes_before_any_timer() {
     ]);
     assert_eq!(crate::commands::layout(&project, "scene.json --input input.json")["focused"], "Row 2");
 }
+
+#[test]
+fn back_does_not_click_a_button_under_a_window() {
+    let mut ui = Harness::new();
+    ui.spawn(Element::new("Quit", button([20.0, 20.0, 100.0, 40.0])).with(UINavigation::default().back(true)));
+    ui.spawn(Element::new("Window", block([0.0, 0.0, 300.0, 200.0])).with(UIGroup::default().solid(true)));
+    ui.key("Escape");
+    assert!(clicks(&mut ui).is_empty());
+
+    ui.destroy("Window");
+    ui.key("Escape");
+    assert_eq!(clicks(&mut ui), ["Quit"]);
+}

@@ -16,7 +16,9 @@ fn factor() -> u64 {
 }
 
 pub fn seeds(count: u64) -> impl Iterator<Item = (u64, Rng)> {
-    (0..count * factor()).map(|seed| (seed, Rng::with_seed(seed)))
+    let first = std::env::var("HUDLIGHT_FIRST_SEED").map_or(0, |first| first.parse().unwrap());
+    // A test that hangs says nothing itself, so `--nocapture` shows how far it has come.
+    (first..count * factor()).inspect(|seed| println!("seed {seed}")).map(|seed| (seed, Rng::with_seed(seed)))
 }
 
 #[test]

@@ -145,17 +145,22 @@ impl Ui {
     }
 
     /// Moves focus off a button that is out of reach, and back to one that is in reach again.
+    ///
+    /// `moves` counts the times that it has done so in this layout. Each move can scroll another control under a cover or
+    /// out from it, so focus is left where it is after a few.
     #[inline]
-    pub(in crate::ui) fn settle_focus(&mut self) {
+    pub(in crate::ui) fn settle_focus(&mut self, moves: &mut u8) {
+        const MAX_MOVES: u8 = 4;
         let focus = &mut self.interaction.focus;
         let is_stale = std::mem::replace(&mut focus.reach_revision, self.tree.reach_revision) != focus.reach_revision;
         let is_unused = || {
             let has_modals = !focus.modals.is_empty() || !self.tree.top_layer.modals.is_empty();
             focus.current.is_none() && focus.earlier.is_empty() && self.tree.extras.navigation.is_empty() && !has_modals
         };
-        if is_stale && !is_unused() {
-            let reach = self.focus_reach();
+        if is_stale && *moves < MAX_MOVES && !is_unused() {
+            let (before, reach) = (self.interaction.focus.current, self.focus_reach());
             self.settle_focus_in(&reach);
+            *moves += u8::from(self.interaction.focus.current != before);
         }
     }
 

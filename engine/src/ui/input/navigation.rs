@@ -93,6 +93,7 @@ impl Ui {
                         && self.tree.is_button(slot)
                         && !self.tree.is_disabled(slot)
                         && self.is_reachable(&reach, slot)
+                        && !self.is_covered(slot)
                 });
                 return button.inspect(|slot| self.activate(*slot)).is_some() || self.went_back();
             }
