@@ -283,7 +283,7 @@ impl Pass<'_> {
         let is_relative = |node: &UINode| [node.w, node.h].iter().any(|&side| side > 0.0 && side <= 1.0) || node.wrap;
         let may_be_squeezed = || {
             let links = &self.tree.links[slot];
-            links.has.intersects(Has::CONTAINER | Has::TEXT_STYLE | Has::INPUT | Has::PROGRESS)
+            links.has.intersects(Has::CONTAINER | Has::SCROLL | Has::TEXT_STYLE | Has::INPUT | Has::PROGRESS)
                 && !links.is(Traits::ITEM)
         };
         if change.contains(Change::LAYOUT)

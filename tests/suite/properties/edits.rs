@@ -79,8 +79,8 @@ pub fn assert_like_fresh(ui: &mut Harness, stage: Harness, held: Option<&str>, w
     fresh.set_locale(ui.locale());
     scene.entities.into_iter().for_each(|element| _ = fresh.spawn(element));
     fresh.hold(held);
-    for (actual, expected) in geometry(ui).into_iter().zip(geometry(&mut fresh)) {
-        assert_eq!(actual, expected, "{what}");
+    for (index, (actual, expected)) in geometry(ui).into_iter().zip(geometry(&mut fresh)).enumerate() {
+        assert_eq!(actual, expected, "{what}, fact {index}, in {}", ui.to_scene().to_json().unwrap());
     }
     let surfaces = |ui: &mut Harness| {
         let entities = Vec::from_iter(ui.entities().filter(|entity| ui.get::<UISurface>(*entity).is_some()));
