@@ -123,7 +123,11 @@ impl Ui {
             self.widgets.ranges.insert(view, range);
         }
         offset = self.scroll_within(view, offset);
-        self.widgets.anchoring.note_settled(view, offset, density);
+        if self.is_anchored(view) {
+            self.widgets.anchoring.note_settled(view, offset, density);
+        } else {
+            self.widgets.anchoring.forget(view);
+        }
 
         for (axis, role) in [PartRole::HorizontalScrollbar, PartRole::Scrollbar].into_iter().enumerate() {
             let seen = f64::from(size[axis]) / density;

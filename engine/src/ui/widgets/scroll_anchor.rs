@@ -51,8 +51,13 @@ impl Anchoring {
 }
 
 impl Ui {
-    /// Lays out any view that has been scrolled since the last layout, or starts scrolled. A frame that is never drawn is not laid out, and the
-    /// next change would be anchored to what was in sight before the scroll.
+    /// The rows of a list are placed by their numbers, so none moves for another.
+    pub(super) fn is_anchored(&self, view: Slot) -> bool {
+        !self.tree.links[view].has.contains(Has::LIST)
+    }
+
+    /// Lays out any view that has been scrolled since the last layout, or starts scrolled. A frame that is never drawn is
+    /// not laid out, and the next change would be anchored to what was in sight before the scroll.
     #[inline]
     pub(in crate::ui) fn settle_scroll_offsets(&mut self) {
         let is_scrolled = |view: &Slot| {
@@ -61,7 +66,8 @@ impl Ui {
             let pixels = Vec2::from(self.offset(*view).map(|offset| (offset * self.density(*view)) as f32));
             !pixels.abs_diff_eq(placed.scroll.abs(), 1.0)
         };
-        let mut changed = self.tree.extras.scroll.keys().filter(|view| !self.tree.dirty.peek(**view).is_empty());
+        let views = self.tree.extras.scroll.keys().filter(|view| self.is_anchored(**view));
+        let mut changed = views.filter(|view| !self.tree.dirty.peek(**view).is_empty());
         if !self.tree.dirty.is_empty() && changed.any(is_scrolled) {
             self.lay_out();
         }
