@@ -30,6 +30,7 @@ pub fn defer() -> io::Result<MutexGuard<'static, Pending>> {
 }
 
 /// Has an interruption wait for `work`, which clears up after itself.
+#[cfg(feature = "import")]
 pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> io::Result<T> {
     let _uninterrupted = defer()?;
     Ok(work())

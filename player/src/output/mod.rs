@@ -8,7 +8,9 @@ mod stamp;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-pub use interrupt::{run_to_end, uninterrupted};
+pub use interrupt::run_to_end;
+#[cfg(feature = "import")]
+pub use interrupt::uninterrupted;
 pub use staging::Staging;
 pub use stamp::Stamp;
 
