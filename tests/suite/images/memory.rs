@@ -85,7 +85,8 @@ fn an_image_that_grows_is_drawn_coarse_and_then_sharp_and_shrinks_again() {
         widths.push(sprite_texels(&mut ui));
         widths.dedup();
     }
-    assert_eq!(widths, [[512], [1024]]);
+    // The coarse level stands in, unless the worker finishes within the first frame. No frame is blank.
+    assert!(widths == [[512], [1024]] || widths == [[1024]], "{widths:?}");
     assert_eq!(pixels(&ui.picture(), 0..2, 5..6).collect::<Vec<_>>(), [RED, BLACK]);
 
     ui.edit("Photo", |node| *node = stretched("photo", [0.0, 0.0, 60.0, 60.0]));
