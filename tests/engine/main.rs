@@ -1,0 +1,24 @@
+//! Tests of the engine and the UI pass. They build without the player, the editor or the importer.
+
+#![allow(clippy::unwrap_used, reason = "a helper that panics fails its test")]
+
+mod accessibility;
+mod animation;
+mod check;
+mod containers;
+mod content;
+mod costs;
+mod faults;
+mod focus;
+mod images;
+mod input;
+mod pass;
+mod properties;
+mod scenes;
+mod spec;
+mod styling;
+mod text;
+mod widgets;
+mod world;
+
+use hudlight_test_support as support;

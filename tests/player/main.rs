@@ -1,0 +1,23 @@
+//! Tests of the `hudlight` command and all that it links: the player, exports, the editor and the importer.
+
+#![allow(clippy::unwrap_used, reason = "a helper that panics fails its test")]
+
+mod check;
+mod commands;
+mod conformance;
+mod editor;
+mod effects;
+mod gamepad;
+mod harness;
+mod import;
+mod manual;
+mod properties;
+#[cfg(target_os = "linux")]
+mod refusals;
+mod replays;
+mod ship;
+mod space;
+#[path = "../command.rs"]
+mod support;
+#[cfg(target_os = "linux")]
+mod window;
