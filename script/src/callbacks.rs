@@ -1,7 +1,7 @@
 //! The functions that scripts leave to be called later: handlers, timers and listeners to the screen.
 //!
-//! The engine holds the one table of handlers, but cannot hold a JavaScript function. It gets a [`Ticket`], which asks
-//! for the call. When the engine replaces or clears a handler, the ticket's drop frees the function.
+//! The engine holds the one table of handlers, but cannot hold a JavaScript function. It gets a [`HandlerProxy`], which asks
+//! for the call. When the engine replaces or clears a handler, dropping the proxy frees the function.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
@@ -39,7 +39,7 @@ impl Trigger {
 struct Handler {
     callback: Callback,
     trigger: Trigger,
-    ticket: Weak<Ticket>,
+    proxy: Weak<HandlerProxy>,
     /// Whether it has outlived its script, and has an owner to itself.
     is_orphan: bool,
 }
@@ -47,7 +47,7 @@ struct Handler {
 impl Handler {
     /// Takes it out of the engine's table, unless another has taken its place there.
     fn unregister(&self, ui: &mut Ui) {
-        if self.ticket.strong_count() == 0 {
+        if self.proxy.strong_count() == 0 {
             return;
         }
         match &self.trigger {
@@ -63,19 +63,19 @@ enum Request {
     Free(u32),
 }
 
-struct Ticket {
+struct HandlerProxy {
     id: u32,
     requests: Sender<Request>,
 }
 
 // Sending fails only once the scripts are gone, when there is nothing left to call or free.
-impl Ticket {
+impl HandlerProxy {
     fn call(&self, event: &UiEvent) {
         let _ = self.requests.send(Request::Call(self.id, event.clone().into()));
     }
 }
 
-impl Drop for Ticket {
+impl Drop for HandlerProxy {
     fn drop(&mut self) {
         let _ = self.requests.send(Request::Free(self.id));
     }
@@ -83,7 +83,7 @@ impl Drop for Ticket {
 
 struct Timer {
     callback: Callback,
-    /// In unscaled seconds.
+    /// When the timer fires, in unscaled seconds.
     due: f64,
     period: Option<f64>,
 }
@@ -99,7 +99,7 @@ pub(crate) struct Callbacks {
     last_id: u32,
     sender: Sender<Request>,
     requests: Receiver<Request>,
-    /// Those that were looked at before their turn.
+    /// Requests that were taken from the channel to be counted, and are not handled yet.
     received: VecDeque<Request>,
     /// How many of `received` are calls.
     received_calls: usize,
@@ -140,15 +140,15 @@ impl Callbacks {
 
     pub fn add_handler(&mut self, ui: &mut Ui, trigger: Trigger, callback: Callback) {
         let id = self.new_id();
-        let ticket = Arc::new(Ticket { id, requests: self.sender.clone() });
-        let weak_ticket = Arc::downgrade(&ticket);
-        let ask = move |_: &mut Ui, event: &UiEvent| ticket.call(event);
+        let proxy = Arc::new(HandlerProxy { id, requests: self.sender.clone() });
+        let weak_proxy = Arc::downgrade(&proxy);
+        let ask = move |_: &mut Ui, event: &UiEvent| proxy.call(event);
         match &trigger {
             Trigger::Event(name, kind) => ui.on(name.clone(), *kind, ask),
             Trigger::Pointer(name) => ui.on_pointer(name.clone(), ask),
             Trigger::Back => ui.on_back(ask),
         }
-        self.handlers.insert(id, Handler { callback, trigger, ticket: weak_ticket, is_orphan: false });
+        self.handlers.insert(id, Handler { callback, trigger, proxy: weak_proxy, is_orphan: false });
     }
 
     /// How many calls of handlers the engine has asked for, that have not been made.
@@ -197,7 +197,7 @@ impl Callbacks {
         self.timers.values().map(|timer| timer.due).reduce(f64::min)
     }
 
-    /// The earliest first.
+    /// The ids of the timers that are due at `now`, earliest first.
     pub fn due_timers(&self, now: f64) -> Vec<u32> {
         // A sum of frames may fall a hair short of the time that they make up.
         let mut due: Vec<_> = self.timers.iter().filter(|(_, timer)| timer.due <= now + 1e-7).collect();
@@ -205,8 +205,8 @@ impl Callbacks {
         due.into_iter().map(|(id, _)| *id).collect()
     }
 
-    /// Gives a timer's callback, unless an earlier one has cleared it.
-    pub fn ring(&mut self, id: u32, now: f64) -> Option<Callback> {
+    /// Reschedules or removes a due timer, and returns its callback. Returns `None` if the timer has been cleared.
+    pub fn fire_timer(&mut self, id: u32, now: f64) -> Option<Callback> {
         let timer = self.timers.get_mut(&id)?;
         let Some(period) = timer.period else { return self.timers.remove(&id).map(|timer| timer.callback) };
         timer.due = (timer.due + period).max(now);
@@ -267,8 +267,8 @@ impl Callbacks {
         }
     }
 
-    /// For when the last script of a scene has ended: removes the timers and listeners of modules' top levels.
-    pub fn remove_those_of_modules(&mut self) {
+    /// Removes the timers and listeners of modules' top levels. Call it when a scene's last script has ended.
+    pub fn remove_module_callbacks(&mut self) {
         self.retain_timers_and_listeners(|owner| !matches!(owner.role, Role::Module | Role::Host));
     }
 

@@ -9,33 +9,33 @@ use rquickjs::function::{FromParam, IntoJsFunc, Opt, ParamRequirement, Params, P
 use rquickjs::{Coerced, Ctx, Error, Exception, FromJs, Function, IntoJs, Object, Result, Type, Value};
 
 use crate::Shared;
-use crate::blame::locate_problems;
+use crate::error_policy::locate_problems;
 use crate::quota::ArgumentsSize;
 
-/// Far more than a label can show. Shaping all the text that a script could make would take minutes.
+/// The longest text that a script may pass, in bytes. Shaping all the text that a script could make would take minutes.
 pub(crate) const MAX_TEXT_SIZE: usize = 1 << 20;
-/// The engine keeps the names of its last few thousand events.
+/// The longest name in bytes. It is limited because the engine keeps the names of its last few thousand events.
 const MAX_NAME_SIZE: usize = 4096;
 
-/// Throws `fault` as a `TypeError`. Making one can run a script's code, so nothing in `Shared` may be borrowed.
-pub(crate) fn throw(ctx: &Ctx, fault: impl ToString) -> Error {
+/// Throws `error` as a `TypeError`. Making one can run a script's code, so nothing in `Shared` may be borrowed.
+pub(crate) fn throw(ctx: &Ctx, error: impl ToString) -> Error {
     // `Exception::throw_type` would cut a long message short.
     let class: Result<rquickjs::Constructor> = ctx.globals().get("TypeError");
-    match class.and_then(|class| class.construct((fault.to_string(),))) {
+    match class.and_then(|class| class.construct((error.to_string(),))) {
         Ok(error) => ctx.throw(error),
-        Err(_) => Exception::throw_type(ctx, &fault.to_string()),
+        Err(_) => Exception::throw_type(ctx, &error.to_string()),
     }
 }
 
-/// A function that tells of wrong arguments by its name and in JavaScript's terms, and gives the problems that it causes
+/// A function that reports wrong arguments by its name and in JavaScript's terms, and gives the problems that it causes
 /// the line that called it.
-pub(crate) struct Named<F> {
+pub(crate) struct NamedFunction<F> {
     pub name: &'static str,
     pub shared: Rc<Shared>,
     pub function: F,
 }
 
-impl<'js, P, F: IntoJsFunc<'js, P>> IntoJsFunc<'js, P> for Named<F> {
+impl<'js, P, F: IntoJsFunc<'js, P>> IntoJsFunc<'js, P> for NamedFunction<F> {
     fn param_requirements() -> ParamRequirement {
         ParamRequirement::any()
     }
@@ -126,7 +126,7 @@ impl<'js> IntoJs<'js> for Text {
     }
 }
 
-/// What a handler listens to. An entity's number would be taken for a name that nothing has.
+/// The name that a handler listens to. An entity's number is refused, since it would be taken for a name that nothing has.
 pub(crate) struct Name(pub SmolStr);
 
 impl<'js> FromJs<'js> for Name {
@@ -150,13 +150,13 @@ impl Name {
     }
 }
 
-/// A name, or the number of one entity.
-pub(crate) enum Who {
+/// The argument that picks elements: a name, or the number of one entity.
+pub(crate) enum Selector {
     Name(SmolStr),
     Number(u64),
 }
 
-impl Who {
+impl Selector {
     #[inline]
     pub fn target(&self, ui: &Ui) -> Target<'_> {
         match self {
@@ -167,7 +167,7 @@ impl Who {
     }
 }
 
-impl<'js> FromJs<'js> for Who {
+impl<'js> FromJs<'js> for Selector {
     #[inline]
     fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
         match value.as_number() {
@@ -181,16 +181,16 @@ impl<'js> FromJs<'js> for Who {
 }
 
 /// A last argument that may be left out. Null is not left out: it is what `find` gives for nothing, and matches nothing.
-pub(crate) struct MaybeWho(pub Option<Who>);
+pub(crate) struct OptionalSelector(pub Option<Selector>);
 
-impl<'js> FromParam<'js> for MaybeWho {
+impl<'js> FromParam<'js> for OptionalSelector {
     fn param_requirement() -> ParamRequirement {
         ParamRequirement::optional()
     }
 
     fn from_param<'a>(params: &mut ParamsAccessor<'a, 'js>) -> Result<Self> {
         let given = Opt::<Value>::from_param(params)?.0.filter(|value| !value.is_undefined());
-        given.map(|value| Who::from_js(params.ctx(), value)).transpose().map(Self)
+        given.map(|value| Selector::from_js(params.ctx(), value)).transpose().map(Self)
     }
 }
 
@@ -226,7 +226,7 @@ impl<'js> FromJs<'js> for Json {
             _ => match stringify(ctx, value)? {
                 Some(json) => {
                     let Text(json) = Text::from_js(ctx, json.into_value())?;
-                    serde_json::from_str(&replace_surrogate_escapes(&json)).map_err(|fault| throw(ctx, fault))?
+                    serde_json::from_str(&replace_surrogate_escapes(&json)).map_err(|error| throw(ctx, error))?
                 }
                 None => serde_json::Value::Null,
             },
@@ -269,3 +269,16 @@ macro_rules! object {
     };
 }
 pub(crate) use object;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_escapes_of_lone_surrogates_are_replaced() {
+        assert_eq!(replace_surrogate_escapes(r#""a\ud800b""#), "\"a\u{fffd}b\"");
+        for kept in [r#""\\ud800""#, r#""\ud7ff""#] {
+            assert_eq!(replace_surrogate_escapes(kept), kept);
+        }
+    }
+}

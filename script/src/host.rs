@@ -6,13 +6,13 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-/// What a script passed to `api.emit`.
+/// An event that a script sent with `api.emit(name, data)`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ScriptEvent {
-    /// The first argument.
+    /// The event's name.
     pub name: SmolStr,
-    /// The second, or null.
+    /// The event's data, or null if the script gave none.
     pub data: Value,
 }
 
@@ -28,24 +28,24 @@ pub enum Level {
 }
 
 /// A property of `api.host`.
-pub(crate) enum Offer {
+pub(crate) enum HostMember {
     Value(Value),
     Function(Box<dyn FnMut(Value) -> Result<Value, String>>),
     /// Why a value could not be shared.
-    Fault(String),
+    Error(String),
 }
 
-/// Events are kept outside QuickJS, where its memory limit does not reach.
-const MOST_EVENTS: usize = 100_000;
+/// The most events that may wait for the game. They are kept outside QuickJS, where its memory limit does not reach.
+const MAX_EVENTS: usize = 100_000;
 
 type Console = Box<dyn FnMut(Level, &str)>;
 
 #[derive(Default)]
 pub(crate) struct Host {
-    /// What scripts have yet to be given.
-    pub offers: FxHashMap<SmolStr, Offer>,
+    /// Members that are not on `api.host` yet.
+    pub pending_members: FxHashMap<SmolStr, HostMember>,
     events: Vec<ScriptEvent>,
-    /// The bytes of their names and data.
+    /// The size of `events` in bytes.
     events_size: usize,
     pub console: Option<Console>,
 }
@@ -57,22 +57,23 @@ impl Host {
         mut function: impl FnMut(A) -> Result<R, String> + 'static,
     ) {
         let untyped = move |arguments| {
-            let returned = function(serde_json::from_value(arguments).map_err(|fault| fault.to_string())?)?;
-            serde_json::to_value(returned).map_err(|fault| fault.to_string())
+            let returned = function(serde_json::from_value(arguments).map_err(|error| error.to_string())?)?;
+            serde_json::to_value(returned).map_err(|error| error.to_string())
         };
-        self.offers.insert(name.into(), Offer::Function(Box::new(untyped)));
+        self.pending_members.insert(name.into(), HostMember::Function(Box::new(untyped)));
     }
 
     pub fn share(&mut self, name: &str, value: impl Serialize) {
-        let offer = serde_json::to_value(value).map_or_else(|fault| Offer::Fault(fault.to_string()), Offer::Value);
-        self.offers.insert(name.into(), offer);
+        let member =
+            serde_json::to_value(value).map_or_else(|error| HostMember::Error(error.to_string()), HostMember::Value);
+        self.pending_members.insert(name.into(), member);
     }
 
     /// Keeps an event for the game, unless too many are waiting or they would take over `max_size` bytes.
     pub fn emit(&mut self, event: ScriptEvent, max_size: usize) -> Result<(), String> {
         let size = self.events_size + event.name.len() + Ui::footprint_of_json(&event.data);
-        if self.events.len() == MOST_EVENTS {
-            return Err(format!("the game has not taken the last {MOST_EVENTS} events"));
+        if self.events.len() == MAX_EVENTS {
+            return Err(format!("the game has not taken the last {MAX_EVENTS} events"));
         }
         if size > max_size {
             return Err(format!(
@@ -100,7 +101,7 @@ impl Host {
     }
 }
 
-/// Spells out the control characters that a terminal would obey.
+/// Escapes the control characters that a terminal would obey.
 pub(crate) fn printable(text: &str) -> String {
     let mut safe = String::new();
     for letter in text.chars() {
@@ -111,4 +112,24 @@ pub(crate) fn printable(text: &str) -> String {
         }
     }
     safe
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_escaped_except_for_line_breaks_and_tabs() {
+        assert_eq!(printable("a\u{1b}[2J\r\n\té"), "a\\u{1b}[2J\\r\n\té");
+    }
+
+    #[test]
+    fn taking_events_makes_room_for_more() {
+        let mut host = Host::default();
+        let event = ScriptEvent { name: "n".repeat(600).into(), data: Value::Null };
+        assert_eq!(host.emit(event.clone(), 1000), Ok(()));
+        assert!(host.emit(event.clone(), 1000).is_err());
+        assert_eq!(host.take_events().len(), 1);
+        assert_eq!(host.emit(event, 1000), Ok(()));
+    }
 }

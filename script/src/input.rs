@@ -14,14 +14,14 @@ pub(crate) struct Contact {
 
 #[derive(Default)]
 pub(crate) struct InputState {
-    /// Of the mouse, or of the first finger.
+    /// The position of the mouse, or of the first finger.
     pub position: Vec2,
     mouse_position: Vec2,
     /// The pointer that `position` follows while it is down.
     pub primary: Option<PointerId>,
-    /// In the order they went down.
+    /// The pointers that are down, oldest first.
     pub contacts: Vec<Contact>,
-    /// As in a browser: 2 for the right button and 4 for the middle.
+    /// A mask of held mouse buttons, as in a browser: 2 for the right button and 4 for the middle.
     pub other_buttons: u8,
     pub keys: Vec<KeyEvent>,
     pub frame: Frame,
@@ -33,7 +33,7 @@ pub(crate) struct Frame {
     pub presses: Vec<Contact>,
     pub is_primary_pressed: bool,
     pub is_primary_released: bool,
-    /// With the bits of [`InputState::other_buttons`].
+    /// The mouse buttons pressed in this frame, as a mask like [`InputState::other_buttons`].
     pub other_buttons_pressed: u8,
     pub other_buttons_released: u8,
     pub keys_pressed: Vec<KeyEvent>,
@@ -88,7 +88,8 @@ impl InputState {
         }
         if phase == Phase::Down {
             if self.contacts.is_empty() {
-                (self.primary, self.frame.is_primary_pressed) = (Some(contact.id), true);
+                self.primary = Some(contact.id);
+                self.frame.is_primary_pressed = true;
             }
             self.contacts.push(contact);
             self.frame.presses.push(contact);
@@ -120,4 +121,45 @@ impl InputState {
 /// Whether any of `keys` goes by `name`, for its meaning or its place.
 pub(crate) fn has_key(keys: &[KeyEvent], name: &str) -> bool {
     keys.iter().any(|key| key.key.eq_ignore_ascii_case(name) || key.code.eq_ignore_ascii_case(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tap_between_two_frames_is_both_pressed_and_released() {
+        let mut state = InputState::default();
+        state.record(Input::touch(1, Phase::Down, [3.0, 4.0]), false);
+        state.record(Input::touch(1, Phase::Up, [3.0, 4.0]), false);
+        assert!(state.frame.is_primary_pressed);
+        assert!(state.frame.is_primary_released);
+        assert!(state.contacts.is_empty());
+
+        state.end_frame();
+        assert!(!state.frame.is_primary_pressed);
+    }
+
+    #[test]
+    fn the_position_follows_the_first_finger_only() {
+        let mut state = InputState::default();
+        state.record(Input::touch(1, Phase::Down, [1.0, 1.0]), false);
+        state.record(Input::touch(2, Phase::Down, [9.0, 9.0]), false);
+        state.record(Input::touch(2, Phase::Move, [8.0, 8.0]), false);
+        assert_eq!(state.position, Vec2::ONE);
+        assert_eq!(state.contacts.len(), 2);
+    }
+
+    #[test]
+    fn a_held_key_is_pressed_once_and_losing_focus_releases_it() {
+        let mut state = InputState::default();
+        for _ in 0..2 {
+            state.record(Input::Key(KeyEvent::named("w", KeyState::Down).expect("w is a key")), false);
+        }
+        assert_eq!(state.frame.keys_pressed.len(), 1);
+
+        state.record(Input::FocusLost, false);
+        assert!(state.keys.is_empty());
+        assert!(has_key(&state.frame.keys_released, "W"));
+    }
 }

@@ -1,7 +1,7 @@
 //! Runs a scene's TypeScript and JavaScript on QuickJS.
 //!
 //! An entity's `Script` component names a module whose default export is a class with `onStart` and `onUpdate`.
-//! [`TYPINGS`] describes all that it can do. It has no files and no network, and its faults become
+//! [`TYPINGS`] describes all that a script can do. It has no files and no network, and its errors become
 //! [problems](Ui::take_problems) of the UI.
 //!
 //! ```no_run
@@ -23,19 +23,19 @@
 //! ```
 
 mod api;
-mod blame;
 mod bundle;
 mod callbacks;
 #[cfg(feature = "typescript")]
 mod compiler;
 mod convert;
+mod error_policy;
 mod host;
 mod input;
-mod machine;
 mod modules;
 mod owner;
 mod quota;
-mod stage;
+mod scheduler;
+mod vm;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -45,22 +45,22 @@ use std::time::Duration;
 pub use bundle::{PackError, pack};
 pub use host::{Level, ScriptEvent};
 use hudlight_engine::{Assets, Input, Scene, SceneError, Ui};
-pub use machine::Limits;
+use scheduler::Scheduler;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use stage::Stage;
+pub use vm::Limits;
 
 /// The text of `hudlight.d.ts`.
 pub const TYPINGS: &str = include_str!("../hudlight.d.ts");
 
-/// The scripts of one [`Ui`]. A script starts when its entity appears, and ends when that goes. QuickJS is not started
-/// until there is one.
+/// The scripts of one [`Ui`]. A script starts when its entity appears, and ends when the entity is destroyed. QuickJS is not started
+/// until the UI has a script.
 pub struct Scripts {
-    stage: Stage,
+    scheduler: Scheduler,
     shared: Rc<Shared>,
 }
 
-/// All that functions called from JavaScript can reach.
+/// The state that functions called from JavaScript can reach.
 struct Shared {
     /// The host's UI while scripts run, and an empty one between.
     ui: RefCell<Ui>,
@@ -69,15 +69,15 @@ struct Shared {
     host: RefCell<host::Host>,
     callbacks: RefCell<callbacks::Callbacks>,
     modules: RefCell<modules::Modules>,
-    watchdog: machine::Watchdog,
-    heap: Rc<machine::Heap>,
-    interrupts: Arc<machine::Interrupts>,
-    jobs: machine::Jobs,
-    call: machine::Call,
-    /// The owner of what QuickJS does for no script.
+    watchdog: vm::Watchdog,
+    heap: Rc<vm::Heap>,
+    interrupts: Arc<vm::Interrupts>,
+    jobs: vm::Jobs,
+    call: vm::Call,
+    /// The owner of work that QuickJS does on behalf of no script.
     host_owner: Rc<owner::Owner>,
     quota: quota::Quota,
-    /// What `intl.js` gave, once a script has needed it.
+    /// The exports of `intl.js`, which is loaded when a script first needs it.
     intl: RefCell<Option<rquickjs::Persistent<rquickjs::Object<'static>>>>,
     /// Whether a script has moved an entity, so that scene order may have changed.
     has_moved: Cell<bool>,
@@ -90,24 +90,24 @@ struct Shared {
 #[derive(Clone, Copy)]
 struct Time {
     scale: f64,
-    /// This frame's step in real seconds, and in the game's.
+    /// This frame's duration in real seconds. `step` is the same after `scale`.
     unscaled_step: f64,
     step: f64,
-    /// The sums of those.
+    /// The total real time in seconds. `scaled` is the total game time.
     unscaled: f64,
     scaled: f64,
 }
 
 impl Time {
-    const FASTEST: f64 = 1e6;
+    const MAX_SCALE: f64 = 1e6;
 }
 
 impl Scripts {
-    /// `assets` are those of the UI's scene, such as [`Scene::assets`].
+    /// Creates a runner that reads scripts from `assets`, which is usually [`Scene::assets`].
     pub fn new(assets: impl Assets + 'static) -> Self {
         let limits = Limits::default();
         let host_owner = Rc::new(owner::Owner::default());
-        let interrupts = Arc::new(machine::Interrupts::default());
+        let interrupts = Arc::new(vm::Interrupts::default());
         let shared = Shared {
             ui: RefCell::default(),
             input: RefCell::default(),
@@ -115,11 +115,11 @@ impl Scripts {
             host: RefCell::default(),
             callbacks: RefCell::default(),
             modules: modules::Modules::new(Box::new(assets)).into(),
-            watchdog: machine::Watchdog::new(limits.time),
-            heap: machine::Heap::new(limits.memory, Rc::clone(&host_owner), Arc::clone(&interrupts)).into(),
+            watchdog: vm::Watchdog::new(limits.time),
+            heap: vm::Heap::new(limits.memory, Rc::clone(&host_owner), Arc::clone(&interrupts)).into(),
             interrupts,
-            jobs: machine::Jobs::default(),
-            call: machine::Call::default(),
+            jobs: vm::Jobs::default(),
+            call: vm::Call::default(),
             host_owner,
             quota: quota::Quota::default(),
             intl: RefCell::default(),
@@ -127,13 +127,19 @@ impl Scripts {
             next_scene: RefCell::default(),
             loads_in_a_row: Cell::default(),
         };
-        Self { stage: Stage::default(), shared: Rc::new(shared) }
+        Self { scheduler: Scheduler::default(), shared: Rc::new(shared) }
     }
 
     /// Changes how much time and memory scripts may take.
+    ///
+    /// ```
+    /// # use {hudlight_engine::Scene, hudlight_script::*, std::time::Duration};
+    /// # let mut scripts = Scripts::new(Scene::default().assets());
+    /// scripts.set_limits(Limits { time: Duration::from_millis(100), memory: 32 << 20 });
+    /// ```
     pub fn set_limits(&mut self, limits: Limits) {
         self.shared.watchdog.limit.set(limits.time);
-        self.stage.collect_garbage();
+        self.scheduler.collect_garbage();
         self.shared.heap.set_limit(limits.memory);
     }
 
@@ -142,17 +148,18 @@ impl Scripts {
         self.shared.heap.size()
     }
 
-    /// Frees what scripts can no longer reach. For a system's memory warning.
+    /// Runs the garbage collector. Call it when the system warns that memory is low.
     pub fn trim_memory(&mut self) {
-        self.stage.collect_garbage();
+        self.scheduler.collect_garbage();
     }
 
-    /// Use this in place of [`Ui::input`]. It also runs the scripts' handlers, and records `input` for `api.input`.
+    /// Passes `input` to [`Ui::input`], runs the scripts' handlers, and records it for `api.input`. Use it in place of
+    /// [`Ui::input`]. Returns whether the UI consumed the input.
     pub fn input(&mut self, ui: &mut Ui, input: Input) -> bool {
-        self.stage.settle(&self.shared, ui);
+        self.scheduler.settle(&self.shared, ui);
         let was_taken = ui.input(input.clone());
         self.shared.input.borrow_mut().record(input, was_taken);
-        self.stage.settle(&self.shared, ui);
+        self.scheduler.settle(&self.shared, ui);
         was_taken
     }
 
@@ -164,20 +171,20 @@ impl Scripts {
         let (unscaled, scaled) = (time.unscaled + unscaled_step, time.scaled + step);
         self.shared.time.set(Time { unscaled_step, step, unscaled, scaled, ..time });
         ui.begin_frame();
-        self.stage.update(&self.shared, ui);
+        self.scheduler.update(&self.shared, ui);
         self.shared.input.borrow_mut().end_frame();
     }
 
-    /// For a host that changes the UI after [`update`](Self::update) and before drawing: runs the handlers that are due for
-    /// that, such as a list's for the rows that have come into sight.
+    /// Runs the handlers that layout triggers, such as a list's for rows that have come into view. Call it if you change
+    /// the UI between [`update`](Self::update) and drawing.
     pub fn settle(&mut self, ui: &mut Ui) {
-        self.stage.enter(&self.shared, ui, Stage::answer_layout);
+        self.scheduler.enter(&self.shared, ui, Scheduler::run_layout_handlers);
     }
 
     /// How soon scripts need [`update`](Self::update): zero if any has an `onUpdate`, and `None` if only input can wake
     /// them.
     pub fn next_update(&self) -> Option<Duration> {
-        if self.stage.wants_every_frame(&self.shared) {
+        if self.scheduler.wants_every_frame(&self.shared) {
             return Some(Duration::ZERO);
         }
         let wait = self.shared.callbacks.borrow().next_timer()? - self.shared.time.get().unscaled;
@@ -186,36 +193,45 @@ impl Scripts {
 
     /// Loads each script of `ui` without starting it, and reports those that cannot start.
     pub fn check(&mut self, ui: &mut Ui) {
-        self.stage.check(&self.shared, ui);
+        self.scheduler.check(&self.shared, ui);
     }
 
-    /// Does what `api.loadScene` does. `path` is relative to the first scene, and must stay in its project.
+    /// Replaces the scene, as `api.loadScene` does. `path` is relative to the first scene, and must stay in its project.
     pub fn load_scene(&mut self, ui: &mut Ui, path: &str) -> Result<(), SceneError> {
         let mut modules = self.shared.modules.borrow_mut();
-        modules.fix_project(ui);
+        modules.init_project_root(ui);
         let (path, scene) = modules.read_scene("", path)?;
         modules.enter_scene(ui, path, scene);
         Ok(())
     }
 
-    /// The scene that was last loaded in place of the first, as [`load_scene`](Self::load_scene) takes it.
+    /// The path of the scene that last replaced the first, as [`load_scene`](Self::load_scene) takes it, or `None`.
     pub fn loaded_scene(&self) -> Option<String> {
         Some(self.shared.modules.borrow().scene.clone()).filter(|path| !path.is_empty())
     }
 
-    /// `api.timeScale`, for the game to pause or slow by.
+    /// The value of `api.timeScale`, which scripts set to slow or pause the game.
     pub fn time_scale(&self) -> f64 {
         self.shared.time.get().scale
     }
 
-    /// Sets `api.timeScale`. It is held between 0 and 1,000,000.
+    /// Sets `api.timeScale`, clamped between 0 and 1,000,000.
     pub fn set_time_scale(&mut self, scale: f64) {
-        let scale = if scale > 0.0 { scale.min(Time::FASTEST) } else { 0.0 };
+        let scale = if scale > 0.0 { scale.min(Time::MAX_SCALE) } else { 0.0 };
         self.shared.time.update(|time| Time { scale, ..time });
     }
 
     /// Lets scripts call `api.host.NAME(…)`. `Arguments` is `()` for none, a tuple for several, and otherwise the one
     /// argument. An `Err` is thrown in the script.
+    ///
+    /// ```
+    /// # use {hudlight_engine::Scene, hudlight_script::Scripts};
+    /// # let mut scripts = Scripts::new(Scene::default().assets());
+    /// scripts.register("buy", |(item, count): (String, u32)| match item.as_str() {
+    ///     "potion" => Ok(count * 5),
+    ///     _ => Err(format!("{item} is not for sale")),
+    /// });
+    /// ```
     pub fn register<Arguments: DeserializeOwned, Returned: Serialize>(
         &mut self,
         name: &str,
@@ -224,17 +240,35 @@ impl Scripts {
         self.shared.host.borrow_mut().register(name, function);
     }
 
-    /// Lets scripts read a copy of `value` as `api.host.NAME`. One that JSON cannot hold is reported.
+    /// Lets scripts read a copy of `value` as `api.host.NAME`. A value that JSON cannot hold is reported as a problem.
+    ///
+    /// ```
+    /// # use {hudlight_engine::Scene, hudlight_script::Scripts};
+    /// # let mut scripts = Scripts::new(Scene::default().assets());
+    /// scripts.share("party", ["Ash", "Bo"]); // `api.host.party[0]`
+    /// ```
     pub fn share(&mut self, name: &str, value: impl Serialize) {
         self.shared.host.borrow_mut().share(name, value);
     }
 
-    /// What scripts have passed to `api.emit` since the last call, in order.
+    /// Takes the events that scripts have passed to `api.emit` since the last call, in order.
+    ///
+    /// ```
+    /// # use {hudlight_engine::Scene, hudlight_script::Scripts};
+    /// # let mut scripts = Scripts::new(Scene::default().assets());
+    /// let should_quit = scripts.take_events().iter().any(|event| event.name == "quit");
+    /// ```
     pub fn take_events(&mut self) -> Vec<ScriptEvent> {
         self.shared.host.borrow_mut().take_events()
     }
 
     /// Sends what scripts write to `console` to `sink`, instead of to standard error.
+    ///
+    /// ```
+    /// # use {hudlight_engine::Scene, hudlight_script::Scripts};
+    /// # let mut scripts = Scripts::new(Scene::default().assets());
+    /// scripts.on_console(|level, text| println!("{level:?}: {text}"));
+    /// ```
     pub fn on_console(&mut self, sink: impl FnMut(Level, &str) + 'static) {
         self.shared.host.borrow_mut().console = Some(Box::new(sink));
     }
@@ -247,6 +281,10 @@ impl std::fmt::Debug for Scripts {
 }
 
 /// Cuts `duration` into frames of a 60th of a second and a shorter last one, to replay it the same way every time.
+///
+/// ```
+/// assert_eq!(hudlight_script::frames(std::time::Duration::from_secs(1)).count(), 60);
+/// ```
 pub fn frames(mut duration: Duration) -> impl Iterator<Item = Duration> {
     const FRAME: Duration = Duration::from_nanos(1_000_000_000_u64.div_ceil(60));
     std::iter::from_fn(move || {

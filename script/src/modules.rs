@@ -18,16 +18,16 @@ const EXTENSIONS: [&str; 4] = [".ts", ".js", ".mts", ".mjs"];
 /// Starts the last line of a module that was compiled for a pack. Its [positions](Compiled::positions) follow.
 pub(crate) const POSITIONS: &str = "\n//# hudlightPositions=";
 
-/// Something wrong with a script.
+/// An error in a script, with its location if that is known.
 #[derive(Clone)]
-pub(crate) struct Fault {
+pub(crate) struct ScriptError {
     /// The module, and the line and column in its source.
     pub module: Option<String>,
     pub position: Option<[u32; 2]>,
     pub message: String,
 }
 
-impl Fault {
+impl ScriptError {
     pub fn new(message: impl ToString) -> Self {
         Self { module: None, position: None, message: message.to_string() }
     }
@@ -40,18 +40,18 @@ pub(crate) struct Compiled {
     pub positions: Vec<([u32; 2], [u32; 2])>,
 }
 
-/// All paths are relative to the first scene, with no `.` and with `..` only at the start.
+/// The module cache. All paths are relative to the first scene, with no `.` and with `..` only at the start.
 pub(crate) struct Modules {
     assets: Box<dyn Assets>,
     /// The scene that is loaded, or empty for the first.
     pub scene: String,
     /// How many folders above the first scene the project begins: as many as that scene's own `Script`s climb.
-    ceiling: Option<usize>,
+    root_depth: Option<usize>,
     pub compiled: FxHashMap<String, Compiled>,
-    /// Those that do not compile, which thousands of entities may ask for.
-    broken: FxHashMap<String, Fault>,
+    /// The modules that failed to compile. They are cached, since thousands of entities may ask for one.
+    broken: FxHashMap<String, ScriptError>,
     /// Why the last import failed. The exception for it has no stack to say where.
-    pub fault: Option<Fault>,
+    pub import_error: Option<ScriptError>,
 }
 
 impl Modules {
@@ -59,23 +59,23 @@ impl Modules {
         Self {
             assets,
             scene: String::new(),
-            ceiling: None,
+            root_depth: None,
             compiled: FxHashMap::default(),
             broken: FxHashMap::default(),
-            fault: None,
+            import_error: None,
         }
     }
 
-    pub fn fix_project(&mut self, ui: &Ui) {
-        if self.ceiling.is_none() {
+    pub fn init_project_root(&mut self, ui: &Ui) {
+        if self.root_depth.is_none() {
             let entities = ui.with_foreign_component(COMPONENT);
-            self.set_project(entities.into_iter().filter_map(|entity| source_of(ui, entity)));
+            self.set_project_root(entities.into_iter().filter_map(|entity| source_of(ui, entity)));
         }
     }
 
-    /// From the `src` of each `Script` that the first scene starts with.
-    pub fn set_project<'a>(&mut self, sources: impl Iterator<Item = &'a str>) {
-        self.ceiling = Some(sources.map(|src| climb(&join_src("", src))).max().unwrap_or(0));
+    /// Sets the project's root from the `src` of each `Script` that the first scene starts with.
+    pub fn set_project_root<'a>(&mut self, sources: impl Iterator<Item = &'a str>) {
+        self.root_depth = Some(sources.map(|src| parent_depth(&join_src("", src))).max().unwrap_or(0));
     }
 
     pub fn read(&self, path: &str) -> io::Result<Bytes> {
@@ -86,11 +86,11 @@ impl Modules {
         self.assets.locate(path)
     }
 
-    /// `path` as seen from the file `from`.
-    fn admit(&self, from: &str, path: &str) -> io::Result<String> {
+    /// Resolves `path` against the file `from`, and refuses a path outside the project.
+    fn resolve_in_project(&self, from: &str, path: &str) -> io::Result<String> {
         let joined = join_src(from, path);
         let is_absolute = path.starts_with(['/', '\\']) || path.contains(':');
-        if is_absolute || climb(&joined) > self.ceiling.unwrap_or(0) {
+        if is_absolute || parent_depth(&joined) > self.root_depth.unwrap_or(0) {
             return Err(io::Error::other("it is outside the project, and scripts reach only what is inside"));
         }
         Ok(joined)
@@ -106,7 +106,8 @@ impl Modules {
     }
 
     pub fn read_scene(&self, from: &str, path: &str) -> Result<(String, Scene), SceneError> {
-        let joined = self.admit(from, path).map_err(|cause| SceneError::Io { path: path.into(), cause })?;
+        let joined =
+            self.resolve_in_project(from, path).map_err(|cause| SceneError::Io { path: path.into(), cause })?;
         let file = self.locate(&joined);
         let text = self.read_text(&joined).map_err(|cause| SceneError::Io { path: file.clone(), cause })?;
         Ok((joined, Scene::parse(&text, Some(&file))?))
@@ -118,18 +119,21 @@ impl Modules {
     }
 
     /// Compiles the module that `specifier` means in the file `from`, unless that is done, and gives its path.
-    pub fn prepare(&mut self, from: &str, specifier: &str) -> Result<String, Fault> {
-        let unreadable = |cause: io::Error| Fault::new(format!("the script {specifier:?} cannot be read: {cause}"));
+    pub fn prepare(&mut self, from: &str, specifier: &str) -> Result<String, ScriptError> {
+        let unreadable =
+            |cause: io::Error| ScriptError::new(format!("the script {specifier:?} cannot be read: {cause}"));
         let mut failure = None;
-        for path in candidates(&self.admit(from, specifier).map_err(unreadable)?) {
+        for path in candidates(&self.resolve_in_project(from, specifier).map_err(unreadable)?) {
             if self.compiled.contains_key(&path) {
                 return Ok(path);
             }
-            self.broken.get(&path).cloned().map_or(Ok(()), Err)?;
+            if let Some(error) = self.broken.get(&path) {
+                return Err(error.clone());
+            }
             match self.read_text(&path).or_else(|error| self.read_packed(&path).ok_or(error)) {
                 Ok(source) => {
                     let compiled = compile(&path, source)
-                        .inspect_err(|fault| drop(self.broken.insert(path.clone(), fault.clone())))?;
+                        .inspect_err(|error| drop(self.broken.insert(path.clone(), error.clone())))?;
                     self.compiled.insert(path.clone(), compiled);
                     return Ok(path);
                 }
@@ -139,20 +143,20 @@ impl Modules {
         Err(unreadable(failure.unwrap_or_else(|| io::ErrorKind::NotFound.into())))
     }
 
-    pub fn import(&mut self, from: &str, specifier: &str) -> Result<String, Fault> {
+    pub fn import(&mut self, from: &str, specifier: &str) -> Result<String, ScriptError> {
         let found = if specifier.starts_with("./") || specifier.starts_with("../") {
             self.prepare(from, specifier)
         } else {
-            Err(Fault::new(format!("{specifier:?} cannot be imported: only paths that start with ./ or ../ can")))
+            Err(ScriptError::new(format!("{specifier:?} cannot be imported: only paths that start with ./ or ../ can")))
         };
-        found.map_err(|fault| match fault.module {
-            Some(_) => fault,
+        found.map_err(|error| match error.module {
+            Some(_) => error,
             None => {
                 let source = self.read_text(from).unwrap_or_default();
                 let quoted =
                     ['"', '\''].into_iter().filter_map(|quote| source.find(&format!("{quote}{specifier}{quote}")));
                 let position = quoted.min().map(|offset| Problem::position_in(&source, offset + 1));
-                Fault { module: Some(from.into()), position, ..fault }
+                ScriptError { module: Some(from.into()), position, ..error }
             }
         })
     }
@@ -177,7 +181,7 @@ pub(crate) fn source_of(ui: &Ui, entity: Entity) -> Option<&str> {
     ui.foreign_component(entity, COMPONENT)?.get("src")?.as_str()
 }
 
-pub(crate) fn names_code(path: &str) -> bool {
+pub(crate) fn is_script_path(path: &str) -> bool {
     EXTENSIONS.iter().any(|extension| path.to_ascii_lowercase().ends_with(extension))
 }
 
@@ -190,9 +194,9 @@ pub(crate) fn packed_name(path: &str) -> String {
     if is_typed(path) { format!("{path}.js") } else { path.into() }
 }
 
-/// What TypeScript would try for `path`. Only code is ever read.
+/// The files that TypeScript would try for `path`, in order. All are scripts, so no other file is ever read.
 fn candidates(path: &str) -> Vec<String> {
-    if names_code(path) {
+    if is_script_path(path) {
         let typed = path.strip_suffix("js").map(|stem| format!("{stem}ts"));
         return [path.to_owned()].into_iter().chain(typed).collect();
     }
@@ -200,7 +204,7 @@ fn candidates(path: &str) -> Vec<String> {
     vec![format!("{path}.ts"), format!("{path}.js"), format!("{folder}index.ts"), format!("{folder}index.js")]
 }
 
-fn compile(path: &str, source: String) -> Result<Compiled, Fault> {
+fn compile(path: &str, source: String) -> Result<Compiled, ScriptError> {
     if let Some(positions) = source.rsplit_once(POSITIONS).and_then(|(_, json)| serde_json::from_str(json).ok()) {
         return Ok(Compiled { code: source, positions });
     }
@@ -213,11 +217,11 @@ fn compile(path: &str, source: String) -> Result<Compiled, Fault> {
     } else {
         Ok(Compiled { code: source, ..Compiled::default() })
     };
-    compiled.map_err(|(position, message)| Fault { module: Some(path.into()), position, message })
+    compiled.map_err(|(position, message)| ScriptError { module: Some(path.into()), position, message })
 }
 
 /// How many folders `path` goes up before it comes down.
-pub(crate) fn climb(path: &str) -> usize {
+pub(crate) fn parent_depth(path: &str) -> usize {
     path.split('/').take_while(|part| *part == "..").count()
 }
 
@@ -238,9 +242,9 @@ impl Resolver for Importer {
             return Ok(specifier.into());
         }
         let found = modules.import(from, specifier);
-        modules.fault = found.as_ref().err().cloned();
+        modules.import_error = found.as_ref().err().cloned();
         drop(modules);
-        found.map_err(|fault| throw(ctx, fault.message))
+        found.map_err(|error| throw(ctx, error.message))
     }
 }
 
@@ -253,5 +257,27 @@ impl Loader for Importer {
     ) -> rquickjs::Result<Module<'js>> {
         let code = self.0.modules.borrow().compiled.get(path).map(|compiled| compiled.code.clone());
         Module::declare(ctx.clone(), path, code.unwrap_or_default())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_specifier_finds_what_typescript_would() {
+        assert_eq!(candidates("a.js"), ["a.js", "a.ts"]);
+        assert_eq!(candidates("a.ts"), ["a.ts"]);
+        assert_eq!(candidates("a.json"), ["a.json.ts", "a.json.js", "a.json/index.ts", "a.json/index.js"]);
+    }
+
+    #[test]
+    fn paths_resolve_only_within_the_project() {
+        let mut modules = Modules::new(Box::new(Scene::default().assets()));
+        modules.set_project_root(["../shared/game.ts"].into_iter());
+        assert_eq!(modules.resolve_in_project("menu/a.ts", "../../b.ts").ok().as_deref(), Some("../b.ts"));
+        for path in ["../../../b.ts", "/b.ts", "C:/b.ts", "\\b.ts"] {
+            assert!(modules.resolve_in_project("menu/a.ts", path).is_err(), "{path}");
+        }
     }
 }

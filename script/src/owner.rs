@@ -1,4 +1,4 @@
-//! Who is answerable for running code. Timers, handlers, promise callbacks, time and memory each belong to an [`Owner`].
+//! Tracks which script running code belongs to. Timers, handlers, promise callbacks, time and memory each have an [`Owner`].
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -13,16 +13,16 @@ pub(crate) struct ScriptFile {
     pub path: String,
     /// The bytes of the heap that its owners allocated, those that have ended included.
     pub heap_size: Cell<usize>,
-    /// The part of `heap_size` that it has already been stopped for. A module's variables keep what they hold.
-    pub blamed_heap_size: Cell<usize>,
+    /// The part of `heap_size` that survived the script's last stop, because a module's variables keep what they hold.
+    pub retained_heap_size: Cell<usize>,
     pub stops: Cell<u32>,
     /// Whether all of its owners are stopped, and no instance may start.
     pub is_banned: Cell<bool>,
 }
 
 impl ScriptFile {
-    pub fn unblamed_heap_size(&self) -> usize {
-        self.heap_size.get().saturating_sub(self.blamed_heap_size.get())
+    pub fn active_heap_size(&self) -> usize {
+        self.heap_size.get().saturating_sub(self.retained_heap_size.get())
     }
 }
 
@@ -52,12 +52,12 @@ enum State {
 #[derive(Default)]
 pub(crate) struct Owner {
     pub role: Role,
-    /// The entity that its faults are reported for.
+    /// The entity that errors are reported for.
     pub entity: Option<Entity>,
     pub file: Rc<ScriptFile>,
     /// The bytes of the heap that were allocated while it ran, and are still in use.
     pub heap_size: Cell<usize>,
-    /// The watchdog's round in which it last gave way to other code, and the time that it then had left.
+    /// The watchdog's round in which this owner was last suspended, and the time that it then had left.
     pub time_left: Cell<Option<(usize, Duration)>>,
     state: Cell<State>,
 }

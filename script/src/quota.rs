@@ -10,7 +10,7 @@ use rquickjs::{Ctx, Result};
 use serde_json::Value;
 
 use crate::Shared;
-use crate::convert::{MAX_TEXT_SIZE, Who, throw};
+use crate::convert::{MAX_TEXT_SIZE, Selector, throw};
 
 /// About what a component costs an element that is given one by setting a field of it.
 const COMPONENT_SIZE: usize = 128;
@@ -40,14 +40,14 @@ impl Growth {
         Self::of_data(COMPONENT_SIZE + Ui::footprint_of_json(fields))
     }
 
-    /// For markup, whose label is at most itself with the longest argument at each brace.
+    /// The growth for markup, whose label is at most its own length with the longest argument at each brace.
     pub fn of_markup(markup: &str, args: &Args) -> Self {
         let longest = args.values().map(Ui::footprint_of_json).max().unwrap_or(0);
         let label = markup.matches('{').count().saturating_mul(longest).saturating_add(markup.len());
         Self { label: Some(label.min(MAX_TEXT_SIZE)), ..Self::of_message(markup, args) }
     }
 
-    /// For a translated message, whose label is taken to have each argument once.
+    /// The growth for a translated message, whose label is assumed to use each argument once.
     pub fn of_message(key: &str, args: &Args) -> Self {
         let entries: usize = args.iter().map(|(name, value)| Ui::footprint_of_entry(name, value)).sum();
         let label = args.values().map(Ui::footprint_of_json).sum();
@@ -89,26 +89,32 @@ pub(crate) fn confirm(ctx: &Ctx, shared: &Shared, bytes: usize) -> Result<()> {
     measure_and_reserve(ctx, shared, 0)
 }
 
-/// Throws unless the UI has room for each element of `who` to grow so.
+/// Throws unless the UI has room for `growth` in each element that `selector` matches.
 #[inline]
-pub(crate) fn reserve_for(ctx: &Ctx, shared: &Shared, who: &Who, growth: Growth) -> Result<()> {
+pub(crate) fn reserve_for(ctx: &Ctx, shared: &Shared, selector: &Selector, growth: Growth) -> Result<()> {
     if growth.data == 0 && growth.label.is_none() && !growth.shows {
         return Ok(());
     }
     let ui = shared.ui.borrow();
-    let bytes = ui.footprint_growth(who.target(&ui), growth.data, growth.label, growth.shows);
+    let bytes = ui.footprint_growth(selector.target(&ui), growth.data, growth.label, growth.shows);
     drop(ui);
     reserve(ctx, shared, bytes)
 }
 
 /// Runs `change` if the UI has room for `growth`. A component may come to more than it was given, as a message does with its
 /// arguments in it, so what the elements then hold is counted too.
-pub(crate) fn store<T>(ctx: &Ctx, shared: &Shared, who: &Who, growth: Growth, change: impl FnOnce() -> T) -> Result<T> {
-    reserve_for(ctx, shared, who, growth)?;
+pub(crate) fn store<T>(
+    ctx: &Ctx,
+    shared: &Shared,
+    selector: &Selector,
+    growth: Growth,
+    change: impl FnOnce() -> T,
+) -> Result<T> {
+    reserve_for(ctx, shared, selector, growth)?;
     let outcome = change();
     if growth.data >= COMPONENT_SIZE {
         let ui = shared.ui.borrow();
-        shared.quota.estimate.update(|estimate| estimate.saturating_add(ui.footprint_of(who.target(&ui))));
+        shared.quota.estimate.update(|estimate| estimate.saturating_add(ui.footprint_of(selector.target(&ui))));
     }
     Ok(outcome)
 }

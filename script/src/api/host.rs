@@ -9,12 +9,12 @@ use rquickjs::{Atom, Ctx, FromJs, Function, Object, Proxy, Result, Value};
 
 use super::functions;
 use crate::Shared;
-use crate::blame::warn_of_mistake;
 use crate::convert::{Json, Text, throw};
-use crate::host::Offer;
+use crate::error_policy::warn_of_misuse;
+use crate::host::HostMember;
 use crate::quota::ArgumentsSize;
 
-/// Its prototype is a proxy, which sees only the reads of members that the game does not offer.
+/// Creates `api.host`. Its prototype is a proxy, which sees only the reads of members that the game does not offer.
 pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<'js>> {
     let traps = Object::new(ctx.clone())?;
     functions!(traps, shared, {
@@ -32,7 +32,7 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
     Ok(host)
 }
 
-/// A read is also how a script asks whether the game offers something, so only a name that is near another is a mistake.
+/// Warns if `name` is close to a member's. Other reads are silent, since they are how a script tests for a member.
 fn warn_if_mistyped(shared: &Shared, host: &Object, name: &str) {
     // `JSON.stringify` and `await` look for these.
     if matches!(name, "toJSON" | "then") {
@@ -41,33 +41,33 @@ fn warn_if_mistyped(shared: &Shared, host: &Object, name: &str) {
     let offered: Vec<String> = host.keys().filter_map(Result::ok).collect();
     let hint = Problem::did_you_mean(name, offered.iter().map(String::as_str));
     if !hint.is_empty() {
-        warn_of_mistake(shared, format!("the game offers no api.host.{name:.100}{hint}"));
+        warn_of_misuse(shared, format!("the game offers no api.host.{name:.100}{hint}"));
     }
 }
 
 /// Puts what the game has registered or shared on `api.host`.
-pub(crate) fn deliver_offers<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()> {
+pub(crate) fn install_members<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()> {
     let (ctx, host): (_, Object) = (api.ctx(), api.get("host")?);
-    let (offers, mut outcome) = (std::mem::take(&mut shared.host.borrow_mut().offers), Ok(()));
-    for (name, offer) in offers {
-        match offer {
-            Offer::Value(value) => host.set(name.as_str(), Json(value))?,
-            Offer::Fault(fault) => outcome = Err(format!("the game's value {name:?} cannot be shared: {fault}")),
-            Offer::Function(mut function) => {
+    let (pending_members, mut outcome) = (std::mem::take(&mut shared.host.borrow_mut().pending_members), Ok(()));
+    for (name, member) in pending_members {
+        match member {
+            HostMember::Value(value) => host.set(name.as_str(), Json(value))?,
+            HostMember::Error(error) => outcome = Err(format!("the game's value {name:?} cannot be shared: {error}")),
+            HostMember::Function(mut function) => {
                 let (own_name, shared) = (name.clone(), Rc::clone(shared));
                 let call = move |ctx: Ctx<'js>, Rest(arguments): Rest<Value<'js>>| {
                     let arguments = to_json(&ctx, &shared, arguments)?;
                     let returned = shared.watchdog.call_host(|| function(arguments));
-                    returned.map(Json).map_err(|fault| throw(&ctx, format_args!("{own_name}: {fault}")))
+                    returned.map(Json).map_err(|error| throw(&ctx, format_args!("{own_name}: {error}")))
                 };
                 host.set(name.as_str(), Function::new(ctx.clone(), MutFn::new(call))?)?;
             }
         }
     }
-    outcome.map_err(|fault| throw(ctx, fault))
+    outcome.map_err(|error| throw(ctx, error))
 }
 
-/// Null for none, a list for several, and otherwise the one argument.
+/// Converts a call's arguments to JSON: null for none, a list for several, and otherwise the one argument.
 fn to_json<'js>(ctx: &Ctx<'js>, shared: &Shared, arguments: Vec<Value<'js>>) -> Result<serde_json::Value> {
     let mut size = ArgumentsSize::default();
     let mut values = Vec::with_capacity(arguments.len());

@@ -12,7 +12,7 @@ mod world;
 use std::rc::Rc;
 
 pub(crate) use globals::inspect;
-pub(crate) use host::deliver_offers;
+pub(crate) use host::install_members;
 use hudlight_engine::{Entity, Ui};
 use rquickjs::function::Opt;
 use rquickjs::object::Accessor;
@@ -20,25 +20,25 @@ use rquickjs::{Ctx, Function, Object, Persistent, Result};
 pub(crate) use ui::event;
 
 use crate::callbacks::Callback;
-use crate::convert::{Json, MaybeWho, Text, Who, throw};
+use crate::convert::{Json, OptionalSelector, Selector, Text, throw};
 use crate::{ScriptEvent, Shared, Time};
 
-/// These are kept outside QuickJS, where its memory limit does not reach.
-const MOST_CALLBACKS: usize = 1_000_000;
-/// Scenes that each load another as they start would never show.
+/// The most handlers, timers and listeners. They are kept outside QuickJS, where its memory limit does not reach.
+const MAX_CALLBACKS: usize = 1_000_000;
+/// The most scenes that may each load another as they start. An endless chain would never show.
 const MAX_LOADS_IN_A_ROW: usize = 24;
 
 /// Adds functions to an object. Each closure takes its own clone of `$shared`.
 macro_rules! functions {
     ($object:expr, $shared:ident, { $($name:literal => $function:expr,)+ }) => {$({
         let $shared = std::rc::Rc::clone($shared);
-        let named = crate::convert::Named { name: $name, shared: std::rc::Rc::clone(&$shared), function: $function };
+        let named = crate::convert::NamedFunction { name: $name, shared: std::rc::Rc::clone(&$shared), function: $function };
         $object.set($name, rquickjs::Function::new($object.ctx().clone(), named)?.with_name($name)?)?;
     })+};
 }
 use functions;
 
-/// Adds read-only properties in the same way.
+/// Adds read-only properties to an object. Each getter takes its own clone of `$shared`.
 macro_rules! getters {
     ($object:expr, $shared:ident, { $($name:literal => $function:expr,)+ }) => {$({
         let $shared = std::rc::Rc::clone($shared);
@@ -65,7 +65,7 @@ pub(crate) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object
     });
     let (reader, writer) = (Rc::clone(shared), Rc::clone(shared));
     let set_time_scale = move |ctx: Ctx<'js>, scale: f64| {
-        if !(0.0..=Time::FASTEST).contains(&scale) {
+        if !(0.0..=Time::MAX_SCALE).contains(&scale) {
             return Err(throw(&ctx, format_args!("timeScale must be from 0 to 1000000, and not {scale}")));
         }
         writer.time.update(|time| Time { scale, ..time });
@@ -77,7 +77,7 @@ pub(crate) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object
         "emit" => move |ctx: Ctx<'js>, name: Text, data: Opt<Json>| {
             let event = ScriptEvent { name: name.0, data: data.0.map(|data| data.0).unwrap_or_default() };
             let outcome = shared.host.borrow_mut().emit(event, shared.heap.limit());
-            outcome.map_err(|fault| throw(&ctx, fault))
+            outcome.map_err(|error| throw(&ctx, error))
         },
         "loadScene" => move |ctx: Ctx<'js>, path: Text| -> Result<()> {
             if shared.loads_in_a_row.get() >= MAX_LOADS_IN_A_ROW {
@@ -85,7 +85,7 @@ pub(crate) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object
                 return Err(throw(&ctx, format_args!("{cause}, so {:?} is not loaded: it would go on without end", path.0)));
             }
             let read = shared.modules.borrow().read_scene(&shared.modules.borrow().scene, &path.0);
-            shared.next_scene.replace(Some(read.map_err(|fault| throw(&ctx, fault))?));
+            shared.next_scene.replace(Some(read.map_err(|error| throw(&ctx, error))?));
             Ok(())
         },
     });
@@ -98,13 +98,13 @@ pub(crate) fn for_entity<'js>(prototype: &Object<'js>, shared: &Rc<Shared>, enti
     api.set_prototype(Some(prototype))?;
     api.set("entity", number as f64)?;
     api.set("name", shared.ui.borrow().name(entity))?;
-    let or_own = move |who: MaybeWho| who.0.unwrap_or(Who::Number(number));
+    let or_own = move |selector: OptionalSelector| selector.0.unwrap_or(Selector::Number(number));
     functions!(api, shared, {
-        "getField" => move |ctx: Ctx<'js>, component: Text, key: Text, who: MaybeWho| {
-            ui::get_field(&ctx, &shared, &or_own(who), &component.0, &key.0)
+        "getField" => move |ctx: Ctx<'js>, component: Text, key: Text, selector: OptionalSelector| {
+            ui::get_field(&ctx, &shared, &or_own(selector), &component.0, &key.0)
         },
-        "setField" => move |ctx: Ctx<'js>, component: Text, key: Text, value: Json, who: MaybeWho| {
-            ui::set_field(&ctx, &shared, &or_own(who), &component.0, &key.0, value)
+        "setField" => move |ctx: Ctx<'js>, component: Text, key: Text, value: Json, selector: OptionalSelector| {
+            ui::set_field(&ctx, &shared, &or_own(selector), &component.0, &key.0, value)
         },
     });
     Ok(api)
@@ -112,8 +112,8 @@ pub(crate) fn for_entity<'js>(prototype: &Object<'js>, shared: &Rc<Shared>, enti
 
 fn callback(shared: &Shared, function: Function) -> Result<Callback> {
     let ctx = function.ctx().clone();
-    if shared.callbacks.borrow().len() >= MOST_CALLBACKS {
-        return Err(throw(&ctx, format_args!("there are already {MOST_CALLBACKS} handlers and timers")));
+    if shared.callbacks.borrow().len() >= MAX_CALLBACKS {
+        return Err(throw(&ctx, format_args!("there are already {MAX_CALLBACKS} handlers and timers")));
     }
     Ok(Callback { function: Persistent::save(&ctx, function), owner: Rc::clone(&shared.heap.running.borrow()) })
 }

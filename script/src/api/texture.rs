@@ -9,15 +9,15 @@ use rustc_hash::FxHashMap;
 
 use super::functions;
 use crate::Shared;
-use crate::blame::warn_of_mistake;
 use crate::convert::{Text, throw};
+use crate::error_policy::warn_of_misuse;
 
 /// About what the engine keeps for a texture, beside its pixels and its id.
 const TEXTURE_OVERHEAD: usize = 512;
 
-/// The bytes of each, which are kept outside QuickJS, where its memory limit does not reach.
+/// The size in bytes of each texture that scripts made. Textures are kept outside QuickJS, where its memory limit does not reach.
 #[derive(Default)]
-struct Made {
+struct TextureUsage {
     sizes: RefCell<FxHashMap<SmolStr, usize>>,
     total: Cell<usize>,
 }
@@ -25,28 +25,28 @@ struct Made {
 pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<'js>> {
     let api = Object::new(ctx.clone())?;
 
-    let made = Rc::new(Made::default());
-    let removable = Rc::clone(&made);
+    let usage = Rc::new(TextureUsage::default());
+    let removable = Rc::clone(&usage);
     functions!(api, shared, {
         "create" => move |ctx: Ctx<'js>, id: Text, width: u32, height: u32, rgba: Value<'js>| {
             let (rgba, limit) = (byte_array(&ctx, rgba)?, shared.heap.limit());
-            let others = made.total.get() - made.sizes.borrow().get(&id.0).unwrap_or(&0);
+            let others = usage.total.get() - usage.sizes.borrow().get(&id.0).unwrap_or(&0);
             let size = TEXTURE_OVERHEAD + id.0.len() + with_bytes(&ctx, &rgba, <[u8]>::len)?;
             if others + size > limit {
                 return Err(throw(&ctx, format_args!("scripts' textures would take over {} MB of memory", limit >> 20)));
             }
             let rgba = with_bytes(&ctx, &rgba, <[u8]>::to_vec)?;
             let outcome = shared.ui.borrow_mut().set_texture(id.0.clone(), [width, height], rgba);
-            outcome.map_err(|fault| throw(&ctx, fault))?;
-            made.sizes.borrow_mut().insert(id.0.clone(), size);
-            made.total.set(others + size);
+            outcome.map_err(|error| throw(&ctx, error))?;
+            usage.sizes.borrow_mut().insert(id.0.clone(), size);
+            usage.total.set(others + size);
             Ok(id)
         },
         "remove" => move |id: Text| {
             let mut sizes = removable.sizes.borrow_mut();
             let Some(size) = sizes.remove(&id.0) else {
                 let hint = Problem::did_you_mean(&id.0, sizes.keys().map(SmolStr::as_str));
-                warn_of_mistake(&shared, format!("no script has made a texture with the id \"{:.100}\"{hint}", id.0.as_str()));
+                warn_of_misuse(&shared, format!("no script has made a texture with the id \"{:.100}\"{hint}", id.0.as_str()));
                 return false;
             };
             removable.total.update(|total| total - size);
@@ -56,7 +56,7 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
     Ok(api)
 }
 
-/// From any array of numbers.
+/// Converts any array of numbers to a `Uint8Array`.
 fn byte_array<'js>(ctx: &Ctx<'js>, array: Value<'js>) -> Result<TypedArray<'js, u8>> {
     match TypedArray::<u8>::from_value(array.clone()) {
         Ok(array) => Ok(array),
@@ -64,7 +64,7 @@ fn byte_array<'js>(ctx: &Ctx<'js>, array: Value<'js>) -> Result<TypedArray<'js, 
     }
 }
 
-/// `read` must run no JavaScript.
+/// Calls `read` with the array's bytes. `read` must run no JavaScript.
 fn with_bytes<T>(ctx: &Ctx, array: &TypedArray<u8>, read: fn(&[u8]) -> T) -> Result<T> {
     #[expect(unsafe_code, reason = "rquickjs has no safe way to read a typed array whole")]
     // SAFETY: no JavaScript runs while the slice lives, so nothing can resize, detach or write to its buffer.

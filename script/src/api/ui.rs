@@ -9,52 +9,52 @@ use rquickjs::{Ctx, FromJs, Function, IntoJs, Object, Result, Value};
 
 use super::{callback, functions, getters, input};
 use crate::Shared;
-use crate::blame::warn_of_mistake;
 use crate::callbacks::Trigger;
-use crate::convert::{Json, Name, Text, Who, entries, object, throw};
+use crate::convert::{Json, Name, Selector, Text, entries, object, throw};
+use crate::error_policy::warn_of_misuse;
 use crate::quota::{self, Growth};
-use crate::stage::MOST_HANDLERS;
+use crate::scheduler::MAX_HANDLERS;
 
-/// Entities are kept outside QuickJS, where its memory limit does not reach.
-const MOST_ENTITIES: usize = 250_000;
+/// The most entities that scripts may fill a UI with. They are kept outside QuickJS, where its memory limit does not reach.
+const MAX_ENTITIES: usize = 250_000;
 
 pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<'js>> {
     let api = Object::new(ctx.clone())?;
     functions!(api, shared, {
-    "setText" => move |ctx: Ctx<'js>, who: Who, Text(text): Text| -> Result<bool> {
+    "setText" => move |ctx: Ctx<'js>, selector: Selector, Text(text): Text| -> Result<bool> {
         let label = text.is_heap_allocated().then(|| text.len());
-        quota::reserve_for(&ctx, &shared, &who, Growth { label, ..Growth::default() })?;
-        Ok(act(&shared, &who, |ui, target| ui.set_text(target, text)))
+        quota::reserve_for(&ctx, &shared, &selector, Growth { label, ..Growth::default() })?;
+        Ok(act(&shared, &selector, |ui, target| ui.set_text(target, text)))
     },
-    "setImage" => move |ctx: Ctx<'js>, who: Who, Text(id): Text| -> Result<bool> {
-        quota::reserve_for(&ctx, &shared, &who, Growth::of_data(heap_size(&id)))?;
-        Ok(act(&shared, &who, |ui, target| ui.set_image(target, id)))
+    "setImage" => move |ctx: Ctx<'js>, selector: Selector, Text(id): Text| -> Result<bool> {
+        quota::reserve_for(&ctx, &shared, &selector, Growth::of_data(heap_size(&id)))?;
+        Ok(act(&shared, &selector, |ui, target| ui.set_image(target, id)))
     },
-    "show" => move |ctx: Ctx<'js>, who: Who| -> Result<bool> {
-        quota::reserve_for(&ctx, &shared, &who, Growth { shows: true, ..Growth::default() })?;
-        Ok(act(&shared, &who, |ui, target| ui.show(target)))
+    "show" => move |ctx: Ctx<'js>, selector: Selector| -> Result<bool> {
+        quota::reserve_for(&ctx, &shared, &selector, Growth { shows: true, ..Growth::default() })?;
+        Ok(act(&shared, &selector, |ui, target| ui.show(target)))
     },
-    "hide" => move |who: Who| act(&shared, &who, |ui, target| ui.hide(target)),
-    "play" => move |ctx: Ctx<'js>, who: Who, Text(clip): Text| -> Result<bool> {
-        quota::reserve_for(&ctx, &shared, &who, Growth::of_data(heap_size(&clip)))?;
-        Ok(act(&shared, &who, |ui, target| ui.play(target, clip)))
+    "hide" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.hide(target)),
+    "play" => move |ctx: Ctx<'js>, selector: Selector, Text(clip): Text| -> Result<bool> {
+        quota::reserve_for(&ctx, &shared, &selector, Growth::of_data(heap_size(&clip)))?;
+        Ok(act(&shared, &selector, |ui, target| ui.play(target, clip)))
     },
-    "stop" => move |who: Who| act(&shared, &who, |ui, target| ui.stop(target)),
-    "get" => move |ctx: Ctx<'js>, who: Who, key: Text| {
-        let value = act(&shared, &who, |ui, target| ui.path(target, &key.0));
-        value.map(|value| value.map(Json)).map_err(|fault| throw(&ctx, fault))
+    "stop" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.stop(target)),
+    "get" => move |ctx: Ctx<'js>, selector: Selector, key: Text| {
+        let value = act(&shared, &selector, |ui, target| ui.path(target, &key.0));
+        value.map(|value| value.map(Json)).map_err(|error| throw(&ctx, error))
     },
-    "set" => move |who: Who, fields: Object<'js>| set_fields(&shared, &who, &fields),
+    "set" => move |selector: Selector, fields: Object<'js>| set_fields(&shared, &selector, &fields),
     "spawn" => move |ctx: Ctx<'js>, what: Json, second: Opt<Value<'js>>, third: Opt<Value<'js>>| {
         spawn(&ctx, &shared, what, second.0, third.0)
     },
-    "destroy" => move |who: Who| act(&shared, &who, |ui, target| ui.destroy(target)),
+    "destroy" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.destroy(target)),
 
-    "showScreen" => move |who: Who| act(&shared, &who, |ui, target| ui.show_screen(target)),
-    "hideScreen" => move |who: Who| act(&shared, &who, |ui, target| ui.hide_screen(target)),
-    "toggleScreen" => move |who: Who| act(&shared, &who, |ui, target| ui.toggle_screen(target)),
-    "switchScreen" => move |who: Who| act(&shared, &who, |ui, target| ui.switch_screen(target)),
-    "screenVisible" => move |who: Who| act(&shared, &who, |ui, target| ui.screen_visible(target)),
+    "showScreen" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.show_screen(target)),
+    "hideScreen" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.hide_screen(target)),
+    "toggleScreen" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.toggle_screen(target)),
+    "switchScreen" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.switch_screen(target)),
+    "screenVisible" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.screen_visible(target)),
     "preloadScreen" => move |name: Text| shared.ui.borrow_mut().preload_screen(&name.0),
     "releaseScreen" => move |name: Text| shared.ui.borrow_mut().release_screen(&name.0),
 
@@ -65,8 +65,8 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
     "removeHandlers" => move |name: Text| shared.ui.borrow_mut().remove_handlers(&name.0),
     "fire" => move |ctx: Ctx<'js>, name: Text| {
         let Name(name) = Name::new(&ctx, name)?;
-        if shared.callbacks.borrow_mut().waiting_calls() >= MOST_HANDLERS {
-            return Err(throw(&ctx, format_args!("{MOST_HANDLERS} handlers are already waiting to run")));
+        if shared.callbacks.borrow_mut().waiting_calls() >= MAX_HANDLERS {
+            return Err(throw(&ctx, format_args!("{MAX_HANDLERS} handlers are already waiting to run")));
         }
         Ok(shared.ui.borrow_mut().fire(&name))
     },
@@ -74,10 +74,10 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
     "hitTest" => move |ctx: Ctx<'js>, x: f32, y: f32| name_of(&ctx, &shared, |ui| ui.hit_entity([x, y])),
     "hovered" => move |ctx: Ctx<'js>| name_of(&ctx, &shared, Ui::hovered),
     "focused" => move |ctx: Ctx<'js>| name_of(&ctx, &shared, Ui::focused),
-    "focus" => move |who: Who| act(&shared, &who, |ui, target| ui.focus(target)),
+    "focus" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.focus(target)),
     "blur" => move || shared.ui.borrow_mut().blur(),
-    "rect" => move |ctx: Ctx<'js>, who: Who| rect(&ctx, act(&shared, &who, |ui, target| ui.rect(target))),
-    "scale" => move |who: Who| act(&shared, &who, |ui, target| ui.scale(target)).unwrap_or(1.0),
+    "rect" => move |ctx: Ctx<'js>, selector: Selector| rect(&ctx, act(&shared, &selector, |ui, target| ui.rect(target))),
+    "scale" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.scale(target)).unwrap_or(1.0),
     });
     super::widgets::install(&api, shared)?;
     getters!(api, shared, {
@@ -97,13 +97,13 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
 }
 
 #[inline]
-pub(super) fn act<T>(shared: &Shared, who: &Who, verb: impl FnOnce(&mut Ui, Target) -> T) -> T {
+pub(super) fn act<T>(shared: &Shared, selector: &Selector, verb: impl FnOnce(&mut Ui, Target) -> T) -> T {
     let mut ui = shared.ui.borrow_mut();
-    let target = who.target(&ui);
+    let target = selector.target(&ui);
     verb(&mut ui, target)
 }
 
-/// A short string is stored in place.
+/// The bytes that a string takes on the heap. A short one is stored inline.
 fn heap_size(text: &SmolStr) -> usize {
     if text.is_heap_allocated() { text.len() } else { 0 }
 }
@@ -115,41 +115,47 @@ pub(super) fn listen(shared: &Shared, trigger: Trigger, handler: Function) -> Re
     Ok(())
 }
 
-pub(super) fn get_field(ctx: &Ctx, shared: &Shared, who: &Who, component: &str, key: &str) -> Result<Option<Json>> {
-    let value = act(shared, who, |ui, target| ui.field(target, component, key));
-    let value = value.map_err(|fault| throw(ctx, fault))?;
+pub(super) fn get_field(
+    ctx: &Ctx,
+    shared: &Shared,
+    selector: &Selector,
+    component: &str,
+    key: &str,
+) -> Result<Option<Json>> {
+    let value = act(shared, selector, |ui, target| ui.field(target, component, key));
+    let value = value.map_err(|error| throw(ctx, error))?;
     if value.is_none() {
-        warn_if_mistyped(shared, who, component, key);
+        warn_if_mistyped(shared, selector, component, key);
     }
     Ok(value.map(Json))
 }
 
-/// The keys of a game's own component, such as a script's settings, may be optional. Only one that is near another is a mistake.
-fn warn_if_mistyped(shared: &Shared, who: &Who, component: &str, key: &str) {
-    let hint = act(shared, who, |ui, target| {
+/// Warns if a key is close to one that a game's own component has. Other keys are silent, since they may be optional.
+fn warn_if_mistyped(shared: &Shared, selector: &Selector, component: &str, key: &str) {
+    let hint = act(shared, selector, |ui, target| {
         let fields = ui.foreign_component(target, component)?.as_object()?;
         Some(Problem::did_you_mean(key, fields.keys().map(String::as_str)))
     });
     if let Some(hint) = hint.filter(|hint| !hint.is_empty()) {
-        warn_of_mistake(shared, format!("this {component:.100} has no field \"{key:.100}\"{hint}"));
+        warn_of_misuse(shared, format!("this {component:.100} has no field \"{key:.100}\"{hint}"));
     }
 }
 
 pub(super) fn set_field(
     ctx: &Ctx,
     shared: &Shared,
-    who: &Who,
+    selector: &Selector,
     component: &str,
     key: &str,
     value: Json,
 ) -> Result<bool> {
     let mut growth = Growth::default();
     growth.add_field(component, key, &value.0);
-    let set = || act(shared, who, |ui, target| ui.set_field(target, component, key, &value.0));
-    quota::store(ctx, shared, who, growth, set)?.map_err(|fault| throw(ctx, fault))
+    let set = || act(shared, selector, |ui, target| ui.set_field(target, component, key, &value.0));
+    quota::store(ctx, shared, selector, growth, set)?.map_err(|error| throw(ctx, error))
 }
 
-fn set_fields(shared: &Shared, who: &Who, fields: &Object) -> Result<bool> {
+fn set_fields(shared: &Shared, selector: &Selector, fields: &Object) -> Result<bool> {
     let (ctx, given) = (fields.ctx(), entries(shared, fields)?);
     let mut growth = Growth::default();
     for (path, value) in &given {
@@ -157,12 +163,12 @@ fn set_fields(shared: &Shared, who: &Who, fields: &Object) -> Result<bool> {
         growth.add_field(component, key, value);
     }
     let paths = given.iter().map(|(path, value)| (path.as_str(), value));
-    let set = || act(shared, who, |ui, target| ui.set_paths(target, paths));
-    let found = quota::store(ctx, shared, who, growth, set)?.map_err(|fault| throw(ctx, fault))?;
-    Ok(found || act(shared, who, |ui, target| ui.text(target).is_some()))
+    let set = || act(shared, selector, |ui, target| ui.set_paths(target, paths));
+    let found = quota::store(ctx, shared, selector, growth, set)?.map_err(|error| throw(ctx, error))?;
+    Ok(found || act(shared, selector, |ui, target| ui.text(target).is_some()))
 }
 
-/// From `(name, fields, parent?)`, or from `(entity, parent?)` with an entity as a scene file has it.
+/// Spawns from the arguments `(name, fields, parent?)`, or `(entity, parent?)` with an entity as a scene file has it.
 fn spawn<'js>(
     ctx: &Ctx<'js>,
     shared: &Shared,
@@ -179,23 +185,23 @@ fn spawn<'js>(
         }
         None => (Element::from_value(&what), second),
     };
-    let element: Element = element.map_err(|fault| throw(ctx, fault))?;
+    let element: Element = element.map_err(|error| throw(ctx, error))?;
     if let Some(key) = element.other.keys().next() {
         return Err(throw(
             ctx,
             format_args!("an entity has a name, a template, components, overrides and children, and no {key:?}"),
         ));
     }
-    add(ctx, shared, element, parent.map(|parent| Option::<Who>::from_js(ctx, parent)).transpose()?.flatten())
+    add(ctx, shared, element, parent.map(|parent| Option::<Selector>::from_js(ctx, parent)).transpose()?.flatten())
 }
 
-pub(super) fn add(ctx: &Ctx, shared: &Shared, element: Element, parent: Option<Who>) -> Result<f64> {
-    if shared.ui.borrow().entity_count() >= MOST_ENTITIES {
-        return Err(throw(ctx, format_args!("there are already {MOST_ENTITIES} entities")));
+pub(super) fn add(ctx: &Ctx, shared: &Shared, element: Element, parent: Option<Selector>) -> Result<f64> {
+    if shared.ui.borrow().entity_count() >= MAX_ENTITIES {
+        return Err(throw(ctx, format_args!("there are already {MAX_ENTITIES} entities")));
     }
     let parent = parent.as_ref().map(|parent| parent.target(&shared.ui.borrow()));
     let spawned = shared.ui.borrow_mut().try_spawn(parent, element);
-    let entity = spawned.map_err(|fault| throw(ctx, fault))?;
+    let entity = spawned.map_err(|error| throw(ctx, error))?;
     // Only now is it known what a template comes to. Nothing has been shaped or laid out for it yet.
     let size = shared.ui.borrow().footprint_of_subtree(entity);
     if let Err(refusal) = quota::confirm(ctx, shared, size) {

@@ -12,7 +12,7 @@ use super::ui::{act, add, listen};
 use super::{functions, getters};
 use crate::Shared;
 use crate::callbacks::Trigger;
-use crate::convert::{Json, MaybeWho, Name, Text, Who, entries, throw};
+use crate::convert::{Json, Name, OptionalSelector, Selector, Text, entries, throw};
 use crate::quota::{self, Growth};
 
 /// About what the engine keeps for a tween.
@@ -20,7 +20,7 @@ const TWEEN_SIZE: usize = 128;
 
 pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()> {
     functions!(api, shared, {
-        "find" => move |name: Text, within: MaybeWho| {
+        "find" => move |name: Text, within: OptionalSelector| {
             let found = match within.0 {
                 Some(within) => act(&shared, &within, |ui, within| ui.find_in(within, &name.0)),
                 None => shared.ui.borrow().find(&name.0),
@@ -28,65 +28,65 @@ pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()>
             Json(found.map(Ui::number).into())
         },
         "findAll" => move |name: Text| shared.ui.borrow().find_all(&name.0).into_iter().map(|it| Ui::number(it) as f64).collect::<Vec<_>>(),
-        "add" => move |ctx: Ctx<'js>, who: Who, component: Text, fields: Opt<Option<Json>>| {
+        "add" => move |ctx: Ctx<'js>, selector: Selector, component: Text, fields: Opt<Option<Json>>| {
             let fields = fields.0.flatten().map_or(serde_json::json!({}), |fields| fields.0);
-            let add = || act(&shared, &who, |ui, target| ui.set_component(target, &component.0, Some(&fields)));
-            quota::store(&ctx, &shared, &who, Growth::of_component(&fields), add)?.map_err(|fault| throw(&ctx, fault))
+            let add = || act(&shared, &selector, |ui, target| ui.set_component(target, &component.0, Some(&fields)));
+            quota::store(&ctx, &shared, &selector, Growth::of_component(&fields), add)?.map_err(|error| throw(&ctx, error))
         },
-        "remove" => move |ctx: Ctx<'js>, who: Who, component: Text| {
-            act(&shared, &who, |ui, target| ui.set_component(target, &component.0, None)).map_err(|fault| throw(&ctx, fault))
+        "remove" => move |ctx: Ctx<'js>, selector: Selector, component: Text| {
+            act(&shared, &selector, |ui, target| ui.set_component(target, &component.0, None)).map_err(|error| throw(&ctx, error))
         },
-        "instantiate" => move |ctx: Ctx<'js>, template: Text, name: Text, overrides: Opt<Option<Json>>, parent: Opt<Option<Who>>| {
+        "instantiate" => move |ctx: Ctx<'js>, template: Text, name: Text, overrides: Opt<Option<Json>>, parent: Opt<Option<Selector>>| {
             let element = Element { overrides: optional(&ctx, overrides)?, ..Element::instance(name.0, template.0) };
             add(&ctx, &shared, element, parent.0.flatten())
         },
-        "setParent" => move |ctx: Ctx<'js>, child: Who, parent: Option<Who>| {
-            let entity = |who: Who| match who {
-                Who::Name(name) => shared.ui.borrow().find(&name).ok_or_else(|| no_such_entity(&shared.ui.borrow(), &name)),
-                Who::Number(number) => shared.ui.borrow().numbered(number).ok_or_else(|| format!("there is no entity {number}")),
+        "setParent" => move |ctx: Ctx<'js>, child: Selector, parent: Option<Selector>| {
+            let entity = |selector: Selector| match selector {
+                Selector::Name(name) => shared.ui.borrow().find(&name).ok_or_else(|| no_such_entity(&shared.ui.borrow(), &name)),
+                Selector::Number(number) => shared.ui.borrow().numbered(number).ok_or_else(|| format!("there is no entity {number}")),
             };
-            let entity = |who| entity(who).map_err(|fault| throw(&ctx, fault));
+            let entity = |selector| entity(selector).map_err(|error| throw(&ctx, error));
             let (child, parent) = (entity(child)?, parent.map(entity).transpose()?);
             let outcome = shared.ui.borrow_mut().set_parent(child, parent);
             shared.has_moved.set(true);
-            outcome.map_err(|fault| throw(&ctx, fault))
+            outcome.map_err(|error| throw(&ctx, error))
         },
 
-        "value" => move |who: Who| act(&shared, &who, |ui, target| ui.value(target)).map(value),
-        "setValue" => move |ctx: Ctx<'js>, who: Who, value: Json| {
+        "value" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.value(target)).map(value),
+        "setValue" => move |ctx: Ctx<'js>, selector: Selector, value: Json| {
             let label = value.0.as_str().map(str::len);
-            quota::reserve_for(&ctx, &shared, &who, Growth { label, ..Growth::default() })?;
+            quota::reserve_for(&ctx, &shared, &selector, Growth { label, ..Growth::default() })?;
             let value: WidgetValue = parsed(&ctx, value)?;
-            act(&shared, &who, |ui, target| ui.set_value(target, value)).map_err(|fault| throw(&ctx, fault))
+            act(&shared, &selector, |ui, target| ui.set_value(target, value)).map_err(|error| throw(&ctx, error))
         },
-        "state" => move |who: Who| Json(serde_json::json!(act(&shared, &who, |ui, target| ui.state(target)))),
+        "state" => move |selector: Selector| Json(serde_json::json!(act(&shared, &selector, |ui, target| ui.state(target)))),
         "on" => move |ctx: Ctx<'js>, name: Name, kind: Json, handler: Function<'js>| on(&shared, name, parsed(&ctx, kind)?, handler),
         "onChange" => move |name: Name, handler: Function<'js>| on(&shared, name, UiEventKind::Changed, handler),
         "onRow" => move |name: Name, handler: Function<'js>| on(&shared, name, UiEventKind::RowShown, handler),
-        "refreshRows" => move |who: Who| act(&shared, &who, |ui, target| ui.refresh_rows(target)),
-        "scrollTo" => move |who: Who| act(&shared, &who, |ui, target| ui.scroll_to(target)),
-        "scrollToRow" => move |who: Who, row: f64| act(&shared, &who, |ui, target| ui.scroll_to_row(target, row as u32)),
+        "refreshRows" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.refresh_rows(target)),
+        "scrollTo" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.scroll_to(target)),
+        "scrollToRow" => move |selector: Selector, row: f64| act(&shared, &selector, |ui, target| ui.scroll_to_row(target, row as u32)),
 
-        "tween" => move |ctx: Ctx<'js>, who: Who, goals: Object<'js>, seconds: f64, ease: Opt<Option<Json>>| {
+        "tween" => move |ctx: Ctx<'js>, selector: Selector, goals: Object<'js>, seconds: f64, ease: Opt<Option<Json>>| {
             let duration = Duration::try_from_secs_f64(seconds);
             let duration = duration.map_err(|_| throw(&ctx, format_args!("a tween cannot last {seconds} seconds")))?;
             let ease = ease.0.flatten().map_or(Ok(Ease::OUT), |ease| parsed(&ctx, ease))?;
-            let parse_goal = |(prop, to): (SmolStr, _)| Ok((prop.parse().map_err(|fault| throw(&ctx, fault))?, parsed(&ctx, Json(to))?));
+            let parse_goal = |(prop, to): (SmolStr, _)| Ok((prop.parse().map_err(|error| throw(&ctx, error))?, parsed(&ctx, Json(to))?));
             let goals = entries(&shared, &goals)?.into_iter().map(parse_goal).collect::<Result<Vec<(Prop, f32)>>>()?;
-            quota::reserve_for(&ctx, &shared, &who, Growth::of_data(goals.len() * TWEEN_SIZE))?;
-            let tween = |found, (prop, to)| found | act(&shared, &who, |ui, target| ui.tween(target, prop, to, duration, ease));
+            quota::reserve_for(&ctx, &shared, &selector, Growth::of_data(goals.len() * TWEEN_SIZE))?;
+            let tween = |found, (prop, to)| found | act(&shared, &selector, |ui, target| ui.tween(target, prop, to, duration, ease));
             Result::Ok(goals.into_iter().fold(false, tween))
         },
 
-        "setRichText" => move |ctx: Ctx<'js>, who: Who, markup: Text, args: Opt<Option<Json>>| {
+        "setRichText" => move |ctx: Ctx<'js>, selector: Selector, markup: Text, args: Opt<Option<Json>>| {
             let args = optional(&ctx, args)?;
             let growth = Growth::of_markup(&markup.0, &args);
-            quota::store(&ctx, &shared, &who, growth, || act(&shared, &who, |ui, target| ui.set_rich_text(target, markup.0, args)))
+            quota::store(&ctx, &shared, &selector, growth, || act(&shared, &selector, |ui, target| ui.set_rich_text(target, markup.0, args)))
         },
-        "localize" => move |ctx: Ctx<'js>, who: Who, key: Text, args: Opt<Option<Json>>| {
+        "localize" => move |ctx: Ctx<'js>, selector: Selector, key: Text, args: Opt<Option<Json>>| {
             let args = optional(&ctx, args)?;
             let growth = Growth::of_message(&key.0, &args);
-            quota::store(&ctx, &shared, &who, growth, || act(&shared, &who, |ui, target| ui.localize(target, key.0, args)))
+            quota::store(&ctx, &shared, &selector, growth, || act(&shared, &selector, |ui, target| ui.localize(target, key.0, args)))
         },
         "translate" => move |ctx: Ctx<'js>, key: Text, args: Opt<Option<Json>>| {
             optional(&ctx, args).map(|args: Args| shared.ui.borrow().translate(&key.0, &args))
@@ -110,7 +110,7 @@ fn no_such_entity(ui: &Ui, name: &str) -> String {
     format!("there is no entity {name:?}{hint}")
 }
 
-/// By way of its digits, so that 0.1 does not widen to 0.10000000149.
+/// Converts a widget's value to JSON. A number goes by way of its digits, so that 0.1 does not widen to 0.10000000149.
 pub(super) fn value(value: WidgetValue) -> Json {
     Json(match value {
         WidgetValue::Number(number) => number.to_string().parse::<f64>().ok().into(),
@@ -119,7 +119,7 @@ pub(super) fn value(value: WidgetValue) -> Json {
 }
 
 pub(super) fn parsed<T: DeserializeOwned>(ctx: &Ctx, Json(value): Json) -> Result<T> {
-    serde_json::from_value(value).map_err(|fault| throw(ctx, with_nearest_variant(fault.to_string())))
+    serde_json::from_value(value).map_err(|error| throw(ctx, with_nearest_variant(error.to_string())))
 }
 
 /// serde's message for an unknown word, such as an event's kind, quotes that word and then each known one in backticks.

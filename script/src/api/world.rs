@@ -12,9 +12,9 @@ use super::ui::act;
 use super::widgets::parsed;
 use super::{callback, functions, getters};
 use crate::Shared;
-use crate::convert::{Json, Who, object, throw};
+use crate::convert::{Json, Selector, object, throw};
 
-/// From `x, y, z?`, or from one list or object of those. `z` stands in for one that is left out.
+/// Reads a vector from the arguments `x, y, z?`, or from one list or object of those. `z` is the default for a missing one.
 fn vector<'js>(ctx: &Ctx<'js>, Rest(given): Rest<Value<'js>>, z: f32) -> Result<[f32; 3]> {
     let axis = |index: usize| match given.first().and_then(Value::as_object) {
         Some(list) if list.is_array() => list.get::<_, Option<f32>>(index as u32),
@@ -36,8 +36,8 @@ fn point<'js>(ctx: &Ctx<'js>, point: Option<Vec3>) -> Result<Value<'js>> {
     }
 }
 
-fn read(shared: &Shared, who: &Who, position: impl FnOnce(&mut Ui, Target) -> Option<Vec3>) -> Option<Vec3> {
-    act(shared, who, |ui, target| {
+fn read(shared: &Shared, selector: &Selector, position: impl FnOnce(&mut Ui, Target) -> Option<Vec3>) -> Option<Vec3> {
+    act(shared, selector, |ui, target| {
         let found = position(ui, target);
         if found.is_none() {
             // Unlike the typed reads, this one reports a name that looks mistyped.
@@ -47,8 +47,8 @@ fn read(shared: &Shared, who: &Who, position: impl FnOnce(&mut Ui, Target) -> Op
     })
 }
 
-fn edit(shared: &Shared, who: &Who, change: impl FnMut(&mut Transform)) -> bool {
-    act(shared, who, |ui, target| ui.modify(target, change))
+fn edit(shared: &Shared, selector: &Selector, change: impl FnMut(&mut Transform)) -> bool {
+    act(shared, selector, |ui, target| ui.modify(target, change))
 }
 
 pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()> {
@@ -71,27 +71,27 @@ pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()>
 fn world<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<'js>> {
     let api = Object::new(ctx.clone())?;
     functions!(api, shared, {
-        "position" => move |ctx: Ctx<'js>, who: Who| {
-            point(&ctx, read(&shared, &who, |ui, target| ui.get(target).map(|it: &Transform| it.position.into())))
+        "position" => move |ctx: Ctx<'js>, selector: Selector| {
+            point(&ctx, read(&shared, &selector, |ui, target| ui.get(target).map(|it: &Transform| it.position.into())))
         },
-        "worldPosition" => move |ctx: Ctx<'js>, who: Who| {
-            point(&ctx, read(&shared, &who, |ui, target| ui.world_matrix(target).map(|matrix| matrix.translation.into())))
+        "worldPosition" => move |ctx: Ctx<'js>, selector: Selector| {
+            point(&ctx, read(&shared, &selector, |ui, target| ui.world_matrix(target).map(|matrix| matrix.translation.into())))
         },
-        "setPosition" => move |ctx: Ctx<'js>, who: Who, given: Rest<Value<'js>>| {
+        "setPosition" => move |ctx: Ctx<'js>, selector: Selector, given: Rest<Value<'js>>| {
             let [x, y, z] = vector(&ctx, given, f32::NAN)?;
-            Result::Ok(edit(&shared, &who, |it| it.position = [x, y, if z.is_nan() { it.position[2] } else { z }]))
+            Result::Ok(edit(&shared, &selector, |it| it.position = [x, y, if z.is_nan() { it.position[2] } else { z }]))
         },
-        "setRotation" => move |ctx: Ctx<'js>, who: Who, given: Rest<Value<'js>>| {
+        "setRotation" => move |ctx: Ctx<'js>, selector: Selector, given: Rest<Value<'js>>| {
             let angles = lone_number(&given).map_or_else(|| vector(&ctx, given, 0.0), |z| Ok([0.0, 0.0, z]))?;
-            Result::Ok(edit(&shared, &who, |it| it.rotation = angles))
+            Result::Ok(edit(&shared, &selector, |it| it.rotation = angles))
         },
-        "setScale" => move |ctx: Ctx<'js>, who: Who, given: Rest<Value<'js>>| {
+        "setScale" => move |ctx: Ctx<'js>, selector: Selector, given: Rest<Value<'js>>| {
             let factors = lone_number(&given).map_or_else(|| vector(&ctx, given, 1.0), |all| Ok([all; 3]))?;
-            Result::Ok(edit(&shared, &who, |it| it.scale = factors))
+            Result::Ok(edit(&shared, &selector, |it| it.scale = factors))
         },
-        "lookAt" => move |ctx: Ctx<'js>, who: Who, given: Rest<Value<'js>>| {
+        "lookAt" => move |ctx: Ctx<'js>, selector: Selector, given: Rest<Value<'js>>| {
             let place = vector(&ctx, given, 0.0)?;
-            Result::Ok(edit(&shared, &who, |it| *it = it.clone().looking_at(place)))
+            Result::Ok(edit(&shared, &selector, |it| *it = it.clone().looking_at(place)))
         },
         "pick" => move |x: f32, y: f32| Json(shared.ui.borrow_mut().pick([x, y]).map(Ui::number).into()),
         "name" => move |entity: Option<f64>| {
@@ -127,7 +127,7 @@ fn screen<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<'js>> {
     let write = move |ctx: Ctx<'js>, fields: Json| {
         let mut scaling = writer.ui.borrow().screen_scaling().clone();
         let fields: serde_json::Map<_, _> = parsed(&ctx, fields)?;
-        scaling.set_fields(&fields).map_err(|fault| throw(&ctx, fault))?;
+        scaling.set_fields(&fields).map_err(|error| throw(&ctx, error))?;
         writer.ui.borrow_mut().set_screen_scaling(scaling);
         Result::Ok(())
     };

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use hudlight_engine::Assets;
 
 use super::pattern::{self, ANY};
-use crate::modules::names_code;
+use crate::modules::is_script_path;
 
 /// What a path is meant to name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,12 +16,12 @@ pub(super) enum FileKind {
 }
 
 impl FileKind {
-    /// By its ending.
+    /// The kind of file that `path` names, by its extension.
     pub fn of(path: &str) -> Option<Self> {
         let lower = path.to_ascii_lowercase();
         match () {
             () if [".d.ts", ".d.mts", ".schema.json"].iter().any(|ending| lower.ends_with(ending)) => None,
-            () if names_code(path) => Some(Self::Script),
+            () if is_script_path(path) => Some(Self::Script),
             () => [".json", ".jsonc"].iter().any(|ending| lower.ends_with(ending)).then_some(Self::Scene),
         }
     }
@@ -58,9 +58,9 @@ impl<'a> Listing<'a> {
         // A scene's file may end in anything, but only if the pattern says so.
         let has_own_ending = kind == FileKind::Scene && pattern::fixed_end(pattern).contains('.');
         files.retain(|file| {
-            let is_a_tools = file[folder.len()..].split('/').any(is_a_tools);
+            let is_ignored = file[folder.len()..].split('/').any(is_ignored);
             let is_of_kind = FileKind::of(file) == Some(kind) || has_own_ending;
-            !is_a_tools && is_of_kind && spellings(file, kind).iter().any(|path| pattern::matches(pattern, path))
+            !is_ignored && is_of_kind && specifiers_for(file, kind).iter().any(|path| pattern::matches(pattern, path))
         });
         files.sort_unstable();
         files
@@ -71,7 +71,7 @@ impl<'a> Listing<'a> {
         let Some(names) = self.assets.list(folder.trim_end_matches('/')) else {
             return files.extend(self.project.iter().filter(|path| path.starts_with(start)).cloned());
         };
-        for name in names.iter().filter(|name| !is_a_tools(name.trim_end_matches('/'))) {
+        for name in names.iter().filter(|name| !is_ignored(name.trim_end_matches('/'))) {
             let path = format!("{folder}{name}");
             if !path.starts_with(start) {
                 continue;
@@ -85,13 +85,13 @@ impl<'a> Listing<'a> {
     }
 }
 
-/// No wildcard matches such a name.
-fn is_a_tools(name: &str) -> bool {
+/// Whether wildcards skip this file or folder: hidden ones and `node_modules`.
+fn is_ignored(name: &str) -> bool {
     name.starts_with('.') || name == "node_modules"
 }
 
 /// The paths that find `file`. A script's may leave out its ending or its `index`, or have `.js` for `.ts`.
-fn spellings(file: &str, kind: FileKind) -> Vec<String> {
+fn specifiers_for(file: &str, kind: FileKind) -> Vec<String> {
     let mut paths = vec![file.to_owned()];
     if kind == FileKind::Script {
         paths.extend(file.strip_suffix("ts").map(|stem| format!("{stem}js")));

@@ -50,7 +50,7 @@ pub fn pack(
     Ok(pack)
 }
 
-/// It keeps enough positions for a fault to be told by its line in the source.
+/// A module's code as a pack stores it, with enough positions to give an error its line in the source.
 fn as_packed(Compiled { code, positions, .. }: &Compiled) -> String {
     let mut positions = positions.clone();
     positions.dedup_by_key(|([output, _], [source, _])| (*output, *source));

@@ -20,7 +20,7 @@ pub(crate) fn fixed_end(pattern: &str) -> &str {
     pattern.rsplit(WILDCARDS).next().unwrap_or_default()
 }
 
-/// Wildcards that meet become one, so that the sum of two numbers is a number.
+/// Joins two patterns. Wildcards that meet become one, so that the sum of two numbers is a number.
 pub(crate) fn concat(left: &str, right: &str) -> String {
     match (left.strip_suffix(WILDCARDS), right.strip_prefix(WILDCARDS)) {
         (Some(before), Some(after)) => {
@@ -52,7 +52,7 @@ pub(crate) fn widen(patterns: &[&str]) -> String {
     [start, ANY, end].concat()
 }
 
-/// From the wildcards that people write: `*` within a name, and `**` across folders.
+/// Converts a glob to a pattern: `*` matches within a name, and `**` across folders.
 pub(crate) fn from_glob(glob: &str) -> String {
     glob.replace("**/*", ANY).replace("**", ANY).replace('*', WORD)
 }
@@ -80,4 +80,53 @@ pub(crate) fn matches(pattern: &str, path: &str) -> bool {
         }
     }
     reached[path.len()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn random_path(rng: &mut fastrand::Rng) -> String {
+        (0..rng.usize(..7)).map(|_| ['a', 'b', '/', 'é', 'è'][rng.usize(..5)]).collect()
+    }
+
+    #[test]
+    fn one_star_stays_in_its_folder_and_two_cross_folders() {
+        assert!(matches(&from_glob("levels/*.json"), "levels/one.json"));
+        assert!(!matches(&from_glob("levels/*.json"), "levels/old/one.json"));
+        assert!(matches(&from_glob("levels/**/*.json"), "levels/old/one.json"));
+        assert!(!matches(&from_glob("levels/**/*.json"), "levels/one.jsonc"));
+    }
+
+    #[test]
+    fn an_exact_pattern_matches_only_itself() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let (pattern, path) = (random_path(&mut rng), random_path(&mut rng));
+            assert_eq!(matches(&pattern, &path), pattern == path, "{pattern:?} against {path:?}");
+        }
+    }
+
+    #[test]
+    fn a_widened_pattern_matches_every_path_that_it_came_from() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for _ in 0..2000 {
+            let paths: Vec<_> = (0..rng.usize(1..4)).map(|_| random_path(&mut rng)).collect();
+            let widened = widen(&paths.iter().map(String::as_str).collect::<Vec<_>>());
+            for path in &paths {
+                assert!(matches(&widened, path), "{widened:?} from {paths:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn joined_patterns_match_joined_paths() {
+        let mut rng = fastrand::Rng::with_seed(3);
+        for _ in 0..2000 {
+            let [a, b, c, d] = [(); 4].map(|()| random_path(&mut rng));
+            let joined = concat(&format!("{a}{ANY}"), &format!("{WORD}{d}"));
+            let path = format!("{a}{b}{}{d}", c.replace('/', ""));
+            assert!(matches(&joined, &path), "{joined:?} against {path:?}");
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! Tells of the paths in scripts that led to no file.
+//! Reports the paths in scripts that lead to no file.
 
 use std::collections::BTreeMap;
 
@@ -22,17 +22,19 @@ impl Search<'_> {
                     *best = outcome;
                 }
             }
-            for (severity, message) in self.judge(&sink, &paths) {
+            for (severity, message) in self.problems_of(&sink, &paths) {
                 let problem = self.problem(&sink, severity, message);
                 if !problems.contains(&problem) {
                     problems.push(problem);
                 }
             }
         }
-        problems.into_iter().for_each(&mut self.report);
+        for problem in problems {
+            (self.report)(problem);
+        }
     }
 
-    fn judge(&self, sink: &Sink, paths: &BTreeMap<&str, &Outcome>) -> Vec<(Severity, String)> {
+    fn problems_of(&self, sink: &Sink, paths: &BTreeMap<&str, &Outcome>) -> Vec<(Severity, String)> {
         let is_any = |wanted: fn(&Outcome) -> bool| paths.values().any(|outcome| wanted(outcome));
         let is_unbounded = self.graph.is_lost(sink) || is_any(|outcome| matches!(outcome, Outcome::Unbounded));
         let finds_nothing = !is_unbounded && !is_any(|outcome| matches!(outcome, Outcome::Found));

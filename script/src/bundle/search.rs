@@ -11,13 +11,13 @@ use super::PackError;
 use super::flow::{Graph, SRC_PATH, Sink, SinkKind, Var};
 use super::listing::{FileKind, Listing};
 use super::pattern::{self, ANY};
-use crate::modules::{COMPONENT, Fault, Modules, climb};
+use crate::modules::{COMPONENT, Modules, ScriptError, parent_depth};
 
-/// What came of trying a path at a sink.
+/// The result of resolving a path at a sink.
 #[derive(Clone)]
 pub(super) enum Outcome {
     Found,
-    /// With the reason.
+    /// The path leads to no file, for this reason.
     Missing(String),
     /// Too little of the path is known to say which files it may be.
     Unbounded,
@@ -40,7 +40,7 @@ pub(super) struct Search<'a> {
     assets: Rc<dyn Assets>,
     listing: Listing<'a>,
     /// How many folders above the first scene the project begins.
-    ceiling: usize,
+    root_depth: usize,
     /// Each path that has been read as a scene, with why it is none, if it is not.
     scenes: FxHashMap<String, Result<(), String>>,
     /// The scenes that are packed, and whose scripts have not been looked for.
@@ -50,7 +50,7 @@ pub(super) struct Search<'a> {
     /// The modules that `alwaysInclude` lists, and the kinds of file that it does.
     included: BTreeSet<usize>,
     pub included_kinds: FxHashSet<FileKind>,
-    /// By sink, path, and the file that the path starts from.
+    /// The result for each sink, path, and file that the path starts from.
     pub outcomes: BTreeMap<(usize, Arc<str>, String), Outcome>,
     pub report: &'a mut dyn FnMut(Problem),
 }
@@ -65,7 +65,7 @@ impl<'a> Search<'a> {
         let mut modules = Modules::new(Box::new(Rc::clone(&assets)));
         let templates = scene.with_imports(&assets, drop).templates;
         let sources: Vec<_> = elements(scene, &templates).into_iter().flat_map(sources_of).collect();
-        modules.set_project(sources.iter().copied());
+        modules.set_project_root(sources.iter().copied());
         let mut search = Self {
             pack: Pack::of(scene, &assets, report)?,
             modules,
@@ -74,7 +74,7 @@ impl<'a> Search<'a> {
             module_numbers: FxHashMap::default(),
             assets,
             listing,
-            ceiling: sources.iter().map(|src| climb(&join_src("", src))).max().unwrap_or(0),
+            root_depth: sources.iter().map(|src| parent_depth(&join_src("", src))).max().unwrap_or(0),
             scenes: FxHashMap::default(),
             waiting: Vec::new(),
             folders: BTreeSet::new(),
@@ -243,7 +243,7 @@ impl<'a> Search<'a> {
     fn take(&mut self, sink: &Sink, from: &str, path: &str) -> Result<Result<(), String>, PackError> {
         Ok(match sink.kind {
             SinkKind::Import(_) if !path.starts_with("./") && !path.starts_with("../") => {
-                self.modules.import(from, path).map(drop).map_err(|fault| fault.message)
+                self.modules.import(from, path).map(drop).map_err(|error| error.message)
             }
             SinkKind::Import(namespace) => self.script(from, path)?.map(|module| {
                 self.graph.connect(self.lowered[module].exports, namespace);
@@ -267,8 +267,8 @@ impl<'a> Search<'a> {
     fn script(&mut self, from: &str, src: &str) -> Result<Result<usize, String>, PackError> {
         let path = match self.modules.prepare(from, src) {
             Ok(path) => path,
-            Err(fault) if fault.module.is_none() => return Ok(Err(fault.message)),
-            Err(fault) => return Err(self.failure(fault)),
+            Err(error) if error.module.is_none() => return Ok(Err(error.message)),
+            Err(error) => return Err(self.failure(error)),
         };
         if let Some(number) = self.module_numbers.get(&path) {
             return Ok(Ok(*number));
@@ -279,8 +279,8 @@ impl<'a> Search<'a> {
             .ok_or("the script could not be analysed");
         #[cfg(not(feature = "typescript"))]
         let exports: Result<Var, _> = Err("packing a script needs a build with the `typescript` feature");
-        let exports =
-            exports.map_err(|cause| self.failure(Fault { module: Some(path.clone()), ..Fault::new(cause) }))?;
+        let exports = exports
+            .map_err(|cause| self.failure(ScriptError { module: Some(path.clone()), ..ScriptError::new(cause) }))?;
         self.module_numbers.insert(path.clone(), number);
         self.lowered.push(Module { path, exports, scenes: BTreeSet::new(), is_started: false });
         Ok(Ok(number))
@@ -301,18 +301,18 @@ impl<'a> Search<'a> {
                 self.waiting.push((path, scene));
                 Ok(())
             }
-            Err(fault @ SceneError::Invalid { .. }) if is_meant_as_one() => return Err(fault.into()),
-            Err(fault) => Err(format!("a scene cannot be loaded: {fault}")),
+            Err(error @ SceneError::Invalid { .. }) if is_meant_as_one() => return Err(error.into()),
+            Err(error) => Err(format!("a scene cannot be loaded: {error}")),
         };
         self.scenes.insert(path.into(), outcome.clone());
         Ok(outcome)
     }
 
     fn is_in_project(&self, path: &str) -> bool {
-        !path.starts_with(['/', '\\']) && !path.contains(':') && climb(path) <= self.ceiling
+        !path.starts_with(['/', '\\']) && !path.contains(':') && parent_depth(path) <= self.root_depth
     }
 
-    fn failure(&self, Fault { module, position, message }: Fault) -> PackError {
+    fn failure(&self, ScriptError { module, position, message }: ScriptError) -> PackError {
         let file = module.map(|module| self.modules.locate(&module));
         PackError::Script(Problem { severity: Severity::Error, file, position, element: None, message })
     }

@@ -18,7 +18,7 @@ use oxc::transformer::{TransformOptions, Transformer};
 
 use crate::modules::Compiled;
 
-/// Where a fault is, and what.
+/// An error's line and column, and its message.
 type SyntaxError = (Option<[u32; 2]>, String);
 
 pub(crate) fn compile(source: &str, is_typed: bool) -> Result<Compiled, SyntaxError> {
@@ -56,7 +56,7 @@ fn translate(source: &str, is_typed: bool) -> Result<Compiled, SyntaxError> {
     let transformer = Transformer::new(&allocator, path, &TransformOptions::default());
     check(&transformer.build_with_scoping(scoping, &mut parsed.program).diagnostics)?;
 
-    let mut fitter = Fitter { builder: AstBuilder::new(&allocator), unsupported: None };
+    let mut fitter = QuickJsFixups { builder: AstBuilder::new(&allocator), unsupported: None };
     fitter.visit_program(&mut parsed.program);
     if let Some(span) = fitter.unsupported {
         return Err((
@@ -77,14 +77,14 @@ fn translate(source: &str, is_typed: bool) -> Result<Compiled, SyntaxError> {
     Ok(Compiled { positions: positions.collect(), code: generated.code })
 }
 
-/// Works around what QuickJS lacks.
-struct Fitter<'a> {
+/// Rewrites the syntax tree to work around what QuickJS lacks.
+struct QuickJsFixups<'a> {
     builder: AstBuilder<'a>,
     unsupported: Option<Span>,
 }
 
-impl<'a> VisitMut<'a> for Fitter<'a> {
-    /// QuickJS notes its place at each identifier but not at `this`, so a fault in `this.a.b` would be blamed on an
+impl<'a> VisitMut<'a> for QuickJsFixups<'a> {
+    /// QuickJS notes its place at each identifier but not at `this`, so an error in `this.a.b` would be reported on an
     /// earlier line. `(undefined, this)` has it noted.
     fn visit_expression(&mut self, expression: &mut Expression<'a>) {
         let Expression::ThisExpression(this) = expression else { return walk_mut::walk_expression(self, expression) };

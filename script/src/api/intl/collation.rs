@@ -17,7 +17,7 @@ pub(super) fn install(native: &Object) -> Result<()> {
 }
 
 fn change_case(ctx: Ctx, Text(tag): Text, Text(text): Text, is_upper: bool) -> Result<String> {
-    let language = locale::parse(&tag).map_err(|fault| range_error(&ctx, fault))?.id;
+    let language = locale::parse(&tag).map_err(|error| range_error(&ctx, error))?.id;
     let mapper = CaseMapper::new();
     let changed = if is_upper {
         mapper.uppercase_to_string(&text, &language)
@@ -28,7 +28,7 @@ fn change_case(ctx: Ctx, Text(tag): Text, Text(text): Text, is_upper: bool) -> R
 }
 
 fn collator<'js>(ctx: Ctx<'js>, Text(tag): Text, given: Object<'js>) -> Result<Function<'js>> {
-    let mut preferences = CollatorPreferences::from(locale::parse(&tag).map_err(|fault| range_error(&ctx, fault))?);
+    let mut preferences = CollatorPreferences::from(locale::parse(&tag).map_err(|error| range_error(&ctx, error))?);
     if let Some(Coerced(is_numeric)) = given.get::<_, Option<Coerced<bool>>>("numeric")? {
         let ordering = if is_numeric { CollationNumericOrdering::True } else { CollationNumericOrdering::False };
         preferences.numeric_ordering = Some(ordering);
@@ -61,7 +61,7 @@ fn collator<'js>(ctx: Ctx<'js>, Text(tag): Text, given: Object<'js>) -> Result<F
             Some(if ignores { AlternateHandling::Shifted } else { AlternateHandling::NonIgnorable });
     }
 
-    let collator = Collator::try_new(preferences, options).map_err(|fault| range_error(&ctx, fault))?;
+    let collator = Collator::try_new(preferences, options).map_err(|error| range_error(&ctx, error))?;
     Function::new(ctx, move |Text(left): Text, Text(right): Text| collator.compare(&left, &right) as i32)
 }
 

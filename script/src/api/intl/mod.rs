@@ -65,12 +65,12 @@ fn load<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<'js>> {
     Ok(loaded)
 }
 
-fn range_error(ctx: &Ctx, fault: impl ToString) -> Error {
-    Exception::throw_range(ctx, &fault.to_string())
+fn range_error(ctx: &Ctx, error: impl ToString) -> Error {
+    Exception::throw_range(ctx, &error.to_string())
 }
 
 fn canonicalize(ctx: Ctx, Text(tag): Text) -> Result<String> {
-    locale::parse(&tag).map(|locale| locale.to_string()).map_err(|fault| range_error(&ctx, fault))
+    locale::parse(&tag).map(|locale| locale.to_string()).map_err(|error| range_error(&ctx, error))
 }
 
 /// An option as `String(value)` gives it, unless it is left out.
@@ -83,17 +83,17 @@ fn number_options(given: &Object) -> Result<NumberOptions> {
     let mut options = NumberOptions::default();
     for name in NumberOptions::NAMES {
         if let Some(Text(value)) = option(given, name)? {
-            options.set(name, &value).map_err(|fault| range_error(given.ctx(), fault))?;
+            options.set(name, &value).map_err(|error| range_error(given.ctx(), error))?;
         }
     }
     Ok(options)
 }
 
 fn number_format<'js>(ctx: Ctx<'js>, Text(tag): Text, options: Object<'js>) -> Result<Function<'js>> {
-    let format = NumberFormat::new(&tag, &number_options(&options)?).map_err(|fault| range_error(&ctx, fault))?;
+    let format = NumberFormat::new(&tag, &number_options(&options)?).map_err(|error| range_error(&ctx, error))?;
     Function::new(ctx, move |ctx: Ctx<'js>, number: Value<'js>| {
         if number.is_big_int() {
-            format.format_integer(&Text::from_js(&ctx, number)?.0).map_err(|fault| range_error(&ctx, fault))
+            format.format_integer(&Text::from_js(&ctx, number)?.0).map_err(|error| range_error(&ctx, error))
         } else {
             Ok(format.format(Coerced::<f64>::from_js(&ctx, number)?.0))
         }
@@ -101,7 +101,7 @@ fn number_format<'js>(ctx: Ctx<'js>, Text(tag): Text, options: Object<'js>) -> R
 }
 
 fn plural_rules<'js>(ctx: Ctx<'js>, Text(tag): Text, options: Object<'js>) -> Result<Object<'js>> {
-    let rules = PluralRules::new(&tag, &number_options(&options)?).map_err(|fault| range_error(&ctx, fault))?;
+    let rules = PluralRules::new(&tag, &number_options(&options)?).map_err(|error| range_error(&ctx, error))?;
     let categories = rules.categories();
     let select = Function::new(ctx.clone(), move |number: Coerced<f64>| rules.select(number.0))?;
     object!(ctx, { select: select, categories: categories })

@@ -185,7 +185,7 @@ impl Graph {
         self.sinks.push(Sink { kind, site, paths, key, unless_object: None });
     }
 
-    /// For an object of components, by their names.
+    /// Adds the sinks in an object of components, keyed by their names.
     fn write_components(&mut self, site: Site, components: Var) {
         let script = self.load_field(components, COMPONENT);
         let src = self.load_field(script, "src");
@@ -193,7 +193,7 @@ impl Graph {
         self.rule(Rule::Assign { from: components, to: Self::COMPONENTS, known_only: true }, &[components]);
     }
 
-    /// For an object of fields, by their paths.
+    /// Adds the sinks in an object of fields, keyed by their paths.
     fn write_paths(&mut self, site: Site, fields: Var) {
         let src = self.load_field(fields, SRC_PATH);
         self.sink(SinkKind::Script, site, src, Some(SRC_PATH));

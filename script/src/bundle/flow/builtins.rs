@@ -34,10 +34,10 @@ const MODELLED: &[&str] = &[
     "eval",
     "Function",
 ];
-/// Those that give a number or a boolean. So does each member of `Math`.
+/// The globals that return a number or a boolean, as each member of `Math` also does.
 const NUMERIC: &[&str] =
     &["Number", "Boolean", "parseInt", "parseFloat", "isNaN", "isFinite", "Array.isArray", "Object.hasOwn"];
-/// Those that keep and change nothing that they are given.
+/// The globals that neither keep nor change their arguments.
 const HARMLESS: &[&str] = &[
     "console",
     "JSON",

@@ -58,7 +58,7 @@ pub(crate) struct Function {
     pub site: Site,
     pub this: Var,
     pub params: Vec<Var>,
-    /// Takes the arguments after those.
+    /// The rest parameter, which takes the arguments after the named ones.
     pub rest: Option<Var>,
     /// Takes every argument.
     pub arguments: Option<Var>,

@@ -26,7 +26,7 @@ use super::pattern::{self, ANY, WORD};
 
 /// After this much work the analysis gives up precision, so that a vast library cannot stall it.
 const MAX_PRECISE_STEPS: usize = 3_000_000;
-/// From then on, the most values that a set takes. Others escape.
+/// The most values that a set takes after [`MAX_PRECISE_STEPS`]. Others escape.
 const MAX_COARSE_VALUES: usize = 8;
 /// The most strings that one `+` gives, and the longest. Past either, it gives one pattern that covers them.
 const MAX_SUMS: usize = 64;
@@ -121,7 +121,7 @@ enum Rule {
 #[derive(Default)]
 struct Node {
     values: Vec<Value>,
-    /// How many of them have gone along its edges.
+    /// How many of the node's values have been propagated along its edges.
     sent: usize,
     successors: Vec<Var>,
     readers: Vec<usize>,
@@ -132,7 +132,7 @@ pub(crate) struct Graph {
     nodes: Vec<Node>,
     members: FxHashSet<(Var, Value)>,
     edges: FxHashSet<(Var, Var)>,
-    /// Each with whether it is in `due_rules`.
+    /// Every rule, with whether it is in `due_rules`.
     rules: Vec<(Rule, bool)>,
     grown: VecDeque<Var>,
     due_rules: VecDeque<usize>,

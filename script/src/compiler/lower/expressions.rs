@@ -177,7 +177,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// The object, and the key.
+    /// Lowers a member expression to its object and its key.
     pub(super) fn member(&mut self, member: &MemberExpression) -> (Var, Var) {
         let object = self.expression(member.object());
         let key = match member {

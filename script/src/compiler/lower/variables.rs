@@ -39,7 +39,7 @@ impl Lowering<'_> {
         self.versions_of(variable).last().copied().unwrap_or(variable)
     }
 
-    /// For an assignment that may not run, and so hides nothing.
+    /// Records an assignment that may not run, and so hides no earlier value.
     pub(super) fn write(&mut self, variable: Var, value: Var) {
         let mut targets = self.versions_of(variable);
         if targets.is_empty() {
@@ -50,7 +50,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// Those that this function has in the blocks around here. The innermost is last.
+    /// The versions that this function has in the enclosing blocks. The innermost is last.
     fn versions_of(&self, variable: Var) -> Vec<Var> {
         let versions = self.versions.blocks.iter().filter_map(|block| block.get(&variable));
         versions.filter(|version| version.function == self.context.function).map(|version| version.values).collect()

@@ -1,4 +1,4 @@
-//! Decides which faults are worth reporting, where they are, and which scripts have had their chances.
+//! Decides which script errors to report and where, and when a script that keeps passing its limits is banned.
 
 use hudlight_engine::{Problem, Severity};
 use rquickjs::{Ctx, Exception};
@@ -6,55 +6,55 @@ use rustc_hash::FxHashMap;
 
 use crate::Shared;
 use crate::host::printable;
-use crate::modules::Fault;
+use crate::modules::ScriptError;
 use crate::owner::{Owner, Role};
 
-/// A fault in `onUpdate` comes again on every frame, and its message may have a changing number in it.
-const MOST_MESSAGES_FROM_ONE_PLACE: usize = 8;
-/// Each stop may take a second, and thousands of entities may have the script.
-const MOST_STOPS: u32 = 3;
+/// The most distinct messages reported for one place. An error in `onUpdate` repeats every frame, often with a changing number.
+const MAX_MESSAGES_FROM_ONE_PLACE: usize = 8;
+/// A script is banned after this many stops. Each may take a second, and thousands of entities may have the script.
+const MAX_STOPS: u32 = 3;
 
 /// A module, and a line and column.
 type Place = (Option<String>, Option<[u32; 2]>);
 
 #[derive(Default)]
-pub(crate) struct Blame {
+pub(crate) struct ErrorPolicy {
     reported: FxHashMap<Place, Vec<String>>,
 }
 
-impl Blame {
-    /// Reports a fault, in the owner's own script if it has no better place.
-    pub fn report(&mut self, shared: &Shared, owner: &Owner, Fault { module, position, message }: Fault) {
+impl ErrorPolicy {
+    /// Reports an error once. One with no module is located in the owner's script.
+    pub fn report(&mut self, shared: &Shared, owner: &Owner, ScriptError { module, position, message }: ScriptError) {
         let module = module.or_else(|| Some(owner.file.path.clone()).filter(|path| !path.is_empty()));
-        let told = self.reported.entry((module.clone(), position)).or_default();
-        // Faults with no module are a scene's, such as each of its missing scripts.
-        let most = MOST_MESSAGES_FROM_ONE_PLACE * if module.is_some() { 1 } else { 100 };
-        if told.len() >= most || told.contains(&message) {
+        let messages = self.reported.entry((module.clone(), position)).or_default();
+        // Errors with no module belong to a scene, such as each of its missing scripts.
+        let limit = MAX_MESSAGES_FROM_ONE_PLACE * if module.is_some() { 1 } else { 100 };
+        if messages.len() >= limit || messages.contains(&message) {
             return;
         }
         let ui = &mut shared.ui.borrow_mut();
         let problem = ui.problem(Severity::Error, owner.entity, printable(&message));
         let file = module.map(|module| shared.modules.borrow().locate(&module)).or(problem.file.clone());
         ui.report(Problem { file, position, ..problem });
-        told.push(message);
+        messages.push(message);
     }
 
-    /// Counts and reports the stop of an owner that passed a limit. The fault's message is the cause.
-    pub fn report_stop(&mut self, shared: &Shared, owner: &Owner, fault: Fault) {
+    /// Counts and reports the stop of an owner that passed a limit. The error's message is the cause.
+    pub fn report_stop(&mut self, shared: &Shared, owner: &Owner, error: ScriptError) {
         if owner.role == Role::Host {
-            return self.report(shared, owner, fault);
+            return self.report(shared, owner, error);
         }
         owner.file.stops.update(|stops| stops + 1);
         // A module that was stopped partway through its top level is of no use to any instance.
-        if owner.file.stops.get() >= MOST_STOPS || owner.role == Role::Module {
+        if owner.file.stops.get() >= MAX_STOPS || owner.role == Role::Module {
             owner.file.is_banned.set(true);
         }
-        // The last word on a script must be heard, even from a place that has said too much.
-        self.reported.retain(|_, told| told.len() < MOST_MESSAGES_FROM_ONE_PLACE);
+        // A stop is always reported, even from a place that has reached its limit of messages.
+        self.reported.retain(|_, messages| messages.len() < MAX_MESSAGES_FROM_ONE_PLACE);
         self.report(
             shared,
             owner,
-            Fault { message: format!("{}, so this script was stopped", fault.message), ..fault },
+            ScriptError { message: format!("{}, so this script was stopped", error.message), ..error },
         );
     }
 }
@@ -77,8 +77,8 @@ pub(crate) fn locate_problems(ctx: &Ctx, shared: &Shared, first: usize) {
     }
 }
 
-/// Warns of a likely mistake in the running API function's arguments. The UI says each thing once.
-pub(crate) fn warn_of_mistake(shared: &Shared, message: String) {
+/// Warns of a likely mistake in the running API function's arguments. The UI drops repeated warnings.
+pub(crate) fn warn_of_misuse(shared: &Shared, message: String) {
     let mut ui = shared.ui.borrow_mut();
     let problem = ui.problem(Severity::Warning, None, message);
     ui.report(problem);

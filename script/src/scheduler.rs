@@ -8,27 +8,27 @@ use rquickjs::promise::PromiseState;
 use rquickjs::{Constructor, Ctx, Function, Module, Object, Persistent, Value};
 use rustc_hash::FxHashMap;
 
-use crate::blame::Blame;
 use crate::callbacks::Callback;
 use crate::convert::{Json, throw};
-use crate::machine::{self, Failure, Machine};
-use crate::modules::{COMPONENT, Fault, source_of};
+use crate::error_policy::ErrorPolicy;
+use crate::modules::{COMPONENT, ScriptError, source_of};
 use crate::owner::{Owner, Role, ScriptFile};
+use crate::vm::{self, Failure, Vm};
 use crate::{Shared, api};
 
-/// How often in one go scripts may start others, or load scenes. The rest waits for the next frame.
-const MOST_ROUNDS: usize = 16;
-/// Handlers that fire each other would never end.
-pub(crate) const MOST_HANDLERS: usize = 10_000;
-/// And so would scripts that spawn their own kind.
-const MOST_INSTANCES: usize = 20_000;
-/// Timers that set more timers would take ever longer. After this many in a frame, each script's count as one call.
+/// At most this many rounds of starting scripts and loading scenes run at once. The rest wait for the next frame.
+const MAX_ROUNDS: usize = 16;
+/// The most handler calls in one round, so that handlers that trigger each other end.
+pub(crate) const MAX_HANDLERS: usize = 10_000;
+/// The most running scripts, so that scripts that spawn copies of themselves end.
+const MAX_INSTANCES: usize = 20_000;
+/// After this many timers in a frame, each script's remaining timers share one time limit, so that timers that multiply end.
 const MAX_SEPARATE_TIMERS: usize = 1000;
 /// How many handlers that have outlived their scripts are looked at in a frame, to see whether their names are still there.
 const ORPHANS_PER_FRAME: usize = 64;
 
 struct Instance {
-    /// As the component gave it, to tell when that changes.
+    /// The component's `src` when the instance started, to detect a change.
     src: String,
     owner: Rc<Owner>,
     /// The object and its `api`, unless it failed to start or was stopped.
@@ -36,46 +36,46 @@ struct Instance {
 }
 
 #[derive(Default)]
-pub(crate) struct Stage {
+pub(crate) struct Scheduler {
     instances: FxHashMap<Entity, Instance>,
     /// Each script that has been loaded, by its path.
     files: FxHashMap<String, Rc<ScriptFile>>,
-    /// Those that have an `onUpdate`, in scene order.
+    /// The entities whose scripts have an `onUpdate`, in scene order.
     updated: Vec<Entity>,
     /// Entities whose `Script` may have come, gone or changed. `None` until the UI has been seen.
     changed: Option<Vec<Entity>>,
-    blame: Blame,
+    error_policy: ErrorPolicy,
     screen: ScreenInfo,
-    /// After `instances`, whose JavaScript values must be dropped first.
-    machine: Option<Machine>,
+    /// Declared after `instances`, whose JavaScript values must be dropped first.
+    vm: Option<Vm>,
 }
 
-/// Has the host's UI in [`Shared::ui`] until it is dropped.
-struct Loan<'a>(&'a Shared, &'a mut Ui);
+/// Keeps the host's UI in [`Shared::ui`], and swaps it back when dropped.
+struct LentUi<'a>(&'a Shared, &'a mut Ui);
 
-impl Loan<'_> {
+impl LentUi<'_> {
     fn swap(&mut self) {
         std::mem::swap(&mut *self.0.ui.borrow_mut(), self.1);
     }
 }
 
-impl Drop for Loan<'_> {
+impl Drop for LentUi<'_> {
     fn drop(&mut self) {
         self.swap();
     }
 }
 
-impl Stage {
+impl Scheduler {
     pub fn wants_every_frame(&self, shared: &Shared) -> bool {
         let is_running = |entity| self.instances.get(entity).is_some_and(|instance| instance.running.is_some());
-        let has_arrivals = self.changed.as_ref().is_none_or(|changed| !changed.is_empty());
+        let has_changes = self.changed.as_ref().is_none_or(|changed| !changed.is_empty());
         let has_calls = shared.callbacks.borrow_mut().waiting_calls() > 0;
-        has_calls || self.updated.iter().any(is_running) || has_arrivals || shared.next_scene.borrow().is_some()
+        has_calls || self.updated.iter().any(is_running) || has_changes || shared.next_scene.borrow().is_some()
     }
 
     pub fn collect_garbage(&self) {
-        if let Some(machine) = &self.machine {
-            machine.context.runtime().run_gc();
+        if let Some(vm) = &self.vm {
+            vm.context.runtime().run_gc();
         }
     }
 
@@ -85,33 +85,34 @@ impl Stage {
     }
 
     pub fn update(&mut self, shared: &Rc<Shared>, ui: &mut Ui) {
-        self.enter(shared, ui, |stage, ctx, shared| {
-            stage.settle_in(ctx, shared);
+        self.enter(shared, ui, |scheduler, ctx, shared| {
+            scheduler.settle_in(ctx, shared);
             shared.callbacks.borrow_mut().remove_unused_orphans(&mut shared.ui.borrow_mut(), ORPHANS_PER_FRAME);
             let time = shared.time.get();
-            stage.run_timers(ctx, shared);
+            scheduler.run_timers(ctx, shared);
             if shared.has_moved.take() {
-                stage.updated.sort_by_cached_key(|entity| shared.ui.borrow().scene_order(*entity));
+                scheduler.updated.sort_by_cached_key(|entity| shared.ui.borrow().scene_order(*entity));
             }
-            for index in 0..stage.updated.len() {
-                if let Some(Instance { owner, running: Some(running), .. }) = stage.instances.get(&stage.updated[index])
+            for index in 0..scheduler.updated.len() {
+                if let Some(Instance { owner, running: Some(running), .. }) =
+                    scheduler.instances.get(&scheduler.updated[index])
                     && owner.is_alive(&shared.ui.borrow())
                 {
                     let (owner, [object, api]) = (Rc::clone(owner), running.clone());
-                    stage.call(ctx, shared, &owner, || invoke(&object.restore(ctx)?, "onUpdate", (api, time.step)));
+                    scheduler.call(ctx, shared, &owner, || invoke(&object.restore(ctx)?, "onUpdate", (api, time.step)));
                 }
             }
-            stage.settle_in(ctx, shared);
-            stage.answer_layout(ctx, shared);
+            scheduler.settle_in(ctx, shared);
+            scheduler.run_layout_handlers(ctx, shared);
         });
     }
 
     /// Runs the handlers that layout sets off, so that a list's new rows are filled in before they are drawn.
-    pub fn answer_layout(&mut self, ctx: &Ctx, shared: &Rc<Shared>) {
+    pub fn run_layout_handlers(&mut self, ctx: &Ctx, shared: &Rc<Shared>) {
         if !shared.ui.borrow().has_layout_handlers() {
             return;
         }
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             shared.ui.borrow_mut().settle();
             if shared.callbacks.borrow_mut().waiting_calls() == 0 {
                 return;
@@ -121,17 +122,17 @@ impl Stage {
     }
 
     pub fn check(&mut self, shared: &Rc<Shared>, ui: &mut Ui) {
-        self.enter(shared, ui, |stage, ctx, shared| {
+        self.enter(shared, ui, |scheduler, ctx, shared| {
             let entities = shared.ui.borrow().with_foreign_component(COMPONENT);
             for entity in entities {
-                let class = stage.load_class(ctx, shared, entity);
+                let class = scheduler.load_class(ctx, shared, entity);
                 let methods = class.and_then(|(class, _)| class.get::<_, Object>("prototype").ok());
                 if methods.is_some_and(|methods| {
                     !["onStart", "onUpdate"].iter().any(|name| methods.contains_key(*name).unwrap_or(true))
                 }) {
                     warn(shared, entity, "its script's class has no method named onStart or onUpdate");
                 }
-                stage.instances.remove(&entity);
+                scheduler.instances.remove(&entity);
             }
         });
     }
@@ -142,36 +143,36 @@ impl Stage {
         ui: &mut Ui,
         work: impl for<'js> FnOnce(&mut Self, &Ctx<'js>, &Rc<Shared>),
     ) {
-        if self.machine.is_none() && !self.start_machine(shared, ui) {
+        if self.vm.is_none() && !self.start_vm(shared, ui) {
             return;
         }
         // The host's own mistakes are not to be given a script's line.
         ui.locate_unknown_names(|| None);
-        let Some(Machine { context, api: Some(api), .. }) = &self.machine else { return };
-        let (context, api, mut loan) = (context.clone(), api.clone(), Loan(shared, ui));
-        loan.swap();
+        let Some(Vm { context, api: Some(api), .. }) = &self.vm else { return };
+        let (context, api, mut lent) = (context.clone(), api.clone(), LentUi(shared, ui));
+        lent.swap();
         let _watch = shared.watchdog.watch();
         context.with(|ctx| {
-            if !shared.host.borrow().offers.is_empty() {
-                self.call(&ctx, shared, &shared.host_owner, || api::deliver_offers(&api.restore(&ctx)?, shared));
+            if !shared.host.borrow().pending_members.is_empty() {
+                self.call(&ctx, shared, &shared.host_owner, || api::install_members(&api.restore(&ctx)?, shared));
             }
             work(self, &ctx, shared);
         });
     }
 
-    /// Returns whether there is a script to run, and now a machine to run it on.
-    fn start_machine(&mut self, shared: &Rc<Shared>, ui: &mut Ui) -> bool {
+    /// Starts QuickJS if the UI has a script. Returns whether it is running.
+    fn start_vm(&mut self, shared: &Rc<Shared>, ui: &mut Ui) -> bool {
         let changed = self.collect_changes(ui);
         changed.retain(|entity| ui.foreign_component(*entity, COMPONENT).is_some());
         if changed.is_empty() {
             return false;
         }
-        shared.modules.borrow_mut().fix_project(ui);
-        match Machine::new(shared) {
-            Ok(machine) => self.machine = Some(machine),
+        shared.modules.borrow_mut().init_project_root(ui);
+        match Vm::new(shared) {
+            Ok(vm) => self.vm = Some(vm),
             Err(error) => ui.report(ui.problem(Severity::Error, None, format!("scripts cannot run: {error}"))),
         }
-        self.machine.is_some()
+        self.vm.is_some()
     }
 
     fn collect_changes(&mut self, ui: &mut Ui) -> &mut Vec<Entity> {
@@ -180,7 +181,7 @@ impl Stage {
         changed
     }
 
-    fn notice_view(&mut self, ctx: &Ctx, shared: &Shared) {
+    fn dispatch_view_events(&mut self, ctx: &Ctx, shared: &Shared) {
         let (view, old) = (shared.ui.borrow().view(), self.screen.view());
         if (view.size, view.dpr) == (old.size, old.dpr) {
             return;
@@ -202,8 +203,8 @@ impl Stage {
     }
 
     fn settle_in(&mut self, ctx: &Ctx, shared: &Rc<Shared>) {
-        self.notice_view(ctx, shared);
-        for _ in 0..MOST_ROUNDS {
+        self.dispatch_view_events(ctx, shared);
+        for _ in 0..MAX_ROUNDS {
             self.run_handlers(ctx, shared);
             shared.callbacks.borrow_mut().remove_ended(&mut shared.ui.borrow_mut());
             if let Some((path, scene)) = shared.next_scene.take() {
@@ -215,7 +216,7 @@ impl Stage {
                 shared.loads_in_a_row.set(0);
                 return;
             }
-            self.match_components(ctx, shared, changed);
+            self.sync_instances(ctx, shared, changed);
         }
         // So that a frame is asked for.
         self.collect_changes(&mut shared.ui.borrow_mut());
@@ -228,7 +229,7 @@ impl Stage {
             if count == MAX_SEPARATE_TIMERS {
                 shared.watchdog.start_batch();
             }
-            let callback = shared.callbacks.borrow_mut().ring(id, now);
+            let callback = shared.callbacks.borrow_mut().fire_timer(id, now);
             if let Some(Callback { function, owner }) = callback.filter(|it| it.owner.is_alive(&shared.ui.borrow())) {
                 self.call(ctx, shared, &owner, || function.restore(ctx)?.call(()));
             }
@@ -237,24 +238,24 @@ impl Stage {
     }
 
     fn run_handlers(&mut self, ctx: &Ctx, shared: &Shared) {
-        // Those after these were set off by handlers.
+        // Any later calls were triggered by handlers.
         let first_calls = shared.callbacks.borrow_mut().waiting_calls();
         let next = || shared.callbacks.borrow_mut().next_call();
         for (count, (Callback { function, owner }, event)) in std::iter::from_fn(next).enumerate() {
             if count == first_calls {
                 shared.watchdog.start_batch();
             }
-            if count < MOST_HANDLERS {
+            if count < MAX_HANDLERS {
                 self.call(ctx, shared, &owner, || function.restore(ctx)?.call((api::event(ctx, &event)?,)));
             } else {
-                let fault = Fault::new(format!("handlers keep firing {:?}, without end", event.name));
-                self.blame.report(shared, &owner, fault);
+                let error = ScriptError::new(format!("handlers keep firing {:?}, without end", event.name));
+                self.error_policy.report(shared, &owner, error);
             }
         }
         shared.watchdog.end_batch();
     }
 
-    fn match_components(&mut self, ctx: &Ctx, shared: &Rc<Shared>, mut changed: Vec<Entity>) {
+    fn sync_instances(&mut self, ctx: &Ctx, shared: &Rc<Shared>, mut changed: Vec<Entity>) {
         let (ui, before) = (shared.ui.borrow(), self.instances.len());
         for &entity in &changed {
             let src = ui.foreign_component(entity, COMPONENT).map(|_| source_of(&ui, entity).unwrap_or(""));
@@ -271,7 +272,7 @@ impl Stage {
             callbacks.has_ended_owners = true;
             callbacks.remove_ended(&mut shared.ui.borrow_mut());
             if self.instances.is_empty() {
-                callbacks.remove_those_of_modules();
+                callbacks.remove_module_callbacks();
             }
         }
         for entity in changed {
@@ -284,16 +285,16 @@ impl Stage {
     }
 
     fn start(&mut self, ctx: &Ctx, shared: &Rc<Shared>, entity: Entity) {
-        if self.instances.len() >= MOST_INSTANCES {
-            let fault = Fault::new(format!("{MOST_INSTANCES} scripts are running, so no more can start"));
-            return self.blame.report(
+        if self.instances.len() >= MAX_INSTANCES {
+            let error = ScriptError::new(format!("{MAX_INSTANCES} scripts are running, so no more can start"));
+            return self.error_policy.report(
                 shared,
                 &Owner::new(Role::Instance, Some(entity), &shared.host_owner.file),
-                fault,
+                error,
             );
         }
         let Some((class, owner)) = self.load_class(ctx, shared, entity) else { return };
-        let Some(prototype) = self.machine.as_ref().and_then(|machine| machine.api.clone()) else { return };
+        let Some(prototype) = self.vm.as_ref().and_then(|vm| vm.api.clone()) else { return };
         let (mut running, mut has_update) = (None, false);
         self.call(ctx, shared, &owner, || {
             let (object, api) =
@@ -317,7 +318,8 @@ impl Stage {
         }
     }
 
-    /// Also lists an instance that is not running, so that a failure is not tried again, and gives its owner.
+    /// Loads the class of an entity's script, and returns it with its owner. It records an idle instance first, so that a
+    /// failure is not retried.
     fn load_class<'js>(
         &mut self,
         ctx: &Ctx<'js>,
@@ -338,8 +340,8 @@ impl Stage {
         self.instances.insert(entity, Instance { src, owner: Rc::clone(&owner), running: None });
         let path = match module {
             Some(Ok(path)) => path,
-            Some(Err(fault)) => {
-                self.blame.report(shared, &owner, fault);
+            Some(Err(error)) => {
+                self.error_policy.report(shared, &owner, error);
                 return None;
             }
             // Another engine's component may have the same name.
@@ -367,16 +369,16 @@ impl Stage {
         Some((class?, owner))
     }
 
-    /// Runs `body` for `owner`, unless that was stopped, and deals with what goes wrong.
+    /// Runs `body` on behalf of `owner`, unless the owner was stopped. Reports errors and enforces the limits.
     fn call(&mut self, ctx: &Ctx, shared: &Shared, owner: &Rc<Owner>, body: impl FnOnce() -> rquickjs::Result<()>) {
         if owner.is_stopped() {
             return;
         }
-        for Failure { owner, fault, is_fatal } in machine::call(ctx, shared, owner, body) {
+        for Failure { owner, error, is_fatal } in vm::call(ctx, shared, owner, body) {
             if is_fatal {
-                self.stop(ctx, shared, &owner, fault);
+                self.stop(ctx, shared, &owner, error);
             } else {
-                self.blame.report(shared, &owner, fault);
+                self.error_policy.report(shared, &owner, error);
             }
         }
         if shared.heap.needs_collection() || shared.heap.is_full() {
@@ -391,26 +393,26 @@ impl Stage {
     /// Stops the script that holds the most memory: one instance if that holds most of the script's, and otherwise all of them.
     fn stop_largest(&mut self, ctx: &Ctx, shared: &Shared) {
         let cause = format!("scripts took over {} MB of memory", shared.heap.limit() >> 20);
-        let largest = self.files.values().max_by_key(|file| file.unblamed_heap_size());
-        let host_size = shared.host_owner.file.unblamed_heap_size();
-        let Some(file) = largest.filter(|file| file.unblamed_heap_size() > host_size) else {
-            let fault = Fault::new(format!("{cause}, most of it for the values that the game shares"));
-            return self.stop(ctx, shared, &shared.host_owner, fault);
+        let largest = self.files.values().max_by_key(|file| file.active_heap_size());
+        let host_size = shared.host_owner.file.active_heap_size();
+        let Some(file) = largest.filter(|file| file.active_heap_size() > host_size) else {
+            let error = ScriptError::new(format!("{cause}, most of it for the values that the game shares"));
+            return self.stop(ctx, shared, &shared.host_owner, error);
         };
         let owners = self.instances.values().map(|instance| &instance.owner);
         let instance = owners
             .filter(|owner| Rc::ptr_eq(&owner.file, file) && !owner.is_over())
             .max_by_key(|owner| owner.heap_size.get());
         let culprit = match instance {
-            Some(owner) if owner.heap_size.get() >= file.unblamed_heap_size() / 2 => Rc::clone(owner),
+            Some(owner) if owner.heap_size.get() >= file.active_heap_size() / 2 => Rc::clone(owner),
             _ => Owner::new(Role::Module, instance.and_then(|owner| owner.entity), file),
         };
-        self.stop(ctx, shared, &culprit, Fault::new(format!("{cause}, and this one holds the most")));
+        self.stop(ctx, shared, &culprit, ScriptError::new(format!("{cause}, and this one holds the most")));
     }
 
-    fn stop(&mut self, ctx: &Ctx, shared: &Shared, culprit: &Owner, fault: Fault) {
+    fn stop(&mut self, ctx: &Ctx, shared: &Shared, culprit: &Owner, error: ScriptError) {
         culprit.stop();
-        self.blame.report_stop(shared, culprit, fault);
+        self.error_policy.report_stop(shared, culprit, error);
         for instance in self.instances.values_mut().filter(|instance| instance.owner.is_stopped()) {
             instance.running = None;
         }
@@ -425,7 +427,7 @@ impl Stage {
 /// Frees what a stopped script held, and lets the others go on beside what its module still holds.
 fn make_room(ctx: &Ctx, shared: &Shared, stopped: &ScriptFile) {
     ctx.run_gc();
-    stopped.blamed_heap_size.set(stopped.heap_size.get());
+    stopped.retained_heap_size.set(stopped.heap_size.get());
     shared.heap.make_room();
 }
 

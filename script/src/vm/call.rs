@@ -7,11 +7,11 @@ use rquickjs::{CaughtError, Ctx, FromJs, Persistent, Value};
 
 use super::jobs::{Job, run_next_job};
 use crate::convert::Text;
-use crate::modules::Fault;
+use crate::modules::ScriptError;
 use crate::owner::Owner;
 use crate::{Shared, api};
 
-/// One call may leave any number of rejected promises.
+/// The most errors reported for one call, which may leave any number of rejected promises.
 const MAX_ERRORS: usize = 16;
 
 /// Why running code is being unwound.
@@ -19,7 +19,7 @@ const MAX_ERRORS: usize = 16;
 enum Interruption {
     Time,
     Memory,
-    /// It is a promise callback of a script that has ended.
+    /// The code is a promise callback of a script that has ended.
     Cancelled,
 }
 
@@ -36,7 +36,7 @@ pub(crate) struct Call {
     interruption: Cell<Option<Interruption>>,
     /// Whether the next step is let through, because it may be the call of a [marker or a boundary](super::jobs). What
     /// follows an `await` takes two steps to resume, so none of that runs.
-    spares_a_step: Cell<bool>,
+    allows_next_step: Cell<bool>,
     rejections: RefCell<Vec<Rejection>>,
 }
 
@@ -51,15 +51,15 @@ impl Call {
     }
 }
 
-/// Something that went wrong in a call. It may be the fault of another script, whose promise the call settled.
+/// Something that went wrong in a call. It may come from another script, whose promise the call settled.
 pub(crate) struct Failure {
     pub owner: Rc<Owner>,
-    pub fault: Fault,
-    /// Whether the owner passed a limit, and is stopped. The fault's message then gives only the cause.
+    pub error: ScriptError,
+    /// Whether the owner passed a limit, and is stopped. The error's message then gives only the cause.
     pub is_fatal: bool,
 }
 
-/// A [`Failure`] that has yet to be put into words.
+/// A [`Failure`] whose message has not been formatted yet.
 struct Caught<'js> {
     owner: Rc<Owner>,
     error: Option<CaughtError<'js>>,
@@ -75,7 +75,7 @@ pub(crate) fn call<'js>(
     body: impl FnOnce() -> rquickjs::Result<()>,
 ) -> Vec<Failure> {
     shared.watchdog.start_call(caller);
-    shared.heap.has_refused.set(false);
+    shared.heap.allocation_failed.set(false);
     let host = shared.heap.running.replace(Rc::clone(caller));
     let mut caught = Vec::from_iter(finish(ctx, shared, caller, body()));
     if let Some(job) = shared.jobs.next(ctx, caller) {
@@ -101,9 +101,9 @@ fn run_jobs<'js>(ctx: &Ctx<'js>, shared: &Shared, caller: &Rc<Owner>, first: Job
             shared.call.interruption.set(Some(Interruption::Cancelled));
             shared.interrupts.request();
         }
-        shared.call.spares_a_step.set(!is_marked);
+        shared.call.allows_next_step.set(!is_marked);
         let outcome = run_next_job(ctx);
-        shared.call.spares_a_step.set(false);
+        shared.call.allows_next_step.set(false);
         let failure = finish(ctx, shared, &owner, outcome);
         caught.extend(failure.filter(|failure| failure.interruption.is_some() || caught.len() < MAX_ERRORS));
         next = shared.jobs.next(ctx, &owner);
@@ -131,15 +131,15 @@ fn finish<'js>(
     Some(Caught { owner: Rc::clone(owner), error, interruption })
 }
 
-/// The answer for QuickJS's interrupt handler.
+/// Whether QuickJS's interrupt handler should abort the running code.
 pub(super) fn should_interrupt(shared: &Shared) -> bool {
     let Shared { call, heap, watchdog, interrupts, .. } = shared;
-    if call.spares_a_step.take() {
+    if call.allows_next_step.take() {
         interrupts.request();
         return false;
     }
     if call.interruption.get().is_none() {
-        // Otherwise another script is at least as much to blame, and the stage picks one once the call is over.
+        // Otherwise another script holds at least as much, and the scheduler picks one once the call is over.
         if heap.is_full() && heap.running.borrow().heap_size.get() >= heap.size() / 2 {
             call.interruption.set(Some(Interruption::Memory));
         } else if watchdog.is_overdue() {
@@ -177,25 +177,25 @@ fn into_failures<'js>(ctx: &Ctx<'js>, shared: &Shared, mut caught: Vec<Caught<'j
     for Rejection { reason, owner, .. } in rejections.take(MAX_ERRORS) {
         caught.push(Caught { owner, error: reason.restore(ctx).ok().map(thrown), interruption: None });
     }
-    let has_refused = shared.heap.has_refused.get();
+    let allocation_failed = shared.heap.allocation_failed.get();
     // Describing an exception may run the script's own code, which gets time of its own.
     shared.watchdog.start_call(&shared.host_owner);
     let mut failures = Vec::new();
-    for Caught { owner, error, interruption } in caught {
+    for Caught { owner, error: thrown, interruption } in caught {
         if interruption.is_none() && owner.is_stopped() {
             continue;
         }
-        let mut fault = error.as_ref().map_or(Fault::new(""), |error| describe(ctx, shared, error));
+        let mut error = thrown.as_ref().map_or(ScriptError::new(""), |thrown| describe(ctx, shared, thrown));
         // With no room left even for an error, QuickJS throws null.
-        let threw_null = matches!(&error, Some(CaughtError::Value(value)) if value.is_null());
-        let is_out_of_memory = has_refused && (threw_null || fault.message.contains("out of memory"));
+        let threw_null = matches!(&thrown, Some(CaughtError::Value(value)) if value.is_null());
+        let is_out_of_memory = allocation_failed && (threw_null || error.message.contains("out of memory"));
         if interruption == Some(Interruption::Time) {
-            fault.message = format!("it ran for over {:?} without returning", shared.watchdog.limit.get());
+            error.message = format!("it ran for over {:?} without returning", shared.watchdog.limit.get());
         } else if interruption.is_some() || is_out_of_memory {
-            fault.message = format!("scripts took over {} MB of memory", shared.heap.limit() >> 20);
+            error.message = format!("scripts took over {} MB of memory", shared.heap.limit() >> 20);
             owner.stop();
         }
-        failures.push(Failure { owner, fault, is_fatal: interruption.is_some() || is_out_of_memory });
+        failures.push(Failure { owner, error, is_fatal: interruption.is_some() || is_out_of_memory });
     }
     shared.call.interruption.set(None);
     shared.heap.is_unlimited.set(false);
@@ -206,7 +206,7 @@ fn thrown(value: Value) -> CaughtError {
     value.as_exception().cloned().map_or(CaughtError::Value(value), CaughtError::Exception)
 }
 
-fn describe<'js>(ctx: &Ctx<'js>, shared: &Shared, error: &CaughtError<'js>) -> Fault {
+fn describe<'js>(ctx: &Ctx<'js>, shared: &Shared, error: &CaughtError<'js>) -> ScriptError {
     let text = |value: rquickjs::Result<Value<'js>>| {
         value
             .and_then(|value| Text::from_js(ctx, value))
@@ -215,14 +215,14 @@ fn describe<'js>(ctx: &Ctx<'js>, shared: &Shared, error: &CaughtError<'js>) -> F
             .unwrap_or_default()
     };
     match error {
-        CaughtError::Error(error) => Fault::new(error),
-        CaughtError::Value(value) => Fault::new(format!("{} was thrown", api::inspect(ctx, value.clone()))),
+        CaughtError::Error(error) => ScriptError::new(error),
+        CaughtError::Value(value) => ScriptError::new(format!("{} was thrown", api::inspect(ctx, value.clone()))),
         CaughtError::Exception(exception) => {
             let [name, message, stack] = ["name", "message", "stack"].map(|key| text(exception.get(key)));
             let modules = shared.modules.borrow();
-            modules.fault.clone().filter(|fault| fault.message == message).unwrap_or_else(|| {
+            modules.import_error.clone().filter(|error| error.message == message).unwrap_or_else(|| {
                 let (module, position) = modules.trace(&stack).unzip();
-                Fault { module, position, message: format!("{name}: {message}") }
+                ScriptError { module, position, message: format!("{name}: {message}") }
             })
         }
     }

@@ -119,7 +119,7 @@ impl Watchdog {
         self.resume(owner);
     }
 
-    /// `owner` is the one that ran last.
+    /// Ends a call, in which `owner` ran last.
     #[inline]
     pub fn end_call(&self, owner: &Owner) {
         if self.is_in_batch.get() {
@@ -127,7 +127,7 @@ impl Watchdog {
         }
     }
 
-    /// Within a call, each script whose promise callbacks run has the limit to itself.
+    /// Switches the clock between owners, so that each script whose promise callbacks run in a call has its own limit.
     pub fn switch(&self, from: &Owner, to: &Owner) {
         self.suspend(from);
         self.resume(to);

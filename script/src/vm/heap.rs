@@ -23,10 +23,10 @@ pub(crate) struct Heap {
     /// The size at which garbage is next collected, to compare the rest with the ceiling.
     threshold: Cell<usize>,
     size: Cell<usize>,
-    /// Whether the last such collection left too much.
+    /// Whether the heap was still over the ceiling after the last garbage collection.
     is_full: Cell<bool>,
     /// Whether an allocation has failed in this call.
-    pub has_refused: Cell<bool>,
+    pub allocation_failed: Cell<bool>,
     /// Set while a script is being interrupted. QuickJS needs memory for the error that no script can catch.
     pub is_unlimited: Cell<bool>,
 }
@@ -41,7 +41,7 @@ impl Heap {
             threshold: Cell::new(limit),
             size: Cell::new(0),
             is_full: Cell::new(false),
-            has_refused: Cell::new(false),
+            allocation_failed: Cell::new(false),
             is_unlimited: Cell::new(false),
         }
     }
@@ -59,7 +59,7 @@ impl Heap {
         self.make_room();
     }
 
-    /// A stopped script's module may still hold all that it took, and the others need room to go on.
+    /// Raises the ceiling, so that other scripts can go on beside what a stopped script's module still holds.
     pub fn make_room(&self) {
         let limit = self.limit.get();
         self.ceiling.set(self.size.get().saturating_add(limit / 4).clamp(limit, limit.saturating_mul(2)));
@@ -83,7 +83,7 @@ impl Heap {
         self.is_full.get()
     }
 
-    fn admits(&self, bytes: usize) -> bool {
+    fn can_allocate(&self, bytes: usize) -> bool {
         if self.size.get().saturating_add(bytes) <= self.threshold.get() || self.is_unlimited.get() {
             return true;
         }
@@ -92,7 +92,7 @@ impl Heap {
         let fits_owner = owner.heap_size.get().saturating_add(bytes) <= limit.saturating_add(limit / 4);
         let fits_heap = self.size.get().saturating_add(bytes) <= self.ceiling.get().saturating_add(limit);
         let fits = (fits_owner || owner.role == Role::Host) && fits_heap;
-        self.has_refused.update(|has_refused| has_refused || !fits);
+        self.allocation_failed.update(|allocation_failed| allocation_failed || !fits);
         fits
     }
 
@@ -106,7 +106,7 @@ impl Heap {
 /// Rust's allocator, with the owner of each block in a header. QuickJS cuts its small objects out of blocks of 4 KB.
 pub(crate) struct OwnedAllocator(pub Rc<Heap>);
 
-/// It keeps the alignment of [`RustAllocator`]'s blocks.
+/// The size of the header that holds a block's owner. It keeps the alignment of [`RustAllocator`]'s blocks.
 const HEADER_SIZE: usize = 8;
 const _: () = assert!(size_of::<Rc<Owner>>() <= HEADER_SIZE);
 
@@ -149,7 +149,7 @@ impl OwnedAllocator {
 #[expect(unsafe_code, reason = "an allocator deals in raw memory")]
 unsafe impl Allocator for OwnedAllocator {
     fn alloc(&mut self, size: usize) -> *mut u8 {
-        match size.checked_add(HEADER_SIZE).filter(|size| self.0.admits(*size)) {
+        match size.checked_add(HEADER_SIZE).filter(|size| self.0.can_allocate(*size)) {
             // SAFETY: the block is new, and has room for the header.
             Some(size) => unsafe { self.claim(RustAllocator.alloc(size)) },
             None => std::ptr::null_mut(),
@@ -157,7 +157,7 @@ unsafe impl Allocator for OwnedAllocator {
     }
 
     fn calloc(&mut self, count: usize, size: usize) -> *mut u8 {
-        match count.saturating_mul(size).checked_add(HEADER_SIZE).filter(|size| self.0.admits(*size)) {
+        match count.saturating_mul(size).checked_add(HEADER_SIZE).filter(|size| self.0.can_allocate(*size)) {
             // SAFETY: the block is new, and has room for the header.
             Some(size) => unsafe { self.claim(RustAllocator.calloc(1, size)) },
             None => std::ptr::null_mut(),
@@ -176,7 +176,8 @@ unsafe impl Allocator for OwnedAllocator {
         // SAFETY: QuickJS resizes only what this allocator gave it. If that fails, the old block is still whole, and is claimed again.
         unsafe {
             let growth = new_size.saturating_sub(Self::usable_size(contents));
-            let Some(size) = new_size.checked_add(HEADER_SIZE).filter(|_| growth == 0 || self.0.admits(growth)) else {
+            let Some(size) = new_size.checked_add(HEADER_SIZE).filter(|_| growth == 0 || self.0.can_allocate(growth))
+            else {
                 return std::ptr::null_mut();
             };
             let old = self.release(contents);

@@ -44,7 +44,7 @@ pub(crate) struct Jobs {
 /// The job at the front of the queue.
 pub(crate) struct Job {
     pub owner: Rc<Owner>,
-    /// If not, it may be a marker or a boundary, which must be let run whoever `owner` is.
+    /// Whether a marker named the owner. An unmarked job may itself be a marker or a boundary, which must always run.
     pub is_marked: bool,
 }
 

@@ -26,9 +26,9 @@ const MAX_ARRAY_LENGTH: u32 = 1 << 25;
 /// What scripts may take before one is stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// Of CPU time, for each call, with the promises that it settles. The default is a second.
+    /// The CPU time for each call into a script, with the promises that it settles. The default is a second.
     pub time: Duration,
-    /// In bytes, for all scripts together. They may put as much again into the UI, into textures and into events. The default
+    /// The heap size in bytes, for all scripts together. They may put as much again into the UI, into textures and into events. The default
     /// is 128 MB.
     pub memory: usize,
 }
@@ -39,15 +39,15 @@ impl Default for Limits {
     }
 }
 
-pub(crate) struct Machine {
-    /// What each script's own `api` inherits from.
+pub(crate) struct Vm {
+    /// The prototype of each script's own `api` object.
     pub api: Option<Persistent<Object<'static>>>,
     pub context: Context,
     shared: Rc<Shared>,
 }
 
-impl Machine {
-    #[expect(unsafe_code, reason = "the machine owns the context that `Interrupts` points into")]
+impl Vm {
+    #[expect(unsafe_code, reason = "the VM owns the context that `Interrupts` points into")]
     pub fn new(shared: &Rc<Shared>) -> rquickjs::Result<Self> {
         let runtime = Runtime::new_with_alloc(heap::OwnedAllocator(Rc::clone(&shared.heap)))?;
         // Half of the smallest main thread's, which is Windows's.
@@ -58,9 +58,9 @@ impl Machine {
             call::track_rejection(&ctx, &own, promise, reason, is_handled);
         })));
 
-        let mut machine = Self { api: None, context: Context::full(&runtime)?, shared: Rc::clone(shared) };
-        machine.api = Some(machine.context.with(|ctx| {
-            // SAFETY: dropping `machine` detaches it, and then drops the context.
+        let mut vm = Self { api: None, context: Context::full(&runtime)?, shared: Rc::clone(shared) };
+        vm.api = Some(vm.context.with(|ctx| {
+            // SAFETY: dropping `vm` detaches it, and then drops the context.
             unsafe { shared.interrupts.attach(&ctx) }?;
             jobs::install(&ctx, shared)?;
             ctx.eval::<Function, _>(include_str!("sparse_arrays.js"))?.call::<_, ()>((MAX_ARRAY_LENGTH,))?;
@@ -77,12 +77,12 @@ impl Machine {
             call::should_interrupt(&own)
         })));
         shared.watchdog.start(Arc::clone(&shared.interrupts))?;
-        Ok(machine)
+        Ok(vm)
     }
 }
 
-impl Drop for Machine {
-    /// Lets go of every JavaScript value outside QuickJS, which it requires before it ends.
+impl Drop for Vm {
+    /// Drops every JavaScript value that Rust holds, which QuickJS requires before it shuts down.
     fn drop(&mut self) {
         self.shared.interrupts.detach();
         self.shared.watchdog.wake();
