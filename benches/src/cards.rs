@@ -43,10 +43,11 @@ impl Hudlight {
                 self.ui.destroy(*panel);
                 *panel = self.ui.spawn(copy);
             }
-            Change::Flow(frame) => self
-                .flow
-                .into_iter()
-                .for_each(|(workload, subject)| crate::flow::step(&mut self.ui, workload, subject, frame)),
+            Change::Flow(frame) => {
+                for (workload, subject) in self.flow {
+                    crate::flow::step(&mut self.ui, workload, subject, frame);
+                }
+            }
             Change::View => self.ui.set_view(View::from_pixels(scene.view[0], scene.view[1], 1.0)),
         }
     }
@@ -62,7 +63,9 @@ impl Peer for Hudlight {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     fn frame(&mut self, scene: &Scene, changes: &[Change]) {
-        changes.iter().for_each(|change| self.apply(scene, *change));
+        for change in changes {
+            self.apply(scene, *change);
+        }
         self.frames.push(self.host.frame(&mut self.ui));
     }
 
@@ -93,7 +96,8 @@ pub fn run() -> Result<()> {
     let measured = &mut hudlight.frames[measured..];
     measured.sort_by_key(|frame| frame.uploaded_bytes);
     let median = measured[measured.len() / 2];
-    (report.draw_calls, report.uploaded_bytes) = (Some(median.draw_calls), Some(median.uploaded_bytes));
+    report.draw_calls = Some(median.draw_calls);
+    report.uploaded_bytes = Some(median.uploaded_bytes);
     report.print();
     Ok(())
 }

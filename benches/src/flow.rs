@@ -8,7 +8,9 @@ use peer_common::flow::*;
 pub fn build(ui: &mut Ui, workload: Workload) -> Entity {
     let font =
         ui.entities().filter_map(|entity| ui.node(entity)).map(|node| node.font.clone()).find(|font| !font.is_empty());
-    ui.entities().collect::<Vec<_>>().into_iter().for_each(|entity| _ = ui.destroy(entity));
+    for entity in ui.entities().collect::<Vec<_>>() {
+        ui.destroy(entity);
+    }
     ui.set_reference_height(0.0);
     let label = |text: &str, size| {
         UINode::label(text).font(font.clone().unwrap_or_default()).font_size(size).text_shadow(false)

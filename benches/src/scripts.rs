@@ -32,7 +32,9 @@ const WORK: &[Work] = &[
         script: "ui.set(name, {x: n % 999, y: n % 777, color: [1, n % 2, 0]})",
         rust: |ui, name, n| {
             ui.edit(name, |it| {
-                (it.x, it.y, it.color) = ((n % 999) as f32, (n % 777) as f32, [1.0, (n % 2) as f32, 0.0].into())
+                it.x = (n % 999) as f32;
+                it.y = (n % 777) as f32;
+                it.color = [1.0, (n % 2) as f32, 0.0].into();
             });
         },
     },
@@ -76,7 +78,11 @@ pub fn run() -> Result<()> {
             export default class {{ onUpdate(api: ScriptApi) {{ const {{ ui }} = api; for (const name of names) {{ n++; {script}; }} }} }}"
         );
         let ((mut ui, mut scripts), mut n) = (stage(source, 1), 0..);
-        let native = median(|| names.iter().zip(&mut n).for_each(|(name, n)| rust(&mut ui, name, n))) / LABELS as f64;
+        let native = median(|| {
+            for (name, n) in names.iter().zip(&mut n) {
+                rust(&mut ui, name, n);
+            }
+        }) / LABELS as f64;
         let scripted = median(|| scripts.update(&mut ui, Duration::ZERO)) / LABELS as f64;
         ui.take_problems().first().map_or(Ok(()), |problem| Err(problem.to_string()))?;
         println!("| {title} | {native:.2} | {scripted:.2} | {:.2} |", scripted - native);
@@ -107,8 +113,12 @@ fn scripted() -> Element {
 fn stage(source: String, count: usize) -> (Ui, Scripts) {
     let mut ui = Ui::new();
     ui.set_view(View::new(1920.0, 1080.0));
-    (0..LABELS).for_each(|index| _ = ui.spawn(Element::new(format!("Label {index}"), UINode::label(""))));
-    (0..count).for_each(|_| _ = ui.spawn(scripted()));
+    for index in 0..LABELS {
+        ui.spawn(Element::new(format!("Label {index}"), UINode::label("")));
+    }
+    for _ in 0..count {
+        ui.spawn(scripted());
+    }
     (ui, Scripts::new(move |_: &str| Ok(Bytes::from(source.clone().into_bytes()))))
 }
 

@@ -25,9 +25,9 @@ pub const SCENARIOS: &[Scenario] = &[
         size: 200,
         build: |_, size| Ok(grid(size, |index, _| UINode::label(format!("Gold {index}")).font_size(18.0)).collect()),
         step: |ui, size, frame| {
-            (frame % 4..size)
-                .step_by(4)
-                .for_each(|index| _ = ui.set_text(&name(index), format!("Gold {}", frame * 37 + index)))
+            for index in (frame % 4..size).step_by(4) {
+                ui.set_text(&name(index), format!("Gold {}", frame * 37 + index));
+            }
         },
     },
     Scenario {
@@ -41,7 +41,9 @@ pub const SCENARIOS: &[Scenario] = &[
             .collect())
         },
         step: |ui, size, frame| {
-            (0..size).for_each(|index| _ = ui.edit(&name(index), |node| node.x += wave(frame, index)))
+            for index in 0..size {
+                ui.edit(&name(index), |node| node.x += wave(frame, index));
+            }
         },
     },
     Scenario {
@@ -64,7 +66,9 @@ pub const SCENARIOS: &[Scenario] = &[
             for index in 0..size {
                 let scale = 1.0 + 0.4 * wave(frame, index);
                 ui.edit(&name(index), |node| {
-                    (node.rotation, node.scale_x, node.scale_y) = (frame as f32 * 3.0 + 1.0, scale, scale)
+                    node.rotation = frame as f32 * 3.0 + 1.0;
+                    node.scale_x = scale;
+                    node.scale_y = scale;
                 });
             }
         },
@@ -137,9 +141,9 @@ pub const SCENARIOS: &[Scenario] = &[
         size: 50,
         build: |ui, size| {
             let shield = String::from_utf8(asset("images/shield.svg")?)?;
-            (0..size).for_each(|index| {
-                ui.add_image(name(index), shield.replace("#9ab", &format!("#{index:06x}")).into_bytes())
-            });
+            for index in 0..size {
+                ui.add_image(name(index), shield.replace("#9ab", &format!("#{index:06x}")).into_bytes());
+            }
             Ok(grid(size, |index, _| UINode::sprite(name(index)).size(48.0, 48.0)).collect())
         },
         step: |ui, _, frame| {
@@ -165,9 +169,9 @@ pub const SCENARIOS: &[Scenario] = &[
         build: |_, size| Ok(buttons(size).collect()),
         step: |ui, _, frame| {
             let mut random = fastrand::Rng::with_seed(frame as u64);
-            (0..8).for_each(|_| {
-                _ = ui.input(Input::mouse(Phase::Move, [random.f32() * SIZE[0] as f32, random.f32() * SIZE[1] as f32]))
-            });
+            for _ in 0..8 {
+                ui.input(Input::mouse(Phase::Move, [random.f32() * SIZE[0] as f32, random.f32() * SIZE[1] as f32]));
+            }
         },
     },
     Scenario {
@@ -175,7 +179,9 @@ pub const SCENARIOS: &[Scenario] = &[
         size: 640,
         build: |_, size| Ok(buttons(size).collect()),
         step: |ui, _, _| {
-            [Navigation::Previous, Navigation::Up].into_iter().for_each(|step| _ = ui.input(Input::Navigate(step)))
+            for step in [Navigation::Previous, Navigation::Up] {
+                ui.input(Input::Navigate(step));
+            }
         },
     },
     Scenario {
@@ -183,7 +189,9 @@ pub const SCENARIOS: &[Scenario] = &[
         size: 640,
         build: |_, size| Ok(buttons(size).collect()),
         step: |ui, size, frame| {
-            (frame % 32..size).step_by(32).for_each(|index| _ = ui.set_text(&name(index), frame.to_string()));
+            for index in (frame % 32..size).step_by(32) {
+                ui.set_text(&name(index), frame.to_string());
+            }
             ui.accessibility_update("");
         },
     },
@@ -228,7 +236,9 @@ fn nine_slices(ui: &mut Ui, count: usize, dress: fn(UINode) -> UINode) -> Result
 }
 
 fn resize_all(ui: &mut Ui, count: usize, frame: usize) {
-    (0..count).for_each(|index| _ = ui.edit(&name(index), |node| node.w += 1.5 * wave(frame, index)));
+    for index in 0..count {
+        ui.edit(&name(index), |node| node.w += 1.5 * wave(frame, index));
+    }
 }
 
 fn chat_fonts(ui: &mut Ui) -> Result<()> {

@@ -33,7 +33,11 @@ pub const SCENARIOS: &[Scenario] = &[
             let discs = grid(size, |_, cell| UINode::panel().size(cell.y, cell.y).corner_radius(cell.y));
             Ok(discs.map(|disc| disc.with(ring.clone()).with(UIBoxStyle::default().border_width(1.0))).collect())
         },
-        step: |ui, size, frame| (0..size).for_each(|index| _ = ui.set_value(&name(index), wave(frame, index).abs())),
+        step: |ui, size, frame| {
+            for index in 0..size {
+                ui.set_value(&name(index), wave(frame, index).abs());
+            }
+        },
     },
     Scenario {
         name: "Groups, all fading",
@@ -43,8 +47,9 @@ pub const SCENARIOS: &[Scenario] = &[
             Ok(cards.map(|card| card.child(Element::new("", UINode::button("Use").follow_parent(true)))).collect())
         },
         step: |ui, size, frame| {
-            (0..size)
-                .for_each(|index| _ = ui.modify(&name(index), |it: &mut UIGroup| it.opacity = wave(frame, index).abs()))
+            for index in 0..size {
+                ui.modify(&name(index), |it: &mut UIGroup| it.opacity = wave(frame, index).abs());
+            }
         },
     },
     Scenario {

@@ -63,7 +63,11 @@ pub const SCENARIOS: &[Scenario] = &[
                 grid(size, |index, cell| UINode::panel().size(cell.x * 0.7, cell.y * 0.7).text(index.to_string()));
             Ok(panels.map(|panel| panel.with(UIBoxStyle::default().backdrop_blur(12.0))).collect())
         },
-        step: |ui, size, frame| (0..size).for_each(|index| _ = ui.edit(&name(index), |node| node.x += wave(frame, 0))),
+        step: |ui, size, frame| {
+            for index in 0..size {
+                ui.edit(&name(index), |node| node.x += wave(frame, 0));
+            }
+        },
     },
     Scenario {
         name: "Buttons with a shader, its parameters changing",
@@ -75,9 +79,9 @@ pub const SCENARIOS: &[Scenario] = &[
                 .collect())
         },
         step: |ui, size, frame| {
-            (0..size).for_each(|index| {
-                _ = ui.modify(&name(index), |it: &mut UIShader| it.params = [wave(frame, index), 0.2, 0.0, 0.0])
-            })
+            for index in 0..size {
+                ui.modify(&name(index), |it: &mut UIShader| it.params = [wave(frame, index), 0.2, 0.0, 0.0]);
+            }
         },
     },
 ];
@@ -94,7 +98,9 @@ fn camera() -> Element {
 }
 
 fn drift(ui: &mut Ui, size: usize, frame: usize) {
-    (0..size).for_each(|index| _ = ui.modify(&name(index), |it: &mut Transform| it.position[0] += wave(frame, index)));
+    for index in 0..size {
+        ui.modify(&name(index), |it: &mut Transform| it.position[0] += wave(frame, index));
+    }
 }
 
 fn sway(ui: &mut Ui, _: usize, frame: usize) {

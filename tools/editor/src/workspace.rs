@@ -72,7 +72,8 @@ impl Workspace {
 
     /// Selects `ids`, and brings the last of them onto the stage and into sight in the hierarchy.
     pub fn select(&mut self, ids: Vec<Id>) {
-        (self.to_reveal, self.selection) = (ids.last().copied(), ids);
+        self.to_reveal = ids.last().copied();
+        self.selection = ids;
         let Some(id) = self.to_reveal else { return };
         let template =
             self.document.tree().ancestry(id).find(|above| self.document.tree()[*above].parent == Some(Id::TEMPLATES));
@@ -109,7 +110,9 @@ impl Workspace {
 
     pub fn create(&mut self, preset: &Preset, parent: Id) {
         let made = self.run(|document| document.create(preset, parent));
-        made.into_iter().for_each(|id| self.select(vec![id]));
+        if let Some(id) = made {
+            self.select(vec![id]);
+        }
     }
 
     pub fn duplicate(&mut self) {
@@ -159,6 +162,8 @@ impl Workspace {
                 true => document.attach(&cut, parent, index).map(|()| cut),
                 false => document.paste(text, parent, index),
             });
-        pasted.into_iter().for_each(|ids| self.select(ids));
+        if let Some(ids) = pasted {
+            self.select(ids);
+        }
     }
 }

@@ -42,7 +42,9 @@ impl Document {
         let index = self.tree[parent].children.iter().take(index).filter(|child| !moved.contains(child)).count();
         self.delete(ids);
         self.update(parent, |node| drop(node.children.splice(index..index, ids.iter().copied())));
-        ids.iter().for_each(|id| self.update(*id, |node| node.parent = Some(parent)));
+        for id in ids {
+            self.update(*id, |node| node.parent = Some(parent));
+        }
         Ok(())
     }
 
@@ -55,10 +57,12 @@ impl Document {
     pub fn delete(&mut self, ids: &[Id]) {
         let gone: FxHashSet<_> = ids.iter().collect();
         let parents: FxHashSet<_> = ids.iter().filter_map(|id| self.tree[*id].parent).collect();
-        parents
-            .into_iter()
-            .for_each(|parent| self.update(parent, |node| node.children.retain(|child| !gone.contains(child))));
-        ids.iter().for_each(|id| self.update(*id, |node| node.parent = None));
+        for parent in parents {
+            self.update(parent, |node| node.children.retain(|child| !gone.contains(child)));
+        }
+        for id in ids {
+            self.update(*id, |node| node.parent = None);
+        }
     }
 
     /// Each copy goes after the last of those with its parent.

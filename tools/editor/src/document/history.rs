@@ -96,8 +96,12 @@ impl Document {
         let moved: Vec<_> =
             nodes.iter().filter(|(id, node)| node.parent != self.tree[**id].parent).map(|(id, _)| *id).collect();
         let now = nodes.keys().map(|id| (*id, Arc::clone(self.tree.slot(*id)))).collect();
-        moved.into_iter().for_each(|id| Arc::make_mut(self.tree.slot(id)).parent = None);
-        nodes.into_iter().for_each(|(id, node)| drop(self.replace(id, node)));
+        for id in moved {
+            Arc::make_mut(self.tree.slot(id)).parent = None;
+        }
+        for (id, node) in nodes {
+            self.replace(id, node);
+        }
         now
     }
 }

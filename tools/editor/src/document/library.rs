@@ -24,8 +24,12 @@ impl Loaded {
             // These two can change in each frame of a drag, and reading the fonts again is slow.
             Some(old) if old.settings == now.settings => {
                 let Scene { templates, ui_clips, .. } = tree.header(path);
-                templates.into_iter().rev().for_each(|template| ui.add_template(template));
-                ui_clips.into_iter().rev().for_each(|clip| ui.add_clip(clip));
+                for template in templates.into_iter().rev() {
+                    ui.add_template(template);
+                }
+                for clip in ui_clips.into_iter().rev() {
+                    ui.add_clip(clip);
+                }
             }
             _ => ui.load(tree.header(path)),
         }

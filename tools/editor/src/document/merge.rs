@@ -24,8 +24,16 @@ impl Names {
     /// Renames what the fields in `value` refer to. `key` is that of the field that holds it.
     fn apply(&self, key: &str, value: &mut Value) {
         match value {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.apply("", item)),
-            Value::Object(fields) => fields.iter_mut().for_each(|(key, field)| self.apply(key, field)),
+            Value::Array(items) => {
+                for item in items {
+                    self.apply("", item);
+                }
+            }
+            Value::Object(fields) => {
+                for (key, field) in fields {
+                    self.apply(key, field);
+                }
+            }
             Value::String(name) => {
                 let names = match key {
                     "image" => &self.images,

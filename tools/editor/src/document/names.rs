@@ -36,7 +36,9 @@ impl Document {
                     let ours = components
                         .iter_mut()
                         .filter(|(kind, _)| hudlight_engine::Components::NAMES.contains(&kind.as_str()));
-                    ours.for_each(|(_, component)| redirect("", component, (&old, name), &refers));
+                    for (_, component) in ours {
+                        redirect("", component, (&old, name), &refers);
+                    }
                 } else if matches!(key.as_str(), "template" | "overrides" | "uiClips") {
                     redirect(key, value, (&old, name), &refers);
                 }
@@ -62,7 +64,9 @@ impl Document {
                 && self.name(*other) == self.name(id)
                 && self.is_variant(*other, id)
         });
-        variants.into_iter().chain([id]).for_each(|variant| self.rename(variant, name));
+        for variant in variants.into_iter().chain([id]) {
+            self.rename(variant, name);
+        }
     }
 
     pub(super) fn set_name(&mut self, id: Id, name: &str) {
@@ -75,8 +79,16 @@ impl Document {
 fn redirect(key: &str, value: &mut Value, names @ (old, new): (&str, &str), refers: &dyn Fn(&str) -> bool) {
     match value {
         Value::String(name) if name == old && refers(key.rsplit('.').next().unwrap_or(key)) => *name = new.into(),
-        Value::Array(items) => items.iter_mut().for_each(|item| redirect("", item, names, refers)),
-        Value::Object(fields) => fields.iter_mut().for_each(|(key, field)| redirect(key, field, names, refers)),
+        Value::Array(items) => {
+            for item in items {
+                redirect("", item, names, refers);
+            }
+        }
+        Value::Object(fields) => {
+            for (key, field) in fields {
+                redirect(key, field, names, refers);
+            }
+        }
         _ => {}
     }
 }

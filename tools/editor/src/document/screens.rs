@@ -70,7 +70,9 @@ impl Document {
             let (distinct, name_of): (FxHashSet<_>, _) =
                 (owners.iter().copied().collect(), |owner: &Option<Id>| owner.map(|it| self.name(it)));
             if distinct.len() < owners.len() || distinct.iter().any(|owner| name_of(owner) != name_of(&owners[0])) {
-                distinct.into_iter().for_each(|owner| *duplicates.entry(owner).or_default() += 1);
+                for owner in distinct {
+                    *duplicates.entry(owner).or_default() += 1;
+                }
             }
         }
 

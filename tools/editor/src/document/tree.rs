@@ -103,7 +103,8 @@ impl Tree {
     /// The scene with its templates, and no entities.
     pub fn header(&self, path: &Path) -> Scene {
         let mut scene = Scene::deserialize(&*self[Id::SCENE].fields).unwrap_or_default();
-        (scene.templates, scene.path) = (self.whole_children(Id::TEMPLATES), Some(path.into()));
+        scene.templates = self.whole_children(Id::TEMPLATES);
+        scene.path = Some(path.into());
         scene
     }
 

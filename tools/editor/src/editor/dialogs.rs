@@ -89,8 +89,16 @@ impl Editor {
             (Some(0), Dialog::Unsaved(leaving)) => self.save(Saving { then: Some(leaving), ..Saving::default() }),
             (Some(1), Dialog::Unsaved(leaving)) => self.go(leaving),
             (_, Dialog::ReadOnly(_) | Dialog::Unsaved(_)) => {}
-            (_, Dialog::Open(_)) => picked.into_iter().for_each(|path| self.leave(Leaving::Open(path))),
-            (_, Dialog::Add(_)) => picked.iter().for_each(|path| self.drop_file(path)),
+            (_, Dialog::Open(_)) => {
+                if let Some(path) = picked {
+                    self.leave(Leaving::Open(path));
+                }
+            }
+            (_, Dialog::Add(_)) => {
+                if let Some(path) = &picked {
+                    self.drop_file(path);
+                }
+            }
         }
         context.request_repaint();
     }

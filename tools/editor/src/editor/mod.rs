@@ -172,7 +172,9 @@ impl Editor {
             };
             play.typed.extend(input.events.extract_if(.., is_typed));
         }
-        std::mem::take(&mut input.dropped_files).iter().for_each(|file| self.drop_file(file.path()));
+        for file in std::mem::take(&mut input.dropped_files).iter() {
+            self.drop_file(file.path());
+        }
         self.context.clone().run_ui(input, |ui| self.show(ui))
     }
 
@@ -187,7 +189,9 @@ impl Editor {
             context.memory_mut(|memory| memory.surrender_focus(field));
         }
         self.show_panels(ui, &mut commands);
-        commands.into_iter().for_each(|command| self.obey(command));
+        for command in commands {
+            self.obey(command);
+        }
         self.show_dialog(&context);
 
         // A step is a drag, a stay in a text field, or a command.

@@ -37,14 +37,13 @@ impl DraggedAsset {
             }
             _ if self.key == "image" => {
                 workspace.selection.clear();
-                PRESETS
-                    .iter()
-                    .filter(|preset| preset.name == "Image")
-                    .for_each(|preset| workspace.create(preset, workspace.parent_for_new()));
-                workspace.selection.pop().into_iter().for_each(|id| {
+                for preset in PRESETS.iter().filter(|preset| preset.name == "Image") {
+                    workspace.create(preset, workspace.parent_for_new());
+                }
+                if let Some(id) = workspace.selection.pop() {
                     workspace.run(|document| slices::set_image(document, id, &self.name));
                     workspace.select(vec![id]);
-                });
+                }
             }
             _ => {}
         }
@@ -93,7 +92,9 @@ impl Assets {
                 }
             });
             ui.horizontal_wrapped(|ui| {
-                library.scene.ui_images.iter().for_each(|image| self.tile(ui, &library.ui, &image.id))
+                for image in &library.scene.ui_images {
+                    self.tile(ui, &library.ui, &image.id);
+                }
             });
             self.intake.show(ui, workspace);
         });

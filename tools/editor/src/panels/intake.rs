@@ -84,7 +84,9 @@ impl Intake {
             }
         });
         ui.collapsing(format!("{} not converted", self.notes.len()), |ui| {
-            self.notes.iter().take(1000).for_each(|note| _ = ui.label(note))
+            for note in self.notes.iter().take(1000) {
+                ui.label(note);
+            }
         });
     }
 }

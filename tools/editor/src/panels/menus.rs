@@ -89,10 +89,9 @@ pub fn on_selection(ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Comma
 pub fn create(ui: &mut Ui, workspace: &mut Workspace, parent: Id) {
     for presets in PRESETS.chunk_by(|a, b| a.menu == b.menu) {
         ui.menu_button(presets[0].menu, |ui| {
-            presets
-                .iter()
-                .filter(|preset| ui.button(preset.name).clicked())
-                .for_each(|preset| workspace.create(preset, parent));
+            for preset in presets.iter().filter(|preset| ui.button(preset.name).clicked()) {
+                workspace.create(preset, parent);
+            }
         });
     }
     ui.add_enabled_ui(!workspace.document.library().scene.templates.is_empty(), |ui| {
@@ -104,7 +103,9 @@ pub fn create(ui: &mut Ui, workspace: &mut Workspace, parent: Id) {
             let made = chosen.and_then(|name| {
                 workspace.run(|it| it.add(parent, usize::MAX, serde_json::json!({"name": name, "template": name})))
             });
-            made.into_iter().for_each(|id| workspace.select(vec![id]));
+            if let Some(id) = made {
+                workspace.select(vec![id]);
+            }
         })
     });
 }

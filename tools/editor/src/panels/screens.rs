@@ -20,7 +20,8 @@ impl Screens {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let document = &workspace.document;
         if document.version().is_some_and(|version| self.version.replace(version) != Some(version)) {
-            (self.rows, self.groups) = (document.screens(), document.loose_groups());
+            self.rows = document.screens();
+            self.groups = document.loose_groups();
         }
         let open = self.rows.iter().filter_map(|row| row.id).find(|id| workspace.scope == Scope::Alone(*id));
         ui.horizontal(|ui| {

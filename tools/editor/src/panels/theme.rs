@@ -19,25 +19,29 @@ pub fn dress(context: &Context) {
     let grey = |level: u8| Color32::from_rgb(level, level + 2, level + 9);
     let mut visuals =
         Visuals { panel_fill: grey(29), window_fill: grey(36), extreme_bg_color: grey(17), ..Visuals::dark() };
-    (visuals.selection.bg_fill, visuals.selection.stroke) =
-        (Color32::from_rgb(47, 92, 176), Stroke::new(1.0, Color32::WHITE));
+    visuals.selection.bg_fill = Color32::from_rgb(47, 92, 176);
+    visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
     visuals.widgets.noninteractive.bg_stroke.color = grey(46);
     visuals.widgets.noninteractive.fg_stroke.color = grey(158);
     visuals.widgets.inactive.fg_stroke.color = grey(208);
     for (widget, level) in
         [(&mut visuals.widgets.inactive, 46), (&mut visuals.widgets.hovered, 62), (&mut visuals.widgets.open, 54)]
     {
-        (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) = (grey(level), grey(level), 4.into());
+        widget.bg_fill = grey(level);
+        widget.weak_bg_fill = grey(level);
+        widget.corner_radius = 4.into();
     }
     // So that a field hands over its text before the click selects something else.
     context.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
         style.visuals = visuals.clone();
-        (style.spacing.item_spacing, style.spacing.button_padding, style.spacing.interact_size.y) =
-            (vec2(6.0, 4.0), vec2(7.0, 2.0), 20.0);
+        style.spacing.item_spacing = vec2(6.0, 4.0);
+        style.spacing.button_padding = vec2(7.0, 2.0);
+        style.spacing.interact_size.y = 20.0;
         style.text_styles.extend([TextStyle::Body, TextStyle::Button].map(|text| (text, FontId::proportional(12.5))));
-        (style.interaction.selectable_labels, style.animation_time) = (false, 0.0);
+        style.interaction.selectable_labels = false;
+        style.animation_time = 0.0;
     });
 }
 

@@ -90,10 +90,9 @@ impl Timeline {
             .selected_text(self.clip.map_or("(no clip)", |index| &clips[index].name))
             .show_ui(ui, |ui| {
                 ui.selectable_value(&mut self.clip, None, "(no clip)");
-                clips
-                    .iter()
-                    .enumerate()
-                    .for_each(|(index, clip)| _ = ui.selectable_value(&mut self.clip, Some(index), &*clip.name));
+                for (index, clip) in clips.iter().enumerate() {
+                    ui.selectable_value(&mut self.clip, Some(index), &*clip.name);
+                }
             });
         if ui.button("New clip").clicked() {
             self.clip = workspace.run(Document::add_clip);
@@ -194,7 +193,8 @@ impl Timeline {
         if let Some(pointer) =
             ui.interact(rect, ui.make_persistent_id("ruler"), Sense::click_and_drag()).interact_pointer_pos()
         {
-            (self.time, self.is_playing) = (ruler.time(pointer.x), false);
+            self.time = ruler.time(pointer.x);
+            self.is_playing = false;
         }
         ui.painter().rect_filled(rect, 3.0, ui.visuals().extreme_bg_color);
         let step = [0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 5.0, 30.0, 300.0]
@@ -269,7 +269,8 @@ impl Timeline {
             .filter(|_| row.drag_started() || row.clicked());
         if let Some(pointer) = grabbed {
             let key = track.keys.iter().position(|key| (ruler.x(key.t) - pointer.x).abs() < 7.0);
-            (self.key, self.is_playing) = (key.map(|key| [place, key]), false);
+            self.key = key.map(|key| [place, key]);
+            self.is_playing = false;
             self.time = key.map_or(ruler.time(pointer.x), |key| track.keys[key].t);
         } else if let Some(pointer) = row.interact_pointer_pos().filter(|_| row.dragged()) {
             self.time = ruler.time(pointer.x);

@@ -13,11 +13,15 @@ pub fn toolbar(ui: &mut Ui, workspace: &mut Workspace, stage: &mut Stage, screen
         let scopes: Vec<_> = [(Scope::All, "All UI (ghosted)")].into_iter().chain(scopes).collect();
         let shown = scopes.iter().find(|(scope, _)| *scope == workspace.scope).map_or("Template", |(_, title)| title);
         ComboBox::from_id_salt("scope").selected_text(shown).width(130.0).truncate().height(400.0).show_ui(ui, |ui| {
-            scopes.iter().for_each(|(scope, title)| _ = ui.selectable_value(&mut workspace.scope, *scope, *title));
+            for (scope, title) in scopes.iter() {
+                ui.selectable_value(&mut workspace.scope, *scope, *title);
+            }
         });
     });
     ComboBox::from_id_salt("shape").selected_text(stage.shape.name()).height(400.0).show_ui(ui, |ui| {
-        Shape::all().for_each(|shape| _ = ui.selectable_value(&mut stage.shape, shape, shape.name()));
+        for shape in Shape::all() {
+            ui.selectable_value(&mut stage.shape, shape, shape.name());
+        }
     });
     for (name, zoom) in [("Fit", None), ("50%", Some(0.5)), ("100%", Some(1.0)), ("200%", Some(2.0))] {
         if ui.selectable_value(&mut stage.zoom, zoom, name).clicked() {

@@ -64,7 +64,8 @@ impl Mirror {
         if !is_patched {
             self.rebuild(ui, document, &plan);
         }
-        (self.plan, self.changes_seen) = (Some(plan), seen);
+        self.plan = Some(plan);
+        self.changes_seen = seen;
         if let Some((audition, (entity, _))) = audition.and_then(|it| Some((it, self.entities.get(&it.player)?))) {
             ui.edit_animator(*entity, |animator| animator.time = audition.time);
         }
@@ -82,7 +83,9 @@ impl Mirror {
     }
 
     fn rebuild(&mut self, ui: &mut Ui, document: &Document, plan: &Plan) {
-        self.ids.drain().for_each(|(entity, _)| _ = ui.destroy(entity));
+        for (entity, _) in self.ids.drain() {
+            ui.destroy(entity);
+        }
         (self.entities, self.inherited) = Default::default();
         let tree = document.tree();
         let top = if let Scope::Alone(top) = plan.scope { Some(top) } else { None };

@@ -72,7 +72,9 @@ impl Stage {
 
     /// For another document.
     pub fn clear(&mut self) {
-        (self.panes, self.gesture, self.play) = (Vec::new(), None, None);
+        self.panes = Vec::new();
+        self.gesture = None;
+        self.play = None;
     }
 
     /// Those that are on screen.
@@ -124,7 +126,9 @@ impl Stage {
             marks::device(&painter, lens, name, view);
         }
         if let Some(play) = &mut self.play {
-            self.panes.iter_mut().for_each(|pane| pane.is_stale = true);
+            for pane in &mut self.panes {
+                pane.is_stale = true;
+            }
             return play.run(ui, response.contains_pointer());
         }
         self.sync(workspace);
@@ -137,9 +141,9 @@ impl Stage {
         workspace.forget_the_gone();
         workspace.document.refresh_library();
         let fits_variant = self.shape == Shape::Devices;
-        self.panes
-            .iter_mut()
-            .for_each(|pane| pane.is_stale |= pane.mirror.sync(pane.runner.ui(), workspace, fits_variant));
+        for pane in self.panes.iter_mut() {
+            pane.is_stale |= pane.mirror.sync(pane.runner.ui(), workspace, fits_variant);
+        }
     }
 
     /// The wheel and the middle button pan, and a pinch or Control with the wheel zooms about the pointer.
@@ -200,7 +204,9 @@ impl Stage {
         } else if response.clicked() && handle_at(position).is_none() {
             let picked = mirror.pick(scene, &workspace.document, lens.to_view(position));
             workspace.selection.retain(|_| adds);
-            picked.into_iter().for_each(|id| workspace.toggle(id));
+            if let Some(id) = picked {
+                workspace.toggle(id);
+            }
             workspace.to_reveal = picked;
         } else if let Some(asset) = response.dnd_release_payload::<DraggedAsset>() {
             let picked = mirror.pick(scene, &workspace.document, lens.to_view(position));

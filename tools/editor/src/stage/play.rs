@@ -27,11 +27,15 @@ impl Play {
         let events = ui.input(|input| input.events.clone()).into_iter().chain(std::mem::take(&mut self.typed));
         let inputs: Vec<_> = events.filter_map(|event| self.input(event, is_pointed_at)).collect();
         let runner = &mut self.pane.runner;
-        inputs.into_iter().for_each(|input| runner.input(input));
+        for input in inputs {
+            runner.input(input);
+        }
         runner.update(elapsed.min(Duration::from_millis(100)));
         self.problems
             .extend(runner.ui().take_problems().into_iter().take(MOST_PROBLEMS.saturating_sub(self.problems.len())));
-        runner.ui().take_copied().into_iter().for_each(|text| ui.ctx().copy_text(text));
+        if let Some(text) = runner.ui().take_copied() {
+            ui.ctx().copy_text(text);
+        }
         ui.ctx().request_repaint();
     }
 

@@ -84,7 +84,8 @@ impl Grip {
                     let given = (transform.anchor_max[axis] - transform.anchor_min[axis]) * room[axis]
                         + (far - near)[axis] * scale;
                     let added = if is_arranged { 0.0 } else { size[axis] - given };
-                    (shift[axis], growth[axis]) = (shift[axis] - added * transform.pivot[axis], growth[axis] + added);
+                    shift[axis] = shift[axis] - added * transform.pivot[axis];
+                    growth[axis] = growth[axis] + added;
                     set("RectTransform", key, false.into())?;
                 }
             }

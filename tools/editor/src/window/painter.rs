@@ -23,7 +23,9 @@ impl Painter {
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let (mut egui, blank) = (egui_wgpu::Renderer::new(&gpu.device, format, options), Offscreen::new(gpu, [1, 1])?);
         // They are numbered in order, as the panes expect.
-        (0..MOST_PANES).for_each(|_| _ = egui.register_native_texture(&gpu.device, blank.view(), FilterMode::Linear));
+        for _ in 0..MOST_PANES {
+            egui.register_native_texture(&gpu.device, blank.view(), FilterMode::Linear);
+        }
         let halver = wgpu::util::TextureBlitterBuilder::new(&gpu.device, Offscreen::FORMAT)
             .sample_type(FilterMode::Linear)
             .build();
@@ -39,7 +41,9 @@ impl Painter {
     ) -> Result<(), RenderError> {
         let (Gpu { device, queue, .. }, pixels_per_point) = (&self.gpu.clone(), output.pixels_per_point);
         for (id, deltas) in std::mem::take(&mut output.textures_delta.set) {
-            deltas.iter().for_each(|delta| self.egui.update_texture(device, queue, id, delta));
+            for delta in deltas.iter() {
+                self.egui.update_texture(device, queue, id, delta);
+            }
         }
         let freed = std::mem::take(&mut output.textures_delta.free);
         if let Some(target) = target {
@@ -71,7 +75,9 @@ impl Painter {
             self.egui.render(&mut pass.forget_lifetime(), &meshes, &screen);
             queue.submit(uploads.into_iter().chain([encoder.finish()]));
         }
-        freed.iter().for_each(|id| self.egui.free_texture(id));
+        for id in freed.iter() {
+            self.egui.free_texture(id);
+        }
         Ok(())
     }
 
@@ -102,9 +108,9 @@ impl Painter {
             | (pane.runner.ui().next_frame() == Some(std::time::Duration::ZERO))
         {
             pane.runner.draw(&self.gpu, encoder, pictures[0].view(), BACKDROP)?;
-            pictures
-                .windows(2)
-                .for_each(|pair| self.halver.copy(&self.gpu.device, encoder, pair[0].view(), pair[1].view()));
+            for pair in pictures.windows(2) {
+                self.halver.copy(&self.gpu.device, encoder, pair[0].view(), pair[1].view());
+            }
         }
         let filter = if magnification.fract() == 0.0 { FilterMode::Nearest } else { FilterMode::Linear };
         self.egui.update_egui_texture_from_wgpu_texture(

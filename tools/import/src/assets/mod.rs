@@ -156,9 +156,11 @@ pub fn catalogue(library: &Library, notes: &mut Vec<Note>) -> Option<Converted> 
             extension if font::EXTENSIONS.contains(&extension) => {
                 library.font_in(file).map(|font| drop(used.font(&font)))
             }
-            extension if sprite::EXTENSIONS.contains(&extension) => {
-                library.sprites_in(file).map(|all| all.iter().for_each(|it| drop(used.image(it))))
-            }
+            extension if sprite::EXTENSIONS.contains(&extension) => library.sprites_in(file).map(|all| {
+                for it in all.iter() {
+                    used.image(it);
+                }
+            }),
             "tscn" | "scn" | "theme" => {
                 Err("Godot's scenes and themes are not converted; only fonts and images are taken".into())
             }

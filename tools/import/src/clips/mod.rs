@@ -170,7 +170,9 @@ impl Clip {
             ("m_RotationCurves", "m_LocalRotation", &["x", "y", "z", "w"]),
         ] {
             for entry in fields[list].items() {
-                axes.iter().for_each(|axis| add(entry, format!("{field}.{axis}"), Some(axis)));
+                for axis in axes.iter() {
+                    add(entry, format!("{field}.{axis}"), Some(axis));
+                }
             }
         }
         let (mut sprites, mut swaps_others) = (BTreeMap::new(), false);
@@ -194,7 +196,9 @@ impl Clip {
             .flag()
             .then(|| Some(fields["m_WrapMode"].integer()).filter(|own| *own != 0).unwrap_or(wrap_mode));
         if wrap_mode == Some(PING_PONG) {
-            bindings.values_mut().flatten().for_each(|binding| binding.curve.turns_at = Some(duration));
+            for binding in bindings.values_mut().flatten() {
+                binding.curve.turns_at = Some(duration);
+            }
             duration *= 2.0;
         }
         Self {

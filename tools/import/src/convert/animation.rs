@@ -64,7 +64,9 @@ impl State {
 
     pub fn at(mut self, bindings: &[Binding], time: f32) -> Self {
         for binding in bindings {
-            self.number_mut(binding).into_iter().for_each(|number| *number = binding.curve.at(time));
+            if let Some(number) = self.number_mut(binding) {
+                *number = binding.curve.at(time);
+            }
         }
         if let Some(quaternion) = self.quaternion.try_normalize() {
             // The nearest to its resting angle, so that half a turn is not crossed the long way.
@@ -209,7 +211,9 @@ impl Draft<'_, '_> {
 
     /// The objects that `clip` moves when `index` plays it.
     pub(super) fn targets<'c>(&mut self, index: usize, clip: &'c Clip, is_flat: bool) -> Vec<(usize, &'c [Binding])> {
-        clip.omissions(is_flat).for_each(|message| self.note(index, message));
+        for message in clip.omissions(is_flat) {
+            self.note(index, message);
+        }
         let mut targets = Vec::new();
         for (path, bindings) in &clip.bindings {
             let found = self.hierarchy.find(index, path);
@@ -228,7 +232,9 @@ impl Draft<'_, '_> {
             for binding in bindings.iter().filter(|binding| !binding.is_spare()) {
                 if binding.attribute == "m_Interactable" {
                     // Better never disabled than never usable.
-                    self.hierarchy.subtree(target).for_each(|inner| self.node(inner).disabled = false);
+                    for inner in self.hierarchy.subtree(target) {
+                        self.node(inner).disabled = false;
+                    }
                 }
                 if !State::has_number(binding) {
                     self.note(

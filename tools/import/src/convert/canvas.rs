@@ -87,8 +87,10 @@ impl Draft<'_, '_> {
         } else if has_world_mode(node) {
             self.note(index, "a canvas in the world is shown as a screen, seen from straight ahead");
             let scale;
-            (root.view, (root.transform, scale)) = (world.size(), world.place(node));
-            (root.scale, screen) = (Some(scale), screen.design_size(root.view.x, root.view.y));
+            root.view = world.size();
+            (root.transform, scale) = world.place(node);
+            root.scale = Some(scale);
+            screen = screen.design_size(root.view.x, root.view.y);
         } else {
             // Unity saves a size and a scale of zero for these.
             let mut factor = 1.0;
@@ -171,7 +173,8 @@ impl World {
         for node in canvases {
             let (pivot, scale, share) = world.pivot_and_scale(node);
             let size = node.pose.size_delta * scale;
-            (world.min, world.max) = (world.min.min(pivot - size * share), world.max.max(pivot + size * (1.0 - share)));
+            world.min = world.min.min(pivot - size * share);
+            world.max = world.max.max(pivot + size * (1.0 - share));
         }
         world
     }

@@ -42,7 +42,9 @@ impl Draft<'_, '_> {
                 // Unity centres only the columns that are in use, which is nearer to a stack that wraps.
                 let is_flexible = |it: &&mut Box<UIContainer>| !is_loose && it.layout == Flow::Grid && it.columns == 0;
                 if let Some(grid) = candidate.components.container.as_mut().filter(is_flexible) {
-                    (grid.layout, grid.wrap, grid.align) = (Flow::HStack, true, Alignment::Start);
+                    grid.layout = Flow::HStack;
+                    grid.wrap = true;
+                    grid.align = Alignment::Start;
                 }
                 self.agrees(index, &candidate, layout, ruler).then_some(candidate)
             });

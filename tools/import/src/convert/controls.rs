@@ -34,7 +34,9 @@ impl Draft<'_, '_> {
             }
             Kind::Toggle if is_flat => {
                 let mark = self.hierarchy.target(&fields["graphic"]).filter(|_| !fields["m_IsOn"].flag());
-                mark.into_iter().for_each(|mark| *paint_of(self.node(mark)).1 = 0.0);
+                if let Some(mark) = mark {
+                    *paint_of(self.node(mark)).1 = 0.0;
+                }
             }
             Kind::Toggle => self.add_toggle(index, fields),
             Kind::Slider if is_flat => {
@@ -42,7 +44,9 @@ impl Draft<'_, '_> {
                     .hierarchy
                     .target(&fields["m_FillRect"])
                     .and_then(|it| self.elements[it].components.progress.as_mut());
-                fill.into_iter().for_each(|fill| fill.value = slider_share(fields));
+                if let Some(fill) = fill {
+                    fill.value = slider_share(fields);
+                }
             }
             Kind::Slider => self.add_slider(index, fields),
             Kind::Scrollbar if !self.is_scrollbar_in_use(index) => {
@@ -82,9 +86,11 @@ impl Draft<'_, '_> {
     fn make_box(&mut self, index: usize, kind: engine::Kind) {
         let node = self.node(index);
         if is_label(node) || (node.kind == engine::Kind::Image && node.image.is_empty()) {
-            (node.opacity, node.corner_radius) = (0.0, 0.0);
+            node.opacity = 0.0;
+            node.corner_radius = 0.0;
         }
-        (node.kind, node.text_shadow) = (kind, false);
+        node.kind = kind;
+        node.text_shadow = false;
         if let Some(style) = &mut self.elements[index].components.text_style {
             style.padding.get_or_insert_default();
         }
@@ -168,7 +174,8 @@ impl Draft<'_, '_> {
         let mut style = self.elements[label].components.text_style.clone().unwrap_or_default();
         let own = style.padding.unwrap_or_default();
         let sides = [near.y + own.top, far.x + own.right, far.y + own.bottom, near.x + own.left];
-        (style.padding, style.overflow) = (Some(Insets::from(sides.map(tidy_length))), Overflow::Visible);
+        style.padding = Some(Insets::from(sides.map(tidy_length)));
+        style.overflow = Overflow::Visible;
         let UINode { font, font_size, font_weight, color, text_opacity, text_align, text_v_align, .. } =
             self.empty_label(label);
         let node = self.node(index);
@@ -244,7 +251,8 @@ impl Draft<'_, '_> {
         if let Some(node) =
             copy.components.node.as_mut().filter(|node| node.kind == engine::Kind::Text && Some(index) < label)
         {
-            (node.kind, node.opacity) = (engine::Kind::Panel, 0.0);
+            node.kind = engine::Kind::Panel;
+            node.opacity = 0.0;
         }
         copy.children(self.hierarchy.nodes[index].children.iter().map(|child| self.copy_of(*child, label)))
     }

@@ -15,8 +15,12 @@ impl Draft<'_, '_> {
     pub(super) fn add_effects(&mut self, index: usize, layout: &Layout, ruler: &mut Ruler) {
         let node = &self.hierarchy.nodes[index];
         if node.any_of(GRAPHICS).is_some() {
-            node.get(Kind::Shadow).into_iter().for_each(|shadow| self.add_shadow(index, shadow));
-            node.get(Kind::Outline).into_iter().for_each(|outline| self.add_outline(index, outline));
+            if let Some(shadow) = node.get(Kind::Shadow) {
+                self.add_shadow(index, shadow);
+            }
+            if let Some(outline) = node.get(Kind::Outline) {
+                self.add_outline(index, outline);
+            }
         }
         let is_truncated = self.is_truncated(index, layout, ruler);
         if is_truncated {

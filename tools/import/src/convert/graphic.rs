@@ -80,7 +80,8 @@ impl Draft<'_, '_> {
         if kind == Kind::RawImage {
             style.region = self.region(index, &fields["m_UVRect"], sprite.size);
         } else if form == TILED || (form == SLICED && has_border) {
-            (style.slices, style.tile) = (has_border.then_some(sprite.border), form == TILED);
+            style.slices = has_border.then_some(sprite.border);
+            style.tile = form == TILED;
             self.node(index).slice_scale = tidy(units);
         } else if form != SLICED && fields["m_PreserveAspect"].flag() {
             self.node(index).fit = Fit::Contain;

@@ -55,7 +55,9 @@ pub fn scene<'a>(
     notes: &mut Notes,
 ) -> Option<Converted> {
     let objects = library.prefabs.read(file).map_err(|fault| notes.add(None, fault)).ok()?;
-    objects.faults.iter().for_each(|(element, fault)| notes.add(element.as_deref(), fault));
+    for (element, fault) in &objects.faults {
+        notes.add(element.as_deref(), fault);
+    }
     let hierarchy = Hierarchy::of(&objects, notes);
     let nodes = &hierarchy.nodes;
     let mut draft = Draft {
@@ -118,7 +120,9 @@ impl Draft<'_, '_> {
             // An Animator above a canvas can move what is on it.
             let above = roots.iter().flat_map(|root| self.hierarchy.ancestry(root.index).skip(1));
             let animators: BTreeSet<_> = above.chain(all).collect();
-            animators.into_iter().for_each(|index| self.add_clips(index, &layout));
+            for index in animators {
+                self.add_clips(index, &layout);
+            }
             self.add_unplayed_clips(unplayed, &layout, false);
             self.scene.entities =
                 self.hierarchy.roots.iter().filter_map(|top| self.assemble(*top, &mut layout, &ruler)).collect();
@@ -132,7 +136,9 @@ impl Draft<'_, '_> {
             self.note(index, "it is turned about more than one axis, and is drawn without the slant that gives");
         }
         let node = self.node(index);
-        (node.rotation, node.scale_x, node.scale_y) = (tidy(rotation), tidy(scale.x), tidy(scale.y));
+        node.rotation = tidy(rotation);
+        node.scale_x = tidy(scale.x);
+        node.scale_y = tidy(scale.y);
         node.z = root.map_or(0.0, |root| root.order as f32);
         let RectTransform { anchor_min, anchor_max, offset_min, offset_max, pivot, .. } =
             layout.places[index].transform;

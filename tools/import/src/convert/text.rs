@@ -40,7 +40,8 @@ impl Draft<'_, '_> {
             font.map_err(|fault| self.note(index, format!("{fault}, and the default stands in"))).ok()
         });
         if let Some(font) = &font {
-            (node.font, style.italic) = (self.used.font(font), style.italic || font.is_italic());
+            node.font = self.used.font(font);
+            style.italic = style.italic || font.is_italic();
         }
         node.font_weight = font.as_deref().map_or(400.0, Font::weight).max(if label.is_bold { 700.0 } else { 0.0 });
         style.letter_spacing =
@@ -48,7 +49,9 @@ impl Draft<'_, '_> {
         set_lines(&mut style, node.font_size, font.as_ref(), label.metrics, label.line_spacing);
 
         let text = markup::convert(&node.text, label.dialect, node.font_size);
-        text.dropped.iter().for_each(|tag| self.note(index, format!("the rich text tag <{tag}> is left out")));
+        for tag in &text.dropped {
+            self.note(index, format!("the rich text tag <{tag}> is left out"));
+        }
         let components = &mut self.elements[index].components;
         (node.text, components.rich_text) =
             (text.plain.into(), text.markup.map(|markup| UIRichText::default().markup(markup).into()));
@@ -59,7 +62,9 @@ impl Draft<'_, '_> {
         if let (Some([least, most]), Some(node), Some(style)) =
             (label.best_fit, &mut components.node, &mut components.text_style)
         {
-            (node.font_size, style.min_font_size, style.overflow) = (most.max(0.0), least.max(0.0), Overflow::Shrink);
+            node.font_size = most.max(0.0);
+            style.min_font_size = least.max(0.0);
+            style.overflow = Overflow::Shrink;
         }
         natural
     }
@@ -239,6 +244,6 @@ fn set_lines(
         .map(|ems| Some((ems - lead) * size).filter(|it| it.abs() >= 0.5));
     let margin = style.padding.unwrap_or_default();
     let [top, bottom] = [margin.top + above.unwrap_or(0.0), margin.bottom + below.unwrap_or(0.0)].map(tidy_length);
-    (style.line_height, style.padding) =
-        (tidy(height), Some(Insets { top, bottom, ..margin }).filter(|it| *it != Insets::ZERO));
+    style.line_height = tidy(height);
+    style.padding = Some(Insets { top, bottom, ..margin }).filter(|it| *it != Insets::ZERO);
 }

@@ -92,7 +92,9 @@ impl Draft<'_, '_> {
             if !is_portable {
                 self.note(index, format!("no Animator plays the clip {name:?}, so it is converted for this element"));
             }
-            left_out.into_iter().for_each(|message| self.notes.add(None, message));
+            for message in left_out {
+                self.notes.add(None, message);
+            }
             is_used.store(true, Ordering::Relaxed);
         }
         self.is_moved = is_moved;

@@ -44,7 +44,8 @@ impl Layout<'_> {
         let Some(part) = self.hierarchy.target_under(control, &fields[key]) else { return };
         let direction = fields["m_Direction"].integer();
         let (axis, transform) = (usize::from(direction >= 2), &mut self.given[part]);
-        (transform.anchor_min, transform.anchor_max) = ([0.0; 2], [1.0; 2]);
+        transform.anchor_min = [0.0; 2];
+        transform.anchor_max = [1.0; 2];
         // Those two run right to left, and bottom to top.
         let span = if matches!(direction, 1 | 2) { (1.0 - to, 1.0 - from) } else { (from, to) };
         (transform.anchor_min[axis], transform.anchor_max[axis]) = span;
@@ -67,13 +68,16 @@ impl Layout<'_> {
         });
         let mut stretch = |part: usize, axis: usize| {
             let RectTransform { anchor_min, anchor_max, offset_min, offset_max, pivot, .. } = &mut self.given[part];
-            (anchor_min[axis], anchor_max[axis]) = (0.0, 1.0);
-            (offset_min[axis], offset_max[axis]) =
-                (taken[1 - axis] * pivot[axis], taken[1 - axis] * (pivot[axis] - 1.0));
+            anchor_min[axis] = 0.0;
+            anchor_max[axis] = 1.0;
+            offset_min[axis] = taken[1 - axis] * pivot[axis];
+            offset_max[axis] = taken[1 - axis] * (pivot[axis] - 1.0);
         };
         for axis in (0..2).filter(|_| bars != [None; 2]) {
             stretch(viewport, axis);
-            bars[axis].filter(|_| bars[1 - axis].is_some()).into_iter().for_each(|bar| stretch(bar, axis));
+            if let Some(bar) = bars[axis].filter(|_| bars[1 - axis].is_some()) {
+                stretch(bar, axis);
+            }
         }
     }
 

@@ -196,7 +196,9 @@ impl<'a> Layout<'a> {
         if size.x != old.size.x {
             self.places[index].size = size;
             self.settle_children(index, 0, 0.0);
-            self.demands[all.clone()].iter_mut().for_each(|demand| demand[1] = None);
+            for demand in self.demands[all.clone()].iter_mut() {
+                demand[1] = None;
+            }
             size.y = if is_snug { self.demand(index, 1).preferred } else { size.y };
         }
         let seen = look(self, size);
@@ -292,7 +294,8 @@ impl<'a> Layout<'a> {
         let is_drawn = node.any_of(&[Kind::Image, Kind::RawImage, Kind::Text, Kind::TextMeshPro]).is_some();
         let lack = if is_drawn || node.children.is_empty() { 0.0 } else { (-length).max(0.0) };
         place.transform.offset_max[axis] += lack;
-        (place.corner[axis], place.size[axis]) = (start, length.max(0.0));
+        place.corner[axis] = start;
+        place.size[axis] = length.max(0.0);
         place.stretches[axis] =
             parent_stretches && place.transform.anchor_min[axis] != place.transform.anchor_max[axis];
         self.settle_children(index, axis, lack);
@@ -306,14 +309,17 @@ impl<'a> Layout<'a> {
         for &child in &node.children {
             let (transform, given) = (&mut self.places[child].transform, &self.given[child]);
             transform.pivot = given.pivot;
-            (transform.anchor_min[axis], transform.anchor_max[axis]) = (given.anchor_min[axis], given.anchor_max[axis]);
+            transform.anchor_min[axis] = given.anchor_min[axis];
+            transform.anchor_max[axis] = given.anchor_max[axis];
             transform.offset_min[axis] = given.offset_min[axis] - given.anchor_min[axis] * lack;
             transform.offset_max[axis] = given.offset_max[axis] - given.anchor_max[axis] * lack;
         }
         if self.groups[index].is_some() {
             self.place_members(index, axis);
         }
-        node.children.iter().for_each(|child| self.settle(*child, axis, size, stretches));
+        for child in &node.children {
+            self.settle(*child, axis, size, stretches);
+        }
     }
 
     /// An edge's anchor is how far it moves as the box grows.
@@ -355,8 +361,10 @@ impl Place {
 
     fn pin(&mut self, axis: usize, [near, far]: [f32; 2], Span { start, length }: Span, room: f32) {
         let RectTransform { anchor_min, anchor_max, offset_min, offset_max, .. } = &mut self.transform;
-        (anchor_min[axis], anchor_max[axis]) = (near, far);
-        (offset_min[axis], offset_max[axis]) = (start - near * room, start + length - far * room);
+        anchor_min[axis] = near;
+        anchor_max[axis] = far;
+        offset_min[axis] = start - near * room;
+        offset_max[axis] = start + length - far * room;
     }
 
     /// Its pivot stays where it is, and goes on moving as it did.

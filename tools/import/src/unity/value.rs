@@ -200,8 +200,16 @@ impl Value {
         if self.has_local_reference() {
             match self {
                 Self::Reference(reference) => reference.id = new_id(reference.id),
-                Self::List(items) => Arc::make_mut(items).iter_mut().for_each(|item| item.renumber(new_id)),
-                Self::Map(entries) => Arc::make_mut(entries).iter_mut().for_each(|(_, value)| value.renumber(new_id)),
+                Self::List(items) => {
+                    for item in Arc::make_mut(items).iter_mut() {
+                        item.renumber(new_id);
+                    }
+                }
+                Self::Map(entries) => {
+                    for (_, value) in Arc::make_mut(entries).iter_mut() {
+                        value.renumber(new_id);
+                    }
+                }
                 Self::Null | Self::Text(_) => {}
             }
         }

@@ -94,7 +94,9 @@ fn parse(text: &str) -> Result<Value, (usize, String)> {
             EventData::MappingEnd => mapping(open.pop().unwrap_or_default()),
             _ => continue,
         };
-        open.last_mut().into_iter().zip([value]).for_each(|(items, value)| items.push(value));
+        if let Some(items) = open.last_mut() {
+            items.push(value);
+        }
     }
     Ok(open.into_iter().flatten().next().unwrap_or_default())
 }
