@@ -35,7 +35,10 @@ impl Hudlight {
             Change::ValueText(index) => _ = self.ui.set_text(self.cards[index].value, &scene.cards[index].value.text),
             Change::Shift(index) => {
                 let [x, y] = scene.cards[index].position();
-                self.ui.edit(self.cards[index].panel, |panel| (panel.x, panel.y) = (x, y));
+                self.ui.edit(self.cards[index].panel, |panel| {
+                    panel.x = x;
+                    panel.y = y;
+                });
             }
             Change::Respawn(index) => {
                 let panel = &mut self.cards[index].panel;
@@ -44,7 +47,7 @@ impl Hudlight {
                 *panel = self.ui.spawn(copy);
             }
             Change::Flow(frame) => {
-                for (workload, subject) in self.flow {
+                if let Some((workload, subject)) = self.flow {
                     crate::flow::step(&mut self.ui, workload, subject, frame);
                 }
             }

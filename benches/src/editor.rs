@@ -29,7 +29,7 @@ impl Window {
         Ok(time)
     }
 
-    /// The slowest of the frame that has the event and the two that show what came of it.
+    /// Sends an event, and returns the slowest of its frame and the two frames that show the result.
     fn command(&mut self, event: Event) -> Result<Duration> {
         Ok(self.frame(event)?.max(self.frame(Event::PointerGone)?).max(self.frame(Event::PointerGone)?))
     }

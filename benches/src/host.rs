@@ -1,4 +1,4 @@
-//! The least that a game does each frame: advance, upload, clear, draw and submit.
+//! A minimal game loop: each frame advances, uploads, clears, draws and submits.
 
 use std::time::Duration;
 
@@ -37,7 +37,7 @@ impl Host {
         stats
     }
 
-    /// Also draws the world, and blurs, which need passes of their own.
+    /// Like `frame`, but also draws the world and blurs, which need passes of their own.
     pub fn world_frame(&mut self, ui: &mut Ui) {
         ui.advance(Duration::from_micros(16_667));
         let list = ui.draw_list();

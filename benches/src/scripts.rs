@@ -77,7 +77,7 @@ pub fn run() -> Result<()> {
             let n: number = 0;
             export default class {{ onUpdate(api: ScriptApi) {{ const {{ ui }} = api; for (const name of names) {{ n++; {script}; }} }} }}"
         );
-        let ((mut ui, mut scripts), mut n) = (stage(source, 1), 0..);
+        let ((mut ui, mut scripts), mut n) = (set_up(source, 1), 0..);
         let native = median(|| {
             for (name, n) in names.iter().zip(&mut n) {
                 rust(&mut ui, name, n);
@@ -90,7 +90,7 @@ pub fn run() -> Result<()> {
 
     let empty = || "export default class { onUpdate(): void {} }".to_owned();
     for count in [1000, 10_000] {
-        let (mut ui, mut scripts) = stage(empty(), count);
+        let (mut ui, mut scripts) = set_up(empty(), count);
         let each = median(|| scripts.update(&mut ui, Duration::ZERO)) / count as f64;
         println!("| An empty `onUpdate`, among {count} | | {each:.2} | |");
         let each = median(|| {
@@ -109,8 +109,8 @@ fn scripted() -> Element {
     element
 }
 
-/// The labels, and `count` entities that run `source`.
-fn stage(source: String, count: usize) -> (Ui, Scripts) {
+/// A UI with the labels, and `count` entities that run `source`.
+fn set_up(source: String, count: usize) -> (Ui, Scripts) {
     let mut ui = Ui::new();
     ui.set_view(View::new(1920.0, 1080.0));
     for index in 0..LABELS {
@@ -122,7 +122,7 @@ fn stage(source: String, count: usize) -> (Ui, Scripts) {
     (ui, Scripts::new(move |_: &str| Ok(Bytes::from(source.clone().into_bytes()))))
 }
 
-/// In microseconds.
+/// The median time of `work`, in microseconds.
 fn median(mut work: impl FnMut()) -> f64 {
     let once = |_| {
         let start = Instant::now();

@@ -4,7 +4,7 @@ pub const COLUMNS: usize = 80;
 pub const CELLS: usize = 6400;
 pub const CELL_FONT: f32 = 8.0;
 pub const CELL_GAP: f32 = 2.0;
-/// It is always the widest in its column, so that every column after it moves.
+/// The cell that changes in each frame. It is always the widest in its column, so that every column after it moves.
 pub const CHANGING_CELL: usize = CELLS / 2 + COLUMNS / 2;
 
 /// Each row is four elements: a box with a name, a score and a button.
@@ -33,7 +33,7 @@ pub fn row_texts(row: usize) -> [String; 2] {
     [format!("Player {row}"), (row * 104_729 % 1_000_000).to_string()]
 }
 
-/// Over half a row a frame, which is a brisk flick.
+/// The scroll offset in a frame. It moves over half a row a frame, which is a brisk flick.
 pub fn offset(frame: usize) -> f32 {
     (frame * 17 % 30_000) as f32
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::{Args, Change, Result, Scene, Workload};
 
 const WARM_UP_FRAMES: usize = 20;
-/// The time cap never cuts warm-up or measuring below these.
+/// The time cap never cuts warm-up or measuring below these numbers of frames.
 const MIN_WARM_UP_FRAMES: usize = 5;
 const MIN_FRAMES: usize = 10;
 /// With its 5 warm-up frames, `resize` stays within one cycle of 60 sizes, so every size is new.
@@ -65,7 +65,7 @@ pub struct Percentiles {
 }
 
 impl Percentiles {
-    /// Nearest rank, so p99 is the maximum below 100 samples.
+    /// Takes percentiles by nearest rank, so p99 is the maximum below 100 samples.
     fn of(mut samples: Vec<Duration>) -> Self {
         samples.sort();
         let at = |percent: usize| millis(samples[(samples.len() * percent).div_ceil(100) - 1]);

@@ -16,7 +16,7 @@ use crate::host::Host;
 
 const SIZE: [u32; 2] = [1920, 1080];
 const FRAMES: usize = 60;
-/// What each scenario's elements are under.
+/// The name of the screen that holds each scenario's elements.
 const SCREEN: &str = "Screen";
 
 type Draw = fn(&mut Host, &mut Ui);
@@ -88,7 +88,7 @@ fn frames(scenario: &Scenario, draw: Draw, size: usize, preloads: bool) -> Resul
     ui.take_problems().first().map_or(Ok(times), |problem| Err(problem.to_string().into()))
 }
 
-/// Wall time, since other threads and another process do the work.
+/// Times loading and rendering a scene file. It uses wall time, since other threads and another process do the work.
 fn time_files() -> Result<()> {
     let folder = std::env::current_exe()?.with_file_name("bench-files");
     let player = folder.with_file_name(format!("hudlight{}", std::env::consts::EXE_SUFFIX));

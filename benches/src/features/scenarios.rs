@@ -1,4 +1,4 @@
-//! What is timed.
+//! The scenarios that time text, boxes, images and input.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use super::{SCREEN, SIZE};
 
 pub struct Scenario {
     pub name: &'static str,
-    /// How many of the thing is usual.
+    /// How many of the feature's elements a usual screen has.
     pub size: usize,
     /// Adds assets, and returns the screen's elements.
     pub build: fn(&mut Ui, usize) -> Result<Vec<Element>>,
@@ -227,10 +227,10 @@ fn shadowed(node: UINode) -> UINode {
     node.shadow(4.0).shadow_blur(4.0)
 }
 
-fn nine_slices(ui: &mut Ui, count: usize, dress: fn(UINode) -> UINode) -> Result<Vec<Element>> {
+fn nine_slices(ui: &mut Ui, count: usize, style: fn(UINode) -> UINode) -> Result<Vec<Element>> {
     ui.add_image("frame", asset("images/frame.png")?);
     Ok(grid(count, |_, cell| {
-        dress(UINode::sprite("frame").slice(16.0).slice_scale(0.5).size(cell.x * 0.7, cell.y * 0.8))
+        style(UINode::sprite("frame").slice(16.0).slice_scale(0.5).size(cell.x * 0.7, cell.y * 0.8))
     })
     .collect())
 }

@@ -10,9 +10,9 @@ const COLOR_TOLERANCES: [(usize, f64); 2] = [(3, 6.0), (9, 4.0)];
 /// Pixels that an edge may move: in most cases, and in those marked loose.
 pub const SLIP: f64 = 0.4;
 pub const LOOSE_SLIP: f64 = 0.75;
-/// A picture fails with more than `MOST_OFF` pixels off in any square of this side.
+/// A picture fails with more than `MAX_OFF` pixels off in any square of this side.
 const WINDOW: usize = 16;
-const MOST_OFF: usize = 8;
+const MAX_OFF: usize = 8;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -75,7 +75,7 @@ pub fn picture_fault(got: &RgbImage, want: &RgbImage, slip: f64) -> Option<Strin
     // Squares are centred on the picture's own pixels.
     let centres = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
     let crowd = |(x, y): &(usize, usize)| crowds[(y + WINDOW / 2) * (width + WINDOW) + x + WINDOW / 2];
-    let worst = centres.max_by_key(crowd).filter(|worst| crowd(worst) > MOST_OFF)?;
+    let worst = centres.max_by_key(crowd).filter(|worst| crowd(worst) > MAX_OFF)?;
     Some(format!("{} pixels off, worst around {worst:?}", off.iter().filter(|off| **off).count()))
 }
 

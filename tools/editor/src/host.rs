@@ -4,30 +4,30 @@ use std::time::Duration;
 use hudlight_engine::{Color, Input, Problem, Scene, Ui};
 use hudlight_render::{Gpu, RenderError, wgpu};
 
-/// What the editor leaves to the program around it: scripts, the world's pass, and other engines' files.
+/// What the editor needs from the program around it: running scripts, drawing the world, checking, and importing.
 pub trait Host: Send + Sync {
-    /// Its scripts must not start until it is updated.
+    /// Loads a scene. Its scripts must not start until [`Runner::update`] is first called.
     fn load(&self, scene: Scene) -> Box<dyn Runner>;
 
-    /// Errors and likely mistakes. It is called on another thread.
+    /// Returns a scene's errors and likely mistakes. It is called on a background thread.
     fn check(&self, scene: Scene) -> Vec<Problem>;
 
-    /// Converts a pack into `folder`, and gives the scenes that it made and a line for each thing that it skipped.
+    /// Converts a pack into `folder`. Returns the scene files that it wrote, and a note for each thing that it skipped.
     fn import(&self, source: &Path, folder: &Path) -> Result<(Vec<PathBuf>, Vec<String>), String>;
 }
 
 /// A loaded scene, on the stage or being played.
 pub trait Runner {
-    /// What is drawn.
+    /// The scene's live UI.
     fn ui(&mut self) -> &mut Ui;
 
-    /// For the UI and its scripts.
+    /// Sends input to the UI and its scripts.
     fn input(&mut self, input: Input);
 
-    /// Runs its scripts and its time for a frame.
+    /// Advances the scene and its scripts by one frame.
     fn update(&mut self, elapsed: Duration);
 
-    /// Fills `target`, over `backdrop` unless the scene has one of its own.
+    /// Draws the scene into `target`, over `backdrop` unless the scene has a background of its own.
     fn draw(
         &mut self,
         gpu: &Gpu,

@@ -1,7 +1,8 @@
 //! The editor behind `hudlight edit`.
 //!
-//! A [`Document`] is the scene file, with its commands and undo, and needs no window. The `stage` mirrors it into live UIs and
-//! turns gestures into commands. The `panels` are egui, and so are the `fields` that they make from the scene's schema.
+//! A [`Document`] is the scene file, with its commands and undo, and needs no window. The `stage` module builds live
+//! UIs from it and turns gestures into commands. `panels` is the egui around the stage, and `fields` makes the
+//! inspector's controls from the scene's schema.
 
 mod document;
 mod editor;

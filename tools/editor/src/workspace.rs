@@ -7,16 +7,17 @@ use crate::document::{Document, Id, Preset};
 /// What is on the stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
-    /// Screens that are hidden are ghosted.
+    /// All the UI, with hidden screens drawn faint.
     All,
+    /// The UI that is under no screen.
     Loose,
     /// A screen or a template, by itself.
-    Alone(Id),
+    Isolated(Id),
 }
 
-/// A clip that is shown on an element, at one time.
+/// A clip that the timeline shows on the element `player`, paused at `time`.
 #[derive(Clone, PartialEq)]
-pub struct Audition {
+pub struct ClipPreview {
     pub player: Id,
     pub clip: String,
     pub time: f32,
@@ -24,11 +25,11 @@ pub struct Audition {
 
 pub struct Workspace {
     pub document: Document,
-    /// The last is the one that the inspector shows.
+    /// The selected elements. The inspector shows the last.
     pub selection: Vec<Id>,
     pub scope: Scope,
-    pub audition: Option<Audition>,
-    /// What the hierarchy is to scroll to.
+    pub clip_preview: Option<ClipPreview>,
+    /// The element that the hierarchy should scroll to.
     pub to_reveal: Option<Id>,
     /// Why the last command was refused, or what it did.
     pub notice: String,
@@ -42,7 +43,7 @@ impl Workspace {
             document,
             selection: Vec::new(),
             scope: Scope::All,
-            audition: None,
+            clip_preview: None,
             to_reveal: None,
             notice: String::new(),
             cut: Default::default(),
@@ -54,13 +55,13 @@ impl Workspace {
     /// Stages the first screen that is not hidden, or all the UI if there is none.
     pub fn stage_first_screen(&mut self) {
         let first = self.document.screens().into_iter().find(|row| !row.tags.contains(&"hidden".into()));
-        self.scope = first.and_then(|row| row.id).map_or(Scope::All, Scope::Alone);
+        self.scope = first.and_then(|row| row.id).map_or(Scope::All, Scope::Isolated);
     }
 
-    /// Call this after the document has taken another text. What was cut has its comments in the old one.
+    /// Call this after the document is reloaded. It forgets the cut elements, whose comments are in the old text.
     pub fn after_reload(&mut self) {
         self.cut = Default::default();
-        self.forget_the_gone();
+        self.prune_deleted();
     }
 
     /// Runs a command, and shows why if it is refused.
@@ -76,11 +77,11 @@ impl Workspace {
         self.selection = ids;
         let Some(id) = self.to_reveal else { return };
         let template =
-            self.document.tree().ancestry(id).find(|above| self.document.tree()[*above].parent == Some(Id::TEMPLATES));
-        let is_drawn = self.document.has(id, "UINode") || !self.document.tree()[id].children.is_empty();
+            self.document.tree().ancestors(id).find(|above| self.document.tree()[*above].parent == Some(Id::TEMPLATES));
+        let is_drawn = self.document.has_component(id, "UINode") || !self.document.tree()[id].children.is_empty();
         self.scope = match (template.or_else(|| self.document.screen_of(id)), self.scope) {
             (_, Scope::All) if template.is_none() => Scope::All,
-            (Some(top), _) => Scope::Alone(top),
+            (Some(top), _) => Scope::Isolated(top),
             (None, _) if is_drawn => Scope::Loose,
             (None, scope) => scope,
         };
@@ -93,19 +94,19 @@ impl Workspace {
         }
     }
 
-    /// Drops what has been deleted or undone.
-    pub fn forget_the_gone(&mut self) {
+    /// Removes elements that no longer exist from the selection, the scope and the clip preview.
+    pub fn prune_deleted(&mut self) {
         let tree = self.document.tree();
-        self.selection.retain(|id| tree.has(*id));
-        self.audition.take_if(|audition| !tree.has(audition.player));
-        if matches!(self.scope, Scope::Alone(id) if !tree.has(id)) {
+        self.selection.retain(|id| tree.contains(*id));
+        self.clip_preview.take_if(|clip_preview| !tree.contains(clip_preview.player));
+        if matches!(self.scope, Scope::Isolated(id) if !tree.contains(id)) {
             self.scope = Scope::All;
         }
     }
 
-    /// Where something new goes: under what is selected, or else on the staged screen.
+    /// The parent for a new element: the selection, or else the staged screen.
     pub fn parent_for_new(&self) -> Id {
-        self.selection.last().copied().unwrap_or(if let Scope::Alone(top) = self.scope { top } else { Id::SCENE })
+        self.selection.last().copied().unwrap_or(if let Scope::Isolated(top) = self.scope { top } else { Id::SCENE })
     }
 
     pub fn create(&mut self, preset: &Preset, parent: Id) {
@@ -124,16 +125,16 @@ impl Workspace {
         self.document.delete(&self.document.tree().outermost(&std::mem::take(&mut self.selection)));
     }
 
-    /// Gives the text for the clipboard.
+    /// Deletes the selection, and returns it as text for the clipboard.
     pub fn cut(&mut self) -> String {
         self.cut = (self.document.copy(&self.selection), self.document.tree().outermost(&self.selection));
         self.delete();
         self.cut.0.clone()
     }
 
-    /// Whether the clip that is being shown sets its place or its size.
-    pub fn is_posed(&self, id: Id) -> bool {
-        let Some(Audition { player, clip, .. }) = &self.audition else { return false };
+    /// Whether the clip that is being previewed sets the element's position or size.
+    pub fn is_placed_by_clip(&self, id: Id) -> bool {
+        let Some(ClipPreview { player, clip, .. }) = &self.clip_preview else { return false };
         let is_its = |track: &Track| match &*track.target {
             "" => id == *player,
             name => name == self.document.name(id) && self.document.tree().is_within(id, *player),
@@ -150,12 +151,14 @@ impl Workspace {
             .any(|track| is_its(track) && is_of_box(track))
     }
 
-    /// After what is selected, or into it if it is a screen.
+    /// Pastes after the selection, or into it if it is a screen.
     pub fn paste(&mut self, text: &str) {
-        let beside =
-            self.selection.last().filter(|id| !self.document.has(**id, "UIScreen") || text.contains("\"UIScreen\""));
+        let beside = self
+            .selection
+            .last()
+            .filter(|id| !self.document.has_component(**id, "UIScreen") || text.contains("\"UIScreen\""));
         let (parent, index) =
-            beside.and_then(|id| self.document.tree().place(*id)).unwrap_or((self.parent_for_new(), usize::MAX));
+            beside.and_then(|id| self.document.tree().position_of(*id)).unwrap_or((self.parent_for_new(), usize::MAX));
         let (index, (cut_text, cut)) = (index.saturating_add(1), std::mem::take(&mut self.cut));
         let pasted =
             self.run(|document| match cut_text == text && cut.iter().all(|id| document.tree()[*id].parent.is_none()) {

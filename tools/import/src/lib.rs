@@ -2,12 +2,15 @@
 //!
 //! ```no_run
 //! let report = hudlight_import::import("MyPack".as_ref(), "ui".as_ref(), Default::default(), &|_, _| {})?;
-//! report.notes.iter().for_each(|note| eprintln!("{note}"));
+//! for note in &report.notes {
+//!     eprintln!("{note}");
+//! }
 //! # Ok::<(), hudlight_import::ImportError>(())
 //! ```
 //!
-//! The stages, each a folder: `project` finds the files. `unity` reads one into a hierarchy, with its nested prefabs.
-//! `layout` does uGUI's layout on that. `convert` makes elements of it, with `assets` and `clips`.
+//! Each step has a folder. `project` finds the files. `unity` reads one into a hierarchy, with its nested prefabs.
+//! `layout` runs uGUI's layout on that hierarchy. `convert` makes elements of it, with `assets` and `clips`. `output`
+//! writes the files.
 
 mod assets;
 mod clips;
@@ -22,7 +25,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use assets::{Library, Used};
+use assets::{Library, UsedAssets};
 use convert::UnplayedClips;
 use output::Output;
 use project::Project;
@@ -31,23 +34,23 @@ use report::Notes;
 pub use report::{Note, Report};
 use unity::Prefabs;
 
-/// How to import.
+/// The settings of an [`import`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
-    /// Makes each element one centre-anchored node, with no hierarchy. It no longer adapts to the window's shape.
+    /// Makes each element one centre-anchored node, with no hierarchy. The result does not adapt to the window's shape.
     pub flatten: bool,
     /// Also replaces files that have been edited, or that an import of this source did not write. Without it, any such file
     /// stops the import before it writes anything.
     pub overwrite: bool,
 }
 
-/// Why nothing was imported. A fault in one file is only a [`Note`].
+/// Why nothing was imported. A problem in one file is only a [`Note`].
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
 pub struct ImportError {
     /// The file or folder at fault.
     pub path: PathBuf,
-    /// What is wrong with it.
+    /// What is wrong with that file or folder.
     pub cause: String,
 }
 
@@ -60,7 +63,16 @@ impl ImportError {
 /// Imports a project or pack folder, a `.unitypackage`, a `.prefab` or a `.unity` scene into `folder`. From one with no
 /// uGUI, such as a Godot pack, it takes the fonts and images.
 ///
-/// `progress` is told, on any thread, how many files are done and how many there are.
+/// `progress` is called, on any thread, with how many files are done and how many there are.
+///
+/// ```no_run
+/// use hudlight_import::{Options, import};
+///
+/// let options = Options { overwrite: true, ..Options::default() };
+/// let report = import("Menus.unitypackage".as_ref(), "ui".as_ref(), options, &|done, all| eprintln!("{done}/{all}"))?;
+/// println!("wrote {} scenes", report.scenes.len());
+/// # Ok::<(), hudlight_import::ImportError>(())
+/// ```
 pub fn import(
     source: &Path,
     folder: &Path,
@@ -72,7 +84,7 @@ pub fn import(
 
 /// An import that has been converted, and has written nothing yet.
 pub struct Prepared {
-    /// It holds a package's unpacked files, some of which are copied.
+    /// Kept alive because it holds a package's unpacked files, some of which are copied.
     project: Project,
     output: Output,
     folder: PathBuf,
@@ -88,7 +100,14 @@ impl Prepared {
     }
 }
 
-/// Does all of an [`import`] but the writing, for a program that must not be interrupted during that.
+/// Does all of an [`import`] except the writing, for a program that must not be interrupted while it writes.
+///
+/// ```no_run
+/// let prepared = hudlight_import::prepare("MyPack".as_ref(), "ui".as_ref(), Default::default(), &|_, _| {})?;
+/// // Stopping before this line leaves the folder as it was.
+/// prepared.write()?;
+/// # Ok::<(), hudlight_import::ImportError>(())
+/// ```
 pub fn prepare(
     source: &Path,
     folder: &Path,
@@ -116,12 +135,12 @@ pub fn prepare(
         scenes.extend(converted);
     }
     if scenes.is_empty() && !project.is_one_file {
-        scenes.extend(assets::catalogue(&library, &mut report.notes));
+        scenes.extend(assets::asset_catalog(&library, &mut report.notes));
     }
     let is_taken = |stem: &str| files.iter().any(|(_, name)| name.eq_ignore_ascii_case(&format!("{stem}.json")));
-    let path = format!("{}.json", assets::free_name("clips", is_taken));
+    let path = format!("{}.json", assets::unique_name("clips", is_taken));
     if let Some(clips) = unplayed.remainder(&path, &mut report.notes) {
-        scenes.push(Used::default().finish(clips, &path).map_err(|cause| ImportError::new(source, cause))?);
+        scenes.push(UsedAssets::default().finish(clips, &path).map_err(|cause| ImportError::new(source, cause))?);
     }
     report.notes.extend(library.unread_clips());
 

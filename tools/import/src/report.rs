@@ -5,20 +5,20 @@ use std::path::PathBuf;
 /// What an import did.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
-    /// The scene files that it wrote. There are none if the source has nothing to import.
+    /// The scene files that were written. There are none if the source has nothing to import.
     pub scenes: Vec<PathBuf>,
-    /// What it could not convert.
+    /// What could not be converted.
     pub notes: Vec<Note>,
 }
 
 /// Something that was skipped, or is not as Unity has it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
-    /// In the source.
+    /// The file that the note is about, as a path in the source.
     pub file: String,
-    /// The names of the objects that it is about. With none, it is about the file.
+    /// The names of the objects that the note is about. With none, it is about the whole file.
     pub elements: Vec<String>,
-    /// What and why.
+    /// What differs from Unity, and why.
     pub message: String,
 }
 
@@ -40,7 +40,7 @@ impl fmt::Display for Note {
     }
 }
 
-/// One file's notes. Elements with the same trouble share a line.
+/// One file's notes. Elements with the same message share a note.
 pub(crate) struct Notes {
     file: String,
     elements: BTreeMap<String, Vec<String>>,

@@ -1,20 +1,20 @@
-//! Edits to clips. A clip, a track and a key go by their places in their lists.
+//! Edits to animation clips. Clips, tracks and keys are addressed by their indices.
 
 use hudlight_engine::Prop;
 use serde_json::{Value, json};
 
-use super::{Document, Id, free_name, number};
+use super::{Document, Id, number, unique_name};
 
 impl Document {
-    /// Gives its index.
+    /// Adds an empty clip with a unique name, and returns its index.
     pub fn add_clip(&mut self) -> Result<usize, String> {
         let clips = self.clips();
         let name =
-            free_name("Clip", |name| clips.iter().chain(&self.library.scene.ui_clips).any(|clip| clip.name == name));
+            unique_name("Clip", |name| clips.iter().chain(&self.library.scene.ui_clips).any(|clip| clip.name == name));
         self.push(&["uiClips"], json!({"name": name, "duration": 1, "tracks": []}))
     }
 
-    /// The animators that play it follow.
+    /// Renames a clip, and updates the animators that play it.
     pub fn rename_clip(&mut self, clip: usize, name: &str) -> Result<(), String> {
         let (clips, path) = (self.clips(), ["components", "UIAnimator", "clip"]);
         let old = clips.get(clip).ok_or("there is no such clip")?.name.as_str();
@@ -22,12 +22,13 @@ impl Document {
             return Err("a clip needs a name that no other has".into());
         }
         self.set(Id::SCENE, &["uiClips", &clip.to_string(), "name"], Some(name.into()))?;
-        let mut players = self.tree.everything();
+        let mut players = self.tree.all_ids();
         players.retain(|id| self.get(*id, &path).is_some_and(|played| played == old));
         players.into_iter().try_for_each(|id| self.set(id, &path, Some(name.into())))
     }
 
-    /// Sets a number at `time`, adding the track and the key as needed. Gives the places of those.
+    /// Sets a property's value at `time`, adding the track and the key if needed. Returns the track's and the key's
+    /// indices.
     pub fn set_key(
         &mut self,
         clip: usize,
@@ -57,7 +58,7 @@ impl Document {
         self.edit_key([clip, track, key], |key| key["v"] = number(value)).map(|key| [track, key])
     }
 
-    /// Keeps the track's keys in order of time, and gives this one's new place.
+    /// Edits a key's JSON, keeps the track sorted by time, and returns the key's new index.
     pub fn edit_key(&mut self, [clip, track, key]: [usize; 3], edit: impl FnOnce(&mut Value)) -> Result<usize, String> {
         let path = ["uiClips", &clip.to_string(), "tracks", &track.to_string(), "keys"];
         let mut keys = self

@@ -1,4 +1,4 @@
-//! Leaves out of the file what it would mean anyway.
+//! Keeps default values out of the saved file.
 
 use hudlight_engine::{Components, Element, Kind, Scene};
 use serde::Deserialize;
@@ -35,13 +35,13 @@ impl Document {
         if id == Id::SCENE {
             return Scene::deserialize(with).ok() == Scene::deserialize(&without).ok();
         }
-        // With a template that is missing, there is no telling what a field overrides.
+        // If the template is missing, nothing says what the field overrides, so it is kept.
         let Some((with, without)) = self.expanded(with).zip(self.expanded(&without)) else { return false };
         // A widget has defaults of its own for its node, so the engine itself saves a value that only looks like a default.
         let saved_node = |element: &Element| json!(element)["components"]["UINode"].take();
         with == without
             && saved_node(&with) == saved_node(&without)
-            && !answers_a_warning(path, &with.components)
+            && !silences_warning(path, &with.components)
             && !self.is_shared_with_another_engine(id, path, &with.components)
     }
 
@@ -50,7 +50,8 @@ impl Document {
         if element.template.is_empty() { Some(element) } else { self.library.ui.expand(element).ok() }
     }
 
-    /// A component with fields that are not ours, such as another engine's `Camera`, has that engine's defaults too.
+    /// Whether the component has fields that the engine does not know, as another engine's `Camera` does. That engine's
+    /// defaults may differ, so no field is dropped.
     fn is_shared_with_another_engine(&self, id: Id, path: &[&str], components: &Components) -> bool {
         let ["components", name, _] = path else { return false };
         let fields = self.get(id, &path[..2]).and_then(Value::as_object);
@@ -58,11 +59,66 @@ impl Document {
     }
 }
 
-/// `check` asks whether two defaults were meant, unless the file sets them: a box's text, and an image's opacity.
-fn answers_a_warning(path: &[&str], components: &Components) -> bool {
+/// Whether the field at `path` silences a warning. `check` warns about a box's default text and an image's default
+/// opacity, unless the file sets them.
+fn silences_warning(path: &[&str], components: &Components) -> bool {
     match (path, &components.node) {
         (["components", "UINode", "text"], Some(node)) => matches!(node.kind, Kind::Panel | Kind::Button),
         (["components", "UINode", "opacity"], Some(node)) => !node.image.is_empty(),
         _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::document::tests::parse;
+
+    #[test]
+    fn a_value_that_a_field_has_anyway_is_left_out() {
+        let text = r#"{"templates": [{"name": "Row", "components": {"UINode": {"followParent": true}}}], "entities": [
+            {"name": "Plain", "components": {"UINode": {"x": 1}, "UIScreen": {}, "Sprite": {}}},
+            {"name": "Instance", "template": "Row"}
+        ]}"#;
+        for (name, component, key, [changed, back]) in [
+            ("Plain", "UINode", "followParent", [json!(true), json!(false)]),
+            ("Plain", "UINode", "cornerRadius", [json!(0), json!(8)]),
+            ("Plain", "UINode", "color", [json!("red"), json!("#ffffff")]),
+            ("Plain", "UIScreen", "followParent", [json!(true), json!(false)]),
+            ("Plain", "Sprite", "nearest", [json!(true), json!(false)]),
+            ("Instance", "UINode", "followParent", [json!(false), json!(true)]),
+        ] {
+            let mut document = parse(text);
+            let id = document.find(name).unwrap();
+            document.set_field(id, component, key, Some(changed.clone())).unwrap();
+            assert_eq!(document.get(id, &["components", component, key]), Some(&changed), "{name} {key}");
+            document.set_field(id, component, key, Some(back)).unwrap();
+            assert_eq!(document.to_text().unwrap(), text, "{name} {key}");
+        }
+    }
+
+    #[test]
+    fn a_default_value_stays_where_leaving_it_out_could_change_something() {
+        let mut document = parse(
+            r#"{"entities": [
+                {"name": "Lost", "template": "Missing"},
+                {"name": "Bar", "components": {"UINode": {}, "UIProgress": {}}},
+                {"name": "Skinned", "components": {"UINode": {"kind": "image", "image": "frame"}}},
+                {"name": "Theirs", "components": {"Sprite": {"atlas": "ui", "nearest": true}, "Health": {"most": 3}}}
+            ]}"#,
+        );
+        for (name, component, key, value) in [
+            ("Lost", "UINode", "followParent", json!(false)),
+            ("Bar", "UINode", "opacity", json!(0.5)),
+            ("Bar", "UINode", "cornerRadius", json!(8)),
+            ("Skinned", "UINode", "opacity", json!(0.5)),
+            ("Theirs", "Sprite", "nearest", json!(false)),
+            ("Theirs", "Health", "most", json!(0)),
+        ] {
+            let id = document.find(name).unwrap();
+            document.set_field(id, component, key, Some(value.clone())).unwrap();
+            assert_eq!(document.get(id, &["components", component, key]), Some(&value), "{name} {key}");
+        }
     }
 }

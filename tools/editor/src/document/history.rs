@@ -1,4 +1,4 @@
-//! Undo. A step is the nodes as they were before it, so no command needs an inverse.
+//! Undo and redo. A step stores the nodes as they were before it, so no command needs an inverse.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -7,23 +7,25 @@ use hudlight_engine::Ui;
 
 use super::{Document, Id, Node};
 
-/// Past this, the oldest steps are forgotten. The latest is kept, however large it is.
+/// The oldest steps are dropped once the history holds more than this. The latest step is kept, however large it is.
 const MAX_HISTORY_BYTES: usize = 256 << 20;
 
 struct Step {
     nodes: BTreeMap<Id, Arc<Node>>,
-    /// Names the state that it leads back to.
+    /// The document's version that this step restores.
     version: u64,
-    /// About how many bytes it keeps that the state after it does not.
+    /// About how many bytes the step holds that the document after it does not share.
     size: usize,
 }
 
 #[derive(Default)]
 pub struct History {
+    /// The earlier state of each node that the uncommitted step has changed.
     open: BTreeMap<Id, Arc<Node>>,
     done: VecDeque<Step>,
     undone: Vec<Step>,
     version: u64,
+    /// The highest version that has been handed out.
     versions: u64,
 }
 
@@ -37,7 +39,7 @@ impl Document {
         }
     }
 
-    /// Ends the open step. One that changed nothing is dropped.
+    /// Ends the current undo step. A step that changed nothing is dropped.
     pub fn commit(&mut self) {
         let History { open, done, undone, version, versions } = &mut self.history;
         let nodes = std::mem::take(open);
@@ -54,23 +56,23 @@ impl Document {
         self.refresh_library();
     }
 
-    /// Takes back the open step.
+    /// Discards the edits made since the last [`commit`](Self::commit).
     pub fn revert(&mut self) {
         let nodes = std::mem::take(&mut self.history.open);
         self.restore(nodes);
     }
 
-    /// Returns whether there was a step to undo.
+    /// Undoes the latest step. Returns whether there was one.
     pub fn undo(&mut self) -> bool {
         self.commit();
-        let step = self.history.done.pop_back().map(|step| self.travel(step));
+        let step = self.history.done.pop_back().map(|step| self.undo_redo(step));
         step.map(|step| self.history.undone.push(step)).is_some()
     }
 
-    /// Returns whether there was a step to do again.
+    /// Redoes the step that was last undone. Returns whether there was one.
     pub fn redo(&mut self) -> bool {
         self.commit();
-        let step = self.history.undone.pop().map(|step| self.travel(step));
+        let step = self.history.undone.pop().map(|step| self.undo_redo(step));
         step.map(|step| self.history.done.push_back(step)).is_some()
     }
 
@@ -79,20 +81,21 @@ impl Document {
         [!self.history.done.is_empty() || self.version().is_none(), !self.history.undone.is_empty()]
     }
 
-    /// Names its state, which undo can return to. It starts at 0, and is `None` in the middle of a step.
+    /// A number that identifies the document's state, and that undo restores. It starts at 0, and is `None` while there
+    /// are uncommitted edits.
     pub fn version(&self) -> Option<u64> {
         self.history.open.is_empty().then_some(self.history.version)
     }
 
-    /// Gives the step that leads back.
-    fn travel(&mut self, Step { nodes, version, size }: Step) -> Step {
+    /// Applies an undo or a redo step, and returns the step that reverses it.
+    fn undo_redo(&mut self, Step { nodes, version, size }: Step) -> Step {
         let nodes = self.restore(nodes);
         self.refresh_library();
         Step { nodes, version: std::mem::replace(&mut self.history.version, version), size }
     }
 
     fn restore(&mut self, nodes: BTreeMap<Id, Arc<Node>>) -> BTreeMap<Id, Arc<Node>> {
-        // Halfway through, the old parents and the new could make a ring.
+        // Detach the moved nodes first, since a mix of old and new parents could form a cycle.
         let moved: Vec<_> =
             nodes.iter().filter(|(id, node)| node.parent != self.tree[**id].parent).map(|(id, _)| *id).collect();
         let now = nodes.keys().map(|id| (*id, Arc::clone(self.tree.slot(*id)))).collect();
@@ -112,4 +115,39 @@ fn unshared_size(old: &Node, new: &Node) -> usize {
     let is_shared = |source: &Arc<str>| new.source.as_ref().is_some_and(|new| Arc::ptr_eq(source, new));
     let source = old.source.as_ref().filter(|source| !is_shared(source)).map_or(0, |source| source.len());
     size_of::<Node>() + size_of_val(&old.children[..]) + fields + source
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::document::tests::parse;
+
+    #[test]
+    fn the_oldest_steps_are_forgotten_once_they_hold_too_much() {
+        const STEPS: usize = 300;
+        let mut document = parse(r#"{"entities": [{"name": "Notes"}]}"#);
+        let id = document.elements()[0];
+        for step in 0..STEPS {
+            let megabyte = format!("{step}{}", " ".repeat(1 << 20));
+            document.set(id, &["components", "Notes"], Some(json!({"text": megabyte}))).unwrap();
+            document.commit();
+        }
+        let undone = (0..STEPS).take_while(|_| document.undo()).count();
+        assert_eq!(undone, 255);
+        assert_eq!((0..STEPS).take_while(|_| document.redo()).count(), undone);
+    }
+
+    #[test]
+    fn reverting_discards_only_the_uncommitted_edits() {
+        let mut document = parse(r#"{"entities": [{"name": "First"}]}"#);
+        let id = document.elements()[0];
+        document.rename(id, "Second");
+        document.commit();
+        document.rename(id, "Third");
+        assert_eq!(document.version(), None);
+        document.revert();
+        assert_eq!(document.name(id), "Second");
+        assert_eq!(document.version(), Some(1));
+    }
 }

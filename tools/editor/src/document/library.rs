@@ -1,4 +1,4 @@
-//! What a scene's header gives its elements: fonts, images, templates and clips, its imports' too.
+//! The fonts, images, templates and clips that a scene's header and its imports provide.
 
 use std::path::Path;
 
@@ -7,13 +7,14 @@ use serde::Deserialize;
 
 use super::{Document, Id, Revisions, Tree};
 
-/// How much of a document's header a UI has.
+/// Tracks which revision of a document's header a `Ui` has loaded.
 #[derive(Default)]
-pub struct Loaded(Option<Revisions>);
+pub struct LoadedHeader(Option<Revisions>);
 
-impl Loaded {
-    /// Gives `ui` what has changed, and returns whether anything had. Its entities may be gone.
-    pub fn catch_up(&mut self, ui: &mut Ui, document: &Document) -> bool {
+impl LoadedHeader {
+    /// Loads the header's changes into `ui`, and returns whether there were any. Loading may destroy the entities of
+    /// `ui`.
+    pub fn sync(&mut self, ui: &mut Ui, document: &Document) -> bool {
         self.follow(ui, &document.tree, &document.path, document.revisions)
     }
 
@@ -21,7 +22,7 @@ impl Loaded {
         let now = Revisions { structure: 0, ..revisions };
         match self.0.replace(now) {
             Some(old) if old == now => return false,
-            // These two can change in each frame of a drag, and reading the fonts again is slow.
+            // Templates and clips can change in each frame of a drag, and a full load would read the fonts again.
             Some(old) if old.settings == now.settings => {
                 let Scene { templates, ui_clips, .. } = tree.header(path);
                 for template in templates.into_iter().rev() {
@@ -39,11 +40,11 @@ impl Loaded {
 
 #[derive(Default)]
 pub struct Library {
-    /// It has no entities.
+    /// A `Ui` with the header loaded and no entities, for expanding templates and reading images.
     pub ui: Ui,
     /// The header, with all that it imports.
     pub scene: Scene,
-    loaded: Loaded,
+    loaded: LoadedHeader,
     listed: Option<u64>,
 }
 
@@ -52,7 +53,8 @@ impl Document {
         &self.library
     }
 
-    /// [`commit`](Self::commit) does this. In the middle of a step, call it before reading what templates make.
+    /// Brings the library up to date. [`commit`](Self::commit) does this too, so call it only to expand templates in
+    /// the middle of a step.
     pub(crate) fn refresh_library(&mut self) {
         self.library.loaded.follow(&mut self.library.ui, &self.tree, &self.path, self.revisions);
         if self.library.listed.replace(self.revisions.settings) != Some(self.revisions.settings) {
@@ -62,13 +64,13 @@ impl Document {
         }
     }
 
-    /// Has fonts, images and imports read again, since they may have changed on disk.
+    /// Reads fonts, images and imports again, since they may have changed on disk.
     pub(crate) fn reread_assets(&mut self) {
         self.revisions.settings += 1;
         self.refresh_library();
     }
 
-    /// Its own.
+    /// The scene's own clips, without those of its imports.
     pub fn clips(&self) -> Vec<UIClip> {
         self.get(Id::SCENE, &["uiClips"]).and_then(|clips| Vec::deserialize(clips).ok()).unwrap_or_default()
     }

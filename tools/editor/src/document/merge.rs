@@ -5,12 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Document, Id, free_name, to_json};
+use super::{Document, Id, to_json, unique_name};
 
 /// The view height that HUD packs are made for.
 const PACK_REFERENCE_HEIGHT: u32 = 1080;
 
-/// For each kind of name in the imported scene, what each is called in the document.
+/// Maps each name in the imported scene to its name in the document.
 #[derive(Default)]
 struct Names {
     images: FxHashMap<String, String>,
@@ -21,7 +21,7 @@ struct Names {
 }
 
 impl Names {
-    /// Renames what the fields in `value` refer to. `key` is that of the field that holds it.
+    /// Renames the references in `value`, which is held by the field called `key`.
     fn apply(&self, key: &str, value: &mut Value) {
         match value {
             Value::Array(items) => {
@@ -57,7 +57,7 @@ impl Names {
         json
     }
 
-    /// A phrase for each name that a script would have to spell differently.
+    /// Describes each rename that a script would have to follow.
     fn changes(&self) -> Vec<String> {
         let kinds = [("image", &self.images), ("font", &self.fonts), ("clip", &self.clips)];
         let mut changes = Vec::new();
@@ -73,7 +73,7 @@ impl Names {
 /// What [`Document::merge`] added.
 pub struct Merged {
     pub entities: Vec<Id>,
-    /// A phrase for each image, font or clip that took another name, because the document had its own.
+    /// Describes each image, font or clip that was renamed because the document already used its name.
     pub renames: Vec<String>,
 }
 
@@ -91,7 +91,8 @@ impl Document {
         height.and_then(Value::as_f64).unwrap_or(0.0) as f32
     }
 
-    /// Adds all of `scene`, which was read from `src` in the pack's `folder`. Both are relative to the document's folder.
+    /// Adds everything in `scene`, which was read from `src` in the pack's `folder`. Both paths are relative to the
+    /// document's folder.
     pub(crate) fn merge(&mut self, scene: &Scene, src: &str, folder: &str) -> Result<Merged, String> {
         let mut names = Names {
             fonts: self.merge_fonts(scene, src, folder)?,
@@ -99,13 +100,13 @@ impl Document {
             clips: self.merge_clips(scene)?,
             ..Names::default()
         };
-        names.radio_groups = self.free_radio_groups(scene);
+        names.radio_groups = self.unique_radio_groups(scene);
         for template in &scene.templates {
             self.refresh_library();
             let is_taken = |name: &str| {
                 self.find(name).is_some() || self.library.scene.templates.iter().any(|other| other.name == name)
             };
-            let name = free_name(&template.name, is_taken);
+            let name = unique_name(&template.name, is_taken);
             let copy = names.applied_to(&Element { name: name.as_str().into(), ..template.clone() });
             self.add(Id::TEMPLATES, usize::MAX, copy)?;
             names.templates.insert(template.name.to_string(), name);
@@ -114,7 +115,7 @@ impl Document {
         if !scene.entities.is_empty() {
             self.turn_on_hud_scaling()?;
         }
-        let has_camera = self.elements().into_iter().any(|id| self.has(id, "Camera"));
+        let has_camera = self.elements().into_iter().any(|id| self.has_component(id, "Camera"));
         let kept = scene.entities.iter().filter(|top| !has_camera || top.components.camera.is_none());
         let entities = kept.map(|top| names.applied_to(&self.with_own_scaling(top, scene))).collect();
         Ok(Merged { entities: self.add_all(Id::SCENE, usize::MAX, entities)?, renames: names.changes() })
@@ -143,7 +144,7 @@ impl Document {
             };
             let is_taken =
                 |name: &str| known.iter().any(|other| other.resolve().0.eq_ignore_ascii_case(name) && conflicts(other));
-            let name: &String = families.entry(family.to_string()).or_insert_with(|| free_name(&family, is_taken));
+            let name: &String = families.entry(family.to_string()).or_insert_with(|| unique_name(&family, is_taken));
             let face = FontFace { family: Some(name.into()), ..face.clone() };
             if !known.iter().any(|other| other.src == face.src && other.resolve() == face.resolve()) {
                 known.push(face);
@@ -164,7 +165,7 @@ impl Document {
             let id = match by_src.get(src.as_str()) {
                 Some(id) => (*id).to_owned(),
                 None => {
-                    let id = free_name(&image.id, |id| taken.contains(id));
+                    let id = unique_name(&image.id, |id| taken.contains(id));
                     taken.insert(id.clone());
                     added.push(UIImage { id: id.as_str().into(), src, ..image.clone() });
                     id
@@ -182,7 +183,7 @@ impl Document {
         for clip in &scene.ui_clips {
             let named = |name: &str| UIClip { name: name.into(), ..clip.clone() };
             let differs = |other: &UIClip| to_json(other) != to_json(&named(&other.name));
-            let name = free_name(&clip.name, |name| known.iter().any(|other| other.name == name && differs(other)));
+            let name = unique_name(&clip.name, |name| known.iter().any(|other| other.name == name && differs(other)));
             if known.iter().all(|other| other.name != name) {
                 known.push(named(&name));
             }
@@ -192,22 +193,24 @@ impl Document {
         Ok(names)
     }
 
-    /// Radio buttons that share a group's name would clear each other.
-    fn free_radio_groups(&self, scene: &Scene) -> FxHashMap<String, String> {
+    /// Picks a unique name for each radio group of `scene`. Radio buttons that shared a group's name would clear each
+    /// other.
+    fn unique_radio_groups(&self, scene: &Scene) -> FxHashMap<String, String> {
         let group_of = |id| self.get(id, &["components", "UICheckbox", "group"])?.as_str().map(String::from);
-        let mut taken: FxHashSet<_> = self.tree.everything().into_iter().filter_map(group_of).collect();
+        let mut taken: FxHashSet<_> = self.tree.all_ids().into_iter().filter_map(group_of).collect();
         let (mut groups, mut waiting) = (FxHashMap::default(), Vec::from_iter(&scene.entities));
         while let Some(element) = waiting.pop() {
             waiting.extend(&element.children);
             if let Some(checkbox) = element.components.checkbox.as_ref().filter(|it| !it.group.is_empty()) {
                 let group = groups.entry(checkbox.group.to_string());
-                taken.insert(group.or_insert_with(|| free_name(&checkbox.group, |it| taken.contains(it))).clone());
+                taken.insert(group.or_insert_with(|| unique_name(&checkbox.group, |it| taken.contains(it))).clone());
             }
         }
         groups
     }
 
-    /// The document's HUD scaling overrules a `Canvas` and the reference height of `scene`, so those become design sizes.
+    /// Copies `top` with its scaling turned into design sizes. The document's HUD scaling would overrule a `Canvas` and
+    /// the reference height of `scene`.
     fn with_own_scaling(&self, top: &Element, scene: &Scene) -> Element {
         let mut top = top.clone();
         top.for_each_mut(&mut |Element { components, .. }| {
@@ -224,7 +227,7 @@ impl Document {
         top
     }
 
-    /// Adds to a list in the header.
+    /// Appends to a list in the header.
     fn extend(&mut self, list: &str, added: &[impl Serialize]) -> Result<(), String> {
         if added.is_empty() {
             return Ok(());

@@ -1,4 +1,4 @@
-//! Renaming, and all that goes by the name. Scripts are the user's to follow up.
+//! Renames elements and the references to them. Scripts are not updated.
 
 use std::sync::Arc;
 
@@ -6,30 +6,31 @@ use serde_json::Value;
 
 use super::{Document, Id};
 
-/// The fields that name an element.
-const REFERRING: [&str; 7] = ["pressWith", "up", "down", "left", "right", "of", "target"];
+/// The fields whose value is an element's name.
+const REFERENCE_FIELDS: [&str; 7] = ["pressWith", "up", "down", "left", "right", "of", "target"];
 
 impl Document {
-    /// Names need not be unique, since variants share them. What referred to this one alone follows it.
+    /// Renames an element. If no other has the old name, references to that name are updated. Names need not be unique,
+    /// since variants share them.
     pub fn rename(&mut self, id: Id, name: &str) {
-        let (old, everything) = (self.name(id).to_owned(), self.tree.everything());
+        let (old, all_ids) = (self.name(id).to_owned(), self.tree.all_ids());
         self.set_name(id, name);
         if old.is_empty() || name.is_empty() {
             return;
         }
-        let template = self.tree.ancestry(id).find(|above| self.tree[*above].parent == Some(Id::TEMPLATES));
+        let template = self.tree.ancestors(id).find(|above| self.tree[*above].parent == Some(Id::TEMPLATES));
         let is_last_of = |ids: &[Id]| ids.iter().all(|other| self.name(*other) != old);
         let was_the_template = template == Some(id) && is_last_of(&self.tree[Id::TEMPLATES].children);
         let was_the_part = template
-            .filter(|top| *top != id && is_last_of(&self.tree.under(*top)))
+            .filter(|top| *top != id && is_last_of(&self.tree.descendants(*top)))
             .map(|top| self.name(top).to_owned());
-        let was_the_element = is_last_of(&everything);
+        let was_the_element = is_last_of(&all_ids);
         let refers = |key: &str| {
             (was_the_template && key.to_lowercase().ends_with("template"))
-                || (was_the_element && REFERRING.contains(&key))
+                || (was_the_element && REFERENCE_FIELDS.contains(&key))
         };
 
-        for user in everything.into_iter().chain([Id::SCENE]) {
+        for user in all_ids.into_iter().chain([Id::SCENE]) {
             let mut fields = Value::clone(&self.tree[user].fields);
             for (key, value) in fields.as_object_mut().into_iter().flatten() {
                 if let ("components", Value::Object(components)) = (key.as_str(), &mut *value) {
@@ -37,10 +38,10 @@ impl Document {
                         .iter_mut()
                         .filter(|(kind, _)| hudlight_engine::Components::NAMES.contains(&kind.as_str()));
                     for (_, component) in ours {
-                        redirect("", component, (&old, name), &refers);
+                        rename_references("", component, (&old, name), &refers);
                     }
                 } else if matches!(key.as_str(), "template" | "overrides" | "uiClips") {
-                    redirect(key, value, (&old, name), &refers);
+                    rename_references(key, value, (&old, name), &refers);
                 }
             }
             if was_the_part.as_ref().is_some_and(|template| fields["template"] == **template)
@@ -55,7 +56,7 @@ impl Document {
         }
     }
 
-    /// A screen's variants are renamed with it.
+    /// Like [`rename`](Self::rename), but a screen's variants are renamed with it.
     pub fn rename_with_variants(&mut self, id: Id, name: &str) {
         let mut variants = self.elements();
         variants.retain(|other| {
@@ -76,19 +77,44 @@ impl Document {
     }
 }
 
-fn redirect(key: &str, value: &mut Value, names @ (old, new): (&str, &str), refers: &dyn Fn(&str) -> bool) {
+fn rename_references(key: &str, value: &mut Value, names @ (old, new): (&str, &str), refers: &dyn Fn(&str) -> bool) {
     match value {
         Value::String(name) if name == old && refers(key.rsplit('.').next().unwrap_or(key)) => *name = new.into(),
         Value::Array(items) => {
             for item in items {
-                redirect("", item, names, refers);
+                rename_references("", item, names, refers);
             }
         }
         Value::Object(fields) => {
             for (key, field) in fields {
-                redirect(key, field, names, refers);
+                rename_references(key, field, names, refers);
             }
         }
         _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::document::tests::parse;
+
+    #[test]
+    fn what_goes_by_a_name_follows_a_rename() {
+        let text = r#"{"uiClips": [{"name": "Spin", "duration": 1, "tracks": [{"target": "Icon", "prop": "x", "keys": []}]}],
+            "templates": [{"name": "Row", "children": [{"name": "Icon", "components": {"UINode": {"text": "Icon"}}}]}],
+            "entities": [
+                {"name": "Menu", "components": {"UIScreen": {"maxAspect": 1}, "UIList": {"template": "Row"}}},
+                {"name": "Menu", "components": {"UIScreen": {"minAspect": 1}}, "children": [{"template": "Row", "overrides": {"Icon": {"x": 1}}}]}
+            ]}"#;
+        let mut document = parse(text);
+        for (old, new) in [("Icon", "Badge"), ("Row", "Line"), ("Menu", "Pause")] {
+            document.rename_with_variants(document.find(old).unwrap(), new);
+        }
+        let expected = text
+            .replace("Icon", "Badge")
+            .replace("Row", "Line")
+            .replace("Menu", "Pause")
+            .replace(r#""text": "Badge""#, r#""text": "Icon""#);
+        assert_eq!(document.to_text().unwrap(), expected);
     }
 }

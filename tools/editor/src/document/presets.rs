@@ -10,9 +10,9 @@ use super::{Document, Id, to_json};
 /// A kind of element to create.
 #[derive(Debug)]
 pub struct Preset {
-    /// The submenu that it is in.
+    /// The submenu that lists the preset.
     pub menu: &'static str,
-    /// What it is called there, and at first in the scene.
+    /// The preset's label in the menu, and the name of the element that it creates.
     pub name: &'static str,
     make: fn(&Document) -> Element,
 }
@@ -29,7 +29,7 @@ fn placed() -> Element {
     Element::default().with(Transform::default())
 }
 
-/// In the menu's order.
+/// The entries of the Create menu, in order.
 #[rustfmt::skip]
 pub const PRESETS: &[Preset] = &[
     Preset { menu: "UI", name: "Text", make: |_| of(UINode::label("Text")) },
@@ -55,7 +55,17 @@ pub const PRESETS: &[Preset] = &[
 ];
 
 impl Document {
-    /// As the last child of `parent`.
+    /// Adds the element that `preset` describes as the last child of `parent`.
+    ///
+    /// ```
+    /// use hudlight_editor::{Document, Id, PRESETS};
+    ///
+    /// let mut document = Document::parse(Document::BLANK, "scene.json".as_ref())?;
+    /// let preset = PRESETS.iter().find(|preset| preset.name == "Slider").ok_or("no such preset")?;
+    /// let slider = document.create(preset, Id::SCENE)?;
+    /// assert_eq!(document.find("Slider"), Some(slider));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn create(&mut self, preset: &Preset, parent: Id) -> Result<Id, String> {
         self.add(parent, usize::MAX, to_json(&Element { name: preset.name.into(), ..(preset.make)(self) }))
     }

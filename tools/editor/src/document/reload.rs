@@ -1,4 +1,4 @@
-//! Taking another text of the same scene as one undo step.
+//! Replaces the document with another version of the same scene, as one undo step.
 
 use std::collections::VecDeque;
 
@@ -17,7 +17,7 @@ impl Document {
         self.commit();
     }
 
-    /// Makes `id` and all under it the same as `source` in `other`.
+    /// Makes `id` and its descendants the same as `source` in `other`.
     fn assign(&mut self, id: Id, parent: Option<Id>, other: &Self, source: Id) {
         let mut unpaired = FxHashMap::<String, VecDeque<Id>>::default();
         for &child in &self.tree[id].children {

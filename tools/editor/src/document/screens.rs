@@ -9,9 +9,9 @@ use super::{Document, Id, number};
 /// A line of the Screens tab.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ScreenRow {
-    /// `None` for the UI that has no screen above it.
+    /// The screen, or `None` for the row of UI that is under no screen.
     pub id: Option<Id>,
-    /// Its name, with its range if it shares that.
+    /// The screen's name, followed by its range of views if another screen has the same name.
     pub title: String,
     /// Any of `hidden`, `pinned`, `name clash` and `N dup`.
     pub tags: Vec<String>,
@@ -21,7 +21,7 @@ fn limits(screen: &UIScreen) -> [f32; 4] {
     [screen.min_aspect, screen.max_aspect, screen.min_height, screen.max_height]
 }
 
-/// The views that it is for, such as `0.62–1` or `≥ 1, h < 560`.
+/// Describes the aspects and heights that a screen is for, such as `0.62–1` or `≥ 1, h < 560`.
 pub fn range_of(screen: &UIScreen) -> String {
     let span = |prefix: &str, min: f32, max: f32| match (min > 0.0, max > 0.0) {
         (true, true) => Some(format!("{prefix}{min}–{max}")),
@@ -33,34 +33,34 @@ pub fn range_of(screen: &UIScreen) -> String {
 }
 
 impl Document {
-    /// Whether it has that component, itself or from its template.
-    pub(crate) fn has(&self, id: Id, component: &str) -> bool {
+    /// Whether an element has `component`, itself or from its template.
+    pub(crate) fn has_component(&self, id: Id, component: &str) -> bool {
         let is_instance = || self.get(id, &["template"]).is_some();
         let inherits = || serde_json::json!(self.element(id).components).get(component).is_some();
         self.get(id, &["components", component]).is_some_and(|it| !it.is_null()) || (is_instance() && inherits())
     }
 
-    /// The nearest screen at or above it.
+    /// The nearest screen among an element and its ancestors.
     pub fn screen_of(&self, id: Id) -> Option<Id> {
-        self.tree.ancestry(id).find(|above| self.has(*above, "UIScreen"))
+        self.tree.ancestors(id).find(|above| self.has_component(*above, "UIScreen"))
     }
 
-    /// Two screens with the same limits only clash.
+    /// Whether both are screens, for different ranges of views. Two screens with the same name and range clash instead.
     pub(super) fn is_variant(&self, one: Id, other: Id) -> bool {
         let [one, other] = [one, other].map(|id| self.element(id).components.screen);
         one.zip(other).is_some_and(|(one, other)| limits(&one) != limits(&other))
     }
 
-    /// In scene order, and then the loose UI.
+    /// The rows of the Screens tab: each screen in scene order, and then the UI that is under no screen.
     pub fn screens(&self) -> Vec<ScreenRow> {
         let (mut screens, mut owners, mut users) =
             (Vec::new(), FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
         for id in self.elements() {
-            let own = self.has(id, "UIScreen").then(|| self.element(id).components.screen).flatten();
+            let own = self.has_component(id, "UIScreen").then(|| self.element(id).components.screen).flatten();
             let owner = own.as_ref().map(|_| id).or_else(|| *owners.get(&self.tree[id].parent?)?);
             owners.insert(id, owner);
             screens.extend(own.map(|screen| (id, screen)));
-            if !self.name(id).is_empty() && self.has(id, "UINode") {
+            if !self.name(id).is_empty() && self.has_component(id, "UINode") {
                 users.entry(self.name(id)).or_default().push(owner);
             }
         }
@@ -95,18 +95,18 @@ impl Document {
         screens.iter().map(row).chain([loose]).collect()
     }
 
-    /// The entities at the top that have loose UI under them, and so could become screens.
+    /// The top-level entities that hold UI which is under no screen, and so could become screens.
     pub fn loose_groups(&self) -> Vec<Id> {
-        let is_loose = |id: Id| self.has(id, "UINode") && self.screen_of(id).is_none();
+        let is_loose = |id: Id| self.has_component(id, "UINode") && self.screen_of(id).is_none();
         self.tree[Id::SCENE]
             .children
             .iter()
             .copied()
-            .filter(|top| self.tree.under(*top).into_iter().any(is_loose))
+            .filter(|top| self.tree.descendants(*top).into_iter().any(is_loose))
             .collect()
     }
 
-    /// Nothing is moved or renamed.
+    /// Adds a `UIScreen` to an element. Nothing is moved or renamed.
     pub fn make_screen(&mut self, id: Id) -> Result<(), String> {
         self.set(id, &["components", "UIScreen"], Some(json!({})))
     }
@@ -131,5 +131,45 @@ impl Document {
             self.set_field(copy, "UIScreen", "designHeight", Some(number(screen.design_width)))?;
         }
         Ok(copy)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use crate::document::tests::parse;
+
+    #[test]
+    fn screens_are_listed_with_their_ranges_and_tags() {
+        let screen = |name: &str, fields: Value, child: &str| json!({"name": name, "components": {"UIScreen": fields}, "children": [{"name": child, "components": {"UINode": {}}}]});
+        let entities = [
+            screen("HUD", json!({"pinned": true}), "Score"),
+            screen("Pause", json!({"visible": false}), "Back"),
+            screen("Twin", json!({}), "Back"),
+            screen("Twin", json!({}), "Only"),
+            json!({"name": "Stray", "children": [{"name": "Label", "components": {"UINode": {}}}]}),
+        ];
+        let mut document = parse(&json!({"entities": entities}).to_string());
+        let [hud, pause, stray] = ["HUD", "Pause", "Stray"].map(|name| document.find(name).unwrap());
+        let upright = document.add_variant(hud).unwrap();
+        document.add_variant(upright).unwrap();
+        document.duplicate(&[pause]);
+        assert_eq!(document.loose_groups(), [stray]);
+        document.make_screen(stray).unwrap();
+        let rows: Vec<_> =
+            document.screens().iter().map(|row| format!("{}: {}", row.title, row.tags.join(", "))).collect();
+        let expected = [
+            "HUD  ≥ 1: pinned",
+            "HUD  0.62–1: pinned",
+            "HUD  < 0.62: pinned",
+            "Pause: hidden, 1 dup",
+            "Pause 2: hidden, 1 dup",
+            "Twin: name clash, 1 dup",
+            "Twin: name clash",
+            "Stray: ",
+            "(Loose nodes): ",
+        ];
+        assert_eq!(rows, expected);
     }
 }

@@ -12,12 +12,12 @@ use serde_json::Value;
 pub struct Id(u32);
 
 impl Id {
-    /// The parent of the entities at the top.
+    /// The parent of the top-level entities. Its fields are the scene's header.
     pub const SCENE: Self = Self(0);
     /// The parent of the templates.
     pub const TEMPLATES: Self = Self(1);
 
-    /// Where its children are in its JSON.
+    /// The key of the node's list of children in its JSON.
     fn list(self) -> &'static str {
         ["entities", "templates"].get(self.0 as usize).unwrap_or(&"children")
     }
@@ -25,18 +25,19 @@ impl Id {
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Node {
-    /// An object, with its list of children emptied. The scene's is the file's header.
+    /// The element's JSON object, with its list of children emptied. For [`Id::SCENE`], the file's header.
     pub fields: Arc<Value>,
     pub children: Vec<Id>,
-    /// `None` for the two roots, and for one that has been deleted.
+    /// `None` for the two roots, and for a deleted element.
     pub parent: Option<Id>,
-    /// Its JSON pointer in the text that was read.
+    /// The element's JSON pointer in the text that was read.
     was_at: Option<Arc<str>>,
-    /// For [`Id::SCENE`], that text, in whose words every save is written. It is here so that undoing a reload restores it.
+    /// For [`Id::SCENE`], the text that was read, whose formatting each save keeps. It is here so that undoing a reload
+    /// restores it.
     pub source: Option<Arc<str>>,
 }
 
-/// A clone shares its nodes, and can go to another thread.
+/// The document's nodes, indexed by [`Id`]. A clone shares the nodes, and can go to another thread.
 #[derive(Clone)]
 pub struct Tree(Vec<Arc<Node>>);
 
@@ -49,8 +50,8 @@ impl std::ops::Index<Id> for Tree {
 }
 
 impl Tree {
-    /// `scene` is what `source` parses to.
-    pub fn of(mut scene: Value, source: &str) -> Self {
+    /// Builds the tree of `scene`, which is `source` parsed.
+    pub fn new(mut scene: Value, source: &str) -> Self {
         let mut tree = Self(vec![Arc::default(); 2]);
         let [entities, templates] =
             [Id::SCENE, Id::TEMPLATES].map(|root| tree.add_children(root, &mut scene, Some("")));
@@ -60,7 +61,7 @@ impl Tree {
         tree
     }
 
-    /// Makes the nodes of an element and its children. It is in the scene once it is given a parent.
+    /// Creates the nodes of an element and its children. The element joins the scene once it is given a parent.
     pub(super) fn add(&mut self, mut fields: Value, was_at: Option<&str>, parent: Option<Id>) -> Id {
         let id = Id(self.0.len() as u32);
         self.0.push(Arc::default());
@@ -83,8 +84,9 @@ impl Tree {
         &mut self.0[id.0 as usize]
     }
 
-    /// With `tells_origins`, for [`rewrite`](hudlight_engine::rewrite).
-    pub fn to_json(&self, id: Id, tells_origins: bool) -> Value {
+    /// Returns an element and its descendants as JSON. `with_origins` marks where each was in the source text, for
+    /// [`rewrite`](hudlight_engine::rewrite).
+    pub fn to_json(&self, id: Id, with_origins: bool) -> Value {
         let mut json = Value::clone(&self[id].fields);
         for parent in [id]
             .into_iter()
@@ -92,9 +94,9 @@ impl Tree {
             .filter(|it| !self[*it].children.is_empty())
         {
             json[parent.list()] =
-                self[parent].children.iter().map(|child| self.to_json(*child, tells_origins)).collect();
+                self[parent].children.iter().map(|child| self.to_json(*child, with_origins)).collect();
         }
-        if tells_origins && id != Id::SCENE {
+        if with_origins && id != Id::SCENE {
             json[WAS_AT] = self[id].was_at.as_deref().into();
         }
         json
@@ -103,18 +105,18 @@ impl Tree {
     /// The scene with its templates, and no entities.
     pub fn header(&self, path: &Path) -> Scene {
         let mut scene = Scene::deserialize(&*self[Id::SCENE].fields).unwrap_or_default();
-        scene.templates = self.whole_children(Id::TEMPLATES);
+        scene.templates = self.child_elements(Id::TEMPLATES);
         scene.path = Some(path.into());
         scene
     }
 
     pub fn scene(&self, path: &Path) -> Scene {
         let mut scene = self.header(path);
-        scene.entities = self.whole_children(Id::SCENE);
+        scene.entities = self.child_elements(Id::SCENE);
         scene
     }
 
-    pub fn whole_children(&self, parent: Id) -> Vec<Element> {
+    pub fn child_elements(&self, parent: Id) -> Vec<Element> {
         self[parent]
             .children
             .iter()
@@ -122,22 +124,22 @@ impl Tree {
             .collect()
     }
 
-    /// `id`, and then those above it.
-    pub fn ancestry(&self, id: Id) -> impl Iterator<Item = Id> {
+    /// `id` and then its ancestors, nearest first.
+    pub fn ancestors(&self, id: Id) -> impl Iterator<Item = Id> {
         std::iter::successors(Some(id), |id| self[*id].parent)
     }
 
     pub fn is_within(&self, id: Id, outer: Id) -> bool {
-        self.ancestry(id).any(|above| above == outer)
+        self.ancestors(id).any(|above| above == outer)
     }
 
-    /// Whether it has not been deleted.
-    pub fn has(&self, id: Id) -> bool {
-        (id.0 as usize) < self.0.len() && self.ancestry(id).last() <= Some(Id::TEMPLATES)
+    /// Whether `id` is in the scene or the templates, and so has not been deleted.
+    pub fn contains(&self, id: Id) -> bool {
+        (id.0 as usize) < self.0.len() && self.ancestors(id).last() <= Some(Id::TEMPLATES)
     }
 
-    /// All under `top`, in scene order.
-    pub fn under(&self, top: Id) -> Vec<Id> {
+    /// The descendants of `top`, in scene order.
+    pub fn descendants(&self, top: Id) -> Vec<Id> {
         let (mut found, mut waiting) = (Vec::new(), Vec::from_iter(self[top].children.iter().rev()));
         while let Some(&id) = waiting.pop() {
             found.push(id);
@@ -146,22 +148,22 @@ impl Tree {
         found
     }
 
-    /// The entities, and then the templates.
-    pub fn everything(&self) -> Vec<Id> {
-        [Id::SCENE, Id::TEMPLATES].into_iter().flat_map(|root| self.under(root)).collect()
+    /// Every element of the scene, and then every element of the templates.
+    pub fn all_ids(&self) -> Vec<Id> {
+        [Id::SCENE, Id::TEMPLATES].into_iter().flat_map(|root| self.descendants(root)).collect()
     }
 
-    /// Those of `ids` that are not under another of them, in scene order.
+    /// Those of `ids` that have no ancestor in `ids`, in scene order.
     pub fn outermost(&self, ids: &[Id]) -> Vec<Id> {
         let ids: rustc_hash::FxHashSet<_> = ids.iter().copied().collect();
-        self.everything()
+        self.all_ids()
             .into_iter()
-            .filter(|id| ids.contains(id) && !self.ancestry(*id).skip(1).any(|above| ids.contains(&above)))
+            .filter(|id| ids.contains(id) && !self.ancestors(*id).skip(1).any(|above| ids.contains(&above)))
             .collect()
     }
 
-    /// Its parent, and its place among that one's children.
-    pub fn place(&self, id: Id) -> Option<(Id, usize)> {
+    /// An element's parent, and its index among that parent's children.
+    pub fn position_of(&self, id: Id) -> Option<(Id, usize)> {
         let parent = self[id].parent?;
         Some((parent, self[parent].children.iter().position(|child| *child == id)?))
     }

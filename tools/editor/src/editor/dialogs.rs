@@ -1,4 +1,4 @@
-//! The questions that keep work from being lost, and saving and opening around them.
+//! Saving, opening and quitting, with the dialogs that keep them from losing work.
 
 use std::path::{Path, PathBuf};
 
@@ -6,35 +6,35 @@ use egui::{Context, Modal, RichText, Ui};
 
 use super::{Editor, Panels};
 use crate::Document;
-use crate::panels::Browser;
+use crate::panels::FileBrowser;
 use crate::storage::Storage;
 use crate::workspace::Workspace;
 
-/// What would drop the document.
-pub enum Leaving {
+/// An action that closes the document.
+pub enum ExitAction {
     Quit,
     Open(PathBuf),
 }
 
 /// A save that waits for an answer.
 #[derive(Default)]
-pub struct Saving {
-    /// What follows once the scene is saved.
-    then: Option<Leaving>,
+pub struct PendingSave {
+    /// What to do once the scene is saved.
+    then: Option<ExitAction>,
     may_replace_read_only: bool,
 }
 
 pub enum Dialog {
     Recover(Box<Document>),
     /// The file has changed, and so has the document.
-    Conflict(Option<Saving>),
-    ReadOnly(Saving),
-    Unsaved(Leaving),
-    Open(Browser),
-    Add(Browser),
+    Conflict(Option<PendingSave>),
+    ReadOnly(PendingSave),
+    Unsaved(ExitAction),
+    Open(FileBrowser),
+    Add(FileBrowser),
 }
 
-/// Gives the index of the answer, once there is one.
+/// Shows a question with a button for each answer, and returns the index of the one that was clicked.
 fn ask(ui: &mut Ui, question: &str, answers: &[&str]) -> Option<usize> {
     ui.set_width(400.0);
     ui.label(RichText::new(question).strong());
@@ -78,20 +78,22 @@ impl Editor {
                 self.workspace.stage_first_screen();
             }
             (_, Dialog::Recover(_)) => self.storage.recovery.discard(),
-            (Some(0), Dialog::Conflict(saving)) => {
-                self.storage.disregard_file();
-                if let Some(saving) = saving {
-                    self.save(saving);
+            (Some(0), Dialog::Conflict(pending)) => {
+                self.storage.ignore_disk_changes();
+                if let Some(pending) = pending {
+                    self.save(pending);
                 }
             }
             (_, Dialog::Conflict(_)) => self.reload(),
-            (Some(0), Dialog::ReadOnly(saving)) => self.save(Saving { may_replace_read_only: true, ..saving }),
-            (Some(0), Dialog::Unsaved(leaving)) => self.save(Saving { then: Some(leaving), ..Saving::default() }),
-            (Some(1), Dialog::Unsaved(leaving)) => self.go(leaving),
+            (Some(0), Dialog::ReadOnly(pending)) => self.save(PendingSave { may_replace_read_only: true, ..pending }),
+            (Some(0), Dialog::Unsaved(action)) => {
+                self.save(PendingSave { then: Some(action), ..PendingSave::default() })
+            }
+            (Some(1), Dialog::Unsaved(action)) => self.exit(action),
             (_, Dialog::ReadOnly(_) | Dialog::Unsaved(_)) => {}
             (_, Dialog::Open(_)) => {
                 if let Some(path) = picked {
-                    self.leave(Leaving::Open(path));
+                    self.request_exit(ExitAction::Open(path));
                 }
             }
             (_, Dialog::Add(_)) => {
@@ -103,45 +105,46 @@ impl Editor {
         context.request_repaint();
     }
 
-    /// Asks first if the file is read-only, or if something else has written to it.
-    pub(super) fn save(&mut self, saving: Saving) {
+    /// Saves the scene. Asks first if the file is read-only, or if something else has written to it.
+    pub(super) fn save(&mut self, pending: PendingSave) {
         if self.storage.is_stale() {
-            self.dialog = Some(Dialog::Conflict(Some(saving)));
-        } else if !saving.may_replace_read_only && self.storage.is_read_only() {
-            self.dialog = Some(Dialog::ReadOnly(saving));
-        } else if let Err(fault) = self.storage.save(&mut self.workspace.document) {
-            self.workspace.notice = format!("not saved: {fault}");
+            self.dialog = Some(Dialog::Conflict(Some(pending)));
+        } else if !pending.may_replace_read_only && self.storage.is_read_only() {
+            self.dialog = Some(Dialog::ReadOnly(pending));
+        } else if let Err(error) = self.storage.save(&mut self.workspace.document) {
+            self.workspace.notice = format!("not saved: {error}");
         } else {
             self.workspace.notice.clear();
-            if let Some(leaving) = saving.then {
-                self.go(leaving);
+            if let Some(action) = pending.then {
+                self.exit(action);
             }
         }
     }
 
-    /// Whether the user has yet to say what becomes of an earlier run's work, whose file must stay until then.
+    /// Whether the recovery dialog is open. The recovery file must stay until the user answers it.
     pub(super) fn is_offering_recovery(&self) -> bool {
         matches!(self.dialog, Some(Dialog::Recover(_)))
     }
 
-    pub(super) fn leave(&mut self, leaving: Leaving) {
+    /// Quits or opens another scene, and asks first if there are unsaved changes.
+    pub(super) fn request_exit(&mut self, action: ExitAction) {
         self.workspace.document.commit();
-        match leaving {
-            // What was not recovered is offered again next time.
-            Leaving::Quit if self.is_offering_recovery() => self.is_closed = true,
+        match action {
+            // Work that was not recovered is offered again next time.
+            ExitAction::Quit if self.is_offering_recovery() => self.is_closed = true,
             _ if self.is_offering_recovery() => {}
-            _ if self.storage.is_modified(self.document()) => self.dialog = Some(Dialog::Unsaved(leaving)),
-            _ => self.go(leaving),
+            _ if self.storage.is_modified(self.document()) => self.dialog = Some(Dialog::Unsaved(action)),
+            _ => self.exit(action),
         }
     }
 
-    fn go(&mut self, leaving: Leaving) {
-        match leaving {
-            Leaving::Quit => {
+    fn exit(&mut self, action: ExitAction) {
+        match action {
+            ExitAction::Quit => {
                 self.storage.recovery.discard();
                 self.is_closed = true;
             }
-            Leaving::Open(path) => self.open_another(&std::path::absolute(&path).unwrap_or(path)),
+            ExitAction::Open(path) => self.open_another(&std::path::absolute(&path).unwrap_or(path)),
         }
     }
 
@@ -149,16 +152,16 @@ impl Editor {
     pub(super) fn reload(&mut self) {
         self.workspace.notice = match self.storage.reload(&mut self.workspace.document) {
             Ok(()) => "the file changed on disk, and was loaded again; Undo takes that back".into(),
-            Err(fault) => fault.to_string(),
+            Err(error) => error.to_string(),
         };
         self.workspace.after_reload();
     }
 
-    /// A file that cannot be read leaves everything as it is.
+    /// Opens another scene. If it cannot be read, the current one stays open.
     fn open_another(&mut self, path: &Path) {
         let (storage, document) = match Storage::open(path) {
             Ok(opened) => opened,
-            Err(fault) => return self.workspace.notice = fault.to_string(),
+            Err(error) => return self.workspace.notice = error.to_string(),
         };
         std::mem::replace(&mut self.storage, storage).recovery.discard();
         self.dialog = self.storage.recovery.take_over().map(|it| Dialog::Recover(it.into()));

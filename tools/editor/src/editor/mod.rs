@@ -5,7 +5,7 @@ mod dialogs;
 use std::path::Path;
 use std::sync::Arc;
 
-use dialogs::{Dialog, Leaving, Saving};
+use dialogs::{Dialog, ExitAction, PendingSave};
 use egui::{
     Align, CentralPanel, Color32, Context, Event, Frame, FullOutput, Key, Layout, Panel, RawInput, RichText, Ui,
 };
@@ -13,8 +13,8 @@ use hudlight_engine::{FontFace, SceneError};
 
 use crate::document::{Document, Id};
 use crate::host::Host;
-use crate::panels::{self, Assets, Browser, Command, Findings, Hierarchy, Renaming, Screens, Timeline};
-use crate::stage::{Pane, Play, Stage};
+use crate::panels::{self, Assets, Command, FileBrowser, Hierarchy, ProblemsPanel, Renaming, Screens, Timeline};
+use crate::stage::{Pane, Play, StagePanel};
 use crate::storage::Storage;
 use crate::workspace::Workspace;
 
@@ -26,44 +26,56 @@ enum Tab {
     Problems,
 }
 
-/// What the panels remember of one document.
+/// The panels' state for one document.
 #[derive(Default)]
 struct Panels {
     screens: Screens,
     hierarchy: Hierarchy,
     assets: Assets,
     timeline: Timeline,
-    findings: Findings,
+    problems: ProblemsPanel,
 }
 
-/// An open scene, with its panels and its stage. [`run`](crate::run) puts it in a window.
+/// An open scene, with its panels and its stage. [`run`](crate::run) puts it in a window, and [`frame`](Self::frame)
+/// runs it without one.
+///
+/// ```no_run
+/// use std::sync::Arc;
+///
+/// use hudlight_editor::{Editor, Host};
+///
+/// fn edit(host: Arc<dyn Host>) -> Result<(), Box<dyn std::error::Error>> {
+///     let editor = Editor::open("ui/scene.json".as_ref(), host)?;
+///     hudlight_editor::run(editor, winit::event_loop::EventLoop::new()?)
+/// }
+/// ```
 pub struct Editor {
     pub(crate) context: Context,
-    pub(crate) stage: Stage,
+    pub(crate) stage: StagePanel,
     host: Arc<dyn Host>,
     workspace: Workspace,
     storage: Storage,
     panels: Panels,
     tab: Tab,
     dialog: Option<Dialog>,
-    /// What had the keyboard in the last frame.
+    /// The text field that had keyboard focus in the last frame.
     focus: Option<egui::Id>,
-    /// Events that are still to have their frame.
+    /// Input events that are queued for later frames.
     waiting: Vec<Event>,
-    /// The scene's, as egui was last lent them.
+    /// The scene's fonts, as they were when egui was last given them as fallbacks.
     fonts: Option<Vec<FontFace>>,
     is_closed: bool,
 }
 
 impl Editor {
-    /// A file that is not there yet starts as a blank scene.
+    /// Opens the scene at `path`. A file that does not exist yet starts as a blank scene.
     pub fn open(path: &Path, host: Arc<dyn Host>) -> Result<Self, SceneError> {
         let (mut storage, document) = Storage::open(&std::path::absolute(path).unwrap_or(path.into()))?;
         let context = Context::default();
-        panels::dress(&context);
+        panels::apply_theme(&context);
         Ok(Self {
             context,
-            stage: Stage::new(),
+            stage: StagePanel::new(),
             host,
             workspace: Workspace::new(document),
             dialog: storage.recovery.take_over().map(|it| Dialog::Recover(it.into())),
@@ -77,33 +89,33 @@ impl Editor {
         })
     }
 
-    /// What is being edited.
+    /// The scene that is being edited.
     pub fn document(&self) -> &Document {
         &self.workspace.document
     }
 
-    /// The last is the one that the inspector shows.
+    /// The selected elements. The inspector shows the last.
     pub fn selection(&self) -> &[Id] {
         &self.workspace.selection
     }
 
     /// Each UI that is on the stage or being played, and where it is in the window, in points.
     pub fn views(&mut self) -> impl Iterator<Item = (&mut hudlight_engine::Ui, egui::Rect)> {
-        self.stage.panes().iter_mut().map(|pane| (pane.runner.ui(), pane.lens.rect))
+        self.stage.panes().iter_mut().map(|pane| (pane.runner.ui(), pane.viewport.rect))
     }
 
-    /// For its window.
+    /// The window's title: the file's name, marked if there are unsaved changes.
     pub fn title(&self) -> String {
         let mark = if self.storage.is_modified(self.document()) { "*" } else { "" };
         format!("{mark}{} - Hudlight editor", self.document().path().file_name().unwrap_or_default().display())
     }
 
-    /// It asks first if there are changes.
+    /// Asks the editor to close. It shows a dialog first if there are unsaved changes.
     pub fn close(&mut self) {
         if self.focus.is_none() || self.dialog.is_some() {
-            return self.leave(Leaving::Quit);
+            return self.request_exit(ExitAction::Quit);
         }
-        // The field needs a frame to hand over its text.
+        // The focused field needs a frame to commit its text, so this goes through the Quit shortcut.
         let modifiers = egui::Modifiers::COMMAND;
         self.waiting.extend([true, false].map(|pressed| Event::Key {
             key: Key::Q,
@@ -115,7 +127,7 @@ impl Editor {
         self.context.request_repaint();
     }
 
-    /// Whether its window is to go.
+    /// Whether the editor has closed, so that its window should too.
     pub fn is_closed(&self) -> bool {
         self.is_closed
     }
@@ -126,21 +138,21 @@ impl Editor {
             return;
         }
         if path.extension().is_some_and(|extension| extension == "json") {
-            return self.leave(Leaving::Open(path.into()));
+            return self.request_exit(ExitAction::Open(path.into()));
         }
-        self.panels.assets.intake.take(path, &mut self.workspace, &*self.host);
+        self.panels.assets.asset_import.take(path, &mut self.workspace, &*self.host);
         self.workspace.document.commit();
         self.tab = Tab::Assets;
     }
 
-    /// Looks at the file and at the running check, and secures unsaved work. Call it a few times a second. Returns whether
-    /// there is something new to show.
+    /// Checks for changes on disk and for new problems, and writes the recovery file. Call it a few times a second.
+    /// Returns whether there is something new to show.
     pub fn poll(&mut self) -> bool {
-        // Not in a drag, which would stutter.
+        // Writing the recovery file during a drag would make the drag stutter.
         let is_pressed = self.context.input(|input| input.pointer.any_down());
         let recovery_error = self.storage.recovery.error.clone();
         if !is_pressed && !self.is_offering_recovery() && !self.is_closed {
-            self.storage.secure(&self.workspace.document, false);
+            self.storage.autosave(&self.workspace.document, false);
         }
         let has_changed = self.dialog.is_none() && !self.stage.is_dragging() && self.storage.has_just_changed();
         if has_changed && self.storage.is_modified(self.document()) {
@@ -148,23 +160,23 @@ impl Editor {
         } else if has_changed {
             self.reload();
         }
-        let has_findings = self.panels.findings.poll(&self.workspace.document, &self.host);
-        has_findings || has_changed || recovery_error != self.storage.recovery.error
+        let has_new_problems = self.panels.problems.poll(&self.workspace.document, &self.host);
+        has_new_problems || has_changed || recovery_error != self.storage.recovery.error
     }
 
-    /// Runs one frame.
+    /// Runs one frame, and returns what a [`Painter`](crate::Painter) draws.
     pub fn frame(&mut self, mut input: RawInput) -> FullOutput {
         self.waiting.append(&mut input.events);
-        input.events = self.waiting.drain(..frames_worth(&self.waiting)).collect();
+        input.events = self.waiting.drain(..events_for_frame(&self.waiting)).collect();
         let library = self.workspace.document.library();
         if self.fonts.as_ref() != Some(&library.scene.fonts) {
             self.fonts = Some(library.scene.fonts.clone());
-            panels::borrow_fonts(&self.context, &library.ui);
+            panels::set_fallback_fonts(&self.context, &library.ui);
         }
         if input.events.contains(&Event::WindowFocused(true)) {
             self.workspace.document.reread_assets();
         }
-        // A game has every key but the one that stops it, and egui would move its own focus on Tab.
+        // The running game gets every key but F5, which stops it. egui must not see them, or Tab would move its focus.
         if let Some(play) = self.stage.play.as_mut().filter(|_| self.dialog.is_none()) {
             let is_typed = |event: &mut Event| {
                 matches!(event, Event::Text(_) | Event::Cut | Event::Copy | Event::Paste(_) | Event::Ime(_))
@@ -181,26 +193,26 @@ impl Editor {
     fn show(&mut self, ui: &mut Ui) {
         let (context, before) =
             (ui.ctx().clone(), (self.document().changes_after(0).0, self.workspace.selection.clone()));
-        // A field that Escape has just left still counts as having had the key.
+        // A field that lost focus to Escape in this frame still takes that key.
         let is_busy = self.focus.is_some() || self.stage.is_dragging() || egui::Popup::is_any_open(&context);
         let mut commands = if self.dialog.is_none() { panels::shortcuts(&context, is_busy) } else { Vec::new() };
-        // What is half typed goes in before a save.
+        // Half-typed text is committed before a command such as Save runs.
         if let Some(field) = self.focus.filter(|_| !commands.is_empty()) {
             context.memory_mut(|memory| memory.surrender_focus(field));
         }
         self.show_panels(ui, &mut commands);
         for command in commands {
-            self.obey(command);
+            self.execute(command);
         }
         self.show_dialog(&context);
 
-        // A step is a drag, a stay in a text field, or a command.
+        // One undo step is one drag, one visit to a text field, or one command.
         let focus = context.memory(|memory| memory.focused()).filter(|_| context.text_edit_focused());
         let has_left_field = std::mem::replace(&mut self.focus, focus).is_some_and(|old| Some(old) != focus);
         if has_left_field || (focus.is_none() && !context.input(|input| input.pointer.any_down())) {
             self.workspace.document.commit();
         }
-        self.workspace.forget_the_gone();
+        self.workspace.prune_deleted();
         if !self.waiting.is_empty() || before != (self.document().changes_after(0).0, self.workspace.selection.clone())
         {
             context.request_repaint();
@@ -246,10 +258,10 @@ impl Editor {
             ui.add_space(8.0);
             ui.add_enabled_ui(!is_playing, |ui| panels::inspector(ui, workspace))
         });
-        workspace.audition = None;
+        workspace.clip_preview = None;
         Panel::bottom("drawer").resizable(true).default_size(204.0).show(ui, |ui| {
             let played = stage.play.as_ref().map_or(&[][..], |play| &play.problems);
-            let problems = Some(panels.findings.problems.len() + played.len())
+            let problems = Some(panels.problems.found.len() + played.len())
                 .filter(|count| *count > 0)
                 .map(|count| format!(" ({count})"));
             ui.add_space(4.0);
@@ -264,11 +276,11 @@ impl Editor {
             });
             ui.add_enabled_ui(!is_playing || *tab == Tab::Problems, |ui| match tab {
                 Tab::Assets if panels.assets.show(ui, workspace) => {
-                    self.dialog = Some(Dialog::Add(Browser::new(workspace.document.folder())))
+                    self.dialog = Some(Dialog::Add(FileBrowser::new(workspace.document.folder())))
                 }
                 Tab::Assets => {}
                 Tab::Clips => panels.timeline.show(ui, workspace),
-                Tab::Problems => panels.findings.show(ui, workspace, played),
+                Tab::Problems => panels.problems.show(ui, workspace, played),
             });
             ui.take_available_space();
         });
@@ -281,12 +293,12 @@ impl Editor {
             .show(ui, |ui| stage.show(ui, workspace, &*self.host));
     }
 
-    fn obey(&mut self, command: Command) {
+    fn execute(&mut self, command: Command) {
         let workspace = &mut self.workspace;
         match command {
-            Command::Open => self.dialog = Some(Dialog::Open(Browser::new(workspace.document.folder()))),
-            Command::Save => self.save(Saving::default()),
-            Command::Quit => self.leave(Leaving::Quit),
+            Command::Open => self.dialog = Some(Dialog::Open(FileBrowser::new(workspace.document.folder()))),
+            Command::Save => self.save(PendingSave::default()),
+            Command::Quit => self.request_exit(ExitAction::Quit),
             Command::Undo => _ = workspace.document.undo(),
             Command::Redo => _ = workspace.document.redo(),
             Command::Cut | Command::Copy if workspace.selection.is_empty() => {}
@@ -306,9 +318,9 @@ impl Editor {
                 workspace.select(parent.filter(|parent| *parent > Id::TEMPLATES).into_iter().collect());
             }
             Command::Nudge(by) => {
-                let grips = self.stage.grips(workspace);
+                let drag_targets = self.stage.drag_targets(workspace);
                 workspace.run(|document| {
-                    grips.iter().try_for_each(|grip| grip.translate(document, by * grip.placement.scale))
+                    drag_targets.iter().try_for_each(|target| target.translate(document, by * target.placement.scale))
                 });
             }
             Command::Play if self.stage.play.is_some() => self.stage.play = None,
@@ -317,7 +329,7 @@ impl Editor {
                 self.stage.play = Some(Play::new(Pane::new(self.host.load(scene))));
             }
         }
-        // Each is a step of its own, though several come in one frame.
+        // Each command is its own undo step, even when several come in one frame.
         if !self.stage.is_dragging() {
             self.workspace.document.commit();
         }
@@ -325,9 +337,9 @@ impl Editor {
     }
 }
 
-/// How many of `events` one frame takes. A press may open a menu or a field that the next is meant for, so each has a frame to
-/// itself, however slowly frames come.
-fn frames_worth(events: &[Event]) -> usize {
+/// How many of `events` the next frame takes. A press may open a menu or a field that the next press is meant for, so
+/// each has a frame to itself, however slowly frames come.
+fn events_for_frame(events: &[Event]) -> usize {
     let is_press = |index: &usize| match events[*index] {
         Event::Key { pressed: true, repeat: false, .. } => !matches!(events.get(index + 1), Some(Event::Text(_))),
         ref event => matches!(event, Event::PointerButton { .. }),
@@ -337,9 +349,9 @@ fn frames_worth(events: &[Event]) -> usize {
 
 impl Drop for Editor {
     fn drop(&mut self) {
-        // As after a panic, or the loss of the display. There is nobody left to tell of a failure.
+        // This runs after a panic or the loss of the display, when a failure could no longer be shown.
         if !self.is_closed && !self.is_offering_recovery() {
-            self.storage.secure(&self.workspace.document, true);
+            self.storage.autosave(&self.workspace.document, true);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Each function shows a value, and gives the new one in the frame that it is changed.
+//! The inspector's controls. Each function shows a value, and returns the new value in the frame that changes it.
 
 use egui::{Button, ComboBox, DragValue, Label, RichText, Sense, TextEdit, Ui, vec2};
 use hudlight_engine::{Color, Rgba};
@@ -11,12 +11,12 @@ use crate::panels::DraggedAsset;
 
 const LABEL_WIDTH: f32 = 124.0;
 
-/// The lists that fields which name something choose from.
+/// The names that a field can choose from: the document's images, fonts, clips, shaders and templates.
 pub struct Choices<'a>(pub &'a Document);
 
 impl Choices<'_> {
-    /// A field's key says what it names. The list is made only when it is opened.
-    fn names(key: &str) -> bool {
+    /// Whether the field called `key` holds the name of an asset or a template.
+    fn is_name_field(key: &str) -> bool {
         matches!(key, "image" | "font" | "clip" | "shader") || key.to_lowercase().ends_with("template")
     }
 
@@ -36,7 +36,8 @@ impl Choices<'_> {
     }
 }
 
-/// A line for each field. `value_of` gives its value and whether the file sets it. A change of `None` is a reset.
+/// Shows a row for each field, and returns the key and new value of one that changed. A new value of `None` is a reset.
+/// `value_of` returns a field's value and whether the file sets it.
 pub fn rows<'a>(
     ui: &mut Ui,
     fields: impl IntoIterator<Item = &'a Field>,
@@ -47,7 +48,7 @@ pub fn rows<'a>(
     for field in fields {
         let (value, is_set) = value_of(field);
         let label = |ui: &mut Ui| {
-            let name = RichText::new(words(&field.key));
+            let name = RichText::new(label_of(&field.key));
             let label = ui.add(
                 Label::new(if is_set { name.strong() } else { name })
                     .truncate()
@@ -63,7 +64,7 @@ pub fn rows<'a>(
         let changed = ui.push_id(&field.key, |ui| {
             if let Control::Group(_) = field.control {
                 return ui
-                    .collapsing(words(&field.key), |ui| edit(ui, &field.key, &field.control, &value, choices))
+                    .collapsing(label_of(&field.key), |ui| edit(ui, &field.key, &field.control, &value, choices))
                     .body_returned?
                     .map(Some);
             }
@@ -82,8 +83,8 @@ pub fn rows<'a>(
     change
 }
 
-/// `fontSize` as `Font size`.
-fn words(key: &str) -> String {
+/// Turns a key into a label: `fontSize` becomes `Font size`.
+fn label_of(key: &str) -> String {
     let spaced = key.chars().enumerate().flat_map(|(index, letter)| match index {
         0 => [None, Some(letter.to_ascii_uppercase())],
         _ => [letter.is_ascii_uppercase().then_some(' '), Some(letter.to_ascii_lowercase())],
@@ -98,10 +99,10 @@ pub fn edit(ui: &mut Ui, key: &str, control: &Control, value: &Value, choices: &
         (Control::Numbers(_), Value::Array(items)) => {
             let width = (ui.available_width() / items.len() as f32 - ui.spacing().item_spacing.x).min(64.0);
             ui.spacing_mut().interact_size.x = 0.0;
-            each(ui, items, |ui, item| drag(ui, item, -1e7..=1e7, false, width))
+            edit_items(ui, items, |ui, item| drag(ui, item, -1e7..=1e7, false, width))
         }
-        (Control::Name, Value::String(text)) => text_once_done(ui, text, f32::INFINITY).map(Value::from),
-        (Control::Text, Value::String(text)) if Choices::names(key) => name(ui, key, text, choices),
+        (Control::Name, Value::String(text)) => text_on_commit(ui, text, f32::INFINITY).map(Value::from),
+        (Control::Text, Value::String(text)) if Choices::is_name_field(key) => name(ui, key, text, choices),
         (Control::Text, Value::String(text)) => {
             let mut text = text.clone();
             let has_lines = matches!(key, "text" | "markup" | "path") || text.contains('\n');
@@ -113,7 +114,7 @@ pub fn edit(ui: &mut Ui, key: &str, control: &Control, value: &Value, choices: &
             ui.add(field.desired_width(f32::INFINITY)).changed().then(|| text.into())
         }
         (Control::Choice(values), _) => {
-            choose(ui, plain(value), || values.iter().map(|it| (plain(it), it.clone())).collect()).0
+            choose(ui, display_text(value), || values.iter().map(|it| (display_text(it), it.clone())).collect()).0
         }
         (Control::Anchor(values), _) => anchor_grid(ui, values, value),
         (Control::Color { has_alpha }, _) => color(ui, value, *has_alpha),
@@ -122,8 +123,8 @@ pub fn edit(ui: &mut Ui, key: &str, control: &Control, value: &Value, choices: &
                 .map(|text| if text == "" { Value::Null } else { text })
         }
         (Control::Optional(inner), _) if let Control::Choice(values) = &**inner => {
-            choose(ui, plain(value), || {
-                [&Value::Null].into_iter().chain(values).map(|it| (plain(it), it.clone())).collect()
+            choose(ui, display_text(value), || {
+                [&Value::Null].into_iter().chain(values).map(|it| (display_text(it), it.clone())).collect()
             })
             .0
         }
@@ -148,12 +149,12 @@ pub fn edit(ui: &mut Ui, key: &str, control: &Control, value: &Value, choices: &
             }
             Some(object)
         }
-        _ => text_once_done(ui, &value.to_string(), f32::INFINITY)
+        _ => text_on_commit(ui, &value.to_string(), f32::INFINITY)
             .map(|text| serde_json::from_str(&text).unwrap_or(text.into())),
     }
 }
 
-fn plain(value: &Value) -> String {
+fn display_text(value: &Value) -> String {
     match value {
         Value::Null => "(not set)".into(),
         Value::String(text) => text.clone(),
@@ -163,7 +164,7 @@ fn plain(value: &Value) -> String {
 
 fn drag(ui: &mut Ui, value: &Value, range: std::ops::RangeInclusive<f64>, is_whole: bool, width: f32) -> Option<Value> {
     let mut amount = value.as_f64().unwrap_or_default();
-    // A share or a scale moves by hundredths, and a length by px.
+    // A fraction or a scale is dragged in hundredths, and a length in px.
     let is_fine = !is_whole && (range.end() - range.start() <= 1.0 || (amount != 0.0 && amount.abs() <= 2.0));
     let field =
         DragValue::new(&mut amount).range(range).clamp_existing_to_range(false).speed(if is_fine { 0.01 } else { 0.5 });
@@ -172,8 +173,8 @@ fn drag(ui: &mut Ui, value: &Value, range: std::ops::RangeInclusive<f64>, is_who
     is_changed.then(|| number(if is_whole { amount.round() } else { amount }))
 }
 
-/// Gives the whole list, with one changed.
-fn each(ui: &mut Ui, items: &[Value], mut edit: impl FnMut(&mut Ui, &Value) -> Option<Value>) -> Option<Value> {
+/// Shows a control for each item. If one changes, returns the whole new list.
+fn edit_items(ui: &mut Ui, items: &[Value], mut edit: impl FnMut(&mut Ui, &Value) -> Option<Value>) -> Option<Value> {
     let changes: Vec<_> =
         items.iter().enumerate().map(|(index, item)| ui.push_id(index, |ui| edit(ui, item)).inner).collect();
     changes
@@ -183,7 +184,7 @@ fn each(ui: &mut Ui, items: &[Value], mut edit: impl FnMut(&mut Ui, &Value) -> O
 }
 
 fn list(ui: &mut Ui, key: &str, inner: &Control, items: &[Value], choices: &Choices) -> Option<Value> {
-    let changed = each(ui, items, |ui, item| {
+    let changed = edit_items(ui, items, |ui, item| {
         let row = ui.horizontal_top(|ui| {
             ui.small_button("×").clicked().then_some(Value::Null).or(edit(ui, key, inner, item, choices))
         });
@@ -214,7 +215,7 @@ fn choose(
     (outcome.inner.flatten(), outcome.response)
 }
 
-/// It also takes an asset that is dragged onto it.
+/// A dropdown of asset or template names. It also accepts an asset that is dragged onto it.
 fn name(ui: &mut Ui, key: &str, name: &str, choices: &Choices) -> Option<Value> {
     let shown = |name: &str| {
         if !name.is_empty() {
@@ -241,13 +242,14 @@ fn anchor_grid(ui: &mut Ui, anchors: &[Value], value: &Value) -> Option<Value> {
     for (index, anchor) in anchors.iter().enumerate() {
         let place =
             egui::Rect::from_min_size(rect.min + vec2((index % 3) as f32, (index / 3) as f32) * cell, cell).shrink(1.0);
-        let response = ui.interact(place, ui.make_persistent_id(index), Sense::click()).on_hover_text(plain(anchor));
+        let response =
+            ui.interact(place, ui.make_persistent_id(index), Sense::click()).on_hover_text(display_text(anchor));
         let visuals = ui.style().interact_selectable(&response, anchor == value);
         ui.painter().rect_filled(place, 3.0, visuals.weak_bg_fill);
         ui.painter().circle_filled(place.center(), 1.8, visuals.text_color());
         clicked = response.clicked().then(|| anchor.clone()).or(clicked);
     }
-    ui.weak(plain(value));
+    ui.weak(display_text(value));
     clicked
 }
 
@@ -260,12 +262,13 @@ fn color(ui: &mut Ui, value: &Value, has_alpha: bool) -> Option<Value> {
         true => ui.color_edit_button_srgba_unmultiplied(&mut rgba).changed().then(|| hex(&rgba)),
         false => ui.color_edit_button_srgb(&mut rgb).changed().then(|| hex(&rgb)),
     };
-    let typed = text_once_done(ui, &hex(&old[..3 + usize::from(has_alpha)]), 76.0);
+    let typed = text_on_commit(ui, &hex(&old[..3 + usize::from(has_alpha)]), 76.0);
     picked.or(typed).map(Value::from)
 }
 
-/// For text that means nothing half typed. It is given when the field loses focus, and dropped by Escape.
-pub fn text_once_done(ui: &mut Ui, text: &str, width: f32) -> Option<String> {
+/// A text field for values that mean nothing half typed. Returns the text when the field loses focus, unless Escape
+/// cancelled it.
+pub fn text_on_commit(ui: &mut Ui, text: &str, width: f32) -> Option<String> {
     let id = ui.next_auto_id().with("draft");
     let mut draft = ui.data_mut(|data| data.get_temp(id)).unwrap_or_else(|| text.to_owned());
     let response = ui.add(TextEdit::singleline(&mut draft).desired_width(width));

@@ -3,5 +3,5 @@
 mod controls;
 mod schema;
 
-pub use controls::{Choices, edit, rows, text_once_done};
+pub use controls::{Choices, edit, rows, text_on_commit};
 pub use schema::{Control, Field, fields_of};

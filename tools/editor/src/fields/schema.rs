@@ -18,10 +18,10 @@ pub enum Control {
         range: RangeInclusive<f64>,
         is_whole: bool,
     },
-    /// As many as its value has.
+    /// A row of numbers. The count is used for a blank value.
     Numbers(usize),
     Text,
-    /// Text that is taken only when it is finished.
+    /// Text that is applied only when editing ends.
     Name,
     Choice(Vec<Value>),
     Anchor(Vec<Value>),
@@ -31,15 +31,15 @@ pub enum Control {
     List(Box<Self>),
     Optional(Box<Self>),
     Group(Vec<Field>),
-    /// For anything else.
+    /// Raw JSON, for any other kind of value.
     Json,
 }
 
-/// Those of a component, or of another of the schema's definitions.
+/// The fields of a component, or of another definition in the scene's schema.
 pub fn fields_of(definition: &str) -> &'static [Field] {
     static ALL: LazyLock<BTreeMap<String, Vec<Field>>> = LazyLock::new(|| {
         let definitions = &Scene::json_schema()["definitions"];
-        // These two hold elements, and would have no end.
+        // These two definitions hold elements, so expanding them would never end.
         let flat = definitions
             .as_object()
             .into_iter()
@@ -102,7 +102,7 @@ fn control(schema: &Value, definitions: &Value) -> Control {
 }
 
 impl Control {
-    /// For a field that is not the engine's.
+    /// Picks a control from a value, for a field that has no schema.
     pub fn for_value(value: &Value) -> Self {
         match value {
             Value::Bool(_) => Self::Flag,
@@ -112,7 +112,7 @@ impl Control {
         }
     }
 
-    /// What it holds when it is first given a value.
+    /// The value that the control starts with.
     pub fn blank(&self) -> Value {
         match self {
             Self::Flag => false.into(),

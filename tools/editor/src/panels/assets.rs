@@ -1,4 +1,4 @@
-//! The scene's images and fonts, its imports' too.
+//! The Assets tab: the images and fonts of the scene and its imports.
 
 use egui::{
     Align2, Color32, ColorImage, Context, FontId, Panel, Rect, ScrollArea, Sense, TextureHandle, TextureOptions, Ui,
@@ -8,7 +8,7 @@ use hudlight_engine::SpriteImage;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::intake::Intake;
+use super::asset_import::AssetImport;
 use super::{heading, slices};
 use crate::document::{Id, PRESETS};
 use crate::fields::{Choices, Control, Field, fields_of, rows};
@@ -16,16 +16,16 @@ use crate::workspace::Workspace;
 
 const TILE: f32 = 62.0;
 
-/// An image or a family, on its way to a field or the stage.
+/// An image or a font family that is being dragged to a field or the stage.
 #[derive(Clone, PartialEq)]
 pub struct DraggedAsset {
-    /// The field that it can go in.
+    /// The key of the field that accepts it: `image` or `font`.
     pub key: &'static str,
     pub name: String,
 }
 
 impl DraggedAsset {
-    /// An image that is dropped on nothing that could show it becomes an element.
+    /// Applies the asset to `target`. An image that is dropped where nothing can show it becomes a new element.
     pub fn drop_on(&self, target: Option<Id>, workspace: &mut Workspace) {
         let node = target.and_then(|id| workspace.document.element(id).components.node);
         match target.zip(node) {
@@ -37,7 +37,7 @@ impl DraggedAsset {
             }
             _ if self.key == "image" => {
                 workspace.selection.clear();
-                for preset in PRESETS.iter().filter(|preset| preset.name == "Image") {
+                if let Some(preset) = PRESETS.iter().find(|preset| preset.name == "Image") {
                     workspace.create(preset, workspace.parent_for_new());
                 }
                 if let Some(id) = workspace.selection.pop() {
@@ -51,27 +51,27 @@ impl DraggedAsset {
 }
 
 #[derive(Clone, PartialEq)]
-enum Chosen {
+enum SelectedAsset {
     Image(String),
-    /// By its place among the fonts, where the scene's own come first.
+    /// An index into the library's fonts, where the scene's own come first.
     Font(usize),
 }
 
 #[derive(Default)]
 pub struct Assets {
-    pub intake: Intake,
-    chosen: Option<Chosen>,
-    /// By their pictures' ids.
+    pub asset_import: AssetImport,
+    chosen: Option<SelectedAsset>,
+    /// Thumbnails, by the id of their image.
     textures: FxHashMap<u64, TextureHandle>,
 }
 
 impl Assets {
-    /// Returns whether the user wants to add a file.
+    /// Shows the tab, and returns whether the user asked to add a file.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> bool {
         if let Some(chosen) = self.chosen.clone() {
             Panel::right("asset").exact_size((ui.available_width() * 0.6).min(380.0)).show(ui, |ui| match chosen {
-                Chosen::Image(id) => self.image(ui, workspace, &id),
-                Chosen::Font(index) => self.font(ui, workspace, index),
+                SelectedAsset::Image(id) => self.image(ui, workspace, &id),
+                SelectedAsset::Font(index) => self.font(ui, workspace, index),
             });
         }
         let mut wants_file = false;
@@ -85,10 +85,14 @@ impl Assets {
                     let title = format!("Aa  {family} {}", serde_json::json!(weight).to_string().replace('"', ""));
                     let response = ui.add(
                         egui::Button::new(title)
-                            .selected(self.chosen == Some(Chosen::Font(index)))
+                            .selected(self.chosen == Some(SelectedAsset::Font(index)))
                             .sense(Sense::click_and_drag()),
                     );
-                    self.respond(&response, Chosen::Font(index), DraggedAsset { key: "font", name: family.into() });
+                    self.respond(
+                        &response,
+                        SelectedAsset::Font(index),
+                        DraggedAsset { key: "font", name: family.into() },
+                    );
                 }
             });
             ui.horizontal_wrapped(|ui| {
@@ -96,12 +100,12 @@ impl Assets {
                     self.tile(ui, &library.ui, &image.id);
                 }
             });
-            self.intake.show(ui, workspace);
+            self.asset_import.show(ui, workspace);
         });
         wants_file
     }
 
-    fn respond(&mut self, response: &egui::Response, chosen: Chosen, asset: DraggedAsset) {
+    fn respond(&mut self, response: &egui::Response, chosen: SelectedAsset, asset: DraggedAsset) {
         if response.clicked() {
             self.chosen = Some(chosen).filter(|chosen| self.chosen.as_ref() != Some(chosen));
         }
@@ -113,7 +117,7 @@ impl Assets {
         if ui.is_rect_visible(rect) {
             let (painter, visuals) = (
                 ui.painter_at(rect),
-                ui.style().interact_selectable(&response, self.chosen == Some(Chosen::Image(id.into()))),
+                ui.style().interact_selectable(&response, self.chosen == Some(SelectedAsset::Image(id.into()))),
             );
             painter.rect_filled(rect, 5.0, visuals.weak_bg_fill);
             if let Some(texture) = library.image(id).ok().and_then(|image| self.texture(ui.ctx(), image)) {
@@ -130,7 +134,7 @@ impl Assets {
         }
         self.respond(
             &response.on_hover_text(id),
-            Chosen::Image(id.into()),
+            SelectedAsset::Image(id.into()),
             DraggedAsset { key: "image", name: id.into() },
         );
     }
@@ -160,7 +164,7 @@ impl Assets {
         match found {
             Ok((size, Some(texture))) => slices::show(ui, workspace, id, size, &texture),
             Ok(_) => {}
-            Err(fault) => _ = ui.label(fault.to_string()),
+            Err(error) => _ = ui.label(error.to_string()),
         }
     }
 
@@ -180,7 +184,8 @@ impl Assets {
         }
     }
 
-    /// `entry` is its list and its place there, unless it is an import's.
+    /// Shows an asset's name and its Remove button. `entry` is its list in the header and its index there, or `None` if
+    /// it is imported.
     fn title(&mut self, ui: &mut Ui, workspace: &mut Workspace, name: &str, entry: Option<(&str, usize)>) {
         ui.horizontal(|ui| {
             heading(ui, name);
@@ -196,7 +201,7 @@ impl Assets {
     }
 }
 
-/// The fields of an object in the scene's header.
+/// Shows the fields of an object in the scene's header, and applies their changes.
 pub fn header_fields<'a>(
     ui: &mut Ui,
     workspace: &mut Workspace,

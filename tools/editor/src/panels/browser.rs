@@ -4,19 +4,19 @@ use std::path::{Path, PathBuf};
 
 use egui::{Button, Key, ScrollArea, TextEdit, Ui};
 
-pub struct Browser {
-    /// What has been typed or clicked.
+pub struct FileBrowser {
+    /// The path that has been typed or clicked.
     path: String,
-    /// The folder that is listed, and each entry's name and whether it is a folder too.
+    /// The folder that is listed, and for each entry whether it is a folder, and its name.
     listed: (PathBuf, Vec<(bool, String)>),
 }
 
-impl Browser {
+impl FileBrowser {
     pub fn new(folder: &Path) -> Self {
         Self { path: folder.join("").display().to_string(), listed: Default::default() }
     }
 
-    /// Gives the path once it is chosen, or `Some(None)` if none is to be.
+    /// Shows the browser. Returns `Some(Some(path))` once a path is chosen, and `Some(None)` on Cancel.
     pub fn show(&mut self, ui: &mut Ui, verb: &str) -> Option<Option<PathBuf>> {
         ui.set_width(520.0);
         let field = ui.add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY));

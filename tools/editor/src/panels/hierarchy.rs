@@ -1,4 +1,4 @@
-//! The tree of elements. Only the rows in sight are made, so its size costs little.
+//! The tree of elements. Only the visible rows are built, so a large tree costs little.
 
 use egui::{Align2, Color32, FontId, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, vec2};
 use rustc_hash::FxHashSet;
@@ -10,16 +10,16 @@ use crate::workspace::Workspace;
 const ROW: f32 = 20.0;
 const INDENT: f32 = 13.0;
 
-/// The selection is being dragged to another place in the tree.
-struct Carried;
+/// The drag payload while the selection is dragged to another place in the tree.
+struct DraggedSelection;
 
 #[derive(Default)]
 pub struct Hierarchy {
     expanded: FxHashSet<Id>,
     filter: String,
     pub renaming: Option<Renaming>,
-    /// Where the list was scrolled to, and how much of it showed.
-    sight: (f32, f32),
+    /// The list's scroll offset and visible height in the last frame.
+    scroll_window: (f32, f32),
 }
 
 impl Hierarchy {
@@ -30,11 +30,11 @@ impl Hierarchy {
             ui.add(egui::TextEdit::singleline(&mut self.filter).hint_text("Find").desired_width(f32::INFINITY));
         });
         let revealed = workspace.to_reveal.take();
-        self.expanded.extend(revealed.into_iter().flat_map(|id| workspace.document.tree().ancestry(id).skip(1)));
+        self.expanded.extend(revealed.into_iter().flat_map(|id| workspace.document.tree().ancestors(id).skip(1)));
         let rows = self.rows(workspace);
         let mut area = ScrollArea::vertical().id_salt("hierarchy").auto_shrink(false);
         if let Some(top) = rows.iter().position(|(id, _)| Some(*id) == revealed).map(|row| row as f32 * ROW) {
-            let (offset, height) = self.sight;
+            let (offset, height) = self.scroll_window;
             area = area.vertical_scroll_offset(if (offset..offset + height - ROW).contains(&top) {
                 offset
             } else {
@@ -53,25 +53,22 @@ impl Hierarchy {
                 self.respond(ui, &response, (&rows, index), workspace, commands);
             }
         });
-        self.sight = (scrolled.state.clamped_offset().y, scrolled.inner_rect.height());
+        self.scroll_window = (scrolled.state.clamped_offset().y, scrolled.inner_rect.height());
         if background.clicked() {
             workspace.selection.clear();
-        } else if background.dnd_release_payload::<Carried>().is_some() {
+        } else if background.dnd_release_payload::<DraggedSelection>().is_some() {
             let ids = workspace.selection.clone();
             workspace.run(|document| document.move_to(&ids, Id::SCENE, usize::MAX));
         }
         background.context_menu(|ui| _ = ui.menu_button("Create", |ui| menus::create(ui, workspace, Id::SCENE)));
     }
 
-    /// Each with its depth.
+    /// The rows that are listed, each with its depth.
     fn rows(&self, workspace: &Workspace) -> Vec<(Id, usize)> {
         let (document, filter) = (&workspace.document, self.filter.to_lowercase());
         if !filter.is_empty() {
-            let found = document
-                .tree()
-                .everything()
-                .into_iter()
-                .filter(|id| document.name(*id).to_lowercase().contains(&filter));
+            let found =
+                document.tree().all_ids().into_iter().filter(|id| document.name(*id).to_lowercase().contains(&filter));
             return found.map(|id| (id, 0)).collect();
         }
         let tops = document.tree()[Id::SCENE].children.iter().chain([&Id::TEMPLATES]);
@@ -172,7 +169,7 @@ impl Hierarchy {
             _ if response.clicked() || is_grabbed => workspace.select(vec![id]),
             _ => {}
         }
-        response.dnd_set_drag_payload(Carried);
+        response.dnd_set_drag_payload(DraggedSelection);
         response.context_menu(|ui| {
             ui.menu_button("Create", |ui| menus::create(ui, workspace, id));
             ui.separator();
@@ -180,14 +177,18 @@ impl Hierarchy {
         });
     }
 
-    /// The top and the bottom of a row are before and after it, and its middle is inside it.
+    /// Handles a drop on a row. Its top and bottom quarters insert before and after it, and its middle inserts inside
+    /// it.
     fn take_drop(&mut self, ui: &Ui, response: &Response, (id, depth): (Id, usize), workspace: &mut Workspace) {
-        let Some(pointer) = response.dnd_hover_payload::<Carried>().and(ui.ctx().pointer_latest_pos()) else { return };
+        let Some(pointer) = response.dnd_hover_payload::<DraggedSelection>().and(ui.ctx().pointer_latest_pos()) else {
+            return;
+        };
         let (rect, share) = (
             response.rect.with_min_x(response.rect.min.x + depth as f32 * INDENT),
             (pointer.y - response.rect.top()) / ROW,
         );
-        let (parent, index) = match workspace.document.tree().place(id).filter(|_| !(0.25..0.75).contains(&share)) {
+        let (parent, index) = match workspace.document.tree().position_of(id).filter(|_| !(0.25..0.75).contains(&share))
+        {
             Some((parent, index)) => {
                 ui.painter().hline(
                     rect.x_range(),
@@ -201,7 +202,7 @@ impl Hierarchy {
                 (id, usize::MAX)
             }
         };
-        if response.dnd_release_payload::<Carried>().is_some() && !workspace.selection.contains(&id) {
+        if response.dnd_release_payload::<DraggedSelection>().is_some() && !workspace.selection.contains(&id) {
             let ids = workspace.selection.clone();
             workspace.run(|document| match id {
                 Id::TEMPLATES => {

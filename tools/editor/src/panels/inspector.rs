@@ -21,7 +21,7 @@ pub fn inspector(ui: &mut Ui, workspace: &mut Workspace) {
         },
     );
     ScrollArea::vertical().id_salt("inspector").auto_shrink(false).show(ui, |ui| match selected {
-        // A field that has focus must not go on into another element's.
+        // The id keeps a focused field from carrying over to another element.
         Some(id) => _ = ui.push_id(id, |ui| element(ui, workspace, id)),
         None => settings(ui, workspace),
     });
@@ -56,7 +56,7 @@ fn element(ui: &mut Ui, workspace: &mut Workspace, id: Id) {
         }
     }
 
-    if workspace.is_posed(id) {
+    if workspace.is_placed_by_clip(id) {
         ui.weak("The open clip places it, whatever these say.");
     }
     let present = json!(components);
@@ -78,7 +78,11 @@ fn element(ui: &mut Ui, workspace: &mut Workspace, id: Id) {
                 if ui.button(*name).clicked() {
                     let blank = if *name == "Script" { json!({"src": ""}) } else { json!({}) };
                     for_each_selected(workspace, |it, id| {
-                        if it.has(id, name) { Ok(()) } else { it.set(id, &["components", name], Some(blank.clone())) }
+                        if it.has_component(id, name) {
+                            Ok(())
+                        } else {
+                            it.set(id, &["components", name], Some(blank.clone()))
+                        }
                     });
                 }
             }
@@ -88,7 +92,7 @@ fn element(ui: &mut Ui, workspace: &mut Workspace, id: Id) {
 
 fn component(ui: &mut Ui, workspace: &mut Workspace, id: Id, (name, value): (&str, &Value), components: &Components) {
     let (document, choices) = (&workspace.document, Choices(&workspace.document));
-    // Another engine's has no schema, so its values choose their controls.
+    // Another engine's component has no schema, so each control is picked from its value.
     let foreign = value.as_object().into_iter().flatten().filter(|_| fields_of(name).is_empty());
     let foreign: Vec<_> = foreign
         .map(|(key, it)| Field {
@@ -107,7 +111,7 @@ fn component(ui: &mut Ui, workspace: &mut Workspace, id: Id, (name, value): (&st
     let whole = fields_of(name).is_empty().then(|| edit(ui, "", &Control::Json, value, &choices)).flatten();
     if let Some((key, value)) = change {
         for_each_selected(workspace, |document, id| match &value {
-            _ if !document.has(id, name) => Ok(()),
+            _ if !document.has_component(id, name) => Ok(()),
             Some(Value::String(image)) if (name, key) == ("UINode", "image") => {
                 super::slices::set_image(document, id, image)
             }
@@ -123,7 +127,7 @@ fn for_each_selected(workspace: &mut Workspace, edit: impl Fn(&mut crate::Docume
     workspace.run(|document| ids.into_iter().try_for_each(|id| edit(document, id)));
 }
 
-/// It stays open or shut from one element to the next.
+/// A collapsible section, which stays open or shut as the selection changes.
 fn section(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui), body: impl FnOnce(&mut Ui)) {
     ui.separator();
     let header = CollapsingState::load_with_default_open(ui.ctx(), egui::Id::unique(("section", title)), true)

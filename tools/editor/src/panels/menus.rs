@@ -1,4 +1,4 @@
-//! The menus, and the keys that do the same.
+//! The menus and their keyboard shortcuts.
 
 use egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 use hudlight_engine::Vec2;
@@ -15,7 +15,7 @@ pub enum Command {
     Redo,
     Cut,
     Copy,
-    /// With no text, it has yet to be asked for.
+    /// `None` means that the clipboard has yet to be read.
     Paste(Option<String>),
     Duplicate,
     Delete,
@@ -48,7 +48,8 @@ const ON_SELECTION: &[Item] = &[
 const UNLISTED: &[Item] =
     &[("", Command::Redo, Modifiers::COMMAND, Key::Y), ("", Command::Delete, Modifiers::NONE, Key::Backspace)];
 
-/// The commands that this frame's keys ask for. While the user `is_busy` typing or dragging, only those that are safe then.
+/// The commands that this frame's keys ask for. While the user `is_busy` typing or dragging, only the File commands and
+/// Play count.
 pub fn shortcuts(context: &Context, is_busy: bool) -> Vec<Command> {
     let free = [HISTORY, ON_SELECTION, UNLISTED].into_iter().filter(|_| !is_busy).flatten();
     let items: Vec<_> = FILE.iter().chain([&("", Command::Play, Modifiers::NONE, Key::F5)]).chain(free).collect();

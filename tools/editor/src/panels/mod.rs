@@ -1,12 +1,12 @@
-//! The egui around the stage.
+//! The egui panels around the stage.
 
+mod asset_import;
 mod assets;
 mod browser;
-mod findings;
 mod hierarchy;
 mod inspector;
-mod intake;
 mod menus;
+mod problems;
 mod screens;
 mod slices;
 mod theme;
@@ -14,13 +14,13 @@ mod timeline;
 mod toolbar;
 
 pub use assets::{Assets, DraggedAsset};
-pub use browser::Browser;
-pub use findings::Findings;
+pub use browser::FileBrowser;
 pub use hierarchy::Hierarchy;
 pub use inspector::inspector;
 pub use menus::{Command, menu_bar, shortcuts};
+pub use problems::ProblemsPanel;
 pub use screens::Screens;
-pub use theme::{ACCENT, borrow_fonts, dress, heading, tag};
+pub use theme::{ACCENT, apply_theme, heading, set_fallback_fonts, tag};
 pub use timeline::Timeline;
 pub use toolbar::toolbar;
 
@@ -36,7 +36,7 @@ impl Renaming {
         Some(Self { id, name: document.name(id).into(), is_new: true })
     }
 
-    /// Shows the field if `id` is what is being renamed, and returns whether it is.
+    /// Shows the text field if `id` is being renamed, and returns whether it is.
     pub fn show(
         renaming: &mut Option<Self>,
         ui: &mut egui::Ui,

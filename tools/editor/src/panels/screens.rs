@@ -11,7 +11,7 @@ use crate::workspace::{Scope, Workspace};
 pub struct Screens {
     pub rows: Vec<ScreenRow>,
     groups: Vec<Id>,
-    /// The version that those are of. They are not worked out again in the middle of a drag.
+    /// The document's version that `rows` and `groups` were made from. They are not rebuilt in the middle of a drag.
     version: Option<u64>,
     renaming: Option<Renaming>,
 }
@@ -23,7 +23,7 @@ impl Screens {
             self.rows = document.screens();
             self.groups = document.loose_groups();
         }
-        let open = self.rows.iter().filter_map(|row| row.id).find(|id| workspace.scope == Scope::Alone(*id));
+        let open = self.rows.iter().filter_map(|row| row.id).find(|id| workspace.scope == Scope::Isolated(*id));
         ui.horizontal(|ui| {
             heading(ui, "Screens");
             if ui.button("+ New Screen").clicked() {
@@ -32,7 +32,7 @@ impl Screens {
                 });
             }
             ui.add_enabled_ui(open.is_some(), |ui| {
-                ui.menu_button("…", |ui| open.map(|id| self.verbs(ui, workspace, id)))
+                ui.menu_button("…", |ui| open.map(|id| self.screen_menu(ui, workspace, id)))
             });
         });
         ScrollArea::vertical().id_salt("screens").auto_shrink(false).show(ui, |ui| {
@@ -56,7 +56,7 @@ impl Screens {
 
     fn row(&mut self, ui: &mut Ui, workspace: &mut Workspace, ScreenRow { id, title, tags }: &ScreenRow) {
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::click());
-        let scope = id.map_or(Scope::Loose, Scope::Alone);
+        let scope = id.map_or(Scope::Loose, Scope::Isolated);
         if id.is_some_and(|id| Renaming::show(&mut self.renaming, ui, rect, id, &mut workspace.document)) {
             return;
         }
@@ -88,11 +88,11 @@ impl Screens {
             if response.double_clicked() {
                 self.renaming = Renaming::of(&workspace.document, id);
             }
-            response.context_menu(|ui| self.verbs(ui, workspace, id));
+            response.context_menu(|ui| self.screen_menu(ui, workspace, id));
         }
     }
 
-    fn verbs(&mut self, ui: &mut Ui, workspace: &mut Workspace, id: Id) {
+    fn screen_menu(&mut self, ui: &mut Ui, workspace: &mut Workspace, id: Id) {
         if ui.button("Add variant").on_hover_text("A copy with the same name, for narrower windows").clicked() {
             open_made(workspace, |document| document.add_variant(id));
         }
@@ -111,6 +111,6 @@ impl Screens {
 fn open_made(workspace: &mut Workspace, make: impl FnOnce(&mut Document) -> Result<Id, String>) {
     if let Some(id) = workspace.run(make) {
         workspace.select(vec![id]);
-        workspace.scope = Scope::Alone(id);
+        workspace.scope = Scope::Isolated(id);
     }
 }

@@ -1,4 +1,5 @@
-//! 9-slice insets, set on the picture. They are a field of each element, so they go to all that show the image.
+//! Edits 9-slice insets on an image's thumbnail. Insets are a field of each element, so a change goes to every element
+//! that shows the image.
 
 use egui::{Color32, CursorIcon, Rect, Sense, Stroke, TextureHandle, Ui, pos2, vec2};
 use hudlight_engine::{Insets, Vec2};
@@ -10,12 +11,12 @@ use crate::document::{Document, Id, to_json};
 use crate::fields::{Choices, Control, edit};
 use crate::workspace::Workspace;
 
-/// Its place among the scene's own images.
+/// The index of `image` among the scene's own images.
 pub fn entry(document: &Document, image: &str) -> Option<usize> {
     document.get(Id::SCENE, &["uiImages"])?.as_array()?.iter().position(|entry| entry["id"] == image)
 }
 
-/// Templates come first, so that their instances need no insets of their own.
+/// The elements that show `image`. Templates come first, so that their instances need no insets of their own.
 fn users(document: &Document, image: &str) -> impl Iterator<Item = Id> {
     let shows_it = move |id: &Id| match document.get(*id, &["components", "UINode", "image"]) {
         Some(shown) => shown == image,
@@ -24,7 +25,7 @@ fn users(document: &Document, image: &str) -> impl Iterator<Item = Id> {
                 && document.element(*id).components.node.is_some_and(|it| it.image == image)
         }
     };
-    [Id::TEMPLATES, Id::SCENE].into_iter().flat_map(|root| document.tree().under(root)).filter(shows_it)
+    [Id::TEMPLATES, Id::SCENE].into_iter().flat_map(|root| document.tree().descendants(root)).filter(shows_it)
 }
 
 fn insets_of(document: &Document, id: Id) -> Insets {
@@ -35,7 +36,7 @@ fn insets_of(document: &Document, id: Id) -> Insets {
         .unwrap_or(components.node.map_or(0.0, |node| node.slice).into())
 }
 
-/// Those of the first element that shows it, or else those noted with the image for the first that will.
+/// The insets of the first element that shows `image`, or else those saved with the image for future elements.
 fn insets(document: &Document, image: &str) -> [f32; 4] {
     let of_user = users(document, image).next().map(|id| insets_of(document, id));
     let noted = || {
@@ -65,14 +66,14 @@ fn set_insets(document: &mut Document, image: &str, insets: [f32; 4]) -> Result<
     }
 }
 
-/// The image brings its insets with it.
+/// Sets an element's image, and gives the element that image's insets.
 pub fn set_image(document: &mut Document, id: Id, image: &str) -> Result<(), String> {
     let insets = insets(document, image);
     document.set_field(id, "UINode", "image", Some(image.into()))?;
     if insets == [0.0; 4] { Ok(()) } else { apply(document, id, insets) }
 }
 
-/// `size` is in source pixels.
+/// Shows the insets of `image` as numbers and as draggable lines. `size` is in source pixels.
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, image: &str, size: Vec2, texture: &TextureHandle) {
     let old = insets(&workspace.document, image);
     let mut new = old;

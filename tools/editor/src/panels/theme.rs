@@ -8,7 +8,7 @@ use egui::{
 
 pub const ACCENT: Color32 = Color32::from_rgb(77, 141, 255);
 
-pub fn dress(context: &Context) {
+pub fn apply_theme(context: &Context) {
     let mut fonts = FontDefinitions::empty();
     fonts.font_data.insert("Inter".into(), Arc::new(FontData::from_static(hudlight_assets::DEFAULT_FONT)));
     fonts
@@ -31,7 +31,7 @@ pub fn dress(context: &Context) {
         widget.weak_bg_fill = grey(level);
         widget.corner_radius = 4.into();
     }
-    // So that a field hands over its text before the click selects something else.
+    // A field must commit its text before the click selects something else.
     context.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
@@ -45,8 +45,8 @@ pub fn dress(context: &Context) {
     });
 }
 
-/// Letters that Inter lacks come from the fonts that `scene` would draw them in.
-pub fn borrow_fonts(context: &Context, scene: &hudlight_engine::Ui) {
+/// Makes egui draw the characters that Inter lacks in the fonts that `scene` would use for them.
+pub fn set_fallback_fonts(context: &Context, scene: &hudlight_engine::Ui) {
     let find = scene.font_finder();
     context.set_font_providers(vec![Arc::new(move |request: &FallbackRequest| {
         let (file, index) = find(request.cluster.chars().next()?)?;
@@ -58,7 +58,7 @@ pub fn heading(ui: &mut egui::Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).size(10.5).extra_letter_spacing(0.8));
 }
 
-/// A small label that ends at `right`. Gives where the next one ends.
+/// Draws a small label that ends at `right`, and returns where the next one should end.
 pub fn tag(painter: &Painter, right: Pos2, text: &str, color: Color32) -> Pos2 {
     let galley = painter.layout_no_wrap(text.into(), FontId::proportional(10.0), color);
     let rect = Align2::RIGHT_CENTER.anchor_size(right - vec2(5.0, 0.0), galley.size());

@@ -8,10 +8,10 @@ use serde_json::json;
 
 use super::ACCENT;
 use crate::document::{Document, Id, number};
-use crate::fields::{Choices, edit, fields_of, text_once_done};
-use crate::workspace::{Audition, Workspace};
+use crate::fields::{Choices, edit, fields_of, text_on_commit};
+use crate::workspace::{ClipPreview, Workspace};
 
-/// Of the names and values to the left of the keys.
+/// The width of the names and values to the left of the keys.
 const GUTTER: f32 = 290.0;
 const ROW: f32 = 22.0;
 
@@ -20,11 +20,11 @@ pub struct Timeline {
     clip: Option<usize>,
     time: f32,
     is_playing: bool,
-    /// The track and the place in it of the key that is selected.
+    /// The selected key, as its track's index and its own.
     key: Option<[usize; 2]>,
 }
 
-/// Between seconds and the screen.
+/// Converts between a clip's time and x on screen.
 #[derive(Clone, Copy)]
 struct Ruler {
     across: egui::Rangef,
@@ -36,7 +36,7 @@ impl Ruler {
         egui::remap(time, 0.0..=self.duration, self.across)
     }
 
-    /// To a hundredth of a second.
+    /// The time at `x`, rounded to a hundredth of a second.
     fn time(self, x: f32) -> f32 {
         ((egui::remap_clamp(x, self.across, 0.0..=self.duration) * 100.0).round() / 100.0).min(self.duration)
     }
@@ -81,7 +81,7 @@ impl Timeline {
         ui.painter().vline(ruler.x(self.time), top..=ui.max_rect().bottom(), Stroke::new(1.5, ACCENT));
         // At its very end, a loop would show its start.
         let time = if clip.looping { self.time.min(ruler.duration * 0.9999) } else { self.time };
-        workspace.audition = player.map(|player| Audition { player, clip: clip.name.to_string(), time });
+        workspace.clip_preview = player.map(|player| ClipPreview { player, clip: clip.name.to_string(), time });
     }
 
     fn choose(&mut self, ui: &mut Ui, workspace: &mut Workspace, clips: &[UIClip]) {
@@ -96,7 +96,8 @@ impl Timeline {
             });
         if ui.button("New clip").clicked() {
             self.clip = workspace.run(Document::add_clip);
-            let still = workspace.selection.last().copied().filter(|id| !workspace.document.has(*id, "UIAnimator"));
+            let still =
+                workspace.selection.last().copied().filter(|id| !workspace.document.has_component(*id, "UIAnimator"));
             still.zip(workspace.document.clips().pop()).inspect(|(id, clip)| assign(workspace, *id, clip));
         }
         if self.clip != before {
@@ -105,7 +106,7 @@ impl Timeline {
     }
 
     fn settings(&mut self, ui: &mut Ui, workspace: &mut Workspace, index: usize, clip: &UIClip, player: Option<Id>) {
-        if let Some(name) = text_once_done(ui, &clip.name, 90.0) {
+        if let Some(name) = text_on_commit(ui, &clip.name, 90.0) {
             workspace.run(|document| document.rename_clip(index, &name));
         }
         let (step, mut duration, mut looping) = (index.to_string(), clip.duration, clip.looping);
@@ -129,7 +130,7 @@ impl Timeline {
             self.time = 0.0;
         }
         let selected = workspace.selection.last().copied();
-        // A track finds any but the player itself by its name.
+        // A track finds its target by name, unless the target is the element that plays the clip.
         let subject = selected.zip(player).filter(|(id, player)| {
             id == player
                 || (workspace.document.tree().is_within(*id, *player) && !workspace.document.name(*id).is_empty())
@@ -153,7 +154,7 @@ impl Timeline {
     fn add_track(&mut self, ui: &mut Ui, workspace: &mut Workspace, clip: usize, (id, player): (Id, Id)) {
         let mut components = workspace.document.element(id).components;
         let target = if id == player { "" } else { workspace.document.name(id) }.to_owned();
-        // A clip adds this one as it fades a whole element.
+        // A clip adds a `UIGroup` when it fades a whole element, so its properties are offered too.
         components.group.get_or_insert_default();
         ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
             for (prop, value) in Prop::all().filter_map(|prop| Some((prop, prop.of_components(&components)?))) {
@@ -164,7 +165,7 @@ impl Timeline {
         });
     }
 
-    /// The ease of the selected key, and a way to be rid of it.
+    /// Shows the selected key's ease and its Delete button.
     fn key_fields(&mut self, ui: &mut Ui, workspace: &mut Workspace, index: usize, clip: &UIClip) {
         ui.label(format!("{:.2} s", self.time));
         let Some(([track, place], key)) = self.key.and_then(|at| Some((at, clip.tracks.get(at[0])?.keys.get(at[1])?)))
@@ -217,7 +218,7 @@ impl Timeline {
         }
     }
 
-    /// Changing its value keys it at the playhead.
+    /// Shows a track's row. Changing its value sets a key at the playhead.
     fn track(
         &mut self,
         ui: &mut Ui,
@@ -257,7 +258,7 @@ impl Timeline {
 
         let middle = name.center().y;
         ui.painter().hline(ruler.across, middle, Stroke::new(1.0, Color32::from_gray(58)));
-        // One response for the whole row, since a key changes its place in the list as it passes another.
+        // The whole row has one response, since a key's index changes as it is dragged past another.
         let row = ui.interact(
             Rect::from_x_y_ranges(ruler.across, name.y_range()).expand2(vec2(8.0, 0.0)),
             ui.make_persistent_id("keys"),
@@ -296,9 +297,10 @@ fn plays(document: &Document, id: Id, clip: &UIClip) -> bool {
     document.get(id, &["components", "UIAnimator", "clip"]).is_some_and(|played| *played == *clip.name)
 }
 
-/// The nearest at or above the selection that plays it, or else any that does, or else the selection.
+/// The element to preview `clip` on: the nearest that plays it among the selection and its ancestors, or else any that
+/// plays it, or else the selection.
 fn player_of(Workspace { document, selection, .. }: &Workspace, clip: &UIClip) -> Option<Id> {
-    let around = selection.last().into_iter().flat_map(|selected| document.tree().ancestry(*selected));
+    let around = selection.last().into_iter().flat_map(|selected| document.tree().ancestors(*selected));
     around.chain(document.elements()).find(|id| plays(document, *id, clip)).or(selection.last().copied())
 }
 

@@ -1,4 +1,4 @@
-//! The Game view: a copy of the scene that runs, so that stopping has nothing to put back.
+//! The Game view. It runs a copy of the scene, so stopping has nothing to restore.
 
 use std::time::{Duration, Instant};
 
@@ -9,10 +9,10 @@ use super::Pane;
 
 pub struct Play {
     pub pane: Pane,
-    /// What has gone wrong while it ran.
+    /// The problems that the game has reported so far.
     pub problems: Vec<Problem>,
     last_frame: Option<Instant>,
-    /// Keys that the editor's own panels were kept from seeing.
+    /// Keyboard events for the game, which were kept from the editor's own panels.
     pub typed: Vec<Event>,
 }
 
@@ -22,7 +22,7 @@ impl Play {
     }
 
     pub fn run(&mut self, ui: &egui::Ui, is_pointed_at: bool) {
-        const MOST_PROBLEMS: usize = 200;
+        const MAX_PROBLEMS: usize = 200;
         let elapsed = self.last_frame.replace(Instant::now()).map_or(Duration::ZERO, |last| last.elapsed());
         let events = ui.input(|input| input.events.clone()).into_iter().chain(std::mem::take(&mut self.typed));
         let inputs: Vec<_> = events.filter_map(|event| self.input(event, is_pointed_at)).collect();
@@ -32,7 +32,7 @@ impl Play {
         }
         runner.update(elapsed.min(Duration::from_millis(100)));
         self.problems
-            .extend(runner.ui().take_problems().into_iter().take(MOST_PROBLEMS.saturating_sub(self.problems.len())));
+            .extend(runner.ui().take_problems().into_iter().take(MAX_PROBLEMS.saturating_sub(self.problems.len())));
         if let Some(text) = runner.ui().take_copied() {
             ui.ctx().copy_text(text);
         }
@@ -40,9 +40,9 @@ impl Play {
     }
 
     fn input(&self, event: Event, is_pointed_at: bool) -> Option<Input> {
-        /// As in browsers.
+        /// The px that one line of a wheel scrolls, as in browsers.
         const LINE: f32 = 40.0;
-        let mouse = |phase, position| Input::mouse(phase, self.pane.lens.to_view(position));
+        let mouse = |phase, position| Input::mouse(phase, self.pane.viewport.to_view(position));
         Some(match event {
             Event::PointerMoved(position) => mouse(Phase::Move, position),
             Event::PointerButton { pressed: true, .. } | Event::MouseWheel { .. } if !is_pointed_at => return None,

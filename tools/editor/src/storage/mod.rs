@@ -11,7 +11,7 @@ use recovery::Recovery;
 
 use crate::Document;
 
-/// A file's time of change and its length, which tell cheaply that something has written to it.
+/// A file's modification time and length, which tell cheaply that something has written to it.
 type Stamp = (SystemTime, u64);
 
 fn stamp_of(path: &Path) -> Option<Stamp> {
@@ -39,7 +39,7 @@ impl Contents {
 
 pub struct Storage {
     path: PathBuf,
-    /// What the file had when it was last read or written, or when the user chose to replace it.
+    /// What the file held when it was last read or written, or when the user chose to replace it.
     known: Contents,
     stamp: Option<Stamp>,
     /// The document's version that is in the file, if any is.
@@ -47,7 +47,7 @@ pub struct Storage {
     pub recovery: Recovery,
 }
 
-/// A file that is not there gives a blank scene.
+/// Reads the scene at `path`. A file that does not exist gives a blank scene.
 fn read(path: &Path) -> Result<(Contents, Document), SceneError> {
     let unreadable = |cause| SceneError::Io { path: path.into(), cause };
     let text = match std::fs::read(path) {
@@ -69,15 +69,15 @@ fn read(path: &Path) -> Result<(Contents, Document), SceneError> {
 }
 
 impl Storage {
-    /// A file that is not there gives a blank scene.
+    /// Opens the scene at `path`. A file that does not exist gives a blank scene.
     pub fn open(path: &Path) -> Result<(Self, Document), SceneError> {
-        // Taken first, so that a write during the reading is noticed.
+        // The stamp is taken first, so that a write during the read is noticed.
         let stamp = stamp_of(path);
         let (known, document) = read(path)?;
         Ok((Self { path: path.into(), known, stamp, saved: Some(0), recovery: Recovery::new(path) }, document))
     }
 
-    /// Makes `document` what the file now has, as one undo step. A file that cannot be read changes nothing.
+    /// Replaces `document` with the file's contents, as one undo step. A file that cannot be read changes nothing.
     pub fn reload(&mut self, document: &mut Document) -> Result<(), SceneError> {
         let stamp = stamp_of(&self.path);
         let (known, loaded) = read(&self.path)?;
@@ -90,7 +90,8 @@ impl Storage {
         self.saved.is_none() || self.saved != document.version()
     }
 
-    /// Whether the file is no longer what was last read or written. One that has gone has nothing to lose.
+    /// Whether the file differs from what was last read or written. A deleted file does not count, since saving would
+    /// lose nothing.
     pub fn is_stale(&self) -> bool {
         let now = Contents::of(&self.path);
         now != Contents::NoFile && now != self.known
@@ -114,8 +115,8 @@ impl Storage {
         self.is_stale()
     }
 
-    /// The document is to replace whatever the file now has.
-    pub fn disregard_file(&mut self) {
+    /// Lets the next save replace whatever the file now holds.
+    pub fn ignore_disk_changes(&mut self) {
         self.known = Contents::of(&self.path);
         self.saved = None;
     }
@@ -137,7 +138,7 @@ impl Storage {
     }
 
     /// Brings the recovery file up to date if that is due, or at once if it `is_urgent`.
-    pub fn secure(&mut self, document: &Document, is_urgent: bool) {
+    pub fn autosave(&mut self, document: &Document, is_urgent: bool) {
         if self.is_modified(document) {
             self.recovery.write(document, is_urgent);
         } else {
@@ -155,7 +156,7 @@ fn create_folder_of(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), std::fs::create_dir_all)
 }
 
-/// A file that is only for importing may have no entities.
+/// Whether `text` looks like a scene that is only for importing, which may have no entities.
 fn is_library(text: &str) -> bool {
     ["\"fonts\"", "\"uiImages\"", "\"uiClips\""].iter().any(|key| text.contains(key))
 }

@@ -11,7 +11,7 @@ use hudlight_engine::replace_file;
 use super::{Stamp, create_folder_of, stamp_of};
 use crate::Document;
 
-/// The most work that a crash can lose.
+/// The time between writes, which is the most work that a crash can lose.
 const INTERVAL: Duration = Duration::from_secs(1);
 const MAX_FILES: usize = 32;
 
@@ -19,7 +19,7 @@ pub struct Recovery {
     scene: PathBuf,
     /// The file that this editor wrote or offered, and its stamp then.
     file: Option<(PathBuf, Stamp)>,
-    /// The document's text for that file, and the count of changes that it has.
+    /// The number of changes that the document had at the last write, and its text then.
     text: Option<(usize, String)>,
     written_at: Option<Instant>,
     /// Why the last write failed, until one succeeds or none is needed.
@@ -40,7 +40,7 @@ impl Recovery {
         })
     }
 
-    /// Work that another run did not save. Its file is this editor's from now on.
+    /// Finds work that another run did not save, and makes its recovery file this editor's own.
     pub fn take_over(&mut self) -> Option<Document> {
         for path in self.paths() {
             let Ok(text) = std::fs::read_to_string(&path) else { continue };
@@ -65,7 +65,8 @@ impl Recovery {
         (stamp_of(path) == Some(*stamp)).then_some(path)
     }
 
-    /// Writes `document` if the file is behind it: at most once an interval, unless it `is_urgent` or the last write failed.
+    /// Writes `document` if the file is out of date: at most once an interval, unless it `is_urgent` or the last write
+    /// failed.
     pub fn write(&mut self, document: &Document, is_urgent: bool) {
         let changes = document.changes_after(0).0;
         let has_text = self.text.as_ref().is_some_and(|(known, _)| *known == changes);
@@ -77,7 +78,7 @@ impl Recovery {
             Some((_, text)) if has_text => text,
             _ => match document.to_text() {
                 Ok(text) => text,
-                Err(fault) => return self.error = Some(fault.to_string()),
+                Err(error) => return self.error = Some(error.to_string()),
             },
         };
         self.error = self.replace(&text).err().map(|cause| cause.to_string());
@@ -109,8 +110,8 @@ impl Recovery {
         Err(io::Error::other(format!("the scene has {MAX_FILES} recovery files already")))
     }
 
-    /// Whoever may not read the scene may not read its unsaved work. On Windows the only permission is a read-only flag,
-    /// which would stop the next write.
+    /// Gives the recovery file the scene's permissions, so that it is no easier to read. Windows is left out: its only
+    /// permission is a read-only flag, which would stop the next write.
     fn copy_mode(&self, path: &Path) -> io::Result<()> {
         match self.scene.metadata() {
             Ok(scene) if cfg!(unix) && scene.is_file() => std::fs::set_permissions(path, scene.permissions()),
@@ -120,7 +121,7 @@ impl Recovery {
 
     pub fn discard(&mut self) {
         if let Some(path) = self.own_path() {
-            // One that cannot be removed is only offered once more.
+            // If the file cannot be removed, it is only offered once more.
             let _ = std::fs::remove_file(path);
         }
         *self = Self::new(&self.scene);

@@ -19,14 +19,14 @@ use crate::Editor;
 
 const POLL: Duration = Duration::from_millis(250);
 
-/// Shows `editor` until it is closed.
+/// Shows `editor` in a window until it is closed. [`Editor`] has an example.
 pub fn run(editor: Editor, event_loop: EventLoop<()>) -> Result<(), Box<dyn Error>> {
-    let mut app = App { editor, shell: None, redraw_at: None, poll_at: Instant::now(), failure: None };
+    let mut app = App { editor, state: None, redraw_at: None, poll_at: Instant::now(), failure: None };
     event_loop.run_app(&mut app)?;
     app.failure.map_or(Ok(()), Err)
 }
 
-struct Shell {
+struct WindowState {
     painter: Painter,
     swapchain: Swapchain,
     input: egui_winit::State,
@@ -36,14 +36,14 @@ struct Shell {
 
 struct App {
     editor: Editor,
-    shell: Option<Shell>,
+    state: Option<WindowState>,
     redraw_at: Option<Instant>,
     poll_at: Instant,
     failure: Option<Box<dyn Error>>,
 }
 
 impl App {
-    fn open(&self, event_loop: &ActiveEventLoop) -> Result<Shell, Box<dyn Error>> {
+    fn open(&self, event_loop: &ActiveEventLoop) -> Result<WindowState, Box<dyn Error>> {
         let (title, usual) = (self.editor.title(), LogicalSize::new(1440_f64, 880.0));
         let monitor = event_loop.primary_monitor().or(event_loop.available_monitors().next());
         let most = monitor.map_or(usual, |monitor| monitor.size().to_logical(monitor.scale_factor()));
@@ -64,11 +64,11 @@ impl App {
             None,
             Some(longest_side),
         );
-        Ok(Shell { painter: Painter::new(&swapchain.gpu, swapchain.format())?, swapchain, input, window, title })
+        Ok(WindowState { painter: Painter::new(&swapchain.gpu, swapchain.format())?, swapchain, input, window, title })
     }
 
     fn draw(&mut self) -> Result<(), Box<dyn Error>> {
-        let Some(Shell { painter, swapchain, input, window, title }) = &mut self.shell else { return Ok(()) };
+        let Some(WindowState { painter, swapchain, input, window, title }) = &mut self.state else { return Ok(()) };
         let size = <[u32; 2]>::from(window.inner_size());
         let frame = match if size.contains(&0) { Acquired::Hidden } else { swapchain.acquire(size)? } {
             Acquired::Frame(frame) => frame,
@@ -104,13 +104,15 @@ impl App {
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.shell.is_none() {
-            self.failure = self.open(event_loop).map(|shell| self.shell = Some(shell)).err();
+        if self.state.is_none() {
+            self.failure = self.open(event_loop).map(|state| self.state = Some(state)).err();
         }
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(Shell { input, window, .. }) = self.shell.as_mut().filter(|_| self.failure.is_none()) else { return };
+        let Some(WindowState { input, window, .. }) = self.state.as_mut().filter(|_| self.failure.is_none()) else {
+            return;
+        };
         if event == WindowEvent::RedrawRequested {
             return self.failure = self.draw().err();
         }
@@ -123,7 +125,7 @@ impl ApplicationHandler for App {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(shell) = self.shell.as_ref().filter(|_| self.failure.is_none() && !self.editor.is_closed()) else {
+        let Some(state) = self.state.as_ref().filter(|_| self.failure.is_none() && !self.editor.is_closed()) else {
             return event_loop.exit();
         };
         let now = Instant::now();
@@ -132,14 +134,14 @@ impl ApplicationHandler for App {
             self.editor.poll()
         };
         if is_news | self.redraw_at.take_if(|due| *due <= now).is_some() {
-            shell.window.request_redraw();
+            state.window.request_redraw();
         }
         event_loop
             .set_control_flow(ControlFlow::WaitUntil(self.redraw_at.map_or(self.poll_at, |due| due.min(self.poll_at))));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        // A surface must go before the display that it is on.
-        self.shell = None;
+        // A surface must be dropped before its display.
+        self.state = None;
     }
 }

@@ -1,4 +1,4 @@
-//! The editor on the GPU: each pane through its host's own pass, and then egui over them.
+//! Draws the editor on the GPU: each pane through the host's own pass, and then egui over them.
 
 use egui::{FullOutput, TextureId};
 use hudlight_render::wgpu::util::TextureBlitter;
@@ -6,33 +6,33 @@ use hudlight_render::wgpu::{self, FilterMode, TextureView};
 use hudlight_render::{Gpu, Offscreen, RenderError};
 
 use crate::Editor;
-use crate::stage::{BACKDROP, MOST_PANES, Pane};
+use crate::stage::{BACKDROP, MAX_PANES, Pane};
 
 /// Draws an [`Editor`]'s frames.
 pub struct Painter {
     gpu: Gpu,
     egui: egui_wgpu::Renderer,
-    halver: TextureBlitter,
-    /// For each pane, its picture at its own size, and then at each half of that until it is near its size on screen.
-    pictures: [Vec<Offscreen>; MOST_PANES],
+    downsampler: TextureBlitter,
+    /// For each pane, its image at full size and then at each half of that, down to about its size on screen.
+    mip_levels: [Vec<Offscreen>; MAX_PANES],
 }
 
 impl Painter {
-    /// For targets of `format`.
+    /// Creates a painter that draws into targets of `format`.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Result<Self, RenderError> {
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let (mut egui, blank) = (egui_wgpu::Renderer::new(&gpu.device, format, options), Offscreen::new(gpu, [1, 1])?);
-        // They are numbered in order, as the panes expect.
-        for _ in 0..MOST_PANES {
+        // egui numbers user textures in order, so each pane's texture gets the pane's index.
+        for _ in 0..MAX_PANES {
             egui.register_native_texture(&gpu.device, blank.view(), FilterMode::Linear);
         }
-        let halver = wgpu::util::TextureBlitterBuilder::new(&gpu.device, Offscreen::FORMAT)
+        let downsampler = wgpu::util::TextureBlitterBuilder::new(&gpu.device, Offscreen::FORMAT)
             .sample_type(FilterMode::Linear)
             .build();
-        Ok(Self { gpu: gpu.clone(), egui, halver, pictures: Default::default() })
+        Ok(Self { gpu: gpu.clone(), egui, downsampler, mip_levels: Default::default() })
     }
 
-    /// Draws and submits what the editor's last frame gave. With no `target`, it only takes the new textures.
+    /// Draws and submits the `output` of [`Editor::frame`]. With no `target`, it only uploads the new textures.
     pub fn paint(
         &mut self,
         editor: &mut Editor,
@@ -75,13 +75,13 @@ impl Painter {
             self.egui.render(&mut pass.forget_lifetime(), &meshes, &screen);
             queue.submit(uploads.into_iter().chain([encoder.finish()]));
         }
-        for id in freed.iter() {
+        for id in &freed {
             self.egui.free_texture(id);
         }
         Ok(())
     }
 
-    /// Zoom only scales the picture, so that it is of the very pixels that ship.
+    /// Draws a pane at its own size. Zoom only scales the result, so the stage shows the pixels that ship.
     fn draw_pane(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -90,32 +90,32 @@ impl Painter {
         pixels_per_point: f32,
         is_playing: bool,
     ) -> Result<(), RenderError> {
-        let (view, pictures) = (pane.runner.ui().view(), &mut self.pictures[index]);
-        let magnification = pane.lens.zoom * pixels_per_point / view.dpr;
+        let (view, mip_levels) = (pane.runner.ui().view(), &mut self.mip_levels[index]);
+        let magnification = pane.viewport.zoom * pixels_per_point / view.dpr;
         let sizes: Vec<_> = (0..=(-magnification.log2()).max(0.0) as u32)
             .map(|halvings| view.pixels().map(|side| (side >> halvings).max(1)))
             .collect();
-        let is_resized = !pictures
+        let is_resized = !mip_levels
             .iter()
             .map(|it| [it.view().texture().width(), it.view().texture().height()])
             .eq(sizes.iter().copied());
         if is_resized {
-            *pictures = sizes.into_iter().map(|size| Offscreen::new(&self.gpu, size)).collect::<Result<_, _>>()?;
+            *mip_levels = sizes.into_iter().map(|size| Offscreen::new(&self.gpu, size)).collect::<Result<_, _>>()?;
         }
         if std::mem::take(&mut pane.is_stale)
             | is_resized
             | is_playing
             | (pane.runner.ui().next_frame() == Some(std::time::Duration::ZERO))
         {
-            pane.runner.draw(&self.gpu, encoder, pictures[0].view(), BACKDROP)?;
-            for pair in pictures.windows(2) {
-                self.halver.copy(&self.gpu.device, encoder, pair[0].view(), pair[1].view());
+            pane.runner.draw(&self.gpu, encoder, mip_levels[0].view(), BACKDROP)?;
+            for pair in mip_levels.windows(2) {
+                self.downsampler.copy(&self.gpu.device, encoder, pair[0].view(), pair[1].view());
             }
         }
         let filter = if magnification.fract() == 0.0 { FilterMode::Nearest } else { FilterMode::Linear };
         self.egui.update_egui_texture_from_wgpu_texture(
             &self.gpu.device,
-            pictures[pictures.len() - 1].view(),
+            mip_levels[mip_levels.len() - 1].view(),
             filter,
             TextureId::User(index as u64),
         );

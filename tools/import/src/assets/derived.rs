@@ -8,14 +8,14 @@ use image::RgbaImage;
 use image::imageops::{self, FilterType};
 
 use super::sprite::png;
-use super::{Found, Library, Sprite};
-use crate::output::{Content, Made};
+use super::{AssetResult, Library, Sprite};
+use crate::output::{Content, OutputFile};
 
 const MAX_SIDE: f32 = 4096.0;
 
-/// A new picture made of a sprite. All its numbers are whole pixels.
-pub struct Redrawn<'a> {
-    /// Tells it from the sprite's other copies, in its file's name and its id.
+/// How to draw a sprite into a new image. All its numbers are whole pixels.
+pub struct RedrawPlan<'a> {
+    /// Tells this copy from the sprite's others, in its file's name and its id.
     pub label: String,
     pub size: Vec2,
     pub border: Insets,
@@ -38,10 +38,14 @@ impl Sprite {
         Ok(image::load_from_memory(&bytes).map_err(|cause| cause.to_string())?.into_rgba8())
     }
 
-    /// A copy whose file has `bytes`, which are an SVG if it is one, and otherwise a PNG.
+    /// A copy of the sprite whose file holds `bytes`: an SVG if the sprite is one, and otherwise a PNG.
     fn derive(&self, label: &str, bytes: Vec<u8>) -> Self {
         let path = format!("{}.{label}.{}", self.file.path, if self.is_vector() { "svg" } else { "png" });
-        Self { name: format!("{} {label}", self.name), file: Made::new(path, Content::Bytes(bytes)), ..self.clone() }
+        Self {
+            name: format!("{} {label}", self.name),
+            file: OutputFile::new(path, Content::Bytes(bytes)),
+            ..self.clone()
+        }
     }
 
     /// An SVG of `size`, whose body is what `draw` makes of this SVG's `data:` URL.
@@ -65,8 +69,8 @@ fn check_size(size: Vec2) -> Result<(), String> {
 }
 
 impl Library<'_> {
-    /// A copy with nothing inside its border.
-    pub fn hollow(&self, sprite: &Sprite) -> Found<Sprite> {
+    /// A copy of `sprite` that is transparent inside its border.
+    pub fn hollow(&self, sprite: &Sprite) -> AssetResult<Sprite> {
         self.derived_sprites.get((sprite.file.path.clone(), "hollow".into()), || {
             let (Insets { top, right, bottom, left }, Vec2 { x: width, y: height }) = (sprite.border, sprite.size);
             let (inner_right, inner_bottom) = (width - right, height - bottom);
@@ -89,8 +93,8 @@ impl Library<'_> {
         })
     }
 
-    /// A copy that is 9-sliced to `size` as Unity would do it, with its borders `scale` times as wide.
-    pub fn sliced(&self, sprite: &Sprite, size: Vec2, scale: f32) -> Found<Sprite> {
+    /// A copy of `sprite` that is 9-sliced to `size` as Unity would do it, with its borders `scale` times as wide.
+    pub fn sliced(&self, sprite: &Sprite, size: Vec2, scale: f32) -> AssetResult<Sprite> {
         let label = format!("sliced-{}x{}-by-{scale}", size.x, size.y);
         self.derived_sprites.get((sprite.file.path.clone(), label.clone()), || {
             check_size(size)?;
@@ -117,8 +121,8 @@ impl Library<'_> {
         })
     }
 
-    /// A copy that is padded, stretched or rolled as `plan` says.
-    pub fn redrawn(&self, sprite: &Sprite, plan: &Redrawn) -> Found<Sprite> {
+    /// A copy of `sprite` that is padded, stretched or rolled as `plan` says.
+    pub fn redrawn(&self, sprite: &Sprite, plan: &RedrawPlan) -> AssetResult<Sprite> {
         self.derived_sprites.get((sprite.file.path.clone(), plan.label.clone()), || {
             let Vec2 { x: width, y: height } = plan.sprite_size;
             check_size(plan.size)?;

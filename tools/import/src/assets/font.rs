@@ -1,17 +1,17 @@
-//! Font files, and TextMeshPro's font assets, which hold only a picture of one.
+//! Font files, and TextMeshPro's font assets, which hold only an atlas made from one.
 
 use std::sync::Arc;
 
 use hudlight_engine::{FontFace, FontStyle, FontWeight, Ui};
 
-use super::{Found, Library};
-use crate::output::{Content, Made};
+use super::{AssetResult, Library};
+use crate::output::{Content, OutputFile};
 use crate::project::File;
 use crate::unity::{Guid, Value, class};
 
 pub const EXTENSIONS: &[&str] = &["ttf", "otf", "ttc", "woff", "woff2"];
 
-/// In ems.
+/// A font's vertical metrics, in ems.
 #[derive(Clone, Copy)]
 pub struct LineMetrics {
     pub ascent: f32,
@@ -20,17 +20,17 @@ pub struct LineMetrics {
 }
 
 impl LineMetrics {
-    /// Those of Unity's built-in font, and of TextMeshPro's.
+    /// The metrics of Unity's built-in font, and of TextMeshPro's.
     pub const ARIAL: Self = Self { ascent: 0.905, descent: 0.212, height: 1.149 };
-    /// Those of the font that stands in for any that is missing.
+    /// The metrics of the default font, which replaces any that is missing.
     pub const INTER: Self = Self { ascent: 0.969, descent: 0.241, height: 1.21 };
 }
 
 pub struct Font {
-    pub file: Arc<Made>,
+    pub file: Arc<OutputFile>,
     pub face: FontFace,
     pub metrics: LineMetrics,
-    /// The family and the style that it gives itself, as [`letters`].
+    /// The family and the style in the font's name table, after [`normalized_name`].
     own_name: [String; 2],
 }
 
@@ -46,30 +46,30 @@ impl Font {
 
 /// A TextMeshPro font asset.
 pub struct Typeface {
-    pub font: Found<Font>,
+    pub font: AssetResult<Font>,
     pub metrics: LineMetrics,
     /// Multiplies font sizes.
     pub scale: f32,
-    /// How many pixels an em has in its atlas, which a material's lengths are measured in.
+    /// The pixels per em of the atlas, which a material's lengths are measured in.
     pub point_size: f32,
 }
 
 impl<'a> Library<'a> {
-    pub fn font(&self, guid: Option<Guid>) -> Found<Font> {
+    pub fn font(&self, guid: Option<Guid>) -> AssetResult<Font> {
         let file = self.file("font", guid)?;
-        self.font_in(file).map_err(|fault| format!("its font {} is skipped: {fault}", file.name))
+        self.font_in(file).map_err(|error| format!("its font {} is skipped: {error}", file.name))
     }
 
-    pub(super) fn font_in(&self, file: &'a File) -> Found<Font> {
+    pub(super) fn font_in(&self, file: &'a File) -> AssetResult<Font> {
         self.fonts.get(&file.name, || read_font(file))
     }
 
-    pub fn typeface(&self, guid: Guid) -> Found<Typeface> {
+    pub fn typeface(&self, guid: Guid) -> AssetResult<Typeface> {
         self.typefaces.get(guid, || {
             let documents = self.documents("font asset", Some(guid))?;
             let asset =
                 documents.iter().find(|it| it.class == class::BEHAVIOUR).map_or(Value::Null, |it| it.fields.clone());
-            // Before version 1.1 it was in another place, under other names.
+            // Before version 1.1, the face's metrics were in another field, under other names.
             let is_new = asset["m_FaceInfo"]["m_PointSize"].number() > 0.0;
             let info =
                 |new: &str, old: &str| if is_new { &asset["m_FaceInfo"][new] } else { &asset["m_fontInfo"][old] };
@@ -89,20 +89,21 @@ impl<'a> Library<'a> {
         })
     }
 
-    /// A font asset often outlives its font's GUID.
-    fn font_named(&self, family: &str, style: &str) -> Found<Font> {
+    /// Finds a font by its family and style, since a font asset often outlives its font's GUID.
+    fn font_named(&self, family: &str, style: &str) -> AssetResult<Font> {
         let files = self.project.files.iter().filter(|file| EXTENSIONS.contains(&&*file.extension()));
         let fonts = files.filter_map(|file| self.font_in(file).ok());
-        let is_of_family =
-            |font: &Arc<Font>| [&font.own_name[0], &letters(&font.face.resolve().0)].contains(&&letters(family));
-        let nearest = fonts
-            .filter(is_of_family)
-            .min_by_key(|it| (it.own_name[1] != letters(style), it.is_italic(), (it.weight() - 400.0).abs() as u32));
+        let is_of_family = |font: &Arc<Font>| {
+            [&font.own_name[0], &normalized_name(&font.face.resolve().0)].contains(&&normalized_name(family))
+        };
+        let nearest = fonts.filter(is_of_family).min_by_key(|it| {
+            (it.own_name[1] != normalized_name(style), it.is_italic(), (it.weight() - 400.0).abs() as u32)
+        });
         nearest.ok_or(format!("its font {family:?} is missing"))
     }
 }
 
-fn letters(name: &str) -> String {
+fn normalized_name(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
@@ -115,7 +116,7 @@ fn read_font(file: &File) -> Result<Font, String> {
         let ems = font.metrics(&[]).scale(1.0);
         metrics =
             LineMetrics { ascent: ems.ascent, descent: ems.descent, height: ems.ascent + ems.descent + ems.leading };
-        let name = |id| font.localized_strings().find_by_id(id, None).map(|name| letters(&name.to_string()));
+        let name = |id| font.localized_strings().find_by_id(id, None).map(|name| normalized_name(&name.to_string()));
         use swash::StringId::{Family, SubFamily, TypographicFamily, TypographicSubFamily};
         own_name = [[TypographicFamily, Family], [TypographicSubFamily, SubFamily]]
             .map(|ids| ids.into_iter().find_map(name).unwrap_or_default());
@@ -129,5 +130,5 @@ fn read_font(file: &File) -> Result<Font, String> {
         style: Some(style).filter(|it| *it != FontStyle::Normal),
         ..FontFace::default()
     };
-    Ok(Font { file: Made::new(file.name.clone(), Content::CopyOf(file.path.clone())), face, metrics, own_name })
+    Ok(Font { file: OutputFile::new(file.name.clone(), Content::CopyOf(file.path.clone())), face, metrics, own_name })
 }

@@ -6,7 +6,8 @@ use image::RgbaImage;
 use super::{Library, Sprite};
 
 impl Library<'_> {
-    /// The radii of its corners in pixels, clockwise from the top left, if it is a rounded rectangle that fills its picture.
+    /// The corner radii of `sprite` in pixels, clockwise from the top left, if it is a rounded rectangle that fills its
+    /// image.
     pub fn corner_radii(&self, sprite: &Sprite) -> Option<[f32; 4]> {
         let radii = self.corner_radii.get(sprite.file.path.clone(), || Ok(radii_of(&sprite.pixels()?)));
         *radii.ok()?

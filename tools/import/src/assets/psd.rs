@@ -21,7 +21,7 @@ pub fn decode(bytes: &[u8]) -> Option<RgbaImage> {
     let area = width
         .checked_mul(height)
         .filter(|area| (1..=1 << 27).contains(area) && (depth, mode) == (8, RGB) && channels >= 3)?;
-    // The palette, the resources and the layers.
+    // Skips the palette, the resources and the layers.
     for _ in 0..3 {
         let length = file.number(4)?;
         file.take(length)?;
@@ -47,7 +47,7 @@ pub fn decode(bytes: &[u8]) -> Option<RgbaImage> {
         let channel = |plane: usize| {
             u32::from(planes[..length].get(plane * area + y as usize * width + x as usize).copied().unwrap_or(255))
         };
-        // Photoshop has blended it with white.
+        // Photoshop has blended the colours with white, which this undoes.
         let unmatted = |plane| ((channel(plane) + channel(3)).saturating_sub(255) * 255 / channel(3).max(1)) as u8;
         [unmatted(0), unmatted(1), unmatted(2), channel(3) as u8].into()
     }))

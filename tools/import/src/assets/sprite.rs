@@ -8,8 +8,8 @@ use hudlight_engine::Insets;
 use image::{ImageFormat, ImageReader, RgbaImage};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Found, Library, free_name};
-use crate::output::{Content, Made};
+use super::{AssetResult, Library, unique_name};
+use crate::output::{Content, OutputFile};
 use crate::project::File;
 use crate::unity::{Reference, Value, parse_meta};
 
@@ -18,8 +18,8 @@ pub const EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "gif", "webp", "svg", "b
 #[derive(Clone)]
 pub struct Sprite {
     pub name: String,
-    pub file: Arc<Made>,
-    /// In pixels, as is the border.
+    pub file: Arc<OutputFile>,
+    /// The size in pixels. The border is in pixels too.
     pub size: Vec2,
     pub border: Insets,
     pub pixels_per_unit: f32,
@@ -28,11 +28,11 @@ pub struct Sprite {
 
 pub struct Texture {
     whole: Arc<Sprite>,
-    /// By their ids, in the sheet's order.
+    /// The sprites and their ids, in the sheet's order.
     sheet: Vec<(i64, Arc<Sprite>)>,
 }
 
-/// Our own pictures for the sprites that come with Unity: their ids, names, sides and borders.
+/// Replacements for the sprites that come with Unity: each one's id, name, side, border and SVG.
 const STAND_INS: &[(i64, &str, f32, f32, &str)] = &[
     (10901, "Checkmark", 40.0, 0.0, include_str!("../../stand-ins/Checkmark.svg")),
     (10905, "UISprite", 32.0, 10.0, include_str!("../../stand-ins/UISprite.svg")),
@@ -45,13 +45,13 @@ const STAND_INS: &[(i64, &str, f32, f32, &str)] = &[
 
 impl<'a> Library<'a> {
     /// A sprite, or a whole texture.
-    pub fn sprite(&self, Reference { id, guid }: Reference) -> Found<Sprite> {
+    pub fn sprite(&self, Reference { id, guid }: Reference) -> AssetResult<Sprite> {
         const WHOLE_TEXTURE: i64 = 2_800_000;
         if guid.is_some_and(|guid| guid.is_built_in()) {
             return stand_in(id).ok_or(format!("there is no stand-in for Unity's own sprite {id}"));
         }
         let file = self.file("sprite", guid)?;
-        let texture = self.texture(file).map_err(|fault| format!("its sprite {} is skipped: {fault}", file.name))?;
+        let texture = self.texture(file).map_err(|error| format!("its sprite {} is skipped: {error}", file.name))?;
         let found = texture.sheet.iter().find(|(known, _)| *known == id).map(|(_, sprite)| sprite);
         let whole = (texture.sheet.is_empty() || id == WHOLE_TEXTURE).then_some(&texture.whole);
         found.or(whole).cloned().ok_or(format!("its sprite {id} is missing from the sheet {}", file.name))
@@ -62,14 +62,14 @@ impl<'a> Library<'a> {
         Ok(texture.sheet.iter().map(|(_, sprite)| sprite).chain([&texture.whole]).cloned().collect())
     }
 
-    fn texture(&self, file: &'a File) -> Found<Texture> {
+    fn texture(&self, file: &'a File) -> AssetResult<Texture> {
         self.textures.get(&file.name, || read_texture(file))
     }
 }
 
 fn stand_in(id: i64) -> Option<Arc<Sprite>> {
     let &(_, name, side, border, svg) = STAND_INS.iter().find(|(known, ..)| *known == id)?;
-    let file = Made::new(format!("unity-stand-ins/{name}.svg"), Content::Bytes(svg.into()));
+    let file = OutputFile::new(format!("unity-stand-ins/{name}.svg"), Content::Bytes(svg.into()));
     let (size, border) = (Vec2::splat(side), border.into());
     Some(Arc::new(Sprite { name: name.into(), file, size, border, pixels_per_unit: 200.0, is_nearest: false }))
 }
@@ -82,15 +82,15 @@ fn read_texture(file: &File) -> Result<Texture, String> {
     let (settings, bytes) = (&meta["TextureImporter"], std::fs::read(&file.path).map_err(|cause| cause.to_string())?);
     let sprites = if settings["spriteMode"].integer() == 2 { settings["spriteSheet"]["sprites"].items() } else { &[] };
     let is_usable_as_it_is = matches!(&*extension, "png" | "jpg" | "jpeg" | "gif" | "webp" | "svg");
-    // Even one that is copied is decoded, so that a damaged one is told of here and not in each scene.
+    // Even a file that is only copied is decoded, so that damage is reported once here and not in each scene.
     let picture = if extension == "svg" { None } else { Some(decode(&bytes, &extension)?) };
     let size =
         picture.as_ref().map_or_else(|| svg_size(bytes), |it| Ok(Vec2::new(it.width() as f32, it.height() as f32)))?;
     let whole = Sprite {
         name: file.stem().into(),
         file: match picture.as_ref().filter(|_| !is_usable_as_it_is) {
-            Some(picture) => Made::new(format!("{}.png", file.name), Content::Bytes(png(picture)?)),
-            None => Made::new(file.name.clone(), Content::CopyOf(file.path.clone())),
+            Some(picture) => OutputFile::new(format!("{}.png", file.name), Content::Bytes(png(picture)?)),
+            None => OutputFile::new(file.name.clone(), Content::CopyOf(file.path.clone())),
         },
         size,
         border: border(&settings["spriteBorder"]),
@@ -107,11 +107,11 @@ fn read_texture(file: &File) -> Result<Texture, String> {
         let plain: String =
             name.chars().take(80).map(|it| if it.is_alphanumeric() || it == '-' { it } else { '_' }).collect();
         let path =
-            format!("{}.sprites/{}.png", file.name, free_name(&plain, |name| !names.insert(name.to_lowercase())));
+            format!("{}.sprites/{}.png", file.name, unique_name(&plain, |name| !names.insert(name.to_lowercase())));
         let own_id = Some(sprite["internalID"].integer()).filter(|id| ![0, -1].contains(id));
         let id = own_id.or_else(|| ids.get(name).copied()).unwrap_or(21_300_000 + 2 * index);
         let (file, size) =
-            (Made::new(path, Content::Bytes(bytes)), Vec2::new(part.width() as f32, part.height() as f32));
+            (OutputFile::new(path, Content::Bytes(bytes)), Vec2::new(part.width() as f32, part.height() as f32));
         sheet.push((
             id,
             Arc::new(Sprite { name: name.into(), file, size, border: border(&sprite["border"]), ..whole.clone() }),
@@ -120,7 +120,7 @@ fn read_texture(file: &File) -> Result<Texture, String> {
     Ok(Texture { whole: Arc::new(whole), sheet })
 }
 
-/// Each generation has its own table of them.
+/// The id of each sprite of a sheet, by name. Each generation of Unity keeps them in a different table.
 fn sprite_ids(settings: &Value) -> FxHashMap<&str, i64> {
     let oldest =
         settings["fileIDToRecycleName"].entries().iter().filter_map(|(id, name)| Some((name.text(), id.parse().ok()?)));
@@ -148,7 +148,7 @@ fn decode(bytes: &[u8], extension: &str) -> Result<RgbaImage, String> {
 fn svg_size(bytes: Vec<u8>) -> Result<Vec2, String> {
     let mut ui = hudlight_engine::Ui::new();
     ui.add_image("SVG", bytes);
-    ui.image("SVG").map(|image| image.size()).map_err(|fault| fault.to_string())
+    ui.image("SVG").map(|image| image.size()).map_err(|error| error.to_string())
 }
 
 pub(super) fn png(picture: &RgbaImage) -> Result<Vec<u8>, String> {

@@ -4,7 +4,7 @@ mod curve;
 
 use std::collections::BTreeMap;
 
-pub use curve::{Curve, trace};
+pub use curve::{Curve, fit_keys};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -16,9 +16,9 @@ pub struct Clip {
     pub name: String,
     pub duration: f32,
     pub is_looping: bool,
-    /// By the path of the object that they move.
+    /// The curves, by the path of the object that they animate.
     pub bindings: BTreeMap<String, Vec<Binding>>,
-    /// By the path of the Image whose sprite they swap, in order of time.
+    /// The sprite swaps in order of time, by the path of their Image.
     pub sprites: BTreeMap<String, Vec<SpriteKey>>,
     /// Whether it also swaps assets that are not an Image's sprite.
     swaps_others: bool,
@@ -31,7 +31,7 @@ pub struct SpriteKey {
 }
 
 pub struct Binding {
-    /// Such as `m_Color.a`.
+    /// The animated field, such as `m_Color.a`.
     pub attribute: String,
     pub class: u32,
     pub script: Option<Kind>,
@@ -39,8 +39,8 @@ pub struct Binding {
 }
 
 impl Binding {
-    /// Unity saves these beside the anchored position and the scale, and UI does not use them.
-    pub fn is_spare(&self) -> bool {
+    /// Whether UI ignores this curve. Unity saves such curves beside the anchored position and the scale.
+    pub fn is_unused(&self) -> bool {
         self.attribute.starts_with("m_LocalPosition") || self.attribute == "m_LocalScale.z"
     }
 
@@ -53,7 +53,7 @@ impl Binding {
 /// A clip that an object can play.
 pub struct Motion {
     pub clip: Result<Clip, String>,
-    /// If it plays from the start.
+    /// The clip's speed if it plays from the start, and otherwise `None`.
     pub speed: Option<f32>,
 }
 
@@ -68,7 +68,7 @@ pub fn motions(library: &Library, node: &Node) -> Vec<Motion> {
     if let Some(controller) = node.all(Kind::Animator).find_map(|animator| animator["m_Controller"].reference()) {
         match states(library, controller, 0) {
             Ok(states) => references.extend(states.into_iter().map(Ok)),
-            Err(fault) => references.push(Err(fault)),
+            Err(error) => references.push(Err(error)),
         }
     }
     let (mut seen, is_enabled) = (Vec::new(), node.get(Kind::Animator).or(node.get(Kind::Animation)).is_some());
@@ -115,7 +115,7 @@ pub fn unplayed<'a>(library: &Library<'a>) -> Vec<(&'a File, Result<Clip, String
     files.filter(|file| !played.contains(&file.path)).map(|file| (file, read(file))).collect()
 }
 
-/// Each state's clip. That of the first layer's default state comes first, with its speed.
+/// The clip of each state of a controller. The first layer's default state comes first, with its speed.
 fn states(library: &Library, controller: Reference, depth: usize) -> Result<Vec<(Reference, Option<f32>)>, String> {
     let documents = library.documents("Animator controller", controller.guid)?;
     let of_class = |class| documents.iter().filter(move |it| it.class == class);
@@ -148,7 +148,7 @@ fn states(library: &Library, controller: Reference, depth: usize) -> Result<Vec<
 }
 
 impl Clip {
-    /// `wrap_mode` is its player's, for a legacy clip with none of its own.
+    /// Reads a clip. `wrap_mode` is its player's, and applies to a legacy clip that has none of its own.
     fn of(fields: &Value, wrap_mode: i64) -> Self {
         const LOOP: i64 = 2;
         const PING_PONG: i64 = 4;
@@ -159,7 +159,7 @@ impl Clip {
             let binding = Curve::of(&entry["curve"], axis).map(|curve| Binding { attribute, class, script, curve });
             bindings.entry(entry["path"].text().into()).or_default().extend(binding);
         };
-        // `m_EditorCurves` repeats all these.
+        // `m_EditorCurves` repeats these curves, so it is not read.
         for entry in fields["m_FloatCurves"].items() {
             add(entry, entry["attribute"].text().into(), None);
         }
@@ -190,7 +190,7 @@ impl Clip {
         let settings = &fields["m_AnimationClipSettings"];
         let times = bindings.values().flatten().flat_map(|it| it.curve.times());
         let last = times.chain(sprites.values().flatten().map(|key| key.time)).fold(0.0, f32::max);
-        // One that only holds a pose has no length, and ours must have some.
+        // A clip that only holds a pose has no length, and the engine's clips must have some.
         let mut duration = settings["m_StopTime"].number_or(last).max(1.0 / 60.0);
         let wrap_mode = fields["m_Legacy"]
             .flag()
@@ -212,17 +212,18 @@ impl Clip {
         }
     }
 
-    /// Those of the objects that it changes, from the one that plays it.
+    /// The paths of the objects that the clip changes, relative to the object that plays it.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.bindings.keys().chain(self.sprites.keys()).map(String::as_str)
     }
 
-    /// Whether it changes only the object that plays it.
+    /// Whether the clip changes only the object that plays it.
     pub fn is_of_one_object(&self) -> bool {
         self.paths().all(str::is_empty)
     }
 
-    /// A message for each thing that it does and ours will not. With `drops_sprites`, its sprite swaps are among those.
+    /// A message for each part of the clip that is not converted. With `drops_sprites`, its sprite swaps are among
+    /// those.
     pub fn omissions(&self, drops_sprites: bool) -> impl Iterator<Item = String> {
         let omissions = [
             (drops_sprites && !self.sprites.is_empty(), "swaps sprites"),

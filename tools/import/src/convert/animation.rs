@@ -1,31 +1,33 @@
-//! Unity's curves move its numbers, and ours are other numbers. So a clip is played on an object, and what ours do is traced.
+//! Converts clips. Unity's curves animate other fields than the engine's tracks do, so a clip is played on an object,
+//! and keys are fitted to the resulting values.
 
 use glam::{Quat, Vec2, Vec4};
 use hudlight_engine::{self as engine, Key, Prop, Track, UIAnimator, UIClip};
 
 use super::graphic::{GRAPHICS, is_label, paint_of};
-use super::{Draft, tidy};
-use crate::assets::free_name;
-use crate::clips::{Binding, Clip, Motion, motions, trace};
+use super::{SceneBuilder, round_number};
+use crate::assets::unique_name;
+use crate::clips::{Binding, Clip, Motion, fit_keys, motions};
 use crate::layout::Layout;
 use crate::unity::{Kind, Pose, Value, class};
 
-/// All of an object that a clip can change.
+/// The values of an object that a clip can change.
 #[derive(Clone, Copy)]
-pub struct State {
+pub struct AnimatedState {
     pub pose: Pose,
     quaternion: Vec4,
     pub color: Vec4,
-    /// Its group's.
+    /// The alpha of the object's `CanvasGroup`.
     pub alpha: f32,
     fill: f32,
     font_size: f32,
-    /// Each is on above a half: the object, its canvas, its graphic, and whether its group takes pointers.
-    switches: [f32; 4],
+    /// Whether the object, its canvas and its graphic are enabled, and whether its group takes pointers. Above 0.5 is
+    /// true.
+    flags: [f32; 4],
 }
 
-impl State {
-    /// That of an object which is not known: white, shown, unturned and of no size.
+impl AnimatedState {
+    /// The state of an unknown object: white, visible, unrotated and of no size.
     pub fn neutral() -> Self {
         Self {
             pose: Pose::of(&Value::Null),
@@ -34,16 +36,16 @@ impl State {
             alpha: 1.0,
             fill: 1.0,
             font_size: 0.0,
-            switches: [1.0; 4],
+            flags: [1.0; 4],
         }
     }
 
-    /// Whether what `binding` changes has a counterpart.
+    /// Whether the engine has a counterpart for what `binding` animates.
     pub fn has_number(binding: &Binding) -> bool {
         Self::neutral().number_mut(binding).is_some()
     }
 
-    /// `None` for what has no counterpart.
+    /// The value that a binding animates, or `None` if the engine has no counterpart.
     fn number_mut(&mut self, Binding { attribute, class, script, .. }: &Binding) -> Option<&mut f32> {
         let is_graphic = script.is_some_and(|script| GRAPHICS.contains(&script));
         let (field, part) = attribute.split_once('.').unwrap_or((attribute, ""));
@@ -54,10 +56,10 @@ impl State {
             "m_Alpha" => &mut self.alpha,
             "m_FillAmount" => &mut self.fill,
             "m_fontSize" | "m_FontData" if matches!(part, "" | "m_FontSize") => &mut self.font_size,
-            "m_IsActive" => &mut self.switches[0],
-            "m_Enabled" if *class == class::CANVAS => &mut self.switches[1],
-            "m_Enabled" if is_graphic => &mut self.switches[2],
-            "m_BlocksRaycasts" => &mut self.switches[3],
+            "m_IsActive" => &mut self.flags[0],
+            "m_Enabled" if *class == class::CANVAS => &mut self.flags[1],
+            "m_Enabled" if is_graphic => &mut self.flags[2],
+            "m_BlocksRaycasts" => &mut self.flags[3],
             _ => self.pose.number_mut(attribute)?,
         })
     }
@@ -69,29 +71,29 @@ impl State {
             }
         }
         if let Some(quaternion) = self.quaternion.try_normalize() {
-            // The nearest to its resting angle, so that half a turn is not crossed the long way.
+            // Takes the angle nearest to the resting one, so that half a turn is not crossed the long way.
             let turn = Pose::euler_of(Quat::from_vec4(quaternion)) - self.pose.euler;
             self.pose.euler += turn.map(|angle| (angle + 180.0).rem_euclid(360.0) - 180.0);
         }
         self
     }
 
-    /// The opacity of all at and under it.
+    /// The opacity of the object and its descendants.
     pub fn shown(&self) -> f32 {
         self.alpha.clamp(0.0, 1.0) * self.visible()
     }
 
     fn visible(&self) -> f32 {
-        f32::from(self.switches[0] > 0.5 && self.switches[1] > 0.5)
+        f32::from(self.flags[0] > 0.5 && self.flags[1] > 0.5)
     }
 
-    /// That of its graphic alone.
+    /// The opacity of the object's own graphic.
     pub fn opacity(&self) -> f32 {
-        self.color.w.clamp(0.0, 1.0) * f32::from(self.switches[2] > 0.5)
+        self.color.w.clamp(0.0, 1.0) * f32::from(self.flags[2] > 0.5)
     }
 }
 
-/// The names of the numbers that [`numbers`] gives, less those of its paint.
+/// The property name of each value that [`numbers`] returns, except the four of the colour.
 const NAMES: [&str; 18] = [
     "RectTransform.anchorMinX",
     "RectTransform.anchorMinY",
@@ -112,19 +114,19 @@ const NAMES: [&str; 18] = [
     "UIProgress.value",
     "fontSize",
 ];
-/// What the names of the numbers that place a box start with.
-const OF_BOX: [&str; 2] = ["RectTransform.anchor", "RectTransform.offset"];
-/// Likewise for those that are made of a box's position, size and pivot together.
-pub const OF_OFFSETS: [&str; 2] = ["RectTransform.offset", "RectTransform.pivot"];
+/// The prefixes of the properties that place a box.
+const BOX_PREFIXES: [&str; 2] = ["RectTransform.anchor", "RectTransform.offset"];
+/// The prefixes of the properties that depend on a box's position, size and pivot together.
+pub const OFFSET_PREFIXES: [&str; 2] = ["RectTransform.offset", "RectTransform.pivot"];
 
-/// The names of the numbers of a paint, for each thing that an element can draw.
-type Paint = [&'static str; 4];
-pub const LABEL: Paint = ["colorR", "colorG", "colorB", "textOpacity"];
-pub const FILL: Paint = ["bgR", "bgG", "bgB", "opacity"];
-pub const SPRITE: Paint = ["tintR", "tintG", "tintB", "opacity"];
+/// The property names of red, green, blue and alpha, for one kind of thing that an element can draw.
+type ColorProps = [&'static str; 4];
+pub const LABEL: ColorProps = ["colorR", "colorG", "colorB", "textOpacity"];
+pub const FILL: ColorProps = ["bgR", "bgG", "bgB", "opacity"];
+pub const SPRITE: ColorProps = ["tintR", "tintG", "tintB", "opacity"];
 
-fn numbers(state: &State) -> Vec<f32> {
-    let (it, (rotation, Vec2 { x, y })) = (state.pose.rect_transform(), state.pose.turn());
+fn numbers(state: &AnimatedState) -> Vec<f32> {
+    let (it, (rotation, Vec2 { x, y })) = (state.pose.rect_transform(), state.pose.rotation_and_scale());
     let of_box = [it.anchor_min, it.anchor_max, it.offset_min, it.offset_max, it.pivot].into_iter().flatten();
     let paint = [state.color.x, state.color.y, state.color.z].map(|channel| channel.clamp(0.0, 1.0));
     of_box
@@ -134,7 +136,7 @@ fn numbers(state: &State) -> Vec<f32> {
             y,
             state.visible(),
             state.alpha.clamp(0.0, 1.0),
-            f32::from(state.switches[3] <= 0.5),
+            f32::from(state.flags[3] <= 0.5),
             state.fill,
             state.font_size,
         ])
@@ -143,9 +145,14 @@ fn numbers(state: &State) -> Vec<f32> {
         .collect()
 }
 
-/// The name and the keys of each of our numbers that `bindings` change on an object that rests at `rest`.
-pub fn traced(rest: State, bindings: &[Binding], clip: &Clip, paint: Paint) -> Vec<(&'static str, Vec<Key>)> {
-    // A number is the clip's if changing one of Unity's that it has a curve for would change it.
+/// The name and the keys of each engine property that `bindings` change on an object whose state is `rest`.
+pub fn fit_properties(
+    rest: AnimatedState,
+    bindings: &[Binding],
+    clip: &Clip,
+    paint: ColorProps,
+) -> Vec<(&'static str, Vec<Key>)> {
+    // A property belongs to the clip if nudging the Unity fields that the clip animates would change it.
     let mut nudged = rest.at(bindings, clip.duration / 3.0);
     let before = numbers(&nudged);
     for (binding, by) in bindings.iter().zip(1..) {
@@ -155,14 +162,14 @@ pub fn traced(rest: State, bindings: &[Binding], clip: &Clip, paint: Paint) -> V
     }
     let (after, resting, times) = (numbers(&nudged), numbers(&rest), key_times(bindings, clip));
     let curves = NAMES.into_iter().chain(paint).enumerate().filter_map(|(which, name)| {
-        let keys = trace(&|time| tidy(numbers(&rest.at(bindings, time))[which]), &times);
-        let is_changed = before[which] != after[which] || keys.iter().any(|key| key.v != tidy(resting[which]));
+        let keys = fit_keys(&|time| round_number(numbers(&rest.at(bindings, time))[which]), &times);
+        let is_changed = before[which] != after[which] || keys.iter().any(|key| key.v != round_number(resting[which]));
         is_changed.then_some((name, keys))
     });
     curves.collect()
 }
 
-impl Draft<'_, '_> {
+impl SceneBuilder<'_, '_> {
     pub(super) fn add_clips(&mut self, index: usize, layout: &Layout) {
         let mut clips = self.clips_of(index);
         if !self.is_ui[index] {
@@ -202,10 +209,10 @@ impl Draft<'_, '_> {
         tracks
     }
 
-    /// Each with its speed, if it plays from the start.
+    /// The clips that an object can play, each with its speed if it plays from the start.
     pub(super) fn clips_of(&mut self, index: usize) -> Vec<(Clip, Option<f32>)> {
         let motions = motions(self.library, &self.hierarchy.nodes[index]);
-        let usable = |Motion { clip, speed }| Some((clip.map_err(|fault| self.note(index, fault)).ok()?, speed));
+        let usable = |Motion { clip, speed }| Some((clip.map_err(|error| self.note(index, error)).ok()?, speed));
         motions.into_iter().filter_map(usable).collect()
     }
 
@@ -229,14 +236,14 @@ impl Draft<'_, '_> {
                     format!("the clip {:?} moves it by its local position, which is left out", clip.name),
                 );
             }
-            for binding in bindings.iter().filter(|binding| !binding.is_spare()) {
+            for binding in bindings.iter().filter(|binding| !binding.is_unused()) {
                 if binding.attribute == "m_Interactable" {
-                    // Better never disabled than never usable.
+                    // This curve is left out. A control that is never disabled is better than one that is never usable.
                     for inner in self.hierarchy.subtree(target) {
                         self.node(inner).disabled = false;
                     }
                 }
-                if !State::has_number(binding) {
+                if !AnimatedState::has_number(binding) {
                     self.note(
                         target,
                         format!("the curve of {} in the clip {:?} is left out", binding.attribute, clip.name),
@@ -248,7 +255,7 @@ impl Draft<'_, '_> {
         targets
     }
 
-    pub(super) fn resting_state(&mut self, index: usize) -> State {
+    pub(super) fn resting_state(&mut self, index: usize) -> AnimatedState {
         let (unity, mut node) = (&self.hierarchy.nodes[index], self.node(index).clone());
         let graphic = unity.any_of(GRAPHICS).map(|(_, fields)| fields);
         let is_enabled = graphic.is_none_or(|fields| fields["m_Enabled"].flag_or(true));
@@ -258,14 +265,14 @@ impl Draft<'_, '_> {
             .map_or(alpha, |fields| fields["m_fontColor"].or(&fields["m_Color"]).color().alpha);
         let components = &self.elements[index].components;
         let takes_pointers = components.group.as_ref().is_none_or(|group| !group.click_through);
-        State {
+        AnimatedState {
             pose: unity.pose,
             quaternion: Vec4::ZERO,
             color: Vec4::new(color.r, color.g, color.b, alpha),
             alpha: unity.get(Kind::CanvasGroup).map_or(1.0, |group| group["m_Alpha"].number_or(1.0)),
             fill: components.progress.as_ref().map_or(1.0, |progress| progress.value),
             font_size: node.font_size,
-            switches: [
+            flags: [
                 unity.is_active,
                 !unity.is_canvas() || unity.get(Kind::Canvas).is_some(),
                 is_enabled,
@@ -295,9 +302,9 @@ impl Draft<'_, '_> {
         let is_driven = layout.is_member(target) || self.elements[target].components.screen.is_some();
 
         let mut tracks = Vec::new();
-        for (name, keys) in traced(rest, bindings, clip, paint) {
+        for (name, keys) in fit_properties(rest, bindings, clip, paint) {
             let components = &self.elements[target].components;
-            let is_overruled = is_driven && OF_BOX.iter().any(|prefix| name.starts_with(prefix));
+            let is_overruled = is_driven && BOX_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
             let is_screens_scale = components.screen.is_some() && name.starts_with("scale");
             let lacks_fill = name == "UIProgress.value" && components.progress.is_none();
             let Some(prop) = name.parse::<Prop>().ok().filter(|_| !(is_overruled || is_screens_scale || lacks_fill))
@@ -316,13 +323,14 @@ impl Draft<'_, '_> {
         tracks
     }
 
-    /// A track drives all of a name, so one that shares its name is given another.
+    /// The name by which a track finds `target`. A track drives every element of a name, so a target that shares its
+    /// name is renamed.
     pub(super) fn track_target(&mut self, animator: usize, target: usize) -> engine::SmolStr {
         if target == animator {
             return "".into();
         }
         let others = || self.hierarchy.subtree(animator).skip(1).filter(|other| *other != target);
-        let name = free_name(&self.elements[target].name, |name| {
+        let name = unique_name(&self.elements[target].name, |name| {
             name.is_empty() || others().any(|other| self.elements[other].name == name)
         });
         if name != self.elements[target].name {
@@ -332,14 +340,14 @@ impl Draft<'_, '_> {
         name
     }
 
-    /// Gives its name, which is `name` unless another has that.
+    /// Adds a clip to the scene, and returns its name, which is `name` unless a different clip has that.
     pub(super) fn add_clip(&mut self, clip: &Clip, name: &str, tracks: Vec<Track>) -> engine::SmolStr {
         let clips = &mut self.scene.ui_clips;
         let mut made = UIClip { name: "".into(), duration: clip.duration, looping: clip.is_looping, tracks };
         let differs = |other: &UIClip| {
             (other.duration, other.looping, &other.tracks) != (made.duration, made.looping, &made.tracks)
         };
-        made.name = free_name(name, |name| clips.iter().any(|other| other.name == name && differs(other)));
+        made.name = unique_name(name, |name| clips.iter().any(|other| other.name == name && differs(other)));
         if clips.iter().all(|other| other.name != made.name) {
             clips.push(made.clone());
         }
@@ -347,7 +355,7 @@ impl Draft<'_, '_> {
     }
 }
 
-/// Those between which every curve is smooth.
+/// The times between which every curve is smooth.
 pub fn key_times<'a>(bindings: impl IntoIterator<Item = &'a Binding>, clip: &Clip) -> Vec<f32> {
     let times = bindings.into_iter().flat_map(|binding| binding.curve.times()).chain([0.0, clip.duration]);
     let mut times: Vec<_> = times.filter(|time| (0.0..=clip.duration).contains(time)).collect();

@@ -3,21 +3,21 @@
 use glam::Vec2;
 use hudlight_engine::{Canvas, RectTransform, ScaleMode, UIScreen};
 
-use super::Draft;
+use super::SceneBuilder;
 use crate::unity::{Kind, Node, Pose};
 
-/// What UI is laid out for when nothing gives a size.
-const USUAL_VIEW: Vec2 = Vec2::new(1920.0, 1080.0);
+/// The view that UI is laid out for when nothing gives a size.
+const DEFAULT_VIEW: Vec2 = Vec2::new(1920.0, 1080.0);
 
-/// The top of some UI.
+/// The top object of a canvas, or of a prefab's UI.
 pub struct Root {
     pub index: usize,
-    /// In its own units.
+    /// The view's size, in the root's own units.
     pub view: Vec2,
     pub transform: RectTransform,
-    /// In place of its own turn and scale.
+    /// A scale that replaces the root's own rotation and scale.
     pub scale: Option<Vec2>,
-    /// The `CanvasScaler`'s, which a sprite's own is divided into.
+    /// The `CanvasScaler`'s reference pixels per unit, which is divided by a sprite's own.
     pub pixels_per_unit: f32,
     pub order: i64,
 }
@@ -37,8 +37,8 @@ fn has_world_mode(node: &Node) -> bool {
     node.all(Kind::Canvas).any(|canvas| canvas["m_RenderMode"].integer() == 2)
 }
 
-impl Draft<'_, '_> {
-    /// In the order that they are drawn.
+impl SceneBuilder<'_, '_> {
+    /// Finds the roots of the file's UI, in the order that they are drawn.
     pub(super) fn find_roots(&mut self, is_prefab: bool) -> Vec<Root> {
         let (nodes, mut tops) = (&self.hierarchy.nodes, Vec::new());
         for (index, node) in nodes.iter().enumerate() {
@@ -59,7 +59,7 @@ impl Draft<'_, '_> {
         let in_world = tops.iter().filter(|top| has_world_mode(&nodes[**top]) && !is_nested(**top));
         let world = World::around(in_world.map(|top| &nodes[*top]));
         let mut roots: Vec<_> = tops.into_iter().map(|top| self.root(top, is_nested(top), &world)).collect();
-        self.settle_scaling(&roots);
+        self.reconcile_scaling(&roots);
         roots.sort_by_key(|root| root.order);
         roots
     }
@@ -69,7 +69,7 @@ impl Draft<'_, '_> {
         let (node, scaler) = (&nodes[index], nodes[index].get(Kind::CanvasScaler));
         let mut root = Root {
             index,
-            view: USUAL_VIEW,
+            view: DEFAULT_VIEW,
             transform: node.pose.rect_transform(),
             scale: None,
             pixels_per_unit: scaler
@@ -78,21 +78,21 @@ impl Draft<'_, '_> {
             order: node.get(Kind::Canvas).map_or(0, |canvas| canvas["m_SortingOrder"].integer()),
         };
         if !node.is_canvas() {
-            self.scene.render_settings.ui_reference_height = USUAL_VIEW.y;
+            self.scene.render_settings.ui_reference_height = DEFAULT_VIEW.y;
             return root;
         }
 
         if is_nested {
-            self.scene.render_settings.ui_reference_height = USUAL_VIEW.y;
+            self.scene.render_settings.ui_reference_height = DEFAULT_VIEW.y;
         } else if has_world_mode(node) {
             self.note(index, "a canvas in the world is shown as a screen, seen from straight ahead");
-            let scale;
             root.view = world.size();
-            (root.transform, scale) = world.place(node);
+            let (transform, scale) = world.place(node);
+            root.transform = transform;
             root.scale = Some(scale);
             screen = screen.design_size(root.view.x, root.view.y);
         } else {
-            // Unity saves a size and a scale of zero for these.
+            // Unity saves a size and a scale of zero for a screen-space canvas.
             let mut factor = 1.0;
             match scaler.map(|scaler| (scaler["m_UiScaleMode"].integer(), scaler)) {
                 Some((1, scaler)) => {
@@ -123,16 +123,16 @@ impl Draft<'_, '_> {
             root.transform = RectTransform::stretch(0.0).anchor_max([1.0 / factor; 2]).pivot([0.0; 2]);
             root.scale = Some(Vec2::splat(factor));
         }
-        // Its own active flag is its screen's, so that the screen verbs show it.
+        // The canvas's active flag becomes its screen's `visible`, so that `show_screen` shows it.
         let is_shown =
-            self.hierarchy.ancestry(index).all(|above| nodes[above].is_active) && node.get(Kind::Canvas).is_some();
+            self.hierarchy.ancestors(index).all(|above| nodes[above].is_active) && node.get(Kind::Canvas).is_some();
         self.elements[index].components.screen = Some(screen.visible(is_shown));
         root
     }
 
-    /// A scene has one `Canvas`, which scales every screen that has no design size.
-    fn settle_scaling(&mut self, roots: &[Root]) {
-        let canvas_of = |draft: &Self, root: &Root| draft.elements[root.index].components.canvas.clone();
+    /// Reconciles the roots' scaling. A scene has one `Canvas`, which scales every screen that has no design size.
+    fn reconcile_scaling(&mut self, roots: &[Root]) {
+        let canvas_of = |builder: &Self, root: &Root| builder.elements[root.index].components.canvas.clone();
         let Some(first) = roots.iter().find_map(|root| canvas_of(self, root)) else { return };
         for root in roots {
             let own = canvas_of(self, root);
@@ -185,11 +185,11 @@ impl World {
         (pose.position * Vec2::new(1.0, -1.0) / self.unit, scale, pose.rect_transform().pivot.into())
     }
 
-    /// One with no size of its own leaves that to its content.
+    /// The size that the canvases cover, or the default view if they have no size of their own.
     fn size(&self) -> Vec2 {
-        Some((self.max - self.min).map(super::tidy_length))
+        Some((self.max - self.min).map(super::round_length))
             .filter(|size| size.min_element() >= 1.0)
-            .unwrap_or(USUAL_VIEW)
+            .unwrap_or(DEFAULT_VIEW)
     }
 
     fn place(&self, node: &Node) -> (RectTransform, Vec2) {

@@ -9,31 +9,32 @@ use glam::Vec2;
 use hudlight_engine::{Alignment, Element, Flow, Insets, Justify, Rect, RectTransform, UIContainer, UILayoutItem};
 
 use super::graphic::is_label;
-use super::{Draft, Ruler, tidy_length};
-use crate::layout::{Frame, Group, Layout, MAX_KEYS};
+use super::{Measurer, SceneBuilder, round_length};
+use crate::layout::{Group, GroupStyle, Layout, MAX_KEYS};
 use crate::unity::Kind;
 
-/// In the canvas's units.
+/// How far a container may place a child from where Unity does, in the canvas's units.
 const TOLERANCE: f32 = 0.6;
 
-/// How a member's side is decided.
+/// How the width or the height of a layout group's member is decided.
 #[derive(Clone, Copy, PartialEq)]
-enum Side {
+enum Sizing {
     Set(f32),
     /// By its text or its own members.
     Content,
     /// By this share of the room.
-    Room(f32),
+    Flex(f32),
 }
 
-impl Draft<'_, '_> {
-    /// For an element that has its children.
-    pub(super) fn make_live(
+impl SceneBuilder<'_, '_> {
+    /// Turns an element's layout group into a container, and its fitter into auto sizes. The element must have its
+    /// children already.
+    pub(super) fn convert_layout(
         &mut self,
         index: usize,
         element: &mut Element,
         layout: &mut Layout,
-        ruler: &RefCell<Ruler>,
+        measurer: &RefCell<Measurer>,
     ) {
         if layout.groups[index].is_some() {
             let shows_text = element.components.node.as_ref().is_some_and(|node| !node.text.is_empty());
@@ -46,7 +47,7 @@ impl Draft<'_, '_> {
                     grid.wrap = true;
                     grid.align = Alignment::Start;
                 }
-                self.agrees(index, &candidate, layout, ruler).then_some(candidate)
+                self.matches_unity(index, &candidate, layout, measurer).then_some(candidate)
             });
             match candidates.next() {
                 Some(container) => {
@@ -65,11 +66,11 @@ impl Draft<'_, '_> {
             && !self.is_moved[index]
             && element.components.part.is_none()
         {
-            self.fit_to_content(index, element, is_fitted, layout, ruler);
+            self.fit_to_content(index, element, is_fitted, layout, measurer);
         }
     }
 
-    /// Whether its text or its members alone decide the size that it asks for.
+    /// Whether the object's text or members alone decide the size that it asks for.
     fn has_content(&self, index: usize, element: &Element, axis: usize) -> bool {
         let key = ["m_PreferredWidth", "m_PreferredHeight"][axis];
         let is_given =
@@ -78,8 +79,8 @@ impl Draft<'_, '_> {
         !is_given && (is_text || element.components.container.is_some())
     }
 
-    /// With `is_loose`, sides are left to their content and to the room wherever Unity's are. Otherwise only those that change
-    /// with the window are.
+    /// A copy of `element` as a container. With `is_loose`, sides are left to their content and to the free space
+    /// wherever Unity's are. Otherwise only those that change with the window are.
     fn as_container(&self, index: usize, element: &Element, layout: &mut Layout, is_loose: bool) -> Option<Element> {
         let mut candidate = element.clone();
         let members = layout.members(index);
@@ -90,21 +91,21 @@ impl Draft<'_, '_> {
             }
             let sides = [0, 1].map(|axis| self.side(child, element, axis, layout, is_loose));
             let lengths =
-                sides.map(|side| if let Side::Set(length) = side { tidy_length(length).max(0.01) } else { 0.0 });
-            let pivot = layout.places[child].transform.pivot;
+                sides.map(|side| if let Sizing::Set(length) = side { round_length(length).max(0.01) } else { 0.0 });
+            let pivot = layout.boxes[child].transform.pivot;
             element.components.rect_transform =
                 Some(RectTransform::default().offset_min([0.0; 2]).offset_max(lengths).pivot(pivot).into());
             let mut item = UILayoutItem::default();
             if let Some(Group::Stack(stack)) = &layout.groups[index] {
-                item.fill = if let Side::Room(share) = sides[stack.axis] { share } else { 0.0 };
+                item.fill = if let Sizing::Flex(share) = sides[stack.axis] { share } else { 0.0 };
                 item.align =
-                    if matches!(sides[1 - stack.axis], Side::Room(_)) { Alignment::Stretch } else { Alignment::Auto };
+                    if matches!(sides[1 - stack.axis], Sizing::Flex(_)) { Alignment::Stretch } else { Alignment::Auto };
             }
             self.limit(
                 child,
                 &mut item,
-                sides.map(|side| !matches!(side, Side::Set(_))),
-                sides.map(|side| side == Side::Content),
+                sides.map(|side| !matches!(side, Sizing::Set(_))),
+                sides.map(|side| side == Sizing::Content),
             );
             element.components.layout_item = (item != UILayoutItem::default()).then(|| item.into());
         }
@@ -139,7 +140,7 @@ impl Draft<'_, '_> {
         (container.gap >= 0.0 && container.line_gap.is_none_or(|gap| gap >= 0.0)).then(|| candidate.with(container))
     }
 
-    /// Gives `item` the object's least length on each side that `has_min`, and its greatest on each that `has_max`.
+    /// Gives `item` the object's minimum length on each side that `has_min`, and its maximum on each that `has_max`.
     fn limit(&self, index: usize, item: &mut UILayoutItem, has_min: [bool; 2], has_max: [bool; 2]) {
         let Some(fields) = self.hierarchy.nodes[index].get(Kind::LayoutElement) else { return };
         let limits = |keys: [&str; 2], has_it: [bool; 2]| {
@@ -149,26 +150,26 @@ impl Draft<'_, '_> {
         [item.max_w, item.max_h] = limits(MAX_KEYS, has_max);
     }
 
-    fn side(&self, child: usize, element: &Element, axis: usize, layout: &mut Layout, is_loose: bool) -> Side {
+    fn side(&self, child: usize, element: &Element, axis: usize, layout: &mut Layout, is_loose: bool) -> Sizing {
         let (item, is_fitted, node) =
             (layout.item(child, axis), layout.fitted_length(child, axis).is_some(), &self.hierarchy.nodes[child]);
-        let (place, has_content) = (&layout.places[child], is_loose && self.has_content(child, element, axis));
+        let (layout_box, has_content) = (&layout.boxes[child], is_loose && self.has_content(child, element, axis));
         match node.parent.and_then(|parent| layout.groups[parent].as_ref()) {
             Some(Group::Stack(stack)) if stack.controls[axis] && !is_fitted => match stack.asked(axis, &item) {
                 asked
                     if asked.flexible > 0.0
-                        && (is_loose || place.stretches[axis])
+                        && (is_loose || layout_box.stretches[axis])
                         && !self.is_sized_by_members(child, axis) =>
                 {
-                    Side::Room(asked.flexible)
+                    Sizing::Flex(asked.flexible)
                 }
-                _ if has_content => Side::Content,
+                _ if has_content => Sizing::Content,
                 // Unity has not placed one that is inactive.
-                asked => Side::Set(if node.is_active { place.size[axis] } else { asked.preferred }),
+                asked => Sizing::Set(if node.is_active { layout_box.size[axis] } else { asked.preferred }),
             },
-            Some(Group::Grid(grid)) => Side::Set(grid.cell[axis]),
-            _ if is_fitted && has_content => Side::Content,
-            _ => Side::Set(item.length),
+            Some(Group::Grid(grid)) => Sizing::Set(grid.cell[axis]),
+            _ if is_fitted && has_content => Sizing::Content,
+            _ => Sizing::Set(item.length),
         }
     }
 
@@ -181,14 +182,21 @@ impl Draft<'_, '_> {
         fitter.is_some_and(|fitter| matches!(fitter[["m_HorizontalFit", "m_VerticalFit"][axis]].integer(), 1 | 2))
     }
 
-    /// At its size, and at a larger one if the window can give it that.
-    fn agrees(&self, index: usize, candidate: &Element, layout: &mut Layout, ruler: &RefCell<Ruler>) -> bool {
+    /// Whether `candidate` places its children as Unity does: at its own size, and at a larger one if the window can
+    /// stretch it.
+    fn matches_unity(
+        &self,
+        index: usize,
+        candidate: &Element,
+        layout: &mut Layout,
+        measurer: &RefCell<Measurer>,
+    ) -> bool {
         let (size, stretches, members) =
-            (layout.places[index].size, layout.places[index].stretches, layout.members(index));
+            (layout.boxes[index].size, layout.boxes[index].stretches, layout.members(index));
         let grown = size + Vec2::from(stretches.map(f32::from)) * (size * 0.3 + 40.0);
         [size, grown].into_iter().take(if grown == size { 1 } else { 2 }).all(|size| {
             layout.resized(index, size, |layout, size| {
-                let mut probe = upright(candidate).with(sized(size));
+                let mut probe = measuring_copy(candidate).with(sized(size));
                 for (child, element) in self.hierarchy.nodes[index].children.iter().zip(&mut probe.children) {
                     element.name = format!("\0{child}").into();
                     element
@@ -198,11 +206,11 @@ impl Draft<'_, '_> {
                         .for_each(|node| (node.rotation, node.scale_x, node.scale_y) = (0.0, 1.0, 1.0));
                 }
                 let [across, down] = [0, 1].map(|axis| layout.spans(index, axis, size));
-                let rects = ruler.borrow_mut().rects(probe, members.iter().map(|member| format!("\0{member}")));
+                let rects = measurer.borrow_mut().rects(probe, members.iter().map(|member| format!("\0{member}")));
                 rects.into_iter().zip(across).zip(down).zip(&members).all(|(((rect, across), down), member)| {
                     let expected = [across, down].into_iter().enumerate().map(|(axis, span)| {
                         let length = layout.fit(*member, axis, span.length);
-                        [span.start + (span.length - length) * layout.places[*member].transform.pivot[axis], length]
+                        [span.start + (span.length - length) * layout.boxes[*member].transform.pivot[axis], length]
                     });
                     rect.is_some_and(|Rect { x, y, w, h }| {
                         expected.flatten().zip([x, w, y, h]).all(|(a, b)| (a - b).abs() <= TOLERANCE)
@@ -212,21 +220,22 @@ impl Draft<'_, '_> {
         })
     }
 
-    /// Leaves its fitted sides to its content, if that gives them the lengths that Unity does.
+    /// Makes the element's fitted sides auto, if that gives them the lengths that Unity does.
     fn fit_to_content(
         &self,
         index: usize,
         element: &mut Element,
         is_fitted: [bool; 2],
         layout: &Layout,
-        ruler: &RefCell<Ruler>,
+        measurer: &RefCell<Measurer>,
     ) {
-        let size = layout.places[index].size;
+        let size = layout.boxes[index].size;
         let fitted = |transform: RectTransform| transform.auto_width(is_fitted[0]).auto_height(is_fitted[1]);
         let mut item = element.components.layout_item.as_deref().cloned().unwrap_or_default();
         self.limit(index, &mut item, is_fitted, is_fitted);
-        let probe = Element { name: "\0".into(), ..upright(element) }.with(fitted(sized(size))).with(item.clone());
-        if ruler.borrow_mut().rects(probe, ["\0"].into_iter())[0]
+        let probe =
+            Element { name: "\0".into(), ..measuring_copy(element) }.with(fitted(sized(size))).with(item.clone());
+        if measurer.borrow_mut().rects(probe, ["\0"].into_iter())[0]
             .is_some_and(|rect| rect.size().abs_diff_eq(size, TOLERANCE))
         {
             element.components.rect_transform = element.components.rect_transform.take().map(|it| fitted(*it).into());
@@ -239,7 +248,7 @@ fn sized(size: Vec2) -> RectTransform {
     RectTransform::default().anchor_min([0.0; 2]).anchor_max([0.0; 2]).offset_min([0.0; 2]).offset_max(size.into())
 }
 
-fn framed(Frame { padding: [near, far], .. }: &Frame) -> Option<UIContainer> {
+fn framed(GroupStyle { padding: [near, far], .. }: &GroupStyle) -> Option<UIContainer> {
     let padding = Insets { top: near.y, right: far.x, bottom: far.y, left: near.x };
     (near.min(*far).min_element() >= 0.0).then(|| UIContainer::default().padding(padding).mirror(false))
 }
@@ -248,8 +257,9 @@ fn justify(alignment: f32) -> Justify {
     [Justify::Start, Justify::Center, Justify::End][(alignment * 2.0) as usize]
 }
 
-/// A copy to measure: shown, unturned and still, and with only the descendants that can affect a size.
-fn upright(element: &Element) -> Element {
+/// A copy of `element` to measure: visible, unrotated and not animated, with only the descendants that can affect a
+/// size.
+fn measuring_copy(element: &Element) -> Element {
     fn skeleton(element: &Element, is_arranged: bool) -> Element {
         let mut components = element.components.clone();
         (components.animator, components.screen, components.canvas, components.scroll) = (None, None, None, None);

@@ -1,4 +1,4 @@
-//! uGUI's controls become our widgets, skinned with their own parts.
+//! Converts uGUI's controls to the engine's widgets, which are skinned with the controls' own parts.
 
 use std::sync::Arc;
 
@@ -9,16 +9,17 @@ use hudlight_engine::{
 };
 
 use super::graphic::{is_label, paint_of};
-use super::{Draft, blank, tidy_length};
-use crate::assets::free_name;
+use super::{SceneBuilder, blank, round_length};
+use crate::assets::unique_name;
 use crate::layout::{HIDES_AND_EXPANDS, Layout, SCROLLBARS, slider_share};
 use crate::unity::{Kind, Value};
 
 pub const SELECTABLES: &[Kind] =
     &[Kind::Button, Kind::Toggle, Kind::Slider, Kind::InputField, Kind::Dropdown, Kind::Scrollbar, Kind::Selectable];
 
-impl Draft<'_, '_> {
-    /// With `is_flat` there is no hierarchy for parts to work through, so only their looks are kept.
+impl SceneBuilder<'_, '_> {
+    /// Converts an object's control. With `is_flat` there is no hierarchy for parts to work through, so only their
+    /// looks are kept.
     pub(super) fn add_controls(&mut self, index: usize, layout: &Layout, is_flat: bool) {
         let node = &self.hierarchy.nodes[index];
         if let Some(view) = node.get(Kind::ScrollRect).filter(|_| !is_flat) {
@@ -65,11 +66,12 @@ impl Draft<'_, '_> {
         }
     }
 
-    /// In Unity only a control's graphics take presses, and ours take them over their whole boxes.
+    /// Notes a control whose graphics do not fill its box. In Unity only the graphics take presses, and here the whole
+    /// box does.
     fn note_press_area(&mut self, index: usize, layout: &Layout) {
         let covers = |inner: usize| {
             let corner = self.corner_within(inner, index, layout);
-            let gaps = corner.max(layout.places[index].size - corner - layout.places[inner].size);
+            let gaps = corner.max(layout.boxes[index].size - corner - layout.boxes[inner].size);
             self.is_raycast_target(inner) && gaps.max_element() < 1.0
         };
         if !self.hierarchy.subtree(index).any(covers) {
@@ -82,7 +84,7 @@ impl Draft<'_, '_> {
         views.any(|view| SCROLLBARS.iter().any(|key| self.hierarchy.target(&view[key]) == Some(index)))
     }
 
-    /// Keeps what it draws.
+    /// Changes an element's kind, without changing what it draws.
     fn make_box(&mut self, index: usize, kind: engine::Kind) {
         let node = self.node(index);
         if is_label(node) || (node.kind == engine::Kind::Image && node.image.is_empty()) {
@@ -103,7 +105,7 @@ impl Draft<'_, '_> {
         Some(part)
     }
 
-    /// Keeps the default part with that role away.
+    /// Adds a hidden part with `role`, so that the widget does not make its default one.
     fn add_blank_part(&mut self, widget: usize, role: PartRole) {
         self.elements[widget]
             .children
@@ -111,7 +113,7 @@ impl Draft<'_, '_> {
     }
 
     fn add_toggle(&mut self, index: usize, fields: &Value) {
-        // Two groups may have one name.
+        // The index is added because two groups may have the same name.
         let group = self
             .hierarchy
             .target(&fields["m_Group"])
@@ -146,13 +148,14 @@ impl Draft<'_, '_> {
         if parts[0].is_none() {
             self.add_blank_part(index, PartRole::Fill);
         }
-        // Ours run one way only, so the boxes that the parts move in are mirrored, and the parts mirrored back.
+        // The engine's sliders run one way only, so the boxes that the parts move in are mirrored, and the parts
+        // mirrored back.
         if direction % 2 == 1 {
             let mut mirrored: Vec<_> = parts
                 .into_iter()
                 .flatten()
                 .filter(|part| self.elements[*part].components.progress.is_none())
-                .flat_map(|part| self.hierarchy.ancestry(part).take(2))
+                .flat_map(|part| self.hierarchy.ancestors(part).take(2))
                 .collect();
             mirrored.sort_unstable();
             mirrored.dedup();
@@ -170,11 +173,11 @@ impl Draft<'_, '_> {
         self.make_box(index, engine::Kind::Panel);
         let Some(label) = self.hierarchy.target_under(index, label) else { return };
         let near = self.corner_within(label, index, layout);
-        let far = layout.places[index].size - near - layout.places[label].size;
+        let far = layout.boxes[index].size - near - layout.boxes[label].size;
         let mut style = self.elements[label].components.text_style.clone().unwrap_or_default();
         let own = style.padding.unwrap_or_default();
         let sides = [near.y + own.top, far.x + own.right, far.y + own.bottom, near.x + own.left];
-        style.padding = Some(Insets::from(sides.map(tidy_length)));
+        style.padding = Some(Insets::from(sides.map(round_length)));
         style.overflow = Overflow::Visible;
         let UINode { font, font_size, font_weight, color, text_opacity, text_align, text_v_align, .. } =
             self.empty_label(label);
@@ -183,7 +186,7 @@ impl Draft<'_, '_> {
         self.elements[index].components.text_style = Some(style);
     }
 
-    /// Gives the node as it was.
+    /// Clears a label's text, and returns its node as it was.
     fn empty_label(&mut self, index: usize) -> UINode {
         let old = self.node(index).clone();
         (self.node(index).text, self.elements[index].components.rich_text) = ("".into(), None);
@@ -227,7 +230,7 @@ impl Draft<'_, '_> {
         let list = self.hierarchy.target_under(index, &fields["m_Template"]);
         let label = list.and_then(|list| self.hierarchy.target_under(list, &fields["m_ItemText"]));
         let item = label.and_then(|label| {
-            self.hierarchy.ancestry(label).find(|above| nodes[*above].any_of(&[Kind::Toggle]).is_some())
+            self.hierarchy.ancestors(label).find(|above| nodes[*above].any_of(&[Kind::Toggle]).is_some())
         });
         if let (Some(list), Some(item)) = (list, item) {
             let mut skin = Element { components: self.elements[list].components.clone(), ..Element::default() };
@@ -238,14 +241,15 @@ impl Draft<'_, '_> {
             if let Some(node) = option.components.node.as_mut().filter(|node| node.kind == engine::Kind::Text) {
                 node.opacity = 0.0;
             }
-            dropdown.option_template = self.add_template(&format!("{name} option"), option, layout.places[item].size.y);
+            dropdown.option_template = self.add_template(&format!("{name} option"), option, layout.boxes[item].size.y);
         }
         self.elements[index].components.dropdown = Some(dropdown.into());
         let node = self.node(index);
         node.text_v_align = if node.text_v_align == TextVAlign::Auto { TextVAlign::Middle } else { node.text_v_align };
     }
 
-    /// The first text node of a copy gets an option's text, so all before `label` are made panels.
+    /// Copies a dropdown's option. The first text node of a copy gets the option's text, so those before `label` are
+    /// made panels.
     fn copy_of(&self, index: usize, label: Option<usize>) -> Element {
         let mut copy = self.elements[index].clone();
         if let Some(node) =
@@ -257,22 +261,23 @@ impl Draft<'_, '_> {
         copy.children(self.hierarchy.nodes[index].children.iter().map(|child| self.copy_of(*child, label)))
     }
 
-    /// Gives its name.
+    /// Adds a template to the scene, and returns its unique name.
     fn add_template(&mut self, name: &str, mut element: Element, height: f32) -> engine::SmolStr {
-        element.name = free_name(name, |name| self.scene.templates.iter().any(|other| other.name == name));
+        element.name = unique_name(name, |name| self.scene.templates.iter().any(|other| other.name == name));
         element.components.rect_transform = None;
-        element.components.node.iter_mut().for_each(|node| (node.h, node.visible) = (tidy_length(height), true));
+        element.components.node.iter_mut().for_each(|node| (node.h, node.visible) = (round_length(height), true));
         self.scene.templates.push(element.clone());
         element.name
     }
 
-    /// What scrolls is the content's parent. The scrollbars are beside that, and find it by its name.
+    /// Converts a `ScrollRect`. The content's parent becomes the scroll view, and the scrollbars beside it find it by
+    /// name.
     fn add_scroll(&mut self, index: usize, fields: &Value, layout: &Layout) {
         let nodes = &self.hierarchy.nodes;
         let Some(content) = self.hierarchy.target_under(index, &fields["m_Content"]) else {
             return self.note(index, "its ScrollRect has no content under it, so nothing scrolls");
         };
-        let (viewport, Vec2 { x, y }) = (nodes[content].parent.unwrap_or(index), layout.places[content].scroll);
+        let (viewport, Vec2 { x, y }) = (nodes[content].parent.unwrap_or(index), layout.boxes[content].scroll);
         let scroll = UIScroll::default()
             .horizontal(fields["m_Horizontal"].flag())
             .vertical(fields["m_Vertical"].flag())

@@ -7,12 +7,12 @@ use hudlight_engine::{
 
 use super::controls::SELECTABLES;
 use super::graphic::{GRAPHICS, is_label, paint_of};
-use super::{Draft, Ruler, blank};
+use super::{Measurer, SceneBuilder, blank};
 use crate::layout::Layout;
 use crate::unity::{Kind, Value};
 
-impl Draft<'_, '_> {
-    pub(super) fn add_effects(&mut self, index: usize, layout: &Layout, ruler: &mut Ruler) {
+impl SceneBuilder<'_, '_> {
+    pub(super) fn add_effects(&mut self, index: usize, layout: &Layout, measurer: &mut Measurer) {
         let node = &self.hierarchy.nodes[index];
         if node.any_of(GRAPHICS).is_some() {
             if let Some(shadow) = node.get(Kind::Shadow) {
@@ -22,7 +22,7 @@ impl Draft<'_, '_> {
                 self.add_outline(index, outline);
             }
         }
-        let is_truncated = self.is_truncated(index, layout, ruler);
+        let is_truncated = self.is_truncated(index, layout, measurer);
         if is_truncated {
             self.note(index, "its text is cut off at its box, where Unity leaves out whole lines");
         }
@@ -45,23 +45,23 @@ impl Draft<'_, '_> {
         self.elements[index].components.group = (group != UIGroup::default()).then(|| group.into());
         if let Some(canvas) = node.get(Kind::Canvas).filter(|canvas| canvas["m_OverrideSorting"].flag()) {
             self.node(index).z = canvas["m_SortingOrder"].number();
-            if self.hierarchy.ancestry(index).skip(1).filter(|above| self.is_ui[*above]).count() > 1 {
+            if self.hierarchy.ancestors(index).skip(1).filter(|above| self.is_ui[*above]).count() > 1 {
                 self.note(index, "its sorting order counts only among its siblings");
             }
         }
         self.fit_to_parent(index);
-        if layout.is_clamped(index) && layout.places[index].could_stretch {
+        if layout.is_clamped(index) && layout.boxes[index].could_stretch {
             self.note(index, "its Clamped fit is applied once, at the design size");
         }
     }
 
-    /// Whether it is a raycast target, and no control's own box stands for it.
+    /// Whether the object is a raycast target that is not inside its control's own box.
     fn stops_pointers(&self, index: usize, layout: &Layout) -> bool {
-        let (nodes, size) = (&self.hierarchy.nodes, layout.places[index].size);
-        let control = self.hierarchy.ancestry(index).find(|above| nodes[*above].any_of(SELECTABLES).is_some());
+        let (nodes, size) = (&self.hierarchy.nodes, layout.boxes[index].size);
+        let control = self.hierarchy.ancestors(index).find(|above| nodes[*above].any_of(SELECTABLES).is_some());
         let is_inside = |control: usize| {
             let corner = self.corner_within(index, control, layout);
-            corner.min(layout.places[control].size - corner - size).min_element() > -0.01
+            corner.min(layout.boxes[control].size - corner - size).min_element() > -0.01
         };
         self.is_raycast_target(index) && !control.is_some_and(is_inside)
     }
@@ -72,7 +72,7 @@ impl Draft<'_, '_> {
     }
 
     pub(super) fn corner_within(&self, index: usize, outer: usize, layout: &Layout) -> Vec2 {
-        self.hierarchy.ancestry(index).take_while(|above| *above != outer).map(|it| layout.places[it].corner).sum()
+        self.hierarchy.ancestors(index).take_while(|above| *above != outer).map(|it| layout.boxes[it].corner).sum()
     }
 
     fn add_shadow(&mut self, index: usize, fields: &Value) {
@@ -81,7 +81,7 @@ impl Draft<'_, '_> {
         *self.node(index) = node;
     }
 
-    /// `offset` has y running down.
+    /// Gives `node` a shadow. In `offset`, y runs down.
     pub(super) fn set_shadow(&mut self, index: usize, node: &mut UINode, offset: Vec2, Rgba { color, alpha }: Rgba) {
         if offset.y <= 0.0 {
             return self.note(index, "its Shadow does not fall downward, and is left out");
@@ -132,9 +132,9 @@ impl Draft<'_, '_> {
         }
     }
 
-    /// Whether Unity would leave out whole lines of its text, which a clip comes nearest to.
-    fn is_truncated(&mut self, index: usize, layout: &Layout, ruler: &mut Ruler) -> bool {
-        let (node, element, size) = (&self.hierarchy.nodes[index], &self.elements[index], layout.places[index].size);
+    /// Whether Unity would leave out whole lines of the object's text. Clipping is the nearest match.
+    fn is_truncated(&mut self, index: usize, layout: &Layout, measurer: &mut Measurer) -> bool {
+        let (node, element, size) = (&self.hierarchy.nodes[index], &self.elements[index], layout.boxes[index].size);
         let truncates = node.get(Kind::Text).is_some_and(|text| !text["m_FontData"]["m_VerticalOverflow"].flag())
             || node.get(Kind::TextMeshPro).is_some_and(|text| matches!(text["m_overflowMode"].integer(), 2 | 3));
         let (Some(label), Some(style)) = (&element.components.node, &element.components.text_style) else {
@@ -149,11 +149,11 @@ impl Draft<'_, '_> {
             && style.overflow == Overflow::Visible
             && lines > 1.0
             && lines * label.font_size * style.line_height > room
-            && ruler.text_size(element, Some(size.x)).y > room
+            && measurer.text_size(element, Some(size.x)).y > room
     }
 
     fn shape_mask(&mut self, index: usize, mask: &Value, layout: &Layout) {
-        match self.mask_corners(index, layout.places[index].size) {
+        match self.mask_corners(index, layout.boxes[index].size) {
             Some([0.0, 0.0, 0.0, 0.0]) => {}
             Some(radii) => {
                 self.elements[index].components.box_style = Some(UIBoxStyle::default().corners(radii).into())
@@ -185,10 +185,10 @@ impl Draft<'_, '_> {
         let scale = if is_sliced { Vec2::splat(self.node(index).slice_scale) } else { size / sprite.size };
         let is_even = scale.max_element() <= scale.min_element() * 1.05;
         let is_whole = is_even || (radii == [0.0; 4] && self.node(index).fit != Fit::Contain);
-        is_whole.then(|| radii.map(|radius| super::tidy_length(radius * scale.min_element())))
+        is_whole.then(|| radii.map(|radius| super::round_length(radius * scale.min_element())))
     }
 
-    /// A picture that an `AspectRatioFitter` keeps in or over its parent can go on doing so at any size.
+    /// Converts an `AspectRatioFitter` that fits an image in or over its parent to a `fit`, which holds at any size.
     fn fit_to_parent(&mut self, index: usize) {
         let node = &self.hierarchy.nodes[index];
         let mode = node.get(Kind::AspectRatioFitter).map_or(0, |fitter| fitter["m_AspectMode"].integer());

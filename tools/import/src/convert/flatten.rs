@@ -5,18 +5,18 @@ use hudlight_engine::{
     self as engine, Anchor, Components, Element, Prop, Rect, Track, UIAnimator, UINode, resolve_rect,
 };
 
-use super::animation::{State, key_times};
+use super::animation::{AnimatedState, key_times};
 use super::graphic::{GRAPHICS, is_label, paint_of};
-use super::{Draft, Root, tidy, tidy_length};
-use crate::clips::{Binding, trace};
+use super::{Root, SceneBuilder, round_length, round_number};
+use crate::clips::{Binding, fit_keys};
 use crate::layout::Layout;
 use crate::unity::Pose;
 
-/// An object on the way down to one that is drawn.
+/// An object on the path from a root to an object that is drawn.
 struct Step<'a> {
-    rest: State,
+    rest: AnimatedState,
     bindings: &'a [Binding],
-    /// As the layout left it. A clip moves it by as much as it moves the pose.
+    /// The rect that the layout gave it. A clip moves this by as much as it moves the pose.
     rect: Rect,
     room: Vec2,
     pivot: Vec2,
@@ -28,28 +28,29 @@ fn flat_numbers(steps: &[Step], view: Vec2, time: Option<f32>) -> [f32; 8] {
     let (mut to_view, mut size, mut growth, mut alpha, mut opacity) = (Affine2::IDENTITY, view, Vec2::ZERO, 1.0, 1.0);
     for step in steps {
         let state = time.map_or(step.rest, |time| step.rest.at(step.bindings, time));
-        let rect_of = |state: &State, room: Vec2| {
+        let rect_of = |state: &AnimatedState, room: Vec2| {
             resolve_rect(Rect { x: 0.0, y: 0.0, w: room.x, h: room.y }, &state.pose.rect_transform())
         };
         let (moved, resting) = (rect_of(&state, step.room + growth), rect_of(&step.rest, step.room));
         let corner = Vec2::new(step.rect.x + moved.x - resting.x, step.rect.y + moved.y - resting.y);
         growth = Vec2::new(moved.w - resting.w, moved.h - resting.h);
         size = Vec2::new(step.rect.w, step.rect.h) + growth;
-        let (rotation, scale) = step.scale.map_or(state.pose.turn(), |scale| (0.0, scale));
+        let (rotation, scale) = step.scale.map_or(state.pose.rotation_and_scale(), |scale| (0.0, scale));
         let (linear, pivot) = (Mat2::from_scale_angle(scale, rotation.to_radians()), size * step.pivot);
         to_view *= Affine2::from_mat2_translation(linear, corner + pivot - linear * pivot);
         alpha *= if step.bindings.is_empty() { state.alpha.clamp(0.0, 1.0) } else { state.shown() };
         opacity = state.opacity();
     }
-    let (middle, (rotation, scale)) = (to_view.transform_point2(size / 2.0) - view / 2.0, Pose::split(to_view.matrix2));
+    let (middle, (rotation, scale)) =
+        (to_view.transform_point2(size / 2.0) - view / 2.0, Pose::decompose(to_view.matrix2));
     // A side of 1 or less would be a fraction, so a hairline is a scaled box.
     let side = size.map(|side| if side > 1.0 { side } else { 2.0 });
     let scale = scale * Vec2::select(size.cmpgt(Vec2::ZERO), size / side, Vec2::ONE);
-    let [x, y, w, h] = [middle.x, middle.y, side.x, side.y].map(tidy_length);
-    [x, y, w, h, tidy_length(rotation), tidy(scale.x), tidy(scale.y), tidy(alpha * opacity)]
+    let [x, y, w, h] = [middle.x, middle.y, side.x, side.y].map(round_length);
+    [x, y, w, h, round_length(rotation), round_number(scale.x), round_number(scale.y), round_number(alpha * opacity)]
 }
 
-impl Draft<'_, '_> {
+impl SceneBuilder<'_, '_> {
     pub(super) fn flatten(&mut self, root: &Root, layout: &Layout) -> Element {
         let (hierarchy, own) = (self.hierarchy, &mut self.elements[root.index].components);
         let components = Components { screen: own.screen.take(), canvas: own.canvas.take(), ..Components::default() };
@@ -69,11 +70,11 @@ impl Draft<'_, '_> {
                 self.note(index, "flat nodes are neither clipped nor scrolled");
             }
             let node = self.node(index).clone();
-            let is_collapsed = layout.places[index].size.min_element() <= 0.0 && !is_label(&node);
+            let is_collapsed = layout.boxes[index].size.min_element() <= 0.0 && !is_label(&node);
             if (hierarchy.nodes[index].any_of(GRAPHICS).is_none() && node.kind == engine::Kind::Text) || is_collapsed {
                 continue;
             }
-            let mut chain: Vec<_> = hierarchy.ancestry(index).take_while(|above| self.is_ui[*above]).collect();
+            let mut chain: Vec<_> = hierarchy.ancestors(index).take_while(|above| self.is_ui[*above]).collect();
             chain.reverse();
             let animation =
                 targets.iter().rfind(|(targets, ..)| targets.iter().any(|(target, _)| chain.contains(target)));
@@ -81,7 +82,7 @@ impl Draft<'_, '_> {
                 chain.iter().map(|it| self.step(*it, root, layout, animation.map_or(&[], |it| &it.0))).collect();
 
             let [x, y, w, h, rotation, scale_x, scale_y, alpha] = flat_numbers(&steps, root.view, None);
-            // A clip that turns one on and off fades it instead.
+            // A clip that activates and deactivates an object fades it instead.
             let visible =
                 chain.iter().zip(&steps).all(|(above, step)| self.node(*above).visible || !step.bindings.is_empty());
             let mut node =
@@ -99,7 +100,7 @@ impl Draft<'_, '_> {
                     .into_iter()
                     .enumerate()
                     .filter_map(|(which, name)| {
-                        let keys = trace(&|time| flat_numbers(&steps, root.view, Some(time))[which], &times);
+                        let keys = fit_keys(&|time| flat_numbers(&steps, root.view, Some(time))[which], &times);
                         keys.iter().any(|key| key.v != resting[which]).then_some(Track {
                             target: "".into(),
                             prop: name.parse::<Prop>().ok()?,
@@ -120,15 +121,15 @@ impl Draft<'_, '_> {
     }
 
     fn step<'b>(&mut self, index: usize, root: &Root, layout: &Layout, targets: &[(usize, &'b [Binding])]) -> Step<'b> {
-        let (place, parent) =
-            (&layout.places[index], self.hierarchy.nodes[index].parent.filter(|_| index != root.index));
-        let corner = place.corner - place.scroll;
+        let (layout_box, parent) =
+            (&layout.boxes[index], self.hierarchy.nodes[index].parent.filter(|_| index != root.index));
+        let corner = layout_box.corner - layout_box.scroll;
         Step {
             rest: self.resting_state(index),
             bindings: targets.iter().find(|(target, _)| *target == index).map_or(&[], |(_, bindings)| bindings),
-            rect: Rect { x: corner.x, y: corner.y, w: place.size.x, h: place.size.y },
-            room: parent.map_or(root.view, |parent| layout.places[parent].size),
-            pivot: place.transform.pivot.into(),
+            rect: Rect { x: corner.x, y: corner.y, w: layout_box.size.x, h: layout_box.size.y },
+            room: parent.map_or(root.view, |parent| layout.boxes[parent].size),
+            pivot: layout_box.transform.pivot.into(),
             scale: root.scale.filter(|_| index == root.index),
         }
     }

@@ -4,12 +4,12 @@ use hudlight_engine::{
     self as engine, Components, Ease, Element, Key, Prop, RectTransform, Track, UILayoutItem, UINode,
 };
 
-use super::Draft;
+use super::SceneBuilder;
 use crate::clips::{Clip, SpriteKey};
 use crate::layout::Layout;
 use crate::unity::{Kind, Reference};
 
-impl Draft<'_, '_> {
+impl SceneBuilder<'_, '_> {
     /// Adds the sprite swaps of `clip`, as the object at `animator` plays it, to its other `tracks`.
     pub(super) fn add_flipbooks(&mut self, animator: usize, clip: &Clip, tracks: &mut Vec<Track>, layout: &Layout) {
         let Ok(visible) = "visible".parse::<Prop>() else { return };
@@ -43,7 +43,8 @@ impl Draft<'_, '_> {
         }
     }
 
-    /// The name of the hidden child of `index` that draws `sprite` as `index` would. It is added if there is none yet.
+    /// Returns the name of the hidden child of `index` that draws `sprite` as `index` would. The child is added if
+    /// there is none yet.
     fn frame(&mut self, index: usize, sprite: Reference, layout: &Layout) -> Option<engine::SmolStr> {
         let image = self.hierarchy.nodes[index].all(Kind::Image).next()?;
         let sprite = self.sprite_of(index, sprite, image)?;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::Vec2;
 use hudlight_engine::{self as engine, Element, FillDirection, Fit, Insets, Rgba, UINode, UIProgress, UISpriteStyle};
 
-use super::placement::sides_of;
-use super::{Draft, Ruler, blank, tidy};
+use super::placement::border_size;
+use super::{Measurer, SceneBuilder, blank, round_number};
 use crate::assets::Sprite;
 use crate::unity::{FILLED, Kind, Value};
 
@@ -14,34 +14,34 @@ pub const GRAPHICS: &[Kind] = &[Kind::Image, Kind::RawImage, Kind::Text, Kind::T
 pub const SLICED: i64 = 1;
 pub const TILED: i64 = 2;
 
-/// The size that a graphic would like.
+/// The size that a graphic asks for: none, a fixed size, or that of a label's text.
 #[derive(Clone)]
-pub enum Natural {
+pub enum IntrinsicSize {
     None,
     Size(Vec2),
     Of(Box<Element>),
 }
 
-impl Natural {
-    pub fn length(&self, axis: usize, width: f32, ruler: &mut Ruler) -> Option<f32> {
+impl IntrinsicSize {
+    pub fn length(&self, axis: usize, width: f32, measurer: &mut Measurer) -> Option<f32> {
         match self {
             Self::None => None,
             Self::Size(size) => Some(size[axis]),
-            Self::Of(label) => Some(ruler.text_size(label, (axis == 1).then_some(width))[axis]),
+            Self::Of(label) => Some(measurer.text_size(label, (axis == 1).then_some(width))[axis]),
         }
     }
 }
 
-impl Draft<'_, '_> {
-    pub(super) fn add_graphic(&mut self, index: usize, pixels_per_unit: f32) -> Natural {
+impl SceneBuilder<'_, '_> {
+    pub(super) fn add_graphic(&mut self, index: usize, pixels_per_unit: f32) -> IntrinsicSize {
         let node = &self.hierarchy.nodes[index];
         let graphic = node.any_of(GRAPHICS);
-        let natural = match graphic {
+        let intrinsic = match graphic {
             Some((kind @ (Kind::Image | Kind::RawImage), fields)) => {
                 self.add_image(index, kind, fields, pixels_per_unit)
             }
             Some((kind, fields)) => self.add_text(index, kind, fields),
-            None => Natural::None,
+            None => IntrinsicSize::None,
         };
         if graphic.is_some_and(|(_, fields)| {
             fields["m_Material"].reference().is_some_and(|it| it.guid.is_none_or(|guid| !guid.is_built_in()))
@@ -51,26 +51,26 @@ impl Draft<'_, '_> {
         let is_screen = self.elements[index].components.screen.is_some();
         let is_shown = self
             .hierarchy
-            .ancestry(index)
+            .ancestors(index)
             .take_while(|above| *above == index || !self.is_ui[*above])
             .all(|it| self.hierarchy.nodes[it].is_active);
         self.node(index).visible = is_screen || (is_shown && (!node.is_canvas() || node.get(Kind::Canvas).is_some()));
         if graphic.is_some_and(|(_, fields)| !fields["m_Enabled"].flag_or(true)) {
             let node = self.node(index);
             *(if node.kind == engine::Kind::Text { &mut node.text_opacity } else { &mut node.opacity }) = 0.0;
-            return Natural::None;
+            return IntrinsicSize::None;
         }
-        natural
+        intrinsic
     }
 
-    fn add_image(&mut self, index: usize, kind: Kind, fields: &Value, pixels_per_unit: f32) -> Natural {
+    fn add_image(&mut self, index: usize, kind: Kind, fields: &Value, pixels_per_unit: f32) -> IntrinsicSize {
         let (Rgba { color, alpha }, form) = (fields["m_Color"].color(), fields["m_Type"].integer());
         let Some(reference) = fields["m_Sprite"].or(&fields["m_Texture"]).reference() else {
             *self.node(index) = blank().kind(engine::Kind::Panel).bg(color).opacity(alpha).corner_radius(0.0);
-            return if kind == Kind::Image { Natural::Size(Vec2::ZERO) } else { Natural::None };
+            return if kind == Kind::Image { IntrinsicSize::Size(Vec2::ZERO) } else { IntrinsicSize::None };
         };
         *self.node(index) = blank().kind(engine::Kind::Image).tint(color).opacity(alpha).fit(Fit::Stretch);
-        let Some(sprite) = self.sprite_of(index, reference, fields) else { return Natural::None };
+        let Some(sprite) = self.sprite_of(index, reference, fields) else { return IntrinsicSize::None };
         self.node(index).image = self.used.image(&sprite);
 
         let units =
@@ -82,7 +82,7 @@ impl Draft<'_, '_> {
         } else if form == TILED || (form == SLICED && has_border) {
             style.slices = has_border.then_some(sprite.border);
             style.tile = form == TILED;
-            self.node(index).slice_scale = tidy(units);
+            self.node(index).slice_scale = round_number(units);
         } else if form != SLICED && fields["m_PreserveAspect"].flag() {
             self.node(index).fit = Fit::Contain;
         }
@@ -91,15 +91,15 @@ impl Draft<'_, '_> {
         }
         self.elements[index].components.sprite_style = (style != UISpriteStyle::default()).then(|| style.into());
 
-        let pixels = if matches!(form, SLICED | TILED) { sides_of(sprite.border) } else { sprite.size };
+        let pixels = if matches!(form, SLICED | TILED) { border_size(sprite.border) } else { sprite.size };
         if kind == Kind::Image {
-            Natural::Size(pixels * pixels_per_unit / sprite.pixels_per_unit)
+            IntrinsicSize::Size(pixels * pixels_per_unit / sprite.pixels_per_unit)
         } else {
-            Natural::None
+            IntrinsicSize::None
         }
     }
 
-    /// As `image` would draw it.
+    /// The sprite that `reference` names, as the Image `image` would draw it.
     pub(super) fn sprite_of(
         &mut self,
         index: usize,
@@ -110,7 +110,7 @@ impl Draft<'_, '_> {
         let sprite = self.library.sprite(reference);
         let sprite = sprite
             .and_then(|it| if is_hollow && it.border != Insets::ZERO { self.library.hollow(&it) } else { Ok(it) });
-        sprite.map_err(|fault| self.note(index, fault)).ok()
+        sprite.map_err(|error| self.note(index, error)).ok()
     }
 
     fn region(&mut self, index: usize, uv: &Value, size: Vec2) -> Option<[f32; 4]> {
@@ -121,7 +121,7 @@ impl Draft<'_, '_> {
         }
         let region =
             [corner.x * size.x, (1.0 - corner.y - extent.y).max(0.0) * size.y, extent.x * size.x, extent.y * size.y];
-        (extent != Vec2::ONE).then_some(region.map(super::tidy_length))
+        (extent != Vec2::ONE).then_some(region.map(super::round_length))
     }
 
     fn add_fill(&mut self, index: usize, fields: &Value) {
@@ -161,7 +161,7 @@ pub fn paint_of(node: &mut UINode) -> (&mut engine::Color, &mut f32) {
     }
 }
 
-/// A button can be one too.
+/// Whether a node draws text, as a text node or a button does.
 pub fn is_label(node: &UINode) -> bool {
     node.kind == engine::Kind::Text || !node.text.is_empty()
 }

@@ -1,4 +1,5 @@
-//! Unity's rich text, as ours. Its tags need not nest, so each stretch of text gets tags of its own.
+//! Converts Unity's rich text to the engine's markup. Unity's tags need not nest, so each run of text gets tags of its
+//! own.
 
 use std::collections::BTreeSet;
 
@@ -14,7 +15,7 @@ pub enum Case {
 #[derive(Clone, Copy)]
 pub struct Dialect {
     pub has_tags: bool,
-    /// Whether it is TextMeshPro's, which has many more.
+    /// Whether the text is TextMeshPro's, which has many more tags.
     pub is_pro: bool,
     pub has_escapes: bool,
     pub case: Case,
@@ -23,13 +24,14 @@ pub struct Dialect {
 #[derive(Default)]
 pub struct Text {
     pub plain: String,
-    /// If any of it is styled.
+    /// The markup, if any of the text is styled.
     pub markup: Option<String>,
     /// The tags that have no counterpart.
     pub dropped: BTreeSet<String>,
 }
 
-/// TextMeshPro would not show these as text.
+/// TextMeshPro's tags that the engine has no counterpart for. They are dropped, since Unity would not show them as
+/// text.
 const WITHOUT_COUNTERPART: &str = "a align alpha cspace font font-weight gradient indent line-height line-indent link margin margin-left \
     margin-right mark mspace nobr page pos rotate s space sprite strikethrough style sub sup u voffset width";
 
@@ -50,7 +52,7 @@ pub fn convert(source: &str, dialect: Dialect, size: f32) -> Text {
                 writer.write(raw);
                 after
             }
-            Some((tag, after)) if writer.obey(tag, dialect.is_pro, size).is_some() => after,
+            Some((tag, after)) if writer.apply_tag(tag, dialect.is_pro, size).is_some() => after,
             _ => {
                 writer.write("<");
                 after
@@ -65,7 +67,7 @@ pub fn convert(source: &str, dialect: Dialect, size: f32) -> Text {
 struct Writer {
     text: Text,
     markup: String,
-    /// Our tags that are in force: each one's name, and what follows that.
+    /// The engine's tags that are open: each one's name, and what follows the name.
     open: Vec<(&'static str, String)>,
     cases: Vec<Case>,
 }
@@ -86,8 +88,8 @@ impl Writer {
         self.text.plain += &words;
     }
 
-    /// `None` if Unity would show it as text.
-    fn obey(&mut self, tag: &str, is_pro: bool, size: f32) -> Option<()> {
+    /// Applies a tag. Returns `None` if Unity would show it as text.
+    fn apply_tag(&mut self, tag: &str, is_pro: bool, size: f32) -> Option<()> {
         let tag = if is_pro && tag.starts_with('#') { format!("color={tag}") } else { tag.to_ascii_lowercase() };
         let (name, value) = tag.split_once(['=', ' ']).unwrap_or((&tag, ""));
         let (is_end, name, value) =
@@ -121,7 +123,7 @@ impl Writer {
     }
 }
 
-/// As CSS, and with no alpha.
+/// Converts a tag's colour to CSS, without its alpha.
 fn color(value: &str, is_pro: bool) -> Option<&str> {
     let css = match (value, value.len()) {
         ("green", _) if is_pro => "lime",
@@ -141,4 +143,35 @@ fn length(value: &str, base: f32) -> Option<f32> {
         _ if value.starts_with(['+', '-']) => base + number,
         _ => number,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PRO: Dialect = Dialect { has_tags: true, is_pro: true, has_escapes: true, case: Case::AsWritten };
+
+    #[test]
+    fn tags_that_overlap_become_tags_that_nest() {
+        let text = convert("<b>one<i>two</b>three</i>", PRO, 20.0);
+        assert_eq!(text.plain, "onetwothree");
+        assert_eq!(text.markup.unwrap(), "<b>one</b><b><i>two</i></b><i>three</i>");
+    }
+
+    #[test]
+    fn a_tag_with_no_counterpart_is_dropped_only_where_unity_knows_it() {
+        let text = convert("<u>one</u> <two>", PRO, 20.0);
+        assert_eq!(text.plain, "one <two>");
+        assert_eq!(Vec::from_iter(text.dropped), ["u"]);
+        assert_eq!(convert("<u>one</u>", Dialect { is_pro: false, ..PRO }, 20.0).plain, "<u>one</u>");
+    }
+
+    #[test]
+    fn sizes_can_be_relative() {
+        for (value, expected) in
+            [("30", Some(30.0)), ("150%", Some(30.0)), ("2em", Some(40.0)), ("-4", Some(16.0)), ("big", None)]
+        {
+            assert_eq!(length(value, 20.0), expected, "{value}");
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! From one Unity file to one scene. Each object becomes one element, which the stages here add to in turn.
+//! Converts one Unity file to one scene. Each object becomes one element, which the modules here add to in turn.
 
 mod animation;
 mod canvas;
@@ -9,8 +9,8 @@ mod flatten;
 mod flipbook;
 mod graphic;
 mod markup;
+mod measurer;
 mod placement;
-mod ruler;
 mod states;
 mod text;
 mod unplayed;
@@ -20,28 +20,28 @@ use std::collections::BTreeSet;
 
 use canvas::Root;
 use hudlight_engine::{Camera, Element, RectTransform, Scene, UINode};
-use ruler::Ruler;
+use measurer::Measurer;
 pub use unplayed::UnplayedClips;
 
-use crate::assets::{Library, Used};
+use crate::assets::{Library, UsedAssets};
 use crate::layout::Layout;
 use crate::output::Converted;
 use crate::project::File;
 use crate::report::Notes;
 use crate::unity::{Hierarchy, Kind, class};
 
-/// A scene in the making.
-struct Draft<'a, 'p> {
+/// A scene that is being converted. Objects are addressed by their index in the hierarchy.
+struct SceneBuilder<'a, 'p> {
     library: &'a Library<'p>,
     hierarchy: &'a Hierarchy<'a>,
-    /// One for each node, with no children yet.
+    /// An element for each node, with no children yet.
     elements: Vec<Element>,
     /// Whether each node is UI: at or under a canvas, or a prefab's root.
     is_ui: Vec<bool>,
     /// Whether a clip moves each node's box.
     is_moved: Vec<bool>,
     scene: Scene,
-    used: Used,
+    used: UsedAssets,
     notes: &'a mut Notes,
 }
 
@@ -54,51 +54,52 @@ pub fn scene<'a>(
     is_flat: bool,
     notes: &mut Notes,
 ) -> Option<Converted> {
-    let objects = library.prefabs.read(file).map_err(|fault| notes.add(None, fault)).ok()?;
-    for (element, fault) in &objects.faults {
-        notes.add(element.as_deref(), fault);
+    let objects = library.prefabs.read(file).map_err(|error| notes.add(None, error)).ok()?;
+    for (element, error) in &objects.errors {
+        notes.add(element.as_deref(), error);
     }
     let hierarchy = Hierarchy::of(&objects, notes);
     let nodes = &hierarchy.nodes;
-    let mut draft = Draft {
+    let mut builder = SceneBuilder {
         library,
         hierarchy: &hierarchy,
         elements: nodes.iter().map(|node| Element::group(node.name)).collect(),
         is_ui: vec![false; nodes.len()],
         is_moved: vec![false; nodes.len()],
         scene: Scene::default(),
-        used: Used::default(),
+        used: UsedAssets::default(),
         notes,
     };
-    let roots = draft.find_roots(file.extension() == "prefab");
+    let roots = builder.find_roots(file.extension() == "prefab");
     if roots.is_empty() {
         return None;
     }
-    draft.convert(&roots, unplayed, is_flat);
-    draft.add_camera(
+    builder.convert(&roots, unplayed, is_flat);
+    builder.add_camera(
         objects
             .by_id
             .values()
             .any(|it| it.class == class::RENDER_SETTINGS && it.fields["m_SkyboxMaterial"].id().is_some()),
     );
-    draft.used.finish(draft.scene, path).map_err(|fault| draft.notes.add(None, fault)).ok()
+    builder.used.finish(builder.scene, path).map_err(|error| builder.notes.add(None, error)).ok()
 }
 
-impl Draft<'_, '_> {
+impl SceneBuilder<'_, '_> {
     fn convert(&mut self, roots: &[Root], unplayed: &UnplayedClips, is_flat: bool) {
-        let mut naturals = vec![graphic::Natural::None; self.elements.len()];
+        let mut intrinsic_sizes = vec![graphic::IntrinsicSize::None; self.elements.len()];
         for root in roots {
             for index in self.hierarchy.subtree(root.index) {
-                naturals[index] = self.add_graphic(index, root.pixels_per_unit);
+                intrinsic_sizes[index] = self.add_graphic(index, root.pixels_per_unit);
                 self.note_unknown_components(index);
             }
         }
-        let ruler = RefCell::new(Ruler::new(&self.used));
-        let natural = |index: usize, axis, width| naturals[index].length(axis, width, &mut ruler.borrow_mut());
-        let mut layout = Layout::new(self.hierarchy, Box::new(natural));
+        let measurer = RefCell::new(Measurer::new(&self.used));
+        let intrinsic =
+            |index: usize, axis, width| intrinsic_sizes[index].length(axis, width, &mut measurer.borrow_mut());
+        let mut layout = Layout::new(self.hierarchy, Box::new(intrinsic));
         for root in roots {
             layout.solve(root.index, root.transform.clone(), root.view);
-            if layout.places[root.index].size.min_element() <= 0.0 && !self.hierarchy.nodes[root.index].is_canvas() {
+            if layout.boxes[root.index].size.min_element() <= 0.0 && !self.hierarchy.nodes[root.index].is_canvas() {
                 self.note(root.index, "it has no size until a layout group gives it one");
             }
         }
@@ -107,7 +108,7 @@ impl Draft<'_, '_> {
         for &index in &all {
             self.place(index, &layout, roots.iter().find(|root| root.index == index));
             self.place_sprite(index, &layout);
-            self.add_effects(index, &layout, &mut ruler.borrow_mut());
+            self.add_effects(index, &layout, &mut measurer.borrow_mut());
         }
         // From the inside out, since a dropdown copies its options from the controls in it.
         for &index in all.iter().rev() {
@@ -118,52 +119,52 @@ impl Draft<'_, '_> {
             self.add_unplayed_clips(unplayed, &layout, true);
         } else {
             // An Animator above a canvas can move what is on it.
-            let above = roots.iter().flat_map(|root| self.hierarchy.ancestry(root.index).skip(1));
+            let above = roots.iter().flat_map(|root| self.hierarchy.ancestors(root.index).skip(1));
             let animators: BTreeSet<_> = above.chain(all).collect();
             for index in animators {
                 self.add_clips(index, &layout);
             }
             self.add_unplayed_clips(unplayed, &layout, false);
             self.scene.entities =
-                self.hierarchy.roots.iter().filter_map(|top| self.assemble(*top, &mut layout, &ruler)).collect();
+                self.hierarchy.roots.iter().filter_map(|top| self.assemble(*top, &mut layout, &measurer)).collect();
         }
     }
 
     fn place(&mut self, index: usize, layout: &Layout, root: Option<&Root>) {
         let pose = self.hierarchy.nodes[index].pose;
-        let (rotation, scale) = root.and_then(|root| root.scale).map_or(pose.turn(), |scale| (0.0, scale));
+        let (rotation, scale) =
+            root.and_then(|root| root.scale).map_or(pose.rotation_and_scale(), |scale| (0.0, scale));
         if pose.is_sheared() {
             self.note(index, "it is turned about more than one axis, and is drawn without the slant that gives");
         }
         let node = self.node(index);
-        node.rotation = tidy(rotation);
-        node.scale_x = tidy(scale.x);
-        node.scale_y = tidy(scale.y);
+        node.rotation = round_number(rotation);
+        node.scale_x = round_number(scale.x);
+        node.scale_y = round_number(scale.y);
         node.z = root.map_or(0.0, |root| root.order as f32);
-        let RectTransform { anchor_min, anchor_max, offset_min, offset_max, pivot, .. } =
-            layout.places[index].transform;
-        let [anchor_min, anchor_max, pivot] = [anchor_min, anchor_max, pivot].map(|pair| pair.map(tidy));
-        let [offset_min, offset_max] = [offset_min, offset_max].map(|pair| pair.map(tidy_length));
+        let RectTransform { anchor_min, anchor_max, offset_min, offset_max, pivot, .. } = layout.boxes[index].transform;
+        let [anchor_min, anchor_max, pivot] = [anchor_min, anchor_max, pivot].map(|pair| pair.map(round_number));
+        let [offset_min, offset_max] = [offset_min, offset_max].map(|pair| pair.map(round_length));
         self.elements[index].components.rect_transform = Some(
             RectTransform { anchor_min, anchor_max, offset_min, offset_max, pivot, ..RectTransform::default() }.into(),
         );
     }
 
-    /// The element with its children, unless there is no UI among them.
-    fn assemble(&mut self, index: usize, layout: &mut Layout, ruler: &RefCell<Ruler>) -> Option<Element> {
+    /// Builds an element with its children. Returns `None` if none of them is UI.
+    fn assemble(&mut self, index: usize, layout: &mut Layout, measurer: &RefCell<Measurer>) -> Option<Element> {
         let children =
-            self.hierarchy.nodes[index].children.iter().filter_map(|child| self.assemble(*child, layout, ruler));
+            self.hierarchy.nodes[index].children.iter().filter_map(|child| self.assemble(*child, layout, measurer));
         let children: Vec<_> = children.collect();
         let mut element = std::mem::take(&mut self.elements[index]);
-        // Those that stages added come after its own.
+        // The object's own children come before those that the conversion added.
         element.children.splice(..0, children);
         if self.is_ui[index] {
-            self.make_live(index, &mut element, layout, ruler);
+            self.convert_layout(index, &mut element, layout, measurer);
         }
         (self.is_ui[index] || !element.children.is_empty()).then_some(element)
     }
 
-    /// A scene's menus are often made for the plain colour that its camera clears to.
+    /// Adds the scene's camera if it clears to a plain colour, which menus are often designed against.
     fn add_camera(&mut self, has_sky: bool) {
         let clears_to_color = |flags| flags == 2 || (flags == 1 && !has_sky);
         let cameras = self
@@ -191,7 +192,7 @@ impl Draft<'_, '_> {
                 None if object.class == class::BEHAVIOUR => {
                     "a script that is not uGUI's, or has no counterpart, is not converted".into()
                 }
-                None => format!("its {} is not converted", object.title),
+                None => format!("its {} is not converted", object.class_name),
             };
             self.note(index, message);
         }
@@ -211,11 +212,12 @@ fn blank() -> UINode {
     UINode::default().text("")
 }
 
-/// Without the noise of Unity's arithmetic, so that a file is easy to read.
-fn tidy(number: f32) -> f32 {
+/// Rounds away the noise of Unity's arithmetic, so that the file is easy to read.
+fn round_number(number: f32) -> f32 {
     ((f64::from(number) * 1e5).round() / 1e5).clamp(-1e6, 1e6) as f32 + 0.0
 }
 
-fn tidy_length(length: f32) -> f32 {
-    tidy(((f64::from(length) * 1e3).round() / 1e3) as f32)
+/// Rounds a length to three decimal places.
+fn round_length(length: f32) -> f32 {
+    round_number(((f64::from(length) * 1e3).round() / 1e3) as f32)
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use glam::Vec2;
 use hudlight_engine::{Fit, Insets};
 
-use super::Draft;
+use super::SceneBuilder;
 use super::graphic::{SLICED, TILED};
-use crate::assets::{Redrawn, Sprite};
-use crate::layout::{Layout, Place};
+use crate::assets::{RedrawPlan, Sprite};
+use crate::layout::{Layout, LayoutBox};
 use crate::unity::{Kind, Value};
 
 /// A difference of less than this, in the canvas's units, is not worth a copy.
@@ -18,7 +18,7 @@ const TOLERANCE: f32 = 0.5;
 /// The copy to draw, `None` if the sprite needs none, or why it cannot have one.
 type Outcome = Result<Option<Arc<Sprite>>, String>;
 
-impl Draft<'_, '_> {
+impl SceneBuilder<'_, '_> {
     pub(super) fn place_sprite(&mut self, index: usize, layout: &Layout) {
         let Some(image) = self.hierarchy.nodes[index].all(Kind::Image).next() else { return };
         let Some(sprite) = image["m_Sprite"].reference().and_then(|it| self.sprite_of(index, it, image)) else {
@@ -34,16 +34,18 @@ impl Draft<'_, '_> {
 
     /// `sprite`, or the copy of it that the element at `index` must show.
     pub(super) fn placed(&mut self, index: usize, sprite: Arc<Sprite>, layout: &Layout) -> Arc<Sprite> {
-        let (place, node) = (&layout.places[index], self.node(index).clone());
+        let (layout_box, node) = (&layout.boxes[index], self.node(index).clone());
         let style = self.elements[index].components.sprite_style.clone().unwrap_or_default();
-        if place.size.min_element() <= 0.0 || node.slice_scale <= 0.0 {
+        if layout_box.size.min_element() <= 0.0 || node.slice_scale <= 0.0 {
             return sprite;
         }
         let (difference, outcome) = match (style.slices.is_some(), style.tile) {
             (true, true) => ("its tiles are stretched to fit a whole number of times", Err("it has a border".into())),
-            (true, false) => ("its borders shrink on both axes", self.stretched(&sprite, place, node.slice_scale)),
-            (false, true) => ("its tiles start at the top", self.rolled(index, &sprite, place, node.slice_scale)),
-            _ if node.fit == Fit::Contain => ("it is centred, whatever its pivot", self.padded(index, &sprite, place)),
+            (true, false) => ("its borders shrink on both axes", self.stretched(&sprite, layout_box, node.slice_scale)),
+            (false, true) => ("its tiles start at the top", self.rolled(index, &sprite, layout_box, node.slice_scale)),
+            _ if node.fit == Fit::Contain => {
+                ("it is centred, whatever its pivot", self.padded(index, &sprite, layout_box))
+            }
             _ => return sprite,
         };
         let copy = outcome.map_err(|cause| self.note(index, format!("{difference}, since {cause}")));
@@ -52,7 +54,7 @@ impl Draft<'_, '_> {
 
     /// Like [`placed`](Self::placed), for a sprite that a state swaps into `image`. A state cannot change the element's slices,
     /// so a sprite with another border is sliced now, at the element's size, and the slices then leave it as it is.
-    pub(super) fn placed_in_turn(
+    pub(super) fn placed_for_state(
         &mut self,
         index: usize,
         sprite: Arc<Sprite>,
@@ -68,8 +70,9 @@ impl Draft<'_, '_> {
         if is_cut_alike || !matches!(form, SLICED | TILED) {
             return self.placed(index, sprite, layout);
         }
-        let size = (layout.places[index].size / self.node(index).slice_scale).round();
-        let has_room = |first: &Arc<Sprite>| first.border != Insets::ZERO && sides_of(first.border).cmplt(size).all();
+        let size = (layout.boxes[index].size / self.node(index).slice_scale).round();
+        let has_room =
+            |first: &Arc<Sprite>| first.border != Insets::ZERO && border_size(first.border).cmplt(size).all();
         let sliced = first
             .filter(|first| form == SLICED && has_room(first))
             .and_then(|first| self.library.sliced(&sprite, size, first.pixels_per_unit / sprite.pixels_per_unit).ok());
@@ -81,15 +84,16 @@ impl Draft<'_, '_> {
 
     /// Unity shrinks a 9-slice's borders only along the axis that lacks room, and CSS along both. So the copy is stretched
     /// along the other axis by as much as that will shrink it.
-    fn stretched(&self, sprite: &Sprite, place: &Place, scale: f32) -> Outcome {
+    fn stretched(&self, sprite: &Sprite, layout_box: &LayoutBox, scale: f32) -> Outcome {
         let Insets { top, right, bottom, left } = sprite.border;
-        let borders = sides_of(sprite.border) * scale;
-        let fits = |axis: usize| place.is_sliding[axis] || borders[axis] <= place.size[axis];
-        let shares = Vec2::from([0, 1].map(|axis| if fits(axis) { 1.0 } else { place.size[axis] / borders[axis] }));
+        let borders = border_size(sprite.border) * scale;
+        let fits = |axis: usize| layout_box.is_sliding[axis] || borders[axis] <= layout_box.size[axis];
+        let shares =
+            Vec2::from([0, 1].map(|axis| if fits(axis) { 1.0 } else { layout_box.size[axis] / borders[axis] }));
         let factors = shares / shares.min_element();
         if ((shares - shares.min_element()) * borders).max_element() < 2.0 * TOLERANCE {
             return Ok(None);
-        } else if place.stretches[shares.min_position()] {
+        } else if layout_box.stretches[shares.min_position()] {
             return Err("its size changes with the window".into());
         }
         let size = (sprite.size * factors).round();
@@ -97,49 +101,49 @@ impl Draft<'_, '_> {
         let border = Insets::from([top * y, right * x, bottom * y, left * x].map(f32::round));
         let label = format!("{}x{}", size.x, size.y);
         self.library
-            .redrawn(sprite, &Redrawn { label, size, border, sprite_size: size, corners: &[Vec2::ZERO] })
+            .redrawn(sprite, &RedrawPlan { label, size, border, sprite_size: size, corners: &[Vec2::ZERO] })
             .map(Some)
     }
 
     /// Unity's tiles start at the bottom, and CSS's at the top. So the copy starts with the rows that Unity has at the top.
-    fn rolled(&mut self, index: usize, sprite: &Sprite, place: &Place, scale: f32) -> Outcome {
-        if place.stretches[1] {
+    fn rolled(&mut self, index: usize, sprite: &Sprite, layout_box: &LayoutBox, scale: f32) -> Outcome {
+        if layout_box.stretches[1] {
             self.note(index, "its tiles start at the bottom only at the design size");
         }
         let size = sprite.size.round();
-        let rows = (place.size.y / scale).round().rem_euclid(size.y.max(1.0));
+        let rows = (layout_box.size.y / scale).round().rem_euclid(size.y.max(1.0));
         if rows == 0.0 {
             return Ok(None);
         }
         let (label, corners) = (format!("rolled-{rows}"), &[Vec2::Y * (rows - size.y), Vec2::Y * rows]);
         self.library
-            .redrawn(sprite, &Redrawn { label, size, border: sprite.border, sprite_size: size, corners })
+            .redrawn(sprite, &RedrawPlan { label, size, border: sprite.border, sprite_size: size, corners })
             .map(Some)
     }
 
     /// Unity places a sprite that keeps its aspect by the pivot, and CSS centres it. So the copy has clear margins that give it
     /// the shape of the box.
-    fn padded(&mut self, index: usize, sprite: &Sprite, place: &Place) -> Outcome {
-        let (scale, pivot) = ((place.size / sprite.size).min_element(), Vec2::from(place.transform.pivot));
-        if pivot != Vec2::splat(0.5) && place.stretches != [false; 2] {
+    fn padded(&mut self, index: usize, sprite: &Sprite, layout_box: &LayoutBox) -> Outcome {
+        let (scale, pivot) = ((layout_box.size / sprite.size).min_element(), Vec2::from(layout_box.transform.pivot));
+        if pivot != Vec2::splat(0.5) && layout_box.stretches != [false; 2] {
             self.note(index, "its sprite is placed by its pivot only at the design size");
         }
-        if ((place.size - sprite.size * scale) * (pivot - 0.5)).abs().max_element() < TOLERANCE {
+        if ((layout_box.size - sprite.size * scale) * (pivot - 0.5)).abs().max_element() < TOLERANCE {
             return Ok(None);
         } else if self.elements[index].components.progress.is_some() {
             return Err("it is filled".into());
         }
         // A sprite that is drawn larger than it is would blur into its margin.
         let sprite_size = (sprite.size * scale.ceil()).round();
-        let size = (place.size / scale * scale.ceil()).round().max(sprite_size);
+        let size = (layout_box.size / scale * scale.ceil()).round().max(sprite_size);
         let corner = ((size - sprite_size) * pivot.clamp(Vec2::ZERO, Vec2::ONE)).round();
         let label = format!("{}x{}-at-{}-{}", size.x, size.y, corner.x, corner.y);
-        let plan = Redrawn { label, size, border: sprite.border, sprite_size, corners: &[corner] };
+        let plan = RedrawPlan { label, size, border: sprite.border, sprite_size, corners: &[corner] };
         self.library.redrawn(sprite, &plan).map(Some)
     }
 }
 
-/// How much of a width and of a height `border` takes.
-pub fn sides_of(Insets { top, right, bottom, left }: Insets) -> Vec2 {
+/// The total width and height that `border` takes.
+pub fn border_size(Insets { top, right, bottom, left }: Insets) -> Vec2 {
     Vec2::new(left + right, top + bottom)
 }

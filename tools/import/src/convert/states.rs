@@ -3,14 +3,14 @@
 use hudlight_engine::{self as engine, Color, Rgba, StateLook, UINavigation, UIStates};
 
 use super::graphic::{is_label, paint_of};
-use super::{Draft, tidy};
+use super::{SceneBuilder, round_number};
 use crate::layout::Layout;
 use crate::unity::{Kind, Reference, Value};
 
-impl Draft<'_, '_> {
+impl SceneBuilder<'_, '_> {
     fn is_interactable(&self, index: usize, fields: &Value) -> bool {
         let groups =
-            self.hierarchy.ancestry(index).filter_map(|above| self.hierarchy.nodes[above].get(Kind::CanvasGroup));
+            self.hierarchy.ancestors(index).filter_map(|above| self.hierarchy.nodes[above].get(Kind::CanvasGroup));
         let mut counts = true;
         let mut counted =
             groups.take_while(|group| std::mem::replace(&mut counts, !group["m_IgnoreParentGroups"].flag()));
@@ -30,13 +30,15 @@ impl Draft<'_, '_> {
                 let tinted = |state: &str| {
                     let Rgba { color: by, alpha: fade } =
                         colors[&format!("m_{state}Color")].or(&colors["m_HighlightedColor"]).color();
-                    let times =
-                        |a: f32, b: f32| tidy((a * b * colors["m_ColorMultiplier"].number_or(1.0)).clamp(0.0, 1.0));
+                    let times = |a: f32, b: f32| {
+                        round_number((a * b * colors["m_ColorMultiplier"].number_or(1.0)).clamp(0.0, 1.0))
+                    };
                     (Color::new(times(color.r, by.r), times(color.g, by.g), times(color.b, by.b)), times(alpha, fade))
                 };
                 let normal = tinted("Normal");
                 let paint = paint_of(self.node(target));
-                (*paint.0, *paint.1) = normal;
+                *paint.0 = normal.0;
+                *paint.1 = normal.1;
                 STATES.map(tinted).map(|(color, alpha)| {
                     let (look, color) = (StateLook::default(), Some(color).filter(|color| *color != normal.0));
                     let opacity = Some(alpha).filter(|alpha| *alpha != normal.1);
@@ -65,7 +67,7 @@ impl Draft<'_, '_> {
         }
         if !self.is_interactable(index, fields) {
             self.node(index).disabled = true;
-            // Without a look of its own, all of it would be darkened.
+            // Without a disabled look of its own, the whole control would be darkened.
             self.elements[index].components.states.get_or_insert_default().disabled.scale = Some(1.0);
         }
         if fields["m_Navigation"]["m_Mode"].integer() == 4 {
@@ -85,7 +87,7 @@ impl Draft<'_, '_> {
         if self.node(index).image.is_empty() {
             self.node(index).fit = engine::Fit::Stretch;
         }
-        let sprite = self.placed_in_turn(index, sprite, &image, layout);
+        let sprite = self.placed_for_state(index, sprite, &image, layout);
         Some(self.used.image(&sprite))
     }
 }

@@ -5,39 +5,39 @@ use std::sync::Arc;
 use glam::{Vec2, Vec4};
 use hudlight_engine::{Color, Insets, Overflow, Rgba, TextAlign, TextVAlign, UINode, UIRichText, UITextStyle};
 
-use super::graphic::Natural;
+use super::graphic::IntrinsicSize;
 use super::markup::{self, Case, Dialect};
-use super::{Draft, blank, tidy, tidy_length};
-use crate::assets::{Font, Found, LineMetrics};
+use super::{SceneBuilder, blank, round_length, round_number};
+use crate::assets::{AssetResult, Font, LineMetrics};
 use crate::unity::{Kind, Value, class};
 
-/// In ems. It brings Inter to about Arial's width, so that lines break where they did.
+/// The letter spacing, in ems, that brings Inter to about Arial's width, so that lines break where they did.
 const STAND_IN_SPACING: f32 = -0.025;
 
-/// What the two have in common.
+/// The settings that `Text` and `TextMeshProUGUI` have in common.
 struct Label {
     node: UINode,
     style: UITextStyle,
-    /// `None` for Unity's own.
-    font: Option<Found<Font>>,
-    /// As Unity sets the lines, if not as the font has them.
+    /// `None` for Unity's built-in font.
+    font: Option<AssetResult<Font>>,
+    /// The metrics that Unity sets the lines by, if they are not the font's own.
     metrics: Option<LineMetrics>,
-    /// Multiplies the distance between lines, and is added to it in ems.
+    /// A factor for the distance between lines, and an amount in ems that is added to it.
     line_spacing: [f32; 2],
-    /// In ems.
+    /// The extra space between letters, in ems.
     letter_spacing: f32,
     is_bold: bool,
-    /// The least and the greatest size.
+    /// The minimum and the maximum font size, if the text shrinks to fit.
     best_fit: Option<[f32; 2]>,
     dialect: Dialect,
 }
 
-impl Draft<'_, '_> {
-    pub(super) fn add_text(&mut self, index: usize, kind: Kind, fields: &Value) -> Natural {
+impl SceneBuilder<'_, '_> {
+    pub(super) fn add_text(&mut self, index: usize, kind: Kind, fields: &Value) -> IntrinsicSize {
         let label = if kind == Kind::Text { self.legacy_label(fields) } else { self.pro_label(index, fields) };
         let Label { mut node, mut style, letter_spacing, .. } = label;
         let font = label.font.and_then(|font| {
-            font.map_err(|fault| self.note(index, format!("{fault}, and the default stands in"))).ok()
+            font.map_err(|error| self.note(index, format!("{error}, and the default stands in"))).ok()
         });
         if let Some(font) = &font {
             node.font = self.used.font(font);
@@ -45,7 +45,7 @@ impl Draft<'_, '_> {
         }
         node.font_weight = font.as_deref().map_or(400.0, Font::weight).max(if label.is_bold { 700.0 } else { 0.0 });
         style.letter_spacing =
-            tidy_length((letter_spacing + if font.is_none() { STAND_IN_SPACING } else { 0.0 }) * node.font_size);
+            round_length((letter_spacing + if font.is_none() { STAND_IN_SPACING } else { 0.0 }) * node.font_size);
         set_lines(&mut style, node.font_size, font.as_ref(), label.metrics, label.line_spacing);
 
         let text = markup::convert(&node.text, label.dialect, node.font_size);
@@ -56,17 +56,17 @@ impl Draft<'_, '_> {
         (node.text, components.rich_text) =
             (text.plain.into(), text.markup.map(|markup| UIRichText::default().markup(markup).into()));
         (components.node, components.text_style) = (Some(node), Some(style.into()));
-        // Best fit does not change the size that it asks for.
-        let natural = Natural::Of(self.elements[index].clone().into());
+        // Best fit does not change the size that the text asks for.
+        let intrinsic = IntrinsicSize::Of(self.elements[index].clone().into());
         let components = &mut self.elements[index].components;
-        if let (Some([least, most]), Some(node), Some(style)) =
+        if let (Some([min, max]), Some(node), Some(style)) =
             (label.best_fit, &mut components.node, &mut components.text_style)
         {
-            node.font_size = most.max(0.0);
-            style.min_font_size = least.max(0.0);
+            node.font_size = max.max(0.0);
+            style.min_font_size = min.max(0.0);
             style.overflow = Overflow::Shrink;
         }
-        natural
+        intrinsic
     }
 
     fn legacy_label(&self, fields: &Value) -> Label {
@@ -199,7 +199,7 @@ impl Draft<'_, '_> {
         };
         let length = |name: &str, ratio: &str| {
             let spread = property("m_Floats", "_GradientScale").number_or(10.0) / point_size * node.font_size;
-            tidy_length(property("m_Floats", name).number() * property("m_Floats", ratio).number_or(1.0) * spread)
+            round_length(property("m_Floats", name).number() * property("m_Floats", ratio).number_or(1.0) * spread)
         };
         let mut keywords = fields["m_ValidKeywords"]
             .items()
@@ -227,7 +227,8 @@ fn label(text: &str, color: Color, alpha: f32) -> UINode {
     blank().text(text).color(color).text_opacity(alpha).text_shadow(false)
 }
 
-/// Unity puts all of a line's spare height below it, and CSS half above. Padding makes up the difference at both ends.
+/// Sets the line height. Unity puts all of a line's spare height below it, and CSS puts half above, so padding makes up
+/// the difference at both ends.
 fn set_lines(
     style: &mut UITextStyle,
     size: f32,
@@ -243,7 +244,7 @@ fn set_lines(
     let [above, below] = [theirs.ascent - ours.ascent, theirs.descent - ours.descent]
         .map(|ems| Some((ems - lead) * size).filter(|it| it.abs() >= 0.5));
     let margin = style.padding.unwrap_or_default();
-    let [top, bottom] = [margin.top + above.unwrap_or(0.0), margin.bottom + below.unwrap_or(0.0)].map(tidy_length);
-    style.line_height = tidy(height);
+    let [top, bottom] = [margin.top + above.unwrap_or(0.0), margin.bottom + below.unwrap_or(0.0)].map(round_length);
+    style.line_height = round_number(height);
     style.padding = Some(Insets { top, bottom, ..margin }).filter(|it| *it != Insets::ZERO);
 }

@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use glam::Vec2;
 use hudlight_engine::{Scene, Track, UIClip};
 
-use super::animation::{FILL, LABEL, OF_OFFSETS, SPRITE, State, key_times, traced};
+use super::animation::{AnimatedState, FILL, LABEL, OFFSET_PREFIXES, SPRITE, fit_properties, key_times};
 use super::graphic::GRAPHICS;
-use super::{Draft, tidy_length};
+use super::{SceneBuilder, round_length};
 use crate::Note;
-use crate::assets::{Library, free_name};
-use crate::clips::{Binding, Clip, trace, unplayed};
+use crate::assets::{Library, unique_name};
+use crate::clips::{Binding, Clip, fit_keys, unplayed};
 use crate::layout::Layout;
 use crate::project::File;
 use crate::unity::{Kind, class};
@@ -19,19 +19,19 @@ use crate::unity::{Kind, class};
 const MAX_PAIRS: usize = 100_000;
 
 pub struct UnplayedClips<'a> {
-    /// Each with its file, and whether a scene has it.
+    /// Each clip with its file, and whether a scene has taken it.
     clips: Vec<(&'a File, Clip, AtomicBool)>,
     are_copied: bool,
 }
 
 impl<'a> UnplayedClips<'a> {
-    /// Of a pack that has that many `scenes`.
+    /// Reads the unplayed clips of a pack that has `scenes` scenes.
     pub fn of(library: &Library<'a>, scenes: usize, notes: &mut Vec<Note>) -> Self {
         let mut clips = Vec::new();
         for (file, clip) in unplayed(library) {
             match clip {
                 Ok(clip) => clips.push((file, clip, AtomicBool::new(false))),
-                Err(fault) => notes.push(Note::new(&file.name, fault)),
+                Err(error) => notes.push(Note::new(&file.name, error)),
             }
         }
         Self { are_copied: clips.len().saturating_mul(scenes) <= MAX_PAIRS, clips }
@@ -50,7 +50,7 @@ impl<'a> UnplayedClips<'a> {
                 notes.push(Note::new(&file.name, "no UI plays this clip and it fits none, so it is skipped"));
                 continue;
             }
-            let name = free_name(&clip.name, |name| scene.ui_clips.iter().any(|other| other.name == name));
+            let name = unique_name(&clip.name, |name| scene.ui_clips.iter().any(|other| other.name == name));
             notes.push(Note::new(&file.name, format!("no UI plays this clip, so it is in {path} as {name:?}")));
             notes.extend(left_out.into_iter().map(|message| Note::new(&file.name, message)));
             scene.ui_clips.push(UIClip { name, duration: clip.duration, looping: clip.is_looping, tracks });
@@ -67,7 +67,7 @@ struct Candidate {
     is_only: bool,
 }
 
-impl Draft<'_, '_> {
+impl SceneBuilder<'_, '_> {
     pub(super) fn add_unplayed_clips(&mut self, unplayed: &UnplayedClips, layout: &Layout, is_flat: bool) {
         // A clip that may never be played must not stop an element from fitting its content.
         let is_moved = self.is_moved.clone();
@@ -136,25 +136,27 @@ fn portable_tracks(clip: &Clip, origin: Vec2) -> (Vec<Track>, Vec<String>) {
     let mut tracks = Vec::new();
     let mut left_out = Vec::from_iter(clip.omissions(true));
     for (path, bindings) in &clip.bindings {
-        let (target, rest) = (path.rsplit('/').next().unwrap_or_default(), State::neutral());
+        let (target, rest) = (path.rsplit('/').next().unwrap_or_default(), AnimatedState::neutral());
         let is_text = bindings.iter().any(|it| matches!(it.script, Some(Kind::Text | Kind::TextMeshPro)));
-        let mut curves = traced(rest, bindings, clip, if is_text { LABEL } else { SPRITE });
+        let mut curves = fit_properties(rest, bindings, clip, if is_text { LABEL } else { SPRITE });
         if !is_text {
             // An Image with no sprite is a fill, which has another field for its colour.
-            curves.extend(traced(rest, bindings, clip, FILL).into_iter().filter(|(name, _)| name.starts_with("bg")));
+            curves.extend(
+                fit_properties(rest, bindings, clip, FILL).into_iter().filter(|(name, _)| name.starts_with("bg")),
+            );
         }
-        curves.retain(|(name, _)| !OF_OFFSETS.iter().any(|prefix| name.starts_with(prefix)));
+        curves.retain(|(name, _)| !OFFSET_PREFIXES.iter().any(|prefix| name.starts_with(prefix)));
         for binding in bindings {
-            let traced_as = |number: &dyn Fn(f32) -> f32| {
-                trace(&|time| tidy_length(number(binding.curve.at(time))), &key_times([binding], clip))
+            let fitted_as = |number: &dyn Fn(f32) -> f32| {
+                fit_keys(&|time| round_length(number(binding.curve.at(time))), &key_times([binding], clip))
             };
             // A side of 1 or less would be a fraction.
             let side = |length: f32| length.max(1.01);
             curves.push(match binding.attribute.as_str() {
-                "m_AnchoredPosition.x" => ("UILayoutItem.offsetX", traced_as(&|x| x - origin.x)),
-                "m_AnchoredPosition.y" => ("UILayoutItem.offsetY", traced_as(&|y| origin.y - y)),
-                "m_SizeDelta.x" => ("w", traced_as(&side)),
-                "m_SizeDelta.y" => ("h", traced_as(&side)),
+                "m_AnchoredPosition.x" => ("UILayoutItem.offsetX", fitted_as(&|x| x - origin.x)),
+                "m_AnchoredPosition.y" => ("UILayoutItem.offsetY", fitted_as(&|y| origin.y - y)),
+                "m_SizeDelta.x" => ("w", fitted_as(&side)),
+                "m_SizeDelta.y" => ("h", fitted_as(&side)),
                 _ => continue,
             });
         }
@@ -165,7 +167,7 @@ fn portable_tracks(clip: &Clip, origin: Vec2) -> (Vec<Track>, Vec<String>) {
         tracks.extend(curves.into_iter().filter_map(track));
         let lost = bindings
             .iter()
-            .filter(|it| it.attribute.starts_with("m_Pivot") || !(it.is_spare() || State::has_number(it)));
+            .filter(|it| it.attribute.starts_with("m_Pivot") || !(it.is_unused() || AnimatedState::has_number(it)));
         left_out
             .extend(lost.map(|it| format!("the curve of {} in the clip {:?} is left out", it.attribute, clip.name)));
     }

@@ -15,7 +15,8 @@ pub fn slider_share(slider: &Value) -> f32 {
 }
 
 impl Layout<'_> {
-    /// Until it `has_sizes` from an earlier round, no scrollbar is taken to be needed.
+    /// Places the parts of the controls under `root`. Until it `has_sizes` from an earlier round, no scrollbar is taken
+    /// to be needed.
     pub(super) fn drive_controls(&mut self, root: usize, has_sizes: bool) {
         for index in self.hierarchy.subtree(root) {
             let node = &self.hierarchy.nodes[index];
@@ -39,17 +40,18 @@ impl Layout<'_> {
         }
     }
 
-    /// `shares` are of the way along the control, in its direction.
+    /// Stretches the part that `key` names between two fractions of the way along the control, in its direction.
     fn span_part(&mut self, control: usize, fields: &Value, key: &str, [from, to]: [f32; 2]) {
         let Some(part) = self.hierarchy.target_under(control, &fields[key]) else { return };
         let direction = fields["m_Direction"].integer();
         let (axis, transform) = (usize::from(direction >= 2), &mut self.given[part]);
         transform.anchor_min = [0.0; 2];
         transform.anchor_max = [1.0; 2];
-        // Those two run right to left, and bottom to top.
-        let span = if matches!(direction, 1 | 2) { (1.0 - to, 1.0 - from) } else { (from, to) };
-        (transform.anchor_min[axis], transform.anchor_max[axis]) = span;
-        self.places[part].is_sliding[axis] = true;
+        // Directions 1 and 2 run right to left, and bottom to top.
+        let (min, max) = if matches!(direction, 1 | 2) { (1.0 - to, 1.0 - from) } else { (from, to) };
+        transform.anchor_min[axis] = min;
+        transform.anchor_max[axis] = max;
+        self.boxes[part].is_sliding[axis] = true;
     }
 
     fn make_room_for_scrollbars(&mut self, index: usize, view: &Value, has_sizes: bool) {
@@ -62,7 +64,7 @@ impl Layout<'_> {
             .map(|key| child(key).filter(|_| view[&format!("{key}Visibility")].integer() == HIDES_AND_EXPANDS));
         // What the bar that scrolls along each axis takes from the other.
         let taken = [0, 1].map(|axis| {
-            let is_needed = has_sizes && self.places[content].size[axis] > self.places[viewport].size[axis] + 0.01;
+            let is_needed = has_sizes && self.boxes[content].size[axis] > self.boxes[viewport].size[axis] + 0.01;
             let spacing = view[&format!("{}Spacing", SCROLLBARS[axis])].number();
             bars[axis].filter(|_| is_needed).map_or(0.0, |bar| nodes[bar].pose.size_delta[1 - axis] + spacing)
         });
@@ -81,22 +83,28 @@ impl Layout<'_> {
         }
     }
 
-    /// Unity scrolls by moving the content, and springs it back into reach. Ours starts at the view's edge.
+    /// Turns the position of each scroll view's content into a scroll offset. Unity scrolls by moving the content, and
+    /// the engine's content starts at the view's edge.
     pub(super) fn rest_scrolled_content(&mut self, root: usize) {
         for index in self.hierarchy.subtree(root) {
             let Some(view) = self.hierarchy.nodes[index].get(Kind::ScrollRect) else { continue };
             let Some(content) = self.hierarchy.target_under(index, &view["m_Content"]) else { continue };
-            let room = self.places[self.hierarchy.nodes[content].parent.unwrap_or(index)].size;
+            let room = self.boxes[self.hierarchy.nodes[content].parent.unwrap_or(index)].size;
             for axis in (0..2).filter(|axis| view[["m_Horizontal", "m_Vertical"][*axis]].flag()) {
-                let place = &mut self.places[content];
-                let (spare, length) = (room[axis] - place.size[axis], place.size[axis]);
-                let growth = place.transform.anchor_max[axis] - place.transform.anchor_min[axis];
+                let layout_box = &mut self.boxes[content];
+                let (spare, length) = (room[axis] - layout_box.size[axis], layout_box.size[axis]);
+                let growth = layout_box.transform.anchor_max[axis] - layout_box.transform.anchor_min[axis];
                 // Content that is too small to scroll rests by its pivot.
-                let rest = if spare > 0.0 { place.transform.pivot[axis] } else { 0.0 };
+                let rest = if spare > 0.0 { layout_box.transform.pivot[axis] } else { 0.0 };
                 let anchor = rest * (1.0 - growth);
-                place.scroll[axis] = (0.0 - place.corner[axis]).min(-spare).max(0.0);
-                place.corner[axis] = spare.max(0.0) * rest;
-                place.pin(axis, [anchor, anchor + growth], Span { start: place.corner[axis], length }, room[axis]);
+                layout_box.scroll[axis] = (0.0 - layout_box.corner[axis]).min(-spare).max(0.0);
+                layout_box.corner[axis] = spare.max(0.0) * rest;
+                layout_box.pin(
+                    axis,
+                    [anchor, anchor + growth],
+                    Span { start: layout_box.corner[axis], length },
+                    room[axis],
+                );
             }
         }
     }

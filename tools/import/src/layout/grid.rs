@@ -2,16 +2,16 @@
 
 use glam::Vec2;
 
-use super::{Demand, Frame, Span};
+use super::{GroupStyle, SizeRequest, Span};
 use crate::unity::Value;
 
 pub struct Grid {
-    pub frame: Frame,
+    pub frame: GroupStyle,
     pub cell: Vec2,
     pub spacing: Vec2,
     /// The axis whose number of cells is set, and that number.
     pub fixed: Option<(usize, usize)>,
-    /// The one that it fills first.
+    /// The axis that is filled first.
     axis: usize,
     is_reversed: [bool; 2],
 }
@@ -21,7 +21,7 @@ impl Grid {
         let (corner, constraint) = (fields["m_StartCorner"].integer(), fields["m_Constraint"].integer());
         let count = fields["m_ConstraintCount"].number_or(2.0).max(1.0) as usize;
         Self {
-            frame: Frame::of(fields),
+            frame: GroupStyle::of(fields),
             cell: fields["m_CellSize"].vec2_or(100.0),
             spacing: fields["m_Spacing"].vec2_or(0.0),
             fixed: matches!(constraint, 1 | 2).then_some((usize::from(constraint == 2), count)),
@@ -46,7 +46,7 @@ impl Grid {
     }
 
     /// Since Unity 6.6, which `has_max_sizes`, a grid with no fixed count may be squeezed to one row.
-    pub fn demand(&self, axis: usize, width: f32, count: usize, has_max_sizes: bool) -> Demand {
+    pub fn size_request(&self, axis: usize, width: f32, count: usize, has_max_sizes: bool) -> SizeRequest {
         let rows = count.div_ceil(self.capacity(0, width, count));
         let cells = match (axis, self.fixed) {
             (0, None) => [1, (count as f32).sqrt().ceil() as usize],
@@ -54,7 +54,12 @@ impl Grid {
             _ => [self.capacity(axis, 0.0, count); 2],
         };
         let [min, preferred] = cells.map(|cells| self.extent(axis, cells) + self.frame.padding_along(axis));
-        Demand { min, max: if self.fixed.is_some() { preferred } else { f32::INFINITY }, preferred, flexible: -1.0 }
+        SizeRequest {
+            min,
+            max: if self.fixed.is_some() { preferred } else { f32::INFINITY },
+            preferred,
+            flexible: -1.0,
+        }
     }
 
     pub fn place(&self, axis: usize, room: Vec2, count: usize) -> Vec<Span> {

@@ -1,7 +1,8 @@
-//! uGUI's own layout, at one size of view. Unity saves what its components drive as zeros, or as it last happened to be.
+//! uGUI's own layout, at one size of view. It must be run, since Unity saves the rects that components drive as zeros
+//! or as stale values.
 //!
-//! Like Unity, it settles every width and then every height. Each result is also given as anchors and offsets that go on
-//! being right as the parent's size changes.
+//! Like Unity, it resolves every width and then every height. Each result is also given as anchors and offsets that
+//! stay right as the parent's size changes.
 
 mod controls;
 mod grid;
@@ -17,37 +18,38 @@ use crate::unity::{Hierarchy, Kind, Value};
 
 /// What an object asks of its layout group along one axis.
 #[derive(Clone, Copy)]
-pub struct Demand {
+pub struct SizeRequest {
     pub min: f32,
-    /// It limits the preferred length and a `Clamped` fit, and not a share of spare room.
+    /// Limits the preferred length and a `Clamped` fit, but not a share of spare room.
     pub max: f32,
     pub preferred: f32,
     pub flexible: f32,
 }
 
-impl Demand {
-    /// For just that length.
+impl SizeRequest {
+    /// A request for exactly `length`.
     fn exactly(length: f32) -> Self {
         Self { min: length, max: length, preferred: length, flexible: 0.0 }
     }
 }
 
-/// The fit of a `ContentSizeFitter` that holds a side between its least and greatest lengths.
+/// The fit of a `ContentSizeFitter` that holds a side between its minimum and maximum lengths.
 const CLAMPED: i64 = 3;
 const FIT_KEYS: [&str; 2] = ["m_HorizontalFit", "m_VerticalFit"];
 pub const MAX_KEYS: [&str; 2] = ["m_MaxWidth", "m_MaxHeight"];
 
-/// A stretch of a parent's box, along one axis.
+/// An interval of a parent's box, along one axis.
 #[derive(Clone, Copy, Default)]
 pub struct Span {
     pub start: f32,
     pub length: f32,
 }
 
+/// Where the layout puts an object.
 #[derive(Clone, Default)]
-pub struct Place {
+pub struct LayoutBox {
     pub transform: RectTransform,
-    /// In its parent's box.
+    /// The top left corner, in the parent's box.
     pub corner: Vec2,
     pub size: Vec2,
     /// Whether each side changes with the window.
@@ -63,8 +65,8 @@ pub struct Place {
 /// A child that a group places.
 #[derive(Clone, Copy)]
 pub struct Item {
-    pub demand: Demand,
-    /// Its own, for a group that leaves that alone.
+    pub size_request: SizeRequest,
+    /// The child's own length, for a group that does not control it.
     pub length: f32,
     pub scale: f32,
     pub pivot: f32,
@@ -75,15 +77,15 @@ pub enum Group {
     Grid(Grid),
 }
 
-/// What all groups have.
-pub struct Frame {
+/// The padding and the alignment that every layout group has.
+pub struct GroupStyle {
     /// Left and top, then right and bottom.
     pub padding: [Vec2; 2],
-    /// 0, a half or 1.
+    /// Along each axis: 0 for the start, 0.5 for the centre, or 1 for the end.
     pub alignment: Vec2,
 }
 
-impl Frame {
+impl GroupStyle {
     fn of(fields: &Value) -> Self {
         let side = |key| fields["m_Padding"][key].number();
         let anchor = fields["m_ChildAlignment"].integer().clamp(0, 8);
@@ -102,23 +104,23 @@ impl Frame {
     }
 }
 
-/// The size that an object's image or text would like along an axis, given its width.
-pub type Natural<'a> = dyn FnMut(usize, usize, f32) -> Option<f32> + 'a;
+/// Returns the intrinsic length of an object's image or text, given the object's index, an axis and its width.
+pub type MeasureFn<'a> = dyn FnMut(usize, usize, f32) -> Option<f32> + 'a;
 
 pub struct Layout<'a> {
     hierarchy: &'a Hierarchy<'a>,
-    natural: Box<Natural<'a>>,
+    measure: Box<MeasureFn<'a>>,
     pub groups: Vec<Option<Group>>,
-    pub places: Vec<Place>,
-    /// As saved, or as a control drives them.
+    pub boxes: Vec<LayoutBox>,
+    /// Each object's transform as it was saved, or as a control drives it.
     given: Vec<RectTransform>,
-    demands: Vec<[Option<Demand>; 2]>,
-    /// Whether the file uses the maximum sizes of Unity 6.6. In older ones, a group has no greatest size.
+    size_requests: Vec<[Option<SizeRequest>; 2]>,
+    /// Whether the file uses the maximum sizes of Unity 6.6. In older versions, a group has no maximum size.
     has_max_sizes: bool,
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(hierarchy: &'a Hierarchy<'a>, natural: Box<Natural<'a>>) -> Self {
+    pub fn new(hierarchy: &'a Hierarchy<'a>, measure: Box<MeasureFn<'a>>) -> Self {
         let group = |node: &crate::unity::Node| {
             let stack = |kind, axis| node.get(kind).map(|fields| Group::Stack(Stack::of(fields, axis)));
             stack(Kind::Row, 0)
@@ -134,11 +136,11 @@ impl<'a> Layout<'a> {
         Self {
             has_max_sizes: hierarchy.nodes.iter().any(uses_max_sizes),
             hierarchy,
-            natural,
+            measure,
             groups: hierarchy.nodes.iter().map(group).collect(),
-            places: vec![Place::default(); hierarchy.nodes.len()],
+            boxes: vec![LayoutBox::default(); hierarchy.nodes.len()],
             given: hierarchy.nodes.iter().map(|node| node.pose.rect_transform()).collect(),
-            demands: vec![[None; 2]; hierarchy.nodes.len()],
+            size_requests: vec![[None; 2]; hierarchy.nodes.len()],
         }
     }
 
@@ -150,10 +152,10 @@ impl<'a> Layout<'a> {
         let has_feedback = nodes().any(|node| node.any_of(&[Kind::ScrollRect, Kind::AspectRatioFitter]).is_some());
         for round in 0..if has_feedback { 3 } else { 1 } {
             self.drive_controls(root, round > 0);
-            self.demands[self.hierarchy.subtree(root)].fill([None; 2]);
-            self.places[root].transform = self.given[root].clone();
+            self.size_requests[self.hierarchy.subtree(root)].fill([None; 2]);
+            self.boxes[root].transform = self.given[root].clone();
             for axis in 0..2 {
-                self.settle(root, axis, view, true);
+                self.resolve_axis(root, axis, view, true);
             }
         }
         self.rest_scrolled_content(root);
@@ -170,7 +172,7 @@ impl<'a> Layout<'a> {
             .collect()
     }
 
-    /// Whether its parent has a group that places it while it is active.
+    /// Whether an object's parent has a layout group that places the object while it is active.
     pub fn is_member(&self, index: usize) -> bool {
         let node = &self.hierarchy.nodes[index];
         let mut elements = node.all(Kind::LayoutElement).peekable();
@@ -188,22 +190,23 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// Calls `look` with all under `index` as it would be at `size`. Text wraps again, so a height that was just enough changes.
+    /// Calls `look` with the descendants of `index` laid out as they would be at `size`. Text wraps again, so a height
+    /// that was just enough changes.
     pub fn resized<T>(&mut self, index: usize, mut size: Vec2, look: impl FnOnce(&mut Self, Vec2) -> T) -> T {
-        let (all, old) = (self.hierarchy.subtree(index), self.places[index].clone());
-        let is_snug = !old.stretches[1] && (self.demand(index, 1).preferred - old.size.y).abs() < 0.01;
-        let (places, demands) = (self.places[all.clone()].to_vec(), self.demands[all.clone()].to_vec());
+        let (all, old) = (self.hierarchy.subtree(index), self.boxes[index].clone());
+        let is_snug = !old.stretches[1] && (self.size_request(index, 1).preferred - old.size.y).abs() < 0.01;
+        let (boxes, size_requests) = (self.boxes[all.clone()].to_vec(), self.size_requests[all.clone()].to_vec());
         if size.x != old.size.x {
-            self.places[index].size = size;
-            self.settle_children(index, 0, 0.0);
-            for demand in self.demands[all.clone()].iter_mut() {
-                demand[1] = None;
+            self.boxes[index].size = size;
+            self.resolve_children(index, 0, 0.0);
+            for size_request in &mut self.size_requests[all.clone()] {
+                size_request[1] = None;
             }
-            size.y = if is_snug { self.demand(index, 1).preferred } else { size.y };
+            size.y = if is_snug { self.size_request(index, 1).preferred } else { size.y };
         }
         let seen = look(self, size);
-        self.places[all.clone()].clone_from_slice(&places);
-        self.demands[all].copy_from_slice(&demands);
+        self.boxes[all.clone()].clone_from_slice(&boxes);
+        self.size_requests[all].copy_from_slice(&size_requests);
         seen
     }
 
@@ -215,26 +218,27 @@ impl<'a> Layout<'a> {
         let (node, pivot) = (&self.hierarchy.nodes[index], self.given[index].pivot[axis]);
         let is_asked = matches!(node.parent.and_then(|parent| self.groups[parent].as_ref()), Some(Group::Stack(it)) if it.controls[axis]);
         Item {
-            demand: if is_asked { self.demand(index, axis) } else { Demand::exactly(0.0) },
+            size_request: if is_asked { self.size_request(index, axis) } else { SizeRequest::exactly(0.0) },
             length: self.fit(index, axis, node.pose.size_delta[axis]),
             scale: node.pose.scale[axis],
             pivot,
         }
     }
 
-    /// Of each number, the highest priority's counts, and of equals the greatest, or for `max` the least.
-    fn demand(&mut self, index: usize, axis: usize) -> Demand {
-        if let Some(known) = self.demands[index][axis] {
+    /// What an object asks for along `axis`. For each number the component of highest priority wins. Among equals the
+    /// greatest number wins, or for `max` the least.
+    fn size_request(&mut self, index: usize, axis: usize) -> SizeRequest {
+        if let Some(known) = self.size_requests[index][axis] {
             return known;
         }
-        let (width, items) = (self.places[index].size.x, self.items(index, axis));
+        let (width, items) = (self.boxes[index].size.x, self.items(index, axis));
         let of_group = self.groups[index].as_ref().map(|group| match group {
-            Group::Stack(stack) => stack.demand(axis, &items),
-            Group::Grid(grid) => grid.demand(axis, width, items.len(), self.has_max_sizes),
+            Group::Stack(stack) => stack.size_request(axis, &items),
+            Group::Grid(grid) => grid.size_request(axis, width, items.len(), self.has_max_sizes),
         });
-        let group_max = |group: Demand| if self.has_max_sizes { group.max } else { -1.0 };
+        let group_max = |group: SizeRequest| if self.has_max_sizes { group.max } else { -1.0 };
         let mut offers = Vec::from_iter(of_group.map(|it| (0, [it.min, it.preferred, it.flexible, group_max(it)])));
-        offers.extend((self.natural)(index, axis, width).map(|length| (0, [0.0, length, -1.0, -1.0])));
+        offers.extend((self.measure)(index, axis, width).map(|length| (0, [0.0, length, -1.0, -1.0])));
         for fields in self.hierarchy.nodes[index].all(Kind::LayoutElement).filter(|it| it["m_Enabled"].flag_or(true)) {
             let numbers = ["Min", "Preferred", "Flexible", "Max"]
                 .map(|key| fields[&format!("m_{key}{}", ["Width", "Height"][axis])].number_or(-1.0));
@@ -247,7 +251,12 @@ impl<'a> Layout<'a> {
         };
         let [min, preferred, flexible] = [0, 1, 2].map(|which| winner(which, 1.0).unwrap_or(0.0));
         let max = winner(3, -1.0).unwrap_or(f32::INFINITY);
-        *self.demands[index][axis].insert(Demand { min, max, preferred: preferred.max(min).min(max), flexible })
+        *self.size_requests[index][axis].insert(SizeRequest {
+            min,
+            max,
+            preferred: preferred.max(min).min(max),
+            flexible,
+        })
     }
 
     fn fit_mode(&self, index: usize, axis: usize) -> i64 {
@@ -258,74 +267,77 @@ impl<'a> Layout<'a> {
         (0..2).any(|axis| self.fit_mode(index, axis) == CLAMPED)
     }
 
-    /// What a `ContentSizeFitter` makes it, if that does not depend on the length that it had.
+    /// The length that a `ContentSizeFitter` gives a side, if that does not depend on the length that the side had.
     pub fn fitted_length(&mut self, index: usize, axis: usize) -> Option<f32> {
         match self.fit_mode(index, axis) {
-            1 => Some(self.demand(index, axis).min),
-            2 => Some(self.demand(index, axis).preferred),
+            1 => Some(self.size_request(index, axis).min),
+            2 => Some(self.size_request(index, axis).preferred),
             _ => None,
         }
     }
 
-    /// What any `ContentSizeFitter` makes of a side that had that `length`.
+    /// The length of a side after any `ContentSizeFitter`, given the `length` that it had.
     pub fn fit(&mut self, index: usize, axis: usize, length: f32) -> f32 {
         if self.fit_mode(index, axis) != CLAMPED {
             return self.fitted_length(index, axis).unwrap_or(length);
         }
-        let Demand { min, max, .. } = self.demand(index, axis);
+        let SizeRequest { min, max, .. } = self.size_request(index, axis);
         if length < min { min } else { length.min(max) }
     }
 
-    /// For an object whose transform has been set along `axis`, in a parent of size `room`.
-    fn settle(&mut self, index: usize, axis: usize, room: Vec2, parent_stretches: bool) {
-        let (given, node) = (self.places[index].span(axis, room[axis]).length, &self.hierarchy.nodes[index]);
+    /// Lays out an object and its descendants along `axis`, in a parent of size `room`. Its transform must be set along
+    /// that axis.
+    fn resolve_axis(&mut self, index: usize, axis: usize, room: Vec2, parent_stretches: bool) {
+        let (given, node) = (self.boxes[index].span(axis, room[axis]).length, &self.hierarchy.nodes[index]);
         let clamped = Some(self.fit(index, axis, given)).filter(|length| *length != given);
         let fitted = self.fitted_length(index, axis).or(clamped);
-        let place = &mut self.places[index];
-        place.could_stretch |= parent_stretches && place.transform.anchor_min[axis] != place.transform.anchor_max[axis];
+        let layout_box = &mut self.boxes[index];
+        layout_box.could_stretch |=
+            parent_stretches && layout_box.transform.anchor_min[axis] != layout_box.transform.anchor_max[axis];
         if let Some(length) = fitted {
-            place.resize(axis, length, room[axis]);
+            layout_box.resize(axis, length, room[axis]);
         }
         if let Some(fitter) = node.get(Kind::AspectRatioFitter) {
-            place.keep_aspect(axis, fitter, room);
+            layout_box.keep_aspect(axis, fitter, room);
         }
-        let Span { start, length } = place.span(axis, room[axis]);
-        // Unity measures children from a box of negative size, as in a thin scrollbar, and ours stop at nothing.
+        let Span { start, length } = layout_box.span(axis, room[axis]);
+        // Unity measures children from a box of negative size, as in a thin scrollbar, but the engine's sizes stop at
+        // zero.
         let is_drawn = node.any_of(&[Kind::Image, Kind::RawImage, Kind::Text, Kind::TextMeshPro]).is_some();
-        let lack = if is_drawn || node.children.is_empty() { 0.0 } else { (-length).max(0.0) };
-        place.transform.offset_max[axis] += lack;
-        place.corner[axis] = start;
-        place.size[axis] = length.max(0.0);
-        place.stretches[axis] =
-            parent_stretches && place.transform.anchor_min[axis] != place.transform.anchor_max[axis];
-        self.settle_children(index, axis, lack);
+        let deficit = if is_drawn || node.children.is_empty() { 0.0 } else { (-length).max(0.0) };
+        layout_box.transform.offset_max[axis] += deficit;
+        layout_box.corner[axis] = start;
+        layout_box.size[axis] = length.max(0.0);
+        layout_box.stretches[axis] =
+            parent_stretches && layout_box.transform.anchor_min[axis] != layout_box.transform.anchor_max[axis];
+        self.resolve_children(index, axis, deficit);
     }
 
-    /// `lack` is how much less than nothing the box would be.
-    fn settle_children(&mut self, index: usize, axis: usize, lack: f32) {
+    /// Lays out an object's children along `axis`. `deficit` is how far below zero the object's length would be.
+    fn resolve_children(&mut self, index: usize, axis: usize, deficit: f32) {
         let (node, size, stretches) =
-            (&self.hierarchy.nodes[index], self.places[index].size, self.places[index].stretches[axis]);
+            (&self.hierarchy.nodes[index], self.boxes[index].size, self.boxes[index].stretches[axis]);
 
         for &child in &node.children {
-            let (transform, given) = (&mut self.places[child].transform, &self.given[child]);
+            let (transform, given) = (&mut self.boxes[child].transform, &self.given[child]);
             transform.pivot = given.pivot;
             transform.anchor_min[axis] = given.anchor_min[axis];
             transform.anchor_max[axis] = given.anchor_max[axis];
-            transform.offset_min[axis] = given.offset_min[axis] - given.anchor_min[axis] * lack;
-            transform.offset_max[axis] = given.offset_max[axis] - given.anchor_max[axis] * lack;
+            transform.offset_min[axis] = given.offset_min[axis] - given.anchor_min[axis] * deficit;
+            transform.offset_max[axis] = given.offset_max[axis] - given.anchor_max[axis] * deficit;
         }
         if self.groups[index].is_some() {
             self.place_members(index, axis);
         }
         for child in &node.children {
-            self.settle(*child, axis, size, stretches);
+            self.resolve_axis(*child, axis, size, stretches);
         }
     }
 
-    /// An edge's anchor is how far it moves as the box grows.
+    /// Places the members of a layout group. Each edge's anchor is how far that edge moves as the group grows.
     fn place_members(&mut self, index: usize, axis: usize) {
-        let (Place { size, stretches, .. }, is_grid) =
-            (self.places[index].clone(), matches!(self.groups[index], Some(Group::Grid(_))));
+        let (LayoutBox { size, stretches, .. }, is_grid) =
+            (self.boxes[index].clone(), matches!(self.groups[index], Some(Group::Grid(_))));
         // Too little for a grid to gain a column, or enough for a stack's shares to come out exact.
         let growth = if is_grid { 0.5 } else { 64.0 };
         // A grid that fills by columns needs its height to find them, and its members have their widths by then.
@@ -338,21 +350,21 @@ impl<'a> Layout<'a> {
                 let anchors = moves.map(|by| {
                     Some((by * 1e3).round() / 1e3 / growth).filter(|it| (0.0..=1.0).contains(it)).unwrap_or(0.0)
                 });
-                let place = &mut self.places[member];
+                let layout_box = &mut self.boxes[member];
                 if along < axis {
                     now = Span {
-                        start: now.start + (now.length - place.size.x) * place.transform.pivot[0],
-                        length: place.size.x,
+                        start: now.start + (now.length - layout_box.size.x) * layout_box.transform.pivot[0],
+                        length: layout_box.size.x,
                     };
                 }
-                place.pin(along, anchors, now, size[along]);
-                place.corner[along] = now.start;
+                layout_box.pin(along, anchors, now, size[along]);
+                layout_box.corner[along] = now.start;
             }
         }
     }
 }
 
-impl Place {
+impl LayoutBox {
     fn span(&self, axis: usize, room: f32) -> Span {
         let RectTransform { anchor_min, anchor_max, offset_min, offset_max, .. } = &self.transform;
         let start = anchor_min[axis] * room + offset_min[axis];
@@ -367,14 +379,14 @@ impl Place {
         offset_max[axis] = start + length - far * room;
     }
 
-    /// Its pivot stays where it is, and goes on moving as it did.
+    /// Changes the length along `axis`. The pivot stays where it is, and goes on moving as it did.
     fn resize(&mut self, axis: usize, length: f32, room: f32) {
         let (old, RectTransform { anchor_min, anchor_max, pivot, .. }) = (self.span(axis, room), &self.transform);
         let anchor = anchor_min[axis] + (anchor_max[axis] - anchor_min[axis]) * pivot[axis];
         self.pin(axis, [anchor; 2], Span { start: old.start + (old.length - length) * pivot[axis], length }, room);
     }
 
-    /// The other axis is as the last round left it.
+    /// Applies an `AspectRatioFitter` along `axis`, using the other axis as the last round left it.
     fn keep_aspect(&mut self, axis: usize, fitter: &Value, room: Vec2) {
         let shape = Vec2::new(fitter["m_AspectRatio"].number_or(1.0).clamp(0.001, 1000.0), 1.0);
         match (fitter["m_AspectMode"].integer(), axis) {

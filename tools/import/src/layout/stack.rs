@@ -1,14 +1,14 @@
 //! `HorizontalLayoutGroup` and `VerticalLayoutGroup`.
 
-use super::{Demand, Frame, Item, Span};
+use super::{GroupStyle, Item, SizeRequest, Span};
 use crate::unity::Value;
 
 pub struct Stack {
-    pub frame: Frame,
-    /// The one that it runs along.
+    pub frame: GroupStyle,
+    /// The axis that the members run along.
     pub axis: usize,
     pub spacing: f32,
-    /// Whether it sets its members' sizes, along each axis.
+    /// Whether the group sets its members' sizes, along each axis.
     pub controls: [bool; 2],
     /// Whether every member takes a share of spare room.
     pub expands: [bool; 2],
@@ -22,7 +22,7 @@ impl Stack {
             ["Width", "Height"].map(|side| fields[&format!("m_Child{key}{side}")].flag_or(default))
         };
         Self {
-            frame: Frame::of(fields),
+            frame: GroupStyle::of(fields),
             axis,
             spacing: fields["m_Spacing"].number(),
             controls: both("Control", true),
@@ -32,18 +32,18 @@ impl Stack {
         }
     }
 
-    /// What it takes `item` to ask for.
-    pub fn asked(&self, axis: usize, item: &Item) -> Demand {
-        let own = if self.controls[axis] { item.demand } else { Demand::exactly(item.length) };
-        Demand { flexible: own.flexible.max(self.expands[axis].into()), ..own }
+    /// What `item` asks for, after the group's own settings.
+    pub fn asked(&self, axis: usize, item: &Item) -> SizeRequest {
+        let own = if self.controls[axis] { item.size_request } else { SizeRequest::exactly(item.length) };
+        SizeRequest { flexible: own.flexible.max(self.expands[axis].into()), ..own }
     }
 
     fn scale(&self, axis: usize, item: &Item) -> f32 {
         if self.counts_scale[axis] { item.scale } else { 1.0 }
     }
 
-    pub fn demand(&self, axis: usize, items: &[Item]) -> Demand {
-        let total = |number: fn(Demand) -> f32| {
+    pub fn size_request(&self, axis: usize, items: &[Item]) -> SizeRequest {
+        let total = |number: fn(SizeRequest) -> f32| {
             let numbers = items.iter().map(|item| number(self.asked(axis, item)) * self.scale(axis, item));
             if axis == self.axis { numbers.sum() } else { numbers.fold(0.0, f32::max) }
         };
@@ -53,7 +53,7 @@ impl Stack {
         let maxima = items.iter().map(|item| self.asked(axis, item).max * self.scale(axis, item));
         let max = if axis == self.axis { maxima.sum() } else { maxima.fold(f32::INFINITY, f32::min) };
         let max = (max + gaps + self.frame.padding_along(axis)).max(min);
-        Demand { min, max, preferred: preferred.max(min), flexible: total(|it| it.flexible) }
+        SizeRequest { min, max, preferred: preferred.max(min), flexible: total(|it| it.flexible) }
     }
 
     pub fn place(&self, axis: usize, room: f32, items: &[Item]) -> Vec<Span> {
@@ -65,14 +65,14 @@ impl Stack {
         let inner = room - self.frame.padding_along(axis);
         if axis != self.axis {
             let across = |item: &Item| {
-                let Demand { min, preferred, flexible, .. } = self.asked(axis, item);
+                let SizeRequest { min, preferred, flexible, .. } = self.asked(axis, item);
                 let cell = if inner < min { min } else { inner.min(if flexible > 0.0 { room } else { preferred }) };
                 in_cell(item, self.frame.start(axis, room, cell * self.scale(axis, item)), cell)
             };
             return items.iter().map(across).collect();
         }
 
-        let Demand { min, preferred, flexible, .. } = self.demand(axis, items);
+        let SizeRequest { min, preferred, flexible, .. } = self.size_request(axis, items);
         let spare = (room - preferred).max(0.0);
         let (share, lead) =
             if flexible > 0.0 { (spare / flexible, 0.0) } else { (0.0, spare * self.frame.alignment[axis]) };

@@ -14,13 +14,13 @@ fn crc(bytes: &[u8]) -> u32 {
 }
 
 pub struct Checksums {
-    /// Stands for the source that is being imported. Another source's file of the same name is not this one's to replace.
+    /// A hash of the path that is being imported. An import must not replace another source's file of the same name.
     source: u32,
     by_path: BTreeMap<String, String>,
 }
 
 impl Checksums {
-    /// A folder with no record has an empty one.
+    /// Reads the record in `folder`. A folder with no record gives an empty one.
     pub fn read(folder: &Path, source: &Path) -> Self {
         let text = std::fs::read_to_string(folder.join(FILE_NAME)).unwrap_or_default();
         let lines = text.strip_prefix(HEADER).unwrap_or_default().lines().filter_map(|line| line.split_once(' '));

@@ -15,8 +15,8 @@ use rayon::prelude::*;
 use crate::ImportError;
 
 /// A file to write.
-pub struct Made {
-    /// From the output's folder, with `/` between parts, none of which is `..`.
+pub struct OutputFile {
+    /// The path from the output folder, with `/` between parts, none of which is `..`.
     pub path: String,
     pub content: Content,
 }
@@ -26,7 +26,7 @@ pub enum Content {
     Bytes(Vec<u8>),
 }
 
-impl Made {
+impl OutputFile {
     pub fn new(path: String, content: Content) -> Arc<Self> {
         Arc::new(Self { path, content })
     }
@@ -38,7 +38,7 @@ impl Made {
         }
     }
 
-    /// Its `src` in the scene that is written to `scene`.
+    /// The file's `src` in the scene that is written to `scene`.
     pub fn src_in(&self, scene: &str) -> String {
         let (mut from, to): (Vec<_>, Vec<_>) = (scene.split('/').collect(), self.path.split('/').collect());
         from.pop();
@@ -49,62 +49,64 @@ impl Made {
 
 /// A scene file, and the files that it names.
 pub struct Converted {
-    pub scene: Arc<Made>,
-    pub assets: Vec<Arc<Made>>,
+    pub scene: Arc<OutputFile>,
+    pub assets: Vec<Arc<OutputFile>>,
 }
 
 #[derive(Default)]
-pub struct Output(BTreeMap<String, Arc<Made>>);
+pub struct Output(BTreeMap<String, Arc<OutputFile>>);
 
 impl Output {
-    /// Gives the scene's path.
+    /// Adds a scene and its assets, and returns the scene's path.
     pub fn add(&mut self, Converted { scene, assets }: Converted) -> String {
         let path = scene.path.clone();
         self.0.extend(assets.into_iter().chain([scene]).map(|file| (file.path.clone(), file)));
         path
     }
 
-    /// Writes all of it, or none. Unless it may `overwrite`, it replaces only files that an import of `source` wrote and that
-    /// have not been edited since.
+    /// Writes all of the files, or none. Unless it may `overwrite`, it replaces only files that an import of `source`
+    /// wrote and that have not been edited since.
     pub fn write(self, folder: &Path, source: &Path, overwrite: bool) -> Result<(), ImportError> {
         if self.0.is_empty() {
             return Ok(());
         }
         let checksums = Checksums::read(folder, source);
-        let inspect = |file: &Made| {
+        let inspect = |file: &OutputFile| {
             let path = folder.join(&file.path);
-            Target::of(file, &path, &checksums).map_err(|cause| ImportError::new(path, cause))
+            Destination::of(file, &path, &checksums).map_err(|cause| ImportError::new(path, cause))
         };
-        let mut files: Vec<&Made> = self.0.values().map(Arc::as_ref).collect();
+        let mut files: Vec<&OutputFile> = self.0.values().map(Arc::as_ref).collect();
         let inspected = files.par_iter().map(|file| inspect(file)).collect::<Result<Vec<_>, _>>()?;
         let (mut targets, written): (Vec<_>, Vec<_>) = inspected.into_iter().unzip();
         let record = checksums.text_with(files.iter().map(|file| file.path.clone()).zip(written));
-        let record = Made::new(checksums::FILE_NAME.into(), Content::Bytes(record.into()));
+        let record = OutputFile::new(checksums::FILE_NAME.into(), Content::Bytes(record.into()));
         targets.push(inspect(&record)?.0);
         files.push(&record);
 
-        let those = |wanted: &dyn Fn(Target) -> bool| -> Vec<&Made> {
+        let those = |wanted: &dyn Fn(Destination) -> bool| -> Vec<&OutputFile> {
             files.iter().zip(&targets).filter(|(_, target)| wanted(**target)).map(|(file, _)| *file).collect()
         };
-        match those(&|target| target == Target::InTheWay).split_first() {
-            Some((first, others)) if !overwrite => Err(ImportError::new(folder.join(&first.path), refusal(others))),
-            _ => transaction::write_all(folder, &those(&|target| target != Target::Same)),
+        match those(&|target| target == Destination::Conflict).split_first() {
+            Some((first, others)) if !overwrite => {
+                Err(ImportError::new(folder.join(&first.path), conflict_message(others)))
+            }
+            _ => transaction::write_all(folder, &those(&|target| target != Destination::Same)),
         }
     }
 }
 
-/// What is where a file is to go.
+/// What is already at the path that a file is to be written to.
 #[derive(Clone, Copy, PartialEq)]
-enum Target {
+enum Destination {
     /// Nothing, or what an earlier import wrote.
     Free,
     Same,
-    InTheWay,
+    Conflict,
 }
 
-impl Target {
-    /// Also gives the checksum of `file`.
-    fn of(file: &Made, path: &Path, checksums: &Checksums) -> io::Result<(Self, String)> {
+impl Destination {
+    /// Inspects `path`. Also returns the checksum of `file`.
+    fn of(file: &OutputFile, path: &Path, checksums: &Checksums) -> io::Result<(Self, String)> {
         if path.ancestors().take(file.path.split('/').count()).any(Path::is_symlink) {
             return Err(io::Error::other(
                 "it is reached through a link, which could lead anywhere, so nothing was written",
@@ -114,7 +116,7 @@ impl Target {
         let target = match std::fs::read(path) {
             Ok(old) if old == *new => Self::Same,
             Ok(old) if checksums.has(&file.path, &old) && !path.metadata()?.permissions().readonly() => Self::Free,
-            Ok(_) => Self::InTheWay,
+            Ok(_) => Self::Conflict,
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Self::Free,
             Err(cause) => return Err(cause),
         };
@@ -122,8 +124,9 @@ impl Target {
     }
 }
 
-/// Why a file is not replaced. It names the `others` that are in the way too, since `--overwrite` would replace them all.
-fn refusal(others: &[&Made]) -> String {
+/// Says why a file is not replaced. It names the `others` that conflict too, since `--overwrite` would replace them
+/// all.
+fn conflict_message(others: &[&OutputFile]) -> String {
     let listed: String = others.iter().map(|file| format!("\n  {}", file.path)).collect();
     let also = if others.is_empty() { "" } else { ", and would replace these too:" };
     format!(

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::Made;
+use super::OutputFile;
 use crate::ImportError;
 
 /// Writes `files` under `folder`. After an error, the folder is as it was.
-pub fn write_all(folder: &Path, files: &[&Made]) -> Result<(), ImportError> {
+pub fn write_all(folder: &Path, files: &[&OutputFile]) -> Result<(), ImportError> {
     if files.is_empty() {
         return Ok(());
     }
@@ -25,7 +25,8 @@ pub fn write_all(folder: &Path, files: &[&Made]) -> Result<(), ImportError> {
     });
     let staged: Vec<_> = staged.collect::<Result<_, ImportError>>()?;
 
-    // New names need room on the disk, and can be taken back. Replacing a file needs none, and cannot, so it comes last.
+    // New files need room on the disk, and can be removed again. Replacing a file needs none, and cannot be undone, so
+    // it comes last.
     let (replacing, new): (Vec<_>, Vec<_>) = staged.into_iter().partition(|(_, to)| to.exists());
     for (from, to) in new {
         let moved = created.folder(to.parent().unwrap_or(folder)).and_then(|()| fs::rename(from, &to));
@@ -37,7 +38,7 @@ pub fn write_all(folder: &Path, files: &[&Made]) -> Result<(), ImportError> {
 }
 
 /// Writes `file` at `staged`, ready to take the place of `target`.
-fn stage(file: &Made, staged: &Path, target: &Path) -> io::Result<()> {
+fn stage(file: &OutputFile, staged: &Path, target: &Path) -> io::Result<()> {
     let mut written = fs::File::create_new(staged)?;
     written.write_all(&file.bytes()?)?;
     if let Ok(old) = target.metadata() {
@@ -51,7 +52,7 @@ fn stage(file: &Made, staged: &Path, target: &Path) -> io::Result<()> {
 #[derive(Default)]
 struct Created {
     files: Vec<PathBuf>,
-    /// Outer ones first.
+    /// The folders, outer ones first.
     folders: Vec<PathBuf>,
 }
 

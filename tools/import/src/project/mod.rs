@@ -14,21 +14,21 @@ use crate::unity::Guid;
 use crate::{ImportError, Note};
 
 pub struct File {
-    /// From what was asked for, or else from the project's root, with `/` between parts.
+    /// The path from the import's source, or else from the project's root, with `/` between parts.
     pub name: String,
     pub path: PathBuf,
     pub meta: PathBuf,
-    /// Whether it is in what was asked for, and not only in the project around that.
+    /// Whether the file is in the import's source, and not only in the project around it.
     pub is_wanted: bool,
 }
 
 impl File {
-    /// In lower case.
+    /// The file's extension, in lower case.
     pub fn extension(&self) -> String {
         self.name.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
     }
 
-    /// Its name with no extension.
+    /// The file's `name` without its extension.
     pub fn bare_name(&self) -> &str {
         self.name.rsplit_once('.').map_or(&self.name, |(bare, _)| bare)
     }
@@ -46,19 +46,19 @@ impl File {
 
 #[derive(Default)]
 pub struct Project {
-    /// What was asked for, as a canonical path.
+    /// The file or folder to import, as a canonical path.
     pub source: PathBuf,
-    /// In order of name.
+    /// The files, sorted by name.
     pub files: Vec<File>,
     by_guid: FxHashMap<Guid, usize>,
     pub is_one_file: bool,
     pub notes: Vec<Note>,
-    /// What a package was unpacked into.
+    /// The temporary folder that a package was unpacked into.
     _scratch: Option<TempDir>,
 }
 
 impl Project {
-    /// `output` is not read, should it be inside.
+    /// Lists the files of `source` and of the project around it. The `output` folder is skipped if it is among them.
     pub fn open(source: &Path, output: &Path) -> Result<Self, ImportError> {
         let path = source.canonicalize().map_err(|cause| ImportError::new(source, cause))?;
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
@@ -75,7 +75,8 @@ impl Project {
         };
         project.files.sort_by(|a, b| a.name.cmp(&b.name));
         let guids: Vec<_> = project.files.par_iter().map(File::guid).collect();
-        // Where a file was copied with its `.meta`, one that was asked for counts, and then one that Unity sees.
+        // If a file was copied with its `.meta`, two share a GUID. One in the source wins, and then one that Unity
+        // sees.
         let mut found: Vec<_> = guids.into_iter().zip(0..).filter_map(|(guid, index)| Some((guid?, index))).collect();
         found.sort_by_key(|(_, index): &(_, usize)| {
             (project.files[*index].is_wanted, !project.files[*index].name.contains("~/"))
@@ -165,13 +166,14 @@ impl Project {
     }
 }
 
-/// Unity ignores a folder whose name ends in `~`. A package keeps its samples in such folders, and those are read.
+/// Whether Unity ignores a folder, because its name ends in `~`. A package keeps its samples in such folders, and those
+/// are read.
 fn is_hidden_folder(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     name.ends_with('~') && !name.starts_with("sample") && !folder.with_file_name("package.json").is_file()
 }
 
-/// How far out references can reach from `source`: to its project, or the folder of packages that it is in.
+/// The folder that references from `source` can reach: its project, or the folder of packages that it is in.
 fn root_of(source: &Path) -> &Path {
     let is_package = |folder: &Path| {
         let is_named_so = folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with("com."));
@@ -180,7 +182,7 @@ fn root_of(source: &Path) -> &Path {
     let marked = source.ancestors().filter(|folder| folder.ends_with("Assets") || is_package(folder)).last();
     let root =
         marked.and_then(Path::parent).map(|root| root.parent().filter(|_| root.ends_with("Packages")).unwrap_or(root));
-    // A pack with neither keeps its prefabs in one folder, and its sprites in the next.
+    // A pack that is in no project or package often keeps its prefabs in one folder, and its sprites in the next.
     let is_too_wide =
         |folder: &Path| folder.components().count() < 3 || Some(folder) == std::env::home_dir().as_deref();
     let near = || source.ancestors().skip(1).take(2).filter(|folder| !is_too_wide(folder)).last().or(source.parent());

@@ -8,9 +8,9 @@ use super::{File, Project};
 use crate::Note;
 use crate::unity::Guid;
 
-const MOST_BYTES: u64 = 8 << 30;
+const MAX_BYTES: u64 = 8 << 30;
 
-/// No name from the archive is used for the files that this makes.
+/// Unpacks a package into a temporary folder. No name from the archive is used for the files there.
 pub fn unpack(path: &Path) -> Result<Project, String> {
     let scratch = tempfile::tempdir().map_err(|cause| cause.to_string())?;
     let names = extract(path, scratch.path()).map_err(|cause| format!("the package cannot be unpacked: {cause}"))?;
@@ -37,7 +37,7 @@ pub fn unpack(path: &Path) -> Result<Project, String> {
     Ok(Project { _scratch: Some(scratch), ..project })
 }
 
-/// Gives each asset's path.
+/// Extracts the assets into `folder`, and returns the path that each has in its project.
 fn extract(path: &Path, folder: &Path) -> io::Result<BTreeMap<Guid, String>> {
     let mut archive =
         tar::Archive::new(flate2::bufread::MultiGzDecoder::new(BufReader::new(std::fs::File::open(path)?)));
@@ -45,8 +45,8 @@ fn extract(path: &Path, folder: &Path) -> io::Result<BTreeMap<Guid, String>> {
     for entry in archive.entries()? {
         let mut entry = entry?;
         total = total.saturating_add(entry.size());
-        if total > MOST_BYTES {
-            return Err(io::Error::other(format!("it holds over {} GiB", MOST_BYTES >> 30)));
+        if total > MAX_BYTES {
+            return Err(io::Error::other(format!("it holds over {} GiB", MAX_BYTES >> 30)));
         }
         let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
         let parts = name.trim_start_matches("./").split_once('/').filter(|_| entry.header().entry_type().is_file());

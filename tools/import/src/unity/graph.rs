@@ -1,5 +1,5 @@
-//! Which prefabs each file uses, and how large it would be with them filled in. This is known before any is filled in,
-//! because prefabs that hold several of each other multiply.
+//! Which prefabs each file uses, and how large the file would be with them expanded. This is worked out before any is
+//! expanded, because prefabs that hold several of each other multiply.
 
 use std::path::Path;
 
@@ -9,9 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Document, Guid, Value, class, read_documents};
 use crate::project::{File, Project};
 
-/// In one file, with its prefabs filled in.
+/// The most objects in one file, with its prefabs expanded.
 const MAX_FILE_OBJECTS: usize = 500_000;
-/// The objects that prefab instances stand for, in all the files of an import.
+/// The most objects that prefab instances may expand to, in all the files of an import.
 const MAX_INSTANCED_OBJECTS: usize = 4_000_000;
 const MAX_NESTING: usize = 64;
 /// An override can lengthen a list. This many new items take about the memory of an object.
@@ -19,16 +19,16 @@ const ITEMS_PER_OBJECT: usize = 32;
 
 #[derive(Default)]
 struct Entry<'a> {
-    /// The prefab of each of its instances.
+    /// The prefab of each of the file's instances.
     sources: Vec<&'a File>,
-    /// What its Animators, its Animations and its overrides refer to.
+    /// The assets that the file's Animators, Animations and overrides refer to.
     references: Vec<Guid>,
     own_objects: usize,
     instanced_objects: usize,
-    /// How many levels of prefabs are under it.
+    /// How many levels of prefabs are nested in the file.
     nesting: usize,
     has_ui: bool,
-    /// Those of its sources that lead back to it, or are nested too deep.
+    /// The sources that lead back to this file, or are nested too deep.
     cut: FxHashSet<&'a Path>,
 }
 
@@ -68,7 +68,7 @@ pub fn source_of(instance: &Value) -> Option<Guid> {
 pub struct PrefabGraph<'a>(FxHashMap<&'a Path, Entry<'a>>);
 
 impl<'a> PrefabGraph<'a> {
-    /// Of `files` and all that they use. It is refused if that comes to too many objects.
+    /// Builds the graph of `files` and all that they use. Fails if that comes to too many objects.
     pub fn of(project: &'a Project, files: &[&'a File]) -> Result<Self, String> {
         let (mut graph, mut level) = (Self(FxHashMap::default()), files.to_vec());
         let mut seen: FxHashSet<_> = files.iter().map(|file| &file.path).collect();
@@ -78,7 +78,7 @@ impl<'a> PrefabGraph<'a> {
             level = sources.filter(|source| seen.insert(&source.path)).collect();
             graph.0.extend(entries);
         }
-        graph.add_up(files);
+        graph.accumulate_sizes(files);
 
         let expanded = graph.expanded(files);
         let instanced = |file: &File| graph.0[&*file.path].instanced_objects;
@@ -95,7 +95,7 @@ impl<'a> PrefabGraph<'a> {
 
     /// Adds each prefab's objects to those of the files that use it, sources first. It keeps its own stack, since a chain of
     /// prefabs can be of any length.
-    fn add_up(&mut self, files: &[&'a File]) {
+    fn accumulate_sizes(&mut self, files: &[&'a File]) {
         let (mut entered, mut finished) = (FxHashSet::default(), FxHashSet::default());
         let mut stack: Vec<_> = files.iter().rev().map(|file| (&*file.path, false)).collect();
         while let Some((path, has_sources_finished)) = stack.pop() {
@@ -136,12 +136,12 @@ impl<'a> PrefabGraph<'a> {
         found
     }
 
-    /// Whether it or any prefab in it has a `RectTransform`.
+    /// Whether `file` or any prefab in it has a `RectTransform`.
     pub fn has_ui(&self, file: &File) -> bool {
         self.0.get(&*file.path).is_some_and(|entry| entry.has_ui)
     }
 
-    /// Whether converting it takes so much memory that no other such file should be converted meanwhile.
+    /// Whether converting `file` takes so much memory that no other such file should be converted meanwhile.
     pub fn is_large(&self, file: &File) -> bool {
         self.0.get(&*file.path).is_some_and(|entry| entry.has_ui && entry.objects() > MAX_FILE_OBJECTS / 10)
     }
@@ -156,7 +156,7 @@ impl<'a> PrefabGraph<'a> {
         }
     }
 
-    /// Refuses to fill `source` into `file` where that would have no end.
+    /// Fails if expanding `source` inside `file` would never end, or would nest too deep.
     pub fn check_nesting(&self, file: &File, source: &File) -> Result<(), String> {
         let is_known = |entry: &&Entry| self.0.contains_key(&*source.path) && !entry.cut.contains(&*source.path);
         match self.0.get(&*file.path).filter(is_known) {

@@ -6,8 +6,8 @@ use super::prefab::{Object, Objects};
 use super::{Kind, Pose, Value, class};
 use crate::report::Notes;
 
-/// Less than a scene allows, to leave room for parts and popups.
-const DEEPEST: usize = 100;
+/// Lower than the engine's depth limit, to leave room for parts and popups.
+const MAX_DEPTH: usize = 100;
 
 /// A GameObject.
 pub struct Node<'a> {
@@ -22,17 +22,17 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    /// The fields of its first component of that kind, if that is enabled.
+    /// The fields of the object's first enabled component of `kind`.
     pub fn get(&self, kind: Kind) -> Option<&'a Value> {
         self.all(kind).find(|fields| fields["m_Enabled"].flag_or(true))
     }
 
-    /// Disabled ones too.
+    /// The fields of each of the object's components of `kind`, enabled or not.
     pub fn all(&self, kind: Kind) -> impl Iterator<Item = &'a Value> {
         self.components.iter().filter(move |(other, _)| *other == kind).map(|(_, object)| &object.fields)
     }
 
-    /// The first of those that it has, enabled or not.
+    /// The first of `kinds` that the object has, enabled or not, with its fields.
     pub fn any_of(&self, kinds: &[Kind]) -> Option<(Kind, &'a Value)> {
         kinds.iter().find_map(|kind| Some((*kind, self.all(*kind).next()?)))
     }
@@ -42,7 +42,7 @@ impl<'a> Node<'a> {
     }
 }
 
-/// Parents come before their children.
+/// A file's objects, in depth-first order, so that parents come before their children.
 #[derive(Default)]
 pub struct Hierarchy<'a> {
     pub nodes: Vec<Node<'a>>,
@@ -72,8 +72,8 @@ impl<'a> Hierarchy<'a> {
             };
             let Some((object, own)) = objects.by_id.get(&owner).zip(parts.remove(&Some(owner))) else { continue };
             let (index, name) = (hierarchy.nodes.len(), object.fields["m_Name"].text());
-            if depth > DEEPEST {
-                notes.add(Some(name), format!("it is over {DEEPEST} objects deep, and is skipped"));
+            if depth > MAX_DEPTH {
+                notes.add(Some(name), format!("it is over {MAX_DEPTH} objects deep, and is skipped"));
                 continue;
             }
             hierarchy.owners.extend(own.iter().map(|(id, _)| *id).chain([owner]).map(|id| (id, index)));
@@ -97,14 +97,14 @@ impl<'a> Hierarchy<'a> {
         hierarchy
     }
 
-    /// The node that a field refers to, or that has the component which it does.
+    /// The node that `field` refers to, directly or through one of its components.
     pub fn target(&self, field: &Value) -> Option<usize> {
         self.owners.get(&field.reference().filter(|it| it.guid.is_none())?.id).copied()
     }
 
-    /// That, if it is under `outer`.
+    /// The node that `field` refers to, if it is a descendant of `outer`.
     pub fn target_under(&self, outer: usize, field: &Value) -> Option<usize> {
-        self.target(field).filter(|inner| self.ancestry(*inner).skip(1).any(|above| above == outer))
+        self.target(field).filter(|inner| self.ancestors(*inner).skip(1).any(|above| above == outer))
     }
 
     /// The node that a clip's `path` of names leads to from `from`.
@@ -113,12 +113,12 @@ impl<'a> Hierarchy<'a> {
         path.split('/').filter(|name| !name.is_empty()).try_fold(from, child)
     }
 
-    /// `index`, and then those above it.
-    pub fn ancestry(&self, index: usize) -> impl Iterator<Item = usize> {
+    /// `index` and then its ancestors, nearest first.
+    pub fn ancestors(&self, index: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(index), |index| self.nodes[*index].parent)
     }
 
-    /// `index` and all under it, which follow it.
+    /// The indices of `index` and its descendants, which follow it in order.
     pub fn subtree(&self, index: usize) -> std::ops::RangeInclusive<usize> {
         index
             ..=std::iter::successors(Some(index), |index| self.nodes[*index].children.last().copied())

@@ -5,7 +5,7 @@ use hudlight_engine::RectTransform;
 
 use super::Value;
 
-/// As Unity has it, with y up.
+/// A transform as Unity has it, with y up.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Pose {
     pub anchor_min: Vec2,
@@ -19,7 +19,7 @@ pub struct Pose {
 }
 
 impl Pose {
-    /// A plain `Transform` is a point.
+    /// Reads a `RectTransform`. A plain `Transform` is read as a point.
     pub fn of(fields: &Value) -> Self {
         let rotation = Quat::from_vec4(fields["m_LocalRotation"].vec4().try_normalize().unwrap_or(glam::Vec4::W));
         Self {
@@ -51,19 +51,19 @@ impl Pose {
         }
     }
 
-    /// Degrees clockwise and a scale, as it is seen from straight ahead.
-    pub fn turn(&self) -> (f32, Vec2) {
+    /// The rotation in degrees clockwise and the scale, as seen from straight ahead.
+    pub fn rotation_and_scale(&self) -> (f32, Vec2) {
         let Vec3 { x, y, z } = self.euler.map(f32::to_radians);
         if self.euler.z == 0.0 || self.euler.xy() == Vec2::ZERO {
             return (0.0 - self.euler.z, self.scale * Vec2::new(y.cos(), x.cos()));
         }
         let turned = Mat3::from_euler(EulerRot::YXZ, y, x, z);
         let (angle, scale) =
-            Self::split(Mat2::from_cols(turned.x_axis.xy() * self.scale.x, turned.y_axis.xy() * self.scale.y));
+            Self::decompose(Mat2::from_cols(turned.x_axis.xy() * self.scale.x, turned.y_axis.xy() * self.scale.y));
         (0.0 - angle, scale)
     }
 
-    /// Whether seeing it from straight ahead shears it, which a turn and a scale cannot do.
+    /// Whether the object looks sheared from straight ahead, which a rotation and a scale cannot express.
     pub fn is_sheared(&self) -> bool {
         self.euler.to_array().iter().filter(|angle| (*angle % 180.0) != 0.0).count() > 1
     }
@@ -84,8 +84,8 @@ impl Pose {
         numbers.get_mut(["x", "y", "z"].iter().position(|name| *name == axis)?)
     }
 
-    /// A matrix as degrees and a scale, less any shear. A mirror image is turned as little as it can be.
-    pub fn split(matrix: Mat2) -> (f32, Vec2) {
+    /// Splits a matrix into degrees and a scale, and drops any shear. A mirror image is rotated as little as possible.
+    pub fn decompose(matrix: Mat2) -> (f32, Vec2) {
         let is_mirrored = matrix.determinant() < 0.0 && matrix.x_axis.x < 0.0;
         let across = (if is_mirrored { -matrix.x_axis } else { matrix.x_axis }).normalize_or(Vec2::X);
         (across.to_angle().to_degrees(), Vec2::new(across.dot(matrix.x_axis), across.perp_dot(matrix.y_axis)))

@@ -1,4 +1,4 @@
-//! Fills a file's prefab instances in, with their overrides, so that what follows sees only plain objects.
+//! Expands a file's prefab instances, with their overrides, so that later steps see only plain objects.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -12,7 +12,7 @@ use crate::project::{File, Project};
 #[derive(Clone)]
 pub struct Object {
     pub class: u32,
-    pub title: Arc<str>,
+    pub class_name: Arc<str>,
     pub fields: Value,
 }
 
@@ -25,11 +25,11 @@ impl Object {
 #[derive(Default)]
 pub struct Objects {
     pub by_id: BTreeMap<i64, Object>,
-    /// What is missing from them, each with the name of the instance that it is about.
-    pub faults: Vec<(Option<String>, String)>,
+    /// What could not be read, each with the name of the instance that it is about.
+    pub errors: Vec<(Option<String>, String)>,
 }
 
-/// Reads each prefab that others use once.
+/// Reads files with their prefabs expanded. A prefab that others use is read only once.
 pub struct Prefabs<'a> {
     project: &'a Project,
     pub graph: PrefabGraph<'a>,
@@ -37,18 +37,18 @@ pub struct Prefabs<'a> {
 }
 
 impl<'a> Prefabs<'a> {
-    /// For reading `files`. It is refused if their prefabs would come to too many objects.
+    /// Prepares to read `files`. Fails if their prefabs would come to too many objects.
     pub fn new(project: &'a Project, files: &[&'a File]) -> Result<Self, String> {
         Ok(Self { project, graph: PrefabGraph::of(project, files)?, used: Mutex::default() })
     }
 
-    /// The instances in a file with no UI are only checked, and not filled in.
+    /// Reads a file's objects. The instances in a file with no UI are only checked, and not expanded.
     pub fn read(&self, file: &'a File) -> Result<Objects, String> {
         self.graph.check_size(file)?;
         self.resolve(file, self.graph.has_ui(file))
     }
 
-    fn resolve(&self, file: &'a File, fills_in: bool) -> Result<Objects, String> {
+    fn resolve(&self, file: &'a File, expands: bool) -> Result<Objects, String> {
         use class::*;
         const READ: &[u32] = &[
             GAME_OBJECT,
@@ -66,20 +66,21 @@ impl<'a> Prefabs<'a> {
         ];
         let mut objects = Objects::default();
         let documents =
-            read_documents(&file.path, |class| READ.contains(&class), &mut |fault| objects.faults.push((None, fault)))?;
-        let (mut stand_ins, mut written_out) = (FxHashMap::default(), FxHashSet::default());
-        for Document { id, class, title, fields, is_stripped } in
+            read_documents(&file.path, |class| READ.contains(&class), &mut |error| objects.errors.push((None, error)))?;
+        let (mut stripped_ids, mut written_out) = (FxHashMap::default(), FxHashSet::default());
+        for Document { id, class, class_name, fields, is_stripped } in
             documents.iter().filter(|it| it.class != PREFAB_INSTANCE)
         {
             let instance = fields["m_PrefabInstance"].or(&fields["m_PrefabInternal"]).id();
             if *is_stripped {
                 let source = fields["m_CorrespondingSourceObject"].or(&fields["m_PrefabParentObject"]).id();
-                stand_ins.extend(instance.zip(source).map(|key| (key, *id)));
+                stripped_ids.extend(instance.zip(source).map(|key| (key, *id)));
             } else if *class != CANVAS_RENDERER {
                 written_out.extend(instance);
-                objects
-                    .by_id
-                    .insert(*id, Object { class: *class, title: title.as_str().into(), fields: fields.clone() });
+                objects.by_id.insert(
+                    *id,
+                    Object { class: *class, class_name: class_name.as_str().into(), fields: fields.clone() },
+                );
             }
         }
 
@@ -88,35 +89,36 @@ impl<'a> Prefabs<'a> {
         for instance in documents.iter().filter(|it| it.class == PREFAB_INSTANCE && !written_out.contains(&it.id)) {
             let Some(guid) = source_of(&instance.fields) else { continue };
             let changes = &instance.fields["m_Modification"];
-            match self.source(guid, file, fills_in) {
+            match self.source(guid, file, expands) {
                 Ok(source) => {
-                    let new_id =
-                        |id: i64| stand_ins.get(&(instance.id, id)).copied().unwrap_or((instance.id ^ id) & i64::MAX);
+                    let new_id = |id: i64| {
+                        stripped_ids.get(&(instance.id, id)).copied().unwrap_or((instance.id ^ id) & i64::MAX)
+                    };
                     roots.extend(objects.add_instance(&source, changes, &new_id).map(|root| (instance.id, root)));
                     let added = changes["m_AddedGameObjects"].items().iter();
                     places.extend(added.filter_map(|it| Some((it["addedObject"].id()?, it["insertIndex"].integer()))));
                 }
-                Err(fault) => {
+                Err(error) => {
                     let named =
                         changes["m_Modifications"].items().iter().find(|it| it["propertyPath"].text() == "m_Name");
-                    objects.faults.push((named.map(|it| it["value"].text().into()), fault));
+                    objects.errors.push((named.map(|it| it["value"].text().into()), error));
                 }
             }
         }
         objects.order_roots(&roots);
-        objects.adopt(&places);
+        objects.attach_added_children(&places);
         Ok(objects)
     }
 
-    /// The objects of a prefab that `outer` has an instance of. Unless it `fills_in`, there are none.
-    fn source(&self, guid: Guid, outer: &File, fills_in: bool) -> Result<Arc<Objects>, String> {
+    /// The objects of a prefab that `outer` has an instance of. Unless it `expands`, there are none.
+    fn source(&self, guid: Guid, outer: &File, expands: bool) -> Result<Arc<Objects>, String> {
         let file = self.project.find(guid).ok_or(format!("its prefab (guid {guid}) is missing, so it is skipped"))?;
         let skipped = |cause: String| format!("its prefab {} is skipped: {cause}", file.name);
         if file.extension() != "prefab" {
             return Err(skipped("it is a model".into()));
         }
         self.graph.check_nesting(outer, file).map_err(skipped)?;
-        if !fills_in {
+        if !expands {
             return Ok(Arc::default());
         }
         let used = || self.used.lock().unwrap_or_else(PoisonError::into_inner);
@@ -130,11 +132,11 @@ impl<'a> Prefabs<'a> {
 }
 
 impl Objects {
-    /// Gives the id of the instance's root transform.
+    /// Adds a prefab's objects with an instance's overrides, and returns the id of the instance's root transform.
     fn add_instance(&mut self, source: &Self, changes: &Value, new_id: &impl Fn(i64) -> i64) -> Option<i64> {
-        for fault in &source.faults {
-            if !self.faults.contains(fault) {
-                self.faults.push(fault.clone());
+        for error in &source.errors {
+            if !self.errors.contains(error) {
+                self.errors.push(error.clone());
             }
         }
         let removed = ["m_RemovedComponents", "m_RemovedGameObjects"].into_iter().flat_map(|key| changes[key].items());
@@ -167,7 +169,7 @@ impl Objects {
         root
     }
 
-    /// Newer scenes list their roots, in place of numbering them.
+    /// Numbers the roots in the order that the scene lists them. Newer scenes have that list in place of numbers.
     fn order_roots(&mut self, of_instances: &FxHashMap<i64, i64>) {
         let listed = self
             .by_id
@@ -182,7 +184,7 @@ impl Objects {
     }
 
     /// Puts what was added under an instance's objects into their lists of children: where `places` says, or by its own order.
-    fn adopt(&mut self, places: &[(i64, i64)]) {
+    fn attach_added_children(&mut self, places: &[(i64, i64)]) {
         let listed: FxHashSet<_> =
             self.by_id.values().flat_map(|it| it.fields["m_Children"].items()).filter_map(Value::id).collect();
         let places: FxHashMap<_, _> = places.iter().zip(0..).map(|((id, index), turn)| (*id, (turn, *index))).collect();

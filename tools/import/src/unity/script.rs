@@ -33,15 +33,15 @@ pub enum Kind {
     Text,
     TextMeshPro,
     Toggle,
-    /// It has a job that Hudlight does unasked.
-    Needless,
+    /// A component whose job the engine does by itself.
+    Redundant,
     Unknown,
 }
 
-/// Up to 2019.1, either of these is the library, and the file id is the class.
+/// The GUIDs of uGUI's library up to Unity 2019.1, when a script's file id named its class.
 const OLD_LIBRARIES: [u128; 2] = [0xf5f67c52d1564df4a8936ccd202a3bd8, 0xf70555f144d8491a825f0804e09c671c];
 
-/// Each has its old file id, its later GUID, and fields that give away a class derived from it.
+/// Each script's old file id, its later GUID, and the fields that identify a class derived from it.
 #[rustfmt::skip]
 const SCRIPTS: &[(Kind, i64, u128, &[&str])] = &[
     (Kind::AspectRatioFitter, -1254083943, 0x86710e43de46f6f4bac7c8e50813a599, &["m_AspectMode", "m_AspectRatio"]),
@@ -66,12 +66,12 @@ const SCRIPTS: &[(Kind, i64, u128, &[&str])] = &[
     (Kind::Text, 708705254, 0x5f7201a12d95ffc409449d95f23cf332, &["m_FontData", "m_Text"]),
     (Kind::TextMeshPro, 0, 0xf4688fdb7df04437aeb418b961361dc5, &["m_fontAsset", "m_text"]),
     (Kind::Toggle, 2109663825, 0x9085046f02f69544eb97fd06b6048fe2, &["m_IsOn", "graphic"]),
-    // After those that are derived from it.
+    // This must come after the classes that are derived from it.
     (Kind::Selectable, -234403039, 0x7a98125502f715b4b83cfb77b434e436, &["m_Interactable", "m_TargetGraphic"]),
     // GraphicRaycaster, ToggleGroup and TextMeshPro's sub-meshes.
-    (Kind::Needless, 1301386320, 0xdc42784cf147c0c48a680349fa168899, &["m_IgnoreReversedGraphics"]),
-    (Kind::Needless, -1184210157, 0x2fafe2cfe61f6974895a912c3755e8f1, &["m_AllowSwitchOff"]),
-    (Kind::Needless, 0, 0x058cba836c1846c3aa1c5fd2e28aea77, &["m_isDefaultMaterial"]),
+    (Kind::Redundant, 1301386320, 0xdc42784cf147c0c48a680349fa168899, &["m_IgnoreReversedGraphics"]),
+    (Kind::Redundant, -1184210157, 0x2fafe2cfe61f6974895a912c3755e8f1, &["m_AllowSwitchOff"]),
+    (Kind::Redundant, 0, 0x058cba836c1846c3aa1c5fd2e28aea77, &["m_isDefaultMaterial"]),
 ];
 
 impl Kind {

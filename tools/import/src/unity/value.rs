@@ -8,10 +8,10 @@ use glam::{Vec2, Vec4};
 use hudlight_engine::{Color, Rgba};
 use smol_str::SmolStr;
 
-/// In a list that an override lengthens.
-const MOST_ITEMS: usize = 10_000;
-/// In an override's path.
-const MOST_STEPS: usize = 32;
+/// The most items in a list that an override lengthens.
+const MAX_ITEMS: usize = 10_000;
+/// The most steps in an override's path.
+const MAX_STEPS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Guid(pub u128);
@@ -21,7 +21,7 @@ impl Guid {
         u128::from_str_radix(text, 16).ok().filter(|_| text.len() == 32).map(Self)
     }
 
-    /// Whether it stands for the resources that come with Unity.
+    /// Whether this is the GUID of the resources that come with Unity.
     pub fn is_built_in(self) -> bool {
         [0xe << 60, 0xf << 60].contains(&self.0)
     }
@@ -65,7 +65,7 @@ impl Value {
         matches!(self, Self::Null)
     }
 
-    /// For a field that has had two names.
+    /// This value, or `other` if it is null. It reads a field that has had two names.
     pub fn or<'a>(&'a self, other: &'a Self) -> &'a Self {
         if self.is_null() { other } else { self }
     }
@@ -74,7 +74,7 @@ impl Value {
         if let Self::Text(text) = self { text } else { "" }
     }
 
-    /// Held to what a scene can hold.
+    /// The value as a number, clamped to the range that a scene allows, or `default` if it is not one.
     pub fn number_or(&self, default: f32) -> f32 {
         self.text().parse().ok().filter(|number: &f32| !number.is_nan()).map_or(default, |it| it.clamp(-1e6, 1e6))
     }
@@ -103,7 +103,7 @@ impl Value {
         ["x", "y", "z", "w"].map(|key| self[key].number()).into()
     }
 
-    /// White if there is none.
+    /// The value as a colour, which is white if it is missing.
     pub fn color(&self) -> Rgba {
         let packed =
             self["rgba"].text().parse().map(|bits: u32| bits.to_le_bytes().map(|byte| f32::from(byte) / 255.0));
@@ -116,7 +116,7 @@ impl Value {
         if let Self::Reference(reference) = self { Some(*reference).filter(|it| it.id != 0) } else { None }
     }
 
-    /// The id of the object that it refers to, in whatever file.
+    /// The id of the object that the value refers to, in whatever file.
     pub fn id(&self) -> Option<i64> {
         self.reference().map(|reference| reference.id)
     }
@@ -133,10 +133,10 @@ impl Value {
         Self::Reference(Reference { id, guid: None })
     }
 
-    /// Sets what a path such as `m_Options.Array.data[0].m_Text` leads to, making the way there.
+    /// Sets the value at a path such as `m_Options.Array.data[0].m_Text`, creating the maps and lists on the way.
     pub fn set(&mut self, path: &str, new: Self) {
         let mut place = self;
-        let mut steps = path.split('.').take(MOST_STEPS);
+        let mut steps = path.split('.').take(MAX_STEPS);
         while let Some(step) = steps.next() {
             if step != "Array" {
                 place = place.field_mut(step);
@@ -160,12 +160,12 @@ impl Value {
     /// The most items that [`set`](Self::set) can add to lists, given that `path` and value.
     pub fn items_set_by(path: &str, new: &Self) -> usize {
         let items = |step| if step == "size" { new.length() } else { index_in(step).map_or(0, |index| index + 1) };
-        path.split('.').take(MOST_STEPS).map(items).sum()
+        path.split('.').take(MAX_STEPS).map(items).sum()
     }
 
-    /// As the length of a list.
+    /// The value as the length of a list.
     fn length(&self) -> usize {
-        (self.integer().max(0) as usize).min(MOST_ITEMS)
+        (self.integer().max(0) as usize).min(MAX_ITEMS)
     }
 
     pub fn items_mut(&mut self) -> &mut Vec<Self> {
@@ -223,5 +223,26 @@ impl Value {
 
 /// The index in a step of a path, such as `data[3]`.
 fn index_in(step: &str) -> Option<usize> {
-    step.strip_prefix("data[")?.strip_suffix(']')?.parse().ok().filter(|index| *index < MOST_ITEMS)
+    step.strip_prefix("data[")?.strip_suffix(']')?.parse().ok().filter(|index| *index < MAX_ITEMS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn setting_a_path_creates_the_maps_and_lists_on_the_way() {
+        let mut value = Value::Null;
+        value.set("m_Options.Array.data[2].m_Text", Value::Text("Hard".into()));
+        let options = value["m_Options"].items();
+        assert_eq!(options.len(), 3);
+        assert_eq!(options[2]["m_Text"].text(), "Hard");
+    }
+
+    #[test]
+    fn an_override_cannot_make_a_list_longer_than_the_limit() {
+        let mut value = Value::Null;
+        value.set("m_Options.Array.size", Value::Text("2000000000".into()));
+        assert_eq!(value["m_Options"].items().len(), MAX_ITEMS);
+    }
 }

@@ -1,4 +1,4 @@
-//! Unity's YAML. No parser takes a whole file of it, so it is cut at its headers first.
+//! Unity's YAML. A whole file is not valid YAML, so it is split at its document headers first.
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -10,11 +10,11 @@ use super::{Guid, Reference, Value};
 pub struct Document {
     pub class: u32,
     pub id: i64,
-    /// Whether it only stands in for an object of a prefab instance.
+    /// Whether the document is only a placeholder for an object of a prefab instance.
     pub is_stripped: bool,
-    /// Its class's name.
-    pub title: String,
-    /// For a class that was not wanted, only the object that it is on.
+    /// The name of the object's class.
+    pub class_name: String,
+    /// The object's fields. For a class that was not wanted, only `m_GameObject`.
     pub fields: Value,
 }
 
@@ -38,7 +38,7 @@ pub fn read_documents(
     }
     let mut read = |piece: &str| {
         let (header, rest) = piece.split_once('\n')?;
-        let (title, body) = rest.split_once('\n').unwrap_or((rest, ""));
+        let (class_name, body) = rest.split_once('\n').unwrap_or((rest, ""));
         let mut words = header.split_whitespace();
         let (class, id) = (words.next()?.parse().ok()?, words.next()?.strip_prefix('&')?.parse().ok()?);
         let fields = if is_wanted(class) { parse(body) } else { Ok(owner_in(body)) };
@@ -49,8 +49,8 @@ pub fn read_documents(
                 before.lines().count() + line + 1
             ));
         });
-        let title = title.trim().trim_end_matches(':').into();
-        Some(Document { class, id, is_stripped: words.next() == Some("stripped"), title, fields: fields.ok()? })
+        let class_name = class_name.trim().trim_end_matches(':').into();
+        Some(Document { class, id, is_stripped: words.next() == Some("stripped"), class_name, fields: fields.ok()? })
     };
     Ok(text.split("\n--- !u!").skip(1).filter_map(&mut read).collect())
 }
@@ -63,16 +63,16 @@ fn owner_in(body: &str) -> Value {
     owner.map_or(Value::Null, |owner| Value::Map(vec![("m_GameObject".into(), owner)].into()))
 }
 
-/// Null if it is missing, which gives every setting its default.
+/// Reads a `.meta` file. A missing one reads as null, which gives every setting its default.
 pub fn parse_meta(path: &Path) -> Result<Value, String> {
     let text = std::fs::read(path).unwrap_or_default();
     parse(&String::from_utf8_lossy(&text))
         .map_err(|(line, cause)| format!("line {} of its .meta is damaged: {cause}", line + 1))
 }
 
-/// A fault has its line, from 0.
+/// Parses one document. An error has its line, counted from 0.
 fn parse(text: &str) -> Result<Value, (usize, String)> {
-    const DEEPEST: usize = 64;
+    const MAX_DEPTH: usize = 64;
     let text = without_surrogates(text);
     let mut parser = Parser::new();
     parser.set_input(text.as_bytes());
@@ -81,7 +81,7 @@ fn parse(text: &str) -> Result<Value, (usize, String)> {
         let event = event
             .map_err(|error| (error.problem_mark().map_or(0, |mark| mark.line as usize), error.problem().into()))?;
         let value = match event.data {
-            EventData::MappingStart { .. } | EventData::SequenceStart { .. } if open.len() > DEEPEST => {
+            EventData::MappingStart { .. } | EventData::SequenceStart { .. } if open.len() > MAX_DEPTH => {
                 return Err((event.start_mark.line as usize, "it is nested too deeply".into()));
             }
             EventData::MappingStart { .. } | EventData::SequenceStart { .. } => {
@@ -111,7 +111,7 @@ fn mapping(keys_and_values: Vec<Value>) -> Value {
     }
 }
 
-/// Unity escapes an emoji as a UTF-16 pair, which YAML does not allow.
+/// Rewrites UTF-16 surrogate pairs as `\U` escapes. Unity escapes an emoji as a pair, which YAML does not allow.
 fn without_surrogates(text: &str) -> Cow<'_, str> {
     if !text.contains("\\uD") {
         return text.into();
@@ -130,4 +130,30 @@ fn without_surrogates(text: &str) -> Cow<'_, str> {
         rest = &rest[at + length..];
     }
     (mended + rest).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_surrogate_pair_is_one_character_and_half_of_one_is_replaced() {
+        let fields = parse(r#"{pair: "\uD83D\uDE00", half: "\uD83D!", escaped: "\\uD83D"}"#).unwrap();
+        assert_eq!(fields["pair"].text(), "\u{1f600}");
+        assert_eq!(fields["half"].text(), "\u{fffd}!");
+        assert_eq!(fields["escaped"].text(), r"\uD83D");
+    }
+
+    #[test]
+    fn a_map_with_a_file_id_is_a_reference() {
+        let fields = parse("own: {fileID: 7}\nnone: {fileID: 0}\n").unwrap();
+        assert_eq!(fields["own"].reference(), Some(Reference { id: 7, guid: None }));
+        assert_eq!(fields["none"].reference(), None);
+    }
+
+    #[test]
+    fn nesting_is_bounded() {
+        let (_, cause) = parse(&("[".repeat(100) + &"]".repeat(100))).unwrap_err();
+        assert_eq!(cause, "it is nested too deeply");
+    }
 }

@@ -1,4 +1,4 @@
-//! What `check` finds. It runs on another thread, between steps.
+//! The Problems tab. `check` runs on a background thread, between undo steps.
 
 use std::sync::{Arc, mpsc};
 
@@ -10,15 +10,15 @@ use crate::host::Host;
 use crate::workspace::Workspace;
 
 #[derive(Default)]
-pub struct Findings {
-    pub problems: Vec<Problem>,
-    /// The document's version and settings that were last sent to be checked.
+pub struct ProblemsPanel {
+    pub found: Vec<Problem>,
+    /// The document's version and settings revision when the last check started.
     sent: Option<(u64, u64)>,
     running: Option<mpsc::Receiver<Vec<Problem>>>,
 }
 
-impl Findings {
-    /// Returns whether there are new findings.
+impl ProblemsPanel {
+    /// Collects a finished check, and starts another if the document has changed. Returns whether the problems changed.
     pub fn poll(&mut self, document: &Document, host: &Arc<dyn Host>) -> bool {
         let outcome = self.running.as_ref().map(mpsc::Receiver::try_recv);
         if outcome == Some(Err(mpsc::TryRecvError::Empty)) {
@@ -29,18 +29,18 @@ impl Findings {
         if now.is_some() && std::mem::replace(&mut self.sent, now) != now {
             let (tree, path, host, (sender, receiver)) =
                 (document.tree().clone(), document.path().to_owned(), Arc::clone(host), mpsc::channel());
-            // As large as the main thread's, which scripts and deep scenes are given.
+            // Scripts and deep scenes need as large a stack as the main thread has.
             let thread = std::thread::Builder::new()
                 .stack_size(8 << 20)
                 .spawn(move || sender.send(host.check(tree.scene(&path))));
             self.running = thread.is_ok().then_some(receiver);
         }
-        outcome.and_then(Result::ok).is_some_and(|found| std::mem::replace(&mut self.problems, found) != self.problems)
+        outcome.and_then(Result::ok).is_some_and(|found| std::mem::replace(&mut self.found, found) != self.found)
     }
 
-    /// `played` are those of the game that is running.
+    /// Shows the tab. `played` are the problems of the game that is running.
     pub fn show(&self, ui: &mut Ui, workspace: &mut Workspace, played: &[Problem]) {
-        let all: Vec<_> = played.iter().filter(|it| !self.problems.contains(it)).chain(&self.problems).collect();
+        let all: Vec<_> = played.iter().filter(|it| !self.found.contains(it)).chain(&self.found).collect();
         if all.is_empty() {
             ui.weak("Nothing is wrong.");
         }
@@ -59,16 +59,17 @@ impl Findings {
                 };
                 let response = ui.add(Button::selectable(false, RichText::new(&line).color(color)).truncate());
                 if let Some(name) = problem.element.as_ref().filter(|_| response.clicked()) {
-                    lead_to(workspace, name);
+                    select_next_named(workspace, name);
                 }
             }
         });
     }
 }
 
-/// A finding has only a name, so each click goes on to the next element that has it, or whose template has.
-fn lead_to(workspace: &mut Workspace, name: &str) {
-    let (document, mut found) = (&workspace.document, workspace.document.tree().everything());
+/// Selects the next element that is called `name`, or whose template has such an element. A problem has only a name, so
+/// each click moves on to the next match.
+fn select_next_named(workspace: &mut Workspace, name: &str) {
+    let (document, mut found) = (&workspace.document, workspace.document.tree().all_ids());
     found.retain(|id| {
         let mut has_it = document.name(*id) == name;
         if document.get(*id, &["template"]).is_some() {

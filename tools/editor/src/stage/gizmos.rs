@@ -1,27 +1,29 @@
-//! What is drawn over the scene: outlines, handles, guides, and a device's notch.
+//! The gizmos that are drawn over the scene: outlines, handles, guides, and a device's notch.
 
 use egui::{Align2, Color32, CursorIcon, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
 use hudlight_engine::{Insets, Placement, Vec2, View};
 
-use super::reshape::corners;
-use super::viewing::Lens;
+use super::transform::corners;
+use super::viewport::Viewport;
 use crate::panels::ACCENT;
 
 const HANDLE: f32 = 7.0;
 const GUIDE: Color32 = Color32::from_rgb(255, 79, 163);
 
-/// The eight, each as its edges along both axes and its place on screen. Corners come first.
-fn handles(placement: &Placement, lens: Lens) -> [(Vec2, Pos2); 8] {
+/// The eight resize handles, each as its edge along both axes and its position on screen. Corners come first.
+fn handles(placement: &Placement, viewport: Viewport) -> [(Vec2, Pos2); 8] {
     let edges = [[-1, -1], [1, -1], [1, 1], [-1, 1], [0, -1], [1, 0], [0, 1], [-1, 0]]
         .map(|[x, y]| Vec2::new(x as f32, y as f32));
-    edges.map(|edges| (edges, lens.to_screen(placement.to_view.transform_point2((edges + 1.0) / 2.0 * placement.size))))
+    edges.map(|edges| {
+        (edges, viewport.to_screen(placement.to_view.transform_point2((edges + 1.0) / 2.0 * placement.size)))
+    })
 }
 
-/// The middle of a small box is left for moving it.
-pub fn handle_at(placement: &Placement, lens: Lens, position: Pos2) -> Option<Vec2> {
-    let middle = lens.to_screen(placement.to_view.transform_point2(placement.size / 2.0));
+/// The resize handle at `position`. The middle of a small box has none, so that the box can be moved.
+pub fn handle_at(placement: &Placement, viewport: Viewport, position: Pos2) -> Option<Vec2> {
+    let middle = viewport.to_screen(placement.to_view.transform_point2(placement.size / 2.0));
     let distance = |(_, place): &(Vec2, Pos2)| place.distance(position);
-    let nearest = handles(placement, lens).into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    let nearest = handles(placement, viewport).into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
     (distance(&nearest) <= HANDLE.min(middle.distance(position))).then_some(nearest.0)
 }
 
@@ -34,15 +36,15 @@ pub fn cursor_of(handle: Vec2) -> CursorIcon {
     }
 }
 
-pub fn outline(painter: &Painter, lens: Lens, placement: &Placement, width: f32) {
-    let points = corners(placement.size, placement.to_view).map(|corner| lens.to_screen(corner));
+pub fn outline(painter: &Painter, viewport: Viewport, placement: &Placement, width: f32) {
+    let points = corners(placement.size, placement.to_view).map(|corner| viewport.to_screen(corner));
     painter.add(Shape::closed_line(points.into(), Stroke::new(width, ACCENT)));
 }
 
-/// For the one element that is selected: the box that it is in, its handles and its size.
-pub fn grip(painter: &Painter, lens: Lens, placement: &Placement) {
+/// Draws the gizmos of the only selected element: its container's outline, its handles and its size.
+pub fn selection(painter: &Painter, viewport: Viewport, placement: &Placement) {
     if placement.container.is_some() {
-        let points = corners(placement.room, placement.room_to_view).map(|corner| lens.to_screen(corner));
+        let points = corners(placement.room, placement.room_to_view).map(|corner| viewport.to_screen(corner));
         // A vast box would take millions of dashes.
         if Rect::from_points(&points).size().max_elem() < 20_000.0 {
             painter.extend(Shape::dashed_line(
@@ -53,7 +55,7 @@ pub fn grip(painter: &Painter, lens: Lens, placement: &Placement) {
             ));
         }
     }
-    let places = handles(placement, lens).map(|(_, place)| place);
+    let places = handles(placement, viewport).map(|(_, place)| place);
     for place in places {
         painter.rect(
             Rect::from_center_size(place, egui::Vec2::splat(HANDLE)),
@@ -71,22 +73,26 @@ pub fn grip(painter: &Painter, lens: Lens, placement: &Placement) {
     painter.galley(badge.min, label, Color32::WHITE);
 }
 
-/// For something in the world, which has a place and no box.
+/// Marks a selected world entity, which has a position and no box.
 pub fn origin(painter: &Painter, position: Pos2) {
     painter.circle(position, 5.0, Color32::WHITE, Stroke::new(2.0, ACCENT));
 }
 
-pub fn guides(painter: &Painter, lens: Lens, [across, down]: [Option<f32>; 2]) {
-    across.map(|x| painter.vline(lens.to_screen(Vec2::new(x, 0.0)).x, lens.rect.y_range(), Stroke::new(1.0, GUIDE)));
-    down.map(|y| painter.hline(lens.rect.x_range(), lens.to_screen(Vec2::new(0.0, y)).y, Stroke::new(1.0, GUIDE)));
+pub fn guides(painter: &Painter, viewport: Viewport, [across, down]: [Option<f32>; 2]) {
+    across.map(|x| {
+        painter.vline(viewport.to_screen(Vec2::new(x, 0.0)).x, viewport.rect.y_range(), Stroke::new(1.0, GUIDE))
+    });
+    down.map(|y| {
+        painter.hline(viewport.rect.x_range(), viewport.to_screen(Vec2::new(0.0, y)).y, Stroke::new(1.0, GUIDE))
+    });
 }
 
 pub fn marquee(painter: &Painter, rect: Rect) {
     painter.rect(rect, 0.0, ACCENT.gamma_multiply(0.15), Stroke::new(1.0, ACCENT), StrokeKind::Inside);
 }
 
-/// Its name and size, and what its notch and its bars cover.
-pub fn device(painter: &Painter, Lens { rect, zoom }: Lens, name: &str, view: View) {
+/// Draws a device's name and size, and shades what its notch and system bars cover.
+pub fn device(painter: &Painter, Viewport { rect, zoom }: Viewport, name: &str, view: View) {
     let caption = format!("{name}  {} × {}", view.size.x, view.size.y);
     painter.text(
         rect.left_top() - vec2(0.0, 4.0),

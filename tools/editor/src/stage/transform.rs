@@ -8,22 +8,27 @@ use crate::document::{Document, Id, number};
 use crate::workspace::Workspace;
 
 /// How far, in CSS px, a side must be dragged before it stops being auto.
-const REAL_RESIZE: f32 = 2.0;
+const RESIZE_THRESHOLD: f32 = 2.0;
 
-/// An element as it was when a gesture began.
-pub struct Grip {
+/// An element as it was when a gesture began, with the methods that move and resize it from there.
+pub struct DragTarget {
     pub id: Id,
     pub placement: Placement,
     components: Components,
-    is_posed: bool,
+    is_placed_by_clip: bool,
 }
 
-impl Grip {
+impl DragTarget {
     pub fn new(workspace: &Workspace, id: Id, placement: Placement) -> Self {
-        Self { id, placement, components: workspace.document.element(id).components, is_posed: workspace.is_posed(id) }
+        Self {
+            id,
+            placement,
+            components: workspace.document.element(id).components,
+            is_placed_by_clip: workspace.is_placed_by_clip(id),
+        }
     }
 
-    /// Moves it by this much of the view.
+    /// Moves the element by `by`, in the view's CSS px.
     pub fn translate(&self, document: &mut Document, by: Vec2) -> Result<(), String> {
         if self.placement.is_arranged {
             return Err("its container places it; drag it past a neighbour to reorder it".into());
@@ -31,22 +36,23 @@ impl Grip {
         self.write(document, finite(self.placement.room_to_view.matrix2.inverse() * by), Vec2::ZERO)
     }
 
-    /// Drags a handle by this much of the view. Along each axis, `handle` is -1 for the near edge, 1 for the far one, or 0.
+    /// Drags a resize handle by `by`, in the view's CSS px. Along each axis, `handle` is -1 for the near edge, 1 for
+    /// the far one, or 0.
     pub fn resize(&self, document: &mut Document, handle: Vec2, by: Vec2) -> Result<(), String> {
         let Placement { size, to_view, room, room_to_view, scale, .. } = self.placement;
         let mut growth = finite(to_view.matrix2.inverse() * by) * handle;
         for axis in 0..2 {
             growth[axis] = match self.given_size().map(|size| size[axis]) {
-                Some(0.0) if growth[axis].abs() < REAL_RESIZE => 0.0,
+                Some(0.0) if growth[axis].abs() < RESIZE_THRESHOLD => 0.0,
                 _ if growth[axis] == 0.0 => 0.0,
-                // More than the whole would be read as px, and less than a px as a fraction.
+                // A fraction above 1 would be read as px, and a length under 1 px as a fraction.
                 Some(side) if side > 0.0 && side <= 1.0 => {
                     (size[axis] + growth[axis]).min(room[axis]).max(1.0) - size[axis]
                 }
                 _ => (size[axis] + growth[axis]).max(2.0 * scale) - size[axis],
             };
         }
-        // It turns about its pivot, which moves as it grows, and the opposite edge must stay where it is.
+        // The element rotates about its pivot, which moves as it grows, and the opposite edge must stay where it is.
         let own = room_to_view.matrix2.inverse() * to_view.matrix2;
         let pivot =
             self.components.rect_transform.as_ref().map_or(Vec2::splat(0.5), |transform| transform.pivot.into());
@@ -57,15 +63,15 @@ impl Grip {
         )
     }
 
-    /// Its `w` and `h`, unless a `RectTransform` takes their place.
+    /// The node's `w` and `h`, unless a `RectTransform` takes their place.
     fn given_size(&self) -> Option<Vec2> {
         let size = self.components.node.as_ref().map_or(Vec2::ZERO, |node| Vec2::new(node.w, node.h).max(Vec2::ZERO));
         self.components.rect_transform.is_none().then_some(size)
     }
 
-    /// Moves its top left corner and changes its size, both in CSS px of the box that it is in.
+    /// Moves the element's top left corner and changes its size, both in CSS px of its container.
     fn write(&self, document: &mut Document, shift: Vec2, growth: Vec2) -> Result<(), String> {
-        if self.is_posed {
+        if self.is_placed_by_clip {
             return Err("the open clip places it; key its values in the timeline, or leave the Clips tab".into());
         }
         let Placement { size, room, scale, is_arranged, .. } = self.placement;
@@ -80,12 +86,12 @@ impl Grip {
                 [("autoWidth", transform.auto_width), ("autoHeight", transform.auto_height)].into_iter().enumerate()
             {
                 if is_auto && growth[axis] != 0.0 {
-                    // What its content added to its corners becomes theirs.
+                    // The size that the content added now goes into the offsets.
                     let given = (transform.anchor_max[axis] - transform.anchor_min[axis]) * room[axis]
                         + (far - near)[axis] * scale;
                     let added = if is_arranged { 0.0 } else { size[axis] - given };
-                    shift[axis] = shift[axis] - added * transform.pivot[axis];
-                    growth[axis] = growth[axis] + added;
+                    shift[axis] -= added * transform.pivot[axis];
+                    growth[axis] += added;
                     set("RectTransform", key, false.into())?;
                 }
             }
@@ -119,12 +125,12 @@ impl Grip {
     }
 }
 
-/// A box that is scaled to nothing cannot be dragged in.
+/// Replaces a non-finite vector with zero. Dragging inside a box that is scaled to nothing gives one.
 fn finite(vector: Vec2) -> Vec2 {
     if vector.is_finite() { vector } else { Vec2::ZERO }
 }
 
-/// Clockwise from the top left.
+/// A box's corners in the view, clockwise from the top left.
 pub fn corners(size: Vec2, to_view: Affine2) -> [Vec2; 4] {
     [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| to_view.transform_point2(corner * size))
 }
@@ -139,29 +145,29 @@ pub fn bounds_of<'a>(placements: impl IntoIterator<Item = &'a Placement>) -> Rec
     bounds(placements.into_iter().flat_map(|it| corners(it.size, it.to_view)))
 }
 
-/// Lines up the edges at `share` of the way along `axis`: with each other, or for one alone, with the box that it is in.
-pub fn align(document: &mut Document, grips: &[Grip], axis: usize, share: f32) -> Result<(), String> {
+/// Aligns the targets at `share` of the way along `axis`: with each other, or a single one with its container.
+pub fn align(document: &mut Document, drag_targets: &[DragTarget], axis: usize, share: f32) -> Result<(), String> {
     let line = |rect: Rect| rect.min().lerp(rect.max(), share)[axis];
-    let goal = match grips {
-        [Grip { placement, .. }] => line(bounds(corners(placement.room, placement.room_to_view))),
-        _ => line(bounds_of(grips.iter().map(|grip| &grip.placement))),
+    let goal = match drag_targets {
+        [DragTarget { placement, .. }] => line(bounds(corners(placement.room, placement.room_to_view))),
+        _ => line(bounds_of(drag_targets.iter().map(|target| &target.placement))),
     };
-    grips
-        .iter()
-        .try_for_each(|grip| grip.translate(document, Vec2::AXES[axis] * (goal - line(bounds_of([&grip.placement])))))
+    drag_targets.iter().try_for_each(|target| {
+        target.translate(document, Vec2::AXES[axis] * (goal - line(bounds_of([&target.placement]))))
+    })
 }
 
-/// Makes the gaps between them equal.
-pub fn distribute(document: &mut Document, grips: &[Grip], axis: usize) -> Result<(), String> {
-    let mut spans: Vec<_> = grips.iter().map(|grip| (bounds_of([&grip.placement]), grip)).collect();
+/// Makes the gaps between the targets equal along `axis`.
+pub fn distribute(document: &mut Document, drag_targets: &[DragTarget], axis: usize) -> Result<(), String> {
+    let mut spans: Vec<_> = drag_targets.iter().map(|target| (bounds_of([&target.placement]), target)).collect();
     spans.sort_by(|a, b| a.0.center()[axis].total_cmp(&b.0.center()[axis]));
-    let whole = bounds_of(grips.iter().map(|grip| &grip.placement));
+    let whole = bounds_of(drag_targets.iter().map(|target| &target.placement));
     let gap = (whole.size()[axis] - spans.iter().map(|(rect, _)| rect.size()[axis]).sum::<f32>())
         / (spans.len().max(2) - 1) as f32;
     let mut next = whole.min()[axis];
-    spans.into_iter().try_for_each(|(rect, grip)| {
+    spans.into_iter().try_for_each(|(rect, target)| {
         let by = next - rect.min()[axis];
         next += rect.size()[axis] + gap;
-        grip.translate(document, Vec2::AXES[axis] * by)
+        target.translate(document, Vec2::AXES[axis] * by)
     })
 }

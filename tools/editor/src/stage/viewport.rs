@@ -1,22 +1,23 @@
-//! What size the stage lays the scene out for, and where that goes on screen.
+//! The sizes that the stage lays the scene out at, and where each view goes on screen.
 
 use egui::{Pos2, Rect};
 use hudlight_engine::{Device, UIScreen, Vec2, View};
 
 /// A phone both ways up, a tablet and a laptop.
 const SIDE_BY_SIDE: [&str; 4] = ["phone", "tablet", "phone-landscape", "laptop"];
-pub const MOST_PANES: usize = SIDE_BY_SIDE.len();
+pub const MAX_PANES: usize = SIDE_BY_SIDE.len();
 
+/// A choice of view size in the toolbar.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Shape {
-    /// The room that there is, as the Game view has it.
+pub enum ViewPreset {
+    /// The size of the stage itself, as the Game view uses.
     Game,
     Aspect(&'static str, Vec2),
     Device(Device),
     Devices,
 }
 
-impl Shape {
+impl ViewPreset {
     pub fn all() -> impl Iterator<Item = Self> {
         let aspects = [("16:9", [1280.0, 720.0]), ("4:3", [1024.0, 768.0]), ("9:16", [450.0, 800.0])];
         let aspects = aspects.map(|(name, size)| Self::Aspect(name, size.into()));
@@ -35,19 +36,20 @@ impl Shape {
         }
     }
 
-    /// An aspect that `screen` is not for gives way to one that it is.
+    /// Replaces an aspect that `screen` is not meant for with one that it is.
     pub fn suited_to(self, screen: &UIScreen) -> Self {
         let range = screen.min_aspect..if screen.max_aspect > 0.0 { screen.max_aspect } else { f32::INFINITY };
-        let suits = |shape: &Self| matches!(shape, Self::Aspect(_, size) if range.contains(&(size.x / size.y)));
+        let suits = |preset: &Self| matches!(preset, Self::Aspect(_, size) if range.contains(&(size.x / size.y)));
         [self].into_iter().chain(Self::all()).find(suits).filter(|_| matches!(self, Self::Aspect(..))).unwrap_or(self)
     }
 
-    /// A screen's `design` size takes the place of any but a device's. Zoom is no part of it.
+    /// The name and view of each pane. A screen's `design` size replaces any size but a device's. Zoom does not affect
+    /// them.
     pub fn views(self, room: Vec2, design: Option<Vec2>, dpr: f32) -> Vec<(&'static str, View)> {
-        const MOST_PIXELS: f32 = 4096.0;
+        const MAX_PIXELS: f32 = 4096.0;
         let sized = |size: Vec2| {
             let size = design.unwrap_or(size).max(Vec2::ONE);
-            vec![("", View::new(size.x, size.y).dpr(dpr.min(MOST_PIXELS / size.max_element()).max(0.01)))]
+            vec![("", View::new(size.x, size.y).dpr(dpr.min(MAX_PIXELS / size.max_element()).max(0.01)))]
         };
         match self {
             Self::Game => sized(room.floor()),
@@ -58,20 +60,20 @@ impl Shape {
     }
 }
 
-/// Between a view's CSS px and the editor's points.
+/// Where a view is in the window. It converts between the view's CSS px and the editor's points.
 #[derive(Clone, Copy)]
-pub struct Lens {
+pub struct Viewport {
     pub rect: Rect,
     pub zoom: f32,
 }
 
-impl Default for Lens {
+impl Default for Viewport {
     fn default() -> Self {
         Self { rect: Rect::ZERO, zoom: 1.0 }
     }
 }
 
-impl Lens {
+impl Viewport {
     pub fn to_screen(self, point: Vec2) -> Pos2 {
         self.rect.min + egui::vec2(point.x, point.y) * self.zoom
     }
@@ -81,11 +83,11 @@ impl Lens {
     }
 }
 
-/// Around the views, in points.
+/// The margin around the views, in points.
 pub const MARGIN: f32 = 24.0;
 
-/// Sets views of `sizes` out around `centre`, in columns as tall as the tallest. With no `zoom`, they fit `room`.
-pub fn arrange(sizes: &[Vec2], room: Vec2, centre: Pos2, zoom: Option<f32>, pixels_per_point: f32) -> Vec<Lens> {
+/// Arranges views of `sizes` around `centre`, in columns as tall as the tallest. With no `zoom`, they fit `room`.
+pub fn arrange(sizes: &[Vec2], room: Vec2, centre: Pos2, zoom: Option<f32>, pixels_per_point: f32) -> Vec<Viewport> {
     const GAP: f32 = 80.0;
     let tallest = sizes.iter().map(|size| size.y).fold(0.0, f32::max) + GAP + 20.0;
     let (mut next, mut extent, mut corners) = (Vec2::ZERO, Vec2::ZERO, Vec::new());
@@ -98,11 +100,11 @@ pub fn arrange(sizes: &[Vec2], room: Vec2, centre: Pos2, zoom: Option<f32>, pixe
         next.y += size.y + GAP;
     }
     let zoom = zoom.unwrap_or((room / extent).min_element()).max(0.01);
-    let lens = |(corner, size): (Vec2, &Vec2)| {
-        // On whole pixels, so that at 100% each texel is one.
+    let viewport = |(corner, size): (Vec2, &Vec2)| {
+        // Corners are on whole pixels, so that at 100% each texel covers one pixel.
         let corner = ((Vec2::new(centre.x, centre.y) + (corner - extent / 2.0) * zoom) * pixels_per_point).round()
             / pixels_per_point;
-        Lens { rect: Rect::from_min_size(corner.to_array().into(), (size * zoom).to_array().into()), zoom }
+        Viewport { rect: Rect::from_min_size(corner.to_array().into(), (size * zoom).to_array().into()), zoom }
     };
-    corners.into_iter().zip(sizes).map(lens).collect()
+    corners.into_iter().zip(sizes).map(viewport).collect()
 }
