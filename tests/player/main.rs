@@ -21,3 +21,4 @@ mod space;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;
+mod workspace;
