@@ -5,6 +5,10 @@ use std::process::Command;
 
 pub use hudlight_test_support::*;
 
+/// A runtime for `export --runtime`, which spares a test from building one.
+#[allow(dead_code, reason = "not every test binary exports")]
+pub const RUNTIME: &str = env!("CARGO_BIN_EXE_tested-runtime");
+
 /// The `hudlight` command, with no display.
 pub fn player(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tested-player"));

@@ -2,16 +2,15 @@
 
 use std::time::Duration;
 
-use hudlight::Stage;
-use hudlight_engine::Ui;
-use hudlight_render::{FrameStats, Gpu, Offscreen, Renderer, wgpu};
+use hudlight_engine::{Color, Ui};
+use hudlight_render::{FrameStats, Gpu, Offscreen, Renderer, WorldRenderer, wgpu};
 use peer_common::{CLEAR, Result};
 
 pub struct Host {
     pub gpu: Gpu,
     target: Offscreen,
     pub renderer: Renderer,
-    stage: Option<Stage>,
+    world: WorldRenderer,
 }
 
 impl Host {
@@ -20,7 +19,7 @@ impl Host {
         Ok(Self {
             renderer: Renderer::new(&gpu.device, &gpu.queue, Offscreen::FORMAT),
             target: Offscreen::new(&gpu, size)?,
-            stage: None,
+            world: WorldRenderer::new(&gpu.device, &gpu.queue, Offscreen::FORMAT),
             gpu,
         })
     }
@@ -40,12 +39,9 @@ impl Host {
     /// Like `frame`, but also draws the world and blurs, which need passes of their own.
     pub fn world_frame(&mut self, ui: &mut Ui) {
         ui.advance(Duration::from_micros(16_667));
-        let list = ui.draw_list();
-        let (prepared, has_screens) =
-            (self.renderer.prepare(list).expect("the scene fits the device"), !list.surfaces.is_empty());
+        let prepared = self.renderer.prepare(ui.draw_list()).expect("the scene fits the device");
         let (mut encoder, target) = (self.gpu.device.create_command_encoder(&Default::default()), self.target.view());
-        let stage = self.stage.get_or_insert_with(|| Stage::new(&self.gpu, Offscreen::FORMAT));
-        stage.draw(&mut encoder, target, ui, wgpu::Color::BLACK, has_screens.then_some(&self.renderer));
+        self.world.draw(&mut encoder, target, ui, &self.renderer, Some(Color::BLACK));
         self.renderer.finish(&mut encoder, target, prepared).expect("the target can be read");
         self.gpu.queue.submit([encoder.finish()]);
     }

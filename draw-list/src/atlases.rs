@@ -20,12 +20,12 @@ impl Default for Atlases {
     }
 }
 
-/// Several lists may have the same atlases. Clones are equal.
+/// A handle to atlases that several draw lists may share. Handles to the same atlases are equal.
 #[derive(Clone, Debug, Default)]
 pub struct SharedAtlases(Arc<Mutex<Atlases>>);
 
 impl SharedAtlases {
-    /// Keeps the engine from them until it is dropped.
+    /// Locks the atlases. The engine cannot write to them until the guard is dropped.
     pub fn lock(&self) -> MutexGuard<'_, Atlases> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -40,9 +40,9 @@ impl PartialEq for SharedAtlases {
 /// A texture outside the atlases.
 #[derive(Clone, Debug)]
 pub enum Texture {
-    /// For the renderer to upload.
+    /// A bitmap for the renderer to upload.
     Pixels(Arc<Pixels>),
-    /// Already on the host's GPU.
+    /// A texture that is already on the host's GPU.
     Host(HostTexture),
 }
 

@@ -26,7 +26,7 @@ pub use tracked::{Revision, Tracked};
 pub struct DrawList {
     /// The size of the view that the UI was laid out for. Nothing is drawn outside it.
     pub size: [u32; 2],
-    /// In paint order, with [`Quad::EMPTY`] in the slack that lets a run grow without moving the others.
+    /// The quads in paint order, with [`Quad::EMPTY`] in the slack that lets a run grow without moving the others.
     pub quads: Tracked<Quad>,
     /// Indexed by [`Quad::placement`]. Moving an element rewrites its entry here, and none of its quads.
     pub placements: Tracked<Placement>,
@@ -38,17 +38,17 @@ pub struct DrawList {
     pub costly_boxes: usize,
     /// Indexed by [`Quad::effect`] and [`Clip::shape`]. While it is empty there are no clips, layers, rects or marks.
     pub effects: Tracked<Effect>,
-    /// One for each placement, while there are effects.
+    /// One clip for each placement, while there are effects.
     pub clips: Tracked<Clip>,
-    /// In order of their first quads, each before those inside it.
+    /// The translucent groups, in order of their first quads, each before those inside it.
     pub layers: Vec<Layer>,
-    /// In paint order.
+    /// The backdrop blurs, in paint order.
     pub backdrops: Vec<Backdrop>,
-    /// Indexed by [`Batch::shader`].
+    /// Users' shaders, indexed by [`Batch::shader`].
     pub shaders: Vec<Arc<Shader>>,
-    /// The seconds that those are told. It stands still while none that is drawn asks.
+    /// The time in seconds that users' shaders are given. It stands still while no shader on screen reads it.
     pub time: f32,
-    /// From the farthest to the nearest. Their quads come before those of the view.
+    /// The screens that are drawn to textures, from the farthest to the nearest. Their quads come before those of the view.
     pub surfaces: Vec<Surface>,
 }
 
@@ -73,7 +73,7 @@ impl Default for DrawList {
 }
 
 impl DrawList {
-    /// Those that are drawn in the view, and not on a surface.
+    /// The range of the quads that are drawn in the view, and not on a surface.
     pub fn view_quads(&self) -> Range<u32> {
         self.surfaces.iter().map(|surface| surface.quads.end).max().unwrap_or(0)..self.quads.len() as u32
     }
@@ -93,17 +93,17 @@ pub struct Batch {
 /// Quads that are drawn into a texture of their own.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Surface {
-    /// Its entity's number.
+    /// `Ui::number` of the surface's entity.
     pub id: u64,
     /// Indices into [`DrawList::quads`].
     pub quads: Range<u32>,
     /// Width and height in texels.
     pub size: [u32; 2],
-    /// Another whenever its picture is.
+    /// Changes whenever the surface's picture does.
     pub revision: u64,
     /// If it stands in the world: the columns of the matrix from its texture coordinates to the camera's clip space.
     pub to_clip: Option<[f32; 16]>,
-    /// The light that its white gives there.
+    /// The linear light that the surface's white has in the world.
     pub brightness: f32,
 }
 

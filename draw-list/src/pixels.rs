@@ -136,3 +136,20 @@ impl Atlas {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn halving_an_odd_side_weighs_texels_by_the_area_covered() {
+        let row = Pixels { format: Format::Mask, size: [5, 1], data: vec![0, 0, 250, 100, 100] };
+        assert_eq!(row.halved(), Pixels { format: Format::Mask, size: [2, 1], data: vec![50, 130] });
+    }
+
+    #[test]
+    fn halving_colour_keeps_the_channels_apart() {
+        let data = [[255, 0, 8, 255], [255, 0, 0, 255], [255, 4, 0, 255], [255, 0, 0, 251]].concat();
+        assert_eq!(Pixels { format: Format::Color, size: [2, 2], data }.halved().data, [255, 1, 2, 254]);
+    }
+}

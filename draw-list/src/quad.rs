@@ -23,7 +23,7 @@ pub struct Placement {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Shape {
-    /// Slack. Draws nothing.
+    /// A spare slot in the list. Draws nothing.
     Empty,
     /// The frame as a rounded box. The geometry is its drop, corner radius, blur σ and growth. A negative σ makes it a
     /// ring of that width.
@@ -76,11 +76,11 @@ pub struct Quad {
     pub geometry: [f32; 4],
     /// [`Region::texels`].
     pub texels: [u16; 4],
-    /// Straight alpha. It multiplies the bitmap, if there is one.
+    /// The colour, with straight alpha. It multiplies the bitmap, if there is one.
     pub color: [u8; 4],
     /// A glyph's unsnapped baseline, down from the element's origin. Other shapes keep their [effect](Self::effect) here.
     pub baseline: f32,
-    /// Its [`placement_index`](Self::placement_index), with the top bit set if it is [shaded](Self::shaded).
+    /// The quad's [`placement_index`](Self::placement_index), with the top bit set if it is [shaded](Self::shaded).
     pub placement: u32,
     /// A [`Shape`].
     pub shape: u8,
@@ -122,13 +122,13 @@ impl Quad {
         Self::plain(shape, placement, edges, color)
     }
 
-    /// Gives it an entry of [`DrawList::effects`](crate::DrawList::effects). A glyph cannot have one.
+    /// Gives the quad an entry of [`DrawList::effects`](crate::DrawList::effects). A glyph cannot have one.
     #[must_use]
     pub fn effect(self, index: u32) -> Self {
         Self { baseline: index as f32, ..self }
     }
 
-    /// Has its batch's shader colour it, given its placement's [`Clip::material`](crate::Clip::material).
+    /// Has the quad coloured by its batch's shader, which is given its placement's [`Clip::material`](crate::Clip::material).
     #[must_use]
     pub fn shaded(self) -> Self {
         Self { placement: self.placement | Self::SHADED, ..self }
@@ -139,7 +139,7 @@ impl Quad {
         (self.placement & !Self::SHADED) as usize
     }
 
-    /// Edges that it stays within, in the space of its `placement`. `None` for slack.
+    /// The quad's bounding edges, in the space of its `placement`. `None` for an empty quad.
     pub fn edges(&self, placement: &Placement) -> Option<[f32; 4]> {
         let ([x, y], [drop, _, sigma, growth]) = (placement.origin, self.geometry);
         let (base, offsets) = match self.shape {
@@ -157,7 +157,7 @@ impl Quad {
         Some(std::array::from_fn(|edge| base[edge] + offsets[edge] + if edge < 2 { -0.5 } else { 0.5 }))
     }
 
-    /// Whether it is a blurred box or a ring.
+    /// Whether the quad is a blurred box or a ring.
     #[inline]
     pub fn is_costly_box(&self) -> bool {
         self.shape == Shape::Box as u8 && self.geometry[2] != 0.0

@@ -10,7 +10,7 @@ use crate::{Region, Source};
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Effect {
-    /// Clockwise from the top left. They do not overlap.
+    /// The corner radii, clockwise from the top left. They do not overlap.
     pub radii: [f32; 4],
     /// Left, top, right and bottom. Of a quad, the part that is drawn, in fractions of its outline. Of a clip, its box
     /// from the placement's origin.
@@ -30,7 +30,7 @@ pub struct Effect {
 }
 
 impl Effect {
-    /// Changes nothing.
+    /// The effect that changes nothing.
     pub const NONE: Self = Self {
         radii: [0.0; 4],
         edges: [-1.0, -1.0, 2.0, 2.0],
@@ -47,15 +47,15 @@ impl Effect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 pub enum Mapping {
-    /// Once.
+    /// The bitmap is stretched over the quad.
     Stretch,
-    /// As many times across and down as the vector says.
+    /// The bitmap repeats as many times across and down as the vector says.
     Tile,
-    /// Its one row is a CSS linear gradient, in the vector's direction.
+    /// The bitmap's one row is a CSS linear gradient, in the vector's direction.
     Linear,
-    /// Its one row is a gradient from the centre to the corners.
+    /// The bitmap's one row is a gradient from the centre to the corners.
     Radial,
-    /// It lies on the whole view, wherever the quad is.
+    /// The bitmap covers the whole view, wherever the quad is.
     View,
 }
 
@@ -91,24 +91,24 @@ pub struct Backdrop {
     pub quad: u32,
     /// The Gaussian's standard deviation.
     pub sigma: f32,
-    /// As for a [`Layer`].
+    /// The left, top, right and bottom of the pixels that the quad may touch, within the view.
     pub bounds: [u32; 4],
-    /// The same, of all the quads from it to the next backdrop. One that lies clear of them can use this one's blur.
+    /// The bounds of all the quads from this one to the next backdrop. A backdrop clear of them can share this blur.
     pub covered: [u32; 4],
 }
 
 impl Backdrop {
-    /// What its quad samples. No texture has this key.
+    /// The region that a backdrop's quad samples. No texture has this key.
     pub const REGION: Region =
         Region { source: Source::ColorTexture, page: u16::MAX, texels: [0, 0, u16::MAX, u16::MAX] };
 }
 
-/// A user's shader, made whole. It has been validated.
+/// A user's shader, as a complete and validated WGSL module.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Shader {
-    /// What its scene calls it.
+    /// The shader's id in its scene.
     pub id: String,
-    /// The same for the same source.
+    /// A hash of the source.
     pub hash: u64,
     /// A module with the bindings and the vertex stage of the styled pipeline.
     pub wgsl: String,
@@ -118,11 +118,11 @@ pub struct Shader {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Material {
-    /// The first four numbers.
+    /// The first four of the element's parameters.
     pub params: [f32; 4],
-    /// The other four.
+    /// The last four of the element's parameters.
     pub extra: [f32; 4],
-    /// A colour.
+    /// The element's accent colour.
     pub accent: [f32; 3],
     /// Device pixels to each of the element's own px.
     pub scale: f32,

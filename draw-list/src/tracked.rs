@@ -9,6 +9,14 @@ pub struct Revision {
 }
 
 /// A list that remembers when each chunk of it was last written.
+///
+/// ```
+/// let mut list = hudlight_draw_list::Tracked::new(4);
+/// list.resize(16, 0_u8);
+/// let seen = list.revision();
+/// list.write(5..6)[0] = 1;
+/// assert_eq!(list.changed_since(seen, 0).next(), Some(4..8));
+/// ```
 #[derive(Debug)]
 pub struct Tracked<T> {
     items: Vec<T>,
@@ -29,7 +37,7 @@ impl<T: Copy> Tracked<T> {
         }
     }
 
-    /// Now.
+    /// The current revision, to pass to [`changed_since`](Self::changed_since) later.
     pub fn revision(&self) -> Revision {
         self.revision
     }
@@ -75,5 +83,36 @@ impl<T> Deref for Tracked<T> {
 
     fn deref(&self) -> &[T] {
         &self.items
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn list_of(len: usize) -> Tracked<u8> {
+        let mut list = Tracked::new(4);
+        list.resize(len, 0);
+        list
+    }
+
+    fn changes(list: &Tracked<u8>, seen: Revision, bridge: usize) -> Vec<(usize, usize)> {
+        list.changed_since(seen, bridge).map(|range| (range.start, range.end)).collect()
+    }
+
+    #[test]
+    fn changes_are_joined_only_across_a_gap_that_the_bridge_spans() {
+        let mut list = list_of(14);
+        let seen = list.revision();
+        assert_eq!(changes(&list, seen, 0), []);
+        list.write(0..1);
+        list.write(13..14);
+        assert_eq!(changes(&list, seen, 7), [(0, 4), (12, 14)]);
+        assert_eq!(changes(&list, seen, 8), [(0, 14)]);
+    }
+
+    #[test]
+    fn all_of_a_list_is_new_to_a_reader_of_another() {
+        assert_eq!(changes(&list_of(6), list_of(6).revision(), 0), [(0, 6)]);
     }
 }

@@ -15,15 +15,15 @@
 //! assert_eq!(game.text("Play"), "Again");
 //! ```
 
-mod canvas;
+mod drawing;
 mod snapshot;
 
 use std::ops::{Deref, DerefMut};
 use std::path::Path;
 use std::time::Duration;
 
-pub use canvas::gpu;
-use canvas::{Canvas, or_fail};
+pub use drawing::gpu;
+use drawing::{Renderers, or_fail};
 use hudlight_engine::{Color, Entity, Input, KeyEvent, KeyState, Navigation, Phase, Scene, Ui, Vec2, View};
 use hudlight_render::FrameStats;
 use hudlight_script::Scripts;
@@ -33,11 +33,11 @@ pub use snapshot::Difference;
 /// A UI under test, in a 1280 × 720 view. It dereferences to its [`Ui`].
 pub struct Harness {
     ui: Ui,
-    /// For the test to play the game's part: to share values and take events.
+    /// The scene's scripts, for the test to play the game's part: to share values and take events.
     pub scripts: Scripts,
-    /// What pictures are drawn over. With `None` they are transparent.
+    /// The colour that pictures are drawn over. With `None` it is the camera's background, or else they are transparent.
     pub background: Option<Color>,
-    canvas: Option<Canvas>,
+    renderers: Option<Renderers>,
 }
 
 impl Default for Harness {
@@ -47,12 +47,12 @@ impl Default for Harness {
 }
 
 impl Harness {
-    /// An empty UI.
+    /// A harness with an empty UI.
     pub fn new() -> Self {
         Self::of(Scene::default())
     }
 
-    /// The scene file at `path`, with its scripts started.
+    /// Opens the scene file at `path`, and starts its scripts.
     #[track_caller]
     pub fn open(path: impl AsRef<Path>) -> Self {
         match Scene::load(path) {
@@ -61,7 +61,7 @@ impl Harness {
         }
     }
 
-    /// A scene that is already in memory.
+    /// Loads a scene that is already in memory, and starts its scripts.
     pub fn of(scene: Scene) -> Self {
         Self::hosting(scene, |_| {})
     }
@@ -71,10 +71,10 @@ impl Harness {
         let (mut ui, mut scripts) = (Ui::new(), Scripts::new(scene.assets()));
         ui.load(scene);
         host(&mut scripts);
-        Self { ui, scripts, background: None, canvas: None }.with_view(View::new(1280.0, 720.0))
+        Self { ui, scripts, background: None, renderers: None }.with_view(View::new(1280.0, 720.0))
     }
 
-    /// Sets the view.
+    /// Sets the size, pixel ratio and safe area of the view, and runs a frame.
     #[must_use]
     pub fn with_view(mut self, view: View) -> Self {
         self.ui.set_view(view);
@@ -135,7 +135,7 @@ impl Harness {
         self.send([Input::Text(text.into())]);
     }
 
-    /// Does what a gamepad would.
+    /// Sends a gamepad's direction or button.
     pub fn navigate(&mut self, navigation: Navigation) {
         self.send([Input::Navigate(navigation)]);
     }
@@ -203,19 +203,19 @@ impl Harness {
         }
     }
 
-    /// The UI in the view as it looks at rest, with straight alpha. The world under it is not drawn.
+    /// The view as it looks at rest, with straight alpha: the world, and the UI over it, as `hudlight render` draws them.
     pub fn picture(&mut self) -> RgbaImage {
-        self.canvas.get_or_insert_with(Canvas::new).picture(self.ui.exact_draw_list(), self.background)
+        self.renderers.get_or_insert_with(Renderers::new).picture(&mut self.ui, self.background)
     }
 
-    /// The same for a `UISurface`, or `None` if there is no such one showing.
+    /// The picture of a `UISurface` at rest, or `None` if that surface is not showing.
     pub fn surface_picture(&mut self, surface: Entity) -> Option<RgbaImage> {
-        self.canvas.get_or_insert_with(Canvas::new).surface(self.ui.exact_draw_list(), Ui::number(surface))
+        self.renderers.get_or_insert_with(Renderers::new).surface(self.ui.exact_draw_list(), Ui::number(surface))
     }
 
     /// Prepares one frame as a game would, and says what it would ask of the GPU.
     pub fn frame(&mut self) -> FrameStats {
-        self.canvas.get_or_insert_with(Canvas::new).upload(self.ui.draw_list())
+        self.renderers.get_or_insert_with(Renderers::new).upload(self.ui.draw_list())
     }
 
     /// Compares the [picture](Self::picture) with the PNG at `path`.

@@ -13,9 +13,9 @@ const SNAPSHOT_TOLERANCE: u8 = 4;
 pub struct Difference {
     /// How many pixels differ.
     pub pixels: usize,
-    /// The first that does, row by row.
+    /// The first pixel that differs, row by row.
     pub first: [u32; 2],
-    /// The expected picture, dimmed, with those pixels in magenta.
+    /// The expected picture, dimmed, with the differing pixels in magenta.
     pub picture: RgbaImage,
 }
 
@@ -30,7 +30,8 @@ impl Difference {
                     Rgba([a[0] / 3, a[1] / 3, a[2] / 3, 255])
                 }
                 _ => {
-                    (pixels, first) = (pixels + 1, first.or(Some([x, y])));
+                    pixels += 1;
+                    first.get_or_insert([x, y]);
                     Rgba([255, 0, 255, 255])
                 }
             }
@@ -70,4 +71,22 @@ pub(crate) fn check(actual: &RgbaImage, path: &Path) -> Result<(), Box<dyn Error
     };
     save(actual, &new)?;
     Err(format!("{fault}. The picture is now {}; run with UPDATE_SNAPSHOTS=1 to accept it", new.display()).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_colour_counts_for_as_little_as_it_shows() {
+        let dot = |color| RgbaImage::from_pixel(1, 1, Rgba(color));
+        assert!(Difference::between(&dot([255, 0, 0, 2]), &dot([0, 255, 0, 2]), 2).is_none());
+        assert!(Difference::between(&dot([255, 0, 0, 3]), &dot([0, 255, 0, 3]), 2).is_some());
+    }
+
+    #[test]
+    fn pixels_that_only_one_picture_has_differ() {
+        let difference = Difference::between(&RgbaImage::new(2, 2), &RgbaImage::new(3, 2), 255);
+        assert_eq!(difference.map(|it| (it.pixels, it.first)), Some((2, [2, 0])));
+    }
 }

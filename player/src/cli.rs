@@ -7,7 +7,6 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use hudlight_engine::{Color, Device, Insets, Vec2, View};
 
-pub const USUAL_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 /// The scene that a command takes when it is given none.
 pub const DEFAULT_SCENE: &str = "scene.json";
 
@@ -132,12 +131,15 @@ pub struct ExportOptions {
     /// A square image or SVG [default: the scene's app.icon, or else Hudlight's]
     #[arg(long, value_name = "FILE")]
     pub icon: Option<PathBuf>,
-    /// Phones: the folder of the hudlight crate, to build the player from [default: where this was built from]
+    /// A clone of Hudlight to build the runtime from [default: the source that this program was built from]
     #[arg(long, value_name = "DIR")]
     pub player_source: Option<PathBuf>,
-    /// Android: a libhudlight.so that is already built. With it, no NDK is needed
-    #[arg(long, value_name = "FILE", conflicts_with = "player_source")]
-    pub library: Option<PathBuf>,
+    /// Ship this runtime, such as a game's own, and build none. It is a program, or for Android a shared library
+    #[arg(long, alias = "library", value_name = "FILE", conflicts_with = "player_source")]
+    pub runtime: Option<PathBuf>,
+    /// Desktop and Android: build the runtime with Cargo's dev profile, and keep its symbols
+    #[arg(long, conflicts_with = "runtime")]
+    pub debug: bool,
     /// Android: sign with this, whose password is in HUDLIGHT_KEYSTORE_PASSWORD [default: the debug keystore]
     #[arg(long, value_name = "FILE")]
     pub keystore: Option<PathBuf>,
@@ -249,7 +251,7 @@ impl ViewOptions {
     pub fn of(&PlayOptions { ref source, size, device, ui_size, .. }: &PlayOptions) -> Self {
         Self {
             source: Source { scene: None, ..*source },
-            size: size.unwrap_or(USUAL_SIZE),
+            size: size.unwrap_or(hudlight_runtime::DEFAULT_SIZE),
             dpr: 1.0,
             safe_area: [0.0; 4],
             device,
@@ -272,13 +274,13 @@ fn device() -> impl TypedValueParser<Value = Device> {
     names.try_map(|name| Device::named(&name).ok_or("there is no such device"))
 }
 
-fn number(text: &str, least: f32, most: f32) -> Result<f32, String> {
-    let value = text.trim().parse().ok().filter(|value| (least..=most).contains(value));
-    value.ok_or_else(|| format!("{text:?} is not a number from {least} to {most}"))
+fn number(text: &str, min: f32, max: f32) -> Result<f32, String> {
+    let value = text.trim().parse().ok().filter(|value| (min..=max).contains(value));
+    value.ok_or_else(|| format!("{text:?} is not a number from {min} to {max}"))
 }
 
-fn numbers<const N: usize>(text: &str, separators: &[char], least: f32) -> Result<[f32; N], String> {
-    let values = text.split(separators).map(|part| number(part, least, 1e7)).collect::<Result<Vec<_>, _>>()?;
+fn numbers<const N: usize>(text: &str, separators: &[char], min: f32) -> Result<[f32; N], String> {
+    let values = text.split(separators).map(|part| number(part, min, 1e7)).collect::<Result<Vec<_>, _>>()?;
     values.try_into().map_err(|_| format!("it takes {N} numbers, with {:?} between them", separators[0]))
 }
 

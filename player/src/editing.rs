@@ -9,14 +9,15 @@ use hudlight_editor::{Editor, Host, Runner};
 use hudlight_engine::{Color, Input, Problem, Scene, Ui};
 use hudlight_render::{Gpu, RenderError};
 
-use crate::frame::{Backdrop, Frame};
-use crate::isle::Isle;
-use crate::{Error, Game};
+use crate::Error;
+use crate::frame::{Backdrop, FrameRenderer};
+use crate::game::DevGame;
+use crate::island::Island;
 
 pub fn edit(scene: &Path) -> Result<ExitCode, Error> {
     let editor = Editor::open(scene, Arc::new(EditorHost))?;
     let event_loop = winit::event_loop::EventLoop::new().map_err(|_| Error::NoDisplay)?;
-    hudlight_editor::run(editor, event_loop).map_err(|cause| Error::Window(cause.to_string()))?;
+    hudlight_editor::run(editor, event_loop).map_err(|cause| hudlight_runtime::Error::Window(cause.to_string()))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -26,7 +27,7 @@ pub struct EditorHost;
 
 impl Host for EditorHost {
     fn load(&self, scene: Scene) -> Box<dyn Runner> {
-        Box::new(Hosted { game: Game::new(scene), frame: None })
+        Box::new(HostedGame { game: DevGame::new(scene), frame: None })
     }
 
     fn check(&self, scene: Scene) -> Vec<Problem> {
@@ -40,12 +41,12 @@ impl Host for EditorHost {
     }
 }
 
-struct Hosted {
-    game: Game,
-    frame: Option<Frame>,
+struct HostedGame {
+    game: DevGame,
+    frame: Option<FrameRenderer>,
 }
 
-impl Runner for Hosted {
+impl Runner for HostedGame {
     fn ui(&mut self) -> &mut Ui {
         &mut self.game.ui
     }
@@ -66,13 +67,15 @@ impl Runner for Hosted {
         backdrop: Color,
     ) -> Result<(), RenderError> {
         self.frame.take_if(|frame| frame.gpu.device != gpu.device);
-        let frame = self.frame.get_or_insert_with(|| Frame::new(gpu, target.texture().format(), Default::default()));
+        let frame =
+            self.frame.get_or_insert_with(|| FrameRenderer::new(gpu, target.texture().format(), Default::default()));
         let has_its_own =
-            Isle::is_in(&self.game.ui) || self.game.ui.camera().is_some_and(|(_, it)| it.background.is_some());
+            Island::is_in(&self.game.ui) || self.game.ui.camera().is_some_and(|(_, it)| it.background.is_some());
         frame.draw(
             encoder,
             target,
-            &mut self.game,
+            &mut self.game.game,
+            &self.game.island,
             if has_its_own { Backdrop::Scene } else { Backdrop::Color(backdrop) },
         )
     }

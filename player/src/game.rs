@@ -1,25 +1,21 @@
-//! What the player runs: a UI, its scripts, and the island behind them.
+//! A game as the commands run it.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
 use hudlight_engine::{Input, Problem, Scene, SceneError, Ui, View};
-use hudlight_script::Scripts;
+use hudlight_runtime::Game;
 
 use crate::Error;
 use crate::cli::{Source, ViewOptions};
 use crate::files::Files;
-use crate::isle::Isle;
+use crate::island::Island;
 
-/// A UI and its scripts, as the player runs them.
-pub struct Game {
-    /// What is drawn.
-    pub ui: Ui,
-    /// What drives it.
-    pub scripts: Scripts,
-    pub(crate) isle: Rc<RefCell<Isle>>,
-    pub(crate) files: Files,
+/// The runtime's [`Game`], with the demo's island and a record of the files that it has read.
+pub struct DevGame {
+    pub game: Game,
+    pub island: Island,
+    pub files: Files,
 }
 
 impl Source {
@@ -31,24 +27,23 @@ impl Source {
     }
 }
 
-impl Game {
-    /// Its scripts start with its first frame.
+impl DevGame {
     pub fn new(scene: Scene) -> Self {
         Self::with_files(Files::of(&scene), scene)
     }
 
-    pub(crate) fn with_files(files: Files, scene: Scene) -> Self {
-        let (mut ui, mut scripts) = (Ui::new(), Scripts::new(files.clone()));
-        ui.load_with(scene, &files);
-        Self { ui, isle: Isle::hosting(&mut scripts), scripts, files }
+    pub fn with_files(files: Files, scene: Scene) -> Self {
+        let mut game = Game::with_assets(scene, files.clone());
+        let island = Island::register(&mut game.scripts);
+        Self { game, island, files }
     }
 
-    pub(crate) fn open(source: &Source) -> Result<Self, SceneError> {
+    pub fn open(source: &Source) -> Result<Self, SceneError> {
         source.open().map(|(scene, files)| Self::with_files(files, scene))
     }
 
     /// Loads, and plays out the input and time that a command asks for. `first_frame` sees the UI before any of that.
-    pub(crate) fn staged(options: &ViewOptions, view: View, first_frame: impl FnOnce(&mut Ui)) -> Result<Self, Error> {
+    pub fn simulate(options: &ViewOptions, view: View, first_frame: impl FnOnce(&mut Ui)) -> Result<Self, Error> {
         let mut game = Self::open(&options.source)?;
         game.ui.set_view(view);
         game.ui.set_ui_size(options.ui_size);
@@ -70,39 +65,41 @@ impl Game {
         Ok(game)
     }
 
-    pub(crate) fn input(&mut self, input: Input) -> bool {
-        self.isle.borrow().obstruct(&mut self.ui, &input);
-        self.scripts.input(&mut self.ui, input)
+    pub fn input(&mut self, input: Input) -> bool {
+        self.island.obstruct(&mut self.game.ui, &input);
+        self.game.input(input)
     }
 
-    /// Runs the scripts for a frame, and returns whether the island moved. The UI's own time is not touched.
-    pub(crate) fn update(&mut self, elapsed: Duration) -> bool {
-        let pose = self.isle.borrow().pose;
-        self.scripts.update(&mut self.ui, elapsed);
-        // There is no game here to hear them.
-        self.scripts.take_events();
-        self.isle.borrow().pose != pose
+    /// Runs one frame without drawing it.
+    pub fn step(&mut self, elapsed: Duration) {
+        let game = &mut self.game;
+        game.ui.advance(elapsed);
+        game.update(elapsed);
+        game.scripts.settle(&mut game.ui);
     }
 
-    pub(crate) fn step(&mut self, elapsed: Duration) {
-        self.ui.advance(elapsed);
-        self.update(elapsed);
-        self.scripts.settle(&mut self.ui);
+    pub fn run_for(&mut self, duration: Duration) {
+        for elapsed in hudlight_script::frames(duration) {
+            self.step(elapsed);
+        }
     }
 
-    pub(crate) fn run_for(&mut self, duration: Duration) {
-        hudlight_script::frames(duration).for_each(|frame| self.step(frame));
+    pub fn check(&mut self) -> Vec<Problem> {
+        self.game.scripts.check(&mut self.game.ui);
+        self.game.ui.check()
     }
+}
 
-    pub(crate) fn check(&mut self) -> Vec<Problem> {
-        self.scripts.check(&mut self.ui);
-        self.ui.check()
+impl Deref for DevGame {
+    type Target = Game;
+
+    fn deref(&self) -> &Game {
+        &self.game
     }
+}
 
-    /// Prints the problems that are new, and returns them.
-    pub(crate) fn report_problems(&mut self) -> Vec<Problem> {
-        let problems = self.ui.take_problems();
-        problems.iter().for_each(|problem| eprintln!("{problem}"));
-        problems
+impl DerefMut for DevGame {
+    fn deref_mut(&mut self) -> &mut Game {
+        &mut self.game
     }
 }

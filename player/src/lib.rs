@@ -1,21 +1,20 @@
-//! The Hudlight player: one host of the engine, using only its public API.
+//! The `hudlight` command: it plays, renders, checks, edits and exports scenes, and holds the demo.
+//!
+//! The games that it exports hold none of this. They are [`hudlight_runtime`].
 
 mod cli;
 mod commands;
 #[cfg(feature = "editor")]
 mod editing;
 mod export;
-mod figures;
 mod files;
 mod frame;
 mod game;
-mod isle;
+mod island;
 mod mockup;
 mod output;
+mod play;
 mod replay;
-mod session;
-mod shipped;
-mod window;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -24,35 +23,30 @@ use clap::Parser;
 use cli::{Cli, Command};
 #[cfg(feature = "editor")]
 pub use editing::EditorHost;
-pub use frame::{Stage, StageStats};
-pub use game::Game;
-use hudlight_engine::Assets;
-use hudlight_winit::{AppBundle, IS_PHONE};
-pub use session::{DeviceLost, Platform, Session};
-use winit::event_loop::EventLoop;
 
-/// Runs the command line of this process, or the game that it was exported with.
+/// Runs this process's arguments as the `hudlight` command.
+///
+/// A game with components or widgets of its own calls it from a program of its own, so that `edit`, `check` and every
+/// other command know those types.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     // Register the game's own components and widgets here.
+///     hudlight::main()
+/// }
+/// ```
 pub fn main() -> ExitCode {
-    let bundle = AppBundle::of_program().ok().filter(|bundle| IS_PHONE || bundle.locate(shipped::PACK).is_file());
-    let outcome = match bundle {
-        Some(bundle) if IS_PHONE || std::env::args_os().len() <= 1 => {
-            let event_loop = EventLoop::with_user_event().build().map_err(|_| Error::NoDisplay);
-            event_loop.and_then(|event_loop| shipped::play(&bundle, event_loop)).map(|()| ExitCode::SUCCESS)
-        }
-        _ => run(Cli::parse(), bundle.map(|bundle| bundle.locate(shipped::PACK))),
-    };
-    outcome.unwrap_or_else(|error| {
+    run(Cli::parse()).unwrap_or_else(|error| {
         eprintln!("error: {error}");
         ExitCode::FAILURE
     })
 }
 
-/// A scene that is left out is an exported game's own pack, or else the folder's scene file, or else the demo.
-fn run(cli: Cli, own_pack: Option<PathBuf>) -> Result<ExitCode, Error> {
+/// A scene that is left out is the folder's scene file, or else the demo.
+fn run(cli: Cli) -> Result<ExitCode, Error> {
     let mut command = cli.command.unwrap_or(Command::Play(cli.play));
     if let Some(source) = command.source_mut().filter(|source| source.scene.is_none() && !source.gallery) {
-        source.scene =
-            own_pack.or_else(|| Some(PathBuf::from(cli::DEFAULT_SCENE)).filter(|it| it.symlink_metadata().is_ok()));
+        source.scene = Some(PathBuf::from(cli::DEFAULT_SCENE)).filter(|it| it.symlink_metadata().is_ok());
     }
     match command {
         Command::Play(options) => commands::play(&options),
@@ -84,8 +78,8 @@ enum Error {
     Render(#[from] hudlight_render::RenderError),
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
-    #[error("the window could not be shown: {0}")]
-    Window(String),
+    #[error(transparent)]
+    Runtime(#[from] hudlight_runtime::Error),
     #[error("there is no display to open a window on; `hudlight render` draws a scene without one")]
     NoDisplay,
     #[error("--press names {0:?}, and no button has that name")]

@@ -7,7 +7,7 @@ use hudlight_engine::{Input, KeyEvent, KeyState, Modifiers, Navigation, Phase, P
 use serde::Deserialize;
 
 use crate::Error;
-use crate::game::Game;
+use crate::game::DevGame;
 
 #[derive(Deserialize)]
 #[serde(try_from = "Fields")]
@@ -97,7 +97,7 @@ pub fn duration(seconds: f64) -> Result<Duration, String> {
     limited.map(Duration::from_secs_f64).ok_or_else(|| format!("{seconds} is not a time from 0 to 86400 seconds"))
 }
 
-pub fn replay(path: &Path, game: &mut Game) -> Result<(), Error> {
+pub fn replay(path: &Path, game: &mut DevGame) -> Result<(), Error> {
     let text = std::fs::read_to_string(path).map_err(|cause| Error::file(path, cause))?;
     let events: Vec<Event> =
         jsonc_parser::parse_to_serde_value(text.trim_start_matches('\u{feff}'), &Default::default())
@@ -106,7 +106,9 @@ pub fn replay(path: &Path, game: &mut Game) -> Result<(), Error> {
     for event in events {
         match event {
             Event::Inputs(inputs) => {
-                inputs.into_iter().for_each(|input| _ = game.input(with_modifiers(input, &mut held)))
+                for input in inputs {
+                    game.input(with_modifiers(input, &mut held));
+                }
             }
             Event::Wait(duration) => game.run_for(duration),
         }

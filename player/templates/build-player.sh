@@ -1,9 +1,13 @@
 #!/bin/sh
-# Xcode runs this to make the app's program. HUDLIGHT_SOURCE, a build setting, is the folder of the hudlight crate.
+# Xcode runs this to make the app's program. HUDLIGHT_SOURCE, a build setting, is the folder of the hudlight-runtime crate,
+# or a runtime that is already built.
 set -eu
 
+if [ -f "$HUDLIGHT_SOURCE" ]; then
+    exec cp "$HUDLIGHT_SOURCE" "$TARGET_BUILD_DIR/$EXECUTABLE_PATH"
+fi
 if [ ! -f "$HUDLIGHT_SOURCE/Cargo.toml" ]; then
-    echo "error: set the build setting HUDLIGHT_SOURCE to the player folder of a clone of Hudlight" >&2
+    echo "error: set the build setting HUDLIGHT_SOURCE to the player/runtime folder of a clone of Hudlight" >&2
     exit 1
 fi
 target=aarch64-apple-ios
@@ -13,6 +17,6 @@ target=aarch64-apple-ios
 env -i HOME="$HOME" PATH="${CARGO_HOME:-$HOME/.cargo}/bin:/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin" \
     DEVELOPER_DIR="$DEVELOPER_DIR" IPHONEOS_DEPLOYMENT_TARGET="$IPHONEOS_DEPLOYMENT_TARGET" \
     BINDGEN_EXTRA_CLANG_ARGS="--target=arm64-apple-ios${LLVM_TARGET_TRIPLE_SUFFIX:-} -isysroot '$SDKROOT'" \
-    cargo build --release --locked --no-default-features --bin hudlight --target "$target" \
+    cargo build --release --bin hudlight-runtime --target "$target" \
     --manifest-path "$HUDLIGHT_SOURCE/Cargo.toml" --target-dir "$PROJECT_TEMP_DIR/cargo"
-cp "$PROJECT_TEMP_DIR/cargo/$target/release/hudlight" "$TARGET_BUILD_DIR/$EXECUTABLE_PATH"
+cp "$PROJECT_TEMP_DIR/cargo/$target/release/hudlight-runtime" "$TARGET_BUILD_DIR/$EXECUTABLE_PATH"

@@ -1,6 +1,6 @@
 // Blurs a backdrop: shrinks what has been drawn so far, then spreads that across, and then down.
 
-override is_shrinking: bool = false;
+override is_downsampling: bool = false;
 
 struct Region {
     // In clip space.
@@ -25,7 +25,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let texel = vec2i(in.position.xy);
     var sum = vec4(0.0);
     var total = 0.0;
-    if is_shrinking {
+    if is_downsampling {
         let factor = i32(in.kernel.x);
         let last = vec2i(textureDimensions(layer)) - 1;
         for (var index = 0; index < factor * factor; index++) {

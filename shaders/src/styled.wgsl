@@ -7,7 +7,7 @@ const MAPPING_VIEW = 4u;
 const SHADED = 0x80000000u;
 const TURN = 6.2831853;
 // The hierarchy is no deeper.
-const MOST_CLIPS = 128;
+const MAX_CLIPS = 128;
 
 struct Effect {
     radii: vec4f,
@@ -91,7 +91,7 @@ fn vertex(@builtin(vertex_index) index: u32, given: Quad) -> StyledVaryings {
     var scissor = vec4(-1e6, -1e6, 1e6, 1e6);
     var corner_reach = 0.0;
     var next = first_clip;
-    for (var depth = 0; depth < MOST_CLIPS && next != 0u; depth++) {
+    for (var depth = 0; depth < MAX_CLIPS && next != 0u; depth++) {
         let link = load_clip(next);
         let clip = load_placement(next);
         let effect = load_effect(link.y);
@@ -164,7 +164,7 @@ fn clip_coverage(in: StyledVaryings) -> f32 {
     let sides = saturate(inward * 1.02 + 0.5);
     var coverage = sides.x * sides.y;
     var next = select(0u, u32(in.links.y), coverage > 0.0 && max(inward.x, inward.y) < in.links.z);
-    for (var depth = 0; depth < MOST_CLIPS && next != 0u; depth++) {
+    for (var depth = 0; depth < MAX_CLIPS && next != 0u; depth++) {
         let link = load_clip(next);
         let clip = load_placement(next);
         let effect = load_effect(link.y);

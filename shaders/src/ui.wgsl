@@ -1,7 +1,7 @@
 // The UI pass: one instanced pipeline for boxes, shadows, sprites and glyphs. `plain.wgsl` and `styled.wgsl` use it.
 // The records and their constants are documented in hudlight-draw-list.
 
-// Off, it leaves out blurs, rings and lone textures. Few frames have any, and a software rasteriser pays for every
+// Off, it leaves out blurs, rings and standalone textures. Few frames have any, and a software rasteriser pays for every
 // branch in every pixel, as a phone does in registers.
 override is_general: bool = true;
 
@@ -59,8 +59,8 @@ struct TextureInfo {
 @group(0) @binding(2) var masks: texture_2d_array<f32>;
 @group(0) @binding(3) var colors: texture_2d_array<f32>;
 @group(0) @binding(4) var bilinear: sampler;
-@group(1) @binding(0) var lone: texture_2d<f32>;
-@group(1) @binding(1) var<uniform> lone_info: TextureInfo;
+@group(1) @binding(0) var standalone: texture_2d<f32>;
+@group(1) @binding(1) var<uniform> standalone_info: TextureInfo;
 
 struct Varyings {
     @builtin(position) position: vec4f,
@@ -70,7 +70,7 @@ struct Varyings {
     // xy: half the outline's size. zw: pixels per unit, across each pair of edges.
     @location(2) @interpolate(flat, either) outline: vec4f,
     @location(3) @interpolate(flat, either) uv_bounds: vec4f,
-    // Corner radius; blur σ, or minus a ring's width; source; and the atlas page or a lone texture's mip level.
+    // Corner radius; blur σ, or minus a ring's width; source; and the atlas page or a standalone texture's mip level.
     @location(4) @interpolate(flat, either) paint: vec4f,
 }
 
@@ -84,7 +84,7 @@ fn load_placement(index: u32) -> Placement {
 
 fn source_size(source: u32) -> vec2f {
     let of_atlas = select(view.atlas_sizes.zw, view.atlas_sizes.xy, source == SOURCE_MASK_ATLAS);
-    return select(of_atlas, lone_info.size, source >= SOURCE_MASK_TEXTURE);
+    return select(of_atlas, standalone_info.size, source >= SOURCE_MASK_TEXTURE);
 }
 
 // One corner of a quad, kept within `limits` in the element's space.
@@ -209,9 +209,9 @@ fn blurred_box_coverage(point: vec2f, half_size: vec2f, radius: f32, sigma: f32)
 }
 
 fn sample_lone(uv: vec2f, level: f32) -> vec4f {
-    let texel = textureSampleLevel(lone, bilinear, uv, level);
-    let encoded = select(texel.rgb, srgb_from_linear(texel.rgb), lone_info.is_linear != 0u);
-    return saturate(vec4(encoded * select(1.0, texel.a, lone_info.has_straight_alpha != 0u), texel.a));
+    let texel = textureSampleLevel(standalone, bilinear, uv, level);
+    let encoded = select(texel.rgb, srgb_from_linear(texel.rgb), standalone_info.is_linear != 0u);
+    return saturate(vec4(encoded * select(1.0, texel.a, standalone_info.has_straight_alpha != 0u), texel.a));
 }
 
 fn shade(in: Varyings) -> vec4f {

@@ -29,10 +29,7 @@ fn a_script_builds_reads_and_hears_from_widgets() {
 }
 
 pub fn demo() -> Harness {
-    Harness::hosting(Scene::load(path("../assets/demo/scene.json")).unwrap(), |scripts| {
-        scripts.register("showIsle", |_: Value| Ok(()));
-        scripts.register("crystalPositions", |()| Ok([[0, 3, 0]; 7]));
-    })
+    Harness::open(path("../assets/demo/scene.json"))
 }
 
 #[test]
@@ -78,7 +75,10 @@ fn the_demo_has_name_plates_a_sign_to_press_and_a_blur() {
     let mut demo = demo();
     demo.click("Play");
     demo.wait(0.1);
-    let crystal = demo.world_to_screen([0.0, 3.5, 0.0]).unwrap();
+    let plate = demo.find("Worth").unwrap();
+    let place = demo.world_matrix(plate).unwrap().translation;
+    assert_near([place.x.hypot(place.z)], [5.3], 0.01);
+    let crystal = demo.world_to_screen(place.to_array()).unwrap();
     assert_near([demo.middle("Worth").x], [crystal.x], 1.0);
     demo.click("Sign shop");
     assert!(demo.screen_visible("Shop") && demo.draw_list().backdrops.len() == 1);

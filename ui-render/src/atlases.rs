@@ -7,21 +7,21 @@ use hudlight_draw_list::{Atlas, Atlases, Format, Pixels, Revision, SharedAtlases
 use wgpu::{BindGroup, BindGroupLayout, Device};
 
 use crate::descriptors::{texture, texture_format};
-use crate::lone::upload_lone;
-use crate::mirror::{SAMPLED, Uploader, WRITE_COST};
+use crate::gpu_buffers::{SAMPLED, Uploader, WRITE_COST};
+use crate::standalone_textures::upload_standalone;
 
-pub(crate) struct AtlasMirror {
-    pub of: SharedAtlases,
+pub(crate) struct GpuAtlases {
+    pub source: SharedAtlases,
     pub masks: AtlasTexture,
     pub colors: AtlasTexture,
-    /// Those too large for an atlas.
-    pub lone: BTreeMap<u16, (Arc<Pixels>, BindGroup)>,
+    /// The bitmaps that are too large for an atlas.
+    pub standalone: BTreeMap<u16, (Arc<Pixels>, BindGroup)>,
 }
 
-impl AtlasMirror {
-    pub fn new(device: &Device, of: &SharedAtlases) -> Self {
+impl GpuAtlases {
+    pub fn new(device: &Device, source: &SharedAtlases) -> Self {
         let [masks, colors] = [Format::Mask, Format::Color].map(|format| AtlasTexture::new(device, format, 0));
-        Self { of: of.clone(), masks, colors, lone: BTreeMap::new() }
+        Self { source: source.clone(), masks, colors, standalone: BTreeMap::new() }
     }
 
     pub fn update(
@@ -32,12 +32,14 @@ impl AtlasMirror {
     ) {
         self.masks.update(masks, uploader);
         self.colors.update(colors, uploader);
-        self.lone.retain(
+        self.standalone.retain(
             |key, (held, _)| matches!(textures.get(key), Some(Texture::Pixels(pixels)) if Arc::ptr_eq(pixels, held)),
         );
         for (key, texture) in textures {
             if let Texture::Pixels(pixels) = texture {
-                self.lone.entry(*key).or_insert_with(|| (Arc::clone(pixels), upload_lone(pixels, layout, uploader)));
+                self.standalone
+                    .entry(*key)
+                    .or_insert_with(|| (Arc::clone(pixels), upload_standalone(pixels, layout, uploader)));
             }
         }
     }
@@ -45,11 +47,11 @@ impl AtlasMirror {
 
 pub(crate) struct AtlasTexture {
     pub view: wgpu::TextureView,
-    seen: Revision,
+    uploaded: Revision,
 }
 
 impl AtlasTexture {
-    /// Room for `rows`. A first page is only as tall as it needs to be.
+    /// A texture with room for `rows` rows. A first page is only as tall as it needs to be.
     fn new(device: &Device, format: Format, rows: u32) -> Self {
         let rows = rows.max(16).next_power_of_two();
         // OpenGL takes one layer for a plain texture, and a multiple of six for a cube.
@@ -57,7 +59,7 @@ impl AtlasTexture {
         let texture = texture(device, "hudlight atlas", size, texture_format(format), SAMPLED);
         let layers =
             wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::D2Array), ..Default::default() };
-        Self { view: texture.create_view(&layers), seen: Revision::default() }
+        Self { view: texture.create_view(&layers), uploaded: Revision::default() }
     }
 
     fn update(&mut self, atlas: &Atlas, uploader: &mut Uploader) {
@@ -69,7 +71,7 @@ impl AtlasTexture {
             *self = Self::new(uploader.device, atlas.format, rows);
         }
         let page_bytes = row_bytes * Atlas::PAGE_SIDE as usize;
-        for mut range in atlas.bytes.changed_since(self.seen, WRITE_COST) {
+        for mut range in atlas.bytes.changed_since(self.uploaded, WRITE_COST) {
             while !range.is_empty() {
                 let page = range.start / page_bytes;
                 let end = range.end.min((page + 1) * page_bytes);
@@ -78,6 +80,6 @@ impl AtlasTexture {
                 range.start = end;
             }
         }
-        self.seen = atlas.bytes.revision();
+        self.uploaded = atlas.bytes.revision();
     }
 }

@@ -5,53 +5,61 @@ use std::ops::Range;
 use hudlight_draw_list::DrawList;
 use wgpu::{BindGroup, BindingResource, CommandEncoder, RenderPass, TextureFormat, TextureView};
 
-use crate::common::Common;
-use crate::descriptors::{CLEAR, begin_pass, group, size_of_view};
-use crate::frost::{Blur, Frost};
-use crate::mirror::{Instances, Uniform, Uploader};
+use crate::backdrop_blur::{Blur, BlurTextures};
+use crate::descriptors::{CLEAR, size_of_view};
+use crate::gpu_buffers::{Instances, Uniform, Uploader};
+use crate::gpu_draw_list::GpuDrawList;
+use crate::pipelines::PipelineKind;
 use crate::plan::{Plan, Step};
-use crate::programs::Program;
-use crate::records::Records;
-use crate::{RenderError, within};
+use crate::shared::Shared;
+use crate::util::{begin_pass, bind_group};
+use crate::{RenderError, check_limit};
 
-/// For all of one picture's pages together.
-const MOST_LAYER_BYTES: u64 = 1 << 30;
+/// The most memory that the layers of one picture may take together.
+const MAX_LAYER_BYTES: u64 = 1 << 30;
 
 pub(crate) struct Canvas {
     pub plan: Plan,
     /// `View` in `ui.wgsl`.
     view: Uniform<8>,
-    /// With the textures that are in it.
+    /// The view's bind group, and the textures that it binds.
     group: Option<([TextureView; 3], BindGroup)>,
     pages: Vec<(TextureView, BindGroup)>,
     /// For each depth of the layers that are drawn in place, the copies of what is under them.
     saved: Vec<(TextureView, BindGroup)>,
     instances: Instances,
-    frost: Frost,
+    blur_textures: BlurTextures,
 }
 
 impl Canvas {
     pub fn new(device: &wgpu::Device) -> Self {
-        let (plan, pages, saved, instances, frost) = Default::default();
-        Self { view: Uniform::new(device), group: None, plan, pages, saved, instances, frost }
+        Self {
+            plan: Plan::default(),
+            view: Uniform::new(device),
+            group: None,
+            pages: Vec::new(),
+            saved: Vec::new(),
+            instances: Instances::default(),
+            blur_textures: BlurTextures::default(),
+        }
     }
 
     /// Gets ready to draw `quads` to a picture of `size`.
     pub fn update(
         &mut self,
-        records: &Records,
+        gpu_list: &GpuDrawList,
         (list, quads): (&DrawList, Range<u32>),
         size: [u32; 2],
         uploader: &mut Uploader,
     ) -> Result<(), RenderError> {
-        let common = &*records.common;
-        within("the view's longer side", size[0].max(size[1]), common.limits.max_texture_dimension_2d)?;
+        let shared = &*gpu_list.shared;
+        check_limit("the view's longer side", size[0].max(size[1]), shared.limits.max_texture_dimension_2d)?;
         self.plan.make(list, quads, size);
         self.instances.update(self.plan.instances.as_flattened(), uploader);
-        self.frost.update(common, self.plan.blurs(), size);
-        self.update_pages(records)?;
+        self.blur_textures.update(shared, self.plan.blurs(), size);
+        self.update_pages(gpu_list)?;
 
-        let textures = records.textures();
+        let textures = gpu_list.textures();
         let [view, masks, colors] =
             [size, size_of_view(textures[1]), size_of_view(textures[2])].map(|it| it.map(|side| side as f32));
         self.view.update(bytemuck::cast([view, [list.time, 0.0], masks, colors]), uploader);
@@ -59,89 +67,101 @@ impl Canvas {
         self.group.get_or_insert_with(|| {
             let [placements, masks, colors] = textures.map(BindingResource::TextureView);
             let resources =
-                [self.view.binding(), placements, masks, colors, BindingResource::Sampler(&common.bilinear)];
-            (textures.map(TextureView::clone), group(&common.device, &common.layouts.view, resources))
+                [self.view.binding(), placements, masks, colors, BindingResource::Sampler(&shared.bilinear)];
+            (textures.map(TextureView::clone), bind_group(&shared.device, &shared.layouts.view, resources))
         });
         uploader.stats.draw_calls += self.plan.draw_calls();
         Ok(())
     }
 
-    fn update_pages(&mut self, Records { common, .. }: &Records) -> Result<(), RenderError> {
+    fn update_pages(&mut self, GpuDrawList { shared, .. }: &GpuDrawList) -> Result<(), RenderError> {
         let Plan { pages, size, saved_depth, .. } = &self.plan;
         // In steps, so that a group that grows does not need a new page for each frame.
         let sizes =
             || pages.iter().map(|page| [0, 1].map(|axis| page.size[axis].next_multiple_of(256).min(size[axis])));
         let all_sizes = sizes().chain(std::iter::repeat_n(*size, *saved_depth));
         let bytes: u64 = all_sizes.map(|[width, height]| u64::from(width) * u64::from(height) * 4).sum();
-        within("the area of the translucent groups, in bytes,", bytes, MOST_LAYER_BYTES)?;
+        check_limit("the area of the translucent groups, in bytes,", bytes, MAX_LAYER_BYTES)?;
         self.pages.truncate(pages.len());
         for (index, [width, height]) in sizes().enumerate() {
             let old = self.pages.get(index).map(|(view, _)| view.texture());
             if old.is_none_or(|old| old.width() < width || old.height() < height) {
-                self.pages.splice(index..self.pages.len().min(index + 1), [new_page(common, [width, height])]);
+                self.pages.splice(index..self.pages.len().min(index + 1), [new_page(shared, [width, height])]);
             }
         }
         self.saved.retain(|(view, _)| size_of_view(view) == *size);
-        self.saved.resize_with(*saved_depth, || new_page(common, *size));
+        self.saved.resize_with(*saved_depth, || new_page(shared, *size));
         Ok(())
     }
 
-    /// Draws the translucent groups. It must come before the picture is drawn.
-    pub fn draw_pages(&self, records: &Records, encoder: &mut CommandEncoder) {
+    /// Draws the translucent groups. Call it before drawing the picture.
+    pub fn draw_pages(&self, gpu_list: &GpuDrawList, encoder: &mut CommandEncoder) {
         let mut pages: Vec<_> = self.plan.pages.iter().zip(&self.pages).collect();
         pages.sort_by_key(|(page, _)| std::cmp::Reverse(page.depth));
         for (page, (view, _)) in pages {
-            self.draw(records, &mut begin_pass(encoder, view, CLEAR), records.common.own_format, &page.steps, None);
+            self.draw(
+                gpu_list,
+                &mut begin_pass(encoder, view, CLEAR),
+                gpu_list.shared.internal_format,
+                &page.steps,
+                None,
+            );
         }
     }
 
     /// Draws into a pass of `format`, from `origin`. It leaves out the backdrops, which need passes of their own.
-    pub fn paint(&self, records: &Records, pass: &mut RenderPass, format: TextureFormat, origin: [u32; 2]) {
+    pub fn paint(&self, gpu_list: &GpuDrawList, pass: &mut RenderPass, format: TextureFormat, origin: [u32; 2]) {
         self.set_viewport(pass, origin.map(|edge| edge as f32));
         if self.plan.saved_depth == 0 {
-            return self.draw(records, pass, format, &self.plan.steps, None);
+            return self.draw(gpu_list, pass, format, &self.plan.steps, None);
         }
-        // Layers that are drawn in place need passes too, so the picture is finished apart and then laid down.
-        let common = &*records.common;
-        let (view, page) = new_page(common, self.plan.size);
-        let mut encoder = common.device.create_command_encoder(&Default::default());
-        self.draw_rounds(records, &mut encoder, &view, None);
-        common.queue.submit([encoder.finish()]);
-        self.lay_down(pass, &common.pipeline(Program::Layers, format), &page, self.plan.whole_instance());
+        // Layers that are drawn in place need passes too, so the picture is finished in a texture and then composited.
+        let shared = &*gpu_list.shared;
+        let (view, page) = new_page(shared, self.plan.size);
+        let mut encoder = shared.device.create_command_encoder(&Default::default());
+        self.draw_rounds(gpu_list, &mut encoder, &view, None);
+        shared.queue.submit([encoder.finish()]);
+        self.composite_layer(pass, &shared.pipeline(PipelineKind::Layers, format), &page, self.plan.whole_instance());
     }
 
-    /// Draws everything to `layer`, which is of its size. `under` is the group of `under.wgsl` for that.
-    pub fn draw_apart(&self, records: &Records, encoder: &mut CommandEncoder, layer: &TextureView, under: &BindGroup) {
-        self.draw_rounds(records, encoder, layer, Some(under));
-    }
-
-    /// With no `under`, it leaves out the backdrops.
-    fn draw_rounds(
+    /// Draws everything to `layer`, a texture of the canvas's size. `backdrop_group` binds `layer` for `backdrop.wgsl`.
+    pub fn draw_to_layer(
         &self,
-        records: &Records,
+        gpu_list: &GpuDrawList,
         encoder: &mut CommandEncoder,
         layer: &TextureView,
-        under: Option<&BindGroup>,
+        backdrop_group: &BindGroup,
     ) {
-        let (common, mut load) = (&*records.common, CLEAR);
+        self.draw_rounds(gpu_list, encoder, layer, Some(backdrop_group));
+    }
+
+    /// Draws each round in a pass of its own. With no `backdrop_group`, backdrop blurs are left out.
+    fn draw_rounds(
+        &self,
+        gpu_list: &GpuDrawList,
+        encoder: &mut CommandEncoder,
+        layer: &TextureView,
+        backdrop_group: Option<&BindGroup>,
+    ) {
+        let (shared, mut load) = (&*gpu_list.shared, CLEAR);
         let drawn = (self.plan.saved_depth > 0)
-            .then(|| group(&common.device, &common.layouts.page, [BindingResource::TextureView(layer)]));
+            .then(|| bind_group(&shared.device, &shared.layouts.page, [BindingResource::TextureView(layer)]));
         for round in &self.plan.schedule.rounds {
             let steps = &self.plan.steps[round.steps.clone()];
             if let Some(drawn) = &drawn {
-                self.save(common, encoder, steps, drawn);
+                self.save(shared, encoder, steps, drawn);
             }
-            let blur = round.blur.as_ref().zip(under);
-            if let Some((blur, under)) = blur {
-                self.frost.make(common, encoder, blur, under, &self.instances);
+            let blur = round.blur.as_ref().zip(backdrop_group);
+            if let Some((blur, backdrop_group)) = blur {
+                self.blur_textures.draw(shared, encoder, blur, backdrop_group, &self.instances);
             }
             let mut pass = begin_pass(encoder, layer, std::mem::replace(&mut load, wgpu::LoadOp::Load));
-            self.draw(records, &mut pass, common.own_format, steps, blur.map(|(blur, _)| blur));
+            self.draw(gpu_list, &mut pass, shared.internal_format, steps, blur.map(|(blur, _)| blur));
         }
     }
 
     /// Copies from the picture so far what is under each layer that starts among `steps`.
-    fn save(&self, common: &Common, encoder: &mut CommandEncoder, steps: &[Step], drawn: &BindGroup) {
+    fn save(&self, shared: &Shared, encoder: &mut CommandEncoder, steps: &[Step], drawn: &BindGroup) {
         let mut saves: Vec<_> =
             steps.iter().filter_map(|step| if let Step::Save(saved) = step { Some(saved) } else { None }).collect();
         saves.sort_by_key(|saved| saved.depth);
@@ -150,12 +170,17 @@ impl Canvas {
             // At an opacity of 0, restoring replaces what is there.
             pass.set_blend_constant(wgpu::Color::TRANSPARENT);
             for saved in saves {
-                self.lay_down(&mut pass, &common.pipeline(Program::Restore, common.own_format), drawn, saved.instance);
+                self.composite_layer(
+                    &mut pass,
+                    &shared.pipeline(PipelineKind::Restore, shared.internal_format),
+                    drawn,
+                    saved.instance,
+                );
             }
         }
     }
 
-    fn lay_down(&self, pass: &mut RenderPass, pipeline: &wgpu::RenderPipeline, page: &BindGroup, instance: u32) {
+    fn composite_layer(&self, pass: &mut RenderPass, pipeline: &wgpu::RenderPipeline, page: &BindGroup, instance: u32) {
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, page, &[]);
         self.instances.bind(pass);
@@ -167,10 +192,10 @@ impl Canvas {
         pass.set_viewport(x, y, self.plan.size[0] as f32, self.plan.size[1] as f32, 0.0, 1.0);
     }
 
-    /// With no `blur`, it leaves out the backdrops.
+    /// Records `steps` into `pass`. With no `blur`, backdrop blurs are left out.
     fn draw(
         &self,
-        records: &Records,
+        gpu_list: &GpuDrawList,
         pass: &mut RenderPass,
         format: TextureFormat,
         steps: &[Step],
@@ -180,9 +205,11 @@ impl Canvas {
         let mut bound = None;
         for step in steps {
             let (quads, texture, shader) = match *step {
-                Step::Quads { ref quads, texture, shader } => (quads.clone(), records.lone.get(&texture), shader),
-                Step::Frost { quad, .. } => match blur {
-                    Some(blur) => (quad..quad + 1, self.frost.shown(blur), bound.flatten()),
+                Step::Quads { ref quads, texture, shader } => {
+                    (quads.clone(), gpu_list.standalone.get(&texture), shader)
+                }
+                Step::Backdrop { quad, .. } => match blur {
+                    Some(blur) => (quad..quad + 1, self.blur_textures.output_group(blur), bound.flatten()),
                     None => continue,
                 },
                 Step::Enter { shift, scissor: [left, top, across, down] } => {
@@ -192,9 +219,9 @@ impl Canvas {
                 }
                 Step::Layer { instance, page, .. } => {
                     bound = None;
-                    self.lay_down(
+                    self.composite_layer(
                         pass,
-                        &records.common.pipeline(Program::Layers, format),
+                        &gpu_list.shared.pipeline(PipelineKind::Layers, format),
                         &self.pages[page].1,
                         instance,
                     );
@@ -204,14 +231,14 @@ impl Canvas {
                     bound = None;
                     let opacity = f64::from(saved.opacity);
                     pass.set_blend_constant(wgpu::Color { r: opacity, g: opacity, b: opacity, a: opacity });
-                    let pipeline = records.common.pipeline(Program::Restore, format);
-                    self.lay_down(pass, &pipeline, &self.saved[saved.depth].1, saved.instance);
+                    let pipeline = gpu_list.shared.pipeline(PipelineKind::Restore, format);
+                    self.composite_layer(pass, &pipeline, &self.saved[saved.depth].1, saved.instance);
                     continue;
                 }
                 Step::Save(_) => continue,
             };
             if bound.replace(shader) != Some(shader) {
-                records.bind(pass, format, shader);
+                gpu_list.bind(pass, format, shader);
                 pass.set_bind_group(0, self.group.as_ref().map(|(_, group)| group), &[]);
             }
             pass.set_bind_group(1, texture, &[]);
@@ -220,9 +247,9 @@ impl Canvas {
     }
 }
 
-/// A texture to draw to, and the group of `layer.wgsl` that lays it down.
-fn new_page(common: &Common, size: [u32; 2]) -> (TextureView, BindGroup) {
-    let view = common.scratch("hudlight layers", size);
-    let bound = group(&common.device, &common.layouts.page, [BindingResource::TextureView(&view)]);
+/// A texture to draw to, and the group of `layer.wgsl` that composites it.
+fn new_page(shared: &Shared, size: [u32; 2]) -> (TextureView, BindGroup) {
+    let view = shared.render_texture("hudlight layers", size);
+    let bound = bind_group(&shared.device, &shared.layouts.page, [BindingResource::TextureView(&view)]);
     (view, bound)
 }

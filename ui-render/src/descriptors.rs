@@ -1,7 +1,7 @@
-//! wgpu's descriptors, filled in once.
+//! Shorthands for the wgpu descriptors that only this crate needs.
 
 use hudlight_draw_list::Format;
-use wgpu::{BindGroupLayout, BindingResource, BindingType, Device, TextureFormat, TextureViewDimension};
+use wgpu::{BindGroupLayout, BindingType, Device, TextureFormat, TextureViewDimension};
 
 pub(crate) fn descriptor(
     label: &str,
@@ -42,7 +42,7 @@ pub(crate) fn buffer(device: &Device, size: u64, usage: wgpu::BufferUsages) -> w
 
 pub(crate) const CLEAR: wgpu::LoadOp<wgpu::Color> = wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT);
 
-/// Never an sRGB format: filtering works on encoded values, as in a browser.
+/// The texture format for a bitmap. It is never sRGB: filtering works on encoded values, as in a browser.
 pub(crate) fn texture_format(format: Format) -> TextureFormat {
     match format {
         Format::Mask => TextureFormat::R8Unorm,
@@ -63,31 +63,14 @@ pub(crate) const fn sampled(view_dimension: TextureViewDimension, filterable: bo
     }
 }
 
-/// Bindings are numbered in the order given.
+/// A bind group layout whose bindings are numbered in the order given.
 pub(crate) fn group_layout(device: &Device, bindings: &[(wgpu::ShaderStages, BindingType)]) -> BindGroupLayout {
     let entry = |(binding, &(visibility, ty))| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
     let entries: Vec<_> = (0..).zip(bindings).map(entry).collect();
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("hudlight"), entries: &entries })
 }
 
-pub(crate) fn group<const N: usize>(
-    device: &Device,
-    layout: &BindGroupLayout,
-    resources: [BindingResource; N],
-) -> wgpu::BindGroup {
-    let entries: Vec<_> =
-        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-    device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("hudlight"), layout, entries: &entries })
-}
-
-pub(crate) fn begin_pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    view: &wgpu::TextureView,
-    load: wgpu::LoadOp<wgpu::Color>,
-) -> wgpu::RenderPass<'a> {
-    begin_resolving(encoder, view, load, None)
-}
-
+/// Begins a pass on `view` that keeps its samples, and also resolves them into `resolve_target` if one is given.
 pub(crate) fn begin_resolving<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,

@@ -12,31 +12,38 @@
 //! queue.submit([encoder.finish()]);
 //! # Ok(()) }
 //! ```
+//!
+//! With the `world` feature, `WorldRenderer` also draws a scene's sprites and shapes under the UI.
 
 mod atlases;
+mod backdrop_blur;
 mod canvas;
-mod common;
 mod composite;
 mod descriptors;
-mod frost;
-mod lone;
-mod mirror;
+mod gpu_buffers;
+mod gpu_draw_list;
 mod offscreen;
+mod pipelines;
 mod plan;
-mod programs;
-mod records;
 mod renderer;
 mod schedule;
+mod shared;
+mod standalone_textures;
 mod surfaces;
 mod swapchain;
+pub mod util;
+#[cfg(feature = "world")]
+mod world;
 
 pub use hudlight_draw_list::{DrawList, HostTexture};
-pub use lone::Alpha;
 pub use offscreen::{Gpu, Offscreen};
 pub use renderer::{FrameStats, Renderer};
+pub use standalone_textures::Alpha;
 pub use surfaces::ScenePass;
 pub use swapchain::{Acquired, Swapchain};
 pub use wgpu;
+#[cfg(feature = "world")]
+pub use world::{WorldRenderer, WorldStats};
 
 /// Why something could not be drawn.
 #[derive(Debug, thiserror::Error)]
@@ -65,7 +72,7 @@ pub enum RenderError {
     /// The device's driver refused a user's shader, and its elements were drawn plain.
     #[error("this device cannot compile the shader {id:?}, so its elements are drawn plain: {cause}")]
     ShaderRefused {
-        /// What its scene calls it.
+        /// The shader's id in its scene.
         id: String,
         /// What wgpu said.
         cause: String,
@@ -75,9 +82,9 @@ pub enum RenderError {
     TooLarge {
         /// What was measured.
         what: &'static str,
-        /// How large it is.
+        /// The size that was asked for.
         size: u64,
-        /// How large it may be.
+        /// The largest size allowed.
         limit: u64,
     },
     /// A host's texture cannot be sampled by the UI.
@@ -102,7 +109,7 @@ pub enum RenderError {
     Readback(String),
 }
 
-fn within(what: &'static str, size: impl Into<u64>, limit: impl Into<u64>) -> Result<(), RenderError> {
+fn check_limit(what: &'static str, size: impl Into<u64>, limit: impl Into<u64>) -> Result<(), RenderError> {
     let (size, limit) = (size.into(), limit.into());
     if size <= limit { Ok(()) } else { Err(RenderError::TooLarge { what, size, limit }) }
 }

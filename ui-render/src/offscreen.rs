@@ -2,8 +2,9 @@
 
 use wgpu::{TextureFormat, TextureUsages};
 
-use crate::descriptors::{begin_pass, texture};
-use crate::{RenderError, within};
+use crate::descriptors::texture;
+use crate::util::begin_pass;
+use crate::{RenderError, check_limit};
 
 /// An open device, with no more than a phone's limits.
 #[derive(Clone, Debug)]
@@ -50,6 +51,16 @@ impl Gpu {
 }
 
 /// A target that can be read back.
+///
+/// ```
+/// # use hudlight_render::{Gpu, Offscreen, wgpu};
+/// let gpu = Gpu::headless()?;
+/// let target = Offscreen::new(&gpu, [1, 1])?;
+/// let mut encoder = gpu.device.create_command_encoder(&Default::default());
+/// target.clear(&mut encoder, wgpu::Color::RED);
+/// assert_eq!(target.read(encoder)?, [255, 0, 0, 255]);
+/// # Ok::<(), hudlight_render::RenderError>(())
+/// ```
 #[derive(Debug)]
 pub struct Offscreen {
     gpu: Gpu,
@@ -68,18 +79,18 @@ impl Offscreen {
     /// Like [`new`](Self::new), in any uncompressed colour format that can be drawn to.
     pub fn with_format(gpu: &Gpu, size: [u32; 2], format: TextureFormat) -> Result<Self, RenderError> {
         let ([width, height], limits) = (size.map(|side| side.max(1)), gpu.device.limits());
-        within("the picture's longer side", width.max(height), limits.max_texture_dimension_2d)?;
+        check_limit("the picture's longer side", width.max(height), limits.max_texture_dimension_2d)?;
         // It is read back through one buffer, whose rows are padded.
         let texel_bytes = row_bytes(1, format);
         let area = u64::from(padded_row_bytes(width, format) / texel_bytes) * u64::from(height);
-        within("the picture's area, in pixels,", area, limits.max_buffer_size / u64::from(texel_bytes))?;
+        check_limit("the picture's area, in pixels,", area, limits.max_buffer_size / u64::from(texel_bytes))?;
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING;
         let view = texture(&gpu.device, "hudlight offscreen", [width, height, 1], format, usage)
             .create_view(&Default::default());
         Ok(Self { gpu: gpu.clone(), view })
     }
 
-    /// What to draw to.
+    /// The view to draw to.
     pub fn view(&self) -> &wgpu::TextureView {
         &self.view
     }

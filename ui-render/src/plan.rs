@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use hudlight_draw_list::{Backdrop, DrawList, Layer};
 
-use crate::frost::{Blur, area};
+use crate::backdrop_blur::{Blur, area};
 use crate::schedule::Schedule;
 
 #[derive(Clone)]
@@ -23,11 +23,11 @@ pub(crate) enum Step {
         shader: Option<u32>,
     },
     /// Draws the quad of one of the list's backdrops, from its round's blur.
-    Frost {
+    Backdrop {
         quad: u32,
         backdrop: usize,
     },
-    /// Lays down one of [`Plan::instances`], from a page.
+    /// Composites one of [`Plan::instances`], from a page.
     Layer {
         instance: u32,
         page: usize,
@@ -35,7 +35,7 @@ pub(crate) enum Step {
     },
     /// Keeps a copy of what is under a layer that is drawn in place. It is done as its round starts.
     Save(Saved),
-    /// Mixes that copy back in.
+    /// Mixes the copy that a `Save` kept back in.
     Restore(Saved),
 }
 
@@ -58,15 +58,15 @@ pub(crate) struct Page {
     pub size: [u32; 2],
     pub steps: Vec<Step>,
     /// Where the next layer goes on the last shelf.
-    pen: [u32; 2],
+    cursor: [u32; 2],
 }
 
 impl Page {
-    fn allocate(&mut self, [width, height]: [u32; 2], most: [u32; 2]) -> Option<[u32; 2]> {
-        let corner = if self.pen[0] + width <= most[0] { self.pen } else { [0, self.size[1]] };
-        (corner[1] + height <= most[1]).then(|| {
-            self.pen = [corner[0] + width, corner[1]];
-            self.size = [self.size[0].max(self.pen[0]), self.size[1].max(corner[1] + height)];
+    fn allocate(&mut self, [width, height]: [u32; 2], max_size: [u32; 2]) -> Option<[u32; 2]> {
+        let corner = if self.cursor[0] + width <= max_size[0] { self.cursor } else { [0, self.size[1]] };
+        (corner[1] + height <= max_size[1]).then(|| {
+            self.cursor = [corner[0] + width, corner[1]];
+            self.size = [self.size[0].max(self.cursor[0]), self.size[1].max(corner[1] + height)];
             corner
         })
     }
@@ -74,7 +74,7 @@ impl Page {
 
 #[derive(Default)]
 pub(crate) struct Plan {
-    /// For the target.
+    /// The steps that draw to the target itself.
     pub steps: Vec<Step>,
     pub pages: Vec<Page>,
     /// `Layer` in `layer.wgsl`, and then `Region` in `blur.wgsl`.
@@ -85,7 +85,7 @@ pub(crate) struct Plan {
     pub blur_limit: Option<u32>,
     /// How deeply the layers that are drawn in place nest.
     pub saved_depth: usize,
-    /// The target's.
+    /// The target's size in pixels.
     pub size: [u32; 2],
 }
 
@@ -104,7 +104,7 @@ impl Plan {
         self.saved_depth = 0;
     }
 
-    /// For a target of `size` that shows `quads`.
+    /// Plans the drawing of `quads` to a target of `size`.
     pub fn make(&mut self, list: &DrawList, quads: Range<u32>, size: [u32; 2]) {
         let [first, end] = [quads.start, quads.end].map(|quad| list.layers.partition_point(|it| it.quads.start < quad));
         let (mut steps, mut blur_limit) = (std::mem::take(&mut self.steps), None);
@@ -136,7 +136,7 @@ impl Plan {
         self.schedule.rounds.iter().filter_map(|round| round.blur.as_ref())
     }
 
-    /// Whether it takes passes that read the picture so far.
+    /// Whether drawing takes passes that read the picture so far.
     pub fn has_blurs(&self) -> bool {
         self.schedule.rounds.len() > 1
     }
@@ -158,7 +158,7 @@ impl Plan {
         while let Some((layer, rest)) = layers.split_first() {
             let inner;
             (inner, layers) = rest.split_at(rest.partition_point(|other| other.quads.start < layer.quads.end));
-            self.add_stretch(list, quads.start..layer.quads.start, steps);
+            self.add_unlayered(list, quads.start..layer.quads.start, steps);
             if layer.opacity > 0.0 && backdrops_in(list, &layer.quads).any(|it| self.shows(&list.backdrops[it])) {
                 let Layer { bounds, opacity, .. } = *layer;
                 let instance = self.add_instance(bounds, [bounds[0], bounds[1]], 1.0);
@@ -172,16 +172,16 @@ impl Plan {
             }
             quads.start = layer.quads.end;
         }
-        self.add_stretch(list, quads, steps);
+        self.add_unlayered(list, quads, steps);
     }
 
-    /// For `quads` that have no layers among them.
-    fn add_stretch(&self, list: &DrawList, mut quads: Range<u32>, steps: &mut Vec<Step>) {
+    /// Adds the steps for `quads` that have no layers among them.
+    fn add_unlayered(&self, list: &DrawList, mut quads: Range<u32>, steps: &mut Vec<Step>) {
         for backdrop in backdrops_in(list, &quads) {
             let quad = list.backdrops[backdrop].quad;
             add_quads(list, quads.start..quad, steps);
             if self.shows(&list.backdrops[backdrop]) {
-                steps.push(Step::Frost { quad, backdrop });
+                steps.push(Step::Backdrop { quad, backdrop });
             }
             quads.start = quad + 1;
         }
@@ -192,7 +192,7 @@ impl Plan {
         area(backdrop.bounds) > 0 && self.blur_limit.is_none_or(|limit| backdrop.quad < limit)
     }
 
-    /// One that draws the texels from `corner` on over `bounds`.
+    /// Adds an instance that draws the texels from `corner` on over `bounds`.
     fn add_instance(&mut self, bounds: [u32; 4], [x, y]: [u32; 2], opacity: f32) -> u32 {
         let [left, top, right, bottom] = clip_space(bounds, self.size);
         let texels = [x, y, x + bounds[2] - bounds[0], y + bounds[3] - bounds[1]];
@@ -234,7 +234,7 @@ struct Depth {
     saved: usize,
 }
 
-/// The edges of some pixels in a target of `size`.
+/// Converts edges in pixels to clip space, for a target of `size`.
 pub(crate) fn clip_space(edges: [u32; 4], size: [u32; 2]) -> [f32; 4] {
     [0, 1, 2, 3].map(|edge| (edges[edge] as f32 / size[edge % 2] as f32 * 2.0 - 1.0) * [1.0, -1.0][edge % 2])
 }

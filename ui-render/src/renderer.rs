@@ -4,14 +4,14 @@ use hudlight_draw_list::{DrawList, HostTexture};
 use wgpu::{Device, Queue, TextureFormat, TextureView};
 
 use crate::canvas::Canvas;
-use crate::common::{Common, lock};
 use crate::composite::Compositor;
-use crate::lone::{Alpha, is_linear};
+use crate::shared::{Shared, lock};
+use crate::standalone_textures::{Alpha, is_linear};
 
-use crate::descriptors::begin_pass;
-use crate::programs::Program;
-use crate::records::Records;
+use crate::gpu_draw_list::GpuDrawList;
+use crate::pipelines::PipelineKind;
 use crate::surfaces::Surfaces;
+use crate::util::begin_pass;
 use crate::{RenderError, ScenePass};
 
 /// What one frame asked of the GPU.
@@ -24,7 +24,7 @@ pub struct FrameStats {
     pub quads: u32,
     /// Writes to buffers and textures.
     pub uploads: u32,
-    /// The size of those together.
+    /// The total size of the writes to buffers and textures.
     pub uploaded_bytes: u64,
     /// Surfaces that were drawn again.
     pub surfaces: u32,
@@ -38,10 +38,10 @@ pub struct Renderer {
     format: TextureFormat,
     origin: [u32; 2],
     paper_white: f32,
-    records: Records,
+    gpu_list: GpuDrawList,
     canvas: Canvas,
     surfaces: Surfaces,
-    /// Present while frames need it.
+    /// Present while the UI cannot be blended straight onto the target.
     compositor: Option<Compositor>,
 }
 
@@ -58,9 +58,9 @@ impl Renderer {
     /// one gets the same colours through a layer and a copy, and needs `COPY_SRC` too, as does a backdrop blur. A
     /// multisampled target is resolved in place of the copy, and needs no more.
     pub fn new(device: &Device, queue: &Queue, format: TextureFormat) -> Self {
-        let renderer = Self::sharing(Arc::new(Common::new(device, queue, format)), format);
+        let renderer = Self::sharing(Arc::new(Shared::new(device, queue, format)), format);
         // Both now, so that no frame waits for a compiler.
-        renderer.compile(&[Program::Short, Program::General]);
+        renderer.compile(&[PipelineKind::Simple, PipelineKind::General]);
         renderer
     }
 
@@ -68,39 +68,47 @@ impl Renderer {
     /// textures, and their atlases too if the UIs are siblings.
     #[must_use]
     pub fn sibling(&self) -> Self {
-        Self { paper_white: self.paper_white, ..Self::sharing(Arc::clone(&self.records.common), self.format) }
+        Self { paper_white: self.paper_white, ..Self::sharing(Arc::clone(&self.gpu_list.shared), self.format) }
     }
 
-    fn sharing(common: Arc<Common>, format: TextureFormat) -> Self {
-        let (canvas, surfaces) = (Canvas::new(&common.device), Surfaces::default());
+    fn sharing(shared: Arc<Shared>, format: TextureFormat) -> Self {
+        let (canvas, surfaces) = (Canvas::new(&shared.device), Surfaces::default());
         Self {
             format,
             origin: [0; 2],
             paper_white: 1.0,
-            records: Records::new(common),
+            gpu_list: GpuDrawList::new(shared),
             canvas,
             surfaces,
             compositor: None,
         }
     }
 
-    fn compile(&self, programs: &[Program]) {
-        let common = &self.records.common;
-        let format = if is_linear(self.format) { common.own_format } else { self.format };
-        programs.iter().for_each(|program| _ = common.pipeline(*program, format));
+    fn compile(&self, pipelines: &[PipelineKind]) {
+        let shared = &self.gpu_list.shared;
+        let format = if is_linear(self.format) { shared.internal_format } else { self.format };
+        for kind in pipelines {
+            shared.pipeline(*kind, format);
+        }
     }
 
     /// Compiles the pipelines for borders, gradients, clips, translucent groups and blurs now, as on a loading screen.
     /// Otherwise the first frame that has one waits for that, and a UI with none never does.
     pub fn warm_up(&mut self) {
-        self.compile(&[Program::Styled, Program::Layers, Program::Restore, Program::Shrink, Program::Spread]);
-        self.records.common.pipeline(Program::Composite, self.format);
-        self.records.common.blitter();
+        self.compile(&[
+            PipelineKind::Styled,
+            PipelineKind::Layers,
+            PipelineKind::Restore,
+            PipelineKind::Downsample,
+            PipelineKind::Blur,
+        ]);
+        self.gpu_list.shared.pipeline(PipelineKind::Composite, self.format);
+        self.gpu_list.shared.blitter();
     }
 
     /// Sets the pixel of the target that the view's top left corner goes to.
     pub fn set_origin(&mut self, origin: [u32; 2]) {
-        self.origin = origin.map(|edge| edge.min(self.records.common.limits.max_texture_dimension_2d - 1));
+        self.origin = origin.map(|edge| edge.min(self.gpu_list.shared.limits.max_texture_dimension_2d - 1));
     }
 
     /// Sets the value that the UI's white has on a float target, from 0.001 to 1000. It starts at 1. On an scRGB surface,
@@ -123,39 +131,42 @@ impl Renderer {
     /// The first half of [`render`](Self::render): uploads what changed in `list`, and draws its translucent groups and
     /// the surfaces that changed, in commands that it submits itself.
     pub fn prepare(&mut self, list: &DrawList) -> Result<FrameStats, RenderError> {
-        let (common, mut encoder) = (Arc::clone(&self.records.common), None);
+        let (shared, mut encoder) = (Arc::clone(&self.gpu_list.shared), None);
         let mut stats = FrameStats { quads: list.quads.len() as u32, ..FrameStats::default() };
-        let uploader = &mut common.uploader(&mut stats);
+        let uploader = &mut shared.uploader(&mut stats);
         self.canvas.plan.clear();
         let mut update = || {
-            self.records.update(list, uploader)?;
-            self.surfaces.update(&self.records, list, &mut encoder, uploader)?;
+            self.gpu_list.update(list, uploader)?;
+            self.surfaces.update(&self.gpu_list, list, &mut encoder, uploader)?;
             if list.size.contains(&0) {
                 Ok(())
             } else {
-                self.canvas.update(&self.records, (list, list.view_quads()), list.size, uploader)
+                self.canvas.update(&self.gpu_list, (list, list.view_quads()), list.size, uploader)
             }
         };
         // After a failure there is nothing that can safely be drawn.
         let outcome = update().inspect_err(|_| self.canvas.plan.clear());
         if !self.canvas.plan.pages.is_empty() {
-            let encoder = encoder.get_or_insert_with(|| common.device.create_command_encoder(&Default::default()));
-            self.canvas.draw_pages(&self.records, encoder);
+            let encoder = encoder.get_or_insert_with(|| shared.device.create_command_encoder(&Default::default()));
+            self.canvas.draw_pages(&self.gpu_list, encoder);
         }
-        encoder.map(|encoder| common.queue.submit([encoder.finish()]));
+        if let Some(encoder) = encoder {
+            shared.queue.submit([encoder.finish()]);
+        }
         outcome.map(|()| stats)
     }
 
-    /// The second half, for a game that draws its scene in between. `prepared` is what the first gave.
+    /// The second half of [`render`](Self::render): draws the prepared list over `target`. `prepared` is what
+    /// [`prepare`](Self::prepare) returned, and a game can draw its scene between the two.
     ///
-    /// If a backdrop blur cannot read `target`, all else is drawn before that is returned as an error.
+    /// If a backdrop blur cannot read `target`, everything else is drawn and then an error is returned.
     pub fn finish(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         target: &TextureView,
         mut prepared: FrameStats,
     ) -> Result<FrameStats, RenderError> {
-        let (common, plan) = (&self.records.common, &self.canvas.plan);
+        let (shared, plan) = (&self.gpu_list.shared, &self.canvas.plan);
         let can_blend = !is_linear(self.format) && target.texture().sample_count() == 1;
         let is_direct = can_blend && !plan.has_blurs();
         self.compositor.take_if(|compositor| is_direct || !compositor.fits(plan.size, target));
@@ -164,9 +175,9 @@ impl Renderer {
         }
         if !is_direct && Compositor::can_read(target) {
             let compositor =
-                self.compositor.get_or_insert_with(|| Compositor::new(common, plan.size, target, self.format));
-            compositor.update(self.origin, self.paper_white, &mut common.uploader(&mut prepared));
-            compositor.draw(&self.records, &self.canvas, encoder, target);
+                self.compositor.get_or_insert_with(|| Compositor::new(shared, plan.size, target, self.format));
+            compositor.update(self.origin, self.paper_white, &mut shared.uploader(&mut prepared));
+            compositor.draw(&self.gpu_list, &self.canvas, encoder, target);
             return Ok(FrameStats { draw_calls: prepared.draw_calls + 1, ..prepared });
         }
         if !can_blend {
@@ -175,16 +186,17 @@ impl Renderer {
         self.paint(&mut begin_pass(encoder, target, wgpu::LoadOp::Load)).map(|()| prepared)
     }
 
-    /// Another second half: draws into a pass of the host's, which saves a phone from loading the target again.
+    /// Draws the prepared list into a pass of the host's, in place of [`finish`](Self::finish). This saves a phone from
+    /// loading the target again.
     ///
     /// The pass must have one non-sRGB colour attachment with one sample, and no depth. Its viewport is left set to the
-    /// UI's view. A backdrop blur cannot be drawn this way: all else is, and then that is returned as an error.
+    /// UI's view. A backdrop blur cannot be drawn this way: everything else is, and then an error is returned.
     pub fn paint(&self, pass: &mut wgpu::RenderPass) -> Result<(), RenderError> {
         if is_linear(self.format) {
             return Err(RenderError::NeedsOwnPass(self.format));
         }
         if !self.canvas.plan.steps.is_empty() {
-            self.canvas.paint(&self.records, pass, self.format, self.origin);
+            self.canvas.paint(&self.gpu_list, pass, self.format, self.origin);
         }
         if self.canvas.plan.has_blurs() { Err(RenderError::BackdropNotReadable) } else { Ok(()) }
     }
@@ -192,17 +204,17 @@ impl Renderer {
     /// What is not drawn as written in the list that was last prepared, though the rest of it is: shaders that the driver
     /// refused, and blurs past the limit.
     pub fn problems(&self) -> impl Iterator<Item = RenderError> {
-        let shaders = self.records.refused_shaders.iter().cloned();
-        let lacks_blurs = self.canvas.plan.blur_limit.is_some() || self.surfaces.lack_blurs();
+        let shaders = self.gpu_list.refused_shaders.iter().cloned();
+        let has_dropped_blurs = self.canvas.plan.blur_limit.is_some() || self.surfaces.has_dropped_blurs();
         shaders
             .map(|(id, cause)| RenderError::ShaderRefused { id, cause })
-            .chain(lacks_blurs.then_some(RenderError::TooManyBlurs))
+            .chain(has_dropped_blurs.then_some(RenderError::TooManyBlurs))
     }
 
     /// The texture of a `UISurface` that was showing when the list was last prepared. `id` is `Ui::number` of its entity.
     ///
-    /// It holds sRGB-encoded colours with premultiplied alpha, in a non-sRGB format, and has mipmaps. It is another after
-    /// the surface has been resized or hidden, so compare it with the one that is bound.
+    /// It holds sRGB-encoded colours with premultiplied alpha, in a non-sRGB format, and has mipmaps. It is replaced when
+    /// the surface is resized or hidden, so compare it with the one that is bound.
     pub fn surface(&self, id: u64) -> Option<&TextureView> {
         self.surfaces.texture(id)
     }
@@ -210,18 +222,24 @@ impl Renderer {
     /// Draws the surfaces that stand in the world into the game's own pass, from the farthest to the nearest. Call it after
     /// [`prepare`](Self::prepare), and after the game's solids.
     pub fn paint_surfaces(&self, pass: &mut wgpu::RenderPass, attachments: &ScenePass) {
-        self.surfaces.paint(&self.records.common, pass, attachments);
+        self.surfaces.paint(&self.gpu_list.shared, pass, attachments);
+    }
+
+    /// Whether the list that was last prepared has a surface that stands in the world.
+    #[cfg(feature = "world")]
+    pub(crate) fn has_surfaces_in_world(&self) -> bool {
+        self.surfaces.has_any_in_world()
     }
 
     /// Lets the UI sample one of the host's textures, live. Give the handle to `Ui::set_host_texture`.
     ///
     /// `view` must be 2D, in its texture's own format. sRGB and float formats are taken to hold linear light.
     pub fn register_texture(&mut self, view: &TextureView, alpha: Alpha) -> Result<HostTexture, RenderError> {
-        self.records.common.register(view, alpha)
+        self.gpu_list.shared.register(view, alpha)
     }
 
     /// Lets go of a host's texture. Elements that still show it draw nothing.
     pub fn unregister_texture(&mut self, texture: HostTexture) {
-        lock(&self.records.common.hosts).remove(&texture.id);
+        lock(&self.gpu_list.shared.host_textures).remove(&texture.id);
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use hudlight_draw_list::{Backdrop, DrawList};
 
-use crate::frost::{Blur, area};
+use crate::backdrop_blur::{Blur, area};
 use crate::plan::Step;
 
 /// Past this many backdrops, looking at every quad to reorder them costs less than the passes that it saves.
@@ -20,23 +20,23 @@ const MAX_BLURRED_PIXELS: u64 = 20_000_000;
 
 #[derive(Default)]
 pub(crate) struct Round {
-    /// What its backdrops show.
+    /// The blur that this round's backdrops show.
     pub blur: Option<Blur>,
     pub steps: Range<usize>,
 }
 
 #[derive(Default)]
 pub(crate) struct Schedule {
-    /// The first reads nothing.
+    /// The rounds in order. The first reads nothing.
     pub rounds: Vec<Round>,
 }
 
 impl Schedule {
-    /// For `steps` in paint order, on a target of `size`. It leaves them in the order to draw them in. It fails with the
+    /// Splits `steps` into rounds for a target of `size`, and sorts them from paint order into drawing order. Fails with the
     /// quad of the first backdrop that is past the limits.
     pub fn make(&mut self, list: &DrawList, steps: &mut Vec<Step>, size: [u32; 2]) -> Result<(), u32> {
         self.rounds.push(Round::default());
-        if steps.iter().filter(|step| matches!(step, Step::Frost { .. } | Step::Save(_))).count()
+        if steps.iter().filter(|step| matches!(step, Step::Backdrop { .. } | Step::Save(_))).count()
             > MAX_BACKDROPS_IN_ORDER
         {
             return self.reorder(list, steps, size);
@@ -50,7 +50,7 @@ impl Schedule {
         let mut shared = None;
         for (index, step) in steps.iter().enumerate() {
             match *step {
-                Step::Frost { backdrop, .. } => {
+                Step::Backdrop { backdrop, .. } => {
                     let own = &list.backdrops[backdrop];
                     if !shared.is_some_and(|first| can_share(own, &list.backdrops[first..backdrop])) {
                         self.rounds.push(Round { blur: Some(Blur::new(own.sigma)), steps: index..index });
@@ -96,7 +96,7 @@ impl Schedule {
                         }
                     }
                 }
-                Step::Frost { quad, backdrop } => {
+                Step::Backdrop { quad, backdrop } => {
                     let Backdrop { sigma, bounds, .. } = list.backdrops[backdrop];
                     let reads = Blur::new(sigma).reads(bounds, size);
                     // As in paint order, it need not wait for what its own round draws beside it.
@@ -142,7 +142,7 @@ impl Schedule {
         Ok(())
     }
 
-    /// One that exists, or else the next.
+    /// The round at `index`, which is added if it is the next.
     fn round(&mut self, index: usize) -> &mut Round {
         if index == self.rounds.len() {
             self.rounds.push(Round::default());
@@ -181,7 +181,7 @@ struct Cell {
 }
 
 struct Grid {
-    /// Of a cell, in pixels.
+    /// The side of a cell, in pixels.
     side: u32,
     columns: usize,
     cells: Vec<Cell>,

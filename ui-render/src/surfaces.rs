@@ -1,4 +1,4 @@
-//! Screens in textures of their own, and the drawing of those that stand in the world.
+//! Screens in textures of their own, and the drawing of the screens that stand in the world.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,22 +6,23 @@ use hudlight_draw_list::{DrawList, Surface};
 use wgpu::{BindGroup, BindingResource, CommandEncoder, TextureFormat, TextureUsages, TextureView};
 
 use crate::canvas::Canvas;
-use crate::common::Common;
-use crate::descriptors::{descriptor, group, size_of_view};
-use crate::mirror::{Instances, Uploader};
+use crate::descriptors::{descriptor, size_of_view};
+use crate::gpu_buffers::{Instances, Uploader};
+use crate::gpu_draw_list::GpuDrawList;
+use crate::pipelines::PipelineKind;
 use crate::plan::Step;
-use crate::programs::Program;
-use crate::records::Records;
-use crate::{RenderError, within};
+use crate::shared::Shared;
+use crate::util::bind_group;
+use crate::{RenderError, check_limit};
 
 /// The attachments of a game's pass, for [`Renderer::paint_surfaces`](crate::Renderer::paint_surfaces).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ScenePass {
-    /// Of its one colour attachment. An sRGB or float one is taken to hold linear light.
+    /// The format of the pass's one colour attachment. An sRGB or float one is taken to hold linear light.
     pub format: TextureFormat,
-    /// How the screens are to test and write depth, if it has any.
+    /// How the screens are to test and write depth, if the pass has a depth attachment.
     pub depth: Option<wgpu::DepthStencilState>,
-    /// For each pixel.
+    /// The number of samples in each pixel.
     pub samples: u32,
 }
 
@@ -31,26 +32,27 @@ impl From<TextureFormat> for ScenePass {
     }
 }
 
-struct Sheet {
+/// The texture that one `UISurface` is drawn to.
+struct SurfaceTexture {
     view: TextureView,
     /// A view of each mip level.
     levels: Vec<TextureView>,
-    under: BindGroup,
-    stand: BindGroup,
+    backdrop_group: BindGroup,
+    surface: BindGroup,
     canvas: Canvas,
-    /// The revision that it holds.
+    /// The revision of the surface that was last drawn.
     drawn: Option<u64>,
-    /// Whether that showed a texture of the host's, which may have changed since.
+    /// Whether the last drawing showed a texture of the host's, which may have changed since.
     is_live: bool,
 }
 
-impl Sheet {
-    fn new(common: &Common, [width, height]: [u32; 2]) -> Self {
-        let device = &common.device;
+impl SurfaceTexture {
+    fn new(shared: &Shared, [width, height]: [u32; 2]) -> Self {
+        let device = &shared.device;
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
         // Down to about 8 texels. Each level costs a pass.
         let mip_level_count = width.max(height).ilog2().saturating_sub(2).max(1);
-        let plain = descriptor("hudlight surface", [width, height, 1], common.own_format, usage);
+        let plain = descriptor("hudlight surface", [width, height, 1], shared.internal_format, usage);
         let texture = device.create_texture(&wgpu::TextureDescriptor { mip_level_count, ..plain });
         let level = |base_mip_level| {
             texture.create_view(&wgpu::TextureViewDescriptor {
@@ -69,10 +71,10 @@ impl Sheet {
             ..Default::default()
         });
         Self {
-            under: common.alone(&levels[0]),
-            stand: group(
+            backdrop_group: shared.layer_only_group(&levels[0]),
+            surface: bind_group(
                 device,
-                &common.layouts.stand,
+                &shared.layouts.surface,
                 [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)],
             ),
             canvas: Canvas::new(device),
@@ -83,83 +85,90 @@ impl Sheet {
         }
     }
 
-    fn draw(&mut self, records: &Records, encoder: &mut CommandEncoder) {
+    fn draw(&mut self, gpu_list: &GpuDrawList, encoder: &mut CommandEncoder) {
         let is_live =
-            |step: &Step| matches!(step, Step::Quads { texture: Some(key), .. } if records.live.contains(key));
+            |step: &Step| matches!(step, Step::Quads { texture: Some(key), .. } if gpu_list.live.contains(key));
         self.is_live = self.canvas.plan.all_steps().any(is_live);
-        self.canvas.draw_pages(records, encoder);
-        self.canvas.draw_apart(records, encoder, &self.levels[0], &self.under);
+        self.canvas.draw_pages(gpu_list, encoder);
+        self.canvas.draw_to_layer(gpu_list, encoder, &self.levels[0], &self.backdrop_group);
         for pair in self.levels.windows(2) {
-            records.common.blitter().copy(&records.common.device, encoder, &pair[0], &pair[1]);
+            gpu_list.shared.blitter().copy(&gpu_list.shared.device, encoder, &pair[0], &pair[1]);
         }
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Surfaces {
-    sheets: BTreeMap<u64, Sheet>,
-    /// Those in the world, in order, and a `Stand` of `stand.wgsl` for each.
-    standing: (Vec<u64>, Vec<f32>),
+    textures: BTreeMap<u64, SurfaceTexture>,
+    /// The ids of the surfaces in the world, in drawing order.
+    in_world: Vec<u64>,
+    /// An `Instance` of `surface.wgsl` for each surface in the world.
+    placements: Vec<f32>,
     instances: Instances,
 }
 
 impl Surfaces {
-    /// Draws those that have changed, with commands that go in `encoder`.
+    /// Draws the surfaces that have changed, with commands that go in `encoder`.
     pub fn update(
         &mut self,
-        records: &Records,
+        gpu_list: &GpuDrawList,
         list: &DrawList,
         encoder: &mut Option<CommandEncoder>,
         uploader: &mut Uploader,
     ) -> Result<(), RenderError> {
-        let (common, (ids, stands)) = (&*records.common, &mut self.standing);
-        ids.clear();
-        stands.clear();
+        let shared = &*gpu_list.shared;
+        self.in_world.clear();
+        self.placements.clear();
         let texels: u64 = list.surfaces.iter().map(|it| u64::from(it.size[0]) * u64::from(it.size[1])).sum();
-        within("the area of the surfaces, in bytes,", texels * 4, Surface::MAX_BYTES)?;
+        check_limit("the area of the surfaces, in bytes,", texels * 4, Surface::MAX_BYTES)?;
         for surface @ &Surface { id, size, revision, .. } in &list.surfaces {
-            within("a surface's longer side", size[0].max(size[1]), common.limits.max_texture_dimension_2d)?;
-            let sheet = self.sheets.entry(id).or_insert_with(|| Sheet::new(common, size));
-            if size_of_view(&sheet.view) != size {
-                *sheet = Sheet::new(common, size);
+            check_limit("a surface's longer side", size[0].max(size[1]), shared.limits.max_texture_dimension_2d)?;
+            let target = self.textures.entry(id).or_insert_with(|| SurfaceTexture::new(shared, size));
+            if size_of_view(&target.view) != size {
+                *target = SurfaceTexture::new(shared, size);
             }
-            if sheet.drawn != Some(revision) || sheet.is_live {
-                sheet.canvas.update(records, (list, surface.quads.clone()), size, uploader)?;
-                sheet.draw(
-                    records,
-                    encoder.get_or_insert_with(|| common.device.create_command_encoder(&Default::default())),
+            if target.drawn != Some(revision) || target.is_live {
+                target.canvas.update(gpu_list, (list, surface.quads.clone()), size, uploader)?;
+                target.draw(
+                    gpu_list,
+                    encoder.get_or_insert_with(|| shared.device.create_command_encoder(&Default::default())),
                 );
-                sheet.drawn = Some(revision);
+                target.drawn = Some(revision);
                 uploader.stats.surfaces += 1;
             }
             if let Some(matrix) = surface.to_clip {
-                ids.push(id);
-                stands.extend(matrix[..8].iter().chain(&matrix[12..]).chain([&surface.brightness]));
+                self.in_world.push(id);
+                self.placements.extend(matrix[..8].iter().chain(&matrix[12..]).chain([&surface.brightness]));
             }
         }
-        if self.sheets.len() > list.surfaces.len() {
+        if self.textures.len() > list.surfaces.len() {
             let kept: BTreeSet<_> = list.surfaces.iter().map(|surface| surface.id).collect();
-            self.sheets.retain(|id, _| kept.contains(id));
+            self.textures.retain(|id, _| kept.contains(id));
         }
-        self.instances.update(stands, uploader);
+        self.instances.update(&self.placements, uploader);
         Ok(())
     }
 
-    pub fn lack_blurs(&self) -> bool {
-        self.sheets.values().any(|sheet| sheet.canvas.plan.blur_limit.is_some())
+    #[cfg(feature = "world")]
+    pub fn has_any_in_world(&self) -> bool {
+        !self.in_world.is_empty()
+    }
+
+    pub fn has_dropped_blurs(&self) -> bool {
+        self.textures.values().any(|target| target.canvas.plan.blur_limit.is_some())
     }
 
     pub fn texture(&self, id: u64) -> Option<&TextureView> {
-        self.sheets.get(&id).map(|sheet| &sheet.view)
+        self.textures.get(&id).map(|target| &target.view)
     }
 
-    pub fn paint(&self, common: &Common, pass: &mut wgpu::RenderPass, attachments: &ScenePass) {
-        for (instance, sheet) in (0..).zip(self.standing.0.iter().filter_map(|id| self.sheets.get(id))) {
+    pub fn paint(&self, shared: &Shared, pass: &mut wgpu::RenderPass, attachments: &ScenePass) {
+        for (instance, target) in (0..).zip(self.in_world.iter().filter_map(|id| self.textures.get(id))) {
             if instance == 0 {
-                pass.set_pipeline(&common.pipeline(Program::Stand, attachments.clone()));
+                pass.set_pipeline(&shared.pipeline(PipelineKind::Surface, attachments.clone()));
                 self.instances.bind(pass);
             }
-            pass.set_bind_group(0, &sheet.stand, &[]);
+            pass.set_bind_group(0, &target.surface, &[]);
             pass.draw(0..4, instance..instance + 1);
         }
     }

@@ -11,28 +11,28 @@ use crate::{Gpu, RenderError};
 pub struct Swapchain {
     surface: Option<Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
-    /// What draws to it.
+    /// The device that draws to the window.
     pub gpu: Gpu,
     instance: wgpu::Instance,
     window: Arc<dyn wgpu::DisplayAndWindowHandle>,
     is_lost: Arc<AtomicBool>,
 }
 
-/// What [`Swapchain::acquire`] came to.
+/// The outcome of [`Swapchain::acquire`].
 #[derive(Debug)]
 pub enum Acquired {
-    /// Draw to it, and present it.
+    /// The texture to draw to and then present.
     Frame(SurfaceTexture),
-    /// Ask again in the next frame.
+    /// No texture is ready. Ask again in the next frame.
     NotYet,
     /// The window is not being shown.
     Hidden,
-    /// Make another swapchain, and again all that was on its device.
+    /// The surface or device is lost. Make another swapchain, and make again all that was on its device.
     Lost,
 }
 
 impl Swapchain {
-    /// `display` is the one that `window` is on, such as winit's `OwnedDisplayHandle`.
+    /// Opens a device that can draw to `window`. `display` is the one that `window` is on, such as winit's `OwnedDisplayHandle`.
     pub fn new(
         display: impl wgpu::wgt::WgpuHasDisplayHandle + Clone,
         window: Arc<dyn wgpu::DisplayAndWindowHandle>,
@@ -57,14 +57,15 @@ impl Swapchain {
         Ok(Self { surface: Some(surface), config, gpu, instance, window, is_lost })
     }
 
-    /// That of its frames.
+    /// The texture format of the frames.
     pub fn format(&self) -> TextureFormat {
         self.config.format
     }
 
-    /// For a suspension, when Android takes the window away.
+    /// Drops the surface until the next frame. Call it on a suspension, when Android takes the window away.
     pub fn release_surface(&mut self) {
-        (self.surface, self.config.width) = (None, 0);
+        self.surface = None;
+        self.config.width = 0;
     }
 
     /// The next frame, for a window of `size` pixels, neither of which may be 0.
@@ -78,7 +79,8 @@ impl Swapchain {
         };
         let [width, height] = size.map(|side| side.min(self.gpu.device.limits().max_texture_dimension_2d));
         if [self.config.width, self.config.height] != [width, height] {
-            (self.config.width, self.config.height) = (width, height);
+            self.config.width = width;
+            self.config.height = height;
             surface.configure(&self.gpu.device, &self.config);
         }
         let texture = surface.get_current_texture();

@@ -16,7 +16,7 @@ pub fn watch_gamepads(mut deliver: impl FnMut(Navigation) -> bool + Send + 'stat
         let mut stick = Stick::default();
         loop {
             let timeout = stick.next_repeat().map(|due| due.saturating_duration_since(Instant::now()));
-            let pressed = pads.next_event_blocking(timeout).and_then(|event| meaning(event.event));
+            let pressed = pads.next_event_blocking(timeout).and_then(|event| navigation_of(event.event));
             let step = stick.update(pads.gamepads().map(|(_, pad)| tilt(&pad)).sum(), Instant::now());
             if !pressed.into_iter().chain(step).all(&mut deliver) {
                 return;
@@ -25,7 +25,7 @@ pub fn watch_gamepads(mut deliver: impl FnMut(Navigation) -> bool + Send + 'stat
     });
 }
 
-fn meaning(event: EventType) -> Option<Navigation> {
+fn navigation_of(event: EventType) -> Option<Navigation> {
     Some(match event {
         EventType::ButtonPressed(Button::South, _) => Navigation::Press,
         EventType::ButtonReleased(Button::South, _) => Navigation::Release,

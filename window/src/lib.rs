@@ -38,7 +38,7 @@ use winit::event::{Ime, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::event_loop::ControlFlow;
 use winit::window::{CursorIcon, ImePurpose, Window};
 
-/// What one window has told a UI so far.
+/// Turns one window's events into a UI's input, view and time. The crate's front page has an example.
 #[derive(Debug)]
 pub struct WindowLink {
     size: PhysicalSize<u32>,
@@ -129,7 +129,9 @@ impl WindowLink {
         if matches!(event, WindowEvent::Ime(_)) {
             self.is_composing = ui.is_composing();
         }
-        ui.take_copied().into_iter().for_each(|text| self.clipboard.write(text));
+        if let Some(text) = ui.take_copied() {
+            self.clipboard.write(text);
+        }
         is_taken
     }
 
@@ -146,7 +148,8 @@ impl WindowLink {
             ui.report(ui.problem(Severity::Error, None, message));
             return false;
         }
-        (self.size, self.scale_factor) = (size, scale_factor);
+        self.size = size;
+        self.scale_factor = scale_factor;
         ui.set_view(self.emulated.unwrap_or(view));
         ui.set_keyboard_height(keyboard / dpr);
         true
@@ -159,7 +162,7 @@ impl WindowLink {
         self.is_asleep = false;
     }
 
-    /// For a new UI, which must not be given the time that the last one slept through.
+    /// Forgets the time since the last frame. Call it when the UI is replaced, or the game comes back from the background.
     pub fn restart_clock(&mut self) {
         self.clock = Instant::now();
     }

@@ -24,7 +24,7 @@ enum Request {
 }
 
 impl ScreenReader {
-    /// AccessKit requires that `window` has not been shown yet: make it `with_visible(false)`, and show it after this.
+    /// Connects to `window`, which AccessKit requires not to have been shown yet: make it `with_visible(false)`, and show it after this.
     pub fn new(event_loop: &ActiveEventLoop, window: &Arc<Window>, title: impl Into<String>) -> Self {
         let (sender, requests) = mpsc::channel();
         let relay = || Relay { sender: sender.clone(), window: Arc::downgrade(window) };
@@ -35,12 +35,12 @@ impl ScreenReader {
         }
     }
 
-    /// Pass it every event of the window.
+    /// Tells AccessKit of a window's event. Call it for every event.
     pub fn on_event(&mut self, window: &Window, event: &WindowEvent) {
         self.adapter.process_event(window, event);
     }
 
-    /// Carries out what was asked, and tells of what has changed. Call it on each frame; a request asks for a redraw.
+    /// Performs the screen reader's requests, and sends it the UI's changes. Call it on each frame; a request causes one.
     pub fn update(&mut self, ui: &mut Ui) {
         let serve = |ui: &mut Ui| {
             for request in self.requests.try_iter() {

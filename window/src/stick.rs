@@ -6,6 +6,14 @@ const FIRST_REPEAT: Duration = Duration::from_millis(400);
 const REPEAT: Duration = Duration::from_millis(120);
 
 /// Turns a thumbstick or a d-pad into steps: one when it is pushed, and more while it is held.
+///
+/// ```
+/// use hudlight_engine::{Navigation, Vec2};
+///
+/// let (mut stick, now) = (hudlight_winit::Stick::default(), std::time::Instant::now());
+/// assert_eq!(stick.update(Vec2::X, now), Some(Navigation::Right));
+/// assert_eq!(stick.update(Vec2::X, now), None);
+/// ```
 #[derive(Debug, Default)]
 pub struct Stick {
     /// The direction, and when it next repeats.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::Error;
 use crate::cli::LayoutOptions;
-use crate::game::Game;
+use crate::game::DevGame;
 
 #[derive(Serialize)]
 struct Screen {
@@ -25,7 +25,7 @@ struct Element {
 }
 
 pub fn layout(options: &LayoutOptions) -> Result<ExitCode, Error> {
-    let mut game = Game::staged(&options.view, options.view.view(), |_| {})?;
+    let mut game = DevGame::simulate(&options.view, options.view.view(), |_| {})?;
     let ui = &mut game.ui;
     ui.settle();
     let (mut screens, mut elements) = (Vec::new(), Vec::new());
@@ -44,7 +44,7 @@ pub fn layout(options: &LayoutOptions) -> Result<ExitCode, Error> {
     let hits: Vec<_> = options.hit.iter().map(|point| ui.hit_test(*point).map(SmolStr::new)).collect();
     let game_area = rounded(ui.game_area());
     let [focused, hovered] = [ui.focused(), ui.hovered()].map(|entity| ui.name(entity?).map(SmolStr::new));
-    game.report_problems();
+    game.print_problems();
 
     let mut out = io::BufWriter::new(io::stdout().lock());
     let mut print = || {

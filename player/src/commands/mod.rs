@@ -19,21 +19,20 @@ pub use pack::{gather, listing, pack};
 pub use project::{new, typings};
 pub use render::{picture, png, render};
 
+use crate::Error;
 use crate::cli::{PlayOptions, RenderOptions, ViewOptions};
-use crate::game::Game;
-use crate::{Error, window};
+use crate::game::DevGame;
 
 pub fn play(options: &PlayOptions) -> Result<ExitCode, Error> {
-    let PlayOptions { ref source, size, device, look, .. } = *options;
-    let mut game = Game::open(source)?;
+    let PlayOptions { ref source, look, .. } = *options;
+    let mut game = DevGame::open(source)?;
     game.ui.set_ui_size(options.ui_size);
     let built_in = if source.gallery { "Gallery" } else { "Lantern Isle" };
     let name =
         source.scene.as_ref().and_then(|path| path.file_name()).map_or(built_in.into(), |it| it.to_string_lossy());
     let title = format!("{name} - Hudlight");
-    let shown = window::Options { title, size, device, look, watched: source.scene.clone(), ..Default::default() };
-    match winit::event_loop::EventLoop::with_user_event().build() {
-        Ok(event_loop) => window::run(event_loop, game, shown).map(|()| ExitCode::SUCCESS),
+    match hudlight_runtime::EventLoop::new() {
+        Ok(event_loop) => crate::play::run(event_loop, game, title, options).map(|()| ExitCode::SUCCESS),
         Err(_) if options.source.scene.is_none() => {
             let output = "hudlight-demo.png";
             render(&RenderOptions {
@@ -52,7 +51,9 @@ pub fn play(options: &PlayOptions) -> Result<ExitCode, Error> {
 
 pub fn check(scene: &Path) -> Result<ExitCode, Error> {
     let problems = problems_of(Scene::load(scene)?);
-    problems.iter().for_each(|problem| eprintln!("{problem}"));
+    for problem in &problems {
+        eprintln!("{problem}");
+    }
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
 
     println!("{}: {}, {}", scene.display(), counted(errors, "error"), counted(problems.len() - errors, "warning"));
@@ -62,7 +63,7 @@ pub fn check(scene: &Path) -> Result<ExitCode, Error> {
 /// What `check` finds: the game's problems, and that of its app's icon.
 pub fn problems_of(scene: Scene) -> Vec<Problem> {
     let icon = crate::export::icon_problem(&scene);
-    let mut problems = Game::new(scene).check();
+    let mut problems = DevGame::new(scene).check();
     problems.extend(icon);
     problems
 }

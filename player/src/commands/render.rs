@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use hudlight_engine::View;
 use hudlight_render::{Gpu, Offscreen};
+use hudlight_runtime::Game;
 use image::ImageEncoder;
 
 use crate::Error;
 use crate::cli::RenderOptions;
-use crate::frame::{Backdrop, Frame};
-use crate::game::Game;
+use crate::frame::{Backdrop, FrameRenderer};
+use crate::game::DevGame;
+use crate::island::Island;
 use crate::output::{self, Stamp};
 
 pub fn render(options: &RenderOptions) -> Result<ExitCode, Error> {
@@ -29,34 +31,40 @@ fn draw_one(options: &RenderOptions, inputs: &mut Vec<PathBuf>) -> Result<([u32;
     }
     // Opening the GPU and loading the scene each take a while, and neither needs the other.
     let (frame, game) = std::thread::scope(|scope| {
-        let frame = scope.spawn(|| Gpu::headless().map(|gpu| Frame::new(&gpu, Offscreen::FORMAT, options.look)));
-        let game = stage(options, view);
+        let frame =
+            scope.spawn(|| Gpu::headless().map(|gpu| FrameRenderer::new(&gpu, Offscreen::FORMAT, options.look)));
+        let game = settled_game(options, view);
         (frame.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), game)
     });
     let (mut game, mut frame) = (game?, frame?);
     let backdrop = if options.view.source.scene.is_none() { Backdrop::Scene } else { Backdrop::Clear };
-    let rgba = picture(&mut frame, &mut game, options.background.map_or(backdrop, Backdrop::Color));
+    let rgba = picture(&mut frame, &mut game.game, &game.island, options.background.map_or(backdrop, Backdrop::Color));
     // Sprites and shapes are first looked at as they are drawn.
-    game.report_problems();
+    game.print_problems();
     inputs.extend(game.files.inputs());
     Ok((view.pixels(), rgba?))
 }
 
 /// The game as `options` ask for it in `view`, with its picture at rest.
-pub(super) fn stage(options: &RenderOptions, view: View) -> Result<Game, Error> {
+pub(super) fn settled_game(options: &RenderOptions, view: View) -> Result<DevGame, Error> {
     // Animated images start when they are first drawn.
     let has_time = options.view.input.is_some() || options.view.time > Duration::ZERO;
-    let mut game = Game::staged(&options.view, view, |ui| _ = has_time.then(|| ui.exact_draw_list()))?;
+    let mut game = DevGame::simulate(&options.view, view, |ui| _ = has_time.then(|| ui.exact_draw_list()))?;
     game.ui.exact_draw_list();
     Ok(game)
 }
 
 /// The game's view, as rows with straight alpha. `frame` must be for [`Offscreen::FORMAT`].
-pub fn picture(frame: &mut Frame, game: &mut Game, backdrop: Backdrop) -> Result<Vec<u8>, Error> {
+pub fn picture(
+    frame: &mut FrameRenderer,
+    game: &mut Game,
+    island: &Island,
+    backdrop: Backdrop,
+) -> Result<Vec<u8>, Error> {
     let view = game.ui.view();
     let target = Offscreen::new(&frame.gpu, view.pixels())?;
     let mut encoder = frame.gpu.device.create_command_encoder(&Default::default());
-    frame.draw(&mut encoder, target.view(), game, backdrop)?;
+    frame.draw(&mut encoder, target.view(), game, island, backdrop)?;
     frame.annotate(&mut encoder, target.view(), view.dpr, &[]);
     Ok(target.read_straight(encoder)?)
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use hudlight_engine::{Color, Device, Rect, Ui, Vec2, View};
 use hudlight_render::{Gpu, Offscreen, Renderer};
 
-use super::render::{picture, stage};
+use super::render::{picture, settled_game};
 use crate::cli::RenderOptions;
-use crate::frame::{Backdrop, Frame, draw_mockups};
+use crate::frame::{Backdrop, FrameRenderer, draw_mockups};
 use crate::{Error, mockup};
 
 const WIDTH: f32 = 1940.0;
@@ -17,22 +17,26 @@ const ZOOM: f32 = 0.4;
 
 /// Adds the files that it read to `inputs`.
 pub(super) fn draw(options: &RenderOptions, inputs: &mut Vec<PathBuf>) -> Result<([u32; 2], Vec<u8>), Error> {
-    let mut frame = Frame::new(&Gpu::headless()?, Offscreen::FORMAT, options.look);
-    let (mut sheet, mut told) = (Ui::new(), Vec::new());
+    let mut frame = FrameRenderer::new(&Gpu::headless()?, Offscreen::FORMAT, options.look);
+    let (mut sheet, mut printed) = (Ui::new(), Vec::new());
     let (mut corner, mut extent) = (Vec2::splat(GAP), Vec2::ZERO);
     for device in Device::ALL {
         // Drawn at twice the size that it is shown at. Its own dpr would give the same layout, and only take longer.
         let view = device.view.dpr(2.0 * ZOOM * options.view.dpr);
-        let mut game = stage(options, view)?;
+        let mut game = settled_game(options, view)?;
         let own = game.ui.camera().and_then(|(_, camera)| camera.background);
         let backdrop = options.view.source.scene.as_ref().map(|_| own.unwrap_or(Color::hex(0x4a5263)));
-        let rgba =
-            picture(&mut frame, &mut game, options.background.or(backdrop).map_or(Backdrop::Scene, Backdrop::Color))?;
+        let rgba = picture(
+            &mut frame,
+            &mut game.game,
+            &game.island,
+            options.background.or(backdrop).map_or(Backdrop::Scene, Backdrop::Color),
+        )?;
         inputs.extend(game.files.inputs());
         for problem in game.ui.take_problems() {
-            if !told.contains(&problem) {
+            if !printed.contains(&problem) {
                 eprintln!("{problem}");
-                told.push(problem);
+                printed.push(problem);
             }
         }
 

@@ -16,7 +16,7 @@ use crate::cli::ExportOptions;
 const PASSWORD: &str = "HUDLIGHT_KEYSTORE_PASSWORD";
 
 pub fn export(app: &App, options: &ExportOptions, output: &Output) -> Result<String, Error> {
-    let (sdk, ndk) = (Sdk::find(), options.library.is_none().then(Ndk::find).transpose());
+    let (sdk, ndk) = (Sdk::find(), options.runtime.is_none().then(Ndk::find).transpose());
     let (sdk, ndk) = match (sdk, ndk) {
         (Ok(sdk), Ok(ndk)) => (sdk, ndk),
         (sdk, ndk) => {
@@ -29,14 +29,14 @@ pub fn export(app: &App, options: &ExportOptions, output: &Output) -> Result<Str
         return Err(Error::Export(format!("--keystore needs its password in the environment variable {PASSWORD}")));
     }
     let library = match ndk {
-        Some(ndk) => ndk.build(&super::player_source(options)?)?,
-        None => options.library.clone().unwrap_or_default(),
+        Some(ndk) => ndk.build(options)?,
+        None => options.runtime.clone().unwrap_or_default(),
     };
     let library = read_library(&library).map_err(|cause| Error::file(library, cause))?;
 
     let (resources, unsigned) = (output.scratch("resources.apk")?, output.scratch("unsigned.apk")?);
     link_resources(app, &sdk, output, &resources)?;
-    add_player(&resources, &unsigned, app, &library).map_err(|cause| Error::file(&options.output, cause))?;
+    add_game(&resources, &unsigned, app, &library).map_err(|cause| Error::file(&options.output, cause))?;
 
     let (keystore, password) = match &options.keystore {
         Some(keystore) => (keystore.clone(), format!("env:{PASSWORD}")),
@@ -109,7 +109,7 @@ fn resource_string(text: &str) -> String {
 }
 
 /// Each entry is stored whole and aligned, so that Android can map it straight from the file.
-fn add_player(resources: &Path, apk: &Path, app: &App, library: &[u8]) -> io::Result<()> {
+fn add_game(resources: &Path, apk: &Path, app: &App, library: &[u8]) -> io::Result<()> {
     let (mut resources, mut apk) =
         (ZipArchive::new(std::fs::File::open(resources)?)?, ZipWriter::new(std::fs::File::create(apk)?));
     let stored = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Stored).with_android_alignment(4);
@@ -119,7 +119,7 @@ fn add_player(resources: &Path, apk: &Path, app: &App, library: &[u8]) -> io::Re
         io::copy(&mut entry, &mut apk)?;
     }
     for (name, contents, options) in [
-        (format!("assets/{}", crate::shipped::PACK), &app.pack[..], stored),
+        (format!("assets/{}", hudlight_runtime::PACK_FILE), &app.pack[..], stored),
         (format!("assets/{}", super::NOTICES), super::notices().as_bytes(), stored),
         ("lib/arm64-v8a/libhudlight.so".into(), library, stored.with_android_alignment(16 << 10)),
     ] {

@@ -1,10 +1,16 @@
-//! This very program, renamed, with the game's pack where it looks for one.
+//! The runtime, renamed, with the game's pack where it looks for one.
 
-use super::{App, Output, fill};
+use hudlight_runtime::{ICON_FILE, PACK_FILE};
+
+use super::{App, Output, fill, runtime};
 use crate::Error;
-use crate::shipped::{ICON, PACK};
+use crate::cli::ExportOptions;
 
-pub fn export(app: &App, output: &Output) -> Result<String, Error> {
+pub fn export(app: &App, options: &ExportOptions, output: &Output) -> Result<String, Error> {
+    let runtime = match &options.runtime {
+        Some(runtime) => runtime::checked_program(runtime, std::env::consts::OS)?,
+        None => runtime::build_program(options)?,
+    };
     let bundle = format!("{}.app/Contents", app.slug);
     let (program, resources) = if cfg!(target_os = "macos") {
         output.write(
@@ -21,12 +27,12 @@ pub fn export(app: &App, output: &Output) -> Result<String, Error> {
         (format!("{}{}", app.slug, std::env::consts::EXE_SUFFIX), String::new())
     };
 
-    let (own, copy) = (std::env::current_exe()?, output.file(&program)?);
-    std::fs::copy(&own, &copy)
-        .map_err(|cause| Error::file(&program, format!("it cannot be copied from {}: {cause}", own.display())))?;
+    let copy = output.file(&program)?;
+    std::fs::copy(&runtime, &copy)
+        .map_err(|cause| Error::file(&program, format!("it cannot be copied from {}: {cause}", runtime.display())))?;
     if cfg!(windows) {
         let mut image = std::fs::read(&copy)?;
-        open_no_console(&mut image).ok_or_else(|| Error::file(&own, "it is not a Windows program"))?;
+        open_no_console(&mut image).ok_or_else(|| Error::file(&runtime, "it is not a Windows program"))?;
         std::fs::write(&copy, image)?;
     } else if !cfg!(target_os = "macos") {
         // Control characters, which a value must also escape, cannot be in a name.
@@ -37,8 +43,8 @@ pub fn export(app: &App, output: &Output) -> Result<String, Error> {
         );
         output.write(&format!("{}.desktop", app.id), entry)?;
     }
-    output.write(&format!("{resources}{PACK}"), &app.pack)?;
-    output.write(&format!("{resources}{ICON}"), app.icon.png(256)?)?;
+    output.write(&format!("{resources}{PACK_FILE}"), &app.pack)?;
+    output.write(&format!("{resources}{ICON_FILE}"), app.icon.png(256)?)?;
     output.write(&format!("{resources}{}", super::NOTICES), super::notices())?;
     Ok(format!("Run {program} to play it."))
 }
@@ -49,4 +55,21 @@ fn open_no_console(image: &mut [u8]) -> Option<()> {
     let header = u32::from_le_bytes(*image.get(0x3c..)?.first_chunk()?) as usize;
     *image.get_mut(header..).filter(|header| header.starts_with(b"PE\0\0"))?.get_mut(0x5c)? = WINDOWS_GUI;
     Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::open_no_console;
+
+    #[test]
+    fn only_the_subsystem_of_a_pe_file_changes() {
+        let mut image = vec![0; 0x100];
+        assert_eq!(open_no_console(&mut image), None);
+        image[0x3c] = 0x80;
+        image[0x80..0x82].copy_from_slice(b"PE");
+        let mut expected = image.clone();
+        expected[0x80 + 0x5c] = 2;
+        assert_eq!(open_no_console(&mut image), Some(()));
+        assert_eq!(image, expected);
+    }
 }

@@ -1,4 +1,4 @@
-//! An Xcode project whose one build step has Cargo make the player.
+//! An Xcode project whose one build step has Cargo make the runtime.
 
 use hudlight_engine::Orientation;
 use plist::{Dictionary, Value};
@@ -8,7 +8,10 @@ use crate::Error;
 use crate::cli::ExportOptions;
 
 pub fn export(app: &App, options: &ExportOptions, output: &Output) -> Result<String, Error> {
-    let source = super::player_source(options)?;
+    let source = match &options.runtime {
+        Some(runtime) => super::runtime::checked_program(runtime, "ios")?,
+        None => super::runtime::source(options)?,
+    };
     let project = fill(
         include_str!("../../templates/project.pbxproj.in"),
         &[
@@ -39,7 +42,7 @@ pub fn export(app: &App, options: &ExportOptions, output: &Output) -> Result<Str
     output.write("Info.plist", property_list(app, "Game", keys)?)?;
     output.write("Assets.xcassets/AppIcon.appiconset/Contents.json", include_str!("../../templates/AppIcon.json"))?;
     output.write("Assets.xcassets/AppIcon.appiconset/icon.png", app.icon.opaque_png()?)?;
-    output.write(crate::shipped::PACK, &app.pack)?;
+    output.write(hudlight_runtime::PACK_FILE, &app.pack)?;
     output.write(super::NOTICES, super::notices())?;
 
     if super::toolchain::run(std::process::Command::new("xcodebuild").arg("-version")).is_err() {

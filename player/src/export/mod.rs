@@ -1,4 +1,4 @@
-//! `export`: a pack and the player, dressed as an app for one platform.
+//! `export`: a pack and the runtime, as an app for one platform.
 
 mod android;
 mod app;
@@ -6,10 +6,10 @@ mod desktop;
 mod icon;
 mod ios;
 mod output;
+mod runtime;
 mod toolchain;
 
 use std::io::Write;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use app::App;
@@ -23,29 +23,23 @@ const NOTICES: &str = "NOTICES.txt";
 
 pub fn export(options: &ExportOptions) -> Result<ExitCode, Error> {
     let (scene, files) = options.source.open()?;
+    if options.source.scene.is_none() {
+        eprintln!("warning: the demo's island is drawn by the `hudlight` command, and is not in an exported game");
+    }
     let app = App::of(scene, &files, options)?;
     let output = Output::begin(&options.output)?;
     let next_step = match options.target {
         Target::Android => android::export(&app, options, &output)?,
         Target::Ios => ios::export(&app, options, &output)?,
-        Target::Desktop => desktop::export(&app, &output)?,
+        Target::Desktop => desktop::export(&app, options, &output)?,
     };
     let mut inputs = files.inputs();
-    inputs.extend([&options.icon, &options.library, &options.keystore].into_iter().flatten().cloned());
+    inputs.extend([&options.icon, &options.runtime, &options.keystore].into_iter().flatten().cloned());
     output.finish(&inputs)?;
     let App { name, id, listing, .. } = &app;
     // The export is made, whether or not anyone reads this.
     _ = writeln!(std::io::stdout(), "{listing}Exported {name} ({id}) to {}. {next_step}", options.output.display());
     Ok(ExitCode::SUCCESS)
-}
-
-/// The folder of this crate, which a phone's player is built from.
-fn player_source(options: &ExportOptions) -> Result<PathBuf, Error> {
-    let folder = options.player_source.clone().unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
-    let folder = std::path::absolute(&folder).map_err(|cause| Error::file(&folder, cause))?;
-    let found = [folder.join("player"), folder.clone()].into_iter().find(|it| it.join("Cargo.toml").is_file());
-    found
-        .ok_or_else(|| Error::file(folder, "Hudlight's source is not here; clone it, and name it with --player-source"))
 }
 
 /// The licences of Hudlight and of the font inside it ask to go with each copy.
@@ -62,4 +56,12 @@ fn fill(template: &str, values: &[(&str, &str)]) -> String {
         let (key, rest) = piece.split_once("}}").unwrap_or(("", piece));
         text + values.iter().find(|(known, _)| *known == key).map_or("", |(_, value)| value) + rest
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_value_is_not_searched_for_keys() {
+        assert_eq!(super::fill("<{{a}}|{{b}}>", &[("a", "{{b}}"), ("b", "2")]), "<{{b}}|2>");
+    }
 }

@@ -40,7 +40,7 @@ impl Output {
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<(), Error> {
-        let kind = if name.ends_with(crate::shipped::PACK) { Kind::Built } else { Kind::Editable };
+        let kind = if name.ends_with(hudlight_runtime::PACK_FILE) { Kind::Built } else { Kind::Editable };
         self.files.borrow_mut().insert(name.into(), kind);
         self.staging.write(name, contents.as_ref())
     }

@@ -1,11 +1,11 @@
 //! Finds and runs the tools that Android's build needs.
 
 use std::env;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::Error;
+use crate::cli::ExportOptions;
 
 /// `WindowInsets.Type`, which has the notch and the keyboard, came with it.
 pub const MIN_SDK: u32 = 30;
@@ -53,27 +53,24 @@ impl Ndk {
         hosts.flatten().flatten().map(|host| host.path()).find(|host| host.join("bin").is_dir()).map(Self).ok_or_else(|| {
             format!(
                 "the Android NDK was not found. Install it with Android Studio's SDK Manager or `sdkmanager \
-                 \"ndk;28.2.13676358\"`, set ANDROID_NDK_HOME, and run `rustup target add {TARGET}`. Or give a player that \
-                 is already built with --library"
+                 \"ndk;28.2.13676358\"`, set ANDROID_NDK_HOME, and run `rustup target add {TARGET}`. Or give a runtime that \
+                 is already built with --runtime"
             )
         })
     }
 
-    /// Builds the player in `source` as a library, and gives its path.
-    pub fn build(&self, source: &Path) -> Result<PathBuf, Error> {
+    /// Builds the runtime as a library, and gives its path.
+    pub fn build(&self, options: &ExportOptions) -> Result<PathBuf, Error> {
         let tool = |name: &str, on_windows: &str| {
             self.0.join("bin").join(format!("{name}{}", if cfg!(windows) { on_windows } else { "" }))
         };
         let clang = tool(&format!("{TARGET}{MIN_SDK}-clang"), ".cmd");
         let sysroot = self.0.join("sysroot").display().to_string().replace('\\', "/");
-        let built = env::var_os("CARGO_TARGET_DIR").map_or_else(|| home().join(".cache/hudlight"), PathBuf::from);
-        let (suffix, cargo) = (TARGET.replace('-', "_"), env::var_os("CARGO").unwrap_or(OsString::from("cargo")));
-        let mut command = Command::new(cargo);
-        command.args(["rustc", "--lib", "--crate-type", "cdylib", "--release", "--locked", "--target", TARGET]);
-        command.args(["--no-default-features", "--features", "android-main"]);
-        command.arg("--manifest-path").arg(source.join("Cargo.toml")).arg("--target-dir").arg(&built);
+        let suffix = TARGET.replace('-', "_");
+        let library = ["--lib", "--crate-type", "cdylib", "--features", "android-main"];
+        let (mut command, built) = super::runtime::cargo(options, Some(TARGET), &library)?;
         // Newer phones have pages of 16 KiB.
-        command.args(["--", "-Cstrip=symbols", "-Clink-arg=-Wl,-z,max-page-size=16384"]);
+        command.arg("-Clink-arg=-Wl,-z,max-page-size=16384");
         command
             .env(format!("CARGO_TARGET_{}_LINKER", suffix.to_uppercase()), &clang)
             .env(format!("CC_{suffix}"), &clang);
@@ -82,12 +79,12 @@ impl Ndk {
             format!("BINDGEN_EXTRA_CLANG_ARGS_{suffix}"),
             format!("--target={TARGET}{MIN_SDK} \"--sysroot={sysroot}\""),
         );
-        run_with(&mut command, Stdio::inherit()).map_err(|error| {
+        run_aloud(&mut command).map_err(|error| {
             Error::Export(format!(
                 "{error}The build needs Rust, `rustup target add {TARGET}`, and libclang (Debian's libclang-dev)"
             ))
         })?;
-        Ok(built.join(TARGET).join("release/libhudlight.so"))
+        Ok(built.join("libhudlight_runtime.so"))
     }
 }
 
@@ -112,6 +109,11 @@ pub fn debug_keystore() -> Result<PathBuf, Error> {
 /// Runs a tool. What it says is shown only if it fails.
 pub fn run(command: &mut Command) -> Result<(), Error> {
     run_with(command, Stdio::piped())
+}
+
+/// Runs a tool, and shows what it says as it goes.
+pub fn run_aloud(command: &mut Command) -> Result<(), Error> {
+    run_with(command, Stdio::inherit())
 }
 
 fn run_with(command: &mut Command, stderr: Stdio) -> Result<(), Error> {

@@ -8,7 +8,7 @@ use glyphon::{
 use hudlight_engine::{Problem, Severity};
 use hudlight_render::Gpu;
 
-const MOST_PROBLEMS: usize = 8;
+const MAX_PROBLEMS: usize = 8;
 const MARGIN: f32 = 8.0;
 
 pub struct Diagnostics {
@@ -93,7 +93,7 @@ impl Diagnostics {
             let _ = self.renderer.render(
                 &self.atlas,
                 &self.viewport,
-                &mut super::begin_pass(encoder, target, wgpu::LoadOp::Load, None, None),
+                &mut hudlight_render::util::begin_pass(encoder, target, wgpu::LoadOp::Load),
             );
         }
         self.atlas.trim();
@@ -102,11 +102,9 @@ impl Diagnostics {
 
 fn lines(stats: Option<String>, problems: &[Problem]) -> Vec<(String, Color)> {
     let (white, red, yellow) = (Color::rgb(255, 255, 255), Color::rgb(255, 140, 130), Color::rgb(255, 214, 110));
-    let mut lines: Vec<_> = (problems.iter().take(MOST_PROBLEMS))
+    let mut lines: Vec<_> = (problems.iter().take(MAX_PROBLEMS))
         .map(|problem| (problem.to_string(), if problem.severity == Severity::Error { red } else { yellow }))
-        .chain(
-            (problems.len() > MOST_PROBLEMS).then(|| (format!("and {} more", problems.len() - MOST_PROBLEMS), white)),
-        )
+        .chain((problems.len() > MAX_PROBLEMS).then(|| (format!("and {} more", problems.len() - MAX_PROBLEMS), white)))
         .chain(stats.map(|stats| (stats, white)))
         .collect();
     for (index, (line, _)) in lines.iter_mut().enumerate() {

@@ -1,24 +1,19 @@
-//! The player's frame: the scene's world or the island, the UI, and diagnostics over all.
+//! The commands' frame: the scene's world or the island, the UI, and diagnostics over all.
 
 mod diagnostics;
-mod plumbing;
 mod preview;
-mod scene;
-mod stage;
 
 use std::time::Instant;
 
 use diagnostics::Diagnostics;
-use hudlight_engine::{Color, Problem, Severity, Stats, Ui};
-use hudlight_render::{DrawList, Gpu, RenderError, Renderer};
-use plumbing::begin_pass;
+use hudlight_engine::{Color, Problem, Stats, Ui};
+use hudlight_render::util::{begin_pass, clear_color};
+use hudlight_render::{DrawList, Gpu, RenderError, Renderer, WorldRenderer, WorldStats};
+use hudlight_runtime::Game;
 pub use preview::Preview;
-pub use scene::{Camera, Geometry, Vertex};
-pub use stage::{Stage, StageStats};
 
 use crate::cli::LookOptions;
-use crate::game::Game;
-use crate::isle::Isle;
+use crate::island::{Island, IslandRenderer};
 
 /// What the UI is drawn over.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,14 +26,15 @@ pub enum Backdrop {
     Clear,
 }
 
-pub struct Frame {
+/// Draws a game for `play`, `render` and `edit`.
+pub struct FrameRenderer {
     pub gpu: Gpu,
     format: wgpu::TextureFormat,
     look: LookOptions,
     ui: Renderer,
-    /// These three are made when first needed, since most renders need none.
-    scene: Option<scene::ScenePasses>,
-    stage: Option<Stage>,
+    world: WorldRenderer,
+    /// These two are made when first needed, since most renders need neither.
+    island: Option<IslandRenderer>,
     diagnostics: Option<Diagnostics>,
     /// The engine's counts at the last frame.
     work: Stats,
@@ -46,25 +42,25 @@ pub struct Frame {
     stats: Option<String>,
 }
 
-impl Frame {
+impl FrameRenderer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, look: LookOptions) -> Self {
-        let ui = Renderer::new(&gpu.device, &gpu.queue, format);
         Self {
             gpu: gpu.clone(),
             format,
             look,
-            ui,
-            scene: None,
-            stage: None,
+            ui: Renderer::new(&gpu.device, &gpu.queue, format),
+            world: WorldRenderer::new(&gpu.device, &gpu.queue, format),
+            island: None,
             diagnostics: None,
             work: Stats::default(),
             stats: None,
         }
     }
 
-    /// For a game that has started over, whose counts and revisions begin again.
+    /// Prepares for a game that has started over, whose counts and revisions begin again.
     pub fn restart(&mut self) {
-        (self.stage, self.work) = (None, Stats::default());
+        self.world.reset();
+        self.work = Stats::default();
     }
 
     /// Compiles now what would otherwise stall the frame that first shows a widget.
@@ -83,16 +79,14 @@ impl Frame {
         encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::TextureView,
         game: &mut Game,
+        island: &Island,
         backdrop: Backdrop,
     ) -> Result<(), RenderError> {
         let started = Instant::now();
-        let list = game.ui.draw_list();
-        let (prepared, has_screens) = (self.ui.prepare(list)?, list.surfaces.iter().any(|it| it.to_clip.is_some()));
+        let prepared = self.ui.prepare(game.ui.draw_list())?;
         let preparing = started.elapsed();
-        for fault in self.ui.problems() {
-            game.ui.report(game.ui.problem(Severity::Error, None, fault.to_string()));
-        }
-        let figures = self.draw_world(encoder, target, game, backdrop, has_screens);
+        game.report_render_problems(&self.ui);
+        let figures = self.draw_world(encoder, target, &mut game.ui, island, backdrop);
         let started = Instant::now();
         let drawn = self.ui.finish(encoder, target, prepared)?;
         let took = preparing + started.elapsed();
@@ -117,34 +111,25 @@ impl Frame {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::TextureView,
-        Game { ui, isle, .. }: &mut Game,
+        ui: &mut Ui,
+        island: &Island,
         backdrop: Backdrop,
-        has_screens: bool,
-    ) -> Option<StageStats> {
-        let own = ui.camera().and_then(|(_, camera)| camera.background);
-        let has_world = ui.has_figures() || has_screens || own.is_some();
-        if !has_world && let Some(stage) = &mut self.stage {
-            let camera = ui.camera_view();
-            stage.update_figures(ui, &camera);
-        }
+    ) -> Option<WorldStats> {
+        let has_world = WorldRenderer::has_world(ui, &self.ui);
         let background = match backdrop {
-            Backdrop::Scene if Isle::is_in(ui) || !has_world => {
-                let isle = isle.borrow();
-                let make = || scene::ScenePasses::new(&self.gpu, self.format, self.look.exposure, isle.land());
-                let (camera, lights) = isle.seen_by(ui);
-                self.scene.get_or_insert_with(make).draw(&self.gpu, encoder, target, &camera, &lights, &self.ui);
+            Backdrop::Scene if Island::is_in(ui) || !has_world => {
+                self.world.reset();
+                let make = || IslandRenderer::new(&self.gpu, self.format, self.look.exposure, island.land());
+                let (camera, lights) = island.seen_by(ui);
+                self.island.get_or_insert_with(make).draw(&self.gpu, encoder, target, &camera, &lights, &self.ui);
                 return None;
             }
-            Backdrop::Scene => opaque(own.unwrap_or(Color::BLACK), target),
-            Backdrop::Color(color) => opaque(color, target),
-            Backdrop::Clear => own.map_or(wgpu::Color::TRANSPARENT, |color| opaque(color, target)),
+            Backdrop::Scene => Some(ui.camera().and_then(|(_, camera)| camera.background).unwrap_or(Color::BLACK)),
+            Backdrop::Color(color) => Some(color),
+            Backdrop::Clear => None,
         };
-        if !has_world {
-            begin_pass(encoder, target, wgpu::LoadOp::Clear(background), None, None);
-            return None;
-        }
-        let stage = self.stage.get_or_insert_with(|| Stage::new(&self.gpu, self.format));
-        Some(stage.draw(encoder, target, ui, background, has_screens.then_some(&self.ui)))
+        let stats = self.world.draw(encoder, target, ui, &self.ui, background);
+        has_world.then_some(stats)
     }
 
     /// Writes the stats, if they were asked for, and `problems` over what has been drawn.
@@ -169,16 +154,7 @@ pub fn draw_mockups(
     target: &wgpu::TextureView,
     mockups: &mut Ui,
 ) -> Result<(), RenderError> {
-    begin_pass(encoder, target, wgpu::LoadOp::Clear(opaque(crate::mockup::BACKGROUND, target)), None, None);
+    let Color { r, g, b } = crate::mockup::BACKGROUND;
+    begin_pass(encoder, target, wgpu::LoadOp::Clear(clear_color([r, g, b], target.texture().format())));
     renderer.render(encoder, target, mockups.exact_draw_list()).map(drop)
-}
-
-/// An sRGB target takes its clear colour as linear light.
-fn opaque(Color { r, g, b }: Color, target: &wgpu::TextureView) -> wgpu::Color {
-    let [r, g, b] = [r, g, b].map(f64::from).map(|channel| match channel {
-        _ if !target.texture().format().is_srgb() => channel,
-        ..=0.04045 => channel / 12.92,
-        _ => ((channel + 0.055) / 1.055).powf(2.4),
-    });
-    wgpu::Color { r, g, b, a: 1.0 }
 }

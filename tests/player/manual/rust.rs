@@ -4,7 +4,7 @@
 
 use hudlight_engine::*;
 use hudlight_render::wgpu::{self, TextureFormat};
-use hudlight_render::{Renderer, ScenePass};
+use hudlight_render::{Renderer, ScenePass, WorldRenderer};
 use hudlight_script::Scripts;
 use hudlight_winit::WindowLink;
 use winit::event::WindowEvent;
@@ -93,6 +93,33 @@ fn world(
     // After tone mapping:
     renderer.finish(&mut encoder, &target, prepared)?;
     Ok(())
+}
+
+#[rustfmt::skip]
+fn sprites(Game { device, queue, config, mut encoder, target, .. }: Game, mut ui: Ui, mut renderer: Renderer) -> Outcome {
+    let mut world = WorldRenderer::new(&device, &queue, config.format);
+
+    // For each frame, in place of `renderer.render`:
+    world.render(&mut encoder, &target, &mut ui, &mut renderer)?;
+    Ok(())
+}
+
+#[rustfmt::skip]
+mod own_command {
+    // src/bin/tool.rs
+    fn main() -> std::process::ExitCode {
+        // Register your types here.
+        hudlight::main()
+    }
+}
+
+#[rustfmt::skip]
+mod own_runtime {
+    // src/main.rs
+    fn main() -> std::process::ExitCode {
+        // And here.
+        hudlight_runtime::main()
+    }
 }
 
 #[rustfmt::skip]

@@ -43,7 +43,7 @@ fn an_apk_is_signed_and_aligned_and_has_the_games_name_id_and_icon() {
     project.write("sdk/ndk/28.1.0/toolchains/llvm/prebuilt/host/bin/clang", "");
     project.write("sdk/ndk/9.0.0/toolchains/llvm/prebuilt/host/bin/clang", "");
     project.write(
-        "built/aarch64-linux-android/release/libhudlight.so",
+        "built/aarch64-linux-android/release/libhudlight_runtime.so",
         [b"\x7fELF", &[0; 12][..], &[3, 0, 183, 0]].concat(),
     );
     project.write("cargo", "#!/bin/sh\necho \"$* $CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER\" > called");
@@ -128,18 +128,18 @@ fn an_xcode_project_refers_only_to_what_it_has_and_keeps_its_text_as_text() {
 #[test]
 fn an_export_replaces_only_its_own_files() {
     let project = game();
-    let outcome = run(&mut export(&project, "desktop scene.json -o . --name Chase"));
+    let outcome = run(export(&project, "desktop scene.json -o . --name Chase --runtime").arg(RUNTIME));
     if !cfg!(target_os = "macos") {
         assert_says(&outcome.stderr, &["icon.png", "nothing was written"]);
         assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 2);
     }
     project.write("out/notes.txt", "mine");
     for _ in 0..2 {
-        stdout(&mut export(&project, "desktop scene.json -o out --name Chase"));
+        stdout(export(&project, "desktop scene.json -o out --name Chase --runtime").arg(RUNTIME));
     }
     assert_eq!(std::fs::read_to_string(project.path("out/notes.txt")).unwrap(), "mine");
-    let program = if cfg!(target_os = "macos") { "out/chase.app/Contents/MacOS/chase" } else { "out/chase" };
-    assert_says(&stdout(std::process::Command::new(project.path(program)).arg("layout")), &["Title"]);
+    let resources = if cfg!(target_os = "macos") { "out/chase.app/Contents/Resources" } else { "out" };
+    assert_is_the_game(&std::fs::read(project.path(resources).join("game.hudpack")).unwrap());
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use hudlight::{DeviceLost, Game, Platform, Session};
 use hudlight_render::{Gpu, Offscreen, Renderer};
+use hudlight_runtime::{DeviceLost, Game, Platform, Session};
 use hudlight_winit::{Metrics, WindowLink};
 use winit::event::{DeviceId, Touch, TouchPhase, WindowEvent};
 
@@ -124,7 +124,7 @@ impl Phone {
         for _ in 0..3 {
             self.session.about_to_wait(&mut self.screen);
             if std::mem::take(&mut self.screen.wants_frame) {
-                self.session.window_event(&mut self.screen, &WindowEvent::RedrawRequested, |_| false);
+                self.session.window_event(&mut self.screen, &WindowEvent::RedrawRequested);
             }
         }
         self.session.about_to_wait(&mut self.screen)
@@ -137,7 +137,7 @@ impl Phone {
 
     fn send(&mut self, events: impl IntoIterator<Item = WindowEvent>) {
         for event in events {
-            self.session.window_event(&mut self.screen, &event, |_| false);
+            self.session.window_event(&mut self.screen, &event);
             self.turn();
         }
     }

@@ -6,6 +6,7 @@ mod lifecycle;
 mod pack;
 mod reach;
 mod replace;
+mod runtime;
 mod shaders;
 
 use std::collections::BTreeMap;

@@ -7,27 +7,28 @@ mod follow;
 mod foreign;
 mod surfaces;
 
-use hudlight::{Stage, StageStats};
-use hudlight_render::{Offscreen, Renderer, wgpu};
+use hudlight_render::{Offscreen, Renderer, WorldRenderer, WorldStats};
 
 use crate::support::*;
 
 /// Draws a UI's world over black, as the player does.
-struct Scenery(Stage, Renderer);
+struct Scenery(WorldRenderer, Renderer);
 
 impl Scenery {
     fn new() -> Self {
         let gpu = hudlight_harness::gpu();
-        Self(Stage::new(&gpu, Offscreen::FORMAT), Renderer::new(&gpu.device, &gpu.queue, Offscreen::FORMAT))
+        Self(
+            WorldRenderer::new(&gpu.device, &gpu.queue, Offscreen::FORMAT),
+            Renderer::new(&gpu.device, &gpu.queue, Offscreen::FORMAT),
+        )
     }
 
-    fn draw(&mut self, ui: &mut Ui) -> (RgbaImage, StageStats) {
+    fn draw(&mut self, ui: &mut Ui) -> (RgbaImage, WorldStats) {
         let (gpu, [width, height]) = (hudlight_harness::gpu(), ui.view().pixels());
         let (target, mut encoder) =
             (Offscreen::new(&gpu, [width, height]).unwrap(), gpu.device.create_command_encoder(&Default::default()));
-        let has_screens = !ui.exact_draw_list().surfaces.is_empty();
-        self.1.prepare(ui.draw_list()).unwrap();
-        let stats = self.0.draw(&mut encoder, target.view(), ui, wgpu::Color::BLACK, has_screens.then_some(&self.1));
+        self.1.prepare(ui.exact_draw_list()).unwrap();
+        let stats = self.0.draw(&mut encoder, target.view(), ui, &self.1, Some(Color::BLACK));
         (RgbaImage::from_raw(width, height, target.read(encoder).unwrap()).unwrap(), stats)
     }
 

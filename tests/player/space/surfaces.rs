@@ -78,7 +78,10 @@ fn widgets_work_on_a_screen_in_the_world() {
     // The list has no room below on the screen, though it would in the view.
     let above = ui.middle("Deck") - Vec2::Y * rect(&mut ui, "Deck")[3] * 1.1;
     ui.click_at(above);
-    assert_eq!((ink(&ui.picture()), ui.text("Deck")), (0.0, "Two"));
+    assert_eq!(ui.text("Deck"), "Two");
+    let list = ui.exact_draw_list();
+    let is_empty = |index: u32| list.quads[index as usize] == draw_list::Quad::EMPTY;
+    assert!(list.view_quads().all(is_empty), "part of the screen is drawn in the view");
 }
 
 #[test]

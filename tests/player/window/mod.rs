@@ -115,19 +115,35 @@ fn the_link_follows_a_windows_size_and_scale() {
     assert_eq!(clicks(&mut ui), ["Go"]);
 }
 
-#[test]
-fn an_exported_folder_plays_by_itself_and_keeps_the_players_keys_for_the_game() {
-    let scene = r#"{"entities": [{"name": "Box", "components": {"Script": {"src": "game.ts"},
-        "UINode": {"kind": "panel", "text": "", "x": 0, "y": 0, "w": 1, "h": 1, "bg": "red", "opacity": 1}}}]}"#;
-    let script = r#"export default class { onUpdate(api: ScriptApi) {
-        if (api.input.keyPressed("F2")) api.setField("UINode", "bg", "blue"); } }"#;
-    let (source, shipped) = (Project::with(&[("scene.json", scene), ("game.ts", script)]), Project::with(&[]));
-    stdout(source.player("export desktop scene.json --name Comet -o").arg(shipped.path("out")));
+/// Exports the game in `source`, deletes that, and starts the export.
+fn play_exported(source: Project) -> Desktop {
+    let shipped = Project::with(&[]);
+    stdout(source.player("export desktop --name Comet -o").arg(shipped.path("out")).args(["--runtime", RUNTIME]));
     drop(source);
     let mut program = std::process::Command::new(shipped.path("out/comet"));
     program.env_remove("WAYLAND_DISPLAY").env_remove("DBUS_SESSION_BUS_ADDRESS");
-    let mut desktop = Desktop::start(shipped, program, "^Comet$");
+    Desktop::start(shipped, program, "^Comet$")
+}
+
+#[test]
+fn an_exported_folder_plays_over_black_and_keeps_the_players_keys_for_the_game() {
+    let scene = r#"{"entities": [{"name": "Box", "components": {"Script": {"src": "game.ts"},
+        "UINode": {"kind": "panel", "text": "", "anchor": "top-left", "x": 0, "y": 0, "w": 100, "h": 100, "bg": "red", "opacity": 1}}}]}"#;
+    let script = r#"export default class { onUpdate(api: ScriptApi) {
+        if (api.input.keyPressed("F2")) api.setField("UINode", "bg", "blue"); } }"#;
+    let mut desktop = play_exported(Project::with(&[("scene.json", scene), ("game.ts", script)]));
     desktop.wait_for_pixel([50, 50], RED);
+    let behind = image::imageops::crop_imm(&desktop.screen(), 100, 100, 1180, 620).to_image();
+    assert!(behind.pixels().all(|pixel| pixel.0 == [0, 0, 0, 255]), "something is drawn behind the game");
     desktop.act("key F2");
     desktop.wait_for_pixel([50, 50], BLUE);
+}
+
+#[test]
+fn an_exported_game_draws_its_world() {
+    let scene = r#"{"entities": [{"components": {"Camera": {"orthoSize": 360, "background": "blue"}}},
+        {"components": {"Transform": {}, "Shape2D": {"size": [100, 100], "fill": "red"}}}]}"#;
+    let mut desktop = play_exported(Project::with(&[("scene.json", scene)]));
+    desktop.wait_for_pixel([640, 360], RED);
+    desktop.wait_for_pixel([500, 360], BLUE);
 }

@@ -36,13 +36,13 @@ pub struct Metrics {
 pub struct System(native::System);
 
 impl System {
-    /// Make it on the event loop's thread, as the app is first resumed.
+    /// Connects to the system. Call it on the event loop's thread, as the app is first resumed.
     pub fn new(event_loop: &ActiveEventLoop) -> Self {
         Self(native::System::new(event_loop))
     }
 
-    /// Phones send no event when insets or the keyboard change, so ask a few times a second. `None` while there is no
-    /// surface, and on a desktop, whose events say all there is.
+    /// A phone window's size, insets and keyboard. No event tells of a change, so ask a few times a second. `None` while
+    /// there is no surface, and on a desktop, whose events say all there is.
     pub fn metrics(&self, window: &Window) -> Option<Metrics> {
         self.0.metrics(window).filter(|metrics| metrics.size.width > 0 && metrics.size.height > 0)
     }
@@ -72,7 +72,7 @@ impl std::fmt::Debug for System {
 pub struct AppBundle(Box<dyn Assets>);
 
 impl AppBundle {
-    /// Those of the running program, on any system but Android.
+    /// The files of the running program, on any system but Android.
     pub fn of_program() -> io::Result<Self> {
         let program = std::env::current_exe()?;
         // Through a link to the program, as on macOS.
@@ -83,7 +83,7 @@ impl AppBundle {
         Ok(Self(Box::new(Folder(folder))))
     }
 
-    /// Those of the APK that `app` came from.
+    /// The assets of the APK that `app` came from.
     #[cfg(target_os = "android")]
     pub fn of_apk(app: &winit::platform::android::activity::AndroidApp) -> Self {
         let assets = app.asset_manager();

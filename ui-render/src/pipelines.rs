@@ -1,0 +1,161 @@
+//! Every pipeline, each compiled when it is first asked for.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+use hudlight_draw_list::{Quad, Shader};
+use wgpu::{RenderPipeline, ShaderModule, TextureFormat, VertexBufferLayout, vertex_attr_array};
+
+use crate::ScenePass;
+use crate::shared::{Shared, lock};
+use crate::standalone_textures::is_linear;
+use crate::util::shader_module;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum PipelineKind {
+    /// Quads, with no blurred box, ring or standalone texture among them.
+    Simple,
+    /// Any quads without effects or clips.
+    General,
+    /// Quads with effects and clips.
+    Styled,
+    /// Composites a translucent group.
+    Layers,
+    /// Mixes a saved picture back in under a translucent group, by the blend constant.
+    Restore,
+    /// The first pass of a backdrop blur.
+    Downsample,
+    /// One axis of a Gaussian blur.
+    Blur,
+    /// Blends the finished UI onto a target that it cannot be drawn to directly.
+    Composite,
+    /// Draws a screen in the world.
+    Surface,
+}
+
+/// The pipeline for a user's shader, or the reason that the device refused it.
+type CustomPipeline = Result<RenderPipeline, String>;
+
+#[derive(Default)]
+pub(crate) struct PipelineCache {
+    modules: HashMap<&'static str, ShaderModule>,
+    /// Searched linearly, since there are only a few.
+    built_in: Vec<(PipelineKind, ScenePass, RenderPipeline)>,
+    /// The pipelines of users' shaders, by each shader's hash and the target's format.
+    custom: HashMap<(u64, TextureFormat), (Weak<Shader>, CustomPipeline)>,
+}
+
+const fn instances(size: usize, attributes: &'static [wgpu::VertexAttribute]) -> Option<VertexBufferLayout<'static>> {
+    Some(VertexBufferLayout { array_stride: size as u64, step_mode: wgpu::VertexStepMode::Instance, attributes })
+}
+
+const QUADS: Option<VertexBufferLayout> = instances(
+    size_of::<Quad>(),
+    &vertex_attr_array![0 => Float32x4, 1 => Uint16x4, 2 => Unorm8x4, 3 => Float32, 4 => Uint32x2],
+);
+const REGIONS: Option<VertexBufferLayout> =
+    instances(size_of::<[f32; 9]>(), &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32]);
+const SURFACES: Option<VertexBufferLayout> = instances(
+    size_of::<[f32; 13]>(),
+    &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32],
+);
+
+impl PipelineKind {
+    fn wgsl(self) -> &'static str {
+        match self {
+            Self::Simple | Self::General => hudlight_shaders::UI,
+            Self::Styled => hudlight_shaders::STYLED_UI,
+            Self::Layers | Self::Restore => hudlight_shaders::LAYER,
+            Self::Downsample | Self::Blur => hudlight_shaders::BLUR,
+            Self::Composite => hudlight_shaders::COMPOSITE,
+            Self::Surface => hudlight_shaders::SURFACE,
+        }
+    }
+}
+
+impl Shared {
+    pub fn pipeline(&self, kind: PipelineKind, pass: impl Into<ScenePass>) -> RenderPipeline {
+        let (pass, pipelines) = (pass.into(), &mut *lock(&self.pipelines));
+        if let Some((.., known)) = pipelines.built_in.iter().find(|known| (known.0, &known.1) == (kind, &pass)) {
+            return known.clone();
+        }
+        let module = pipelines.modules.entry(kind.wgsl()).or_insert_with(|| shader_module(&self.device, kind.wgsl()));
+        let pipeline = self.build(kind, module, &pass);
+        pipelines.built_in.push((kind, pass, pipeline.clone()));
+        pipeline
+    }
+
+    /// The styled pipeline with a user's shader, or why this device cannot compile the shader.
+    pub fn custom_pipeline(&self, shader: &Arc<Shader>, format: TextureFormat) -> Result<RenderPipeline, String> {
+        let mut pipelines = lock(&self.pipelines);
+        let key = (shader.hash, format);
+        if !pipelines.custom.contains_key(&key) {
+            pipelines.custom.retain(|_, (shader, _)| shader.strong_count() > 0);
+        }
+        let (owner, pipeline) = pipelines.custom.entry(key).or_insert_with(|| {
+            let scopes =
+                [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal].map(|it| self.device.push_error_scope(it));
+            let pipeline = self.build(PipelineKind::Styled, &shader_module(&self.device, &shader.wgsl), &format.into());
+            // Every scope must be popped, the innermost first.
+            let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+            let one_line = |error: &wgpu::Error| error.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+            (Weak::new(), errors.first().map_or(Ok(pipeline), |error| Err(one_line(error))))
+        });
+        *owner = Arc::downgrade(shader);
+        pipeline.clone()
+    }
+
+    /// Creates a pipeline from a module with one vertex and one fragment entry point.
+    fn build(&self, kind: PipelineKind, module: &ShaderModule, pass: &ScenePass) -> RenderPipeline {
+        let (layouts, label) = (&self.layouts, Some("hudlight"));
+        let (groups, buffer): (&[_], _) = match kind {
+            PipelineKind::Simple | PipelineKind::General => (&[Some(&layouts.view), Some(&layouts.standalone)], QUADS),
+            PipelineKind::Styled => (&[Some(&layouts.view), Some(&layouts.standalone), Some(&layouts.tables)], QUADS),
+            PipelineKind::Layers | PipelineKind::Restore => (&[Some(&layouts.page)], REGIONS),
+            PipelineKind::Downsample | PipelineKind::Blur => (&[Some(&layouts.backdrop)], REGIONS),
+            PipelineKind::Composite => (&[Some(&layouts.backdrop)], None),
+            PipelineKind::Surface => (&[Some(&layouts.surface)], SURFACES),
+        };
+        let constant = match kind {
+            PipelineKind::Simple => Some(("is_general", 0.0)),
+            PipelineKind::Downsample => Some(("is_downsampling", 1.0)),
+            PipelineKind::Surface => Some(("is_linear", f64::from(is_linear(pass.format)))),
+            _ => None,
+        };
+        let blend = match kind {
+            PipelineKind::Downsample | PipelineKind::Blur | PipelineKind::Composite => None,
+            PipelineKind::Restore => {
+                let mix = wgpu::BlendComponent {
+                    src_factor: wgpu::BlendFactor::OneMinusConstant,
+                    dst_factor: wgpu::BlendFactor::Constant,
+                    operation: wgpu::BlendOperation::Add,
+                };
+                Some(wgpu::BlendState { color: mix, alpha: mix })
+            }
+            _ => Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        };
+        let options = || wgpu::PipelineCompilationOptions { constants: constant.as_slice(), ..Default::default() };
+        let layout = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: groups, immediate_size: 0 };
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label,
+            layout: Some(&self.device.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: options(),
+                buffers: buffer.map(Some).as_slice(),
+            },
+            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            depth_stencil: pass.depth.clone(),
+            multisample: wgpu::MultisampleState { count: pass.samples, ..Default::default() },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: options(),
+                targets: &[Some(wgpu::ColorTargetState { blend, ..pass.format.into() })],
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
