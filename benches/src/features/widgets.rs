@@ -35,7 +35,7 @@ pub const SCENARIOS: &[Scenario] = &[
         },
         step: |ui, size, frame| {
             for index in 0..size {
-                ui.set_value(&name(index), wave(frame, index).abs());
+                _ = ui.set_value(&name(index), wave(frame, index).abs());
             }
         },
     },
