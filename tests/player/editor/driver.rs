@@ -14,6 +14,8 @@ pub struct Driver {
     pub project: Project,
     /// What has been done, for xdotool to do again.
     pub script: Vec<String>,
+    /// How many seconds each frame takes.
+    pub frame_time: f64,
     clipboard: String,
     time: f64,
     words: Vec<(String, egui::Rect)>,
@@ -23,8 +25,15 @@ impl Driver {
     /// On the project's `scene.json`.
     pub fn open(project: Project) -> Self {
         let editor = Editor::open(&project.path("scene.json"), Arc::new(EditorHost)).unwrap();
-        let mut driver =
-            Self { editor, project, script: Vec::new(), clipboard: String::new(), time: 0.0, words: Vec::new() };
+        let mut driver = Self {
+            editor,
+            project,
+            script: Vec::new(),
+            frame_time: 0.01,
+            clipboard: String::new(),
+            time: 0.0,
+            words: Vec::new(),
+        };
         driver.send([]);
         driver
     }
@@ -44,7 +53,7 @@ impl Driver {
     pub fn send(&mut self, events: impl IntoIterator<Item = Event>) {
         let mut events = Vec::from_iter(events);
         for _ in 0..events.len() + 3 {
-            self.time += 0.01;
+            self.time += self.frame_time;
             let screen_rect = Some(egui::Rect::from_min_size(Pos2::ZERO, egui::vec2(1440.0, 880.0)));
             let input = RawInput {
                 screen_rect,

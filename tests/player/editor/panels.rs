@@ -230,3 +230,11 @@ fn an_element_becomes_a_template_with_instances() {
     assert_eq!(names(&driver), ["Menu", "First", "Second", "First 2"]);
     assert_eq!(["First", "First 2"].map(|name| rect(driver.ui(), name)), [[20.0, 20.0, 200.0, 100.0]; 2]);
 }
+
+#[test]
+fn a_click_counts_however_slow_the_frames_are() {
+    let mut driver = Driver::open(Project::with(&[]));
+    driver.frame_time = 2.0;
+    driver.click_through(["Create", "UI", "Panel"]);
+    assert!(driver.editor.document().find("Panel").is_some());
+}

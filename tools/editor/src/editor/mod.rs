@@ -187,7 +187,16 @@ impl Editor {
         for file in std::mem::take(&mut input.dropped_files).iter() {
             self.drop_file(file.path());
         }
+        self.set_click_timeout();
         self.context.clone().run_ui(input, |ui| self.show(ui))
+    }
+
+    /// Lifts egui's limit on how long a mouse click lasts. A press and its release each have a frame, so one slow frame
+    /// would lose the click. A touch keeps the limit, since a long touch opens context menus.
+    fn set_click_timeout(&self) {
+        let is_touched = self.context.input(egui::InputState::any_touches);
+        let timeout = if is_touched { egui::InputOptions::default().max_click_duration } else { f64::INFINITY };
+        self.context.options_mut(|options| options.input_options.max_click_duration = timeout);
     }
 
     fn show(&mut self, ui: &mut Ui) {

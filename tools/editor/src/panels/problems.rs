@@ -44,7 +44,7 @@ impl ProblemsPanel {
         if all.is_empty() {
             ui.weak("Nothing is wrong.");
         }
-        ScrollArea::vertical().id_salt("findings").auto_shrink(false).show_rows(ui, 20.0, all.len(), |ui, rows| {
+        ScrollArea::vertical().id_salt("problems").auto_shrink(false).show_rows(ui, 20.0, all.len(), |ui, rows| {
             for problem in &all[rows] {
                 let file = problem
                     .file

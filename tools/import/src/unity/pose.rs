@@ -13,7 +13,7 @@ pub struct Pose {
     pub position: Vec2,
     pub size_delta: Vec2,
     pub pivot: Vec2,
-    /// In degrees, applied about z, then x, then y.
+    /// The rotation in degrees, applied about z, then x, then y.
     pub euler: Vec3,
     pub scale: Vec2,
 }

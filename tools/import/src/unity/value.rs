@@ -36,7 +36,7 @@ impl fmt::Display for Guid {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reference {
     pub id: i64,
-    /// With `None`, the object is in the same file.
+    /// The file that holds the object, or `None` for the same file.
     pub guid: Option<Guid>,
 }
 
