@@ -247,7 +247,7 @@ pub struct ViewOptions {
 }
 
 impl ViewOptions {
-    /// What `play` would start with.
+    /// The view options that match what `play` would start with.
     pub fn of(&PlayOptions { ref source, size, device, ui_size, .. }: &PlayOptions) -> Self {
         Self {
             source: Source { scene: None, ..*source },

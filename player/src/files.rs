@@ -8,14 +8,14 @@ use std::rc::Rc;
 
 use hudlight_engine::{Assets, Bytes, Scene, join_src};
 
-/// Clones share the note.
+/// A scene's [`Assets`], which record each file that is read. Clones share the record.
 #[derive(Clone)]
 pub struct Files {
     assets: Rc<dyn Assets>,
     /// The scene that paths are relative to, or empty for the first.
     scene: String,
     are_on_disk: bool,
-    /// Missing ones too, since they may yet appear.
+    /// The files that have been read. Missing ones count too, since they may yet appear.
     pub asked_for: Rc<RefCell<BTreeSet<PathBuf>>>,
 }
 

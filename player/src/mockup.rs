@@ -2,7 +2,7 @@
 
 use hudlight_engine::{Anchor, Color, Device, Element, Fit, Insets, Rect, UINode};
 
-/// What mockups are drawn over.
+/// The colour that mockups are drawn over.
 pub const BACKGROUND: Color = Color::hex(0x23252b);
 
 /// `device`, with its screen at `place`, showing the texture that has the device's name.

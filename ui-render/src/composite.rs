@@ -31,7 +31,7 @@ impl Compositor {
         target.texture().sample_count() > 1 || target.texture().usage().contains(TextureUsages::COPY_SRC)
     }
 
-    /// For a view of `size`, on a `target` that is seen as `format`.
+    /// A compositor for a view of `size`, on a `target` that is seen as `format`.
     pub fn new(shared: &Shared, size: [u32; 2], target: &TextureView, format: TextureFormat) -> Self {
         let (device, [width, height]) = (&shared.device, size_of_view(target));
         let usage = SAMPLED | TextureUsages::RENDER_ATTACHMENT;

@@ -15,9 +15,9 @@ use crate::util::{bind_group, buffer_with};
 /// How a texture's colours relate to its alpha.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Alpha {
-    /// They are independent, as in an image file.
+    /// Colour is independent of alpha, as in an image file.
     Straight,
-    /// They are already multiplied by it, as after blending onto a clear target.
+    /// Colour is already multiplied by alpha, as after blending onto a clear target.
     Premultiplied,
 }
 

@@ -1,4 +1,4 @@
-//! Who a game is, in forms that every platform accepts.
+//! A game's name, id, version and icon, in forms that every platform accepts.
 
 use std::path::Path;
 
@@ -17,10 +17,10 @@ pub struct App {
     pub id: String,
     pub version: [u32; 3],
     pub icon: Icon,
-    /// With `None`, it turns with the phone.
+    /// The orientation that a phone is held to. With `None`, the game turns with the phone.
     pub orientation: Option<Orientation>,
     pub pack: Vec<u8>,
-    /// What the pack holds, to print.
+    /// A line for each of the pack's files, to print.
     pub listing: String,
 }
 

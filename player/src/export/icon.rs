@@ -32,7 +32,7 @@ pub struct Icon(RgbaImage);
 impl Icon {
     const SIDE: u32 = 1024;
 
-    /// It can be in any format that a UI image can. One that is not square is centred.
+    /// Loads an icon in any format that a UI image can have. One that is not square is centred.
     pub fn of_src(src: &str, assets: &dyn Assets) -> Result<Self, Error> {
         let ui = load(src, assets).map_err(Error::Export)?;
         let image = ui.image(ID).map_err(|fault| Error::Export(fault.to_string()))?;

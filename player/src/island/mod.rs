@@ -137,7 +137,7 @@ fn distance(ray: Ray, triangle: &[Vertex; 3]) -> Option<f32> {
     (share.min_element() >= 0.0 && share.element_sum() <= 1.0).then_some(distance)
 }
 
-/// What never moves.
+/// The parts of the island that never move.
 fn land() -> Geometry {
     let (mut land, mut random) = (Geometry::default(), fastrand::Rng::with_seed(7));
     let (grass, rock, white, red) =

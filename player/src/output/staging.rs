@@ -22,7 +22,7 @@ enum Step {
 }
 
 impl Staging {
-    /// For files that go to `folder`, which need not exist.
+    /// Begins staging files that go to `folder`, which need not exist.
     pub fn new(folder: &Path) -> Result<Self, Error> {
         let absolute = std::path::absolute(folder).map_err(|cause| Error::file(folder, cause))?;
         let nearest = absolute.ancestors().find(|above| above.exists()).unwrap_or(&absolute);

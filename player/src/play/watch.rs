@@ -10,8 +10,8 @@ use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::files::Files;
 
-/// One save can be several writes and renames.
-const QUIET: Duration = Duration::from_millis(20);
+/// How long to wait for more writes before reloading, since one save can be several writes and renames.
+const DEBOUNCE: Duration = Duration::from_millis(20);
 
 pub struct Watch {
     watcher: RecommendedWatcher,
@@ -57,7 +57,7 @@ impl Watch {
     fn notice(&mut self, paths: &[PathBuf]) {
         for (file, _) in self.watched.iter().filter(|(_, place)| paths.iter().any(|path| place.starts_with(path))) {
             self.changed.insert(file.clone());
-            self.due = Some(Instant::now() + QUIET);
+            self.due = Some(Instant::now() + DEBOUNCE);
         }
     }
 
