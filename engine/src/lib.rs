@@ -4,7 +4,7 @@
 //! [`DrawList`] for `hudlight-render` to draw.
 //!
 //! ```
-//! use hudlight_engine::{Anchor, Element, Input, Phase, UINode, Ui, View};
+//! use hudlight_engine::prelude::*;
 //!
 //! let mut ui = Ui::new();
 //! ui.set_view(View::new(1280.0, 720.0));
@@ -20,62 +20,71 @@
 //! assert_eq!(ui.draw_list().batches.len(), 1);
 //! ```
 //!
-//! The stages, each a folder: `scene` reads and writes files of `model` components. `tree` tracks what changed in them.
-//! `space` places the world and the camera. `layout` makes boxes, with `text`. `paint` writes the draw list, with
-//! `images`. `ui` is the API over them all, and `pack` puts a game into one file.
+//! The [`prelude`] has what most games use, and the modules have the rest by subject. Start with [`event`] to listen for
+//! input, and with [`widget`] to write a widget.
 
+mod access;
+mod animation;
+mod check;
+mod document;
+mod events;
 mod images;
 mod input;
 mod layout;
 pub mod locale;
-mod model;
+mod localization;
 mod pack;
 mod paint;
 mod problem;
+mod router;
 mod scene;
+mod scroll;
 mod space;
 mod stats;
 mod text;
 mod tree;
 mod ui;
 mod workers;
+mod world;
+
+pub mod prelude;
 
 pub use accesskit;
 pub use glam::{self, Vec2, Vec3};
+pub use hudlight_core::component::{Args, Component};
+pub use hudlight_core::event::{self, UiEvent, UiEventKind};
+pub use hudlight_core::geometry::{Insets, Rect};
+pub use hudlight_core::input::{Cursor, Input, KeyEvent, KeyState, Modifiers, Navigation, Phase, PointerId, TextInput};
+pub use hudlight_core::model::*;
+pub use hudlight_core::view::{
+    CameraView, DesignFit, Framing, Ray, View, compute_effective_ortho_size, ui_layout_rect,
+};
+pub use hudlight_core::widget::{self, WidgetState, WidgetValue};
+pub use hudlight_core::{Components, Element, Overrides, Prop, Severity, UiError, component, keyword};
 pub use hudlight_draw_list::{self as draw_list, DrawList, HostTexture};
-pub use input::{
-    Cursor, Input, KeyEvent, KeyState, Modifiers, Navigation, Phase, PointerId, TextInput, UiEvent, UiEventKind,
-    WidgetState, WidgetValue,
+pub use hudlight_widgets::{
+    CheckLook, UICheckbox, UIDraggable, UIDropTarget, UIDropdown, UIList, UIProgress, UISlider, UITextField, UITooltip,
+    theme,
 };
 pub use kurbo;
 pub use layout::{
-    Align, Axis, Background, Device, LabelStyle, Length, NodeStyle, Press, Rect, Scaling, Shadow, StyleContext,
-    Surface, View, choose_variant, game_area, game_area_insets, resolve_rect, ui_node_style, ui_scale,
+    Align, Axis, Background, Device, LabelStyle, Length, NodeStyle, Press, Scaling, Shadow, StyleContext, Surface,
+    choose_variant, game_area, game_area_insets, resolve_rect, ui_node_style, ui_scale,
 };
 pub use legion::{self, Entity};
-pub use model::{
-    Alignment, Anchor, Args, Camera, CameraFit, Canvas, CheckLook, Color, ColorError, Components, DisplaySettings,
-    Ease, Extra, FillDirection, Fit, Flow, FollowMode, Foreign, Insets, Justify, Key, Kind, LineCap, LineJoin, Name,
-    Orientation, Overflow, Parent, PartRole, Projection, Prop, RectTransform, Rgba, SafeArea, ScaleMode, ScreenScaling,
-    Shape2D, ShapeKind, Sprite, StateLook, Stop, TextAlign, TextVAlign, Track, Transform, Turn, UIAnimator, UIBoxStyle,
-    UICheckbox, UIClip, UIContainer, UIDraggable, UIDropTarget, UIDropdown, UIFollow, UIGroup, UILayoutItem, UIList,
-    UILocalized, UINavigation, UINode, UIPart, UIProgress, UIRichText, UIScreen, UIScroll, UIShader, UISlider,
-    UISpriteStyle, UIStates, UISurface, UITextField, UITextStyle, UITooltip,
-};
 pub use pack::Pack;
-pub use problem::{Problem, Severity};
+pub use problem::Problem;
 pub use scene::{
-    AppSettings, Assets, Bytes, Element, Folder, FontFace, FontStyle, FontWeight, Overrides, RenderSettings, Scene,
-    SceneError, ShaderFile, Translation, UIImage, WAS_AT, join_src, replace_file, rewrite,
+    AppSettings, Assets, Bytes, Folder, FontFace, FontStyle, FontWeight, RenderSettings, Scene, SceneError, ShaderFile,
+    Translation, UIImage, WAS_AT, join_src, replace_file, rewrite,
 };
 pub use smol_str::SmolStr;
-pub use space::{
-    CameraView, DesignFit, Framing, Ray, ScreenEvent, ScreenInfo, Subscription, compute_effective_ortho_size,
-    ui_layout_rect,
-};
+pub use space::{ScreenEvent, ScreenInfo, Subscription};
 pub use stats::{Memory, Stats};
 pub use text::escape_markup;
-pub use ui::{Desc, Figure, GuestUi, Placement, SpriteImage, SurfaceHit, Target, Ui, UiError, Visit};
+pub use tree::Target;
+pub use ui::{Desc, GuestUi, ListenerId, Placement, Ui, Visit};
+pub use world::{Figure, SpriteImage, SurfaceHit};
 
 #[cfg(not(feature = "more-formats"))]
 const NEEDS_MORE_FORMATS: &str = "it needs hudlight-engine's `more-formats` feature";

@@ -8,17 +8,8 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smol_str::SmolStr;
 
-use crate::Scene;
 use crate::scene::{Source, locate};
-
-/// How bad a [`Problem`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Severity {
-    /// Probably not what the author meant.
-    Warning,
-    /// Something is not drawn as written.
-    Error,
-}
+use crate::{Scene, Severity};
 
 /// A missing asset, an invalid value or a likely mistake.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -38,7 +29,7 @@ pub struct Problem {
 impl Problem {
     /// The end of a message about an unknown `name`: `; did you mean "…"?` with the nearest of `known`, or nothing if none is near.
     pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-        crate::model::did_you_mean(name, known)
+        hudlight_core::spelling::did_you_mean(name, known)
     }
 
     /// The [`position`](Self::position) of a byte offset in a file's text.
@@ -51,17 +42,27 @@ impl Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(if self.severity == Severity::Error { "error: " } else { "warning: " })?;
-        if let Some(file) = &self.file {
-            let position = self.position.map(|[line, column]| format!(":{line}:{column}"));
+        let severity = if self.severity == Severity::Error { "error" } else { "warning" };
+        write!(formatter, "{severity}: {}", Described(self))
+    }
+}
+
+/// A problem without its severity, which a log has a place of its own for.
+struct Described<'a>(&'a Problem);
+
+impl fmt::Display for Described<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Self(problem) = self;
+        if let Some(file) = &problem.file {
+            let position = problem.position.map(|[line, column]| format!(":{line}:{column}"));
             write!(formatter, "{}{}: ", file.display(), position.unwrap_or_default())?;
         }
-        match self.element.as_deref() {
+        match problem.element.as_deref() {
             Some("") => formatter.write_str("an unnamed element: ")?,
             Some(element) => write!(formatter, "element {element:?}: ")?,
             None => {}
         }
-        formatter.write_str(&self.message)
+        formatter.write_str(&problem.message)
     }
 }
 
@@ -69,6 +70,8 @@ impl fmt::Display for Problem {
 #[derive(Default)]
 pub(crate) struct Problems {
     pub file: Option<PathBuf>,
+    /// Whether they go to `log` too. Those of a scratch copy do not.
+    pub is_logged: bool,
     source: Source,
     pub untold: Vec<Problem>,
     seen: FxHashSet<Problem>,
@@ -80,12 +83,12 @@ pub(crate) struct Problems {
 struct SharedWarnings {
     /// The hashes of their subjects.
     seen: FxHashSet<u64>,
-    untold: Vec<(Option<SmolStr>, String)>,
+    untold: Vec<(Severity, Option<SmolStr>, String)>,
 }
 
 impl Problems {
     /// A game that keeps making new mistakes, and never looks, must not fill memory with them.
-    const MOST_KEPT: usize = 10_000;
+    const MAX_KEPT: usize = 10_000;
 
     /// For a new scene, which may repeat the last one's mistakes.
     pub fn start_file(&mut self, scene: &Scene) {
@@ -98,10 +101,16 @@ impl Problems {
     /// Those that wait to be taken, the ones reported through `&self` included.
     pub fn pending(&mut self) -> &mut Vec<Problem> {
         let shared = self.shared.get_mut().unwrap_or_else(PoisonError::into_inner);
-        for (element, message) in std::mem::take(&mut shared.untold) {
-            self.warn(element.as_ref(), message);
+        for (severity, element, message) in std::mem::take(&mut shared.untold) {
+            self.report(severity, element.as_ref(), message);
         }
         &mut self.untold
+    }
+
+    /// Adds those that were reported through `&self`, so that they reach the log in a game that never takes problems.
+    #[inline]
+    pub fn flush(&mut self) {
+        self.pending();
     }
 
     pub fn take(&mut self) -> Vec<Problem> {
@@ -115,17 +124,21 @@ impl Problems {
         problems
     }
 
-    fn report(&mut self, severity: Severity, element: Option<&SmolStr>, message: String) {
+    pub fn report(&mut self, severity: Severity, element: Option<&SmolStr>, message: String) {
         self.add(Problem { severity, file: self.file.clone(), position: None, element: element.cloned(), message });
     }
 
     pub fn add(&mut self, problem: Problem) {
-        if self.seen.len() >= Self::MOST_KEPT {
+        if self.seen.len() >= Self::MAX_KEPT {
             self.seen.clear();
         }
         // A flood of warnings must not hide an error.
-        let room = Self::MOST_KEPT * if problem.severity == Severity::Error { 2 } else { 1 };
+        let room = Self::MAX_KEPT * if problem.severity == Severity::Error { 2 } else { 1 };
         if self.untold.len() < room && self.seen.insert(problem.clone()) {
+            let level = if problem.severity == Severity::Error { log::Level::Error } else { log::Level::Warn };
+            if self.is_logged {
+                log::log!(target: "hudlight", level, "{}", Described(&problem));
+            }
             self.untold.push(problem);
         }
     }
@@ -138,11 +151,22 @@ impl Problems {
         self.report(Severity::Warning, element, message);
     }
 
-    /// Warns through `&self`, once for each `subject`. A game may repeat a mistake every frame, so `message` is made only then.
-    pub fn warn_shared(&self, element: Option<&SmolStr>, subject: impl Hash, message: impl FnOnce() -> String) {
+    /// Reports through `&self`, once for each element and message.
+    pub fn report_once(&self, severity: Severity, element: Option<&SmolStr>, message: String) {
+        self.report_shared(severity, element, (element, message.clone()), || message);
+    }
+
+    /// Reports through `&self`, once for each `subject`. A game may repeat a mistake every frame, so `message` is made only then.
+    pub fn report_shared(
+        &self,
+        severity: Severity,
+        element: Option<&SmolStr>,
+        subject: impl Hash,
+        message: impl FnOnce() -> String,
+    ) {
         let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
-        if shared.seen.len() < Self::MOST_KEPT && shared.seen.insert(FxBuildHasher.hash_one(subject)) {
-            shared.untold.push((element.cloned(), message()));
+        if shared.seen.len() < Self::MAX_KEPT && shared.seen.insert(FxBuildHasher.hash_one(subject)) {
+            shared.untold.push((severity, element.cloned(), message()));
         }
     }
 }

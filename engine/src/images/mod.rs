@@ -21,9 +21,9 @@ pub(crate) use residency::{Demand, Lease};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use crate::model::did_you_mean;
 use crate::text::FontBook;
 use crate::{Bytes, workers};
+use hudlight_core::spelling::did_you_mean;
 
 /// An image file, or a texture.
 #[derive(Default)]
@@ -142,7 +142,7 @@ impl Images {
 
     /// Drops the files that nothing holds and the mip levels that nothing draws, keeping the smallest up to `spare` bytes.
     pub fn trim(&mut self, spare: usize, tree: &crate::tree::Tree) {
-        let sprites = LazyCell::new(|| tree.extras.sprite.values().map(|it| &it.image).collect::<FxHashSet<_>>());
+        let sprites = LazyCell::new(|| tree.with::<crate::Sprite>().map(|(_, it)| &it.image).collect::<FxHashSet<_>>());
         let decoded = self.files.iter_mut().filter(|(_, image)| image.picture().is_some());
         let mut images: Vec<_> = decoded.map(|(id, image)| (image.decoded_bytes(), id, image)).collect();
         images.sort_unstable_by_key(|(bytes, ..)| *bytes);

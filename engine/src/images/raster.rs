@@ -17,7 +17,7 @@ use super::residency::{Demand, MAX_SPARE_BYTES_EACH};
 
 const LONGEST_SIDE: u32 = 16_384;
 /// For all the frames of one image together.
-const MOST_BYTES: u64 = 512 << 20;
+const MAX_BYTES: u64 = 512 << 20;
 
 pub(super) struct Decoded {
     pub frames: Frames,
@@ -120,7 +120,7 @@ fn animation<'a>(
         ends += if delay <= Duration::from_millis(10) { Duration::from_millis(100) } else { delay };
         let pixels = corrections.apply(frame.into_buffer().into());
         total_bytes += pixels.data.len() as u64;
-        if total_bytes > MOST_BYTES {
+        if total_bytes > MAX_BYTES {
             return Err(too_large());
         }
         if sink(pixels, ends).is_break() {
@@ -134,7 +134,7 @@ fn animation<'a>(
 }
 
 fn too_large() -> ImageError {
-    std::io::Error::other(format!("its pixels come to over {} MB, the most that an image may take", MOST_BYTES >> 20))
+    std::io::Error::other(format!("its pixels come to over {} MB, the most that an image may take", MAX_BYTES >> 20))
         .into()
 }
 
@@ -154,7 +154,7 @@ impl Corrections {
             ))
             .into());
         }
-        if u64::from(width * height) * 4 > MOST_BYTES {
+        if u64::from(width * height) * 4 > MAX_BYTES {
             return Err(too_large());
         }
         decoder.set_limits(Limits::default())?;

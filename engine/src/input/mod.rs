@@ -1,150 +1,176 @@
-//! What goes in from the player, and what comes out to the game: plain values.
+//! Pointers, hover and focus: their state, where input would go, and the changes that input makes to that state.
+//!
+//! [`InputQuery`] only reads. [`InputPass`] changes the state and announces events, but calls no widget or listener.
 
-mod event;
-mod key;
+mod focus;
+mod hit;
+mod hover;
+mod navigation;
+mod occlusion;
+mod press;
+mod scope;
+mod soft_keyboard;
+mod states;
 
-pub use event::{TextInput, UiEvent, UiEventKind, WidgetState, WidgetValue};
-use glam::Vec2;
-pub use key::{KeyEvent, KeyState, Modifiers};
-use smol_str::SmolStr;
+use std::sync::Arc;
+use std::time::Duration;
 
-/// Something that the player did. Positions are in CSS px, from the view's top left corner.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Input {
-    /// A mouse or a finger.
-    Pointer {
-        /// Which.
-        id: PointerId,
-        /// What it did.
-        phase: Phase,
-        /// Where.
-        position: Vec2,
-    },
-    /// A mouse button other than the main one. It presses nothing, but is the UI's wherever a press would be.
-    MouseButton {
-        /// 1 for the middle and 2 for the right, as in a browser.
-        button: u8,
-        /// Whether it went down.
-        is_down: bool,
-    },
-    /// The wheel, rightward and downward. It scrolls what is under the mouse, and is the UI's over anything that takes presses.
-    Wheel(Vec2),
-    /// A key. Tab, the arrows, Enter, Space and Escape navigate.
-    Key(KeyEvent),
-    /// What was typed.
-    Text(SmolStr),
-    /// What an input method has so far, in place of what it had. It ends with an empty one, or with the [`Text`](Self::Text).
-    Composition {
-        /// It is shown at the caret, underlined.
-        text: SmolStr,
-        /// Where in it the caret is, in bytes.
-        caret: Option<usize>,
-    },
-    /// From a gamepad, or anything else that is not a keyboard.
-    Navigate(Navigation),
-    /// The window lost focus. Every press ends, without a click.
-    FocusLost,
+use hudlight_core::widget::Grab;
+pub(crate) use press::{Gesture, slop};
+pub(crate) use scope::InputScope;
+
+use crate::events::{Events, PointerAt, Subscriptions};
+use crate::images::Images;
+use crate::layout::Layout;
+use crate::scroll::Scrolling;
+use crate::space::Space;
+use crate::text::FontBook;
+use crate::tree::{Slot, Tree};
+use crate::world::WorldQuery;
+use crate::{Modifiers, UiEventKind};
+
+#[derive(Default)]
+pub(crate) struct Interaction {
+    presses: press::Presses,
+    hover: hover::Hover,
+    interest: hover::Interest,
+    focus: focus::Focus,
+    /// The element whose text the player is in.
+    editing: Option<Slot>,
+    grab: Option<(Slot, Grab)>,
+    transitions: states::Transitions,
+    /// How much of the view's bottom a soft keyboard covers, in CSS px.
+    pub keyboard_height: f32,
+    pub modifiers: Modifiers,
+    pub clipboard: Clipboard,
 }
 
-impl Input {
-    /// From the mouse.
-    pub fn mouse(phase: Phase, position: impl Into<Vec2>) -> Self {
-        Self::Pointer { id: PointerId::Mouse, phase, position: position.into() }
+#[derive(Default)]
+pub(crate) struct Clipboard {
+    pub text: String,
+    /// Whether the host has yet to be told that the player copied it.
+    pub is_new: bool,
+}
+
+impl Interaction {
+    pub fn focused(&self) -> Option<Slot> {
+        self.focus.current
     }
 
-    /// From a finger.
-    pub fn touch(finger: u64, phase: Phase, position: impl Into<Vec2>) -> Self {
-        Self::Pointer { id: PointerId::Touch(finger), phase, position: position.into() }
+    pub fn editing(&self) -> Option<Slot> {
+        self.editing
+    }
+
+    pub fn grab(&self) -> Option<(Slot, Grab)> {
+        self.grab
+    }
+
+    /// The widget that is being carried by keys or a gamepad, and so confines focus.
+    pub fn carried(&self) -> Option<Slot> {
+        self.grab.filter(|(_, grab)| grab.confines_focus).map(|(owner, _)| owner)
+    }
+
+    /// The elements that have focus, hold the grab, or have a pointer captured.
+    pub fn in_use(&self) -> impl Iterator<Item = Slot> {
+        self.focus.current.into_iter().chain(self.grab.map(|(owner, _)| owner)).chain(self.presses.captors())
+    }
+
+    /// For a new scene.
+    pub fn clear_focus_history(&mut self) {
+        self.focus.clear_history();
     }
 }
 
-/// Tells pointers apart. Each holds and clicks on its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum PointerId {
-    /// The mouse.
-    Mouse,
-    /// A finger, by any number that stays the same from down to up.
-    Touch(u64),
+/// Answers where a pointer or focus would go. Layout and its hit index must be up to date.
+#[derive(Clone, Copy)]
+pub(crate) struct InputQuery<'a> {
+    pub tree: &'a Tree,
+    pub layout: &'a Layout,
+    pub world: WorldQuery<'a>,
+    pub scrolling: &'a Scrolling,
+    pub subscriptions: &'a Subscriptions,
+    pub interaction: &'a Interaction,
 }
 
-/// What a pointer did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Phase {
-    /// It moved.
-    Move,
-    /// A finger touched, or the main mouse button went down.
-    Down,
-    /// That was let go.
-    Up,
-    /// The system took the pointer away. Its press ends, without a click.
-    Cancel,
-    /// The mouse left the window. A press goes on until it is let go.
-    Leave,
+/// What a change of press, hover or focus may touch.
+pub(crate) struct InputPass<'a> {
+    pub interaction: &'a mut Interaction,
+    pub events: &'a mut Events,
+    pub tree: &'a mut Tree,
+    pub layout: &'a mut Layout,
+    pub scrolling: &'a mut Scrolling,
+    pub space: &'a Space,
+    pub images: &'a Images,
+    pub fonts: &'a Arc<FontBook>,
+    pub clock: Duration,
 }
 
-/// Works the UI without a pointer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub enum Navigation {
-    /// Focuses the next control in scene order.
-    Next,
-    /// Focuses the one before.
-    Previous,
-    /// Focuses the nearest control above.
-    Up,
-    /// Focuses the nearest control below.
-    Down,
-    /// Focuses the nearest control to the left.
-    Left,
-    /// Focuses the nearest control to the right.
-    Right,
-    /// Clicks the focused control.
-    Activate,
-    /// Holds the focused control down.
-    Press,
-    /// Lets go of it, which clicks it if it still has focus.
-    Release,
-    /// Picks the focused element up, or drops what is carried.
-    Grab,
-    /// Scrolls back by a view's height.
-    PageUp,
-    /// Scrolls on by a view's height.
-    PageDown,
-    /// Goes to the start of a slider or a scroll view.
-    Start,
-    /// Goes to the end of one.
-    End,
-    /// Leaves a menu: see [`Ui::on_back`](crate::Ui::on_back).
-    Back,
-}
+impl InputPass<'_> {
+    fn query(&self) -> InputQuery<'_> {
+        let (tree, layout) = (&*self.tree, &*self.layout);
+        let world =
+            WorldQuery { tree, layout, space: self.space, images: self.images, fonts: self.fonts, clock: self.clock };
+        let (scrolling, subscriptions, interaction) =
+            (&*self.scrolling, &self.events.subscriptions, &*self.interaction);
+        InputQuery { tree, layout, world, scrolling, subscriptions, interaction }
+    }
 
-impl Navigation {
-    pub(crate) fn direction(self) -> Option<Vec2> {
-        match self {
-            Self::Up => Some(Vec2::NEG_Y),
-            Self::Down => Some(Vec2::Y),
-            Self::Left => Some(Vec2::NEG_X),
-            Self::Right => Some(Vec2::X),
-            _ => None,
+    fn announce(&mut self, kind: UiEventKind, slot: Slot, pointer: Option<PointerAt>) {
+        self.events.announce(self.tree, self.layout, kind, slot, pointer);
+    }
+
+    /// Returns false if another widget holds the grab.
+    pub fn set_grab(&mut self, owner: Slot, grab: Option<Grab>) -> bool {
+        if self.interaction.grab.is_some_and(|(other, _)| other != owner) {
+            return false;
+        }
+        self.interaction.grab = grab.map(|grab| (owner, grab));
+        self.tree.reach_revision += 1;
+        for hovered in self.interaction.hovered() {
+            self.tree.invalidate_states(hovered);
+        }
+        true
+    }
+
+    /// After layout: ends the editing, the grab and the captures of elements that have been hidden or disabled.
+    #[inline]
+    pub fn release_unusable(&mut self) {
+        let is_unusable = |pass: &Self, slot| !pass.layout.is_shown(slot) || pass.tree.is_disabled(slot);
+        if self.interaction.editing.is_some_and(|slot| is_unusable(self, slot) || !self.selects_text(slot)) {
+            self.set_editing(None, None);
+        }
+        if let Some((owner, _)) = self.interaction.grab.filter(|(owner, _)| is_unusable(self, *owner)) {
+            self.set_grab(owner, None);
+            self.announce(UiEventKind::GrabLost, owner, None);
+        }
+        // An entity with no box can capture too, for the elements under it.
+        loop {
+            let lost = self
+                .interaction
+                .presses
+                .captors()
+                .find(|slot| self.tree.links[*slot].is_node && is_unusable(self, *slot));
+            let Some(captor) = lost else { break };
+            self.cancel_capture_of(captor);
         }
     }
-}
 
-/// The shape that the mouse cursor should have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Cursor {
-    /// The game's own.
-    #[default]
-    Default,
-    /// A pointing hand.
-    Pointer,
-    /// An I-beam.
-    Text,
-    /// An open hand.
-    Grab,
-    /// A closed one.
-    Grabbing,
+    /// For an element that is about to go.
+    #[inline]
+    pub fn forget(&mut self, slot: Slot) {
+        self.forget_presses(slot);
+        self.forget_hover(slot);
+        self.interaction.editing.take_if(|editing| *editing == slot);
+        self.forget_focus(slot);
+        self.release_grab(slot);
+        self.interaction.transitions.forget(slot);
+    }
+
+    /// Ends the grab, if `owner` holds it.
+    #[inline]
+    pub fn release_grab(&mut self, owner: Slot) {
+        if self.interaction.grab.is_some_and(|(holder, _)| holder == owner) {
+            self.set_grab(owner, None);
+        }
+    }
 }

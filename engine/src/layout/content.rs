@@ -9,13 +9,13 @@ use std::collections::BinaryHeap;
 use glam::Vec2;
 use smallvec::SmallVec;
 
+use super::computed_style::natural_size;
 use super::place::limits;
-use super::refine::natural_size;
 use super::{Align, Axis, Label, LabelStyle, Length, NodeStyle, Pass, label, units};
-use crate::model::{Change, Has};
 use crate::text::ShapedText;
-use crate::tree::{Slot, Traits};
+use crate::tree::{NodeFlags, Slot};
 use crate::{Alignment, Flow, Overflow, Rect, UIContainer, UILayoutItem, UIScroll};
+use hudlight_core::component::{Change, ComponentMask};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Question {
@@ -66,8 +66,11 @@ impl Pass<'_> {
     pub(super) fn reflow(&mut self) {
         const MOVES: Change = Change::TEXT.union(Change::LAYOUT).union(Change::POSITION).union(Change::ORDER);
         let links = &self.tree.links;
-        let changed =
-            self.tree.dirty.iter().filter(|(slot, change)| change.intersects(MOVES) && links[*slot].is(Traits::ITEM));
+        let changed = self
+            .tree
+            .dirty
+            .iter()
+            .filter(|(slot, change)| change.intersects(MOVES) && links[*slot].is(NodeFlags::ITEM));
         let mut deepest_first: BinaryHeap<_> = changed.map(|(slot, _)| (links[slot].depth, slot)).collect();
         while let Some(entry @ (_, slot)) = deepest_first.pop() {
             let Some(container) = self.tree.links[slot].container().filter(|_| deepest_first.peek() != Some(&entry))
@@ -78,7 +81,7 @@ impl Pass<'_> {
             if self.refresh(slot, was_marked) && !was_marked {
                 self.tree.dirty.mark(container, Change::LAYOUT);
                 let links = &self.tree.links[container];
-                deepest_first.extend(links.is(Traits::ITEM).then_some((links.depth, container)));
+                deepest_first.extend(links.is(NodeFlags::ITEM).then_some((links.depth, container)));
             }
         }
     }
@@ -125,9 +128,9 @@ impl Pass<'_> {
             max,
             fill: given.map_or(0.0, |item| item.fill),
             align: given.map_or(Alignment::Auto, |item| item.align),
-            yields: links.has.intersects(Has::SCROLLS)
+            yields: links.mask.intersects(ComponentMask::SCROLLS)
                 || style.label.is_some_and(|it| it.overflow != Overflow::Visible),
-            wraps: links.has.contains(Has::CONTAINER)
+            wraps: links.mask.contains(ComponentMask::CONTAINER)
                 || style.label.is_some_and(|it| it.wrap || it.overflow == Overflow::Shrink),
         })
     }
@@ -188,7 +191,7 @@ impl Pass<'_> {
         if least_along.is_some_and(|axis| self.scrolls(slot, axis)) {
             return 0.0;
         }
-        if self.tree.links[slot].has.contains(Has::CONTAINER) {
+        if self.tree.links[slot].mask.contains(ComponentMask::CONTAINER) {
             return self.measure_container(slot, question);
         }
         let Some(style) = self.style_of(slot) else { return 0.0 };

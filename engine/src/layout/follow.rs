@@ -3,7 +3,7 @@
 use glam::{Mat2, Vec2};
 
 use super::{LayoutBox, NodeStyle, Pass, StyleContext};
-use crate::tree::{Drive, Slot};
+use crate::tree::{PlacementOverride, Slot};
 use crate::{FollowMode, UIFollow};
 
 /// What is out of sight waits here, so that it keeps its layout and its quads for when it comes back.
@@ -27,7 +27,7 @@ impl Pass<'_> {
         // By whole pixels, so that its text and its box move as one.
         let at = |point: Vec2, offset: Vec2| point.round() + offset;
         let offset = Vec2::new(style.horizontal.start(0.0, size.x), style.vertical.start(0.0, size.y));
-        let Some(Drive::Over { point, is_behind }) = self.tree.drive(slot) else {
+        let Some(PlacementOverride::Over { point, is_behind }) = self.tree.placement(slot) else {
             return (PARKED + offset, Mat2::IDENTITY);
         };
         let (safe, margin) = (self.safe_bounds(slot), context.pixels(follow.margin));

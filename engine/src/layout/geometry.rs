@@ -3,8 +3,8 @@
 use glam::{Affine2, Mat2, Vec2};
 
 use super::{Layout, NodeStyle, Press, Rect, View, units};
-use crate::model::{Change, Has};
 use crate::tree::{Dirty, Slot, SlotVec, Tree};
+use hudlight_core::component::{Change, ComponentMask};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct LayoutBox {
@@ -96,12 +96,15 @@ impl LayoutBox {
 pub(crate) struct HitIndex {
     bounds: SlotVec<Rect>,
     stale: Dirty,
+    /// Rises with anything that may put another element under a pointer that stays still.
+    pub revision: u64,
 }
 
 impl HitIndex {
     #[inline]
     pub fn invalidate(&mut self, slot: Slot) {
         self.stale.mark(slot, Change::POSITION);
+        self.revision += 1;
     }
 }
 
@@ -139,8 +142,9 @@ impl Layout {
     /// The bounds of a showing element, in CSS px.
     pub fn rect(&self, tree: &Tree, slot: Slot) -> Option<Rect> {
         let placed = self.boxes.get(slot).filter(|placed| placed.shown)?;
-        let is_parked = |outer: Slot| tree.links[outer].has.contains(Has::FOLLOW) && self.boxes[outer].is_parked();
-        if !tree.extras.follow.is_empty() && tree.links.outward(slot).any(is_parked) {
+        let is_parked =
+            |outer: Slot| tree.links[outer].mask.contains(ComponentMask::FOLLOW) && self.boxes[outer].is_parked();
+        if tree.has_any(ComponentMask::FOLLOW) && tree.links.outward(slot).any(is_parked) {
             return None;
         }
         let to_css = Affine2::from_scale(Vec2::splat(self.view_around(tree, slot).dpr.recip()));
@@ -213,11 +217,11 @@ impl Layout {
 
     /// Whether `point`, in device pixels, is inside an element's box and inside all those that clip it.
     pub fn is_hit(&self, tree: &Tree, slot: Slot, point: Vec2, radii: &impl Fn(&Self, Slot) -> [f32; 4]) -> bool {
-        let holds_point = |slot: Slot| {
-            let inside = self.to_view(tree, slot, false).inverse().transform_point2(point);
-            rounded_box_contains(self.boxes[slot].size, radii(self, slot), inside)
-        };
-        holds_point(slot) && tree.clips_around(slot).all(holds_point)
+        let inside = |slot: Slot| self.to_view(tree, slot, false).inverse().transform_point2(point);
+        let holds_point = |slot: Slot| rounded_box_contains(self.boxes[slot].size, radii(self, slot), inside(slot));
+        holds_point(slot)
+            && tree.widget_look(slot).is_none_or(|look| look.hit_shape.contains(inside(slot) / self.boxes[slot].size))
+            && tree.clips_around(slot).all(holds_point)
     }
 }
 

@@ -1,5 +1,6 @@
 //! From components to boxes. Only elements that changed, and those inside them, are visited.
 
+mod computed_style;
 mod content;
 mod device;
 mod flow;
@@ -7,18 +8,17 @@ mod follow;
 mod geometry;
 mod label;
 mod place;
-mod refine;
 mod screen_rules;
 mod screens;
 mod style;
 mod surfaces;
 pub(crate) mod units;
-mod view;
 
+use crate::{Rect, View};
+pub use computed_style::resolve_rect;
 pub use device::Device;
 pub(crate) use geometry::{HitIndex, LayoutBox, fit_radii};
 pub(crate) use label::Label;
-pub use refine::resolve_rect;
 use rustc_hash::FxHashSet;
 pub(crate) use screen_rules::Limits;
 pub use screen_rules::{Scaling, choose_variant, game_area, game_area_insets, ui_scale};
@@ -27,26 +27,13 @@ use smol_str::SmolStr;
 pub use style::{
     Align, Axis, Background, LabelStyle, Length, NodeStyle, Press, Shadow, StyleContext, Surface, ui_node_style,
 };
-pub use view::{Rect, View};
 
-use crate::model::{Change, Has};
 use crate::problem::Problems;
 use crate::text::Shaper;
-use crate::tree::{Dirty, Links, Slot, SlotVec, Traits, Tree};
+use crate::tree::{Dirty, Links, NodeFlags, Slot, SlotVec, Tree};
 use crate::{Canvas, Insets, Kind, Stats, UINode};
-
-/// What is drawn on the text that the player is in. Ranges are bytes of its label.
-#[derive(Clone, PartialEq)]
-pub(crate) struct Caret {
-    pub slot: Slot,
-    pub selection: std::ops::Range<usize>,
-    /// What an input method has yet to commit.
-    pub composition: std::ops::Range<usize>,
-    /// `None` while it blinks off, and in text that cannot be edited.
-    pub bar: Option<usize>,
-    /// How far the label is scrolled.
-    pub scroll: glam::Vec2,
-}
+use hudlight_core::component::{Change, ComponentMask};
+use hudlight_core::widget::Caret;
 
 #[derive(Default)]
 pub(crate) struct Layout {
@@ -64,16 +51,18 @@ pub(crate) struct Layout {
     pub lift: f32,
     /// Scroll views that were placed. `PAINT` means that their size or their content's may have changed.
     pub stale_scrolls: Dirty,
-    /// The text that the player is in.
-    pub caret: Option<Caret>,
+    /// The element whose text the player is in, and what is drawn on that. The caret's scroll is in device pixels.
+    pub caret: Option<(Slot, Caret)>,
     /// The elements that are held down, and for buttons their names, which `pressWith` refers to.
     pub held: Vec<(Slot, SmolStr)>,
     /// The button that is drawn with a focus ring.
-    pub ringed: Option<Slot>,
-    /// Buttons that have been as large as the view.
+    pub focus_visible: Option<Slot>,
+    /// Elements that have been as large as the view.
     pub backdrops: FxHashSet<Slot>,
     /// What painting has yet to see.
     pub unpainted: Dirty,
+    /// The slots of entities that have gone, whose quads painting has yet to drop.
+    pub removed: Dirty,
     pub hits: HitIndex,
 }
 
@@ -88,11 +77,12 @@ impl Layout {
     }
 
     pub fn update(&mut self, tree: &mut Tree, shaper: &mut Shaper, problems: &mut Problems, stats: &mut Stats) {
+        profiling::scope!("layout");
         self.resolve_screens(tree);
         self.boxes.grow(tree.links.len());
         self.labels.grow(tree.links.len());
         let mut pass = Pass { layout: self, tree, shaper, problems, stats };
-        if !pass.tree.extras.container.is_empty() {
+        if pass.tree.has_any(ComponentMask::CONTAINER) {
             pass.reflow();
         }
         // Order does not matter: a box that changes visits those inside it again.
@@ -107,6 +97,28 @@ impl Layout {
         self.labels.take(slot);
         self.cells.take(slot);
         self.backdrops.remove(&slot);
+        self.caret.take_if(|(owner, _)| *owner == slot);
+        self.removed.mark(slot, Change::PAINT);
+    }
+
+    #[inline]
+    pub fn is_shown(&self, slot: Slot) -> bool {
+        self.boxes.get(slot).is_some_and(|placed| placed.shown)
+    }
+
+    /// Device pixels for each of an element's own.
+    pub fn density(&self, tree: &Tree, slot: Slot) -> f64 {
+        let context = self.context(tree, slot);
+        (context.scale * f64::from(context.dpr)).max(1e-6)
+    }
+
+    pub fn set_caret(&mut self, caret: Option<(Slot, Caret)>) {
+        if caret != self.caret {
+            let old = std::mem::replace(&mut self.caret, caret);
+            for (slot, _) in old.iter().chain(&self.caret) {
+                self.unpainted.mark(*slot, Change::PAINT);
+            }
+        }
     }
 
     /// The context for a node's box. Painting adds whether it has a sprite.
@@ -115,7 +127,8 @@ impl Layout {
         let links = &tree.links[slot];
         let state = self.screens.state(links.screen);
         let view = self.screens.view_of(state.surface);
-        let is_inside = (links.container().is_some() && !links.is(Traits::AT_EDGE)) || links.has.contains(Has::FOLLOW);
+        let is_inside = (links.container().is_some() && !links.is(NodeFlags::AT_EDGE))
+            || links.mask.contains(ComponentMask::FOLLOW);
         StyleContext {
             scale: state.scale,
             dpr: view.dpr,
@@ -133,12 +146,17 @@ impl Layout {
     /// For an element that has been placed or hidden.
     #[inline]
     fn invalidate_extent(&mut self, links: &Links) {
-        if let Some(view) = links.container().filter(|_| links.is(Traits::SCROLLED)) {
+        if let Some(view) = links.container().filter(|_| links.is(NodeFlags::SCROLLED)) {
             self.stale_scrolls.mark(view, Change::PAINT);
         }
     }
 
-    fn is_held(&self, slot: Slot, node: &UINode) -> bool {
+    #[inline]
+    pub fn is_held(&self, slot: Slot) -> bool {
+        self.held.iter().any(|(held, _)| *held == slot)
+    }
+
+    fn is_pressed_in(&self, slot: Slot, node: &UINode) -> bool {
         self.held.iter().any(|(held, name)| {
             (*held == slot && node.kind == Kind::Button) || (!name.is_empty() && *name == node.press_with)
         })
@@ -147,7 +165,9 @@ impl Layout {
 
 /// Whether it is placed against the view itself. The rest move with one that is, or go with the world.
 fn slides(links: &Links) -> bool {
-    links.container().is_none() && !links.is(Traits::FLOATS | Traits::ON_SURFACE) && !links.has.contains(Has::FOLLOW)
+    links.container().is_none()
+        && !links.is(NodeFlags::POPUP | NodeFlags::ON_SURFACE)
+        && !links.mask.contains(ComponentMask::FOLLOW)
 }
 
 struct Pass<'a> {
@@ -164,7 +184,7 @@ impl Pass<'_> {
         let replaced = layout.labels[slot].take_if(|_| change.contains(Change::TEXT)).map(|label| label.text);
         let links = &tree.links[slot];
         let container = match links.container() {
-            None if links.is(Traits::ON_SURFACE) => LayoutBox::of_view(layout.view_around(tree, slot)),
+            None if links.is(NodeFlags::ON_SURFACE) => LayoutBox::of_view(layout.view_around(tree, slot)),
             container => layout.boxes[container.unwrap_or(Slot::ROOT)],
         };
         let node = tree.nodes[slot].as_ref();
@@ -188,9 +208,8 @@ impl Pass<'_> {
             return;
         }
 
-        let pressed = !container.darkened && layout.is_held(slot, node);
+        let pressed = !container.darkened && layout.is_pressed_in(slot, node);
         let context = StyleContext { pressed, ..layout.context(tree, slot) };
-        let is_button = node.kind == Kind::Button;
         let mut new = if tree.links[slot].is_plain() {
             let (style, mut size) = (ui_node_style(node, &context), old.size);
             if change.intersects(Change::TEXT | Change::LAYOUT) {
@@ -215,7 +234,7 @@ impl Pass<'_> {
             new.position.y -= layout.lift;
             new.place_in(&container);
         }
-        if is_button && change.contains(Change::PAINT) && new.size.cmpge(layout.boxes[Slot::ROOT].size).all() {
+        if change.contains(Change::PAINT) && new.size.cmpge(layout.boxes[Slot::ROOT].size).all() {
             layout.backdrops.insert(slot);
         }
         if new.darkened != old.darkened {
@@ -239,7 +258,7 @@ impl Pass<'_> {
         if std::mem::take(&mut self.layout.boxes[slot].shown) {
             self.tree.reach_revision += 1;
             self.layout.invalidate_extent(&self.tree.links[slot]);
-            if self.tree.links[slot].has.contains(Has::SCROLL) {
+            if self.tree.links[slot].mask.contains(ComponentMask::SCROLL) {
                 self.layout.stale_scrolls.mark(slot, Change::POSITION);
             }
             self.layout.unpainted.mark(slot, Change::ORDER);
@@ -283,8 +302,9 @@ impl Pass<'_> {
         let is_relative = |node: &UINode| [node.w, node.h].iter().any(|&side| side > 0.0 && side <= 1.0) || node.wrap;
         let may_be_squeezed = || {
             let links = &self.tree.links[slot];
-            links.has.intersects(Has::CONTAINER | Has::SCROLL | Has::TEXT_STYLE | Has::INPUT | Has::PROGRESS)
-                && !links.is(Traits::ITEM)
+            links.mask.intersects(
+                ComponentMask::CONTAINER | ComponentMask::SCROLL | ComponentMask::TEXT_STYLE | ComponentMask::HAS_VALUE,
+            ) && !links.is(NodeFlags::ITEM)
         };
         if change.contains(Change::LAYOUT)
             && !self.tree.nodes[slot].as_ref().is_some_and(is_relative)

@@ -4,23 +4,25 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::units::truncate;
+use hudlight_core::widget::PartPlacement;
+
+use super::units::{nearest, truncate};
 use super::{LayoutBox, NodeStyle, Pass, StyleContext, label, resolve_rect};
-use crate::model::{Change, Has};
 use crate::text::ShapedText;
-use crate::tree::{Drive, Slot, Traits};
+use crate::tree::{NodeFlags, PlacementOverride, Slot};
 use crate::{Insets, Rect, RectTransform, SafeArea, UIFollow, UILayoutItem, UIScroll};
+use hudlight_core::component::{Change, ComponentMask};
 
 /// What has been decided for a box. The rest is left to its anchor and its content.
 #[derive(Default)]
-struct Spot {
+struct Constraints {
     position: [Option<f32>; 2],
     size: [Option<f32>; 2],
     /// The share of its size that comes before `position`.
     pivot: Vec2,
 }
 
-impl From<Rect> for Spot {
+impl From<Rect> for Constraints {
     fn from(Rect { x, y, w, h }: Rect) -> Self {
         Self { position: [Some(x), Some(y)], size: [Some(w), Some(h)], pivot: Vec2::ZERO }
     }
@@ -51,14 +53,14 @@ impl Pass<'_> {
         let mut style = self.layout.style(self.tree, slot, node, &context);
         let item = self.tree.get::<UILayoutItem>(slot);
         let ([min, max], offset) = (limits(item, &context), item.map_or(Vec2::ZERO, |item| item.offset.into()));
-        let spot = self.spot(slot, &style, &context, room);
+        let constraints = self.constraints(slot, &style, &context, room);
         // A list widens for its options only as far as the view has room.
-        let min = if links.is(Traits::FLOATS) {
+        let min = if links.is(NodeFlags::POPUP) {
             min.min(self.safe_bounds(slot).size() / self.popup_scale(slot))
         } else {
             min
         };
-        let set = [0, 1].map(|axis| spot.size[axis].map(|side| side.clamp(min[axis], max[axis])));
+        let set = [0, 1].map(|axis| constraints.size[axis].map(|side| side.clamp(min[axis], max[axis])));
 
         let mut size = old.size;
         if change.intersects(Change::TEXT | Change::LAYOUT)
@@ -72,39 +74,46 @@ impl Pass<'_> {
         }
 
         let axes = [style.horizontal, style.vertical];
-        let mut position =
-            Vec2::from([0, 1].map(|axis| spot.position[axis].unwrap_or(axes[axis].start(room[axis], size[axis]))))
-                - (spot.pivot * size).map(truncate);
-        match self.tree.drive(slot) {
-            Some(Drive::Slide { axis, share }) if !links.has.contains(Has::RECT_TRANSFORM) => {
-                // Its own offset is a margin at both ends.
-                let margin = truncate(axes[axis].offset);
-                position[axis] = margin + truncate((room[axis] - size[axis] - 2.0 * margin) * share);
+        let mut position = Vec2::from(
+            [0, 1].map(|axis| constraints.position[axis].unwrap_or(axes[axis].start(room[axis], size[axis]))),
+        ) - (constraints.pivot * size).map(truncate);
+        match self.tree.placement(slot) {
+            Some(PlacementOverride::Part(PartPlacement::Slide { x, y }))
+                if !links.mask.contains(ComponentMask::RECT_TRANSFORM) =>
+            {
+                for (axis, share) in [x, y].into_iter().enumerate().filter_map(|(axis, share)| Some((axis, share?))) {
+                    // Its own offset is a margin at both ends.
+                    let margin = truncate(axes[axis].offset);
+                    position[axis] = margin + truncate((room[axis] - size[axis] - 2.0 * margin) * share);
+                }
             }
-            Some(Drive::Beside { bounds, is_tooltip }) => {
+            Some(PlacementOverride::Beside { bounds, is_hint }) => {
                 let seen = size * self.popup_scale(slot);
-                position = self.beside(slot, bounds, is_tooltip, seen, &context) + (seen - size) / 2.0;
+                position = self.beside(slot, bounds, is_hint, seen, &context) + (seen - size) / 2.0;
             }
             _ => {}
         }
-        let follow = self.tree.get::<UIFollow>(slot).filter(|_| !links.is(Traits::ON_SURFACE));
+        let follow = self.tree.get::<UIFollow>(slot).filter(|_| !links.is(NodeFlags::ON_SURFACE));
         if let Some(follow) = follow {
             let turn;
             (position, turn) = self.over_world(slot, follow, (&style, &context), size);
             style.transform = turn * style.transform;
         }
         position += offset.map(|length| context.length(length));
-        if !links.is(Traits::FLOATS) && follow.is_none() && self.layout.is_mirrored(self.tree, slot, Traits::MIRRORED) {
+        if !links.is(NodeFlags::POPUP)
+            && follow.is_none()
+            && self.layout.is_mirrored(self.tree, slot, NodeFlags::MIRRORED)
+        {
             position.x = room.x - position.x - size.x;
         }
 
         let mut placed = LayoutBox::at(position, &style, size, container);
         placed.pivot = self.tree.get::<RectTransform>(slot).map_or(placed.pivot, |transform| transform.pivot.into());
-        placed.is_scrolled = links.is(Traits::SCROLLED);
+        placed.is_scrolled = links.is(NodeFlags::SCROLLED);
         if let Some(scroll) = self.tree.get::<UIScroll>(slot) {
             // Whole pixels, so that text does not shimmer.
             let pixels = |offset: f64| (offset * context.scale * f64::from(context.dpr)).round() as f32;
-            let direction = if self.layout.is_mirrored(self.tree, slot, Traits::MIRRORS) { -1.0 } else { 1.0 };
+            let direction = if self.layout.is_mirrored(self.tree, slot, NodeFlags::MIRRORS) { -1.0 } else { 1.0 };
             placed.scroll = Vec2::new(pixels(scroll.x) * direction, pixels(scroll.y));
             self.layout.stale_scrolls.mark(slot, *change & Change::PAINT | Change::POSITION);
         }
@@ -121,56 +130,61 @@ impl Pass<'_> {
                 |breaking| self.shaper.shape((self.tree, slot, node), breaking, None, self.problems, self.stats);
             label::measure(style, &mut self.layout.labels[slot], size.to_array().map(Some), size.x, shape);
         }
-        if self.tree.links[slot].has.contains(Has::CONTAINER) {
+        if self.tree.links[slot].mask.contains(ComponentMask::CONTAINER) {
             self.arrange(slot, size);
         }
     }
 
-    fn spot(&self, slot: Slot, style: &NodeStyle, context: &StyleContext, room: Vec2) -> Spot {
-        let drive = self.tree.drive(slot);
-        if let Some(Drive::Exactly(rect)) = drive {
-            return rect.into();
+    fn constraints(&self, slot: Slot, style: &NodeStyle, context: &StyleContext, room: Vec2) -> Constraints {
+        let placement = self.tree.placement(slot);
+        if let Some(PlacementOverride::Part(PartPlacement::Exact(rect))) = placement {
+            let [x, y, w, h] = <[f32; 4]>::from(rect).map(|length| nearest(context.pixels(length)));
+            // What is dragged moves by whole pixels, so that its text does not shimmer.
+            let [x, y] = if self.tree.links[slot].is(NodeFlags::POPUP) { [x.round(), y.round()] } else { [x, y] };
+            return Rect { x, y, w: w.max(0.0), h: h.max(0.0) }.into();
         }
-        if self.tree.links[slot].is(Traits::ITEM) {
+        if self.tree.links[slot].is(NodeFlags::ITEM) {
             return self.layout.cells.get(slot).map(|cell| cell.rect).unwrap_or_default().into();
         }
         if let Some(transform) = self.tree.get::<RectTransform>(slot) {
-            let rect = pinned(transform.clone(), drive, context, room);
-            let mut spot = Spot::from(rect);
+            let rect = pinned(transform.clone(), placement, context, room);
+            let mut constraints = Constraints::from(rect);
             for axis in (0..2).filter(|axis| transform.is_auto(*axis)) {
-                spot.pivot[axis] = transform.pivot[axis];
-                (spot.position[axis], spot.size[axis]) =
-                    (Some(truncate((rect.min() + rect.size() * spot.pivot)[axis])), None);
+                constraints.pivot[axis] = transform.pivot[axis];
+                (constraints.position[axis], constraints.size[axis]) =
+                    (Some(truncate((rect.min() + rect.size() * constraints.pivot)[axis])), None);
             }
-            return spot;
+            return constraints;
         }
 
         let axes = [style.horizontal, style.vertical];
-        let mut spot = Spot { size: [0, 1].map(|axis| axes[axis].set_size(room[axis])), ..Spot::default() };
+        let mut constraints =
+            Constraints { size: [0, 1].map(|axis| axes[axis].set_size(room[axis])), ..Constraints::default() };
         if let Some(edges) = self.tree.get::<SafeArea>(slot) {
             let applies = [edges.apply_top, edges.apply_right, edges.apply_bottom, edges.apply_left];
             let safe = <[f32; 4]>::from(self.layout.view_around(self.tree, slot).safe_area);
             let safe =
                 Insets::from([0, 1, 2, 3].map(|edge| truncate(safe[edge] * context.dpr * f32::from(applies[edge]))));
             let inner = (room - safe.sum()).max(Vec2::ZERO);
-            let Some(node) = &self.tree.nodes[slot] else { return spot };
+            let Some(node) = &self.tree.nodes[slot] else { return constraints };
             let style = super::ui_node_style(node, &StyleContext { safe_area: Insets::ZERO, ..*context });
             for (axis, own) in [style.horizontal, style.vertical].iter().enumerate() {
                 let size = own.set_size(inner[axis]);
                 let start = size.filter(|size| *size != inner[axis]).map_or(0.0, |size| own.start(inner[axis], size));
-                (spot.position[axis], spot.size[axis]) = (Some(safe.near()[axis] + start), size.or(Some(inner[axis])));
+                (constraints.position[axis], constraints.size[axis]) =
+                    (Some(safe.near()[axis] + start), size.or(Some(inner[axis])));
             }
         }
-        if let Some((axis, from, to)) = drive.and_then(|drive| span(drive, context, room)) {
-            spot.position[axis] = Some(truncate(room[axis] * from));
-            spot.size[axis] = Some(truncate(room[axis] * (to - from)));
+        if let Some((axis, from, to)) = placement.and_then(|placement| span(placement, context, room)) {
+            constraints.position[axis] = Some(truncate(room[axis] * from));
+            constraints.size[axis] = Some(truncate(room[axis] * (to - from)));
         }
-        if let Some(Drive::Beside { bounds, is_tooltip: false }) = drive {
+        if let Some(PlacementOverride::Beside { bounds, is_hint: false }) = placement {
             let [above, below] = self.room_beside(slot, bounds, context);
             let most = Vec2::new(bounds.w, above.max(below)) / self.popup_scale(slot);
-            spot.size = [Some(most.x), spot.size[1].map(|height| height.min(most.y))];
+            constraints.size = [Some(most.x), constraints.size[1].map(|height| height.min(most.y))];
         }
-        spot
+        constraints
     }
 
     fn popup_scale(&self, slot: Slot) -> Vec2 {
@@ -190,41 +204,50 @@ impl Pass<'_> {
     }
 
     /// A tooltip goes above and a list below, unless there is more room on the other side.
-    fn beside(&self, slot: Slot, bounds: Rect, is_tooltip: bool, size: Vec2, context: &StyleContext) -> Vec2 {
+    fn beside(&self, slot: Slot, bounds: Rect, is_hint: bool, size: Vec2, context: &StyleContext) -> Vec2 {
         let ([above, below], gap, safe) =
             (self.room_beside(slot, bounds, context), context.length(POPUP_GAP), self.safe_bounds(slot));
-        let goes_above = if is_tooltip { above >= size.y.min(below) } else { below < size.y.min(above) };
+        let goes_above = if is_hint { above >= size.y.min(below) } else { below < size.y.min(above) };
         let y = if goes_above { bounds.y - gap - size.y } else { bounds.max().y + gap };
         // A list that is wider than its owner keeps to the side where reading starts.
-        let share = if is_tooltip { 0.5 } else { f32::from(self.layout.is_right_to_left) };
+        let share = if is_hint { 0.5 } else { f32::from(self.layout.is_right_to_left) };
         Vec2::new(bounds.x + (bounds.w - size.x) * share, y).min(safe.max() - size).max(safe.min()).map(truncate)
     }
 }
 
 const POPUP_GAP: f32 = 6.0;
 
-/// The axis and the stretch of its parent's box that a driven part covers.
-fn span(drive: Drive, context: &StyleContext, room: Vec2) -> Option<(usize, f32, f32)> {
+/// The axis and the stretch of its parent's box that a part covers.
+fn span(placement: PlacementOverride, context: &StyleContext, room: Vec2) -> Option<(usize, f32, f32)> {
     /// Shorter than this, a thumb is hard to grab.
-    const SHORTEST_THUMB: f32 = 28.0;
-    match drive {
-        Drive::Span { axis, from, to } => Some((axis, from, to)),
-        Drive::Bar { axis, share, length } => {
-            let length = length.max((context.pixels(SHORTEST_THUMB) / room[axis]).min(0.5));
-            Some((axis, share * (1.0 - length), share * (1.0 - length) + length))
+    const MIN_THUMB_LENGTH: f32 = 28.0;
+    match placement {
+        PlacementOverride::Part(PartPlacement::Span { vertical, from, to }) => {
+            Some((vertical.into(), from, to.max(from)))
+        }
+        PlacementOverride::Part(PartPlacement::Thumb { vertical, position, length }) => {
+            let axis = usize::from(vertical);
+            let length = length.max((context.pixels(MIN_THUMB_LENGTH) / room[axis]).min(0.5));
+            Some((axis, position * (1.0 - length), position * (1.0 - length) + length))
         }
         _ => None,
     }
 }
 
 /// As in uGUI, a widget moves the anchors of a part that has them.
-fn pinned(mut transform: RectTransform, drive: Option<Drive>, context: &StyleContext, room: Vec2) -> Rect {
-    let anchors = drive.and_then(|drive| match drive {
-        Drive::Slide { axis, share } => Some((axis, share, share)),
-        _ => span(drive, context, room),
-    });
-    if let Some((axis, from, to)) = anchors {
-        (transform.anchor_min[axis], transform.anchor_max[axis]) = (from, to);
+fn pinned(
+    mut transform: RectTransform,
+    placement: Option<PlacementOverride>,
+    context: &StyleContext,
+    room: Vec2,
+) -> Rect {
+    let anchors = match placement {
+        Some(PlacementOverride::Part(PartPlacement::Slide { x, y })) => [x.map(|x| (0, x, x)), y.map(|y| (1, y, y))],
+        _ => [placement.and_then(|placement| span(placement, context, room)), None],
+    };
+    for (axis, from, to) in anchors.into_iter().flatten() {
+        transform.anchor_min[axis] = from;
+        transform.anchor_max[axis] = to;
     }
     for offset in [&mut transform.offset_min, &mut transform.offset_max] {
         *offset = offset.map(|length| context.pixels(length));

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::screen_rules::Limits;
 use super::surfaces::Surfaces;
-use crate::model::Change;
 use crate::tree::{Slot, Tree};
 use crate::{Scaling, View, choose_variant, ui_scale};
+use hudlight_core::component::Change;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct ScreenState {
@@ -41,7 +41,7 @@ impl Screens {
         let view_changed = std::mem::replace(&mut self.view, view) != view;
         self.states.retain(|slot, _| *slot == Slot::ROOT || tree.screens.contains_key(slot));
         self.ordered.clear();
-        tree.mark_unspoken(Slot::ROOT, Change::LAYOUT);
+        tree.mark_access_dirty(Slot::ROOT, Change::LAYOUT);
         tree.reach_revision += 1;
         self.ordered.extend(tree.screens.keys());
         self.ordered.sort_by_cached_key(|&slot| tree.links.scene_order(slot));
@@ -64,7 +64,7 @@ impl Screens {
             let scaling = if surface.is_some() { Scaling::default() } else { scaling };
             let scale = ui_scale(Some(screen), self.view_of(surface).size, scaling);
             modals.extend((showing && screen.modal && surface.is_none()).then_some(slot));
-            tree.mark_unspoken(slot, Change::ORDER);
+            tree.mark_access_dirty(slot, Change::ORDER);
             let is_resized = surface.map_or(view_changed, |surface| resized.contains(&surface));
             self.set(tree, slot, ScreenState { showing, scale, surface }, is_resized);
         }

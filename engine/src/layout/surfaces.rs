@@ -1,6 +1,7 @@
 //! Screens that are laid out apart from the view, and the way between each and the view.
 
 use glam::{Mat3, Vec2, Vec3};
+use hudlight_core::component::ComponentMask;
 use rustc_hash::FxHashMap;
 
 use super::{Layout, Rect, View};
@@ -30,10 +31,10 @@ impl Surfaces {
 
     /// Returns those that are new, or have another size.
     pub(super) fn resolve(&mut self, tree: &Tree) -> Vec<Slot> {
-        self.states.retain(|slot, _| tree.extras.surface.contains_key(slot));
+        self.states.retain(|slot, _| tree.has(*slot, ComponentMask::SURFACE));
         self.aim.take_if(|slot| !self.states.contains_key(slot));
         let mut resized = Vec::new();
-        for (&slot, &UISurface { size: [width, height], dpr, .. }) in &tree.extras.surface {
+        for (slot, &UISurface { size: [width, height], dpr, .. }) in tree.with() {
             let view = View::new(width, height).dpr(dpr.min(LONGEST_SIDE / width.max(height)));
             if self.get(slot).is_none_or(|old| old.view != view) {
                 self.states.insert(slot, SurfaceState { view, projection: None });

@@ -8,7 +8,7 @@ use icu_decimal::preferences::NumberingSystem;
 use icu_locale_core::extensions::unicode::Value;
 
 use super::LocaleError;
-use crate::model::did_you_mean;
+use hudlight_core::spelling::did_you_mean;
 
 pub(super) const MAX_SIGNIFICANT_DIGITS: u8 = 21;
 const MAX_INTEGER_DIGITS: u8 = 21;

@@ -12,7 +12,7 @@ use super::Pack;
 use crate::SceneError;
 
 const MANIFEST: &str = "hudlight.json";
-const MOST_BYTES: u64 = 1 << 30;
+const MAX_BYTES: u64 = 1 << 30;
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -56,10 +56,10 @@ impl Pack {
 }
 
 fn check_size(unpacked: u128) -> Result<(), String> {
-    let is_allowed = unpacked <= MOST_BYTES.into();
+    let is_allowed = unpacked <= MAX_BYTES.into();
     is_allowed
         .then_some(())
-        .ok_or(format!("its files come to over {} MiB, the most that a pack may hold", MOST_BYTES >> 20))
+        .ok_or(format!("its files come to over {} MiB, the most that a pack may hold", MAX_BYTES >> 20))
 }
 
 fn unpack(bytes: &[u8]) -> Result<BTreeMap<String, Vec<u8>>, String> {

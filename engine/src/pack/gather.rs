@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::Pack;
 use crate::images::Image;
+use crate::localization::is_fluent;
 use crate::scene::is_comment_key;
 use crate::text::FontBook;
-use crate::ui::localization::is_fluent;
 use crate::{AppSettings, Assets, Bytes, Element, FontFace, Problem, Scene, SceneError, Severity, join_src};
 
 /// What a file is named as. It must be that to be packed, so that a scene cannot carry off any file it likes.

@@ -89,7 +89,7 @@ impl Bitmaps {
     /// A cache that is not growing is collected once this much has stopped being drawn.
     const MAX_RELEASED_BYTES: usize = 12 << 20;
     /// As glyphs near this, new ones get coarser.
-    const MOST_GLYPH_BYTES: usize = 64 << 20;
+    const MAX_GLYPH_BYTES: usize = 64 << 20;
     /// What an entry counts for besides its texels, so that empty and tiny ones are collected too.
     const ENTRY_BYTES: usize = 128;
     const EFFORT_PER_FRAME: usize = 1_000_000;
@@ -105,7 +105,7 @@ impl Bitmaps {
 
     /// The most texels that the next glyph's em square may have.
     pub fn glyph_allowance(&self) -> f32 {
-        (Self::MOST_GLYPH_BYTES.saturating_sub(self.glyph_bytes) / 16).max(32 * 32) as f32
+        (Self::MAX_GLYPH_BYTES.saturating_sub(self.glyph_bytes) / 16).max(32 * 32) as f32
     }
 
     #[inline(always)]
@@ -280,7 +280,7 @@ impl Bitmaps {
         garbage.sort_unstable_by_key(|(age, ..)| *age);
 
         // Under pressure, spare glyphs may be the coarse ones, and must not outlive it.
-        let mut kept = if self.glyph_bytes > Self::MOST_GLYPH_BYTES / 2 { spare } else { 0 };
+        let mut kept = if self.glyph_bytes > Self::MAX_GLYPH_BYTES / 2 { spare } else { 0 };
         for (_, bytes, key) in garbage {
             kept += bytes;
             if kept > spare {

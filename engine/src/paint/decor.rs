@@ -11,7 +11,8 @@ use super::bitmaps::{Bitmap, BitmapKey};
 use super::brush::Brush;
 use super::sprite::SpriteKey;
 use crate::layout::{fit_radii, units};
-use crate::{Background, FillDirection, Stop, StyleContext, UIBoxStyle, UIProgress};
+use crate::{Background, FillDirection, Stop, StyleContext, UIBoxStyle};
+use hudlight_core::widget::PartialFill;
 
 /// An element's box, with all that its extra components do to it.
 pub(super) struct Decor<'a> {
@@ -19,7 +20,7 @@ pub(super) struct Decor<'a> {
     /// Not yet made to fit.
     pub radii: [f32; 4],
     pub style: Option<UIBoxStyle>,
-    pub progress: Option<&'a UIProgress>,
+    pub progress: Option<&'a PartialFill>,
     pub is_mirrored: bool,
     pub is_nearest: bool,
     pub context: StyleContext,
@@ -51,11 +52,11 @@ impl Decor<'_> {
     pub fn track_and_fill(&self, size: Vec2) -> [Option<Effect>; 2] {
         let Some(progress) = self.progress else { return [None, Some(self.outline())] };
         let mut whole = Effect { band: self.context.pixels(progress.thickness), ..self.outline() };
-        if progress.is_radial() {
+        if progress.direction.is_radial() {
             whole.wedge = wedge(progress, 1.0, size);
             whole.wedge_origin = progress.origin.map(|share| ((share * 2.0 - 1.0) * f32::from(i16::MAX)) as i16);
         }
-        let (share, mut part) = (progress.value, whole);
+        let (share, mut part) = (progress.value.clamp(0.0, 1.0), whole);
         match (progress.direction, self.is_mirrored) {
             _ if share == 1.0 => {}
             (FillDirection::Right, false) | (FillDirection::Left, true) => part.edges[2] = share,
@@ -137,7 +138,7 @@ impl Brush<'_> {
 }
 
 /// Where `share` of a radial fill starts and how far it goes, in turns clockwise from up.
-fn wedge(progress: &UIProgress, share: f32, size: Vec2) -> [f32; 2] {
+fn wedge(progress: &PartialFill, share: f32, size: Vec2) -> [f32; 2] {
     let sweep = share * progress.sweep_angle / 360.0;
     if sweep >= 1.0 {
         return Effect::NONE.wedge;

@@ -10,15 +10,17 @@ use super::lettering::{Frills, Lettering};
 use super::resolution::Pace;
 use super::{Fitting, Painter, Stage, images, sprite};
 use crate::layout::{Label, Layout, LayoutBox};
-use crate::model::{ACCENT, Has};
-use crate::tree::{Slot, Traits, Tree};
+use crate::tree::{NodeFlags, Slot, Tree};
 use crate::{
-    Background, Fit, Kind, LabelStyle, Press, StateLook, StyleContext, Surface, UIGroup, UINode, UIShader,
-    UISpriteStyle, UIStates, UITextField, UITextStyle, ui_node_style,
+    Background, Color, Fit, Kind, LabelStyle, Press, StateLook, StyleContext, Surface, UIGroup, UINode, UIShader,
+    UISpriteStyle, UIStates, UITextStyle, ui_node_style,
 };
+use hudlight_core::component::ComponentMask;
 
 /// Multiplies the colours of what is disabled.
 const DISABLED_BRIGHTNESS: f32 = 0.5;
+/// The colour of selected text, unless a widget says otherwise.
+const DEFAULT_SELECTION: Color = Color::hex(0x4d8dff);
 
 impl Painter {
     pub(super) fn paint(&mut self, stage: &mut Stage, slot: Slot, node: &UINode, placed: &LayoutBox, zoom: Zoom) {
@@ -47,12 +49,12 @@ impl Painter {
         let context = StyleContext { has_sprite, ..layout.context(tree, slot) };
         let style = if HAS_EXTRAS { layout.style(tree, slot, node, &context) } else { ui_node_style(node, &context) };
         let sprite_style = HAS_EXTRAS.then(|| tree.get::<UISpriteStyle>(slot)).flatten();
-        let decor = (HAS_EXTRAS && tree.links[slot].has.intersects(Has::OF_UI)).then(|| Decor {
+        let decor = (HAS_EXTRAS && tree.links[slot].mask.intersects(ComponentMask::OF_UI)).then(|| Decor {
             size: placed.size,
             radii: layout.radii(tree, slot, has_sprite),
             style: tree.box_style(slot),
-            progress: tree.get(slot),
-            is_mirrored: layout.is_mirrored(tree, slot, Traits::MIRRORED),
+            progress: tree.widget_style(slot).and_then(|style| style.fill.as_ref()),
+            is_mirrored: layout.is_mirrored(tree, slot, NodeFlags::MIRRORED),
             is_nearest: has_sprite && sprite_style.is_some_and(|style| style.nearest),
             context,
         });
@@ -177,11 +179,11 @@ impl Painter {
         }
         let shape = decor.and_then(|decor| {
             let whole = Vec4::from((Vec2::ZERO, decor.size));
-            if links.is(Traits::CLIPS) {
+            if links.is(NodeFlags::CLIPS) {
                 return Some(decor.clip());
             }
             // A field's text runs on into half of its padding, where the caret needs room.
-            let padding = label.filter(|_| links.has.contains(Has::TEXT_FIELD))?.padding;
+            let padding = label.filter(|_| tree.widget_style(slot).is_some_and(|style| style.scrolls_text))?.padding;
             Some(Effect { edges: (whole + Vec4::from((padding.near(), -padding.far())) / 2.0).into(), ..Effect::NONE })
         });
         Clip {
@@ -199,10 +201,10 @@ fn is_dimmed(tree: &Tree, slot: Slot) -> bool {
 }
 
 fn frills<'a>(tree: &'a Tree, layout: &'a Layout, slot: Slot, label: &'a Label, decor: &Decor) -> Frills<'a> {
-    let (style, field) = (tree.get::<UITextStyle>(slot), tree.get::<UITextField>(slot));
-    let caret = layout.caret.as_ref().filter(|caret| caret.slot == slot);
+    let (style, widget) = (tree.get::<UITextStyle>(slot), tree.widget_style(slot));
+    let caret = layout.caret.as_ref().filter(|(owner, _)| *owner == slot).map(|(_, caret)| caret);
     let mut lines = &label.lines[..];
-    if field.is_some() {
+    if widget.is_some_and(|widget| widget.scrolls_text) {
         let top = caret.map_or(0.0, |caret| caret.scroll.y);
         lines = &lines[lines.partition_point(|line| line.top() + 2.0 * line.height < top)..];
         lines = &lines[..lines.partition_point(|line| line.top() < top + decor.size.y)];
@@ -215,12 +217,12 @@ fn frills<'a>(tree: &'a Tree, layout: &'a Layout, slot: Slot, label: &'a Label, 
     let outline = style.filter(|style| style.outline > 0.0);
     Frills {
         outline: outline.map(|style| (decor.context.pixels(style.outline) / label.glyph_size, style.outline_color)),
-        spans: tree.costume(slot).and_then(|costume| costume.spans.as_deref()).unwrap_or_default(),
+        spans: tree.style_override(slot).and_then(|it| it.spans.as_deref()).unwrap_or_default(),
         icons: &[],
         revealed,
         lines,
         caret,
-        accent: field.map_or(ACCENT, |field| field.accent),
+        accent: widget.and_then(|widget| widget.selection_color).unwrap_or(DEFAULT_SELECTION),
         pixel: decor.context.pixels(1.0),
     }
 }

@@ -56,7 +56,7 @@ impl FocusRing {
 impl Painter {
     /// White inside a dark edge, so that it shows on any background.
     pub(super) fn paint_focus_ring(&mut self, stage: &Stage) {
-        let control = stage.layout.ringed;
+        let control = stage.layout.focus_visible;
         if let Some(&placement) = control.and_then(|control| self.list.placements.get(control.index())) {
             self.place(OWNER, placement);
         }

@@ -133,7 +133,7 @@ impl Painter {
     }
 
     pub(super) fn resolve_icons(&mut self, stage: &mut Stage, slot: Slot) {
-        let spans = stage.tree.costume(slot).and_then(|costume| costume.spans.as_deref()).unwrap_or_default();
+        let spans = stage.tree.style_override(slot).and_then(|it| it.spans.as_deref()).unwrap_or_default();
         if spans.iter().all(|span| span.icon.is_none()) {
             self.release_icons(slot);
             return;

@@ -9,9 +9,10 @@ use super::bitmaps::{BitmapKey, Bitmaps, Stored};
 use super::brush::Brush;
 use super::glyph::{GlyphKey, Placed, Strike};
 use super::images::Icon;
-use crate::layout::{Caret, Label, units};
+use crate::layout::{Label, units};
 use crate::text::{Glyph, Line, Span};
 use crate::{Color, LabelStyle, Rect};
+use hudlight_core::widget::Caret;
 
 /// A label, drawn from bitmaps made at `em` pixels, which `is_exact` if that is its size on screen.
 pub(super) struct Lettering<'a> {
@@ -123,7 +124,7 @@ impl Brush<'_> {
                     self.mark(Rect { y: line.start.y + 2.0 * stroke, h: stroke, ..rect }, caret, face.color);
                 }
             }
-            if let Some(bar) = caret.bar.map(|offset| text.label.caret(offset)) {
+            if let Some(bar) = caret.is_lit.then(|| text.label.caret(caret.offset)) {
                 self.mark(Rect { x: bar.x - stroke / 2.0, w: stroke, ..bar }, caret, self.rgba(style.color, 1.0));
             }
         }

@@ -36,10 +36,10 @@ pub(crate) use share::Share;
 use crate::Stats;
 use crate::images::{Image, Images, Lease};
 use crate::layout::{Layout, LayoutBox};
-use crate::model::Change;
 use crate::problem::Problems;
 use crate::text::Fonts;
 use crate::tree::{Slot, SlotVec, Tree};
+use hudlight_core::component::Change;
 
 /// What a move needs to know of how an element was painted.
 #[derive(Clone, Copy, Default)]
@@ -112,6 +112,7 @@ impl Painter {
         Self { list: DrawList { atlases: bitmaps.atlases.clone(), ..DrawList::default() }, ..Self::default() }
     }
     pub fn update(&mut self, stage: &mut Stage) {
+        profiling::scope!("paint");
         // From 2, so that no element seems to have changed in the frame before.
         self.frame = self.frame.wrapping_add(1).max(2);
         stage.bitmaps.is_exact = stage.is_exact;
@@ -185,7 +186,20 @@ impl Painter {
     }
 
     /// Drops what is kept for an element that is hidden or gone.
-    pub fn forget(&mut self, slot: Slot) {
+    /// Drops what was kept for the entities that have gone.
+    #[inline]
+    pub fn forget_removed(&mut self, layout: &mut Layout) {
+        while let Some((slot, _)) = layout.removed.pop() {
+            self.forget(slot);
+        }
+    }
+
+    /// Whether quads have been dropped or written since the draw list was last finished.
+    pub fn is_changed(&self) -> bool {
+        self.is_changed
+    }
+
+    fn forget(&mut self, slot: Slot) {
         self.runs.remove(slot, &mut self.list.quads);
         self.effects.release(slot, &mut self.list);
         self.effects.keep(slot, Clip::default(), &mut self.list);

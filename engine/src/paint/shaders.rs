@@ -10,7 +10,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use crate::model::did_you_mean;
+use hudlight_core::spelling::did_you_mean;
 
 /// Far more than is written by hand. The compilers behind wgpu slow down badly on a vast function.
 const LONGEST_SOURCE: usize = 256 << 10;

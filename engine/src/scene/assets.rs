@@ -6,10 +6,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::model::did_you_mean;
+use hudlight_core::spelling::did_you_mean;
 
 /// For one file, and for all that a scene reads as it loads.
-const MOST_BYTES: u64 = 1 << 30;
+const MAX_BYTES: u64 = 1 << 30;
 
 /// A file's contents, read or embedded.
 pub type Bytes = Cow<'static, [u8]>;
@@ -101,16 +101,16 @@ fn with_suggestion(error: io::Error, path: &Path) -> io::Error {
 pub(super) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
     let stated = file.metadata()?.len();
-    if stated <= MOST_BYTES {
+    if stated <= MAX_BYTES {
         bytes.try_reserve_exact(stated as usize)?;
         // A pipe states no length.
-        file.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+        file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
     }
-    let fits = stated.max(bytes.len() as u64) <= MOST_BYTES;
+    let fits = stated.max(bytes.len() as u64) <= MAX_BYTES;
     fits.then_some(bytes).ok_or_else(|| io::Error::other("it is larger than 1 GB, the most that a file may be"))
 }
 
-/// Stops reading at [`MOST_BYTES`], since a small scene can name one large file many times.
+/// Stops reading at [`MAX_BYTES`], since a small scene can name one large file many times.
 pub(crate) struct Metered<'a>(&'a dyn Assets, Cell<u64>);
 
 impl<'a> Metered<'a> {
@@ -121,7 +121,7 @@ impl<'a> Metered<'a> {
 
 impl Assets for Metered<'_> {
     fn read(&self, path: &str) -> io::Result<Bytes> {
-        if self.1.get() > MOST_BYTES {
+        if self.1.get() > MAX_BYTES {
             return Err(io::Error::other("the scene's files already come to 1 GB, the most that they may"));
         }
         self.0.read(path).inspect(|bytes| self.1.update(|read| read + bytes.len() as u64))

@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value;
 use smol_str::SmolStr;
 
-use crate::model::keyword;
+use hudlight_core::keyword;
 
 /// One font file. What is not given is guessed from the file's name: `Fredoka-Bold.ttf` is Fredoka at 700.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -139,5 +139,27 @@ impl<'de> Deserialize<'de> for FontWeight {
             Some(weight @ 1.0..=1000.0) => Ok(Self::Fixed(weight as u16)),
             _ => Err(de::Error::custom(format_args!("a font's weight is 100 to 900 or \"variable\", not {value}"))),
         }
+    }
+}
+
+#[cfg(feature = "schema")]
+impl schemars::JsonSchema for FontWeight {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "FontWeight".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({"anyOf": [{"type": "number", "minimum": 1, "maximum": 1000}, {"const": "variable"}]})
+    }
+}
+
+#[cfg(feature = "schema")]
+impl schemars::JsonSchema for FontStyle {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "FontStyle".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({"enum": <Self as hudlight_core::component::Field>::WORDS})
     }
 }

@@ -17,15 +17,15 @@ impl Scene {
         mut visit: impl FnMut(&str, &Self),
     ) -> Self {
         /// A link that leads back up would make new paths for ever.
-        const MOST_FILES: usize = 1000;
+        const MAX_FILES: usize = 1000;
         let mut all = Self { entities: Vec::new(), ..self.clone() };
         let mut paths: Vec<_> = self.imports.iter().map(|path| join_src("", path)).collect();
         let mut listed: FxHashSet<_> = paths.iter().cloned().collect();
         let mut image_ids: FxHashSet<_> = self.ui_images.iter().map(|image| image.id.clone()).collect();
         for index in 0.. {
             let Some(path) = paths.get(index).cloned() else { break };
-            if index == MOST_FILES {
-                report(format!("the import {path:?} and those after it are not read: a scene may have {MOST_FILES}"));
+            if index == MAX_FILES {
+                report(format!("the import {path:?} and those after it are not read: a scene may have {MAX_FILES}"));
                 break;
             }
             let text = assets.read(&path).and_then(|bytes| std::io::read_to_string(&*bytes));

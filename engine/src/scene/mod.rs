@@ -1,7 +1,6 @@
 //! Scene files: their layout, reading and writing.
 
 mod assets;
-mod element;
 mod font_face;
 mod imports;
 mod locate;
@@ -18,14 +17,14 @@ use std::sync::Arc;
 
 pub use assets::{Assets, Bytes, Folder, join_src};
 pub(crate) use assets::{Metered, describe_src, read_src};
-pub use element::{Element, Overrides};
 pub use font_face::{FontFace, FontStyle, FontWeight};
+use hudlight_core::{Element, Overrides, is_default};
 pub(crate) use locate::locate;
 pub use rewrite::{WAS_AT, rewrite};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smol_str::SmolStr;
-pub(crate) use survey::{MOST_ENTITIES, is_comment_key};
+pub(crate) use survey::{MAX_ENTITIES, is_comment_key};
 pub(crate) use template::{Expansion, Templates};
 pub use write::replace_file;
 
@@ -48,6 +47,10 @@ pub struct Scene {
     pub render_settings: RenderSettings,
     /// The design resolution, the orientation and the camera's fit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(
+        feature = "schema",
+        schemars(schema_with = "hudlight_core::component::schema_of::<Option<DisplaySettings>>")
+    )]
     pub display: Option<DisplaySettings>,
     /// Other scene files, whose templates, fonts, images, shaders, clips and translations this one can use.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -205,10 +208,6 @@ pub struct Translation {
     pub src: String,
 }
 
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
 /// Why a scene could not be read or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -254,4 +253,15 @@ fn name(path: &Option<PathBuf>) -> std::path::Display<'_> {
 
 fn place(within: &str) -> String {
     if within.is_empty() { String::new() } else { format!("{within}: ") }
+}
+
+/// Shows all that could come to be shown on a screen.
+pub(crate) fn reveal(element: &mut Element) {
+    if let Some(screen) = &mut element.components.screen {
+        *screen = crate::UIScreen { enabled: true, visible: true, ..screen.clone() };
+    }
+    if let Some(node) = &mut element.components.node {
+        node.visible = true;
+    }
+    element.children.iter_mut().for_each(reveal);
 }

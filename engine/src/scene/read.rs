@@ -9,8 +9,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::assets::read_file;
 use super::survey::{survey, version_fault};
 use super::{Scene, SceneError};
-use crate::model::in_plain_words;
 use crate::{Pack, Problem};
+use hudlight_core::component::in_plain_words;
 
 /// JSON as people save it: with comments and trailing commas, and nothing that could hide a mistake.
 pub(super) const DIALECT: ParseOptions = ParseOptions {

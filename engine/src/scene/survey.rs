@@ -8,7 +8,7 @@ use jsonc_parser::tokens::Token;
 use super::Scene;
 
 const LONGEST_TEXT: usize = 128 << 20;
-pub(crate) const MOST_ENTITIES: usize = 1_000_000;
+pub(crate) const MAX_ENTITIES: usize = 1_000_000;
 
 /// A byte offset, and what is wrong there.
 pub(super) type Fault = (usize, String);
@@ -36,8 +36,8 @@ pub(super) fn survey(text: &str) -> Result<bool, Fault> {
             }
             Token::OpenBrace => {
                 entities += usize::from(open.last().is_some_and(|(_, lists_elements)| *lists_elements));
-                if entities > MOST_ENTITIES {
-                    return Err((scanner.token_start(), format!("a scene may have at most {MOST_ENTITIES} entities")));
+                if entities > MAX_ENTITIES {
+                    return Err((scanner.token_start(), format!("a scene may have at most {MAX_ENTITIES} entities")));
                 }
                 open.push((keys.len(), false));
             }

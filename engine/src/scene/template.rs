@@ -1,13 +1,13 @@
 //! Between an instance of a template and the elements that it stands for.
 
+use hudlight_core::component::json_entry_size;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::Value;
 use smol_str::SmolStr;
 
 use super::{Element, Overrides};
-use crate::Components;
-use crate::model::did_you_mean;
 use crate::tree::MAX_DEPTH;
+use crate::{Components, UIRichText};
+use hudlight_core::spelling::did_you_mean;
 
 #[derive(Clone, Default)]
 pub(crate) struct Templates(pub FxHashMap<SmolStr, Element>);
@@ -65,7 +65,7 @@ impl<'a> Expander<'a> {
         let mut apply = |part: &SmolStr, components: &mut Components| {
             for (path, value) in instance.overrides.get(part).into_iter().flatten() {
                 if let Err(fault) = components.set_path(path, value) {
-                    self.report(|| fault);
+                    self.report(|| fault.to_string());
                     unused.entry(part.clone()).or_default().insert(path.clone(), value.clone());
                 }
             }
@@ -162,12 +162,9 @@ impl Templates {
         instance.other.retain(|key, value| base.other.get(key) != Some(value));
 
         // Components that the template lacks go whole, and the others as the fields that differ.
-        let [new, old] = [live, &base].map(|element| serde_json::to_value(&element.components).ok());
-        let (Value::Object(mut added), old) = (new?, old?) else { return None };
-        added.retain(|name, fields| {
-            old.get(name).is_none_or(|old| old != fields && !Components::NAMES.contains(&name.as_str()))
-        });
-        instance.components = serde_json::from_value(added.into()).ok()?;
+        instance.components = live.components.clone();
+        instance.components.retain(|kind| base.components.get_any(kind).is_none());
+        instance.components.other.retain(|name, fields| base.components.other.get(name) != Some(fields));
         for (path, value) in live.components.changes_from(&base.components) {
             instance.components.set_path(&path, &value).ok()?;
         }
@@ -188,17 +185,8 @@ impl Templates {
 
 /// How many more elements a copy of `element` counts as, for its text and foreign data.
 fn data_weight(Element { components, other, overrides, .. }: &Element) -> usize {
-    fn bytes(value: &Value) -> usize {
-        size_of::<Value>()
-            + match value {
-                Value::String(text) => text.len(),
-                Value::Array(items) => items.iter().map(bytes).sum(),
-                Value::Object(fields) => fields.iter().map(|(key, value)| key.len() + bytes(value)).sum(),
-                _ => 0,
-            }
-    }
     let data = components.other.iter().chain(other).chain(overrides.values().flatten());
     let text = components.node.as_ref().map_or(0, |node| node.text.len())
-        + components.rich_text.as_ref().map_or(0, |rich| rich.markup.len());
-    data.map(|(key, value)| key.len() + bytes(value)).sum::<usize>() / 512 + text / 64
+        + components.get::<UIRichText>().map_or(0, |rich| rich.markup.len());
+    data.map(|(key, value)| json_entry_size(key, value)).sum::<usize>() / 512 + text / 64
 }

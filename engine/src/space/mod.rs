@@ -1,17 +1,13 @@
 //! The game's world, as far as the UI knows it: where entities are, and what the camera sees.
 
-mod camera;
-mod fit;
 mod screen_info;
 
-pub use camera::{CameraView, Framing, Ray};
-pub use fit::{DesignFit, compute_effective_ortho_size, ui_layout_rect};
 use glam::{Affine3A, Mat4};
 pub use screen_info::{ScreenEvent, ScreenInfo, Subscription};
 
-use crate::model::Has;
 use crate::tree::{Slot, SlotVec, Tree};
-use crate::{ScreenScaling, Transform};
+use crate::{CameraView, ScreenScaling, Transform};
+use hudlight_core::component::ComponentMask;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Pose {
@@ -35,6 +31,12 @@ pub(crate) struct Space {
     pub drawn: (Option<CameraView>, u64),
     /// How far along the pointer's ray the game has something in the way.
     pub obstacle: Option<f32>,
+    /// Used if the scene has none.
+    pub default_camera: crate::Camera,
+    /// Whether the draw list's surfaces are out of date.
+    pub have_surfaces_moved: bool,
+    /// Kept between frames only for its memory.
+    pub placements: Vec<(Slot, crate::tree::PlacementOverride)>,
 }
 
 impl Space {
@@ -51,7 +53,7 @@ impl Space {
         while let Some((top, _)) = tree.moved.pop() {
             for slot in tree.links.subtree(top) {
                 tree.moved.take(slot);
-                tree.figure_revision += u64::from(tree.links[slot].has.intersects(Has::FIGURE));
+                tree.figure_revision += u64::from(tree.links[slot].mask.intersects(ComponentMask::FIGURE));
                 if let Some(transform) = tree.get::<Transform>(slot) {
                     let outer = self.pose(tree, tree.links[slot].parent);
                     *self.poses.reach(slot) = Pose {
@@ -66,7 +68,8 @@ impl Space {
     /// One with no `Transform` is where the nearest above it is.
     #[inline]
     pub fn pose(&self, tree: &Tree, slot: Slot) -> Pose {
-        let nearest = tree.links.ancestry(slot).find(|above| tree.links[*above].has.contains(Has::TRANSFORM));
+        let nearest =
+            tree.links.ancestry(slot).find(|above| tree.links[*above].mask.contains(ComponentMask::TRANSFORM));
         nearest.and_then(|slot| self.poses.get(slot)).copied().unwrap_or_default()
     }
 }

@@ -7,8 +7,7 @@ use unicode_bidi::{Direction, get_base_direction};
 
 use super::{escape_markup, may_run_right_to_left, parse_markup};
 
-/// In bytes, as for any text.
-pub(crate) const MAX_TEXT: usize = 1 << 20;
+pub(crate) use hudlight_core::widget::MAX_TEXT;
 /// In bytes, for all the texts that elements show in place of their own. Shaped, a text takes some 30 times its bytes.
 pub(crate) const MAX_TOTAL_TEXT: usize = 4 << 20;
 /// How many bytes of each text do not count toward [`MAX_TOTAL_TEXT`], so that no number of ordinary labels reaches it.

@@ -9,8 +9,8 @@ use cosmic_text::skrifa::{FontRef, Tag};
 use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
-use crate::model::did_you_mean;
 use crate::{Bytes, FontFace, FontStyle, FontWeight};
+use hudlight_core::spelling::did_you_mean;
 
 /// A face at a weight. It means the same in every UI and on every thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

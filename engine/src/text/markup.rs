@@ -3,8 +3,8 @@
 use smol_str::SmolStr;
 
 use super::arguments::{Expansion, TooLong, is_isolate, plain};
-use crate::model::did_you_mean;
 use crate::{Args, Color};
+use hudlight_core::spelling::did_you_mean;
 
 /// What an icon is in the text.
 const ICON: char = '\u{fffc}';

@@ -7,7 +7,6 @@ mod arguments;
 mod book;
 mod breaks;
 mod carets;
-pub(crate) mod editing;
 mod fonts;
 mod itemize;
 mod lines;

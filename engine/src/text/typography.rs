@@ -38,8 +38,8 @@ impl Typography {
             typography.is_italic = style.italic;
             typography.has_ellipsis = style.overflow == Overflow::Ellipsis;
         }
-        typography.has_ellipsis |= tree.links[slot].has.contains(crate::model::Has::DROPDOWN);
-        for span in tree.costume(slot).and_then(|costume| costume.spans.as_deref()).unwrap_or_default() {
+        typography.has_ellipsis |= tree.widget_style(slot).is_some_and(|style| style.has_ellipsis);
+        for span in tree.style_override(slot).and_then(|it| it.spans.as_deref()).unwrap_or_default() {
             let stretch = typography.stretch(span, node);
             typography.stretches.pop_if(|last| !last.is_icon && Stretch { end: span.end, ..*last } == stretch);
             typography.stretches.push(stretch);

@@ -2,11 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::{Slot, SlotVec, Traits, Tree};
-use crate::model::{Change, Has};
-
-/// How many entities may stand one above another. It bounds every recursion over the hierarchy.
-pub(crate) const MAX_DEPTH: u16 = 128;
+use super::{MAX_DEPTH, NodeFlags, Slot, SlotVec, Tree};
+use hudlight_core::component::{Change, ComponentMask};
 
 /// An only child's rank, with as much room before it as after: a list that scrolls up adds rows at the front.
 const MIDDLE_RANK: u32 = 1 << 31;
@@ -25,8 +22,8 @@ pub(crate) struct Links {
     pub screen: Option<Slot>,
     /// The nearest element above.
     pub(super) element_above: Option<Slot>,
-    pub has: Has,
-    pub traits: Traits,
+    pub mask: ComponentMask,
+    pub flags: NodeFlags,
     pub depth: u16,
     pub is_node: bool,
     pub is_screen: bool,
@@ -171,7 +168,7 @@ impl Tree {
 
     pub(super) fn detach(&mut self, slot: Slot) {
         // It may be what something follows.
-        self.space_changed |= !self.extras.follow.is_empty();
+        self.space_changed |= self.has_any(ComponentMask::FOLLOW);
         self.touch_owners(slot);
         self.rebind_animators_above(slot);
         let Links { parent, previous, next, .. } = self.links[slot];
@@ -179,7 +176,7 @@ impl Tree {
     }
 
     fn join(&mut self, parent: Slot, left: Option<Slot>, right: Option<Slot>) {
-        self.mark_unspoken(parent, Change::STRUCTURE);
+        self.mark_access_dirty(parent, Change::STRUCTURE);
         match left {
             Some(left) => self.links[left].next = right,
             None => self.links[parent].first_child = right,
@@ -210,15 +207,15 @@ impl Tree {
             links.depth = above.depth + 1;
             links.screen = if links.is_screen { Some(slot) } else { above.screen };
             links.element_above = if above.is_node { Some(parent) } else { above.element_above };
-            if links.has.intersects(Has::SPATIAL) {
-                links.element_above.take_if(|_| links.has.contains(Has::SURFACE));
-                self.screens_changed |= links.has.contains(Has::CANVAS);
+            if links.mask.intersects(ComponentMask::SPATIAL) {
+                links.element_above.take_if(|_| links.mask.contains(ComponentMask::SURFACE));
+                self.screens_changed |= links.mask.contains(ComponentMask::CANVAS);
                 self.moved.mark(slot, Change::POSITION);
             }
             self.screens_changed |= links.is_screen;
             self.inherit(slot);
             self.dirty.mark(slot, Change::LAYOUT | Change::ORDER);
-            self.mark_unspoken(slot, Change::ORDER);
+            self.mark_access_dirty(slot, Change::ORDER);
             if slot != top && self.animators.contains_key(&slot) {
                 self.stale_animators.insert(slot);
             }

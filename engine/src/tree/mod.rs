@@ -3,29 +3,39 @@
 //! legion can say only that something in an archetype may have changed, and keeps no order. Comparing against this
 //! copy says exactly what did. Verbs edit this copy, and the world catches up whenever someone can see it.
 
-mod costume;
-mod drive;
+mod components;
+mod edit;
 mod entity_map;
-mod extras;
+mod flags;
 mod hierarchy;
 mod part_owners;
+mod placement;
+mod roles;
+mod rows;
 mod slot;
+mod style_override;
+mod target;
 mod top_layer;
-mod traits;
+mod world_log;
 
-pub(crate) use costume::{Costume, States};
-pub(crate) use drive::Drive;
-pub(crate) use traits::Traits;
-
+pub(crate) use components::Custom;
 use entity_map::EntityMap;
 pub(crate) use entity_map::serial_number;
-pub(crate) use hierarchy::{Links, MAX_DEPTH, OrderKey};
+pub(crate) use flags::NodeFlags;
+pub(crate) use hierarchy::{Links, OrderKey};
+pub(crate) use hudlight_core::MAX_DEPTH;
+use hudlight_core::component::{AnyComponent, Change, Component, ComponentMask};
 use legion::Entity;
+pub(crate) use placement::PlacementOverride;
+pub(crate) use rows::Rows;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use slot::{Dirty, NameIndex, Slot, SlotVec};
 use smol_str::SmolStr;
+pub(crate) use style_override::{StyleOverride, WidgetLook};
+pub use target::Target;
+pub(crate) use top_layer::Popup;
+pub(crate) use world_log::Unwritten;
 
-use crate::model::{Change, Component, Has, Tables};
 use crate::problem::Problems;
 use crate::{Foreign, Overrides, UIAnimator, UINode, UIScreen};
 
@@ -34,16 +44,21 @@ pub(crate) struct Tree {
     pub links: SlotVec<Links>,
     pub entities: SlotVec<Option<Entity>>,
     pub names: SlotVec<SmolStr>,
-    /// As they are drawn: dressed, and with stand-ins for invalid values, so that no later stage sees one.
+    /// As they are drawn: with overrides applied, and with stand-ins for invalid values, so that no later stage sees one.
     pub nodes: SlotVec<Option<UINode>>,
     /// As they were written, where that may differ.
-    undressed: FxHashMap<Slot, UINode>,
+    base_nodes: FxHashMap<Slot, UINode>,
     pub screens: FxHashMap<Slot, UIScreen>,
     pub top_layer: top_layer::TopLayer,
     pub animators: FxHashMap<Slot, UIAnimator>,
-    pub extras: Tables,
-    costumes: FxHashMap<Slot, Costume>,
-    drives: FxHashMap<Slot, Drive>,
+    components: components::Storage,
+    style_overrides: FxHashMap<Slot, StyleOverride>,
+    widget_looks: FxHashMap<Slot, Box<WidgetLook>>,
+    /// The bytes of all the texts that elements show in place of their own.
+    override_text_len: usize,
+    placements: FxHashMap<Slot, PlacementOverride>,
+    pub rows: rows::Rows,
+    pub world_log: world_log::WorldLog,
     /// The template that each instance was made from.
     pub templates: FxHashMap<Slot, SmolStr>,
     /// The overrides of each instance that name nothing in its template. They are saved back as they came.
@@ -54,10 +69,6 @@ pub(crate) struct Tree {
     pub by_name: NameIndex,
     pub by_image: NameIndex,
     part_owners: part_owners::PartOwners,
-    /// The radio buttons that are checked, by group, the latest first.
-    pub checked_radios: NameIndex,
-    /// The groups in which one has been checked since the others were last cleared.
-    pub stale_radio_groups: FxHashSet<SmolStr>,
     pub by_press_with: NameIndex,
 
     /// What layout has yet to see.
@@ -82,7 +93,7 @@ pub(crate) struct Tree {
     /// Entities whose foreign components came, went or changed, once someone has asked.
     pub foreign_changes: Option<FxHashSet<Entity>>,
     /// What a screen reader has yet to hear of, while one is listening.
-    pub unspoken: Option<Dirty>,
+    pub access_dirty: Option<Dirty>,
 
     free: Vec<Slot>,
 }
@@ -101,13 +112,19 @@ impl Tree {
         self.nodes.grow(len);
     }
 
+    /// The slot of an entity that is in the tree.
+    #[inline]
+    pub fn slot(&self, entity: Entity) -> Option<Slot> {
+        self.by_entity.get(entity)
+    }
+
     /// Adds an entity with no name or components, as the child of `parent` before `next`, or as the last.
-    pub fn insert(&mut self, entity: Entity, parent: Slot, next: Option<Slot>, traits: Traits) -> Slot {
+    pub fn insert(&mut self, entity: Entity, parent: Slot, next: Option<Slot>, flags: NodeFlags) -> Slot {
         let slot = self.free.pop().unwrap_or_else(|| Slot::new(self.links.len()));
         self.grow(slot.index() + 1);
         self.entities[slot] = Some(entity);
         self.by_entity.insert(entity, slot);
-        self.links[slot].traits = traits;
+        self.links[slot].flags = flags;
         self.attach(slot, parent, next);
         slot
     }
@@ -116,7 +133,6 @@ impl Tree {
     pub fn remove(&mut self, slot: Slot) {
         self.detach(slot);
         self.by_name.remove(slot, &self.names.take(slot));
-        self.refile_radio(slot, None);
         self.take_node(slot);
         if self.links[slot].is_screen {
             self.screens.remove(&slot);
@@ -130,7 +146,7 @@ impl Tree {
         if let Some(entity) = self.entities.take(slot) {
             self.by_entity.remove(entity);
         }
-        self.forget_extras(slot);
+        self.forget_components(slot);
 
         self.reach_revision += 1;
         self.links.take(slot);
@@ -143,36 +159,41 @@ impl Tree {
             self.names[slot] = name.clone();
             self.invalidate_part_owners(slot);
             self.screens_changed |= self.links[slot].is_screen;
-            self.space_changed |= !self.extras.follow.is_empty();
+            self.space_changed |= self.has_any(ComponentMask::FOLLOW);
             self.rebind_animators_above(slot);
-            self.mark_unspoken(slot, Change::TEXT);
+            self.mark_access_dirty(slot, Change::TEXT);
         }
     }
 
     #[inline]
-    pub fn mark_unspoken(&mut self, slot: Slot, change: Change) {
-        if let Some(unspoken) = &mut self.unspoken {
-            unspoken.mark(slot, change);
+    pub fn mark_access_dirty(&mut self, slot: Slot, change: Change) {
+        if let Some(dirty) = &mut self.access_dirty {
+            dirty.mark(slot, change);
         }
     }
 
     /// An element's fields as they were given, invalid ones too, or those of the blank that stands in.
     #[inline]
-    pub fn undressed(&self, slot: Slot) -> Option<&UINode> {
-        self.undressed.get(&slot).or(self.nodes[slot].as_ref())
+    pub fn base_node(&self, slot: Slot) -> Option<&UINode> {
+        self.base_nodes.get(&slot).or(self.nodes[slot].as_ref())
+    }
+
+    /// An element's fields as they were given, unless any is invalid, and then as they are drawn.
+    pub fn valid_base_node(&self, slot: Slot) -> Option<&UINode> {
+        self.base_node(slot).filter(|node| node.is_valid()).or(self.nodes[slot].as_ref())
     }
 
     /// The component, if the entity has one.
     #[inline]
     pub fn authored(&self, slot: Slot) -> Option<&UINode> {
-        self.undressed(slot).filter(|_| !self.links[slot].is(Traits::IMPLIED))
+        self.base_node(slot).filter(|_| !self.links[slot].is(NodeFlags::IMPLIED))
     }
 
     pub fn set_node(&mut self, slot: Slot, node: Option<UINode>, problems: &mut Problems) {
         let links = self.links[slot];
-        let is_implied = node.is_none() && links.has.intersects(Has::NEEDS_BOX);
-        self.links[slot].traits.set(Traits::IMPLIED, is_implied);
-        let node = node.or_else(|| is_implied.then(|| blank(links.has)));
+        let is_implied = node.is_none() && links.mask.intersects(ComponentMask::NEEDS_BOX);
+        self.links[slot].flags.set(NodeFlags::IMPLIED, is_implied);
+        let node = node.or_else(|| is_implied.then(|| blank(links.mask)));
         let comes_or_goes = node.is_some() != links.is_node;
         match node {
             Some(node) => {
@@ -181,7 +202,7 @@ impl Tree {
             }
             None => self.take_node(slot),
         }
-        if comes_or_goes || is_implied != links.is(Traits::IMPLIED) {
+        if comes_or_goes || is_implied != links.is(NodeFlags::IMPLIED) {
             self.touch_owners(slot);
             self.links[slot].is_node = self.nodes[slot].is_some();
             self.dirty.mark(slot, Change::TEXT);
@@ -193,10 +214,10 @@ impl Tree {
     #[inline]
     pub fn replace_node(&mut self, slot: Slot, mut new: UINode, problems: &mut Problems) {
         let links = &self.links[slot];
-        if !new.is_valid() || links.has.intersects(Has::OF_UI) || links.is(Traits::COSTUMED) {
-            self.repair_and_dress(slot, &mut new, problems);
-        } else if !self.undressed.is_empty() {
-            self.undressed.remove(&slot);
+        if !new.is_valid() || links.mask.intersects(ComponentMask::OF_UI) || links.is(NodeFlags::HAS_STYLE_OVERRIDE) {
+            self.repair_and_apply_overrides(slot, &mut new, problems);
+        } else if !self.base_nodes.is_empty() {
+            self.base_nodes.remove(&slot);
         }
         let Some(old) = &mut self.nodes[slot] else { return };
         let change = old.changes(&new);
@@ -205,8 +226,8 @@ impl Tree {
             self.by_image.refile(slot, &old.image, &new.image);
             self.by_press_with.refile(slot, &old.press_with, &new.press_with);
             let links = &mut self.links[slot];
-            links.traits.set(Traits::ASKS_TO_FOLLOW, new.follow_parent);
-            links.traits.set(Traits::DISABLES, new.disabled);
+            links.flags.set(NodeFlags::ASKS_TO_FOLLOW, new.follow_parent);
+            links.flags.set(NodeFlags::DISABLES, new.disabled);
             inherits_anew = links.is_node && (old.follow_parent, old.disabled) != (new.follow_parent, new.disabled);
             self.screens_changed |= old.visible != new.visible && links.first_child.is_some();
             self.visibility_revision += u64::from(old.visible != new.visible);
@@ -221,28 +242,26 @@ impl Tree {
     }
 
     #[inline(never)]
-    fn repair_and_dress(&mut self, slot: Slot, node: &mut UINode, problems: &mut Problems) {
-        if self
-            .undressed(slot)
-            .is_some_and(|old| (old.kind, old.font_size, old.color) != (node.kind, node.font_size, node.color))
-            && self.links[slot].has.intersects(Has::CHECKBOX | Has::DROPDOWN)
-        {
+    fn repair_and_apply_overrides(&mut self, slot: Slot, node: &mut UINode, problems: &mut Problems) {
+        // A widget's parts and style may go by these.
+        let differs = |old: &UINode| (old.kind, old.font_size, old.color) != (node.kind, node.font_size, node.color);
+        if self.links[slot].mask.contains(ComponentMask::WIDGET) && self.base_node(slot).is_some_and(differs) {
             self.stale_widgets.mark(slot, Change::STRUCTURE);
         }
         // Letter spacing and rich text are shaped in ems.
-        if self.undressed(slot).is_some_and(|old| old.font_size != node.font_size) {
+        if self.base_node(slot).is_some_and(|old| old.font_size != node.font_size) {
             self.dirty.mark(slot, Change::TEXT);
         }
-        self.undressed.insert(slot, node.clone());
+        self.base_nodes.insert(slot, node.clone());
         if !node.is_valid() {
             node.repair(&mut |message| problems.error(Some(&self.names[slot]), message));
         }
-        self.dress(slot, node);
+        self.apply_overrides(slot, node);
     }
 
     fn take_node(&mut self, slot: Slot) {
-        self.undressed.remove(&slot);
-        self.links[slot].traits -= Traits::ASKS_TO_FOLLOW | Traits::DISABLES;
+        self.base_nodes.remove(&slot);
+        self.links[slot].flags -= NodeFlags::ASKS_TO_FOLLOW | NodeFlags::DISABLES;
         if let Some(node) = self.nodes.take(slot) {
             self.by_image.remove(slot, &node.image);
             self.by_press_with.remove(slot, &node.press_with);
@@ -251,7 +270,7 @@ impl Tree {
 
     pub fn set_screen(&mut self, slot: Slot, screen: Option<&UIScreen>, problems: &mut Problems) {
         // A surface is a screen, whether or not it says so.
-        let implied = self.links[slot].has.contains(Has::SURFACE).then(UIScreen::new);
+        let implied = self.links[slot].mask.contains(ComponentMask::SURFACE).then(UIScreen::new);
         let screen = screen.or(implied.as_ref());
         if screen.is_none() && !self.links[slot].is_screen {
             return;
@@ -302,6 +321,7 @@ impl Tree {
         self.dirty.is_empty()
             && self.stale_widgets.is_empty()
             && self.stale_looks.is_empty()
+            && !self.has_unmounts()
             && !self.are_part_owners_stale()
     }
 
@@ -314,8 +334,9 @@ impl Tree {
 }
 
 /// The node of an entity that has none, and has components that need a box.
-fn blank(has: Has) -> UINode {
-    let fills_parent = has & Has::NEEDS_BOX == Has::GROUP || has.intersects(Has::SCROLLS);
+fn blank(mask: ComponentMask) -> UINode {
+    let fills_parent =
+        mask & ComponentMask::NEEDS_BOX == ComponentMask::GROUP || mask.intersects(ComponentMask::SCROLLS);
     let side = if fills_parent { 1.0 } else { 0.0 };
     UINode::label("").x(0.0).y(0.0).size(side, side)
 }

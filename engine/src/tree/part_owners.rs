@@ -11,7 +11,7 @@ use smol_str::SmolStr;
 
 use super::{OrderKey, Slot, Tree};
 use crate::UIPart;
-use crate::model::{Change, Has};
+use hudlight_core::component::{Change, ComponentMask};
 
 /// Entities in order of a name, and then of the scene.
 #[derive(Default)]
@@ -73,7 +73,7 @@ impl Tree {
     /// For a widget or a part that is coming, going or moving, or whose name or `of` has changed.
     #[inline]
     pub(super) fn invalidate_part_owners(&mut self, slot: Slot) {
-        if self.links[slot].has.intersects(Has::PART | Has::OWNS_PARTS) {
+        if self.links[slot].mask.intersects(ComponentMask::PART | ComponentMask::OWNS_PARTS) {
             self.unindex(slot);
         }
     }
@@ -83,7 +83,7 @@ impl Tree {
             if self.owner_name(slot).is_none() {
                 return;
             }
-            let widgets = self.links.iter().filter(|(_, links)| links.has.intersects(Has::OWNS_PARTS));
+            let widgets = self.links.iter().filter(|(_, links)| links.mask.intersects(ComponentMask::OWNS_PARTS));
             self.part_owners.stale.extend(widgets.map(|(widget, _)| widget));
             self.part_owners.is_used = true;
         }
@@ -133,7 +133,7 @@ impl Tree {
         stale.sort_unstable();
         let (mut widgets, mut parts) = (Vec::new(), Vec::new());
         for slot in stale {
-            if self.links[slot].has.intersects(Has::OWNS_PARTS) && !self.names[slot].is_empty() {
+            if self.links[slot].mask.intersects(ComponentMask::OWNS_PARTS) && !self.names[slot].is_empty() {
                 self.part_owners.widgets.insert(slot, &self.names[slot], self.links.scene_order(slot));
                 widgets.push(slot);
             }

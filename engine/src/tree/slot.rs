@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use crate::model::Change;
+use hudlight_core::component::Change;
 
 /// An entity's index in every stage's tables. It is used again once the entity is gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -3,16 +3,29 @@
 use rustc_hash::FxHashMap;
 
 use super::hierarchy::sortable;
-use super::{OrderKey, Slot, Traits, Tree};
-use crate::model::Change;
+use super::{NodeFlags, OrderKey, Slot, Tree};
+use hudlight_core::component::{Change, ComponentType};
+use hudlight_core::widget::PopupKind;
 
 /// What the paint order of each tier starts with. All are above every `z`.
 const MODAL: u32 = u32::MAX - 3;
 const FOCUS_RING: u32 = u32::MAX - 2;
 const POPUP: u32 = u32::MAX - 1;
 
+/// An element that a widget shows over the UI. Its owner is its parent.
+#[derive(Clone, Copy)]
+pub(crate) struct Popup {
+    pub slot: Slot,
+    pub kind: PopupKind,
+    /// The widget that opened it.
+    pub widget: &'static ComponentType,
+    /// Whether it is to be destroyed before the next layout.
+    pub is_closing: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct TopLayer {
+    pub popups: Vec<Popup>,
     /// The modal screens that are showing, from the bottom up.
     pub modals: Vec<Slot>,
     /// When each screen was last opened: how often the layer had been stacked, and how many screens had been opened.
@@ -22,6 +35,22 @@ pub(crate) struct TopLayer {
 }
 
 impl TopLayer {
+    /// The topmost of the modal screens that are showing.
+    pub fn modal(&self) -> Option<Slot> {
+        self.modals.last().copied()
+    }
+
+    /// The popup that takes every press. There is at most one.
+    pub fn menu(&self) -> Option<Slot> {
+        self.popups.iter().find(|popup| popup.kind == PopupKind::Menu && !popup.is_closing).map(|popup| popup.slot)
+    }
+
+    pub fn close_menu(&mut self) {
+        for popup in self.popups.iter_mut().filter(|popup| popup.kind == PopupKind::Menu) {
+            popup.is_closing = true;
+        }
+    }
+
     pub(super) fn open(&mut self, screen: Slot) {
         self.openings += 1;
         self.opened.insert(screen, (self.stackings, self.openings));
@@ -60,8 +89,8 @@ impl Tree {
     /// The dropdown's list, tooltip or drag ghost that `slot` is, or is in.
     #[inline]
     pub fn popup_around(&self, slot: Slot) -> Option<Slot> {
-        let mut generated = self.links.ancestry(slot).take_while(|above| self.links[*above].is(Traits::GENERATED));
-        generated.find(|above| self.links[*above].is(Traits::FLOATS))
+        let mut generated = self.links.ancestry(slot).take_while(|above| self.links[*above].is(NodeFlags::GENERATED));
+        generated.find(|above| self.links[*above].is(NodeFlags::POPUP))
     }
 
     /// Puts the tier of `slot` before its `key`, if it is in the top layer.
@@ -88,8 +117,8 @@ impl Tree {
     /// The elements that clip `slot`, from the inside out. Nothing around a modal screen clips it.
     #[inline]
     pub fn clips_around(&self, slot: Slot) -> impl Iterator<Item = Slot> {
-        let containers = self.links.containers(slot).take_while(move |_| self.links[slot].is(Traits::CLIPPED));
-        let clips = containers.filter(|outer| self.links[*outer].is(Traits::CLIPS));
+        let containers = self.links.containers(slot).take_while(move |_| self.links[slot].is(NodeFlags::CLIPPED));
+        let clips = containers.filter(|outer| self.links[*outer].is(NodeFlags::CLIPS));
         clips.take_while(move |clip| self.modal_rank(*clip) == self.modal_rank(slot))
     }
 

@@ -1,4 +1,4 @@
-//! Fonts, images, shaders and textures that come from the host.
+//! Fonts, images, shaders and textures that come from the host, and getting them ready ahead of time.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -7,18 +7,20 @@ use glam::UVec2;
 use hudlight_draw_list::HostTexture;
 use smol_str::SmolStr;
 
-use super::{Ui, UiError};
-use crate::images::{Content, Image, Picture, premultiplied};
-use crate::model::Change;
+use super::preload::Preload;
+use super::{Needs, Ui};
+use crate::images::{Content, Image, Images, Picture, premultiplied};
 use crate::scene::describe_src;
 use crate::text::{FontBook, Shaper};
 use crate::tree::Slot;
-use crate::{Bytes, FontFace, Problem, Severity};
+use crate::{Bytes, FontFace, Problem, Severity, Sprite, UIShader, UiError};
+use hudlight_core::component::Change;
+use hudlight_core::component::Component;
 
 impl Ui {
     /// Adds a TTF, OTF, WOFF or WOFF2 file to the loaded scene's fonts. [`to_scene`](Self::to_scene) leaves it out.
     pub fn add_font(&mut self, face: &FontFace, bytes: impl Into<Bytes>) -> Result<(), UiError> {
-        let mut book = FontBook::clone(&self.shaper.fonts.book);
+        let mut book = FontBook::clone(&self.document.shaper.fonts.book);
         book.add(face, bytes.into())
             .map_err(|cause| UiError::Font { src: describe_src(&face.src).into(), cause: cause.into() })?;
         self.use_fonts(book);
@@ -26,10 +28,10 @@ impl Ui {
     }
 
     pub(super) fn use_fonts(&mut self, book: FontBook) {
-        self.shaper = Shaper::new(Arc::new(book));
+        self.document.shaper = Shaper::new(Arc::new(book));
         // No glyphs from the old fonts may be used again.
-        self.layout.labels = Default::default();
-        self.tree.mark_all(Change::TEXT);
+        self.document.layout.labels = Default::default();
+        self.document.tree.mark_all(Change::TEXT);
     }
 
     /// Adds a PNG, JPEG, WebP, GIF or SVG file to the loaded scene's UI images, replacing any with this id. It is decoded
@@ -37,13 +39,13 @@ impl Ui {
     pub fn add_image(&mut self, id: impl Into<SmolStr>, bytes: impl Into<Bytes>) {
         let id = id.into();
         self.repaint_users(&id);
-        self.images.files.insert(id.clone(), Image::file(format!("the image {id:?}"), Arc::new(bytes.into())));
+        self.document.images.files.insert(id.clone(), Image::file(format!("the image {id:?}"), Arc::new(bytes.into())));
     }
 
     /// Forgets a UI image. Returns whether there was one.
     pub fn remove_image(&mut self, id: &str) -> bool {
         self.repaint_users(id);
-        self.images.files.remove(id).is_some()
+        self.document.images.files.remove(id).is_some()
     }
 
     /// Adds WGSL to the loaded scene's shaders, replacing any with this id, and returns whether it compiles. If not, that is
@@ -66,7 +68,9 @@ impl Ui {
             });
             None
         });
-        self.tree.extras.shader.keys().for_each(|slot| self.tree.dirty.mark(*slot, Change::PAINT));
+        for slot in self.document.tree.slots_with(UIShader::registered()) {
+            self.document.tree.dirty.mark(slot, Change::PAINT);
+        }
         self.shaders.insert(id, compiled)
     }
 
@@ -94,26 +98,56 @@ impl Ui {
     /// Forgets a texture. Returns whether there was one.
     pub fn remove_texture(&mut self, id: &str) -> bool {
         self.repaint_users(id);
-        self.images.textures.remove(id).is_some()
+        self.document.images.textures.remove(id).is_some()
     }
 
     fn add_texture(&mut self, id: SmolStr, size: [u32; 2], picture: Option<Picture>) -> Result<(), UiError> {
         let picture = picture.filter(|_| size.iter().all(|side| (1..=16_384).contains(side)));
         let picture = picture.ok_or_else(|| UiError::Texture { id: id.to_string(), size })?;
         self.repaint_users(&id);
-        self.images.set_texture(id, picture);
+        self.document.images.set_texture(id, picture);
         Ok(())
     }
 
     pub(super) fn repaint_users(&mut self, id: &str) {
-        self.tree.figure_revision += u64::from(self.tree.extras.sprite.values().any(|sprite| sprite.image == id));
+        let is_sprite = self.document.tree.with::<Sprite>().any(|(_, sprite)| sprite.image == id);
+        self.document.tree.figure_revision += u64::from(is_sprite);
         let shows_icon = |slot: &Slot| {
-            let spans = self.tree.costume(*slot).and_then(|costume| costume.spans.as_deref());
+            let spans = self.document.tree.style_override(*slot).and_then(|it| it.spans.as_deref());
             spans.unwrap_or_default().iter().any(|span| span.icon.as_deref() == Some(id))
         };
         let labels: Vec<_> = self.painter.icons.keys().copied().filter(shows_icon).collect();
-        for slot in self.tree.by_image.get(id).chain(labels) {
-            self.tree.dirty.mark(slot, Change::PAINT);
+        for slot in self.document.tree.by_image.get(id).chain(labels) {
+            self.document.tree.dirty.mark(slot, Change::PAINT);
         }
+    }
+
+    /// Decodes a screen's images, and shapes and rasterises its text, on another thread, so that the frame that shows it
+    /// does none of that. Returns whether there is such a screen.
+    ///
+    /// It is prepared for the view as it is now, and stays in memory until [`release_screen`](Self::release_screen).
+    pub fn preload_screen(&mut self, name: &str) -> bool {
+        let mut variants: Vec<_> =
+            self.document.tree.by_name.get(name).filter(|slot| self.document.tree.links[*slot].is_screen).collect();
+        if variants.is_empty() {
+            self.note_miss(name.into(), Needs::Screen);
+            return false;
+        }
+        variants.sort_by_cached_key(|slot| self.document.tree.links.scene_order(*slot));
+        let preload = Preload::start(&self.document, name, variants);
+        self.release_screen(name);
+        self.preloads.push(preload);
+        true
+    }
+
+    /// Whether a preload is unfinished. It needs frames to finish in, since each takes a little into the atlases.
+    pub fn is_preloading(&self) -> bool {
+        self.preloads.iter().any(Preload::is_unfinished)
+    }
+
+    /// Lets go of what [`preload_screen`](Self::preload_screen) keeps in memory. A showing screen stays as it is.
+    pub fn release_screen(&mut self, name: &str) {
+        self.preloads.retain(|preload| preload.name != name);
+        self.document.images.trim(Images::SPARE_BYTES, &self.document.tree);
     }
 }

@@ -1,51 +1,39 @@
-//! The public face of the engine. Each file adds one group of methods to [`Ui`].
+//! The public face of the engine. Each file with an `impl Ui` adds one group of methods, which find what a call names and
+//! forward it to the document.
 
-mod accessibility;
 mod animation;
 mod assets;
-mod authoring;
-mod camera;
-mod check;
-mod create;
+mod callbacks;
+mod components;
+mod desc;
+mod ecs;
 mod elements;
-mod extras;
-mod fields;
-mod figures;
 mod footprint;
 mod frame;
 mod input;
-pub(crate) mod localization;
+mod listeners;
+mod localization;
 mod preload;
 mod scene;
-mod screens;
-mod surfaces;
-mod target;
-mod templates;
-mod tween;
+mod tools;
+mod tree;
 mod unknown_names;
 mod widgets;
 mod world;
 
-use std::sync::Arc;
-use std::time::Duration;
+use std::path::PathBuf;
 
-pub use authoring::Placement;
-pub use create::Desc;
-pub use figures::{Figure, SpriteImage};
+pub use callbacks::ListenerId;
+pub use desc::Desc;
+pub use ecs::{GuestUi, Visit};
 use legion::{Entity, World};
-pub use surfaces::SurfaceHit;
-pub use target::Target;
-use unknown_names::Needs;
-pub use world::{GuestUi, Visit};
+pub use tools::Placement;
+use unknown_names::{Needs, UnknownNames};
 
-use crate::images::Images;
-use crate::layout::Layout;
+use crate::access::AccessTree;
+use crate::document::Document;
 use crate::paint::{Painter, Shaders, Share};
-use crate::problem::Problems;
-use crate::scene::Templates;
-use crate::space::Space;
-use crate::text::Shaper;
-use crate::tree::Tree;
+use crate::tree::{Slot, Target};
 use crate::{Problem, Scene, Severity, Stats};
 
 /// A game's UI: its elements, and all that is kept between frames to draw them.
@@ -54,40 +42,29 @@ use crate::{Problem, Scene, Severity, Stats};
 /// [time](Self::advance), and takes the [draw list](Self::draw_list). Every method costs what it changes, however many
 /// elements there are.
 pub struct Ui {
+    document: Document,
+    callbacks: callbacks::Callbacks,
     world: World,
-    watch: world::Watch,
-    tree: Tree,
-    layout: Layout,
-    shaper: Shaper,
-    images: Images,
+    watchers: ecs::Watchers,
     shaders: Shaders,
     painter: Painter,
     bitmaps: Share,
-    space: Space,
-    animations: animation::Animations,
-    tweens: tween::Tweens,
-    interaction: input::Interaction,
-    widgets: widgets::Widgets,
-    templates: Arc<Templates>,
-    /// While a scene loads, how many more elements its templates may come to.
-    copies_left: Option<usize>,
-    translations: Arc<localization::Translations>,
+    preloads: Vec<preload::Preload>,
+    /// While a screen reader is listening.
+    access_tree: Option<AccessTree>,
     /// What the game asked for. It outlasts scenes.
     chosen_locale: smol_str::SmolStr,
-    /// While a screen reader is listening.
-    spoken: Option<accessibility::Spoken>,
-    preloads: Vec<preload::Preload>,
     /// The loaded scene without its entities, for saving.
     header: Scene,
     /// The same, with all that it imports.
     library: Scene,
-    /// Whether entities have gone since the last draw list.
-    has_removals: bool,
-    clock: Duration,
-    problems: Problems,
-    unknown_names: unknown_names::UnknownNames,
-    stats: Stats,
+    unknown_names: UnknownNames,
 }
+
+const _: () = {
+    const fn can_be_shared<T: Send + Sync>() {}
+    can_be_shared::<Ui>();
+};
 
 impl Default for Ui {
     fn default() -> Self {
@@ -97,7 +74,7 @@ impl Default for Ui {
 
 impl std::fmt::Debug for Ui {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_struct("Ui").field("entities", &self.tree.by_entity.len()).finish_non_exhaustive()
+        formatter.debug_struct("Ui").field("entities", &self.document.tree.by_entity.len()).finish_non_exhaustive()
     }
 }
 
@@ -115,108 +92,112 @@ impl Ui {
 
     fn with_bitmaps(bitmaps: Share) -> Self {
         let painter = Painter::new(&bitmaps.lock());
+        let mut document = Document::new();
+        document.problems.is_logged = true;
         Self {
+            document,
+            callbacks: Default::default(),
             world: World::default(),
-            watch: world::Watch::new(),
-            tree: Tree::new(),
-            layout: Layout::default(),
-            shaper: Shaper::new(Arc::default()),
-            images: Images::default(),
+            watchers: ecs::Watchers::new(),
             shaders: Shaders::default(),
             painter,
             bitmaps,
-            space: Space::default(),
-            animations: animation::Animations::default(),
-            interaction: input::Interaction::default(),
-            spoken: None,
             preloads: Vec::new(),
+            access_tree: None,
+            chosen_locale: Default::default(),
             header: Scene::default(),
             library: Scene::default(),
-            tweens: Default::default(),
-            widgets: Default::default(),
-            templates: Arc::default(),
-            copies_left: None,
-            translations: Arc::default(),
-            chosen_locale: Default::default(),
-            has_removals: false,
-            clock: Duration::ZERO,
-            problems: Problems::default(),
-            unknown_names: Default::default(),
-            stats: Stats::default(),
+            unknown_names: UnknownNames::default(),
         }
     }
 
-    /// Missing assets, invalid values and likely mistakes found since the last call. Each is reported once.
+    /// Missing assets, invalid values and likely mistakes found since the last call. Each is reported once. They also
+    /// go to the `log` crate, with the target `hudlight`, by the end of the frame in which they arise.
     pub fn take_problems(&mut self) -> Vec<Problem> {
-        self.report_unknown_names();
-        self.problems.take()
+        self.unknown_names.report(&mut self.document);
+        self.document.problems.take()
     }
 
     /// The problems that wait to be [taken](Self::take_problems), oldest first. A host that runs scripts can give those that a
     /// call has just added the script's file and line.
     pub fn pending_problems(&mut self) -> &mut [Problem] {
-        self.problems.pending()
+        self.document.problems.pending()
     }
 
     /// A problem with the loaded scene, or with `entity` in it, to [report](Self::report).
     pub fn problem(&self, severity: Severity, entity: Option<Entity>, message: impl Into<String>) -> Problem {
         let element = entity.and_then(|entity| self.name(entity)).map(Into::into);
-        Problem { severity, file: self.problems.file.clone(), position: None, element, message: message.into() }
+        Problem {
+            severity,
+            file: self.document.problems.file.clone(),
+            position: None,
+            element,
+            message: message.into(),
+        }
     }
 
     /// Adds a problem of the host's own, such as a script's, to those to be taken.
     pub fn report(&mut self, problem: Problem) {
-        self.problems.add(problem);
+        self.document.problems.add(problem);
     }
 
     /// How much work has been done so far.
     pub fn stats(&self) -> Stats {
-        self.stats
+        self.document.stats
     }
-}
 
-/// Why a [`Ui`] refused a call.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum UiError {
-    /// A name or entity matched nothing.
-    #[error("there is no entity {0}")]
-    NotFound(String),
-    /// The hierarchy would have a cycle, or be too deep.
-    #[error("{0:?} cannot go there: it would be under itself, or more than {depth} entities deep", depth = crate::tree::MAX_DEPTH)]
-    Nesting(String),
-    /// A list's row, or another element that a widget made, was to be moved.
-    #[error("{0:?} cannot be moved, since a widget made it; for a list's row, change the data and refresh the rows")]
-    Made(String),
-    /// A component or field was unknown, or the value did not suit it.
-    #[error("{0}")]
-    Field(String),
-    /// A template was unknown, or could not be copied as asked.
-    #[error("{0}")]
-    Template(String),
-    /// A Fluent file or a language tag was not usable.
-    #[error("{0}")]
-    Translation(String),
-    /// A key's name was unknown.
-    #[error("{0}")]
-    Key(String),
-    /// An image's file was not usable.
-    #[error("{0}")]
-    Image(String),
-    /// A font's bytes were not usable.
-    #[error("the font {src} cannot be used: {cause}")]
-    Font {
-        /// The face's `src`.
-        src: String,
-        /// What is wrong with it.
-        cause: String,
-    },
-    /// A texture's size was not usable.
-    #[error("the texture {id:?} is {} × {}; each side must be 1 to 16384, with 4 bytes for each pixel", size[0], size[1])]
-    Texture {
-        /// The texture's id.
-        id: String,
-        /// The size given.
-        size: [u32; 2],
-    },
+    /// Gives the names that have matched nothing since the last call a file, line and column to be reported at. A script
+    /// host calls it after each verb. `place` is asked only if there are any.
+    #[inline]
+    pub fn locate_unknown_names(&mut self, place: impl FnOnce() -> Option<(PathBuf, [u32; 2])>) {
+        self.unknown_names.locate(place);
+    }
+
+    /// Whether [`locate_unknown_names`](Self::locate_unknown_names) has any names to give a place.
+    #[inline]
+    pub fn has_unlocated_names(&mut self) -> bool {
+        self.unknown_names.has_unlocated()
+    }
+
+    #[cold]
+    fn note_miss(&self, target: Target, needs: Needs) {
+        self.unknown_names.note_miss(&self.document.tree, target, needs);
+    }
+
+    /// Calls `act`, which must not rename or remove anything, on each. Returns whether it returned true for any.
+    #[inline]
+    fn for_each(&mut self, target: Target, mut act: impl FnMut(&mut Self, Slot) -> bool) -> bool {
+        let (mut next, mut acted) = (self.document.tree.any_slot(target), false);
+        while let Some(slot) = next {
+            acted |= act(self, slot);
+            next = self.document.tree.slot_after(target, slot);
+        }
+        acted
+    }
+
+    /// Like [`for_each`](Self::for_each), for a verb: a name that reaches nothing is reported.
+    #[inline]
+    fn apply(&mut self, target: Target, needs: Needs, act: impl FnMut(&mut Self, Slot) -> bool) -> bool {
+        let acted = self.for_each(target, act);
+        if !acted {
+            self.note_miss(target, needs);
+        }
+        acted
+    }
+
+    /// The first in scene order that passes `test`, for a verb: a name that reaches nothing is reported.
+    fn first_for(&self, target: Target, needs: Needs, test: impl Fn(Slot) -> bool) -> Option<Slot> {
+        let found = self.document.tree.first(target, test);
+        if found.is_none() {
+            self.note_miss(target, needs);
+        }
+        found
+    }
+
+    #[inline]
+    fn note_if_unknown(&self, target: Target, needs: Needs) {
+        if self.document.tree.any_slot(target).is_none() {
+            self.note_miss(target, needs);
+        }
+    }
 }

@@ -5,16 +5,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::check::stray_header_keys;
-use super::{Ui, UiError};
+use super::Ui;
+use crate::check::unknown_keys;
 use crate::images::Image;
-use crate::model::{Component, Has, for_each_extra};
-use crate::scene::{MOST_ENTITIES, Metered, Templates, describe_src, read_src};
+use crate::scene::{MAX_ENTITIES, Metered, Templates, describe_src, read_src};
 use crate::text::FontBook;
-use crate::tree::{Slot, Traits};
-use crate::{
-    Assets, Bytes, Components, DisplaySettings, Element, Extra, Scene, SceneError, ShaderFile, UIImage, UIScreen,
-};
+use crate::tree::{NodeFlags, Slot};
+use crate::{Assets, Bytes, Element, Scene, SceneError, ShaderFile, UIImage, UiError};
+use hudlight_core::component::{AnyComponent, RawJson};
 
 impl Ui {
     /// A UI with the scene file at `path` loaded.
@@ -35,50 +33,58 @@ impl Ui {
 
     /// Like [`load`](Self::load), with the scene's files coming from `assets`.
     pub fn load_with(&mut self, mut scene: Scene, assets: &dyn Assets) {
-        self.report_unknown_names();
+        self.unknown_names.report(&mut self.document);
         self.unknown_names = Default::default();
-        self.destroy_subtree(Slot::ROOT);
-        self.interaction.handlers.clear();
-        self.interaction.focus.clear_history();
+        self.document.destroy(Slot::ROOT);
+        self.document.sync_widgets();
+        self.drop_what_went();
+        self.callbacks.clear_handlers(&mut self.document.events.subscriptions);
+        self.document.events.outbox.clear();
+        self.document.events.end_frame();
+        self.document.interaction.clear_focus_history();
         self.preloads.clear();
-        self.problems.start_file(&scene);
+        self.document.problems.start_file(&scene);
         let entities = std::mem::take(&mut scene.entities);
-        let (assets, mut strays) = (&Metered::new(assets), stray_header_keys(&scene));
+        let (assets, mut unknown) = (&Metered::new(assets), unknown_keys::of_header(&scene));
         let look_over = |path: &str, import: &Scene| {
-            strays.extend(stray_header_keys(import).iter().map(|fault| format!("in the import {path:?}: {fault}")))
+            unknown
+                .extend(unknown_keys::of_header(import).iter().map(|fault| format!("in the import {path:?}: {fault}")))
         };
-        let library = scene.import_each(assets, |fault| self.problems.error(None, fault), look_over);
-        strays.into_iter().for_each(|fault| self.problems.warn(None, fault));
+        let library = scene.import_each(assets, |fault| self.document.problems.error(None, fault), look_over);
+        unknown.into_iter().for_each(|fault| self.document.problems.warn(None, fault));
 
         let (book, faults) = self.read_fonts(&library, assets);
-        faults.into_iter().for_each(|fault| self.problems.error(None, fault.to_string()));
+        faults.into_iter().for_each(|fault| self.document.problems.error(None, fault.to_string()));
         self.use_fonts(book);
         self.read_translations(&library.translations, assets);
 
         self.read_shaders(&library, assets);
         self.read_display(&scene);
-        self.images.files.clear();
+        self.document.images.files.clear();
         let mut read = FxHashMap::default();
         for image in &library.ui_images {
             match read_image(image, assets, &mut read) {
-                Ok(file) => drop(self.images.files.insert(image.id.clone(), file)),
-                Err(fault) => self.problems.error(None, fault.to_string()),
+                Ok(file) => drop(self.document.images.files.insert(image.id.clone(), file)),
+                Err(fault) => self.document.problems.error(None, fault.to_string()),
             }
         }
 
-        self.animations = Default::default();
+        self.document.animations = Default::default();
         // In reverse, so that of two with one name the first counts.
-        library.ui_clips.iter().rev().for_each(|clip| self.animations.learn(clip));
-        let templates = library.templates.iter().rev().map(|template| (template.name.clone(), template.clone()));
-        self.templates = Arc::new(Templates(templates.collect()));
-        self.library = library;
-        self.copies_left = Some(MOST_ENTITIES);
-        for element in entities {
-            self.spawn_under(Slot::ROOT, None, Traits::empty(), element);
+        for clip in library.ui_clips.iter().rev() {
+            self.document.animations.add_clip(clip, &self.document.tree);
         }
-        self.sync_widgets();
-        self.copies_left = None;
-        self.report_stray_keys();
+        let templates = library.templates.iter().rev().map(|template| (template.name.clone(), template.clone()));
+        self.document.templates = Arc::new(Templates(templates.collect()));
+        self.document.read_defined_in_templates();
+        self.library = library;
+        self.document.copies_left = Some(MAX_ENTITIES);
+        for element in entities {
+            self.document.spawn(Slot::ROOT, None, NodeFlags::empty(), element);
+        }
+        self.document.sync_widgets();
+        self.document.copies_left = None;
+        unknown_keys::report(&self.document.tree, &mut self.document.problems);
         self.set_reference_height(0.0);
         self.set_reference_height(scene.render_settings.ui_reference_height);
         self.header = scene;
@@ -96,7 +102,7 @@ impl Ui {
         let mut files = Vec::new();
         for image in self.library.ui_images.iter().filter(|image| has_changed(&image.src)) {
             let file = read_image(image, assets, &mut FxHashMap::default())?;
-            file.decode(&self.shaper.fonts.book).as_ref().map_err(|fault| UiError::Image(fault.clone()))?;
+            file.decode(&self.document.shaper.fonts.book).as_ref().map_err(|fault| UiError::Image(fault.clone()))?;
             files.push((image.id.clone(), file));
         }
         if self.library.fonts.iter().any(|face| has_changed(&face.src)) {
@@ -107,14 +113,14 @@ impl Ui {
         }
         for (id, file) in files {
             self.repaint_users(&id);
-            self.images.files.insert(id, file);
+            self.document.images.files.insert(id, file);
         }
         Ok(())
     }
 
     fn read_fonts(&self, scene: &Scene, assets: &dyn Assets) -> (FontBook, Vec<UiError>) {
         let (mut book, mut faults) = (FontBook::default(), Vec::new());
-        book.locale = self.shaper.fonts.book.locale.clone();
+        book.locale = self.document.shaper.fonts.book.locale.clone();
         for face in &scene.fonts {
             let bytes = read_src(&face.src, assets).map_err(|error| error.to_string());
             if let Err(cause) = bytes.and_then(|bytes| book.add(face, bytes).map_err(String::from)) {
@@ -132,52 +138,40 @@ impl Ui {
             let file = (!src.starts_with("data:")).then(|| assets.locate(&src.replace('\\', "/")));
             let source =
                 text.map_err(|error| format!("the shader {id:?} ({}) cannot be read: {error}", describe_src(src)));
-            let source = source.map_err(|fault| self.problems.error(None, fault));
+            let source = source.map_err(|fault| self.document.problems.error(None, fault));
             self.compile_shader(id.clone(), source.ok().as_deref(), file);
         }
     }
 
     fn read_display(&mut self, scene: &Scene) {
         let mut settings = scene.display.clone().unwrap_or_default();
-        settings.given.mistakes::<DisplaySettings>().for_each(|fault| self.problems.error(None, fault));
-        settings.repair(&mut |fault| self.problems.error(None, fault));
+        for fault in RawJson::mistakes(&settings) {
+            self.document.problems.error(None, fault);
+        }
+        settings.repair(&mut |fault| self.document.problems.error(None, fault));
         self.set_screen_scaling(settings.screen_scaling());
-        self.tree.space_changed = true;
+        self.document.space.default_camera = settings.new_camera();
+        self.document.tree.space_changed = true;
     }
 
     /// The UI as it is now, to [save](Scene::save). All that the loaded scene had that is not ours is in it too.
     pub fn to_scene(&self) -> Scene {
         let mut scene = self.header.clone();
-        scene.entities = self.own_children(Slot::ROOT).map(|slot| self.saved(slot)).collect();
+        scene.entities = self.document.tree.own_children(Slot::ROOT).map(|slot| self.document.saved(slot)).collect();
         scene
     }
 
     /// A copy of `target` and everything under it, or of the first with that name, to spawn again.
     pub fn element<'a>(&self, target: impl Into<super::Target<'a>>) -> Option<Element> {
-        Some(self.snapshot(self.first(target.into(), |_| true)?))
+        Some(self.document.snapshot(self.document.tree.first(target.into(), |_| true)?))
     }
 
-    pub(super) fn snapshot(&self, slot: Slot) -> Element {
-        let mut element = self.childless_snapshot(slot);
-        element.children = self.own_children(slot).map(|child| self.snapshot(child)).collect();
-        element
-    }
-
-    #[inline]
-    pub(super) fn childless_snapshot(&self, slot: Slot) -> Element {
-        let foreign = self.tree.foreign.get(&slot).cloned().unwrap_or_default();
-        let is_implied = |screen| self.tree.links[slot].has.contains(Has::SURFACE) && screen == &UIScreen::new();
-        let mut components = Components {
-            screen: self.tree.screens.get(&slot).filter(|screen| !is_implied(*screen)).cloned(),
-            node: self.tree.authored(slot).cloned(),
-            animator: self.animator_now(slot),
-            other: foreign.components,
-            ..Components::default()
-        };
-        if !self.tree.links[slot].has.is_empty() {
-            for_each_extra!(T => { *T::within_mut(&mut components) = self.tree.get::<T>(slot).cloned().map(Box::new) });
-        }
-        Element { name: self.tree.names[slot].clone(), components, other: foreign.keys, ..Element::default() }
+    /// Adds a template, or replaces the one with its name. Copies that were already made stay as they are.
+    pub fn add_template(&mut self, template: Element) {
+        Arc::make_mut(&mut self.document.templates).0.insert(template.name.clone(), template.clone());
+        self.document.read_defined_in_templates();
+        self.header.templates.retain(|listed| listed.name != template.name);
+        self.header.templates.push(template);
     }
 }
 

@@ -6,10 +6,11 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use super::{Target, Ui};
-use crate::model::{did_you_mean, nearest_word};
+use crate::document::Document;
 use crate::tree::Slot;
+use crate::tree::{Target, Tree};
 use crate::{Kind, Problem, Severity};
+use hudlight_core::spelling::{did_you_mean, nearest_word};
 
 /// What a call wanted of the name that it was given.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -71,46 +72,42 @@ impl UnknownNames {
             misses.untold.push(Miss { name, needs, is_wrong_kind, place: None });
         }
     }
-}
 
-impl Ui {
     /// For a call that found nothing to act on. An entity that has gone is no mistake in spelling, and is let be.
     #[cold]
-    pub(super) fn note_miss(&self, target: Target, needs: Needs) {
+    pub fn note_miss(&self, tree: &Tree, target: Target, needs: Needs) {
         let Target::Name(name) = target else { return };
         // Scripts pass this for an entity that has gone.
         if name.is_empty() {
             return;
         }
-        let exists = self.tree.by_name.get(name).next().is_some();
+        let exists = tree.by_name.get(name).next().is_some();
         if !exists || !matches!(needs, Needs::Entity | Needs::Nothing | Needs::Handler) {
-            self.unknown_names.add(name, needs, exists);
+            self.add(name, needs, exists);
         }
     }
 
     /// For an image id that a verb was given. Painting reports it too, but a host may only lay the UI out.
-    pub(super) fn note_if_unknown_image(&self, id: &str) {
-        if !id.is_empty() && self.images.get(id).is_none() {
-            self.unknown_names.add(id, Needs::Image, false);
-        }
+    pub fn note_unknown_image(&self, id: &str) {
+        self.add(id, Needs::Image, false);
     }
 
     /// In the words that painting uses, so that it is told once.
-    fn report_unknown_image(&mut self, id: &str) {
+    fn report_unknown_image(document: &mut Document, id: &str) {
         let is_drawn = |slot: &Slot| {
-            let is_shown = self.layout.boxes.get(*slot).is_some_and(|placed| placed.shown);
-            is_shown && self.tree.nodes[*slot].as_ref().is_some_and(|node| node.kind != Kind::Text)
+            let is_shown = document.layout.boxes.get(*slot).is_some_and(|placed| placed.shown);
+            is_shown && document.tree.nodes[*slot].as_ref().is_some_and(|node| node.kind != Kind::Text)
         };
-        if let Some(slot) = self.tree.by_image.get(id).find(is_drawn).filter(|_| self.images.get(id).is_none()) {
-            self.problems.error(Some(&self.tree.names[slot]), self.images.unknown(id));
+        if let Some(slot) = document.tree.by_image.get(id).find(is_drawn).filter(|_| document.images.get(id).is_none())
+        {
+            document.problems.error(Some(&document.tree.names[slot]), document.images.unknown(id));
         }
     }
 
-    /// Gives the names that have matched nothing since the last call a file, line and column to be reported at. A script
-    /// host calls it after each verb. `place` is asked only if there are any.
+    /// Gives the misses that have no place yet the one that `place` finds.
     #[inline]
-    pub fn locate_unknown_names(&mut self, place: impl FnOnce() -> Option<(PathBuf, [u32; 2])>) {
-        let Misses { untold, located, .. } = self.unknown_names.get_mut();
+    pub fn locate(&mut self, place: impl FnOnce() -> Option<(PathBuf, [u32; 2])>) {
+        let Misses { untold, located, .. } = self.get_mut();
         if *located < untold.len() {
             let place = place();
             for miss in &mut untold[*located..] {
@@ -120,35 +117,39 @@ impl Ui {
         }
     }
 
-    /// Whether [`locate_unknown_names`](Self::locate_unknown_names) has any names to give a place.
     #[inline]
-    pub fn has_unlocated_names(&mut self) -> bool {
-        let Misses { untold, located, .. } = self.unknown_names.get_mut();
+    pub fn has_unlocated(&mut self) -> bool {
+        let Misses { untold, located, .. } = self.get_mut();
         *located < untold.len()
     }
 
-    pub(super) fn report_unknown_names(&mut self) {
-        let misses = self.unknown_names.get_mut();
-        let count = misses.untold.len().min(1 + UnknownNames::MAX_COMPARISONS / (1 + self.tree.by_name.len()));
+    /// Whether any miss has yet to be reported.
+    #[inline]
+    pub fn has_untold(&mut self) -> bool {
+        !self.get_mut().untold.is_empty()
+    }
+
+    /// Adds the misses to the document's problems.
+    pub fn report(&mut self, document: &mut Document) {
+        let misses = self.get_mut();
+        let count = misses.untold.len().min(1 + UnknownNames::MAX_COMPARISONS / (1 + document.tree.by_name.len()));
         misses.located = misses.untold.len() - count;
         for miss in misses.untold.drain(..count).collect::<Vec<_>>() {
             if miss.needs == Needs::Image {
-                self.report_unknown_image(&miss.name);
+                Self::report_unknown_image(document, &miss.name);
                 continue;
             }
-            let Some(message) = self.describe_miss(&miss) else { continue };
-            let mut problem = self.problem(Severity::Warning, None, message);
-            if let Some((file, position)) = miss.place {
-                problem = Problem { file: Some(file), position: Some(position), ..problem };
-            }
-            self.problems.add(problem);
+            let Some(message) = Self::describe_miss(document, &miss) else { continue };
+            let (file, position) = miss.place.unzip();
+            let file = file.or_else(|| document.problems.file.clone());
+            document.problems.add(Problem { severity: Severity::Warning, file, position, element: None, message });
         }
     }
 
     /// `None` if it was no mistake.
-    fn describe_miss(&self, Miss { name, needs, is_wrong_kind, .. }: &Miss) -> Option<String> {
+    fn describe_miss(document: &Document, Miss { name, needs, is_wrong_kind, .. }: &Miss) -> Option<String> {
         if *is_wrong_kind {
-            let is_screen = self.tree.by_name.get(name).any(|slot| self.tree.links[slot].is_screen);
+            let is_screen = document.tree.by_name.get(name).any(|slot| document.tree.links[slot].is_screen);
             let wanted = match needs {
                 Needs::Screen => "a screen",
                 Needs::Widget => "a widget with a value",
@@ -159,17 +160,19 @@ impl Ui {
             return Some(format!("{name:?} is not {wanted}, so the call did nothing"));
         }
         // The rows of a list, and other copies of a template, come and go.
-        if self.templates.has_element(name) {
+        if document.templates.has_element(name) {
             return None;
         }
-        let others = self.tree.by_name.names().filter(|other| other != name);
+        let others = document.tree.by_name.names().filter(|other| other != name);
         if !matches!(needs, Needs::Nothing | Needs::Handler) {
             return Some(format!("nothing is named {name:?}, so the call did nothing{}", did_you_mean(name, others)));
         }
-        if self.tree.by_name.get(name).next().is_some() {
+        if document.tree.by_name.get(name).next().is_some() {
             return None;
         }
-        let is_unhandled = |other: &&str| *needs != Needs::Handler || !self.interaction.handlers.has_any(other);
+        let is_unhandled = |other: &&str| {
+            *needs != Needs::Handler || document.events.subscriptions.of_name(other) == Default::default()
+        };
         // With no other sign of a mistake, only a very near name counts: "Stats" is no misspelling of "Start".
         let nearest = nearest_word(name, others.filter(|other| !is_of_series(name, other)).filter(is_unhandled), 8)?;
         let subject = if *needs == Needs::Handler { ", which has a handler" } else { "" };

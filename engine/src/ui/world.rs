@@ -1,289 +1,195 @@
-//! Keeps the legion `World` and the tree alike.
+//! The game's world: the camera, surfaces that stand in it, and the sprites and shapes of the 2D route.
 
-use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
-use legion::storage::{Archetype, Component, ComponentTypeId};
-use legion::world::{Allocate, Entry};
-use legion::{Entity, EntityStore, IntoQuery, World, maybe_changed};
-use rustc_hash::FxHashSet;
+use glam::{Affine3A, Mat4, Vec2, Vec3};
+use hudlight_core::component::{AnyComponent, ComponentMask};
+use hudlight_draw_list::Pixels;
+use legion::Entity;
 
-use super::{Ui, UiError};
-use crate::model::for_each_extra;
-use crate::tree::{Dirty, Slot, SlotVec, Traits, serial_number};
-use crate::{Foreign, Name, Parent, UIAnimator, UINode, UIScreen};
-
-bitflags::bitflags! {
-    /// The components of an entity that verbs have changed since the world was last seen.
-    #[derive(Clone, Copy, Default)]
-    pub(super) struct Unwritten: u8 {
-        const NODE = 1;
-        const ANIMATOR = 1 << 1;
-        const REST = 1 << 2;
-    }
-}
-
-/// Lists the entities of each archetype in which one component may have changed since it last looked.
-type Watcher = Box<dyn FnMut(&World, &mut dyn FnMut(&[Entity])) + Send>;
-
-fn watcher<T: Component>() -> Watcher {
-    let mut query = <&T>::query().filter(maybe_changed::<T>());
-    Box::new(move |world, found| query.iter_chunks(world).for_each(|chunk| found(chunk.archetype().entities())))
-}
-
-pub(super) struct Watch {
-    watchers: Vec<Watcher>,
-    /// Those that make an entity part of the UI, and the extra ones among them.
-    our_types: FxHashSet<ComponentTypeId>,
-    extra_types: FxHashSet<ComponentTypeId>,
-    /// `World::push` takes a block of 16 ids for each entity, and never frees the block's index.
-    ids: Allocate,
-    /// Writing each edit at once would double its cost, so the world waits until someone can look.
-    pub unwritten: Dirty<Unwritten>,
-    is_in_world: SlotVec<bool>,
-    to_remove: Vec<Entity>,
-}
-
-impl Watch {
-    pub fn new() -> Self {
-        fn entry<T: Component>() -> (Watcher, ComponentTypeId) {
-            (watcher::<T>(), ComponentTypeId::of::<T>())
-        }
-        let mut entries = Vec::new();
-        for_each_extra!(T => { entries.push(entry::<T>()) });
-        let extra_types = entries.iter().map(|(_, id)| *id).collect();
-        entries.extend(
-            [entry::<Name>, entry::<Parent>, entry::<UINode>, entry::<UIScreen>, entry::<UIAnimator>, entry::<Foreign>]
-                .map(|make| make()),
-        );
-        let (watchers, our_types) = entries.into_iter().unzip();
-        Self {
-            watchers,
-            our_types,
-            extra_types,
-            ids: Allocate::new(),
-            unwritten: Dirty::default(),
-            is_in_world: SlotVec::default(),
-            to_remove: Vec::new(),
-        }
-    }
-
-    pub fn destroyed(&mut self, slot: Slot, entity: Entity) {
-        if self.is_in_world.take(slot) {
-            self.to_remove.push(entity);
-        }
-    }
-
-    pub fn new_entity(&mut self) -> Entity {
-        self.ids.next().expect("legion's ids never run out")
-    }
-
-    fn flagged(&mut self, world: &World) -> Vec<Entity> {
-        let (mut entities, mut archetypes) = (Vec::new(), Vec::new());
-        for watcher in &mut self.watchers {
-            watcher(world, &mut |found| {
-                if !archetypes.contains(&found.first().copied()) {
-                    archetypes.push(found.first().copied());
-                    entities.extend_from_slice(found);
-                }
-            });
-        }
-        entities
-    }
-}
-
-fn has_any(archetype: &Archetype, types: &FxHashSet<ComponentTypeId>) -> bool {
-    archetype.layout().component_types().iter().any(|id| types.contains(id))
-}
-
-/// Adds, replaces or removes a component.
-fn write<T: Component>(entry: &mut Entry, component: Option<T>) {
-    match component {
-        Some(component) => entry.add_component(component),
-        None => entry.remove_component::<T>(),
-    }
-}
+use super::{Target, Ui};
+use crate::document::Document;
+use crate::tree::Slot;
+use crate::world::current_frames;
+use crate::{
+    Camera, CameraView, Canvas, DisplaySettings, Figure, Framing, Ray, ScreenScaling, Shape2D, Sprite, SpriteImage,
+    SurfaceHit, Transform, UiError,
+};
 
 impl Ui {
-    /// The world that holds the components.
-    pub fn world(&mut self) -> &World {
-        self.write_world();
-        &self.world
+    /// The loaded scene's `display`, if it has one.
+    pub fn display_settings(&self) -> Option<DisplaySettings> {
+        let mut settings = self.header.display.clone()?;
+        settings.repair(&mut drop);
+        Some(settings)
     }
 
-    /// Lets `edit` do anything to the world, such as run a legion schedule, and then finds what it changed.
+    /// The project's fit. A scene's `display` sets it as the scene loads.
+    pub fn screen_scaling(&self) -> &ScreenScaling {
+        &self.document.space.scaling
+    }
+
+    /// Changes the project's fit, until another scene is loaded. It is not saved.
+    pub fn set_screen_scaling(&mut self, mut scaling: ScreenScaling) {
+        scaling.repair(&mut |fault| self.document.problems.error(None, fault));
+        self.document.tree.space_changed |= self.document.space.scaling != scaling;
+        self.document.space.scaling = scaling;
+    }
+
+    /// The first in scene order.
+    pub fn canvas(&self) -> Option<&Canvas> {
+        self.document.tree.first_with(|_| true).map(|(_, canvas)| canvas)
+    }
+
+    /// The first in scene order that is enabled.
+    pub fn camera(&self) -> Option<(Entity, &Camera)> {
+        let (slot, camera) = self.document.tree.first_with(|camera: &Camera| camera.enabled)?;
+        Some((self.document.tree.entities[slot]?, camera))
+    }
+
+    /// What a camera is fitted to now.
+    pub fn framing(&mut self) -> Framing {
+        self.document.space_pass().framing()
+    }
+
+    /// Has the UI see the world through the game's own camera, given as its matrix from the world to clip space. With
+    /// `None`, it goes back to the scene's.
+    pub fn set_view_projection(&mut self, view_projection: Option<Mat4>) {
+        self.document.tree.space_changed |=
+            std::mem::replace(&mut self.document.space.view_projection, view_projection) != view_projection;
+    }
+
+    /// What is seen of the world: through the game's matrix, or the scene's [camera](Self::camera), or else a new one
+    /// at the origin.
+    pub fn camera_view(&mut self) -> CameraView {
+        self.document.space_pass().camera_view()
+    }
+
+    /// [`CameraView::world_to_screen`], for the [view](Self::camera_view) as it is now.
+    pub fn world_to_screen(&mut self, point: impl Into<Vec3>) -> Option<Vec2> {
+        self.camera_view().world_to_screen(point)
+    }
+
+    /// [`CameraView::screen_to_world`], for the [view](Self::camera_view) as it is now.
+    pub fn screen_to_world(&mut self, position: impl Into<Vec2>, z: f32) -> Option<Vec3> {
+        self.camera_view().screen_to_world(position, z)
+    }
+
+    /// From the space of `target`, or of the first with that name, to the world. One that has no
+    /// [`Transform`](crate::Transform) is where the nearest above it is.
+    pub fn world_matrix<'a>(&mut self, target: impl Into<Target<'a>>) -> Option<Affine3A> {
+        self.document.space.update(&mut self.document.tree);
+        Some(self.document.space.pose(&self.document.tree, self.document.tree.first(target.into(), |_| true)?).matrix)
+    }
+
+    /// What [`show`](Self::show) and [`hide`](Self::hide) do in the world. An element's own `Transform` is left alone.
+    pub(super) fn set_visible_in_world(&mut self, slot: Slot, is_visible: bool) -> bool {
+        let links = self.document.tree.links[slot];
+        let has_transform = links.mask.contains(ComponentMask::TRANSFORM)
+            && (!links.is_node || links.mask.intersects(ComponentMask::FIGURE));
+        if has_transform {
+            self.modify_slot(slot, |it: &mut Transform| it.visible = is_visible);
+        }
+        if links.mask.contains(ComponentMask::SPRITE) && (is_visible || !has_transform) {
+            self.modify_slot(slot, |it: &mut Sprite| it.visible = is_visible);
+        }
+        if links.mask.contains(ComponentMask::SHAPE) && (is_visible || !has_transform) {
+            self.modify_slot(slot, |it: &mut Shape2D| it.visible = is_visible);
+        }
+        has_transform || links.mask.intersects(ComponentMask::FIGURE)
+    }
+
+    /// The nearest screen in the world that faces `ray`, and has a box or takes presses where they meet. `None` if an
+    /// opaque sprite or shape is nearer.
+    pub fn cast(&mut self, ray: Ray) -> Option<SurfaceHit> {
+        self.document.lay_out();
+        let query = self.document.hit_query();
+        query.world.surface_along(ray, None, |slot| query.takes_presses(slot)).map(|(_, hit)| hit)
+    }
+
+    /// From now on, pointers' positions are in the CSS px of `surface`, or with `None`, in the view's again.
     ///
-    /// Any entity with a [`Name`], [`Parent`], [`UINode`] or another of our components is part of the UI. New ones go
-    /// last among their siblings, and removing one removes those under it. legion flags whole archetypes, so this costs
-    /// a comparison for each entity in those that were borrowed mutably. The verbs cost only what they change.
-    pub fn edit_world<R>(&mut self, edit: impl FnOnce(&mut World) -> R) -> R {
-        self.write_world();
-        let result = edit(&mut self.world);
-        self.read_world();
-        result
+    /// It is for a game that finds where the player points by itself: on a mesh that shows the surface's texture, or with
+    /// a [ray](Self::cast) from a hand. A pointer in the view presses screens in the world without it.
+    pub fn aim_pointer(&mut self, surface: Option<Entity>) {
+        let slot = surface.and_then(|surface| self.document.tree.by_entity.get(surface));
+        let aim = slot.filter(|slot| self.document.tree.links[*slot].mask.contains(ComponentMask::SURFACE));
+        self.document.tree.reach_revision +=
+            u64::from(std::mem::replace(&mut self.document.layout.screens.surfaces.aim, aim) != aim);
     }
 
-    /// Brings the world up to date, and passes over the flags that our own changes raised.
-    fn write_world(&mut self) {
-        let Self { world, watch, tree, .. } = self;
-        for entity in watch.to_remove.drain(..) {
-            world.remove(entity);
-        }
-        while let Some((slot, unwritten)) = watch.unwritten.pop() {
-            let Some(entity) = tree.entities[slot] else { continue };
-            if !std::mem::replace(watch.is_in_world.reach(slot), true) {
-                world.push_with_id(entity, (Name::default(),));
-            }
-            let Some(entry) = &mut world.entry(entity) else { continue };
-            if unwritten.contains(Unwritten::REST) {
-                write(entry, Some(Name(tree.names[slot].clone())));
-                write(entry, tree.entities[tree.links[slot].parent].map(Parent));
-                write(entry, tree.screens.get(&slot).cloned());
-                if !tree.links[slot].has.is_empty() || has_any(entry.archetype(), &watch.extra_types) {
-                    for_each_extra!(T => { write(entry, tree.get::<T>(slot).cloned()) });
-                }
-                write(entry, tree.foreign.get(&slot).cloned());
-            }
-            if unwritten.contains(Unwritten::ANIMATOR) {
-                write(entry, tree.animators.get(&slot).cloned());
-            }
-            if unwritten.contains(Unwritten::NODE) {
-                write(entry, tree.authored(slot).cloned());
-            }
-        }
-        self.watch.watchers.iter_mut().for_each(|watcher| watcher(&self.world, &mut |_| {}));
+    /// Says how far along the pointer's [ray](CameraView::ray) the game's own nearest solid is, if there is one. Screens
+    /// behind that take no presses.
+    pub fn set_obstacle(&mut self, distance: Option<f32>) {
+        self.document.layout.hits.revision +=
+            u64::from(std::mem::replace(&mut self.document.space.obstacle, distance) != distance);
     }
 
-    fn read_world(&mut self) {
-        let flagged = self.watch.flagged(&self.world);
-        let mut arrivals: Vec<_> =
-            flagged.iter().filter(|entity| self.tree.by_entity.get(**entity).is_none()).copied().collect();
-        arrivals.sort_unstable_by_key(|entity| serial_number(*entity));
-        for entity in arrivals {
-            *self.watch.is_in_world.reach(self.tree.insert(entity, Slot::ROOT, None, Traits::empty())) = true;
-        }
-
-        let mut moved: Vec<_> = flagged.into_iter().filter_map(|entity| self.read_entity(entity)).collect();
-        // What a widget made stays where the widget keeps it.
-        for (_, slot, _) in moved.extract_if(.., |(_, slot, _)| self.tree.links[*slot].is(Traits::MADE)) {
-            self.watch.unwritten.mark(slot, Unwritten::REST);
-        }
-        moved.sort_unstable_by_key(|(entity, ..)| serial_number(*entity));
-        // By way of the top, so that swapping a parent and its child never looks like a cycle.
-        for &(_, slot, _) in &moved {
-            self.tree.move_to(slot, Slot::ROOT, None);
-        }
-        for (_, slot, parent) in moved {
-            if self.tree.can_move(slot, parent) {
-                self.tree.move_to(slot, parent, None);
-            } else {
-                let name = &self.tree.names[slot];
-                self.problems.error(Some(name), UiError::Nesting(name.to_string()).to_string());
-            }
-        }
-        self.read_removals();
-        self.sync_widgets();
+    /// Whether any entity has a [`Sprite`] or a [`Shape2D`].
+    pub fn has_figures(&self) -> bool {
+        self.document.world_query().has_figures()
     }
 
-    /// Copies an entity's components into the tree. If its parent changed, gives its slot and the new parent's.
-    fn read_entity(&mut self, entity: Entity) -> Option<(Entity, Slot, Slot)> {
-        let (slot, entry) = (self.tree.by_entity.get(entity)?, self.world.entry_ref(entity).ok()?);
-        self.tree.set_name(slot, &entry.get_component::<Name>().unwrap_or(&Name::default()).0);
-        self.tree.set_screen(slot, entry.get_component().ok(), &mut self.problems);
-        let node = entry.get_component().ok();
-        if node != self.tree.authored(slot) {
-            self.tree.set_node(slot, node.cloned(), &mut self.problems);
-        }
-        let foreign = entry.get_component().ok();
-        if foreign != self.tree.foreign.get(&slot) {
-            self.tree.set_foreign(slot, foreign.cloned());
-        }
-        self.tree.set_animator(slot, entry.get_component().ok(), &mut self.problems);
-        if !self.tree.links[slot].has.is_empty() || has_any(entry.archetype(), &self.watch.extra_types) {
-            for_each_extra!(T => { self.tree.set::<T>(slot, entry.get_component().ok(), &mut self.problems) });
-        }
-        let parent = entry.get_component::<Parent>().ok().and_then(|parent| self.tree.by_entity.get(parent.0));
-        let parent = parent.unwrap_or(Slot::ROOT);
-        (parent != self.tree.links[slot].parent).then_some((entity, slot, parent))
+    /// Rises with any change to the [figures](Self::figures).
+    pub fn figure_revision(&mut self) -> u64 {
+        self.document.space_pass().update_poses();
+        self.advance_sprites();
+        self.document.tree.figure_revision
     }
 
-    /// legion's queries do not report removals, but a count shows whether there were any.
-    fn read_removals(&mut self) {
-        let mut query = Entity::query();
-        let archetypes =
-            query.iter_chunks(&self.world).filter(|chunk| has_any(chunk.archetype(), &self.watch.our_types));
-        let archetypes: Vec<_> = archetypes.collect();
-        if archetypes.iter().map(|chunk| chunk.archetype().entities().len()).sum::<usize>() == self.tree.by_entity.len()
-        {
-            return;
+    /// What there is to draw in the world, in scene order. Those that are hidden, or on a hidden screen, are left out.
+    ///
+    /// It waits for their images to be decoded, and [reports](Self::take_problems) those that cannot be.
+    pub fn figures(&mut self) -> impl Iterator<Item = Figure<'_>> {
+        self.figure_revision();
+        for (slot, fault) in self.document.world_query().decode_sprites() {
+            self.document.problems.error(Some(&self.document.tree.names[slot]), fault);
         }
-        let present: FxHashSet<_> = archetypes.iter().flat_map(|chunk| chunk.archetype().entities()).copied().collect();
-        drop(archetypes);
-        let known = self.tree.links.subtree(Slot::ROOT).filter_map(|slot| self.tree.entities[slot]);
-        for entity in known.filter(|entity| !present.contains(entity)).collect::<Vec<_>>() {
-            let Some(slot) = self.tree.by_entity.get(entity) else { continue };
-            if !self.world.contains(entity) {
-                self.destroy_subtree(slot);
-                continue;
-            }
-            // It lives on in the game, with none of our components.
-            while let Some(child) = self.tree.links[slot].first_child {
-                match self.tree.links[child].is(Traits::MADE) {
-                    true => self.destroy_subtree(child),
-                    false => self.tree.move_to(child, Slot::ROOT, None),
-                }
-            }
-            self.watch.is_in_world.take(slot);
-            self.forget(slot);
+        self.document.world_query().figures()
+    }
+
+    /// The nearest entity whose sprite or shape is drawn at `position` in the view, in CSS px, or the surface that is in the
+    /// way.
+    pub fn pick(&mut self, position: impl Into<Vec2>) -> Option<Entity> {
+        let ray = self.camera_view().ray(position);
+        let surface = self.document.tree.has_any(ComponentMask::SURFACE).then(|| self.cast(ray)).flatten();
+        surface
+            .map(|hit| hit.surface)
+            .or_else(|| self.document.world_query().figure_along(ray, f32::MIN_POSITIVE).map(|(entity, _)| entity))
+    }
+
+    /// The UI image or texture with this id. It waits for it to be decoded.
+    pub fn image(&self, id: &str) -> Result<SpriteImage<'_>, UiError> {
+        self.document.world_query().image(id)
+    }
+
+    /// For a scene pass, each time that it reads the [figures](Self::figures): the current frame of each image that it
+    /// draws, with that frame's number. `shown` has each image's id once, and the most pixels that one of its source pixels
+    /// covers. An SVG gives `None`, and is drawn with [`SpriteImage::pixels`].
+    ///
+    /// The pixels are the smallest mip level that is enough, and only that stays in memory. If an image has grown on screen,
+    /// a coarser level stands in while a worker decodes it again. [`figure_revision`](Self::figure_revision) rises, and
+    /// [`next_frame`](Self::next_frame) asks for a frame, when that or an animation's next frame is due.
+    pub fn sprite_pixels<'a>(
+        &mut self,
+        shown: impl IntoIterator<Item = (&'a str, f32)>,
+    ) -> Vec<Option<(u32, Arc<Pixels>)>> {
+        let Document { images, tree, shaper, clock, .. } = &mut self.document;
+        current_frames(images, tree, &shaper.fonts.book, *clock, shown)
+    }
+
+    /// Raises the figures' revision if a sprite's pixels are due to change.
+    #[inline]
+    pub(super) fn advance_sprites(&mut self) {
+        let Document { images, tree, clock, .. } = &mut self.document;
+        tree.figure_revision += u64::from(images.next_sprite_change.take_if(|due| due <= clock).is_some());
+    }
+
+    pub(super) fn start_sprites(&mut self) {
+        // Preloading is not showing.
+        if self.document.tree.has_any(ComponentMask::SPRITE) && self.bitmaps.lock().recording.is_none() {
+            self.figure_revision();
+            self.document.world_query().start_sprites();
         }
-    }
-}
-
-/// A UI whose entities live in a game's own `World`, beside the game's.
-///
-/// ```
-/// use hudlight_engine::{GuestUi, Name, UINode, legion::World};
-///
-/// let (mut world, mut guest) = (World::default(), GuestUi::default());
-/// world.push((Name("Score".into()), UINode::label("0")));
-/// assert!(guest.visit(&mut world).set_text("Score", "10"));
-/// ```
-#[derive(Debug, Default)]
-pub struct GuestUi(Ui);
-
-impl GuestUi {
-    /// Finds what the game has changed in `world`, as [`Ui::edit_world`] does, and lends the UI out to work there. Give
-    /// it the same world each time.
-    pub fn visit<'a>(&'a mut self, world: &'a mut World) -> Visit<'a> {
-        std::mem::swap(&mut self.0.world, world);
-        self.0.read_world();
-        Visit { ui: &mut self.0, home: world }
-    }
-}
-
-/// A [`Ui`] that has a game's world until it is dropped.
-#[derive(Debug)]
-pub struct Visit<'a> {
-    ui: &'a mut Ui,
-    home: &'a mut World,
-}
-
-impl Deref for Visit<'_> {
-    type Target = Ui;
-
-    fn deref(&self) -> &Ui {
-        self.ui
-    }
-}
-
-impl DerefMut for Visit<'_> {
-    fn deref_mut(&mut self) -> &mut Ui {
-        self.ui
-    }
-}
-
-impl Drop for Visit<'_> {
-    fn drop(&mut self) {
-        self.ui.write_world();
-        std::mem::swap(&mut self.ui.world, self.home);
     }
 }

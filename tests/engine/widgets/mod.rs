@@ -11,7 +11,7 @@ use crate::support::accessibility::{Listener, request_with};
 use crate::support::*;
 
 /// An element at `[x, y, w, h]`, with the widget's default look.
-fn widget(name: &str, rect: [f32; 4], component: impl Extra) -> Element {
+fn widget(name: &str, rect: [f32; 4], component: impl Component) -> Element {
     Element::new(name, placed(UINode::label(""), rect)).with(component)
 }
 

@@ -7,9 +7,9 @@ use glam::Vec2;
 
 use super::content::{Item, Question};
 use super::{Align, Pass, StyleContext};
-use crate::model::Change;
-use crate::tree::{Slot, Traits};
+use crate::tree::{NodeFlags, Slot};
 use crate::{Flow, Insets, Rect, UIContainer};
+use hudlight_core::component::Change;
 
 /// What is wanted of a container.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,7 +56,7 @@ impl Pass<'_> {
         let Some(fields) = self.tree.get::<UIContainer>(slot).cloned() else { return Vec2::ZERO };
         let (links, cells, context) = (&self.tree.links, &self.layout.cells, self.layout.context(self.tree, slot));
         let takes_room =
-            |slot: &Slot| links[*slot].is(Traits::ITEM) && cells.get(*slot).is_some_and(|it| it.item.is_some());
+            |slot: &Slot| links[*slot].is(NodeFlags::ITEM) && cells.get(*slot).is_some_and(|it| it.item.is_some());
         let plan = Plan {
             slot,
             padding: fields.padding.map(|side| context.length(side)),

@@ -1,0 +1,176 @@
+//! What the player does, as plain values.
+
+mod key;
+
+use glam::Vec2;
+pub use key::{KeyEvent, KeyState, Modifiers};
+use smol_str::SmolStr;
+
+use crate::geometry::Rect;
+
+/// Something that the player did. Positions are in CSS px, from the view's top left corner.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Input {
+    /// A mouse or a finger.
+    Pointer {
+        /// Which mouse or finger.
+        id: PointerId,
+        /// What it did.
+        phase: Phase,
+        /// Where.
+        position: Vec2,
+    },
+    /// A mouse button other than the main one, where the mouse last was. It presses no control, but it reaches listeners,
+    /// and the right one asks for a context menu.
+    MouseButton {
+        /// 1 for the middle and 2 for the right, as in a browser.
+        button: u8,
+        /// Whether it went down.
+        is_down: bool,
+    },
+    /// The wheel, rightward and downward. It scrolls what is under the mouse, and is the UI's over anything that takes presses.
+    Wheel(Vec2),
+    /// A key. Tab, the arrows, Enter, Space and Escape navigate.
+    Key(KeyEvent),
+    /// The modifier keys that are held from now on, for pointer events to carry. A modifier's own [`Key`](Self::Key) does so too.
+    Modifiers(Modifiers),
+    /// What was typed.
+    Text(SmolStr),
+    /// What an input method has so far, in place of what it had. It ends with an empty one, or with the [`Text`](Self::Text).
+    Composition {
+        /// It is shown at the caret, underlined.
+        text: SmolStr,
+        /// Where in it the caret is, in bytes.
+        caret: Option<usize>,
+    },
+    /// From a gamepad, or anything else that is not a keyboard.
+    Navigate(Navigation),
+    /// The window lost focus. Every press ends, without a click.
+    FocusLost,
+}
+
+impl Input {
+    /// From the mouse.
+    pub fn mouse(phase: Phase, position: impl Into<Vec2>) -> Self {
+        Self::Pointer { id: PointerId::Mouse, phase, position: position.into() }
+    }
+
+    /// From a finger.
+    pub fn touch(finger: u64, phase: Phase, position: impl Into<Vec2>) -> Self {
+        Self::Pointer { id: PointerId::Touch(finger), phase, position: position.into() }
+    }
+}
+
+/// Tells pointers apart. Each holds and clicks on its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PointerId {
+    /// The mouse.
+    Mouse,
+    /// A finger, by any number that stays the same from down to up.
+    Touch(u64),
+}
+
+/// What a pointer did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// It moved.
+    Move,
+    /// A finger touched, or the main mouse button went down.
+    Down,
+    /// That was let go.
+    Up,
+    /// The system took the pointer away. Its press ends, without a click.
+    Cancel,
+    /// The mouse left the window. A press goes on until it is let go.
+    Leave,
+}
+
+/// Works the UI without a pointer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Navigation {
+    /// Focuses the next control in scene order.
+    Next,
+    /// Focuses the one before.
+    Previous,
+    /// Focuses the nearest control above.
+    Up,
+    /// Focuses the nearest control below.
+    Down,
+    /// Focuses the nearest control to the left.
+    Left,
+    /// Focuses the nearest control to the right.
+    Right,
+    /// Clicks the focused control.
+    Activate,
+    /// Holds the focused control down.
+    Press,
+    /// Lets go of it, which clicks it if it still has focus.
+    Release,
+    /// Picks the focused element up, or drops what is carried.
+    Grab,
+    /// Scrolls back by a view's height.
+    PageUp,
+    /// Scrolls on by a view's height.
+    PageDown,
+    /// Goes to the start of a slider or a scroll view.
+    Start,
+    /// Goes to the end of one.
+    End,
+    /// Leaves a menu: see `Ui::on_back`.
+    Back,
+    /// Asks for the context menu of the focused control.
+    ContextMenu,
+}
+
+impl Navigation {
+    /// For up, down, left and right, a unit vector. y runs down.
+    pub fn direction(self) -> Option<Vec2> {
+        match self {
+            Self::Up => Some(Vec2::NEG_Y),
+            Self::Down => Some(Vec2::Y),
+            Self::Left => Some(Vec2::NEG_X),
+            Self::Right => Some(Vec2::X),
+            _ => None,
+        }
+    }
+}
+
+/// The shape that the mouse cursor should have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Cursor {
+    /// The game's own.
+    #[default]
+    Default,
+    /// A pointing hand.
+    Pointer,
+    /// An I-beam.
+    Text,
+    /// An open hand.
+    Grab,
+    /// A closed hand.
+    Grabbing,
+}
+
+/// What an input method or a soft keyboard needs to know of the focused text field.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TextInput {
+    /// In the view, in CSS px.
+    pub caret: Rect,
+    /// Whether what is typed is a secret.
+    pub is_password: bool,
+    /// Whether Enter starts a line.
+    pub is_multiline: bool,
+}
+
+impl TextInput {
+    /// From its fields, in order.
+    pub fn new(caret: Rect, is_password: bool, is_multiline: bool) -> Self {
+        Self { caret, is_password, is_multiline }
+    }
+}

@@ -1,0 +1,160 @@
+//! The state of a UI, and the order in which its passes run.
+//!
+//! Each pass gets a context that borrows only what it may touch. A document holds none of the game's callbacks, so nothing
+//! here can run one.
+
+mod elements;
+mod parts;
+mod passes;
+mod popups;
+mod text_layout;
+mod widget_context;
+mod widgets;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use widget_context::WidgetContext;
+pub(crate) use widget_context::access_child_id;
+use widgets::WidgetId;
+
+use crate::Stats;
+use crate::animation::{Animations, ClipPass, Tweens};
+use crate::events::Events;
+use crate::images::Images;
+use crate::input::{InputPass, InputQuery, Interaction};
+use crate::layout::Layout;
+use crate::localization::{Messages, Translations};
+use crate::problem::Problems;
+use crate::scene::Templates;
+use crate::scroll::{ScrollPass, Scrolling};
+use crate::space::Space;
+use crate::text::Shaper;
+use crate::tree::Tree;
+use crate::world::{SpacePass, WorldQuery};
+
+pub(crate) struct Document {
+    pub tree: Tree,
+    pub layout: Layout,
+    pub space: Space,
+    pub scrolling: Scrolling,
+    pub interaction: Interaction,
+    pub events: Events,
+    pub animations: Animations,
+    pub tweens: Tweens,
+    widgets: widgets::Widgets,
+
+    pub shaper: Shaper,
+    pub images: Images,
+    pub templates: Arc<Templates>,
+    pub translations: Arc<Translations>,
+    /// While a scene loads, how many more elements its templates may come to.
+    pub copies_left: Option<usize>,
+
+    pub clock: Duration,
+    pub problems: Problems,
+    pub stats: Stats,
+}
+
+impl Document {
+    pub fn new() -> Self {
+        Self {
+            tree: Tree::new(),
+            layout: Layout::default(),
+            space: Space::default(),
+            scrolling: Scrolling::default(),
+            interaction: Interaction::default(),
+            events: Events::default(),
+            animations: Animations::default(),
+            tweens: Tweens::default(),
+            widgets: Default::default(),
+            shaper: Shaper::new(Arc::default()),
+            images: Images::default(),
+            templates: Arc::default(),
+            translations: Arc::default(),
+            copies_left: None,
+            clock: Duration::ZERO,
+            problems: Problems::default(),
+            stats: Stats::default(),
+        }
+    }
+
+    /// Makes, on any thread, a document with these assets and this view, and no entities.
+    pub fn blank_copy(&self) -> impl FnOnce() -> Self + Send + 'static {
+        let (book, images) = (Arc::clone(&self.shaper.fonts.book), self.images.share());
+        let (view, scaling, is_right_to_left) = (self.layout.view, self.layout.scaling, self.layout.is_right_to_left);
+        let (templates, translations) = (Arc::clone(&self.templates), Arc::clone(&self.translations));
+        let definitions = self.tree.definitions();
+        move || {
+            let mut copy = Self { shaper: Shaper::new(book), images, templates, translations, ..Self::new() };
+            copy.layout.view = view;
+            copy.layout.scaling = scaling;
+            copy.layout.is_right_to_left = is_right_to_left;
+            copy.tree.set_definitions(definitions);
+            copy
+        }
+    }
+
+    #[inline]
+    pub fn clip_pass(&mut self) -> ClipPass<'_> {
+        let Self { animations, tree, layout, problems, clock, .. } = self;
+        ClipPass { animations, tree, layout, problems, clock }
+    }
+
+    #[inline]
+    pub fn space_pass(&mut self) -> SpacePass<'_> {
+        let Self { space, tree, layout, .. } = self;
+        SpacePass { space, tree, layout }
+    }
+
+    #[inline]
+    pub fn scroll_pass(&mut self) -> ScrollPass<'_> {
+        let Self { scrolling, tree, layout, problems, .. } = self;
+        ScrollPass { scrolling, tree, layout, problems }
+    }
+
+    #[inline]
+    pub fn input_pass(&mut self) -> InputPass<'_> {
+        let Self { interaction, events, tree, layout, scrolling, space, images, shaper, clock, .. } = self;
+        InputPass {
+            interaction,
+            events,
+            tree,
+            layout,
+            scrolling,
+            space,
+            images,
+            fonts: &shaper.fonts.book,
+            clock: *clock,
+        }
+    }
+
+    pub fn world_query(&self) -> WorldQuery<'_> {
+        let Self { tree, layout, space, images, shaper, clock, .. } = self;
+        WorldQuery { tree, layout, space, images, fonts: &shaper.fonts.book, clock: *clock }
+    }
+
+    /// For questions that need no hit test. Use [`hit_query`](Self::hit_query) for those that do.
+    pub fn input_query(&self) -> InputQuery<'_> {
+        let Self { tree, layout, scrolling, events, interaction, .. } = self;
+        InputQuery {
+            tree,
+            layout,
+            world: self.world_query(),
+            scrolling,
+            subscriptions: &events.subscriptions,
+            interaction,
+        }
+    }
+
+    /// Like [`input_query`](Self::input_query), with the hit index brought up to date with the last layout.
+    pub fn hit_query(&mut self) -> InputQuery<'_> {
+        self.layout.refresh_hits(&self.tree);
+        self.input_query()
+    }
+
+    pub fn messages(&self) -> Messages<'_> {
+        let Self { translations, shaper, tree, problems, .. } = self;
+        Messages { translations, locale: &shaper.fonts.book.locale, tree, problems }
+    }
+}

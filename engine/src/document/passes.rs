@@ -1,0 +1,135 @@
+//! The passes of a frame, in order.
+
+use std::time::Duration;
+
+use hudlight_core::component::Change;
+
+use super::Document;
+
+/// A pass can undo an earlier one: a list adds rows, a scroll brings focus out from under a footer. They then run again, up
+/// to this many times in all. Views inside views, and focus, account for some 70 at the very worst.
+const MAX_ROUNDS: usize = 128;
+
+impl Document {
+    /// Runs the clock on, and with it clips, tweens, transitions, inertia and the widgets that asked for a frame.
+    pub fn advance(&mut self, elapsed: Duration) {
+        profiling::scope!("advance");
+        if self.scroll_pass().has_unsettled_offsets() {
+            self.lay_out();
+        }
+        self.clip_pass().run(Some(elapsed));
+        if self.tweens.is_moving() {
+            self.run_tweens();
+        }
+        self.update_states();
+        self.catch_up_on_refreshes();
+        self.input_pass().advance_transitions(elapsed.as_secs_f32());
+        self.scroll_pass().coast(elapsed.as_secs_f32());
+        self.run_animation_frames(elapsed);
+    }
+
+    pub fn run_tweens(&mut self) {
+        self.tweens.run(&mut self.tree, &mut self.problems, self.clock);
+        self.sync_widgets();
+    }
+
+    #[inline]
+    fn update_states(&mut self) {
+        if !self.tree.stale_looks.is_empty() {
+            self.input_pass().update_states();
+        }
+    }
+
+    /// Brings every box up to date. It costs a few tests if nothing has changed.
+    pub fn lay_out(&mut self) {
+        // A state's look can show or hide a screen, and only those that show are animated.
+        self.update_states();
+        self.clip_pass().run(None);
+        let mut focus_moves = 0;
+        for _ in 0..MAX_ROUNDS {
+            self.run_passes_through_layout();
+            self.run_passes_after_layout(&mut focus_moves);
+            if self.tree.is_settled() && !self.scrolling.is_revealing() && !self.has_widget_work() {
+                return;
+            }
+        }
+        let fault =
+            format!("layout did not settle in {MAX_ROUNDS} rounds; some widget changes the UI after every layout");
+        self.problems.error(None, fault);
+        // Every element must have a box, even so.
+        self.run_passes_through_layout();
+    }
+
+    #[inline]
+    fn run_passes_through_layout(&mut self) {
+        self.sync_widgets();
+        self.update_states();
+        let focused = self.interaction.focused();
+        self.space_pass().run(focused);
+        self.scroll_pass().choose_anchors();
+        self.layout.update(&mut self.tree, &mut self.shaper, &mut self.problems, &mut self.stats);
+    }
+
+    /// Each needs boxes that are up to date, so once one has moved any, the rest wait for the next round.
+    #[inline]
+    fn run_passes_after_layout(&mut self, focus_moves: &mut u8) {
+        while let Some((view, change)) = self.layout.stale_scrolls.pop() {
+            profiling::scope!("scroll");
+            if self.scroll_pass().settle(view, change.contains(Change::PAINT)) {
+                self.run_after_scroll(view);
+            }
+        }
+        if self.tree.dirty.is_empty() {
+            self.reveal();
+            self.input_pass().release_unusable();
+            self.place_popups();
+            self.run_after_layout();
+        }
+        if self.tree.dirty.is_empty() && (self.interaction.keyboard_height > 0.0 || self.layout.lift != 0.0) {
+            let caret = self.text_input().map(|input| input.caret);
+            self.input_pass().avoid_keyboard(caret);
+        }
+        if self.tree.dirty.is_empty() {
+            self.input_pass().settle_focus(focus_moves);
+        }
+    }
+
+    /// Takes a step toward scrolling an element into view, and at the end, out from under what covers it.
+    #[inline]
+    fn reveal(&mut self) {
+        if self.scrolling.is_revealing()
+            && let Some(slot) =
+                self.scroll_pass().reveal_step().filter(|slot| self.interaction.focused() == Some(*slot))
+            && let Some((view, by)) = self.hit_query().scroll_to_uncover(slot)
+        {
+            self.scroll_pass().scroll_by(view, by);
+        }
+    }
+
+    /// Lays out, finds what is under the mouse, and runs the widgets' timeouts that are due.
+    pub fn update_hover(&mut self) {
+        self.lay_out();
+        self.input_pass().update_hover();
+        self.sync_widgets();
+        if self.run_timeouts() || !self.tree.dirty.is_empty() {
+            self.lay_out();
+        }
+    }
+
+    pub fn finish_transitions(&mut self) {
+        self.input_pass().advance_transitions(f32::INFINITY);
+        self.lay_out();
+    }
+
+    /// How soon the document will change by itself.
+    pub fn next_change(&self) -> Option<Duration> {
+        let is_moving = self.animations.is_moving
+            || self.tweens.is_moving()
+            || self.interaction.has_transitions()
+            || self.scrolling.has_inertia();
+        let long_press = self.interaction.still_fingers().map(|(_, due)| due).min();
+        let times =
+            [is_moving.then_some(self.clock), self.next_widget_call(), long_press, self.images.next_sprite_change];
+        times.into_iter().flatten().min().map(|due| due.saturating_sub(self.clock))
+    }
+}

@@ -1,0 +1,80 @@
+//! What widgets show over the scene: opening it, keeping it beside its owner, and closing it.
+
+use hudlight_core::widget::PopupKind;
+
+use super::{Document, WidgetId};
+use crate::events::describe;
+use crate::tree::{MAX_DEPTH, NodeFlags, PlacementOverride, Popup, Slot};
+use crate::{Element, UINavigation, UiEventKind};
+
+impl Document {
+    pub(super) fn open_popup(
+        &mut self,
+        (owner, widget): WidgetId,
+        mut element: Element,
+        kind: PopupKind,
+    ) -> Option<Slot> {
+        element.components.node.as_mut()?.visible = true;
+        if self.tree.links[owner].depth + 8 >= MAX_DEPTH {
+            return None;
+        }
+        if kind == PopupKind::Menu {
+            self.tree.top_layer.close_menu();
+            self.input_pass().dismiss_interest();
+        }
+        // Its owner keeps focus, and works it from there.
+        let element = element.with(UINavigation::default().focusable(false));
+        let (_, slot) = self.spawn(owner, None, NodeFlags::GENERATED_ROOT | NodeFlags::POPUP, element);
+        self.tree.top_layer.popups.push(Popup { slot, kind, widget, is_closing: false });
+        self.place_popups();
+        Some(slot)
+    }
+
+    /// Keeps popups beside their owners, and has those closed whose owners are out of sight or out of reach.
+    #[inline]
+    pub(super) fn place_popups(&mut self) {
+        for index in 0..self.tree.top_layer.popups.len() {
+            let Popup { slot, kind, .. } = self.tree.top_layer.popups[index];
+            let owner = self.tree.links[slot].parent;
+            let stays = match kind {
+                PopupKind::Menu => {
+                    let is_covered =
+                        self.tree.top_layer.modal().is_some_and(|modal| !self.tree.links.is_within(owner, modal));
+                    !self.tree.is_disabled(owner) && !is_covered && self.keep_beside(owner, slot, false)
+                }
+                PopupKind::Hint => self.keep_beside(owner, slot, true),
+                _ => self.layout.is_shown(owner),
+            };
+            self.tree.top_layer.popups[index].is_closing |= !stays;
+        }
+    }
+
+    /// Returns false if its owner is nowhere to be beside.
+    fn keep_beside(&mut self, owner: Slot, popup: Slot, is_hint: bool) -> bool {
+        let is_in_sight = self.layout.is_shown(owner) && self.layout.is_in_sight(&self.tree, owner);
+        let bounds = is_in_sight.then(|| self.layout.bounds_in(&self.tree, owner, None));
+        let Some(bounds) = bounds.filter(|bounds| bounds.max().is_finite()) else { return false };
+        self.tree.set_placement(popup, Some(PlacementOverride::Beside { bounds, is_hint }));
+        true
+    }
+
+    /// Destroys the popups that are closing, and tells their owners before anything else.
+    #[inline]
+    pub(super) fn close_popups(&mut self) {
+        while let Some(&Popup { slot, .. }) = self.tree.top_layer.popups.iter().find(|popup| popup.is_closing) {
+            let owner = self.tree.links[slot].parent;
+            let mut event = describe(&self.tree, &self.layout, UiEventKind::PopupClosed, owner, None);
+            event.source = self.tree.entities[slot];
+            self.destroy(slot);
+            self.deliver(&mut event, &[]);
+        }
+    }
+
+    pub(super) fn remove_popups_of(&mut self, (owner, widget): WidgetId) {
+        let is_its =
+            |document: &Self, popup: &Popup| popup.widget == widget && document.tree.links[popup.slot].parent == owner;
+        while let Some(&Popup { slot, .. }) = self.tree.top_layer.popups.iter().find(|popup| is_its(self, popup)) {
+            self.destroy(slot);
+        }
+    }
+}

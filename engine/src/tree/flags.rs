@@ -1,0 +1,159 @@
+//! What an entity inherits from those above it, worked out once so that no stage has to walk up to ask.
+
+use super::{Links, Slot, Tree};
+use crate::{UIContainer, UIGroup, UILayoutItem};
+use hudlight_core::component::{Change, ComponentMask};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct NodeFlags: u32 {
+        /// Its node's `followParent`.
+        const ASKS_TO_FOLLOW = 1;
+        /// Its node's `disabled`.
+        const DISABLES = 1 << 1;
+        /// It has no node of its own, and a blank one stands in.
+        const IMPLIED = 1 << 2;
+        /// The widget above it made it, so it is never saved.
+        const GENERATED_ROOT = 1 << 3;
+        /// A popup: it is placed in the view, whatever is above it.
+        const POPUP = 1 << 4;
+        /// It has a [`StyleOverride`](super::StyleOverride).
+        const HAS_STYLE_OVERRIDE = 1 << 5;
+        /// It has a [`PlacementOverride`](super::PlacementOverride).
+        const HAS_PLACEMENT = 1 << 6;
+        /// It is a part that is pressed by itself, as a scrollbar's thumb is.
+        const HANDLE = 1 << 20;
+
+        /// Everything under it follows its parent.
+        const ADOPTS = 1 << 7;
+        /// Its container places it.
+        const ITEM = 1 << 8;
+        const SCROLLED = 1 << 9;
+        const CLIPS = 1 << 10;
+        /// A box around it clips.
+        const CLIPPED = 1 << 11;
+        const DISABLED = 1 << 12;
+        /// In a right-to-left locale, its place and its label are mirrored.
+        const MIRRORED = 1 << 13;
+        /// And so are those of its children.
+        const MIRRORS = 1 << 14;
+        /// It is a bare group, whose box is only there to hold its children together.
+        const BARE = 1 << 15;
+        /// Only bare groups are between it and the view, so the safe area applies to it.
+        const AT_EDGE = 1 << 16;
+        /// It, or something above it, was made by a widget.
+        const GENERATED = 1 << 17;
+        /// It is a surface, or is under one.
+        const ON_SURFACE = 1 << 18;
+        const CLICK_THROUGH = 1 << 19;
+    }
+}
+
+impl NodeFlags {
+    /// Those that are set on the entity itself. The rest are derived.
+    const OWN: Self = Self::from_bits_retain(Self::ADOPTS.bits() - 1).union(Self::HANDLE);
+}
+
+impl Links {
+    #[inline]
+    pub fn is(&self, any: NodeFlags) -> bool {
+        self.flags.intersects(any)
+    }
+
+    /// Whether its node alone decides its box and its look.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        !self.mask.intersects(ComponentMask::OF_UI) && self.flags.difference(NodeFlags::ASKS_TO_FOLLOW).is_empty()
+    }
+}
+
+impl Tree {
+    /// For an entity whose parent is up to date.
+    #[inline]
+    pub(super) fn inherit(&mut self, slot: Slot) {
+        let links = self.links[slot];
+        let (above, outer) = (&self.links[links.parent], &self.links[links.element_above.unwrap_or(Slot::ROOT)]);
+        if links.is_plain() && above.is_plain() && outer.is_plain() {
+            self.links[slot].follows = links.is(NodeFlags::ASKS_TO_FOLLOW);
+            return;
+        }
+
+        let is_on_surface = above.is(NodeFlags::ON_SURFACE) || links.mask.contains(ComponentMask::SURFACE);
+        let follows = links.is_node
+            && !links.is(NodeFlags::POPUP)
+            && !links.mask.contains(ComponentMask::FOLLOW)
+            && (!is_on_surface || links.element_above.is_some())
+            && (links.is(NodeFlags::ASKS_TO_FOLLOW)
+                || links.mask.intersects(ComponentMask::RECT_TRANSFORM | ComponentMask::PART)
+                || above.is(NodeFlags::ADOPTS)
+                || outer.is(NodeFlags::BARE));
+        let outer = if follows { *outer } else { Links::default() };
+        let is_placed_by_itself = links.mask.intersects(ComponentMask::PART | ComponentMask::SAFE_AREA)
+            || (links.is(NodeFlags::GENERATED_ROOT) && outer.mask.contains(ComponentMask::VIRTUAL_SCROLL))
+            || self.get::<UILayoutItem>(slot).is_some_and(|item| item.ignore);
+        let mirrors = match self.get::<UIContainer>(slot) {
+            Some(container) => container.mirror,
+            None => above.is(NodeFlags::MIRRORS) || links.mask.contains(ComponentMask::VIRTUAL_SCROLL),
+        };
+        let derived = [
+            (NodeFlags::ON_SURFACE, is_on_surface),
+            (NodeFlags::GENERATED, above.is(NodeFlags::GENERATED) || links.is(NodeFlags::GENERATED_ROOT)),
+            (NodeFlags::ADOPTS, above.is(NodeFlags::ADOPTS) || links.mask.intersects(ComponentMask::ARRANGES)),
+            (NodeFlags::ITEM, outer.mask.contains(ComponentMask::CONTAINER) && !is_placed_by_itself),
+            (NodeFlags::SCROLLED, outer.mask.intersects(ComponentMask::SCROLLS) && !is_placed_by_itself),
+            (
+                NodeFlags::CLIPS,
+                links.mask.intersects(ComponentMask::SCROLLS) || self.get::<UIGroup>(slot).is_some_and(|it| it.clip),
+            ),
+            (NodeFlags::CLIPPED, outer.is(NodeFlags::CLIPS | NodeFlags::CLIPPED)),
+            (
+                NodeFlags::CLICK_THROUGH,
+                outer.is(NodeFlags::CLICK_THROUGH) || self.get::<UIGroup>(slot).is_some_and(|it| it.click_through),
+            ),
+            // A tooltip that explains why its owner is disabled must be readable.
+            (
+                NodeFlags::DISABLED,
+                (above.is(NodeFlags::DISABLED) && !links.is(NodeFlags::POPUP)) || links.is(NodeFlags::DISABLES),
+            ),
+            (NodeFlags::MIRRORED, above.is(NodeFlags::MIRRORS)),
+            (NodeFlags::MIRRORS, mirrors),
+            (
+                NodeFlags::BARE,
+                links.is(NodeFlags::IMPLIED) && links.mask & ComponentMask::NEEDS_BOX == ComponentMask::GROUP,
+            ),
+            (
+                NodeFlags::AT_EDGE,
+                outer.is(NodeFlags::BARE) && (outer.container().is_none() || outer.is(NodeFlags::AT_EDGE)),
+            ),
+        ];
+        let derived: NodeFlags = derived.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag)).collect();
+        (self.links[slot].flags, self.links[slot].follows) = (links.flags & NodeFlags::OWN | derived, follows);
+        if self.is_stateful(slot) {
+            self.stale_looks.mark(slot, Change::WIDGET);
+        }
+        self.touch_owners(slot);
+    }
+
+    /// Tells the container and the widget that `slot` belongs to that it has come, or is about to go.
+    #[inline]
+    pub(super) fn touch_owners(&mut self, slot: Slot) {
+        let links = self.links[slot];
+        if let Some(container) = links.container().filter(|_| links.is(NodeFlags::ITEM | NodeFlags::SCROLLED)) {
+            self.dirty.mark(container, Change::LAYOUT);
+        }
+        self.invalidate_part_owners(slot);
+        if links.mask.contains(ComponentMask::PART)
+            && let Some(owner) = self.owner_of_part(slot)
+        {
+            self.stale_widgets.mark(owner, Change::STRUCTURE);
+        }
+    }
+
+    fn is_widget(&self, slot: Slot) -> bool {
+        self.links[slot].mask.intersects(ComponentMask::OWNS_PARTS)
+    }
+
+    pub(super) fn widget_above(&self, slot: Slot) -> Option<Slot> {
+        self.links.ancestry(slot).skip(1).find(|above| self.is_widget(*above))
+    }
+}

@@ -1,0 +1,85 @@
+//! Where widgets and the world have put elements, in place of what their own fields say.
+
+use glam::Vec2;
+use hudlight_core::component::{Change, ComponentMask};
+use hudlight_core::widget::{PartPlacement, PartStyle};
+
+use super::{NodeFlags, Slot, Tree};
+use crate::Rect;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum PlacementOverride {
+    /// A widget's part, row or free popup.
+    Part(PartPlacement),
+    /// A popup, next to these bounds in the view, in device pixels.
+    Beside { bounds: Rect, is_hint: bool },
+    /// It follows a place in the world, which is seen here, in device pixels. One that is behind the camera is far off
+    /// the view, on the side that it lies to.
+    Over { point: Vec2, is_behind: bool },
+    /// What it would follow is not there.
+    Lost,
+}
+
+/// A widget's arithmetic may have divided by zero, and no later stage checks for that.
+fn is_usable(placement: &PartPlacement) -> bool {
+    let numbers = match *placement {
+        PartPlacement::Span { from, to, .. } => [from, to, 0.0, 0.0],
+        PartPlacement::Slide { x, y } => [x.unwrap_or(0.0), y.unwrap_or(0.0), 0.0, 0.0],
+        PartPlacement::Thumb { position, length, .. } => [position, length, 0.0, 0.0],
+        PartPlacement::Exact(rect) => rect.into(),
+        _ => [0.0; 4],
+    };
+    numbers.iter().all(|number| number.abs() <= 1e7)
+}
+
+impl Tree {
+    /// One that slides with a state is given as far as it has got.
+    pub fn placement(&self, slot: Slot) -> Option<PlacementOverride> {
+        Some(match self.stored_placement(slot)? {
+            PlacementOverride::Part(PartPlacement::SlideWith(state)) => {
+                let share = self.style_override(slot).map_or(0.0, |style| style.share_in(state));
+                PlacementOverride::Part(PartPlacement::Slide { x: Some(share), y: None })
+            }
+            other => other,
+        })
+    }
+
+    pub(super) fn stored_placement(&self, slot: Slot) -> Option<PlacementOverride> {
+        self.links[slot].is(NodeFlags::HAS_PLACEMENT).then(|| self.placements[&slot])
+    }
+
+    pub fn set_placement(&mut self, slot: Slot, placement: Option<PlacementOverride>) {
+        let old = self.stored_placement(slot);
+        if super::replace(&mut self.placements, slot, placement) {
+            self.links[slot].flags.set(NodeFlags::HAS_PLACEMENT, placement.is_some());
+            self.dirty.mark(slot, if old.and(placement).is_some() { Change::POSITION } else { Change::LAYOUT });
+        }
+    }
+
+    /// Applies what a widget does to its part. One that follows the world, or stands beside its owner, stays there.
+    pub fn style_part(&mut self, part: Slot, style: PartStyle) {
+        let is_anchored = matches!(self.stored_placement(part), Some(PlacementOverride::Beside { .. }));
+        if !is_anchored && !self.has(part, ComponentMask::FOLLOW) {
+            self.set_placement(part, style.placement.filter(is_usable).map(PlacementOverride::Part));
+        }
+        let rotation = if style.rotation.is_finite() { style.rotation % 360.0 } else { 0.0 };
+        if self.style_override(part).map_or((false, 0.0), |old| (old.is_hidden, old.rotation))
+            != (style.is_hidden, rotation)
+        {
+            self.edit_style_override(part, |it| (it.is_hidden, it.rotation) = (style.is_hidden, rotation));
+        }
+        if self.links[part].is(NodeFlags::HANDLE) != style.is_handle {
+            self.links[part].flags.set(NodeFlags::HANDLE, style.is_handle);
+            self.reach_revision += 1;
+            for inner in self.links.subtree(part) {
+                self.stale_looks.mark(inner, Change::WIDGET);
+            }
+        }
+    }
+
+    /// Undoes what a widget has done to it.
+    pub fn release_part(&mut self, part: Slot) {
+        self.style_part(part, PartStyle::default());
+        self.stale_looks.mark(part, Change::WIDGET);
+    }
+}

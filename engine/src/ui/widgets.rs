@@ -1,0 +1,199 @@
+//! The verbs for widgets and scroll views. It is the one file of the engine that names the standard widgets.
+
+use hudlight_core::component::{Component, ComponentMask};
+use hudlight_widgets::{UICheckbox, UIDraggable, UIDropdown, UIList, UIProgress, UISlider, UITextField};
+use legion::Entity;
+
+use super::callbacks::When;
+use super::{Desc, Needs, Target, Ui};
+use crate::document::Document;
+use crate::tree::Slot;
+use crate::{Anchor, Element, UIContainer, UINode, UIScroll, UiError, UiEventKind, WidgetState, WidgetValue};
+
+macro_rules! constructors {
+    ($($(#[$doc:meta])* $name:ident: $widget:ty,)+) => {$(
+        $(#[$doc])*
+        pub fn $name(&mut self, desc: Desc<$widget>) -> Result<Entity, UiError> {
+            self.create_widget(desc)
+        }
+    )+};
+}
+
+impl Ui {
+    /// Adds a label. Like each of these, it refuses a missing parent or font and an invalid number, and then adds nothing.
+    pub fn create_label(&mut self, desc: Desc) -> Result<Entity, UiError> {
+        self.create(desc, UINode::label("").at(Anchor::Center, 0.0, 0.0), |element, ()| Ok(element))
+    }
+
+    /// Adds a button.
+    pub fn create_button(&mut self, desc: Desc) -> Result<Entity, UiError> {
+        self.create(desc, UINode::button(""), |element, ()| Ok(element))
+    }
+
+    /// Adds a panel that places its children.
+    pub fn create_panel(&mut self, desc: Desc<UIContainer>) -> Result<Entity, UiError> {
+        self.create_with(desc, UINode::panel())
+    }
+
+    constructors! {
+        /// Adds a checkbox, a switch or a radio button.
+        create_checkbox: UICheckbox,
+        /// Adds a slider.
+        create_slider: UISlider,
+        /// Adds a dropdown.
+        create_dropdown: UIDropdown,
+        /// Adds a bar or a dial.
+        create_progress: UIProgress,
+        /// Adds a text field.
+        create_text_field: UITextField,
+    }
+
+    /// Adds any widget, a game's own included.
+    pub fn create_widget<W: Component>(&mut self, desc: Desc<W>) -> Result<Entity, UiError> {
+        self.create_with(desc, UINode::label("").at(Anchor::Center, 0.0, 0.0))
+    }
+
+    fn create_with<W: Component>(&mut self, desc: Desc<W>, node: UINode) -> Result<Entity, UiError> {
+        self.create(desc, node, |element, widget| Ok(element.with(valid(widget)?)))
+    }
+
+    fn create<W>(
+        &mut self,
+        desc: Desc<W>,
+        mut node: UINode,
+        add: impl FnOnce(Element, W) -> Result<Element, String>,
+    ) -> Result<Entity, UiError> {
+        let Desc { name, widget, parent, place, size, text, font, font_size, handlers } = desc;
+        let refuse = |cause: String| UiError::Field(format!("{name:?} cannot be created: {cause}"));
+        if !self.document.shaper.fonts.book.has_family(&font) {
+            return Err(refuse(self.document.shaper.fonts.book.unknown_family(&font)));
+        }
+        if let Some((anchor, offset)) = place {
+            node = node.at(anchor, offset.x, offset.y);
+        }
+        node.font_size = font_size.unwrap_or(node.font_size);
+        let node = valid(node.size(size.x, size.y).text(text).font(font));
+        let element = node.and_then(|node| add(Element::new(name.clone(), node), widget)).map_err(refuse)?;
+        let entity = self.try_spawn(parent, element)?;
+        for (kind, handler) in handlers {
+            self.listen(Some(entity.into()), kind, When::AsHandler, handler);
+        }
+        Ok(entity)
+    }
+
+    /// What a widget holds: a checkbox, a slider, a dropdown, a bar, a text field, or one of the game's own.
+    pub fn value<'a>(&self, target: impl Into<Target<'a>>) -> Option<WidgetValue> {
+        let tree = &self.document.tree;
+        tree.value(self.first_for(target.into(), Needs::Nothing, |slot| tree.has(slot, ComponentMask::HAS_VALUE))?)
+    }
+
+    /// Sets a widget's value. Does not emit [`Changed`](UiEventKind::Changed). A dropdown also takes one of its options.
+    /// Returns whether there was such a widget.
+    pub fn set_value<'a>(
+        &mut self,
+        target: impl Into<Target<'a>>,
+        value: impl Into<WidgetValue>,
+    ) -> Result<bool, UiError> {
+        let (value, mut misfit) = (value.into(), None);
+        let found = self.apply(target.into(), Needs::Widget, |ui, slot| {
+            let is_widget = ui.document.tree.has(slot, ComponentMask::HAS_VALUE);
+            if is_widget && !ui.document.set_value(slot, &value) {
+                misfit = Some(format!("{:?} cannot hold {}", ui.document.tree.names[slot], serde_json::json!(value)));
+            }
+            is_widget
+        });
+        self.document.sync_widgets();
+        misfit.map_or(Ok(found), |fault| Err(UiError::Field(fault)))
+    }
+
+    /// Whether `target` is hovered, held, focused or disabled. Of several with one name, each flag is set if it is for any.
+    pub fn state<'a>(&mut self, target: impl Into<Target<'a>>) -> WidgetState {
+        self.document.update_hover();
+        let target = target.into();
+        self.note_if_unknown(target, Needs::Nothing);
+        let (Document { tree, layout, interaction, events, .. }, mut state) = (&self.document, WidgetState::default());
+        for slot in tree.slots(target) {
+            state.hovered |= interaction.is_hovered(slot);
+            state.held |= layout.is_held(slot);
+            state.focused |= interaction.focused() == Some(slot);
+            state.disabled |= tree.is_disabled(slot);
+            state.clicked |= events.happened_lately(UiEventKind::Clicked, tree.entities[slot]);
+            state.changed |= events.happened_lately(UiEventKind::Changed, tree.entities[slot]);
+        }
+        state
+    }
+
+    /// The element that the player is carrying.
+    pub fn dragged(&self) -> Option<Entity> {
+        let (owner, _) = self.document.interaction.grab()?;
+        self.document.tree.get::<UIDraggable>(owner).and(self.document.tree.entities[owner])
+    }
+
+    /// Scrolls the views around `target` as little as brings it into sight. Returns whether it is showing.
+    pub fn scroll_to<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
+        self.document.lay_out();
+        let found = self.first_for(target.into(), Needs::Entity, |slot| self.document.layout.is_shown(slot));
+        self.document.scrolling.reveal(found);
+        self.document.lay_out();
+        found.is_some()
+    }
+
+    /// How far a scroll view that is showing can go: the most that its `x` and `y` can be.
+    pub fn scroll_range<'a>(&mut self, target: impl Into<Target<'a>>) -> Option<[f64; 2]> {
+        self.document.lay_out();
+        let Document { tree, layout, scrolling, .. } = &self.document;
+        scrolling.known_range(
+            tree.first(target.into(), |slot| layout.is_shown(slot) && scrolling.known_range(slot).is_some())?,
+        )
+    }
+
+    /// Has the [`RowShown`](UiEventKind::RowShown) handler of a list fill in its rows again, as after the data has changed.
+    /// Returns whether there is such a list.
+    pub fn refresh_rows<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
+        self.apply(target.into(), Needs::List, Self::refresh_list)
+    }
+
+    pub(super) fn refresh_list(&mut self, view: Slot) -> bool {
+        let is_list = self.document.tree.has(view, ComponentMask::VIRTUAL_SCROLL);
+        if is_list {
+            // Rows past the end of a list that has just been shortened are about to go.
+            let count = self.document.tree.get::<UIList>(view).map_or(u32::MAX, |list| list.count);
+            self.document.refresh_rows(view, count);
+        }
+        is_list
+    }
+
+    /// Scrolls a list as little as brings a row into sight. Returns whether there is such a list.
+    pub fn scroll_to_row<'a>(&mut self, target: impl Into<Target<'a>>, row: u32) -> bool {
+        self.document.lay_out();
+        self.apply(target.into(), Needs::List, |ui, view| {
+            let Document { tree, layout, .. } = &ui.document;
+            let Some(list) = tree.get::<UIList>(view) else { return false };
+            let height = f64::from(layout.boxes[view].size.y) / layout.density(tree, view);
+            let offset = list.offset_showing(row, tree.scroll_offset(view)[1], height);
+            ui.modify_slot(view, |scroll: &mut UIScroll| scroll.y = offset);
+            true
+        })
+    }
+
+    /// The rows that a list has now, with their numbers, in order. Only those in or near sight exist.
+    pub fn rows<'a>(&self, target: impl Into<Target<'a>>) -> Vec<(u32, Entity)> {
+        let tree = &self.document.tree;
+        let view = self.first_for(target.into(), Needs::List, |slot| tree.has(slot, ComponentMask::VIRTUAL_SCROLL));
+        view.into_iter()
+            .flat_map(|view| tree.rows.of(view))
+            .filter_map(|(number, row)| Some((number, tree.entities[row]?)))
+            .collect()
+    }
+
+    /// The number of the row of a list that `entity` is in, or is.
+    pub fn row_of(&self, entity: Entity) -> Option<u32> {
+        self.document.tree.row_number(self.document.tree.slot(entity)?)
+    }
+}
+
+fn valid<C: Component>(mut component: C) -> Result<C, String> {
+    let mut fault = None;
+    component.repair(&mut |message| fault = Some(message));
+    fault.map_or(Ok(component), Err)
+}
