@@ -181,11 +181,10 @@ fn spawn<'js>(
             let fields = second.map(|fields| Option::<Object>::from_js(ctx, fields)).transpose()?.flatten();
             let given = fields.map(|fields| entries(shared, &fields)).transpose()?.unwrap_or_default();
             let given = given.into_iter().map(|(key, value)| (key.into(), value)).collect();
-            (created(given).map(|node| Element::new(name, node)), third)
+            (Element::new(name, created(given).map_err(|error| throw(ctx, error))?), third)
         }
-        None => (Element::from_value(&what), second),
+        None => (Element::from_value(&what).map_err(|error| throw(ctx, error))?, second),
     };
-    let element: Element = element.map_err(|error| throw(ctx, error))?;
     if let Some(key) = element.other.keys().next() {
         return Err(throw(
             ctx,

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use hudlight_engine::{Components, Element};
+use hudlight_engine::Element;
+use hudlight_engine::component::ComponentType;
 use serde_json::Value as Json;
 
 use super::{Args, Call, Graph, ObjectId, Rule, Shape, Site, Value, Var};
@@ -263,5 +264,5 @@ fn split_path(path: &str) -> (&str, &str) {
 }
 
 fn is_engines(path: &str) -> bool {
-    Components::NAMES.contains(&split_path(path).0)
+    ComponentType::named(split_path(path).0).is_some()
 }
