@@ -47,7 +47,7 @@ fn the_hierarchy_renames_reorders_reparents_copies_and_deletes() {
 #[test]
 fn the_inspector_has_a_row_for_every_field_and_looking_changes_nothing() {
     let schema = Scene::json_schema();
-    for name in Components::NAMES {
+    for name in ComponentType::names() {
         let mut driver = Driver::of(&json!({"entities": [{"name": "It", "components": {*name: {}}}]}).to_string());
         driver.click_at(driver.find("Templates") - vec2(0.0, 20.0));
         let label = |key: &String| {

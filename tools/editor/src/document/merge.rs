@@ -1,6 +1,6 @@
 //! Copies an imported scene into the document, so that it looks as it does alone and changes nothing that is there.
 
-use hudlight_engine::{Element, FontFace, Scene, UIClip, UIImage, UIScreen, join_src};
+use hudlight_engine::{Camera, Canvas, Element, FontFace, Scene, UICheckbox, UIClip, UIImage, UIScreen, join_src};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use serde_json::Value;
@@ -116,7 +116,7 @@ impl Document {
             self.turn_on_hud_scaling()?;
         }
         let has_camera = self.elements().into_iter().any(|id| self.has_component(id, "Camera"));
-        let kept = scene.entities.iter().filter(|top| !has_camera || top.components.camera.is_none());
+        let kept = scene.entities.iter().filter(|top| !has_camera || !top.components.contains::<Camera>());
         let entities = kept.map(|top| names.applied_to(&self.with_own_scaling(top, scene))).collect();
         Ok(Merged { entities: self.add_all(Id::SCENE, usize::MAX, entities)?, renames: names.changes() })
     }
@@ -201,7 +201,7 @@ impl Document {
         let (mut groups, mut waiting) = (FxHashMap::default(), Vec::from_iter(&scene.entities));
         while let Some(element) = waiting.pop() {
             waiting.extend(&element.children);
-            if let Some(checkbox) = element.components.checkbox.as_ref().filter(|it| !it.group.is_empty()) {
+            if let Some(checkbox) = element.components.get::<UICheckbox>().filter(|it| !it.group.is_empty()) {
                 let group = groups.entry(checkbox.group.to_string());
                 taken.insert(group.or_insert_with(|| unique_name(&checkbox.group, |it| taken.contains(it))).clone());
             }
@@ -214,14 +214,15 @@ impl Document {
     fn with_own_scaling(&self, top: &Element, scene: &Scene) -> Element {
         let mut top = top.clone();
         top.for_each_mut(&mut |Element { components, .. }| {
-            if let Some(screen) = &mut components.screen
-                && let Some(canvas) = components.canvas.take()
+            if components.screen.is_some()
+                && let Some(canvas) = components.remove::<Canvas>()
+                && let Some(screen) = &mut components.screen
             {
                 [screen.design_width, screen.design_height] = canvas.design_resolution;
             }
         });
         let height = scene.render_settings.ui_reference_height;
-        if height > 0.0 && height != self.reference_height() && top.components.camera.is_none() {
+        if height > 0.0 && height != self.reference_height() && !top.components.contains::<Camera>() {
             top.components.screen.get_or_insert_with(|| UIScreen::default().design_height(height));
         }
         top

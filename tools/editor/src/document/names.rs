@@ -36,7 +36,7 @@ impl Document {
                 if let ("components", Value::Object(components)) = (key.as_str(), &mut *value) {
                     let ours = components
                         .iter_mut()
-                        .filter(|(kind, _)| hudlight_engine::Components::NAMES.contains(&kind.as_str()));
+                        .filter(|(kind, _)| hudlight_engine::component::ComponentType::named(kind).is_some());
                     for (_, component) in ours {
                         rename_references("", component, (&old, name), &refers);
                     }

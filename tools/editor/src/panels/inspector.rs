@@ -74,9 +74,12 @@ fn element(ui: &mut Ui, workspace: &mut Workspace, id: Id) {
     ui.separator();
     ui.menu_button("Add component", |ui| {
         ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
-            for name in Components::NAMES.iter().chain(&["Script"]).filter(|name| present.get(**name).is_none()) {
-                if ui.button(*name).clicked() {
-                    let blank = if *name == "Script" { json!({"src": ""}) } else { json!({}) };
+            for name in hudlight_engine::component::ComponentType::names()
+                .chain(["Script"])
+                .filter(|name| present.get(*name).is_none())
+            {
+                if ui.button(name).clicked() {
+                    let blank = if name == "Script" { json!({"src": ""}) } else { json!({}) };
                     for_each_selected(workspace, |it, id| {
                         if it.has_component(id, name) {
                             Ok(())

@@ -2,7 +2,7 @@
 //! that shows the image.
 
 use egui::{Color32, CursorIcon, Rect, Sense, Stroke, TextureHandle, Ui, pos2, vec2};
-use hudlight_engine::{Insets, Vec2};
+use hudlight_engine::{Insets, UISpriteStyle, Vec2};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -31,7 +31,7 @@ fn users(document: &Document, image: &str) -> impl Iterator<Item = Id> {
 fn insets_of(document: &Document, id: Id) -> Insets {
     let components = document.element(id).components;
     components
-        .sprite_style
+        .get::<UISpriteStyle>()
         .and_then(|style| style.slices)
         .unwrap_or(components.node.map_or(0.0, |node| node.slice).into())
 }

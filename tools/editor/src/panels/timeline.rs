@@ -3,7 +3,7 @@
 use egui::{
     Align2, Button, Color32, ComboBox, DragValue, FontId, Pos2, Rect, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2,
 };
-use hudlight_engine::{Prop, Track, UIClip};
+use hudlight_engine::{Prop, Track, UIClip, UIGroup};
 use serde_json::json;
 
 use super::ACCENT;
@@ -155,7 +155,7 @@ impl Timeline {
         let mut components = workspace.document.element(id).components;
         let target = if id == player { "" } else { workspace.document.name(id) }.to_owned();
         // A clip adds a `UIGroup` when it fades a whole element, so its properties are offered too.
-        components.group.get_or_insert_default();
+        components.get_or_default::<UIGroup>();
         ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
             for (prop, value) in Prop::all().filter_map(|prop| Some((prop, prop.of_components(&components)?))) {
                 if ui.button(prop.to_string()).clicked() {

@@ -1,6 +1,6 @@
 //! A drag on the stage. Each frame reverts the last and applies the whole drag again, so that rounding does not add up.
 
-use hudlight_engine::{Rect, Ui, Vec2, Vec3};
+use hudlight_engine::{Rect, Transform, Ui, Vec2, Vec3};
 
 use super::live::LiveScene;
 use super::transform::{DragTarget, bounds, bounds_of, corners};
@@ -87,7 +87,8 @@ impl Gesture {
             _ => {
                 let unboxed = workspace.selection.iter().filter(|id| live.placement(ui, **id).is_none());
                 let unboxed = document.tree().outermost(&unboxed.copied().collect::<Vec<_>>());
-                let position = |id: Id| Some((id, Vec3::from(document.element(id).components.transform?.position)));
+                let position =
+                    |id: Id| Some((id, Vec3::from(document.element(id).components.get::<Transform>()?.position)));
                 Action::Move(drag_targets, unboxed.into_iter().filter_map(position).collect())
             }
         };

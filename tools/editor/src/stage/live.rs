@@ -1,6 +1,9 @@
 //! Keeps a live `Ui` in step with the part of the document that is on the stage.
 
-use hudlight_engine::{Components, Element, Entity, Placement, UIAnimator, UINode, UIScreen, Ui, Vec2};
+use hudlight_engine::component::ComponentMask;
+use hudlight_engine::{
+    Components, Element, Entity, Placement, UIAnimator, UIGroup, UINode, UIScreen, UISurface, Ui, Vec2,
+};
 use rustc_hash::FxHashMap;
 
 use crate::document::{Document, Id, LoadedHeader};
@@ -198,32 +201,28 @@ fn staged_components(mut own: Components, role: Role, scope: Scope) -> Component
     match role {
         Role::Normal if scope == Scope::All && own.screen.as_ref().is_some_and(|it| !it.visible || !it.enabled) => {
             own.screen = own.screen.map(|screen| UIScreen { enabled: true, visible: true, ..screen });
-            own.group.get_or_insert_default().opacity *= HIDDEN_SCREEN_OPACITY;
+            own.get_or_default::<UIGroup>().opacity *= HIDDEN_SCREEN_OPACITY;
             own
         }
         Role::Normal => own,
-        // A surface is normally laid out on a texture, and the stage takes that texture's place.
-        Role::ForcedVisible { keeps_limits } => Components {
-            screen: own.screen.map(|it| if keeps_limits { shown(it) } else { unlimited(it) }),
-            surface: None,
-            ..own
-        },
+        Role::ForcedVisible { keeps_limits } => {
+            own.screen = own.screen.map(|it| if keeps_limits { shown(it) } else { unlimited(it) });
+            // A surface is normally laid out on a texture, and the stage takes that texture's place.
+            own.remove::<UISurface>();
+            own
+        }
         Role::LayoutOnly => {
-            let node = own.node.map(|node| UINode { visible: true, ..node }.text("").opacity(0.0));
-            Components {
-                screen: own.screen.map(unlimited),
-                node,
-                box_style: None,
-                surface: None,
-                rich_text: None,
-                localized: None,
-                ..own
-            }
+            own.screen = own.screen.map(unlimited);
+            own.node = own.node.map(|node| UINode { visible: true, ..node }.text("").opacity(0.0));
+            let drawn =
+                ComponentMask::BOX_STYLE | ComponentMask::SURFACE | ComponentMask::RICH_TEXT | ComponentMask::LOCALIZED;
+            own.retain(|kind| !kind.mask.intersects(drawn));
+            own
         }
         Role::WorldOnly => {
-            let screen = own.screen.map(|screen| UIScreen { enabled: false, min_height: 1e7, ..screen });
-            let Components { canvas, transform, camera, sprite, shape, other, .. } = own;
-            Components { screen, canvas, transform, camera, sprite, shape, other, ..Components::default() }
+            own.screen = own.screen.map(|screen| UIScreen { enabled: false, min_height: 1e7, ..screen });
+            own.retain(|kind| kind.mask.intersects(ComponentMask::OF_WORLD | ComponentMask::SCREEN));
+            own
         }
     }
 }

@@ -9,7 +9,7 @@ mod viewport;
 
 use egui::{Color32, Key, PointerButton, Pos2, Rect, Response, Sense, TextureId};
 use gesture::{Action, DragOptions, Gesture};
-use hudlight_engine::{Color, Scene, Vec2};
+use hudlight_engine::{Color, Scene, UISurface, Vec2};
 use live::LiveScene;
 pub use play::Play;
 pub use transform::{DragTarget, align, distribute};
@@ -275,7 +275,7 @@ impl StagePanel {
 fn design_size(workspace: &Workspace) -> Option<Vec2> {
     let Scope::Isolated(id) = workspace.scope else { return None };
     let components = workspace.document.element(id).components;
-    let size = components.surface.map(|surface| surface.size.into());
+    let size = components.get::<UISurface>().map(|surface| surface.size.into());
     size.or(components.screen.map(|it| Vec2::new(it.design_width, it.design_height)))
         .filter(|size| size.min_element() > 0.0)
 }

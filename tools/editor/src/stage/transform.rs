@@ -1,7 +1,7 @@
 //! Turns a move or a resize on the stage into an element's own fields, in their own units.
 
 use hudlight_engine::glam::{Affine2, Mat2};
-use hudlight_engine::{Anchor, Components, Placement, Rect, Vec2};
+use hudlight_engine::{Anchor, Components, Placement, Rect, RectTransform, Vec2};
 use serde_json::Value;
 
 use crate::document::{Document, Id, number};
@@ -54,8 +54,7 @@ impl DragTarget {
         }
         // The element rotates about its pivot, which moves as it grows, and the opposite edge must stay where it is.
         let own = room_to_view.matrix2.inverse() * to_view.matrix2;
-        let pivot =
-            self.components.rect_transform.as_ref().map_or(Vec2::splat(0.5), |transform| transform.pivot.into());
+        let pivot = self.components.get::<RectTransform>().map_or(Vec2::splat(0.5), |transform| transform.pivot.into());
         self.write(
             document,
             finite(own * (handle.min(Vec2::ZERO) * growth) + (own - Mat2::IDENTITY) * (pivot * growth)),
@@ -66,7 +65,7 @@ impl DragTarget {
     /// The node's `w` and `h`, unless a `RectTransform` takes their place.
     fn given_size(&self) -> Option<Vec2> {
         let size = self.components.node.as_ref().map_or(Vec2::ZERO, |node| Vec2::new(node.w, node.h).max(Vec2::ZERO));
-        self.components.rect_transform.is_none().then_some(size)
+        (!self.components.contains::<RectTransform>()).then_some(size)
     }
 
     /// Moves the element's top left corner and changes its size, both in CSS px of its container.
@@ -77,7 +76,7 @@ impl DragTarget {
         let Placement { size, room, scale, is_arranged, .. } = self.placement;
         let mut set = |component, key, value: Value| document.set_field(self.id, component, key, Some(value));
         let length = |value: f32| number((f64::from(value) * 100.0).round() / 100.0);
-        if let Some(transform) = &self.components.rect_transform {
+        if let Some(transform) = self.components.get::<RectTransform>() {
             let (near, mut far) = (Vec2::from(transform.offset_min), Vec2::from(transform.offset_max));
             // In a container, a side of no length is auto.
             far = if is_arranged { Vec2::select(growth.cmpne(Vec2::ZERO), near + size / scale, far) } else { far };

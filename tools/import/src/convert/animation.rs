@@ -2,7 +2,7 @@
 //! and keys are fitted to the resulting values.
 
 use glam::{Quat, Vec2, Vec4};
-use hudlight_engine::{self as engine, Key, Prop, Track, UIAnimator, UIClip};
+use hudlight_engine::{self as engine, Key, Prop, Track, UIAnimator, UIClip, UIGroup, UIProgress, UIStates};
 
 use super::graphic::{GRAPHICS, is_label, paint_of};
 use super::{SceneBuilder, round_number};
@@ -264,13 +264,13 @@ impl SceneBuilder<'_, '_> {
             .filter(|_| !is_enabled)
             .map_or(alpha, |fields| fields["m_fontColor"].or(&fields["m_Color"]).color().alpha);
         let components = &self.elements[index].components;
-        let takes_pointers = components.group.as_ref().is_none_or(|group| !group.click_through);
+        let takes_pointers = components.get::<UIGroup>().is_none_or(|group| !group.click_through);
         AnimatedState {
             pose: unity.pose,
             quaternion: Vec4::ZERO,
             color: Vec4::new(color.r, color.g, color.b, alpha),
             alpha: unity.get(Kind::CanvasGroup).map_or(1.0, |group| group["m_Alpha"].number_or(1.0)),
-            fill: components.progress.as_ref().map_or(1.0, |progress| progress.value),
+            fill: components.get::<UIProgress>().map_or(1.0, |progress| progress.value),
             font_size: node.font_size,
             flags: [
                 unity.is_active,
@@ -306,12 +306,12 @@ impl SceneBuilder<'_, '_> {
             let components = &self.elements[target].components;
             let is_overruled = is_driven && BOX_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
             let is_screens_scale = components.screen.is_some() && name.starts_with("scale");
-            let lacks_fill = name == "UIProgress.value" && components.progress.is_none();
+            let lacks_fill = name == "UIProgress.value" && !components.contains::<UIProgress>();
             let Some(prop) = name.parse::<Prop>().ok().filter(|_| !(is_overruled || is_screens_scale || lacks_fill))
             else {
                 continue;
             };
-            if paint.contains(&name) && components.states.is_some() {
+            if paint.contains(&name) && components.contains::<UIStates>() {
                 self.note(
                     target,
                     format!("the clip {:?} and its control's tint replace each other's colour", clip.name),

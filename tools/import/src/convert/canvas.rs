@@ -108,7 +108,7 @@ impl SceneBuilder<'_, '_> {
                         (1, _) => screen = screen.design_size(root.view.x, root.view.y),
                         _ => {
                             let mode = if mode == 0 { ScaleMode::Match } else { ScaleMode::Shrink };
-                            self.elements[index].components.canvas = Some(canvas.scale_mode(mode).into());
+                            self.elements[index].components.insert(canvas.scale_mode(mode));
                         }
                     }
                 }
@@ -132,7 +132,7 @@ impl SceneBuilder<'_, '_> {
 
     /// Reconciles the roots' scaling. A scene has one `Canvas`, which scales every screen that has no design size.
     fn reconcile_scaling(&mut self, roots: &[Root]) {
-        let canvas_of = |builder: &Self, root: &Root| builder.elements[root.index].components.canvas.clone();
+        let canvas_of = |builder: &Self, root: &Root| builder.elements[root.index].components.get::<Canvas>().cloned();
         let Some(first) = roots.iter().find_map(|root| canvas_of(self, root)) else { return };
         for root in roots {
             let own = canvas_of(self, root);
@@ -143,7 +143,9 @@ impl SceneBuilder<'_, '_> {
             match own {
                 Some(own) if own == first => {}
                 Some(_) => {
-                    (screen.design_width, screen.design_height, components.canvas) = (root.view.x, root.view.y, None);
+                    screen.design_width = root.view.x;
+                    screen.design_height = root.view.y;
+                    components.remove::<Canvas>();
                     self.note(
                         root.index,
                         "only one canvas in a scene can shrink or blend its scaling, so this one expands",

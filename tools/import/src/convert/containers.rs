@@ -6,10 +6,13 @@
 use std::cell::RefCell;
 
 use glam::Vec2;
-use hudlight_engine::{Alignment, Element, Flow, Insets, Justify, Rect, RectTransform, UIContainer, UILayoutItem};
+use hudlight_engine::{
+    Alignment, Canvas, Element, Flow, Insets, Justify, Rect, RectTransform, UICheckbox, UIContainer, UILayoutItem,
+    UIPart, UIRichText, UIScroll, UISlider, UITextStyle,
+};
 
 use super::graphic::is_label;
-use super::{Measurer, SceneBuilder, round_length};
+use super::{Measurer, SceneBuilder, round_length, set_unless_default};
 use crate::layout::{Group, GroupStyle, Layout, MAX_KEYS};
 use crate::unity::Kind;
 
@@ -41,8 +44,8 @@ impl SceneBuilder<'_, '_> {
             let mut candidates = [true, false].into_iter().filter(|_| !shows_text).filter_map(|is_loose| {
                 let mut candidate = self.as_container(index, element, layout, is_loose)?;
                 // Unity centres only the columns that are in use, which is nearer to a stack that wraps.
-                let is_flexible = |it: &&mut Box<UIContainer>| !is_loose && it.layout == Flow::Grid && it.columns == 0;
-                if let Some(grid) = candidate.components.container.as_mut().filter(is_flexible) {
+                let is_flexible = |it: &&mut UIContainer| !is_loose && it.layout == Flow::Grid && it.columns == 0;
+                if let Some(grid) = candidate.components.get_mut::<UIContainer>().filter(is_flexible) {
                     grid.layout = Flow::HStack;
                     grid.wrap = true;
                     grid.align = Alignment::Start;
@@ -52,7 +55,7 @@ impl SceneBuilder<'_, '_> {
             match candidates.next() {
                 Some(container) => {
                     *element = container;
-                    if element.components.container.as_ref().is_some_and(|it| it.wrap && it.justify != Justify::Start) {
+                    if element.components.get::<UIContainer>().is_some_and(|it| it.wrap && it.justify != Justify::Start) {
                         self.note(index, "a last row of its grid that is not full is aligned by itself, and not with the columns");
                     }
                 }
@@ -64,7 +67,7 @@ impl SceneBuilder<'_, '_> {
         if is_fitted != [false; 2]
             && !layout.is_member(index)
             && !self.is_moved[index]
-            && element.components.part.is_none()
+            && !element.components.contains::<UIPart>()
         {
             self.fit_to_content(index, element, is_fitted, layout, measurer);
         }
@@ -75,8 +78,9 @@ impl SceneBuilder<'_, '_> {
         let key = ["m_PreferredWidth", "m_PreferredHeight"][axis];
         let is_given =
             self.hierarchy.nodes[index].get(Kind::LayoutElement).is_some_and(|it| it[key].number_or(-1.0) >= 0.0);
-        let is_text = element.components.text_style.is_some() && element.components.node.as_ref().is_some_and(is_label);
-        !is_given && (is_text || element.components.container.is_some())
+        let is_text =
+            element.components.contains::<UITextStyle>() && element.components.node.as_ref().is_some_and(is_label);
+        !is_given && (is_text || element.components.contains::<UIContainer>())
     }
 
     /// A copy of `element` as a container. With `is_loose`, sides are left to their content and to the free space
@@ -86,15 +90,14 @@ impl SceneBuilder<'_, '_> {
         let members = layout.members(index);
         for (&child, element) in self.hierarchy.nodes[index].children.iter().zip(&mut candidate.children) {
             if !layout.is_member(child) {
-                element.components.layout_item.get_or_insert_default().ignore = true;
+                element.components.get_or_default::<UILayoutItem>().ignore = true;
                 continue;
             }
             let sides = [0, 1].map(|axis| self.side(child, element, axis, layout, is_loose));
             let lengths =
                 sides.map(|side| if let Sizing::Set(length) = side { round_length(length).max(0.01) } else { 0.0 });
             let pivot = layout.boxes[child].transform.pivot;
-            element.components.rect_transform =
-                Some(RectTransform::default().offset_min([0.0; 2]).offset_max(lengths).pivot(pivot).into());
+            element.components.insert(RectTransform::default().offset_min([0.0; 2]).offset_max(lengths).pivot(pivot));
             let mut item = UILayoutItem::default();
             if let Some(Group::Stack(stack)) = &layout.groups[index] {
                 item.fill = if let Sizing::Flex(share) = sides[stack.axis] { share } else { 0.0 };
@@ -107,7 +110,7 @@ impl SceneBuilder<'_, '_> {
                 sides.map(|side| !matches!(side, Sizing::Set(_))),
                 sides.map(|side| side == Sizing::Content),
             );
-            element.components.layout_item = (item != UILayoutItem::default()).then(|| item.into());
+            set_unless_default(&mut element.components, item);
         }
 
         let container = match layout.groups[index].as_ref()? {
@@ -231,15 +234,17 @@ impl SceneBuilder<'_, '_> {
     ) {
         let size = layout.boxes[index].size;
         let fitted = |transform: RectTransform| transform.auto_width(is_fitted[0]).auto_height(is_fitted[1]);
-        let mut item = element.components.layout_item.as_deref().cloned().unwrap_or_default();
+        let mut item = element.components.get::<UILayoutItem>().cloned().unwrap_or_default();
         self.limit(index, &mut item, is_fitted, is_fitted);
         let probe =
             Element { name: "\0".into(), ..measuring_copy(element) }.with(fitted(sized(size))).with(item.clone());
         if measurer.borrow_mut().rects(probe, ["\0"].into_iter())[0]
             .is_some_and(|rect| rect.size().abs_diff_eq(size, TOLERANCE))
         {
-            element.components.rect_transform = element.components.rect_transform.take().map(|it| fitted(*it).into());
-            element.components.layout_item = (item != UILayoutItem::default()).then(|| item.into());
+            if let Some(transform) = element.components.remove::<RectTransform>() {
+                element.components.insert(fitted(transform));
+            }
+            set_unless_default(&mut element.components, item);
         }
     }
 }
@@ -262,17 +267,25 @@ fn justify(alignment: f32) -> Justify {
 fn measuring_copy(element: &Element) -> Element {
     fn skeleton(element: &Element, is_arranged: bool) -> Element {
         let mut components = element.components.clone();
-        (components.animator, components.screen, components.canvas, components.scroll) = (None, None, None, None);
-        (components.slider, components.checkbox, components.part) = (None, None, None);
-        let has_auto_side = components.rect_transform.as_ref().is_none_or(|it| it.offset_max.contains(&0.0));
+        components.animator = None;
+        components.screen = None;
+        components.remove::<Canvas>();
+        components.remove::<UIScroll>();
+        components.remove::<UISlider>();
+        components.remove::<UICheckbox>();
+        components.remove::<UIPart>();
+        let has_auto_side = components.get::<RectTransform>().is_none_or(|it| it.offset_max.contains(&0.0));
         if is_arranged && !has_auto_side {
-            components.node.iter_mut().for_each(|node| node.text = "".into());
-            (components.container, components.rich_text) = (None, None);
+            if let Some(node) = &mut components.node {
+                node.text = "".into();
+            }
+            components.remove::<UIContainer>();
+            components.remove::<UIRichText>();
         }
         let children = element
             .children
             .iter()
-            .filter(|_| components.container.is_some())
+            .filter(|_| components.contains::<UIContainer>())
             .map(|child| skeleton(child, true))
             .collect();
         Element { components, children, ..Element::default() }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use hudlight_engine::{
-    self as engine, CheckLook, Element, Insets, Overflow, PartRole, TextVAlign, UICheckbox, UIDropdown, UILayoutItem,
-    UIList, UINode, UIPart, UIScroll, UISlider, UITextField,
+    self as engine, CheckLook, Element, Insets, Overflow, PartRole, RectTransform, TextVAlign, UICheckbox, UIDropdown,
+    UILayoutItem, UIList, UINode, UIPart, UIProgress, UIRichText, UIScroll, UISlider, UITextField, UITextStyle,
 };
 
 use super::graphic::{is_label, paint_of};
@@ -44,7 +44,7 @@ impl SceneBuilder<'_, '_> {
                 let fill = self
                     .hierarchy
                     .target(&fields["m_FillRect"])
-                    .and_then(|it| self.elements[it].components.progress.as_mut());
+                    .and_then(|it| self.elements[it].components.get_mut::<UIProgress>());
                 if let Some(fill) = fill {
                     fill.value = slider_share(fields);
                 }
@@ -93,7 +93,7 @@ impl SceneBuilder<'_, '_> {
         }
         node.kind = kind;
         node.text_shadow = false;
-        if let Some(style) = &mut self.elements[index].components.text_style {
+        if let Some(style) = self.elements[index].components.get_mut::<UITextStyle>() {
             style.padding.get_or_insert_default();
         }
     }
@@ -101,7 +101,7 @@ impl SceneBuilder<'_, '_> {
     /// Makes what `field` refers to a part of `widget`.
     fn add_part(&mut self, widget: usize, field: &Value, role: PartRole) -> Option<usize> {
         let part = self.hierarchy.target_under(widget, field)?;
-        self.elements[part].components.part = Some(UIPart::default().role(role).into());
+        self.elements[part].components.insert(UIPart::default().role(role));
         Some(part)
     }
 
@@ -128,7 +128,7 @@ impl SceneBuilder<'_, '_> {
             .checked(fields["m_IsOn"].flag())
             .look(CheckLook::None)
             .group(group.unwrap_or_default());
-        self.elements[index].components.checkbox = Some(checkbox.into());
+        self.elements[index].components.insert(checkbox);
         self.add_part(index, &fields["graphic"], PartRole::Mark);
     }
 
@@ -141,7 +141,7 @@ impl SceneBuilder<'_, '_> {
             .max(max.max(min))
             .vertical(direction >= 2)
             .thumb_size(0.0);
-        self.elements[index].components.slider = Some(slider.step(fields["m_WholeNumbers"].flag().into()).into());
+        self.elements[index].components.insert(slider.step(fields["m_WholeNumbers"].flag().into()));
         self.add_blank_part(index, PartRole::Track);
         let parts = [("m_FillRect", PartRole::Fill), ("m_HandleRect", PartRole::Thumb)]
             .map(|(key, role)| self.add_part(index, &fields[key], role));
@@ -154,14 +154,14 @@ impl SceneBuilder<'_, '_> {
             let mut mirrored: Vec<_> = parts
                 .into_iter()
                 .flatten()
-                .filter(|part| self.elements[*part].components.progress.is_none())
+                .filter(|part| !self.elements[*part].components.contains::<UIProgress>())
                 .flat_map(|part| self.hierarchy.ancestors(part).take(2))
                 .collect();
             mirrored.sort_unstable();
             mirrored.dedup();
             for index in mirrored {
-                self.elements[index].components.rect_transform.get_or_insert_default().pivot
-                    [usize::from(direction >= 2)] = 0.5;
+                self.elements[index].components.get_or_default::<RectTransform>().pivot[usize::from(direction >= 2)] =
+                    0.5;
                 let node = self.node(index);
                 *(if direction >= 2 { &mut node.scale_y } else { &mut node.scale_x }) *= -1.0;
             }
@@ -174,7 +174,7 @@ impl SceneBuilder<'_, '_> {
         let Some(label) = self.hierarchy.target_under(index, label) else { return };
         let near = self.corner_within(label, index, layout);
         let far = layout.boxes[index].size - near - layout.boxes[label].size;
-        let mut style = self.elements[label].components.text_style.clone().unwrap_or_default();
+        let mut style = self.elements[label].components.get::<UITextStyle>().cloned().unwrap_or_default();
         let own = style.padding.unwrap_or_default();
         let sides = [near.y + own.top, far.x + own.right, far.y + own.bottom, near.x + own.left];
         style.padding = Some(Insets::from(sides.map(round_length)));
@@ -183,13 +183,14 @@ impl SceneBuilder<'_, '_> {
             self.empty_label(label);
         let node = self.node(index);
         *node = UINode { font, font_size, font_weight, color, text_opacity, text_align, text_v_align, ..node.clone() };
-        self.elements[index].components.text_style = Some(style);
+        self.elements[index].components.insert(style);
     }
 
     /// Clears a label's text, and returns its node as it was.
     fn empty_label(&mut self, index: usize) -> UINode {
         let old = self.node(index).clone();
-        (self.node(index).text, self.elements[index].components.rich_text) = ("".into(), None);
+        self.node(index).text = "".into();
+        self.elements[index].components.remove::<UIRichText>();
         old
     }
 
@@ -210,7 +211,7 @@ impl SceneBuilder<'_, '_> {
             .lines(if fields["m_LineType"].flag() { 2 } else { 1 });
         field.max_length =
             Some(fields["m_CharacterLimit"].number() as u32).filter(|limit| *limit > 0).unwrap_or(field.max_length);
-        self.elements[index].components.text_field = Some(field.into());
+        self.elements[index].components.insert(field);
         if fields["m_CharacterValidation"].flag() {
             self.note(index, "it takes any text, since its content type is not converted");
         }
@@ -234,16 +235,16 @@ impl SceneBuilder<'_, '_> {
         });
         if let (Some(list), Some(item)) = (list, item) {
             let mut skin = Element { components: self.elements[list].components.clone(), ..Element::default() };
-            skin.components.scroll = None;
+            skin.components.remove::<UIScroll>();
             dropdown.list_template = self.add_template(&format!("{name} list"), skin.with(UIList::default()), 0.0);
             let mut option = self.copy_of(item, label);
-            option.components.checkbox = None;
+            option.components.remove::<UICheckbox>();
             if let Some(node) = option.components.node.as_mut().filter(|node| node.kind == engine::Kind::Text) {
                 node.opacity = 0.0;
             }
             dropdown.option_template = self.add_template(&format!("{name} option"), option, layout.boxes[item].size.y);
         }
-        self.elements[index].components.dropdown = Some(dropdown.into());
+        self.elements[index].components.insert(dropdown);
         let node = self.node(index);
         node.text_v_align = if node.text_v_align == TextVAlign::Auto { TextVAlign::Middle } else { node.text_v_align };
     }
@@ -264,7 +265,7 @@ impl SceneBuilder<'_, '_> {
     /// Adds a template to the scene, and returns its unique name.
     fn add_template(&mut self, name: &str, mut element: Element, height: f32) -> engine::SmolStr {
         element.name = unique_name(name, |name| self.scene.templates.iter().any(|other| other.name == name));
-        element.components.rect_transform = None;
+        element.components.remove::<RectTransform>();
         element.components.node.iter_mut().for_each(|node| (node.h, node.visible) = (round_length(height), true));
         self.scene.templates.push(element.clone());
         element.name
@@ -283,9 +284,9 @@ impl SceneBuilder<'_, '_> {
             .vertical(fields["m_Vertical"].flag())
             .scrollbar(false);
         let scroll = scroll.inertia(fields["m_Inertia"].flag_or(true)).x(x.round().into()).y(y.round().into());
-        self.elements[viewport].components.scroll = Some(scroll.into());
+        self.elements[viewport].components.insert(scroll);
         for other in nodes[viewport].children.iter().filter(|child| **child != content) {
-            self.elements[*other].components.layout_item = Some(UILayoutItem::default().ignore(true).into());
+            self.elements[*other].components.insert(UILayoutItem::default().ignore(true));
         }
         for (key, role) in
             [("m_HorizontalScrollbar", PartRole::HorizontalScrollbar), ("m_VerticalScrollbar", PartRole::Scrollbar)]
@@ -295,8 +296,7 @@ impl SceneBuilder<'_, '_> {
                 nodes[bar].all(Kind::Scrollbar).find_map(|it| self.hierarchy.target_under(bar, &it["m_HandleRect"]));
             let hides = fields[&format!("{key}Visibility")].flag();
             for (part, role) in handle.map(|it| (it, role)).into_iter().chain(hides.then_some((bar, PartRole::Track))) {
-                self.elements[part].components.part =
-                    Some(UIPart::default().role(role).of(nodes[viewport].name).into());
+                self.elements[part].components.insert(UIPart::default().role(role).of(nodes[viewport].name));
             }
             self.node(bar).visible |= hides;
             if fields[&format!("{key}Visibility")].integer() == HIDES_AND_EXPANDS {

@@ -2,12 +2,13 @@
 
 use glam::Vec2;
 use hudlight_engine::{
-    self as engine, Element, Fit, Overflow, RectTransform, Rgba, UIBoxStyle, UIGroup, UINode, UITextStyle,
+    self as engine, Element, Fit, Overflow, RectTransform, Rgba, UIBoxStyle, UIGroup, UINode, UIProgress,
+    UISpriteStyle, UITextStyle,
 };
 
 use super::controls::SELECTABLES;
 use super::graphic::{GRAPHICS, is_label, paint_of};
-use super::{Measurer, SceneBuilder, blank};
+use super::{Measurer, SceneBuilder, blank, set_unless_default};
 use crate::layout::Layout;
 use crate::unity::{Kind, Value};
 
@@ -42,7 +43,7 @@ impl SceneBuilder<'_, '_> {
             self.note(index, "its RectMask2D cuts along its box, without its padding");
         }
         group.solid = self.stops_pointers(index, layout);
-        self.elements[index].components.group = (group != UIGroup::default()).then(|| group.into());
+        set_unless_default(&mut self.elements[index].components, group);
         if let Some(canvas) = node.get(Kind::Canvas).filter(|canvas| canvas["m_OverrideSorting"].flag()) {
             self.node(index).z = canvas["m_SortingOrder"].number();
             if self.hierarchy.ancestors(index).skip(1).filter(|above| self.is_ui[*above]).count() > 1 {
@@ -117,9 +118,9 @@ impl SceneBuilder<'_, '_> {
             return;
         }
         if is_label(&node) {
-            let mut style = self.elements[index].components.text_style.take().unwrap_or_default();
+            let mut style = self.elements[index].components.remove::<UITextStyle>().unwrap_or_default();
             self.set_outline(index, &mut style, width, Rgba { color, alpha });
-            self.elements[index].components.text_style = Some(style);
+            self.elements[index].components.insert(style);
         } else if node.kind == engine::Kind::Panel {
             // Unity draws four copies, of which two overlap along each side.
             let opacity = 1.0 - (1.0 - alpha * node.opacity).powi(2);
@@ -137,7 +138,7 @@ impl SceneBuilder<'_, '_> {
         let (node, element, size) = (&self.hierarchy.nodes[index], &self.elements[index], layout.boxes[index].size);
         let truncates = node.get(Kind::Text).is_some_and(|text| !text["m_FontData"]["m_VerticalOverflow"].flag())
             || node.get(Kind::TextMeshPro).is_some_and(|text| matches!(text["m_overflowMode"].integer(), 2 | 3));
-        let (Some(label), Some(style)) = (&element.components.node, &element.components.text_style) else {
+        let (Some(label), Some(style)) = (&element.components.node, element.components.get::<UITextStyle>()) else {
             return false;
         };
         // Shaping is most of the cost of an import, and short text cannot run over.
@@ -156,7 +157,7 @@ impl SceneBuilder<'_, '_> {
         match self.mask_corners(index, layout.boxes[index].size) {
             Some([0.0, 0.0, 0.0, 0.0]) => {}
             Some(radii) => {
-                self.elements[index].components.box_style = Some(UIBoxStyle::default().corners(radii).into())
+                self.elements[index].components.insert(UIBoxStyle::default().corners(radii));
             }
             None => self.note(index, "its Mask cuts along its box, and not along its graphic's shape"),
         }
@@ -174,8 +175,8 @@ impl SceneBuilder<'_, '_> {
             return matches!(kind, Kind::Image | Kind::RawImage).then_some([0.0; 4]);
         };
         let (components, sprite) = (self.elements[index].components.clone(), self.library.sprite(reference).ok()?);
-        let is_sliced = components.sprite_style.is_some_and(|style| style.slices.is_some());
-        if components.progress.is_some() {
+        let is_sliced = components.get::<UISpriteStyle>().is_some_and(|style| style.slices.is_some());
+        if components.contains::<UIProgress>() {
             return None;
         } else if reference.guid.is_some_and(|guid| guid.is_built_in()) {
             // Unity's Knob is how most round masks are made, and its sliced sprites are all but square.
@@ -197,7 +198,7 @@ impl SceneBuilder<'_, '_> {
             && node.pose.pivot == Vec2::splat(0.5);
         if is_picture && matches!(mode, 3 | 4) {
             self.node(index).fit = if mode == 3 { Fit::Contain } else { Fit::Cover };
-            self.elements[index].components.rect_transform = Some(RectTransform::stretch(0.0).into());
+            self.elements[index].components.insert(RectTransform::stretch(0.0));
         } else if mode != 0 {
             self.note(index, "its AspectRatioFitter is applied once, at the design size");
         }

@@ -2,7 +2,8 @@
 
 use glam::{Affine2, Mat2, Vec2};
 use hudlight_engine::{
-    self as engine, Anchor, Components, Element, Prop, Rect, Track, UIAnimator, UINode, resolve_rect,
+    self as engine, Anchor, Canvas, Components, Element, Prop, Rect, RectTransform, Track, UIAnimator, UIGroup, UINode,
+    UIPart, UIScroll, resolve_rect,
 };
 
 use super::animation::{AnimatedState, key_times};
@@ -53,7 +54,10 @@ fn flat_numbers(steps: &[Step], view: Vec2, time: Option<f32>) -> [f32; 8] {
 impl SceneBuilder<'_, '_> {
     pub(super) fn flatten(&mut self, root: &Root, layout: &Layout) -> Element {
         let (hierarchy, own) = (self.hierarchy, &mut self.elements[root.index].components);
-        let components = Components { screen: own.screen.take(), canvas: own.canvas.take(), ..Components::default() };
+        let mut components = Components { screen: own.screen.take(), ..Components::default() };
+        if let Some(canvas) = own.remove::<Canvas>() {
+            components.insert(canvas);
+        }
         let mut flat = Element { components, ..Element::group(hierarchy.nodes[root.index].name) };
 
         let playing = hierarchy
@@ -66,7 +70,7 @@ impl SceneBuilder<'_, '_> {
             .collect();
         for index in hierarchy.subtree(root.index) {
             let components = &self.elements[index].components;
-            if components.scroll.is_some() || components.group.as_ref().is_some_and(|group| group.clip) {
+            if components.contains::<UIScroll>() || components.get::<UIGroup>().is_some_and(|group| group.clip) {
                 self.note(index, "flat nodes are neither clipped nor scrolled");
             }
             let node = self.node(index).clone();
@@ -88,8 +92,9 @@ impl SceneBuilder<'_, '_> {
             let mut node =
                 UINode { rotation, scale_x, scale_y, visible, z: 0.0, ..node }.at(Anchor::Center, x, y).size(w, h);
             *paint_of(&mut node).1 = alpha;
-            let mut components =
-                Components { rect_transform: None, group: None, ..self.elements[index].components.clone() };
+            let mut components = self.elements[index].components.clone();
+            components.remove::<RectTransform>();
+            components.remove::<UIGroup>();
             if let Some((_, clip, speed, player)) = animation {
                 let (times, alpha) = (
                     key_times(steps.iter().flat_map(|step| step.bindings), clip),
@@ -114,7 +119,7 @@ impl SceneBuilder<'_, '_> {
             components.node = Some(node);
             let mut element = Element { components, ..Element::group(hierarchy.nodes[index].name) };
             element.children =
-                self.elements[index].children.iter().filter(|it| it.components.part.is_some()).cloned().collect();
+                self.elements[index].children.iter().filter(|it| it.components.contains::<UIPart>()).cloned().collect();
             flat.children.push(element);
         }
         flat

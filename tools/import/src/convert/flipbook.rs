@@ -1,7 +1,8 @@
 //! Clips that swap an Image's sprite. Our clips move only numbers, so each sprite becomes a child that the clip shows in turn.
 
 use hudlight_engine::{
-    self as engine, Components, Ease, Element, Key, Prop, RectTransform, Track, UILayoutItem, UINode,
+    self as engine, Component, Ease, Element, Key, Prop, RectTransform, Track, UILayoutItem, UINode, UIProgress,
+    UISpriteStyle, UIStates,
 };
 
 use super::SceneBuilder;
@@ -58,12 +59,13 @@ impl SceneBuilder<'_, '_> {
         let own = self.node(index).clone();
         let (tint, fit) = if own.image.is_empty() { (own.bg, engine::Fit::Stretch) } else { (own.tint, own.fit) };
         let node = UINode { kind: engine::Kind::Image, image: id, tint, fit, ..own };
-        let Components { mut sprite_style, progress, states, .. } = self.elements[index].components.clone();
-        if let Some(slices) = sprite_style.as_mut().and_then(|style| style.slices.as_mut()) {
+        let mut components = self.elements[index].components.clone();
+        components.retain(|kind| [UISpriteStyle::NAME, UIProgress::NAME, UIStates::NAME].contains(&kind.name));
+        if let Some(slices) = components.get_mut::<UISpriteStyle>().and_then(|style| style.slices.as_mut()) {
             *slices = sprite.border;
         }
-        let node = Some(node.rotation(0.0).scale(1.0).z(-1.0).visible(false));
-        let components = Components { node, sprite_style, progress, states, ..Components::default() };
+        components.node = Some(node.rotation(0.0).scale(1.0).z(-1.0).visible(false));
+
         let frame = Element { components, ..Element::group(name.clone()) };
         self.elements[index]
             .children

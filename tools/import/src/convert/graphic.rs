@@ -6,7 +6,7 @@ use glam::Vec2;
 use hudlight_engine::{self as engine, Element, FillDirection, Fit, Insets, Rgba, UINode, UIProgress, UISpriteStyle};
 
 use super::placement::border_size;
-use super::{Measurer, SceneBuilder, blank, round_number};
+use super::{Measurer, SceneBuilder, blank, round_number, set_unless_default};
 use crate::assets::Sprite;
 use crate::unity::{FILLED, Kind, Value};
 
@@ -89,7 +89,7 @@ impl SceneBuilder<'_, '_> {
         if form == FILLED {
             self.add_fill(index, fields);
         }
-        self.elements[index].components.sprite_style = (style != UISpriteStyle::default()).then(|| style.into());
+        set_unless_default(&mut self.elements[index].components, style);
 
         let pixels = if matches!(form, SLICED | TILED) { border_size(sprite.border) } else { sprite.size };
         if kind == Kind::Image {
@@ -133,7 +133,7 @@ impl SceneBuilder<'_, '_> {
             1 => progress.direction(if origin == 0 { FillDirection::Up } else { FillDirection::Down }),
             method => radial(progress, method, origin.rem_euclid(4) as usize, fields["m_FillClockwise"].flag_or(true)),
         };
-        self.elements[index].components.progress = Some(progress.into());
+        self.elements[index].components.insert(progress);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use hudlight_engine::{Element, FontFace, Rect, Ui, View};
+use hudlight_engine::{Element, FontFace, Rect, RectTransform, UITextStyle, Ui, View};
 
 use crate::assets::{Font, UsedAssets};
 
@@ -41,11 +41,15 @@ impl Measurer {
     /// The size of a label's text, wrapped to `width` if that is given.
     pub fn text_size(&mut self, label: &Element, width: Option<f32>) -> Vec2 {
         let mut label = Element { name: "label".into(), components: label.components.clone(), ..Element::default() };
-        (label.components.rect_transform, label.components.screen) = (None, None);
+        label.components.remove::<RectTransform>();
+        label.components.screen = None;
         let Some(node) = &mut label.components.node else { return Vec2::ZERO };
         if node.text.is_empty() {
             // Unity keeps the height of one line for empty text.
-            return Vec2::new(0.0, node.font_size * label.components.text_style.map_or(1.2, |style| style.line_height));
+            return Vec2::new(
+                0.0,
+                node.font_size * label.components.get::<UITextStyle>().map_or(1.2, |style| style.line_height),
+            );
         }
         node.w = width.map_or(0.0, |width| width.max(1.01));
         node.wrap &= width.is_some();

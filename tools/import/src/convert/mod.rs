@@ -19,7 +19,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use canvas::Root;
-use hudlight_engine::{Camera, Element, RectTransform, Scene, UINode};
+use hudlight_engine::{Camera, Component, Components, Element, RectTransform, Scene, UINode};
 use measurer::Measurer;
 pub use unplayed::UnplayedClips;
 
@@ -145,9 +145,14 @@ impl SceneBuilder<'_, '_> {
         let RectTransform { anchor_min, anchor_max, offset_min, offset_max, pivot, .. } = layout.boxes[index].transform;
         let [anchor_min, anchor_max, pivot] = [anchor_min, anchor_max, pivot].map(|pair| pair.map(round_number));
         let [offset_min, offset_max] = [offset_min, offset_max].map(|pair| pair.map(round_length));
-        self.elements[index].components.rect_transform = Some(
-            RectTransform { anchor_min, anchor_max, offset_min, offset_max, pivot, ..RectTransform::default() }.into(),
-        );
+        self.elements[index].components.insert(RectTransform {
+            anchor_min,
+            anchor_max,
+            offset_min,
+            offset_max,
+            pivot,
+            ..RectTransform::default()
+        });
     }
 
     /// Builds an element with its children. Returns `None` if none of them is UI.
@@ -220,4 +225,13 @@ fn round_number(number: f32) -> f32 {
 /// Rounds a length to three decimal places.
 fn round_length(length: f32) -> f32 {
     round_number(((f64::from(length) * 1e3).round() / 1e3) as f32)
+}
+
+/// Gives `components` the component, or takes the one of its type away if it has only its defaults.
+fn set_unless_default<T: Component>(components: &mut Components, component: T) {
+    if component == T::default() {
+        components.remove::<T>();
+    } else {
+        components.insert(component);
+    }
 }

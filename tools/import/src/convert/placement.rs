@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use hudlight_engine::{Fit, Insets};
+use hudlight_engine::{Fit, Insets, UIProgress, UISpriteStyle};
 
 use super::SceneBuilder;
 use super::graphic::{SLICED, TILED};
@@ -26,7 +26,7 @@ impl SceneBuilder<'_, '_> {
         };
         let placed = self.placed(index, sprite, layout);
         self.node(index).image = self.used.image(&placed);
-        let style = self.elements[index].components.sprite_style.as_mut();
+        let style = self.elements[index].components.get_mut::<UISpriteStyle>();
         if let Some(slices) = style.and_then(|style| style.slices.as_mut()) {
             *slices = placed.border;
         }
@@ -35,7 +35,7 @@ impl SceneBuilder<'_, '_> {
     /// `sprite`, or the copy of it that the element at `index` must show.
     pub(super) fn placed(&mut self, index: usize, sprite: Arc<Sprite>, layout: &Layout) -> Arc<Sprite> {
         let (layout_box, node) = (&layout.boxes[index], self.node(index).clone());
-        let style = self.elements[index].components.sprite_style.clone().unwrap_or_default();
+        let style = self.elements[index].components.get::<UISpriteStyle>().cloned().unwrap_or_default();
         if layout_box.size.min_element() <= 0.0 || node.slice_scale <= 0.0 {
             return sprite;
         }
@@ -130,7 +130,7 @@ impl SceneBuilder<'_, '_> {
         }
         if ((layout_box.size - sprite.size * scale) * (pivot - 0.5)).abs().max_element() < TOLERANCE {
             return Ok(None);
-        } else if self.elements[index].components.progress.is_some() {
+        } else if self.elements[index].components.contains::<UIProgress>() {
             return Err("it is filled".into());
         }
         // A sprite that is drawn larger than it is would blur into its margin.

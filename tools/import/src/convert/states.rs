@@ -63,20 +63,21 @@ impl SceneBuilder<'_, '_> {
         let states = UIStates { hovered, held, focused, disabled, ..UIStates::default() };
         if let Some(target) = target.filter(|_| states != UIStates::default()) {
             let duration = fields["m_Colors"]["m_FadeDuration"].number_or(0.1).max(0.0);
-            self.elements[target].components.states = Some(states.duration(duration).into());
+            self.elements[target].components.insert(states.duration(duration));
         }
         if !self.is_interactable(index, fields) {
             self.node(index).disabled = true;
             // Without a disabled look of its own, the whole control would be darkened.
-            self.elements[index].components.states.get_or_insert_default().disabled.scale = Some(1.0);
+            self.elements[index].components.get_or_default::<UIStates>().disabled.scale = Some(1.0);
         }
         if fields["m_Navigation"]["m_Mode"].integer() == 4 {
             let name = |key: &str| {
                 self.hierarchy.target(&fields["m_Navigation"][key]).map_or("", |it| self.hierarchy.nodes[it].name)
             };
             let navigation = UINavigation::default().up(name("m_SelectOnUp")).down(name("m_SelectOnDown"));
-            self.elements[index].components.navigation =
-                Some(navigation.left(name("m_SelectOnLeft")).right(name("m_SelectOnRight")).into());
+            self.elements[index]
+                .components
+                .insert(navigation.left(name("m_SelectOnLeft")).right(name("m_SelectOnRight")));
         }
     }
 

@@ -53,16 +53,18 @@ impl SceneBuilder<'_, '_> {
             self.note(index, format!("the rich text tag <{tag}> is left out"));
         }
         let components = &mut self.elements[index].components;
-        (node.text, components.rich_text) =
-            (text.plain.into(), text.markup.map(|markup| UIRichText::default().markup(markup).into()));
-        (components.node, components.text_style) = (Some(node), Some(style.into()));
+        node.text = text.plain.into();
+        components.node = Some(node);
+        components.insert(style);
+        if let Some(markup) = text.markup {
+            components.insert(UIRichText::default().markup(markup));
+        }
         // Best fit does not change the size that the text asks for.
         let intrinsic = IntrinsicSize::Of(self.elements[index].clone().into());
         let components = &mut self.elements[index].components;
-        if let (Some([min, max]), Some(node), Some(style)) =
-            (label.best_fit, &mut components.node, &mut components.text_style)
-        {
-            node.font_size = max.max(0.0);
+        if let Some([min, max]) = label.best_fit {
+            components.get_or_default::<UINode>().font_size = max.max(0.0);
+            let style = components.get_or_default::<UITextStyle>();
             style.min_font_size = min.max(0.0);
             style.overflow = Overflow::Shrink;
         }
