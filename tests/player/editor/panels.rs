@@ -2,6 +2,7 @@
 
 use hudlight_editor::Id;
 use hudlight_editor::egui::{Event, Key, Modifiers, vec2};
+use hudlight_engine::component::ComponentType;
 use serde_json::{Value, json};
 
 use super::driver::{Driver, menu, panel};
@@ -48,7 +49,7 @@ fn the_hierarchy_renames_reorders_reparents_copies_and_deletes() {
 fn the_inspector_has_a_row_for_every_field_and_looking_changes_nothing() {
     let schema = Scene::json_schema();
     for name in ComponentType::names() {
-        let mut driver = Driver::of(&json!({"entities": [{"name": "It", "components": {*name: {}}}]}).to_string());
+        let mut driver = Driver::of(&json!({"entities": [{"name": "It", "components": {name: {}}}]}).to_string());
         driver.click_at(driver.find("Templates") - vec2(0.0, 20.0));
         let label = |key: &String| {
             key.chars()
