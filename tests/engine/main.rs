@@ -8,6 +8,7 @@ mod check;
 mod containers;
 mod content;
 mod costs;
+mod events;
 mod faults;
 mod focus;
 mod images;

@@ -1,6 +1,7 @@
 //! Each widget, by mouse, finger, keys, gamepad and screen reader.
 
 mod dragging;
+mod own;
 mod popups;
 mod scrolling;
 mod text_field;
