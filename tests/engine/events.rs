@@ -79,7 +79,8 @@ fn an_event_goes_down_to_its_target_and_back_up() {
     let for_handler = log.clone();
     ui.on_click("OK", move |_, _| for_handler.push("handler"));
     ui.click("OK");
-    let expected = ["down Screen", "down Card", "down OK", "up OK", "second", "up Card", "up Screen", "global", "handler"];
+    let expected =
+        ["down Screen", "down Card", "down OK", "up OK", "second", "up Card", "up Screen", "global", "handler"];
     assert_eq!(log.take(), expected);
 }
 
@@ -122,12 +123,19 @@ fn a_listener_sees_the_innermost_target_and_its_own_box() {
 #[test]
 fn a_press_is_told_in_the_order_of_the_dom() {
     let (mut ui, log) = (card(), Log::default());
-    log.watch(&mut ui, "OK", &[Entered, PointerMove, PointerDown, Focused, Pressed, PointerUp, Released, Clicked, DoubleClick]);
+    log.watch(
+        &mut ui,
+        "OK",
+        &[Entered, PointerMove, PointerDown, Focused, Pressed, PointerUp, Released, Clicked, DoubleClick],
+    );
     mouse(&mut ui, Phase::Move, ON_OK);
     for phase in [Phase::Down, Phase::Up] {
         mouse(&mut ui, phase, ON_OK);
     }
-    assert_eq!(log.take(), ["Entered", "PointerMove", "PointerDown", "Focused", "Pressed", "PointerUp", "Released", "Clicked"]);
+    assert_eq!(
+        log.take(),
+        ["Entered", "PointerMove", "PointerDown", "Focused", "Pressed", "PointerUp", "Released", "Clicked"]
+    );
     for phase in [Phase::Down, Phase::Up] {
         mouse(&mut ui, phase, ON_OK);
     }
@@ -178,7 +186,7 @@ fn hiding_a_captor_cancels_its_pointer() {
     ui.hide("Card");
     ui.settle();
     ui.show("Card");
-    ui.input(Input::touch(0, Phase::Move, [191.0, 80.0]));
+    ui.input(Input::touch(1, Phase::Move, [191.0, 80.0]));
     lift(&mut ui, ON_TITLE);
     assert_eq!(log.take(), ["PointerCancel"]);
 }
@@ -325,7 +333,9 @@ fn a_listener_can_destroy_its_target_at_any_step() {
             put(ui, "New", button([0.0, 0.0, 400.0, 300.0]));
         });
         ui.add_listener("OK", kind, log.noting("gone"));
-        for (phase, position) in [(Phase::Move, ON_OK), (Phase::Down, ON_OK), (Phase::Move, [99.0, 80.0]), (Phase::Up, ON_OK)] {
+        for (phase, position) in
+            [(Phase::Move, ON_OK), (Phase::Down, ON_OK), (Phase::Move, [99.0, 80.0]), (Phase::Up, ON_OK)]
+        {
             mouse(&mut ui, phase, position);
         }
         assert_eq!(ui.count("New"), 1, "{kind:?}");
@@ -348,7 +358,8 @@ fn a_listener_on_an_icon_leaves_its_button_working() {
 fn a_form_hears_the_changes_of_its_widgets_and_a_list_the_clicks_of_its_rows() {
     let (mut ui, log) = (sized(300.0, 300.0), Log::default());
     let form = Element::group("Form").with(UIContainer::vstack(0.0));
-    let list = Element::new("List", UINode::panel().size(200.0, 120.0)).with(UIList::default().count(50).template("Row"));
+    let list =
+        Element::new("List", UINode::panel().size(200.0, 120.0)).with(UIList::default().count(50).template("Row"));
     ui.add_template(Element::new("Row", UINode::label("Row")));
     ui.spawn(form.child(Element::new("Music", UINode::label("Music")).with(UICheckbox::default())).child(list));
     let (for_changes, for_clicks) = (log.clone(), log.clone());
@@ -383,7 +394,8 @@ fn problems_reach_the_log() {
 
     impl log::Log for Logger {
         fn enabled(&self, metadata: &log::Metadata) -> bool {
-            metadata.target() == "hudlight" && std::thread::current().name().is_some_and(|name| name.ends_with("reach_the_log"))
+            metadata.target() == "hudlight"
+                && std::thread::current().name().is_some_and(|name| name.ends_with("reach_the_log"))
         }
 
         fn log(&self, record: &log::Record) {

@@ -118,7 +118,7 @@ fn tweens_and_clips_drive_any_number() {
     ui.wait(1.0);
     ui.assert_no_problems();
     assert_eq!(ui.next_frame(), None);
-    assert_says(&"UIGroup.opacty".parse::<Prop>().unwrap_err(), &["did you mean \"UIGroup.opacity\""]);
+    assert_says(&"UIGroup.opacty".parse::<Prop>().unwrap_err().to_string(), &["did you mean \"UIGroup.opacity\""]);
     assert!(Prop::all().all(|prop| prop.to_string().parse() == Ok(prop)));
 }
 

@@ -165,6 +165,15 @@ impl Templates {
         instance.components = live.components.clone();
         instance.components.retain(|kind| base.components.get_any(kind).is_none());
         instance.components.other.retain(|name, fields| base.components.other.get(name) != Some(fields));
+        for component in
+            live.components.iter().filter(|own| base.components.get_any(own.component_type()) != Some(*own))
+        {
+            // A path alone cannot add a component whose type is not registered.
+            let kind = component.component_type();
+            if kind.world.is_none() && instance.components.get_any(kind).is_none() {
+                instance.components.insert_any(kind.defaults().clone());
+            }
+        }
         for (path, value) in live.components.changes_from(&base.components) {
             instance.components.set_path(&path, &value).ok()?;
         }

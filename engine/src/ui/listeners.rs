@@ -237,10 +237,14 @@ impl Ui {
             }
             if audience.handlers && is_current(&ui.document.tree, &event) {
                 let is_click = event.kind == UiEventKind::Clicked;
-                let mut handlers =
-                    ui.handlers(event.entity, &event.name, event.kind.into(), !is_click || audience.is_control);
-                handlers.extend(ui.callbacks.handler(&event.name, Kinds::ANY_CLICK).filter(|_| is_click).cloned());
-                for handler in handlers {
+                for handler in
+                    ui.handlers(event.entity, &event.name, event.kind.into(), !is_click || audience.is_control)
+                {
+                    handler.run(ui, &mut event);
+                }
+                // Looked up only now, since the others may have loaded another scene.
+                if let Some(handler) = ui.callbacks.handler(&event.name, Kinds::ANY_CLICK).filter(|_| is_click).cloned()
+                {
                     handler.run(ui, &mut event);
                 }
             }

@@ -67,7 +67,7 @@ fn extra(rng: &mut Rng) -> (&'static str, Value) {
             "UITextField",
             json!({"value": pick(rng, &["", "Some words", "سلام one\ntwo"]), "lines": few, "password": unit < 0.2}),
         ),
-        25 => ("UIPart", json!({"role": pick(rng, PartRole::ALL)})),
+        25 => ("UIPart", json!({"role": PartRole::ALL[rng.usize(..PartRole::ALL.len())].clone()})),
         26 | 27 => (
             "Transform",
             json!({"position": [size * 9.0, unit * 300.0], "rotation": [0, few * 20, few], "visible": unit < 0.9}),

@@ -78,9 +78,16 @@ fn value(rng: &mut Rng, schema: &Value, definitions: &Value) -> Value {
 
 fn element(rng: &mut Rng, depth: u8, definitions: &Value) -> Element {
     let mut components = json!({});
-    for name in
-        ["UINode"].into_iter().chain([0; 3].map(|_| pick(rng, &component::ComponentType::all().iter().filter(|kind| kind.is_standard()).map(|kind| kind.name).collect::<Vec<_>>())))
-    {
+    for name in ["UINode"].into_iter().chain([0; 3].map(|_| {
+        pick(
+            rng,
+            &component::ComponentType::all()
+                .iter()
+                .filter(|kind| kind.is_standard())
+                .map(|kind| kind.name)
+                .collect::<Vec<_>>(),
+        )
+    })) {
         let mut tries = (0..9).map(|_| value(rng, &definitions[name], definitions));
         components[name] =
             tries.find(|it| Element::from_value(&json!({"components": {name: it}})).is_ok()).unwrap_or(json!({}));

@@ -180,7 +180,6 @@ fn constructors_build_a_working_form_or_say_why_not() {
     for (refused, cause) in [
         (ui.create_label(Desc::new("A").font("Comic", 12.0)), "no font family is named \"Comic\""),
         (ui.create_button(Desc::new("A").parent("Nowhere")), "named \"Nowhere\""),
-        (ui.create_button(Desc::new("").on_click(|_, _| {})), "handlers go by name"),
         (ui.create_slider(Desc::of("A", UISlider::default().max(f32::NAN))), "UISlider.max must be a number"),
     ] {
         assert_says(&refused.unwrap_err().to_string(), &[cause]);

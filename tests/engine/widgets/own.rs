@@ -17,7 +17,7 @@ use crate::support::accessibility::{Listener, request_with};
 use crate::support::*;
 
 fn mixer() -> Harness {
-    Harness::open(path("player/examples/knob/scene.json")).with_view(View::new(400.0, 400.0))
+    Harness::open(path("../player/examples/knob/scene.json")).with_view(View::new(400.0, 400.0))
 }
 
 fn turned(ui: &Harness, name: &str) -> f32 {
@@ -26,7 +26,7 @@ fn turned(ui: &Harness, name: &str) -> f32 {
 
 #[test]
 fn the_knob_is_under_a_hundred_lines() {
-    assert!(String::from_utf8(read("player/examples/knob/knob.rs")).unwrap().lines().count() < 100);
+    assert!(String::from_utf8(read("../player/examples/knob/knob.rs")).unwrap().lines().count() < 100);
 }
 
 #[test]
@@ -232,7 +232,13 @@ fn a_widget_with_a_bug_is_reported_and_never_hangs_the_ui() {
 }
 
 fn gauge(max: f32) -> &'static ComponentType {
-    let level = DynamicField { key: "level".into(), doc: String::new(), kind: FieldKind::Number, default: json!(1), range: Some(0.0..=max) };
+    let level = DynamicField {
+        key: "level".into(),
+        doc: String::new(),
+        kind: FieldKind::Number,
+        default: json!(1),
+        range: Some(0.0..=max),
+    };
     ComponentType::define("FuelGauge", "", &[level]).unwrap()
 }
 
