@@ -83,7 +83,7 @@ pub(crate) struct Problems {
 struct SharedWarnings {
     /// The hashes of their subjects.
     seen: FxHashSet<u64>,
-    untold: Vec<(Severity, Option<SmolStr>, String)>,
+    untold: Vec<Problem>,
 }
 
 impl Problems {
@@ -101,8 +101,8 @@ impl Problems {
     /// Those that wait to be taken, the ones reported through `&self` included.
     pub fn pending(&mut self) -> &mut Vec<Problem> {
         let shared = self.shared.get_mut().unwrap_or_else(PoisonError::into_inner);
-        for (severity, element, message) in std::mem::take(&mut shared.untold) {
-            self.report(severity, element.as_ref(), message);
+        for problem in std::mem::take(&mut shared.untold) {
+            self.add(problem);
         }
         &mut self.untold
     }
@@ -164,9 +164,24 @@ impl Problems {
         subject: impl Hash,
         message: impl FnOnce() -> String,
     ) {
+        self.share(subject, || Problem {
+            severity,
+            file: self.file.clone(),
+            position: None,
+            element: element.cloned(),
+            message: message(),
+        });
+    }
+
+    /// Like [`add`](Self::add), through `&self`.
+    pub fn add_shared(&self, problem: Problem) {
+        self.share(&problem, || problem.clone());
+    }
+
+    fn share(&self, subject: impl Hash, problem: impl FnOnce() -> Problem) {
         let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
         if shared.seen.len() < Self::MAX_KEPT && shared.seen.insert(FxBuildHasher.hash_one(subject)) {
-            shared.untold.push((severity, element.cloned(), message()));
+            shared.untold.push(problem());
         }
     }
 }

@@ -16,6 +16,7 @@ const HEADER_KEYS: &[&str] = &[
     "display",
     "imports",
     "alwaysInclude",
+    "uiWidgets",
     "fonts",
     "uiImages",
     "uiShaders",

@@ -78,6 +78,12 @@ impl<D: Deref<Target = Document>> WidgetCx for WidgetContext<D> {
         problems.report_once(severity, Some(&tree.names[tree.shadow_host(self.own())]), message);
     }
 
+    fn report_in(&self, file: std::path::PathBuf, position: Option<[u32; 2]>, message: String) {
+        let Document { tree, problems, .. } = &*self.document;
+        let element = Some(tree.names[tree.shadow_host(self.own())].clone());
+        problems.add_shared(crate::Problem { severity: Severity::Error, file: Some(file), position, element, message });
+    }
+
     fn component(&self, entity: Entity, kind: &ComponentType) -> Option<&dyn AnyComponent> {
         self.document.tree.component(self.slot(entity)?, kind)
     }

@@ -225,7 +225,10 @@ impl Document {
             value.as_number().is_none_or(f32::is_finite) && value.as_vector().is_none_or(|it| it.is_finite());
         let mut holders =
             self.tree.widgets(slot).filter(|(widget, _)| is_finite && widget.flags().contains(WidgetFlags::HAS_VALUE));
-        holders.find_map(|(widget, component)| widget.set_value(component, value))
+        let entity = self.tree.entities[slot]?;
+        holders.find_map(|(widget, component)| {
+            widget.set_value(component, &WidgetContext::new(self, (slot, component.component_type()), entity), value)
+        })
     }
 
     /// Sets a widget's value for the game, with no `Changed` event. Returns whether it can hold that.

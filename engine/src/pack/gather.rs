@@ -98,8 +98,9 @@ impl Pack {
             }
         }
 
-        // A template's script is found from its file's place, and scripts keep theirs since code can name it.
-        let has_scripts_outside = library.templates.iter().any(|template| has_script_outside(path, template));
+        // An import's scripts and widgets are found from its place, and scripts keep theirs since code can name it.
+        let has_scripts_outside = library.templates.iter().any(|template| has_script_outside(path, template))
+            || library.ui_widgets.iter().any(|src| is_outside(&resolve(path, src)));
         for (path, import) in &imports {
             // An image whose id is taken is not packed, and its path must not be either.
             for image in import.ui_images.iter().filter(|image| !image.src.starts_with("data:")) {

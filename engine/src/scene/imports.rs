@@ -3,8 +3,8 @@ use rustc_hash::FxHashSet;
 use super::{Assets, Scene, join_src};
 
 impl Scene {
-    /// Its fonts, images, shaders, clips, templates and translations, then those of the files that it imports, with every `src` made
-    /// relative to this scene. Where two have one name, the first counts. Files that cannot be used go to `report`.
+    /// Its fonts, images, shaders, clips, templates, widgets and translations, then those of the files that it imports, with every
+    /// `src` made relative to this scene. Where two have one name, the first counts. Files that cannot be used go to `report`.
     pub fn with_imports(&self, assets: &dyn Assets, report: impl FnMut(String)) -> Self {
         self.import_each(assets, report, |_, _| {})
     }
@@ -52,6 +52,7 @@ impl Scene {
                 });
             }
             all.always_include.extend(other.always_include.iter().map(|entry| join_src(&path, entry)));
+            all.ui_widgets.extend(other.ui_widgets.iter().map(|src| join_src(&path, src)));
             other.ui_images.retain(|image| !image_ids.contains(&image.id));
             image_ids.extend(other.ui_images.iter().map(|image| image.id.clone()));
             other.fonts.retain(|face| !all.fonts.contains(face));

@@ -52,12 +52,15 @@ pub struct Scene {
         schemars(schema_with = "hudlight_core::component::schema_of::<Option<DisplaySettings>>")
     )]
     pub display: Option<DisplaySettings>,
-    /// Other scene files, whose templates, fonts, images, shaders, clips and translations this one can use.
+    /// Other scene files, whose templates, widgets, fonts, images, shaders, clips and translations this one can use.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub imports: Vec<String>,
     /// Scenes and scripts to pack although no script names them: files, folders, or patterns with `*` and `**`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub always_include: Vec<String>,
+    /// TypeScript or JavaScript modules that each define a component or a widget.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ui_widgets: Vec<String>,
     /// Font files. Their order is the order of fallback.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fonts: Vec<FontFace>,

@@ -121,6 +121,31 @@ impl Ui {
         self.subscribed(Target::Name(&name), kind);
     }
 
+    /// Like [`on`](Self::on), for one entity whatever its name. The handler goes with the entity, runs in place of the one for
+    /// its name, and replaces any that it was given before for this kind.
+    ///
+    /// ```
+    /// # use hudlight_engine::prelude::*;
+    /// # let mut ui = Ui::new();
+    /// for member in ["Ash", "Bo"] {
+    ///     let kick = ui.spawn(Element::new("Kick", UINode::button("Kick")));
+    ///     ui.on_entity(kick, UiEventKind::Clicked, move |_, _| println!("{member} is out"));
+    /// }
+    /// ```
+    pub fn on_entity(
+        &mut self,
+        entity: Entity,
+        kind: UiEventKind,
+        handler: impl FnMut(&mut Ui, &UiEvent) + Send + 'static,
+    ) -> ListenerId {
+        let earlier: Vec<_> =
+            self.callbacks.listeners(Some(entity), kind.into(), When::AsHandler).map(|listener| listener.id).collect();
+        for id in earlier {
+            self.remove_listener(id);
+        }
+        self.listen(Some(entity.into()), kind, When::AsHandler, Callback::handler(handler))
+    }
+
     shorthands! {
         /// Runs `handler` when a button or another control with this name is clicked.
         on_click: Clicked,

@@ -58,6 +58,8 @@ pub struct Ui {
     header: Scene,
     /// The same, with all that it imports.
     library: Scene,
+    /// Whether the library's widget modules have yet to be defined.
+    needs_widgets: bool,
     unknown_names: UnknownNames,
 }
 
@@ -107,6 +109,7 @@ impl Ui {
             chosen_locale: Default::default(),
             header: Scene::default(),
             library: Scene::default(),
+            needs_widgets: false,
             unknown_names: UnknownNames::default(),
         }
     }

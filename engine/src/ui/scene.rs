@@ -77,6 +77,7 @@ impl Ui {
         let templates = library.templates.iter().rev().map(|template| (template.name.clone(), template.clone()));
         self.document.templates = Arc::new(Templates(templates.collect()));
         self.document.read_defined_in_templates();
+        self.needs_widgets = !library.ui_widgets.is_empty();
         self.library = library;
         self.document.copies_left = Some(MAX_ENTITIES);
         for element in entities {
@@ -84,10 +85,28 @@ impl Ui {
         }
         self.document.sync_widgets();
         self.document.copies_left = None;
-        unknown_keys::report(&self.document.tree, &mut self.document.problems);
+        if !self.needs_widgets {
+            unknown_keys::report(&self.document.tree, &mut self.document.problems);
+        }
         self.set_reference_height(0.0);
         self.set_reference_height(scene.render_settings.ui_reference_height);
         self.header = scene;
+    }
+
+    /// The [widget modules](Scene::ui_widgets) of the loaded scene and of its imports, relative to that scene.
+    pub fn widget_modules(&self) -> &[String] {
+        &self.library.ui_widgets
+    }
+
+    /// Runs `define` if the loaded scene has [widget modules](Self::widget_modules) and this is the first call since it was
+    /// loaded. The engine runs no scripts, so a script host calls this, and [defines](Self::define) what they export.
+    #[inline]
+    pub fn define_widget_modules(&mut self, define: impl FnOnce(&mut Self)) {
+        if std::mem::take(&mut self.needs_widgets) {
+            define(self);
+            // Only now is it known which names of components are mistakes.
+            unknown_keys::report(&self.document.tree, &mut self.document.problems);
+        }
     }
 
     /// The `src` of each of the loaded scene's fonts and images.

@@ -5,6 +5,7 @@
 //! CSS px, as events have it.
 
 use std::any::{Any, TypeId};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -72,6 +73,8 @@ pub trait WidgetCx {
     fn now(&self) -> Duration;
     /// Adds to the UI's problems, under the widget's name. Each message is reported once.
     fn report(&self, severity: Severity, message: String);
+    /// Like [`report`](Self::report), for an error in the `file` that the widget is written in, at a line and column from 1.
+    fn report_in(&self, file: PathBuf, position: Option<[u32; 2]>, message: String);
 
     /// A component of any entity. `get` is the typed form.
     fn component(&self, entity: Entity, kind: &ComponentType) -> Option<&dyn AnyComponent>;

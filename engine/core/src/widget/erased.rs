@@ -38,7 +38,12 @@ pub trait AnyWidget: Send + Sync {
     fn tick(&self, this: &dyn AnyComponent, state: &mut AnyState, cx: &mut dyn EventCx, elapsed: Duration) -> Edited;
     fn value(&self, this: &dyn AnyComponent) -> Option<WidgetValue>;
     /// The component with that value, or `None` if it cannot hold it.
-    fn set_value(&self, this: &dyn AnyComponent, value: &WidgetValue) -> Option<Arc<dyn AnyComponent>>;
+    fn set_value(
+        &self,
+        this: &dyn AnyComponent,
+        cx: &dyn WidgetCx,
+        value: &WidgetValue,
+    ) -> Option<Arc<dyn AnyComponent>>;
     fn accessibility(&self, this: &dyn AnyComponent, state: &AnyState, cx: &dyn WidgetCx, node: &mut Node);
 
     /// The bits that it adds to its entity's mask.
@@ -194,7 +199,12 @@ impl<W: Widget> AnyWidget for StaticWidget<W> {
         Self::typed(this).value()
     }
 
-    fn set_value(&self, this: &dyn AnyComponent, value: &WidgetValue) -> Option<Arc<dyn AnyComponent>> {
+    fn set_value(
+        &self,
+        this: &dyn AnyComponent,
+        _: &dyn WidgetCx,
+        value: &WidgetValue,
+    ) -> Option<Arc<dyn AnyComponent>> {
         let mut copy = Self::typed(this).clone();
         copy.set_value(value).then(|| Arc::new(copy) as _)
     }
