@@ -85,6 +85,38 @@ impl Harness {
     /// Clicks the middle of the showing element with this name, which must take presses and not be covered.
     #[track_caller]
     pub fn click(&mut self, name: &str) {
+        let position = self.pressable_middle(name);
+        self.click_at(position);
+    }
+
+    /// Like [`click`](Self::click), twice in quick succession. A second passes first, so that no earlier click counts.
+    #[track_caller]
+    pub fn double_click(&mut self, name: &str) {
+        self.wait(1.0);
+        let position = self.pressable_middle(name);
+        self.click_at(position);
+        self.click_at(position);
+    }
+
+    /// Like [`click`](Self::click), with the right button, which asks for a context menu.
+    #[track_caller]
+    pub fn right_click(&mut self, name: &str) {
+        let moved = Input::mouse(Phase::Move, self.pressable_middle(name));
+        let [down, up] = [true, false].map(|is_down| Input::MouseButton { button: 2, is_down });
+        self.send([moved, down, up]);
+    }
+
+    /// Like [`click`](Self::click), with a finger that rests for half a second, which asks for a context menu.
+    #[track_caller]
+    pub fn long_press(&mut self, name: &str) {
+        let position = self.pressable_middle(name);
+        self.send([Input::touch(0, Phase::Down, position)]);
+        self.wait(0.5);
+        self.send([Input::touch(0, Phase::Up, position)]);
+    }
+
+    #[track_caller]
+    fn pressable_middle(&mut self, name: &str) -> Vec2 {
         let position = self.middle(name);
         let hit = self.ui.hit_test(position);
         assert!(
@@ -92,7 +124,7 @@ impl Harness {
             "a click on {name:?} would land on {}",
             hit.map_or("nothing".into(), |hit| format!("{hit:?}"))
         );
-        self.click_at(position);
+        position
     }
 
     /// Clicks a point in the view, in CSS px.

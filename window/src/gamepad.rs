@@ -6,7 +6,8 @@ use hudlight_engine::{Navigation, Vec2};
 use crate::Stick;
 
 /// Reads every gamepad on a thread of its own, until `deliver` returns false. The d-pad and the left stick move, the
-/// bottom face button presses, the right one goes back, and the bumpers go by scene order.
+/// bottom face button presses, the right one goes back, the top one asks for a context menu, and the bumpers go by
+/// scene order.
 ///
 /// Send what it delivers through an `EventLoopProxy`, and give that to the UI as `Input::Navigate`.
 pub fn watch_gamepads(mut deliver: impl FnMut(Navigation) -> bool + Send + 'static) {
@@ -33,6 +34,7 @@ fn navigation_of(event: EventType) -> Option<Navigation> {
         EventType::ButtonPressed(Button::LeftTrigger, _) => Navigation::Previous,
         EventType::ButtonPressed(Button::RightTrigger, _) => Navigation::Next,
         EventType::ButtonPressed(Button::West, _) => Navigation::Grab,
+        EventType::ButtonPressed(Button::North, _) => Navigation::ContextMenu,
         EventType::ButtonPressed(Button::LeftTrigger2, _) => Navigation::PageUp,
         EventType::ButtonPressed(Button::RightTrigger2, _) => Navigation::PageDown,
         _ => return None,

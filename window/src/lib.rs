@@ -285,6 +285,7 @@ impl WindowLink {
             WindowEvent::Ime(Ime::Preedit(ref text, caret)) => {
                 Some(Input::Composition { text: text.into(), caret: caret.map(|(_, end)| end) })
             }
+            WindowEvent::ModifiersChanged(_) => Some(Input::Modifiers(self.modifiers)),
             WindowEvent::Focused(false) => Some(Input::FocusLost),
             _ => None,
         }
