@@ -65,7 +65,7 @@ impl Source<'_> {
 
 impl Picture {
     /// The longest side that a vector image is drawn at.
-    const LARGEST_VECTOR: f32 = 4096.0;
+    const MAX_VECTOR_SIDE: f32 = 4096.0;
 
     pub fn new(size: Vec2, content: Content) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
@@ -115,9 +115,9 @@ impl Picture {
     #[inline]
     pub fn bitmap_size(&self, part: Vec4, on_screen: Vec2) -> UVec2 {
         if let Content::Vector(_, cost) = &self.content {
-            let size = on_screen.min(Vec2::splat(Self::LARGEST_VECTOR));
-            let share = ((part.zw() - part.xy()) / self.size).element_product();
-            return (size * cost.shrinkage(size, share) + 0.5).as_uvec2().max(UVec2::ONE);
+            let size = on_screen.min(Vec2::splat(Self::MAX_VECTOR_SIDE));
+            let fraction = ((part.zw() - part.xy()) / self.size).element_product();
+            return (size * cost.shrinkage(size, fraction) + 0.5).as_uvec2().max(UVec2::ONE);
         }
         let full = (part.zw() - part.xy()).as_uvec2();
         level_size(full, level_for(full, on_screen))

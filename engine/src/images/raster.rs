@@ -15,7 +15,7 @@ use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};
 use super::mipmap::Frames;
 use super::residency::{Demand, MAX_SPARE_BYTES_EACH};
 
-const LONGEST_SIDE: u32 = 16_384;
+const MAX_SIDE: u32 = 16_384;
 /// For all the frames of one image together.
 const MAX_BYTES: u64 = 512 << 20;
 
@@ -148,11 +148,10 @@ impl Corrections {
     /// Also refuses an image that is too large, before anything is allocated for it.
     fn read(decoder: &mut impl ImageDecoder) -> ImageResult<Self> {
         let (width, height) = decoder.dimensions();
-        if width.min(height) == 0 || width.max(height) > LONGEST_SIDE {
-            return Err(std::io::Error::other(format!(
-                "it is {width} × {height}, and a side must be 1 to {LONGEST_SIDE}"
-            ))
-            .into());
+        if width.min(height) == 0 || width.max(height) > MAX_SIDE {
+            return Err(
+                std::io::Error::other(format!("it is {width} × {height}, and a side must be 1 to {MAX_SIDE}")).into()
+            );
         }
         if u64::from(width * height) * 4 > MAX_BYTES {
             return Err(too_large());

@@ -11,27 +11,27 @@ use smallvec::SmallVec;
 
 use super::computed_style::natural_size;
 use super::place::limits;
-use super::{Align, Axis, Label, LabelStyle, Length, NodeStyle, Pass, label, units};
+use super::{Align, Axis, Label, LabelStyle, LayoutPass, Length, NodeStyle, label, units};
 use crate::text::ShapedText;
 use crate::tree::{NodeFlags, Slot};
 use crate::{Alignment, Flow, Overflow, Rect, UIContainer, UILayoutItem, UIScroll};
 use hudlight_core::component::{Change, ComponentMask};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Question {
-    LeastWidth,
-    FullWidth,
-    HeightAt(f32),
+pub(super) enum MeasureRequest {
+    MinContentWidth,
+    MaxContentWidth,
+    HeightForWidth(f32),
     /// Less than its height only if it is, or holds, a scroll view that can give way.
-    LeastHeightAt(f32),
+    MinHeightForWidth(f32),
 }
 
-impl Question {
+impl MeasureRequest {
     /// The width that a height is asked at.
     pub fn width(self) -> Option<f32> {
         match self {
-            Self::HeightAt(width) | Self::LeastHeightAt(width) => Some(width),
-            Self::LeastWidth | Self::FullWidth => None,
+            Self::HeightForWidth(width) | Self::MinHeightForWidth(width) => Some(width),
+            Self::MinContentWidth | Self::MaxContentWidth => None,
         }
     }
 }
@@ -45,23 +45,23 @@ pub(super) struct Item {
     pub fill: f32,
     pub align: Alignment,
     /// Whether it may be made smaller than its content.
-    pub yields: bool,
+    pub can_shrink: bool,
     /// Whether its height depends on its width.
     wraps: bool,
 }
 
 #[derive(Default)]
-pub(crate) struct Cell {
+pub(crate) struct ItemCache {
     /// `None` while it is hidden, and takes no room.
     pub(super) item: Option<Item>,
     /// Where its container put it.
     pub(super) rect: Rect,
-    answers: SmallVec<[(Question, f32); 3]>,
+    measurements: SmallVec<[(MeasureRequest, f32); 3]>,
     /// Whether answers that its container may rely on were dropped.
-    has_forgotten: bool,
+    has_evicted: bool,
 }
 
-impl Pass<'_> {
+impl LayoutPass<'_> {
     /// Passes the changes of items up through their containers, as far as they matter.
     pub(super) fn reflow(&mut self) {
         const MOVES: Change = Change::TEXT.union(Change::LAYOUT).union(Change::POSITION).union(Change::ORDER);
@@ -86,8 +86,8 @@ impl Pass<'_> {
         }
     }
 
-    /// Returns whether the item may now take a different place. That need not be found out if it `is_moot`.
-    fn refresh(&mut self, slot: Slot, is_moot: bool) -> bool {
+    /// Returns whether the item may now take a different place. That need not be found out if it `skip_comparison`.
+    fn refresh(&mut self, slot: Slot, skip_comparison: bool) -> bool {
         let (change, style) = (self.tree.dirty.peek(slot), self.style_of(slot));
         let item = style.and_then(|style| self.item(slot, &style));
         let cell = self.layout.cells.reach(slot);
@@ -95,7 +95,8 @@ impl Pass<'_> {
         if !change.intersects(Change::TEXT | Change::LAYOUT) {
             return differs;
         }
-        let (answers, had_forgotten) = (std::mem::take(&mut cell.answers), std::mem::take(&mut cell.has_forgotten));
+        let (measurements, had_evicted) =
+            (std::mem::take(&mut cell.measurements), std::mem::take(&mut cell.has_evicted));
 
         let is_shown = self.layout.boxes[slot].shown && item.is_some();
         if change.contains(Change::TEXT) {
@@ -105,8 +106,10 @@ impl Pass<'_> {
             }
         }
         differs
-            || had_forgotten
-            || answers.iter().any(|&(question, answer)| is_moot || !is_shown || self.ask(slot, question) != answer)
+            || had_evicted
+            || measurements
+                .iter()
+                .any(|&(request, measured)| skip_comparison || !is_shown || self.measure(slot, request) != measured)
     }
 
     fn style_of(&self, slot: Slot) -> Option<NodeStyle> {
@@ -128,7 +131,7 @@ impl Pass<'_> {
             max,
             fill: given.map_or(0.0, |item| item.fill),
             align: given.map_or(Alignment::Auto, |item| item.align),
-            yields: links.mask.intersects(ComponentMask::SCROLLS)
+            can_shrink: links.mask.intersects(ComponentMask::SCROLLS)
                 || style.label.is_some_and(|it| it.overflow != Overflow::Visible),
             wraps: links.mask.contains(ComponentMask::CONTAINER)
                 || style.label.is_some_and(|it| it.wrap || it.overflow == Overflow::Shrink),
@@ -145,29 +148,29 @@ impl Pass<'_> {
 
     /// Of an item's content, whatever its own size and limits.
     #[inline]
-    pub(super) fn ask(&mut self, slot: Slot, mut question: Question) -> f32 {
+    pub(super) fn measure(&mut self, slot: Slot, mut request: MeasureRequest) -> f32 {
         // Each container above it may try a few widths, and forgetting those would multiply the work at every level.
-        let most_answers = (4 * usize::from(self.tree.links[slot].depth)).saturating_sub(24).max(8);
-        if let Question::LeastHeightAt(width) = question
-            && !self.may_give_way(slot)
+        let max_measurements = (4 * usize::from(self.tree.links[slot].depth)).saturating_sub(24).max(8);
+        if let MeasureRequest::MinHeightForWidth(width) = request
+            && !self.can_shrink_height(slot)
         {
-            question = Question::HeightAt(width);
+            request = MeasureRequest::HeightForWidth(width);
         }
         let cell = &self.layout.cells[slot];
-        if matches!(question, Question::HeightAt(_)) && cell.item.is_some_and(|item| !item.wraps) {
-            question = Question::HeightAt(f32::INFINITY);
+        if matches!(request, MeasureRequest::HeightForWidth(_)) && cell.item.is_some_and(|item| !item.wraps) {
+            request = MeasureRequest::HeightForWidth(f32::INFINITY);
         }
-        if let Some((_, answer)) = cell.answers.iter().find(|(asked, _)| *asked == question) {
-            return *answer;
+        if let Some((_, measured)) = cell.measurements.iter().find(|(cached, _)| *cached == request) {
+            return *measured;
         }
-        let answer = self.work_out(slot, question);
+        let measured = self.measure_uncached(slot, request);
         let cell = &mut self.layout.cells[slot];
-        if cell.answers.len() >= most_answers {
-            cell.answers.clear();
-            cell.has_forgotten = true;
+        if cell.measurements.len() >= max_measurements {
+            cell.measurements.clear();
+            cell.has_evicted = true;
         }
-        cell.answers.push((question, answer));
-        answer
+        cell.measurements.push((request, measured));
+        measured
     }
 
     /// Whether it is a scroll view along `axis`, and so needs no room for its content.
@@ -176,43 +179,44 @@ impl Pass<'_> {
     }
 
     /// Whether it is a scroll view, or a stack or a grid that could hold one.
-    pub(super) fn may_give_way(&self, slot: Slot) -> bool {
+    pub(super) fn can_shrink_height(&self, slot: Slot) -> bool {
         let arranges = |container: &UIContainer| container.layout != Flow::Absolute;
         self.scrolls(slot, 1) || self.tree.get(slot).is_some_and(arranges)
     }
 
     #[inline(never)]
-    fn work_out(&mut self, slot: Slot, question: Question) -> f32 {
-        let least_along = match question {
-            Question::LeastWidth => Some(0),
-            Question::LeastHeightAt(_) => Some(1),
-            Question::FullWidth | Question::HeightAt(_) => None,
+    fn measure_uncached(&mut self, slot: Slot, request: MeasureRequest) -> f32 {
+        let min_content_axis = match request {
+            MeasureRequest::MinContentWidth => Some(0),
+            MeasureRequest::MinHeightForWidth(_) => Some(1),
+            MeasureRequest::MaxContentWidth | MeasureRequest::HeightForWidth(_) => None,
         };
-        if least_along.is_some_and(|axis| self.scrolls(slot, axis)) {
+        if min_content_axis.is_some_and(|axis| self.scrolls(slot, axis)) {
             return 0.0;
         }
         if self.tree.links[slot].mask.contains(ComponentMask::CONTAINER) {
-            return self.measure_container(slot, question);
+            return self.measure_container(slot, request);
         }
         let Some(style) = self.style_of(slot) else { return 0.0 };
         self.shape_label(slot, &style, None);
         let Some(node) = &self.tree.nodes[slot] else { return 0.0 };
         let natural = natural_size(self.tree, slot, node, &self.layout.context(self.tree, slot), &style);
         let natural_height = natural[1];
-        let (natural, label) = (natural[usize::from(question.width().is_some())], &self.layout.labels[slot]);
+        let (natural, label) = (natural[usize::from(request.width().is_some())], &self.layout.labels[slot]);
         let (None, Some(style), Some(Label { text, .. })) = (natural, &style.label, label) else {
             // A bar or a field can be squeezed, until it is twice as wide as it is tall.
-            let squeezed = natural_height.filter(|_| question == Question::LeastWidth).unwrap_or(f32::INFINITY);
+            let squeezed =
+                natural_height.filter(|_| request == MeasureRequest::MinContentWidth).unwrap_or(f32::INFINITY);
             return natural.map_or(0.0, |natural| natural.min(squeezed * 2.0));
         };
-        let ems = match question {
-            Question::HeightAt(width) => {
+        let ems = match request {
+            MeasureRequest::HeightForWidth(width) => {
                 let shape =
                     |breaking| self.shaper.shape((self.tree, slot, node), breaking, None, self.problems, self.stats);
                 return label::measure(style, &mut Some(Label::new(text.clone())), [Some(width), None], width, shape).y;
             }
-            Question::LeastWidth if style.overflow != Overflow::Visible => 0.0,
-            Question::LeastWidth if style.wrap => text.widest_word(),
+            MeasureRequest::MinContentWidth if style.overflow != Overflow::Visible => 0.0,
+            MeasureRequest::MinContentWidth if style.wrap => text.widest_word(),
             _ => text.widest_paragraph,
         };
         padded_width(ems, style)
@@ -220,30 +224,38 @@ impl Pass<'_> {
 
     /// The auto width of an element that is in no container, and has `room`.
     pub(super) fn own_width(&mut self, slot: Slot, room: f32) -> f32 {
-        let full = self.work_out(slot, Question::FullWidth);
+        let max_content = self.measure_uncached(slot, MeasureRequest::MaxContentWidth);
         let breaks_words = self.tree.nodes[slot].as_ref().is_some_and(|node| node.wrap && node.has_label());
-        if full <= room || breaks_words {
-            full.min(room)
+        if max_content <= room || breaks_words {
+            max_content.min(room)
         } else {
-            self.work_out(slot, Question::LeastWidth).max(room).min(full)
+            self.measure_uncached(slot, MeasureRequest::MinContentWidth).max(room).min(max_content)
         }
     }
 
     pub(super) fn content_height(&mut self, slot: Slot, width: f32) -> f32 {
-        self.work_out(slot, Question::HeightAt(width))
+        self.measure_uncached(slot, MeasureRequest::HeightForWidth(width))
     }
 
     /// CSS's `fit-content`, for an item.
     #[inline]
     pub(super) fn fitted_width(&mut self, slot: Slot, room: f32) -> f32 {
-        let full = self.ask(slot, Question::FullWidth);
-        if full <= room { full } else { self.ask(slot, Question::LeastWidth).max(room).min(full) }
+        let max_content = self.measure(slot, MeasureRequest::MaxContentWidth);
+        if max_content <= room {
+            max_content
+        } else {
+            self.measure(slot, MeasureRequest::MinContentWidth).max(room).min(max_content)
+        }
     }
 
     /// The same for its height, so that a scroll view stays inside a row of a set height.
     pub(super) fn fitted_height(&mut self, slot: Slot, width: f32, room: f32) -> f32 {
-        let full = self.ask(slot, Question::HeightAt(width));
-        if full <= room { full } else { self.ask(slot, Question::LeastHeightAt(width)).max(room).min(full) }
+        let max_content = self.measure(slot, MeasureRequest::HeightForWidth(width));
+        if max_content <= room {
+            max_content
+        } else {
+            self.measure(slot, MeasureRequest::MinHeightForWidth(width)).max(room).min(max_content)
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{Mat2, Vec2};
 
-use super::{LayoutBox, NodeStyle, Pass, StyleContext};
+use super::{LayoutBox, LayoutPass, NodeStyle, StyleContext};
 use crate::tree::{PlacementOverride, Slot};
 use crate::{FollowMode, UIFollow};
 
@@ -15,7 +15,7 @@ impl LayoutBox {
     }
 }
 
-impl Pass<'_> {
+impl LayoutPass<'_> {
     /// The corner of a box of `size`, and how it is turned to point.
     pub(super) fn over_world(
         &self,

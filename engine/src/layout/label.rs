@@ -73,13 +73,13 @@ impl Label {
             let above = units::baseline(font_size * scale, height, ascent_and_descent);
             Vec2::new(above, height - above)
         };
-        let (least, mut height) = (above_and_below(1.0), 0.0);
+        let (strut, mut height) = (above_and_below(1.0), 0.0);
         for index in 0..self.lines.len() {
             let reach = match self.text.is_rich() {
                 true => {
-                    self.text.scales(self.line_bytes(&self.lines[index])).map(above_and_below).fold(least, Vec2::max)
+                    self.text.scales(self.line_bytes(&self.lines[index])).map(above_and_below).fold(strut, Vec2::max)
                 }
-                false => least,
+                false => strut,
             };
             (self.lines[index].above, self.lines[index].height) = (reach.x, reach.x + reach.y);
             height += reach.x + reach.y;

@@ -44,7 +44,7 @@ pub(crate) struct Layout {
     pub boxes: SlotVec<LayoutBox>,
     pub labels: SlotVec<Option<Label>>,
     /// For the items of containers.
-    cells: SlotVec<content::Cell>,
+    cells: SlotVec<content::ItemCache>,
     /// Whether the locale is read from the right.
     pub is_right_to_left: bool,
     /// How far the UI has slid up to clear a soft keyboard, in device pixels.
@@ -81,7 +81,7 @@ impl Layout {
         self.resolve_screens(tree);
         self.boxes.grow(tree.links.len());
         self.labels.grow(tree.links.len());
-        let mut pass = Pass { layout: self, tree, shaper, problems, stats };
+        let mut pass = LayoutPass { layout: self, tree, shaper, problems, stats };
         if pass.tree.has_any(ComponentMask::CONTAINER) {
             pass.reflow();
         }
@@ -170,7 +170,7 @@ fn slides(links: &Links) -> bool {
         && !links.mask.contains(ComponentMask::FOLLOW)
 }
 
-struct Pass<'a> {
+struct LayoutPass<'a> {
     layout: &'a mut Layout,
     tree: &'a mut Tree,
     shaper: &'a mut Shaper,
@@ -178,7 +178,7 @@ struct Pass<'a> {
     stats: &'a mut Stats,
 }
 
-impl Pass<'_> {
+impl LayoutPass<'_> {
     fn visit(&mut self, slot: Slot, mut change: Change) {
         let Self { layout, tree, .. } = self;
         let replaced = layout.labels[slot].take_if(|_| change.contains(Change::TEXT)).map(|label| label.text);

@@ -7,7 +7,7 @@ use glam::Vec2;
 use hudlight_core::widget::PartPlacement;
 
 use super::units::{nearest, truncate};
-use super::{LayoutBox, NodeStyle, Pass, StyleContext, label, resolve_rect};
+use super::{LayoutBox, LayoutPass, NodeStyle, StyleContext, label, resolve_rect};
 use crate::text::ShapedText;
 use crate::tree::{NodeFlags, PlacementOverride, Slot};
 use crate::{Insets, Rect, RectTransform, SafeArea, UIFollow, UILayoutItem, UIScroll};
@@ -37,7 +37,7 @@ pub(super) fn limits(item: Option<&UILayoutItem>, context: &StyleContext) -> [Ve
     [min, max.max(min)]
 }
 
-impl Pass<'_> {
+impl LayoutPass<'_> {
     /// Adds `PAINT` to `change` if it measured the element.
     #[inline(never)]
     pub(super) fn place(
@@ -81,10 +81,12 @@ impl Pass<'_> {
             Some(PlacementOverride::Part(PartPlacement::Slide { x, y }))
                 if !links.mask.contains(ComponentMask::RECT_TRANSFORM) =>
             {
-                for (axis, share) in [x, y].into_iter().enumerate().filter_map(|(axis, share)| Some((axis, share?))) {
+                for (axis, fraction) in
+                    [x, y].into_iter().enumerate().filter_map(|(axis, fraction)| Some((axis, fraction?)))
+                {
                     // Its own offset is a margin at both ends.
                     let margin = truncate(axes[axis].offset);
-                    position[axis] = margin + truncate((room[axis] - size[axis] - 2.0 * margin) * share);
+                    position[axis] = margin + truncate((room[axis] - size[axis] - 2.0 * margin) * fraction);
                 }
             }
             Some(PlacementOverride::Beside { bounds, is_hint }) => {
@@ -210,8 +212,8 @@ impl Pass<'_> {
         let goes_above = if is_hint { above >= size.y.min(below) } else { below < size.y.min(above) };
         let y = if goes_above { bounds.y - gap - size.y } else { bounds.max().y + gap };
         // A list that is wider than its owner keeps to the side where reading starts.
-        let share = if is_hint { 0.5 } else { f32::from(self.layout.is_right_to_left) };
-        Vec2::new(bounds.x + (bounds.w - size.x) * share, y).min(safe.max() - size).max(safe.min()).map(truncate)
+        let fraction = if is_hint { 0.5 } else { f32::from(self.layout.is_right_to_left) };
+        Vec2::new(bounds.x + (bounds.w - size.x) * fraction, y).min(safe.max() - size).max(safe.min()).map(truncate)
     }
 }
 

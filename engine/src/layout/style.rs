@@ -218,7 +218,7 @@ impl Length {
     pub(crate) fn within(self, room: Option<f32>) -> Option<f32> {
         match self {
             Self::Auto => None,
-            Self::Fraction(share) => room.map(|room| truncate(room * share)),
+            Self::Fraction(fraction) => room.map(|room| truncate(room * fraction)),
             Self::Pixels(length) => Some(truncate(length)),
         }
     }
@@ -310,7 +310,7 @@ fn label(node: &UINode, context: &StyleContext, anchored: Align) -> LabelStyle {
         opacity: opacity * node.text_opacity,
     };
     LabelStyle {
-        font_size: context.pixels(node.font_size).min(LARGEST_FONT),
+        font_size: context.pixels(node.font_size).min(MAX_FONT_SIZE),
         padding: if boxed { [context.pixels(8.0), context.pixels(16.0)].into() } else { Insets::ZERO },
         line_height: 1.2,
         overflow: Overflow::Visible,
@@ -343,4 +343,4 @@ fn label(node: &UINode, context: &StyleContext, anchored: Align) -> LabelStyle {
 }
 
 /// Chromium's limit too.
-const LARGEST_FONT: f32 = 10_000.0;
+const MAX_FONT_SIZE: f32 = 10_000.0;

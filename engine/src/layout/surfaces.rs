@@ -9,7 +9,7 @@ use crate::UISurface;
 use crate::tree::{Slot, Tree};
 
 /// What every device that we run on allows.
-const LONGEST_SIDE: f32 = 4096.0;
+const MAX_SIDE: f32 = 4096.0;
 
 pub(crate) struct SurfaceState {
     pub view: View,
@@ -35,7 +35,7 @@ impl Surfaces {
         self.aim.take_if(|slot| !self.states.contains_key(slot));
         let mut resized = Vec::new();
         for (slot, &UISurface { size: [width, height], dpr, .. }) in tree.with() {
-            let view = View::new(width, height).dpr(dpr.min(LONGEST_SIDE / width.max(height)));
+            let view = View::new(width, height).dpr(dpr.min(MAX_SIDE / width.max(height)));
             if self.get(slot).is_none_or(|old| old.view != view) {
                 self.states.insert(slot, SurfaceState { view, projection: None });
                 resized.push(slot);

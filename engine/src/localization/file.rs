@@ -15,7 +15,7 @@ pub(crate) type Pattern = ast::Pattern<String>;
 
 /// The parser recurses on each, and has no limit of its own.
 const MAX_BRACKETS: usize = 500;
-const MAX_FAULTS_TOLD: usize = 20;
+const MAX_REPORTED_FAULTS: usize = 20;
 
 /// A language tag, in the forms that its users need.
 #[derive(Clone, Default)]
@@ -77,7 +77,7 @@ impl File {
     /// What can be read of `source`, and the faults in it.
     pub fn parse(language: Language, src: &str, source: &str) -> (Self, Vec<String>) {
         let (messages, mut faults) = read_messages(source);
-        faults.truncate(MAX_FAULTS_TOLD);
+        faults.truncate(MAX_REPORTED_FAULTS);
         (Self { language, src: src.into(), messages }, faults)
     }
 }
@@ -96,12 +96,12 @@ fn read_messages(source: &str) -> (BTreeMap<String, Message>, Vec<String>) {
             format!("it is {format}, and translations must be Fluent (.ftl) files, with lines such as `play = Play`");
         return (messages, vec![fault]);
     }
-    if let Some(line) = too_intricate(source) {
+    if let Some(line) = too_complex(source) {
         return (messages, vec![format!("line {line}: a message may have at most {MAX_BRACKETS} brackets")]);
     }
     let (resource, errors) = parse_runtime(source.to_owned()).map_or_else(|partial| partial, |all| (all, Vec::new()));
     let mut faults = Vec::new();
-    for error in errors.iter().take(MAX_FAULTS_TOLD) {
+    for error in errors.iter().take(MAX_REPORTED_FAULTS) {
         let [line, _] = Problem::position_in(source, source.floor_char_boundary(error.pos.start));
         faults.push(format!("line {line}: {error}"));
     }
@@ -113,7 +113,7 @@ fn read_messages(source: &str) -> (BTreeMap<String, Message>, Vec<String>) {
         };
         let mut attributes = BTreeMap::new();
         for ast::Attribute { id: ast::Identifier { name }, value } in listed {
-            if attributes.contains_key(&name) && faults.len() < MAX_FAULTS_TOLD {
+            if attributes.contains_key(&name) && faults.len() < MAX_REPORTED_FAULTS {
                 faults.push(format!("the attribute \"{id}.{name}\" is defined twice, and the first is used"));
             }
             attributes.entry(name).or_insert(value);
@@ -154,7 +154,7 @@ fn other_format(source: &str) -> Option<&'static str> {
 }
 
 /// The line at which a message passes [`MAX_BRACKETS`].
-fn too_intricate(source: &str) -> Option<usize> {
+fn too_complex(source: &str) -> Option<usize> {
     let mut brackets = 0;
     let index = source.lines().position(|line| {
         if starts_message(line) {

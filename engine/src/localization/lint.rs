@@ -22,7 +22,7 @@ impl Messages<'_> {
     /// `scene` is the one that was loaded, without its imports.
     pub fn check(&self, scene: &Scene, problems: &mut Problems) {
         self.check_repeated_messages(scene, problems);
-        self.check_lacking_messages(problems);
+        self.check_missing_messages(problems);
         self.check_placeables(problems);
         for template in &scene.templates {
             self.check_template_keys(template, problems);
@@ -66,7 +66,7 @@ impl Messages<'_> {
         }
     }
 
-    fn check_lacking_messages(&self, problems: &mut Problems) {
+    fn check_missing_messages(&self, problems: &mut Problems) {
         let mut users = FxHashMap::<&str, Slot>::default();
         for (slot, localized) in self.tree.with::<UILocalized>() {
             if !self.tree.links[slot].is(NodeFlags::GENERATED) {
@@ -87,7 +87,7 @@ impl Messages<'_> {
         let translations = self.translations;
         let patterns = translations.files.iter().flat_map(|file| patterns(file).map(move |found| (file, found)));
         let faults = patterns.filter_map(|(file, ((id, attribute), pattern))| {
-            let fault = Inspector { translations, file }.pattern(pattern)?;
+            let fault = Linter { translations, file }.pattern(pattern)?;
             Some(format!("the message {:?} in {}: {fault}", key(id, attribute), describe(file)))
         });
         for fault in faults.take(MAX_FAULTS) {
@@ -129,12 +129,12 @@ fn lacking(translations: &Translations) -> BTreeMap<Key<'_>, Vec<String>> {
 }
 
 /// Finds the first unknown reference, function or option in a pattern, in any of its variants.
-struct Inspector<'a> {
+struct Linter<'a> {
     translations: &'a Translations,
     file: &'a File,
 }
 
-impl Inspector<'_> {
+impl Linter<'_> {
     fn pattern(&self, pattern: &Pattern) -> Option<String> {
         pattern.elements.iter().find_map(|element| match element {
             PatternElement::TextElement { .. } => None,

@@ -148,8 +148,8 @@ pub(crate) fn read_translation(
 }
 
 fn describe_fault(key: &str, fault: &str) -> String {
-    const MAX_KEY_TOLD: usize = 200;
-    format!("the message {:?}: {fault}", &key[..key.floor_char_boundary(MAX_KEY_TOLD)])
+    const MAX_REPORTED_KEY_LENGTH: usize = 200;
+    format!("the message {:?}: {fault}", &key[..key.floor_char_boundary(MAX_REPORTED_KEY_LENGTH)])
 }
 
 /// A message's id, and its attribute if it names one.

@@ -26,7 +26,7 @@ const MAX_DEPTH: usize = 100;
 
 /// Why a message was given up on.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Refusal {
+pub(super) enum ResolveError {
     #[error(transparent)]
     Length(#[from] TooLong),
     #[error("with all that it refers to, it has more than 10,000 placeables and variants")]
@@ -41,7 +41,7 @@ pub(super) fn resolve(
     (file, pattern): (&File, &Pattern),
     args: &Args,
     output: Expansion,
-) -> Result<(String, Option<String>), Refusal> {
+) -> Result<(String, Option<String>), ResolveError> {
     let mut resolver = Resolver { translations, args, output, steps: 0, fault: None };
     resolver.write_pattern(pattern, Scope { file, parameters: None, is_alone: true, depth: 0 })?;
     Ok((resolver.output.finish(), resolver.fault))
@@ -89,21 +89,21 @@ impl<'a> Value<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    fn take_steps(&mut self, count: usize) -> Result<(), Refusal> {
+    fn take_steps(&mut self, count: usize) -> Result<(), ResolveError> {
         self.steps += count;
-        if self.steps > MAX_STEPS { Err(Refusal::Steps) } else { Ok(()) }
+        if self.steps > MAX_STEPS { Err(ResolveError::Steps) } else { Ok(()) }
     }
 
-    fn enter(&mut self, scope: Scope<'a>) -> Result<Scope<'a>, Refusal> {
+    fn enter(&mut self, scope: Scope<'a>) -> Result<Scope<'a>, ResolveError> {
         self.take_steps(1)?;
-        if scope.depth < MAX_DEPTH { Ok(Scope { depth: scope.depth + 1, ..scope }) } else { Err(Refusal::Depth) }
+        if scope.depth < MAX_DEPTH { Ok(Scope { depth: scope.depth + 1, ..scope }) } else { Err(ResolveError::Depth) }
     }
 
     fn note(&mut self, fault: impl ToString) {
         self.fault.get_or_insert_with(|| fault.to_string());
     }
 
-    fn write_pattern(&mut self, pattern: &'a Pattern, scope: Scope<'a>) -> Result<(), Refusal> {
+    fn write_pattern(&mut self, pattern: &'a Pattern, scope: Scope<'a>) -> Result<(), ResolveError> {
         let scope = Scope { is_alone: scope.is_alone && pattern.elements.len() == 1, ..scope };
         for element in &pattern.elements {
             match element {
@@ -114,7 +114,7 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
-    fn write_expression(&mut self, expression: &'a Expression, scope: Scope<'a>) -> Result<(), Refusal> {
+    fn write_expression(&mut self, expression: &'a Expression, scope: Scope<'a>) -> Result<(), ResolveError> {
         let scope = self.enter(scope)?;
         match expression {
             Expression::Inline(inline) => self.write_inline(inline, scope),
@@ -125,7 +125,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn write_inline(&mut self, inline: &'a Inline, scope: Scope<'a>) -> Result<(), Refusal> {
+    fn write_inline(&mut self, inline: &'a Inline, scope: Scope<'a>) -> Result<(), ResolveError> {
         if let Some((id, attribute)) = reference(inline) {
             let Some((file, pattern)) = self.translations.follow(scope.file, &id, attribute) else {
                 if self.fault.is_none() {
@@ -163,7 +163,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Shows the name of what is missing.
-    fn write_gap(&mut self, inline: &Inline) -> Result<(), Refusal> {
+    fn write_gap(&mut self, inline: &Inline) -> Result<(), ResolveError> {
         let name = match inline {
             Inline::VariableReference { id } => format!("${}", id.name),
             Inline::FunctionReference { id, .. } => format!("{}()", id.name),
@@ -172,7 +172,7 @@ impl<'a> Resolver<'a> {
         Ok(self.output.push(&format!("{{{name}}}"))?)
     }
 
-    fn evaluate(&mut self, inline: &'a Inline, scope: Scope<'a>) -> Result<Value<'a>, Refusal> {
+    fn evaluate(&mut self, inline: &'a Inline, scope: Scope<'a>) -> Result<Value<'a>, ResolveError> {
         match inline {
             Inline::StringLiteral { value } => Ok(Value::Text(unescape_unicode_to_string(value))),
             Inline::NumberLiteral { value } => {
@@ -195,7 +195,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn variable(&mut self, name: &str, scope: Scope<'a>) -> Result<Value<'a>, Refusal> {
+    fn variable(&mut self, name: &str, scope: Scope<'a>) -> Result<Value<'a>, ResolveError> {
         if let Some(parameters) = scope.parameters {
             self.take_steps(parameters.len())?;
             // A term's parameters are optional.
@@ -218,7 +218,12 @@ impl<'a> Resolver<'a> {
         Ok(if value.is_number() { Value::number(text, NumberOptions::default()) } else { Value::Text(text) })
     }
 
-    fn call(&mut self, function: &str, arguments: &'a CallArguments, scope: Scope<'a>) -> Result<Value<'a>, Refusal> {
+    fn call(
+        &mut self,
+        function: &str,
+        arguments: &'a CallArguments,
+        scope: Scope<'a>,
+    ) -> Result<Value<'a>, ResolveError> {
         let scope = self.enter(scope)?;
         self.take_steps(arguments.named.len())?;
         let value = match number_operand(function, arguments) {
@@ -254,7 +259,7 @@ impl<'a> Resolver<'a> {
         selector: &'a Inline,
         variants: &'a [Variant],
         scope: Scope<'a>,
-    ) -> Result<Option<&'a Variant>, Refusal> {
+    ) -> Result<Option<&'a Variant>, ResolveError> {
         self.take_steps(variants.len())?;
         let named = |wanted: &str| {
             variants.iter().find(|variant| matches!(&variant.key, VariantKey::Identifier { name } if name == wanted))

@@ -3,11 +3,11 @@
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use hudlight_draw_list::{DrawList, Effect, Mapping, Quad, Shape};
 
-use super::bitmaps::{Bitmaps, Stored};
-use super::decor::Decor;
+use super::box_decoration::BoxDecoration;
 use super::effects::Effects;
 use super::glyph::GlyphRasterizer;
 use super::images::nearest_coverage;
+use super::raster_cache::{RasterCache, Stored};
 use super::sprite;
 use crate::images::{Content, Picture};
 use crate::text::Fonts;
@@ -36,7 +36,7 @@ impl Zoom {
 pub(super) struct Brush<'a> {
     pub quads: &'a mut Vec<Quad>,
     pub list: &'a mut DrawList,
-    pub bitmaps: &'a mut Bitmaps,
+    pub raster_cache: &'a mut RasterCache,
     pub effects: &'a mut Effects,
     pub rasterizer: &'a mut GlyphRasterizer,
     pub fonts: &'a mut Fonts,
@@ -87,14 +87,15 @@ impl Brush<'_> {
     }
 
     #[inline]
-    pub fn sprite(&mut self, background: &Background, sprite: &Sprite, decor: Option<&Decor>) {
+    pub fn sprite(&mut self, background: &Background, sprite: &Sprite, decoration: Option<&BoxDecoration>) {
         if let Some(shadow) = &background.shadow {
             self.sprite_shadow(shadow, sprite);
         }
         let color = self.rgba(background.color, background.opacity);
-        let Some(decor) = decor else { return self.pieces(sprite, color, None) };
+        let Some(decoration) = decoration else { return self.pieces(sprite, color, None) };
         let mut first = 0;
-        for (effect, color) in decor.track_and_fill(sprite.shape.size).into_iter().zip([self.track_color(decor), color])
+        for (effect, color) in
+            decoration.track_and_fill(sprite.shape.size).into_iter().zip([self.track_color(decoration), color])
         {
             first = self.quads.len();
             effect.inspect(|effect| self.pieces(sprite, color, Some(effect)));
@@ -136,7 +137,7 @@ impl Brush<'_> {
 
     #[inline]
     pub fn piece(&mut self, picture: &Picture, frame: u32, part: Vec4, on_screen: Vec2) -> Option<Stored> {
-        self.bitmaps.sprite(picture, frame, part, on_screen)
+        self.raster_cache.sprite(picture, frame, part, on_screen)
     }
 
     fn sprite_shadow(
@@ -148,7 +149,7 @@ impl Brush<'_> {
         if matches!(picture.content, Content::Host(_)) {
             return self.quads.push(self.box_shadow(shadow, 0.0));
         }
-        if let Some(Stored { region, bounds }) = self.bitmaps.sprite_shadow(picture, frame, &made, on_screen) {
+        if let Some(Stored { region, bounds }) = self.raster_cache.sprite_shadow(picture, frame, &made, on_screen) {
             let drop = Vec2::new(0.0, shadow.drop);
             let geometry = Vec4::from((bounds.xy() * shape.size + drop, (bounds.zw() - 1.0) * shape.size + drop));
             let color = self.rgba(shadow.color, shadow.opacity);

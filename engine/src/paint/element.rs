@@ -4,11 +4,11 @@ use glam::{Vec2, Vec4, Vec4Swizzles};
 use hudlight_draw_list::{Clip, Effect, Material};
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::box_decoration::BoxDecoration;
 use super::brush::{Brush, Sprite, Zoom};
-use super::decor::Decor;
-use super::lettering::{Frills, Lettering};
-use super::resolution::Pace;
-use super::{Fitting, Painter, Stage, images, sprite};
+use super::resolution::FrameBudget;
+use super::text_painter::{TextDecorations, TextPainter};
+use super::{PaintContext, PaintGeometry, Painter, images, sprite};
 use crate::layout::{Label, Layout, LayoutBox};
 use crate::tree::{NodeFlags, Slot, Tree};
 use crate::{
@@ -23,65 +23,72 @@ const DISABLED_BRIGHTNESS: f32 = 0.5;
 const DEFAULT_SELECTION: Color = Color::hex(0x4d8dff);
 
 impl Painter {
-    pub(super) fn paint(&mut self, stage: &mut Stage, slot: Slot, node: &UINode, placed: &LayoutBox, zoom: Zoom) {
+    pub(super) fn paint(&mut self, cx: &mut PaintContext, slot: Slot, node: &UINode, placed: &LayoutBox, zoom: Zoom) {
         // Two copies are compiled, so that a plain element pays for none of the rest.
-        if stage.tree.links[slot].is_plain() {
-            self.paint_as::<false>(stage, slot, node, placed, zoom);
+        if cx.tree.links[slot].is_plain() {
+            self.paint_as::<false>(cx, slot, node, placed, zoom);
         } else {
-            self.paint_as::<true>(stage, slot, node, placed, zoom);
+            self.paint_as::<true>(cx, slot, node, placed, zoom);
         }
     }
 
     #[inline]
-    fn paint_as<const HAS_EXTRAS: bool>(
+    fn paint_as<const HAS_OPTIONAL_COMPONENTS: bool>(
         &mut self,
-        stage: &mut Stage,
+        cx: &mut PaintContext,
         slot: Slot,
         node: &UINode,
         placed: &LayoutBox,
         zoom: Zoom,
     ) {
-        let has_sprite = self.resolve_image(stage, slot, node);
-        if HAS_EXTRAS || !self.icons.is_empty() {
-            self.resolve_icons(stage, slot);
+        let has_sprite = self.resolve_image(cx, slot, node);
+        if HAS_OPTIONAL_COMPONENTS || !self.icons.is_empty() {
+            self.resolve_icons(cx, slot);
         }
-        let (tree, layout) = (stage.tree, &*stage.layout);
+        let (tree, layout) = (cx.tree, &*cx.layout);
         let context = StyleContext { has_sprite, ..layout.context(tree, slot) };
-        let style = if HAS_EXTRAS { layout.style(tree, slot, node, &context) } else { ui_node_style(node, &context) };
-        let sprite_style = HAS_EXTRAS.then(|| tree.get::<UISpriteStyle>(slot)).flatten();
-        let decor = (HAS_EXTRAS && tree.links[slot].mask.intersects(ComponentMask::OF_UI)).then(|| Decor {
-            size: placed.size,
-            radii: layout.radii(tree, slot, has_sprite),
-            style: tree.box_style(slot),
-            progress: tree.widget_style(slot).and_then(|style| style.fill.as_ref()),
-            is_mirrored: layout.is_mirrored(tree, slot, NodeFlags::MIRRORED),
-            is_nearest: has_sprite && sprite_style.is_some_and(|style| style.nearest),
-            context,
-        });
-        let pace = Pace {
+        let style = if HAS_OPTIONAL_COMPONENTS {
+            layout.style(tree, slot, node, &context)
+        } else {
+            ui_node_style(node, &context)
+        };
+        let sprite_style = HAS_OPTIONAL_COMPONENTS.then(|| tree.get::<UISpriteStyle>(slot)).flatten();
+        let decoration =
+            (HAS_OPTIONAL_COMPONENTS && tree.links[slot].mask.intersects(ComponentMask::OF_UI)).then(|| {
+                BoxDecoration {
+                    size: placed.size,
+                    radii: layout.radii(tree, slot, has_sprite),
+                    style: tree.box_style(slot),
+                    progress: tree.widget_style(slot).and_then(|style| style.fill.as_ref()),
+                    is_mirrored: layout.is_mirrored(tree, slot, NodeFlags::MIRRORED),
+                    is_nearest: has_sprite && sprite_style.is_some_and(|style| style.nearest),
+                    context,
+                }
+            });
+        let budget = FrameBudget {
             frame: self.frame,
-            is_exact: stage.is_exact,
-            has_time: stage.bitmaps.has_time(),
+            is_exact: cx.is_exact,
+            has_time: cx.raster_cache.has_time(),
             is_transformed: zoom.scale != Vec2::ONE,
         };
-        let (painted, made_before) = (&mut self.painted[slot], stage.bitmaps.made);
-        let mut fitting = Fitting { zoom, contained: None, bound_to: None };
+        let (painted, made_before) = (&mut self.painted[slot], cx.raster_cache.made);
+        let mut geometry = PaintGeometry { zoom, contained: None, bound_to: None };
         let mut is_settled = true;
         self.quads.clear();
         self.effects.release(slot, &mut self.list);
-        let dimming = if HAS_EXTRAS && is_dimmed(tree, slot) { DISABLED_BRIGHTNESS } else { 1.0 };
-        let shader = tree.get::<UIShader>(slot).filter(|_| HAS_EXTRAS).and_then(|given| {
+        let dimming = if HAS_OPTIONAL_COMPONENTS && is_dimmed(tree, slot) { DISABLED_BRIGHTNESS } else { 1.0 };
+        let shader = tree.get::<UIShader>(slot).filter(|_| HAS_OPTIONAL_COMPONENTS).and_then(|given| {
             let found =
-                stage.shaders.get(&given.shader).map_err(|fault| stage.problems.error(Some(&tree.names[slot]), fault));
+                cx.shaders.get(&given.shader).map_err(|fault| cx.problems.error(Some(&tree.names[slot]), fault));
             Some((given, found.ok()??))
         });
         let mut brush = Brush {
             quads: &mut self.quads,
             list: &mut self.list,
-            bitmaps: stage.bitmaps,
+            raster_cache: cx.raster_cache,
             effects: &mut self.effects,
             rasterizer: &mut self.rasterizer,
-            fonts: stage.fonts,
+            fonts: cx.fonts,
             placement: slot.index() as u32,
             zoom,
             brightness: dimming * if placed.darkened { Press::BRIGHTNESS } else { 1.0 },
@@ -89,47 +96,48 @@ impl Painter {
         };
 
         let has_area = zoom.scale.min_element() > 0.0 && zoom.scale.is_finite();
-        if let Some(sigma) = decor.as_ref().filter(|_| has_area).and_then(|decor| brush.backdrop(decor)) {
+        if let Some(sigma) = decoration.as_ref().filter(|_| has_area).and_then(|decoration| brush.backdrop(decoration))
+        {
             brush.effects.backdrops.insert(slot, sigma);
         }
         let image = painted.image.as_ref().and_then(|image| Some((image, image.picture()?.as_ref().ok()?)));
         match (style.background.filter(|background| has_area && background.opacity > 0.0), image) {
-            (Some(background @ Background { surface: Surface::Fill { radius }, .. }), _) => match &decor {
-                Some(decor) => brush.decorated_fill(&background, decor),
+            (Some(background @ Background { surface: Surface::Fill { radius }, .. }), _) => match &decoration {
+                Some(decoration) => brush.decorated_fill(&background, decoration),
                 None => brush.fill(&background, radius),
             },
             (Some(background), Some((image, picture))) => {
                 let mut shape = sprite::Shape::new(background.surface, picture);
                 sprite_style.inspect(|style| shape.restyle(style, picture, node, &context));
-                fitting.contained =
+                geometry.contained =
                     (shape.fit == Some(Fit::Contain)).then(|| shape.source_size().max(Vec2::splat(1e-3)));
                 let has_own_bitmaps = picture.is_vector() || background.shadow.is_some();
                 let is_bound = has_own_bitmaps || !matches!(shape.fit, Some(Fit::Contain | Fit::Stretch));
                 // Otherwise one quad serves wherever the box is, and its mip level must not depend on that.
                 let frame = if is_bound {
-                    fitting.frame(placed)
+                    geometry.frame(placed)
                 } else {
-                    sprite::frame(Vec2::ZERO, placed.size.max(Vec2::ONE), fitting.contained)
+                    sprite::frame(Vec2::ZERO, placed.size.max(Vec2::ONE), geometry.contained)
                 };
                 (shape.size, shape.sigma) =
                     (frame.zw() - frame.xy(), background.shadow.map_or(0.0, |shadow| shadow.sigma));
-                fitting.bound_to = is_bound.then_some(shape.size);
+                geometry.bound_to = is_bound.then_some(shape.size);
                 if shape.size.min(shape.source_size()).min_element() > 0.0 {
                     let mut made_for = (shape.size * zoom.scale, shape);
                     if has_own_bitmaps {
                         let resolution = painted.sprite.get_or_insert_default();
-                        made_for = resolution.choose(made_for, pace);
+                        made_for = resolution.choose(made_for, budget);
                         is_settled &= resolution.is_settled();
                     }
-                    let frame = images::current_frame(image, slot, stage.clock, brush.bitmaps, &mut self.animated);
-                    brush.sprite(&background, &Sprite { picture, frame, shape, made_for }, decor.as_ref());
+                    let frame = images::current_frame(image, slot, cx.clock, brush.raster_cache, &mut self.animated);
+                    brush.sprite(&background, &Sprite { picture, frame, shape, made_for }, decoration.as_ref());
                 }
             }
             _ => {}
         }
         brush.is_shaded &= node.kind == Kind::Text;
-        if let Some(decor) = decor.as_ref().filter(|_| has_area) {
-            brush.border(decor);
+        if let Some(decoration) = decoration.as_ref().filter(|_| has_area) {
+            brush.border(decoration);
         }
 
         if let (Some(label), Some(style)) = (&layout.labels[slot], &style.label)
@@ -137,24 +145,30 @@ impl Painter {
             && style.opacity > 0.0
             && label.glyph_size > 0.0
         {
-            let (em, ()) = painted.label.choose((label.glyph_size * zoom.scale, ()), pace);
+            let (em, ()) = painted.label.choose((label.glyph_size * zoom.scale, ()), budget);
             is_settled &= painted.label.is_settled();
             let icons = self.icons.get(&slot).map_or(&[][..], Vec::as_slice);
-            let frills = decor.as_ref().map(|decor| Frills { icons, ..frills(tree, layout, slot, label, decor) });
+            let decorations = decoration
+                .as_ref()
+                .map(|decoration| TextDecorations { icons, ..decorations(tree, layout, slot, label, decoration) });
             // The outline would show through letters that were faded one by one, so they are faded as a group.
-            let is_grouped = style.opacity < 1.0 && frills.as_ref().is_some_and(|frills| frills.outline.is_some());
+            let is_grouped =
+                style.opacity < 1.0 && decorations.as_ref().is_some_and(|decorations| decorations.outline.is_some());
             let opaque =
                 is_grouped.then(|| layout.style(tree, slot, &node.clone().text_opacity(1.0), &context).label).flatten();
-            let (is_exact, frills) = (painted.label.is_settled(), frills.as_ref());
+            let (is_exact, decorations) = (painted.label.is_settled(), decorations.as_ref());
             let letters =
-                brush.label(&Lettering { label, style: opaque.as_ref().unwrap_or(style), em, is_exact, frills });
+                brush.label(&TextPainter { label, style: opaque.as_ref().unwrap_or(style), em, is_exact, decorations });
             if is_grouped && !letters.is_empty() {
                 brush.effects.add_faded_label(slot, style.opacity, letters, brush.list);
             }
         }
 
-        let mut clip =
-            if HAS_EXTRAS { self.group(tree, slot, decor.as_ref(), style.label.as_ref()) } else { Clip::default() };
+        let mut clip = if HAS_OPTIONAL_COMPONENTS {
+            self.group(tree, slot, decoration.as_ref(), style.label.as_ref())
+        } else {
+            Clip::default()
+        };
         if let Some((given, (index, is_timed))) = shader {
             let UIShader { params, extra, accent, .. } = *given;
             let material =
@@ -164,23 +178,29 @@ impl Painter {
             self.effects.timed.extend(is_timed.then_some(slot));
         }
         self.effects.keep(slot, clip, &mut self.list);
-        self.fittings[slot] = fitting;
+        self.geometries[slot] = geometry;
         self.unsettled.extend((!is_settled).then_some(slot));
         self.runs.write(slot, &self.quads, &mut self.list.quads, || tree.paint_order(slot));
-        stage.stats.painted += 1;
-        stage.stats.rasterized += stage.bitmaps.made - made_before;
+        cx.stats.painted += 1;
+        cx.stats.rasterized += cx.raster_cache.made - made_before;
     }
 
     /// Makes the element's layer and its own clip, if it has them.
-    fn group(&mut self, tree: &Tree, slot: Slot, decor: Option<&Decor>, label: Option<&LabelStyle>) -> Clip {
+    fn group(
+        &mut self,
+        tree: &Tree,
+        slot: Slot,
+        decoration: Option<&BoxDecoration>,
+        label: Option<&LabelStyle>,
+    ) -> Clip {
         let links = &tree.links[slot];
         if let Some(group) = tree.get::<UIGroup>(slot).filter(|group| group.opacity < 1.0) {
             self.effects.add_group(slot, group.opacity, tree.paint_order(slot), &mut self.list);
         }
-        let shape = decor.and_then(|decor| {
-            let whole = Vec4::from((Vec2::ZERO, decor.size));
+        let shape = decoration.and_then(|decoration| {
+            let whole = Vec4::from((Vec2::ZERO, decoration.size));
             if links.is(NodeFlags::CLIPS) {
-                return Some(decor.clip());
+                return Some(decoration.clip());
             }
             // A field's text runs on into half of its padding, where the caret needs room.
             let padding = label.filter(|_| tree.widget_style(slot).is_some_and(|style| style.scrolls_text))?.padding;
@@ -200,14 +220,20 @@ fn is_dimmed(tree: &Tree, slot: Slot) -> bool {
     tree.is_disabled(slot) && !tree.links.ancestry(slot).take_while(|above| tree.is_disabled(*above)).any(has_look)
 }
 
-fn frills<'a>(tree: &'a Tree, layout: &'a Layout, slot: Slot, label: &'a Label, decor: &Decor) -> Frills<'a> {
+fn decorations<'a>(
+    tree: &'a Tree,
+    layout: &'a Layout,
+    slot: Slot,
+    label: &'a Label,
+    decoration: &BoxDecoration,
+) -> TextDecorations<'a> {
     let (style, widget) = (tree.get::<UITextStyle>(slot), tree.widget_style(slot));
     let caret = layout.caret.as_ref().filter(|(owner, _)| *owner == slot).map(|(_, caret)| caret);
     let mut lines = &label.lines[..];
     if widget.is_some_and(|widget| widget.scrolls_text) {
         let top = caret.map_or(0.0, |caret| caret.scroll.y);
         lines = &lines[lines.partition_point(|line| line.top() + 2.0 * line.height < top)..];
-        lines = &lines[..lines.partition_point(|line| line.top() < top + decor.size.y)];
+        lines = &lines[..lines.partition_point(|line| line.top() < top + decoration.size.y)];
     }
     let revealed = style.filter(|style| style.reveal < 1.0).map(|style| {
         let mut letters = label.text.text().grapheme_indices(true);
@@ -215,14 +241,15 @@ fn frills<'a>(tree: &'a Tree, layout: &'a Layout, slot: Slot, label: &'a Label, 
         letters.nth(count).map_or(u32::MAX, |(offset, _)| offset as u32)
     });
     let outline = style.filter(|style| style.outline > 0.0);
-    Frills {
-        outline: outline.map(|style| (decor.context.pixels(style.outline) / label.glyph_size, style.outline_color)),
+    TextDecorations {
+        outline: outline
+            .map(|style| (decoration.context.pixels(style.outline) / label.glyph_size, style.outline_color)),
         spans: tree.style_override(slot).and_then(|it| it.spans.as_deref()).unwrap_or_default(),
         icons: &[],
         revealed,
         lines,
         caret,
         accent: widget.and_then(|widget| widget.selection_color).unwrap_or(DEFAULT_SELECTION),
-        pixel: decor.context.pixels(1.0),
+        pixel: decoration.context.pixels(1.0),
     }
 }

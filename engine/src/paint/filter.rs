@@ -63,8 +63,8 @@ pub(super) fn splat(ink: &[(Vec2, f32)]) -> Option<(Pixels, IVec2)> {
     for (point, amount) in ink {
         let (first, past) = ((*point - 0.5).floor().as_ivec2() - corner, (*point - 0.5).fract_gl());
         for step in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE] {
-            let (texel, share) = ((first + step).as_uvec2(), 1.0 - (step.as_vec2() - past).abs());
-            sums[(texel.y * size.x + texel.x) as usize] += amount * share.element_product();
+            let (texel, weights) = ((first + step).as_uvec2(), 1.0 - (step.as_vec2() - past).abs());
+            sums[(texel.y * size.x + texel.x) as usize] += amount * weights.element_product();
         }
     }
     Some((

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use hudlight_draw_list::{Clip, Effect, Quad};
 
-use super::{Painter, Stage};
+use super::{PaintContext, Painter};
 use crate::layout::{fit_radii, units};
 use crate::tree::{OrderKey, Slot};
 use crate::{Rect, UIBoxStyle, UIGroup};
@@ -27,8 +27,8 @@ pub(super) struct FocusRing {
 }
 
 impl FocusRing {
-    fn of(stage: &Stage, control: Slot) -> Option<Self> {
-        let (tree, layout) = (stage.tree, &*stage.layout);
+    fn of(cx: &PaintContext, control: Slot) -> Option<Self> {
+        let (tree, layout) = (cx.tree, &*cx.layout);
         let placed = layout
             .boxes
             .get(control)
@@ -55,12 +55,12 @@ impl FocusRing {
 
 impl Painter {
     /// White inside a dark edge, so that it shows on any background.
-    pub(super) fn paint_focus_ring(&mut self, stage: &Stage) {
-        let control = stage.layout.focus_visible;
+    pub(super) fn paint_focus_ring(&mut self, cx: &PaintContext) {
+        let control = cx.layout.focus_visible;
         if let Some(&placement) = control.and_then(|control| self.list.placements.get(control.index())) {
             self.place(OWNER, placement);
         }
-        let ring = control.and_then(|control| FocusRing::of(stage, control));
+        let ring = control.and_then(|control| FocusRing::of(cx, control));
         if ring == self.focus_ring {
             return;
         }

@@ -13,8 +13,8 @@ use swash::scale::outline::Outline;
 use swash::scale::{ScaleContext, StrikeWith};
 use swash::zeno::{self, Mask, Transform};
 
-use super::bitmaps::Bitmap;
 use super::filter::{self, SIGMA_IN_TEXELS};
+use super::raster_cache::Bitmap;
 use crate::images::premultiplied;
 use crate::text::{Font, FontKey, Fonts};
 

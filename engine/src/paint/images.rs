@@ -7,7 +7,7 @@ use glam::Vec2;
 use rustc_hash::FxHashMap;
 
 use super::brush::Zoom;
-use super::{Bitmaps, Painter, Stage};
+use super::{PaintContext, Painter, RasterCache};
 use crate::images::{Demand, Image, Images, Lease};
 use crate::tree::Slot;
 use crate::{Kind, UINode, UISpriteStyle};
@@ -38,12 +38,12 @@ enum Found {
 }
 
 #[inline]
-fn demand(stage: &Stage, slot: Slot, node: &UINode) -> Demand {
-    let style = stage.tree.get::<UISpriteStyle>(slot);
+fn demand(cx: &PaintContext, slot: Slot, node: &UINode) -> Demand {
+    let style = cx.tree.get::<UISpriteStyle>(slot);
     if node.slice > 0.0 || style.is_some_and(|style| style.region.is_some() || style.slices.is_some() || style.tile) {
         return Demand::Parts;
     }
-    let placed = &stage.layout.boxes[slot];
+    let placed = &cx.layout.boxes[slot];
     let on_screen = placed.size * Zoom::of(placed.space.matrix2).scale;
     Demand::Whole(if style.is_some_and(|style| style.nearest) { nearest_coverage(on_screen) } else { on_screen })
 }
@@ -60,12 +60,12 @@ pub(super) fn current_frame(
     image: &Image,
     slot: Slot,
     clock: Duration,
-    bitmaps: &Bitmaps,
+    raster_cache: &RasterCache,
     animated: &mut FxHashMap<Slot, Duration>,
 ) -> u32 {
     let Some(Ok(picture)) = image.picture() else { return 0 };
     // Preloading is not showing, and must not start its clock.
-    if !picture.is_animated() || bitmaps.recording.is_some() {
+    if !picture.is_animated() || raster_cache.recording.is_some() {
         return 0;
     }
     let (frame, remaining) = image.frame_at(picture, clock);
@@ -77,20 +77,20 @@ pub(super) fn current_frame(
 }
 
 impl Painter {
-    fn find_image(&mut self, stage: &mut Stage, slot: Slot, id: &str, demand: Demand) -> Found {
-        let (name, book) = (Some(&stage.tree.names[slot]), &stage.fonts.book);
-        let Some(image) = stage.images.get(id) else {
-            stage.problems.error(name, stage.images.unknown(id));
+    fn find_image(&mut self, cx: &mut PaintContext, slot: Slot, id: &str, demand: Demand) -> Found {
+        let (name, book) = (Some(&cx.tree.names[slot]), &cx.fonts.book);
+        let Some(image) = cx.images.get(id) else {
+            cx.problems.error(name, cx.images.unknown(id));
             return Found::Nothing;
         };
-        if stage.is_exact && image.picture().is_none() {
+        if cx.is_exact && image.picture().is_none() {
             image.decode_for(book, demand);
-            stage.bitmaps.decoding.bytes += image.decoded_bytes();
+            cx.raster_cache.decoding.bytes += image.decoded_bytes();
         }
         match image.picture() {
             Some(Ok(_)) => Found::Ready(Arc::clone(image)),
             Some(Err(fault)) => {
-                stage.problems.error(name, fault.clone());
+                cx.problems.error(name, fault.clone());
                 Found::Nothing
             }
             None => {
@@ -103,11 +103,11 @@ impl Painter {
 
     /// Sets the image that an element holds, and returns whether it counts as having a sprite.
     #[inline]
-    pub(super) fn resolve_image(&mut self, stage: &mut Stage, slot: Slot, node: &UINode) -> bool {
+    pub(super) fn resolve_image(&mut self, cx: &mut PaintContext, slot: Slot, node: &UINode) -> bool {
         let mut held = None;
         if node.kind != Kind::Text && !node.image.is_empty() {
-            let demand = demand(stage, slot, node);
-            if let Some((image, lease)) = stage.images.get(&node.image).zip(self.painted[slot].image.as_mut())
+            let demand = demand(cx, slot, node);
+            if let Some((image, lease)) = cx.images.get(&node.image).zip(self.painted[slot].image.as_mut())
                 && Arc::ptr_eq(image, &lease.image)
             {
                 let drawn_bytes = lease.drawn_bytes;
@@ -115,7 +115,7 @@ impl Painter {
                 self.image_changes.released_bytes += drawn_bytes.saturating_sub(lease.drawn_bytes);
                 return true;
             }
-            match self.find_image(stage, slot, &node.image, demand) {
+            match self.find_image(cx, slot, &node.image, demand) {
                 Found::Ready(image) => {
                     // The other holder is the list of images.
                     self.image_changes.may_have_spare |= Arc::strong_count(&image) == 2;
@@ -132,19 +132,19 @@ impl Painter {
         has_sprite
     }
 
-    pub(super) fn resolve_icons(&mut self, stage: &mut Stage, slot: Slot) {
-        let spans = stage.tree.style_override(slot).and_then(|it| it.spans.as_deref()).unwrap_or_default();
+    pub(super) fn resolve_icons(&mut self, cx: &mut PaintContext, slot: Slot) {
+        let spans = cx.tree.style_override(slot).and_then(|it| it.spans.as_deref()).unwrap_or_default();
         if spans.iter().all(|span| span.icon.is_none()) {
             self.release_icons(slot);
             return;
         }
-        let em = stage.layout.labels[slot].as_ref().map_or(0.0, |label| label.glyph_size);
+        let em = cx.layout.labels[slot].as_ref().map_or(0.0, |label| label.glyph_size);
         // With room for a span that is larger than the rest.
-        let demand = Demand::Whole(2.0 * em * Zoom::of(stage.layout.boxes[slot].space.matrix2).scale);
+        let demand = Demand::Whole(2.0 * em * Zoom::of(cx.layout.boxes[slot].space.matrix2).scale);
         let find = |id: &_| {
-            let Found::Ready(image) = self.find_image(stage, slot, id, demand) else { return None };
+            let Found::Ready(image) = self.find_image(cx, slot, id, demand) else { return None };
             self.image_changes.may_have_spare |= Arc::strong_count(&image) == 2;
-            let frame = current_frame(&image, slot, stage.clock, stage.bitmaps, &mut self.animated);
+            let frame = current_frame(&image, slot, cx.clock, cx.raster_cache, &mut self.animated);
             Some(Icon { image: Lease::new(image, demand), frame })
         };
         let icons =
@@ -169,8 +169,8 @@ impl Painter {
 
     /// Follows up on any decoding that painting an element called for.
     #[inline]
-    pub(super) fn note_decoding(&mut self, stage: &mut Stage, slot: Slot) {
-        let decoding = std::mem::take(&mut stage.bitmaps.decoding);
+    pub(super) fn note_decoding(&mut self, cx: &mut PaintContext, slot: Slot) {
+        let decoding = std::mem::take(&mut cx.raster_cache.decoding);
         if decoding.is_pending {
             self.unsettled.push(slot);
             self.image_changes.is_reloading = true;
@@ -181,19 +181,19 @@ impl Painter {
             // One frame can decode more than there is memory for.
             if self.image_changes.decoded_bytes > Images::SPARE_BYTES {
                 self.image_changes.decoded_bytes = 0;
-                stage.images.trim(Images::SPARE_BYTES, stage.tree);
+                cx.images.trim(Images::SPARE_BYTES, cx.tree);
             }
         }
     }
 
     /// Frees what this frame has made spare.
-    pub(super) fn trim_images(&mut self, stage: &mut Stage) {
+    pub(super) fn trim_images(&mut self, cx: &mut PaintContext) {
         let changes = std::mem::take(&mut self.image_changes);
         // What the worker brings is spare as soon as it has been drawn.
         self.image_changes.may_have_spare = changes.is_reloading;
-        stage.bitmaps.note_released(changes.released_bytes);
+        cx.raster_cache.note_released(changes.released_bytes);
         if changes.may_have_spare {
-            stage.images.trim(Images::SPARE_BYTES, stage.tree);
+            cx.images.trim(Images::SPARE_BYTES, cx.tree);
         }
     }
 

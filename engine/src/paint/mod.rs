@@ -1,37 +1,37 @@
 //! From boxes to the draw list. An element that moved gets a new placement, and only one that looks different gets new
 //! quads.
 
-mod bitmaps;
+mod atlas_allocator;
+mod box_decoration;
 mod brush;
 mod colr;
-mod decor;
 mod effects;
 mod element;
 mod filter;
 mod focus_ring;
 mod glyph;
 mod images;
-mod lettering;
+mod raster_cache;
 mod resolution;
 mod runs;
 mod shaders;
-mod share;
-mod shelves;
+mod shared_atlas;
 mod sprite;
 mod surfaces;
+mod text_painter;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub(crate) use bitmaps::{Bitmap, BitmapKey, Bitmaps};
 use brush::Zoom;
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use hudlight_draw_list::{Clip, DrawList, Placement, Quad};
+pub(crate) use raster_cache::{Bitmap, BitmapKey, RasterCache};
 use resolution::Resolution;
 use runs::Runs;
 use rustc_hash::FxHashMap;
 pub(crate) use shaders::{Shaders, compile};
-pub(crate) use share::Share;
+pub(crate) use shared_atlas::SharedAtlas;
 
 use crate::Stats;
 use crate::images::{Image, Images, Lease};
@@ -43,7 +43,7 @@ use hudlight_core::component::Change;
 
 /// What a move needs to know of how an element was painted.
 #[derive(Clone, Copy, Default)]
-struct Fitting {
+struct PaintGeometry {
     zoom: Zoom,
     /// The size of a sprite that is fitted inside the box.
     contained: Option<Vec2>,
@@ -51,7 +51,7 @@ struct Fitting {
     bound_to: Option<Vec2>,
 }
 
-impl Fitting {
+impl PaintGeometry {
     #[inline]
     fn frame(&self, placed: &LayoutBox) -> Vec4 {
         sprite::frame(placed.origin, placed.size, self.contained)
@@ -59,7 +59,7 @@ impl Fitting {
 }
 
 #[derive(Default)]
-struct Painted {
+struct PaintResources {
     /// Holding it keeps it decoded.
     image: Option<Lease>,
     label: Resolution<()>,
@@ -67,13 +67,13 @@ struct Painted {
 }
 
 /// What painting reads.
-pub(crate) struct Stage<'a> {
+pub(crate) struct PaintContext<'a> {
     pub tree: &'a Tree,
     pub layout: &'a mut Layout,
     pub fonts: &'a mut Fonts,
     pub images: &'a mut Images,
     pub shaders: &'a Shaders,
-    pub bitmaps: &'a mut Bitmaps,
+    pub raster_cache: &'a mut RasterCache,
     pub problems: &'a mut Problems,
     pub stats: &'a mut Stats,
     pub clock: Duration,
@@ -89,8 +89,8 @@ pub(crate) struct Painter {
     effects: effects::Effects,
     focus_ring: Option<focus_ring::FocusRing>,
     rasterizer: glyph::GlyphRasterizer,
-    fittings: SlotVec<Fitting>,
-    painted: SlotVec<Painted>,
+    geometries: SlotVec<PaintGeometry>,
+    painted: SlotVec<PaintResources>,
     /// For each element with icons in its text, the image of each span. Holding them keeps them decoded.
     pub icons: FxHashMap<Slot, Vec<Option<images::Icon>>>,
     /// Elements drawn from bitmaps of a near size.
@@ -108,64 +108,64 @@ pub(crate) struct Painter {
 }
 
 impl Painter {
-    pub fn new(bitmaps: &Bitmaps) -> Self {
-        Self { list: DrawList { atlases: bitmaps.atlases.clone(), ..DrawList::default() }, ..Self::default() }
+    pub fn new(raster_cache: &RasterCache) -> Self {
+        Self { list: DrawList { atlases: raster_cache.atlases.clone(), ..DrawList::default() }, ..Self::default() }
     }
-    pub fn update(&mut self, stage: &mut Stage) {
+    pub fn update(&mut self, cx: &mut PaintContext) {
         profiling::scope!("paint");
         // From 2, so that no element seems to have changed in the frame before.
         self.frame = self.frame.wrapping_add(1).max(2);
-        stage.bitmaps.is_exact = stage.is_exact;
+        cx.raster_cache.is_exact = cx.is_exact;
 
-        self.is_changed |= std::mem::replace(&mut self.list.size, stage.layout.view.pixels()) != self.list.size;
-        let slots = stage.tree.links.len();
-        self.fittings.grow(slots);
+        self.is_changed |= std::mem::replace(&mut self.list.size, cx.layout.view.pixels()) != self.list.size;
+        let slots = cx.tree.links.len();
+        self.geometries.grow(slots);
         self.painted.grow(slots);
         self.is_changed |= slots != self.list.placements.len();
         self.list.placements.resize(slots, Placement::default());
 
-        let due = self.animated.extract_if(|_, ends| *ends <= stage.clock).map(|(slot, _)| slot);
+        let due = self.animated.extract_if(|_, ends| *ends <= cx.clock).map(|(slot, _)| slot);
         for slot in self.unsettled.drain(..).chain(due) {
-            stage.layout.unpainted.mark(slot, Change::PAINT);
+            cx.layout.unpainted.mark(slot, Change::PAINT);
         }
         // All old places go before any new one is taken, since one element's may be another's now.
-        for (slot, _) in stage.layout.unpainted.iter().filter(|(_, change)| change.contains(Change::ORDER)) {
+        for (slot, _) in cx.layout.unpainted.iter().filter(|(_, change)| change.contains(Change::ORDER)) {
             self.runs.remove(slot, &mut self.list.quads);
         }
-        self.paint_marked(stage);
+        self.paint_marked(cx);
 
-        self.await_quick_decodes();
-        for (slot, _) in self.waiting.extract_if(|_, image| stage.is_exact || image.picture().is_some()) {
-            stage.layout.unpainted.mark(slot, Change::PAINT);
+        self.wait_for_quick_decodes();
+        for (slot, _) in self.waiting.extract_if(|_, image| cx.is_exact || image.picture().is_some()) {
+            cx.layout.unpainted.mark(slot, Change::PAINT);
         }
-        self.paint_marked(stage);
+        self.paint_marked(cx);
         if self.is_changed {
-            self.paint_focus_ring(stage);
+            self.paint_focus_ring(cx);
         }
 
         self.runs.finish(&mut self.list, &self.effects.shaded);
-        self.run_shaders(stage);
+        self.run_shaders(cx);
         self.finish_surfaces();
         if std::mem::take(&mut self.is_changed) {
             self.effects.finish(&self.runs, &mut self.list);
         }
-        self.trim_images(stage);
+        self.trim_images(cx);
     }
 
-    fn run_shaders(&mut self, stage: &Stage) {
+    fn run_shaders(&mut self, cx: &PaintContext) {
         /// In seconds. Past this, an `f32` would step too coarsely.
         const PERIOD: f64 = 3600.0;
-        if self.list.shaders != stage.shaders.list {
-            self.list.shaders.clone_from(&stage.shaders.list);
+        if self.list.shaders != cx.shaders.list {
+            self.list.shaders.clone_from(&cx.shaders.list);
         }
-        let time = (stage.clock.as_secs_f64() % PERIOD) as f32;
+        let time = (cx.clock.as_secs_f64() % PERIOD) as f32;
         if !self.effects.timed.is_empty() && std::mem::replace(&mut self.list.time, time) != time {
-            self.effects.timed.iter().for_each(|slot| self.surfaces.touch(*slot, stage.tree.surface_of(*slot)));
+            self.effects.timed.iter().for_each(|slot| self.surfaces.touch(*slot, cx.tree.surface_of(*slot)));
         }
     }
 
     /// Gives the workers a moment, so that a screen's icons appear with it and not a frame later.
-    fn await_quick_decodes(&mut self) {
+    fn wait_for_quick_decodes(&mut self) {
         if self.quick_decodes.is_empty() {
             return;
         }
@@ -212,24 +212,24 @@ impl Painter {
         self.release(image);
     }
 
-    fn paint_marked(&mut self, stage: &mut Stage) {
-        self.is_changed |= !stage.layout.unpainted.is_empty();
-        while let Some((slot, change)) = stage.layout.unpainted.pop() {
-            let placed = stage.layout.boxes[slot];
+    fn paint_marked(&mut self, cx: &mut PaintContext) {
+        self.is_changed |= !cx.layout.unpainted.is_empty();
+        while let Some((slot, change)) = cx.layout.unpainted.pop() {
+            let placed = cx.layout.boxes[slot];
             if !placed.shown {
                 self.forget(slot);
                 continue;
             }
-            self.surfaces.touch(slot, stage.tree.surface_of(slot));
-            let (fitting, zoom) = (self.fittings[slot], Zoom::of(placed.space.matrix2));
-            let mut frame = fitting.frame(&placed);
+            self.surfaces.touch(slot, cx.tree.surface_of(slot));
+            let (geometry, zoom) = (self.geometries[slot], Zoom::of(placed.space.matrix2));
+            let mut frame = geometry.frame(&placed);
             let looks_different = change.intersects(Change::PAINT | Change::ORDER)
-                || zoom != fitting.zoom
-                || fitting.bound_to.is_some_and(|size| size != frame.zw() - frame.xy());
-            if looks_different && let Some(node) = &stage.tree.nodes[slot] {
-                self.paint(stage, slot, node, &placed, zoom);
-                self.note_decoding(stage, slot);
-                frame = self.fittings[slot].frame(&placed);
+                || zoom != geometry.zoom
+                || geometry.bound_to.is_some_and(|size| size != frame.zw() - frame.xy());
+            if looks_different && let Some(node) = &cx.tree.nodes[slot] {
+                self.paint(cx, slot, node, &placed, zoom);
+                self.note_decoding(cx, slot);
+                frame = self.geometries[slot].frame(&placed);
             }
 
             let placement = Placement {

@@ -5,7 +5,7 @@ use glam::Vec2;
 
 /// What a frame can spend on sharpness.
 #[derive(Clone, Copy)]
-pub(super) struct Pace {
+pub(super) struct FrameBudget {
     pub frame: u32,
     /// Whether it must be exact, however long that takes.
     pub is_exact: bool,
@@ -26,20 +26,20 @@ pub(super) struct Resolution<T> {
 impl<T: Copy + PartialEq> Resolution<T> {
     /// What to make bitmaps for, in place of `wanted`.
     #[inline]
-    pub fn choose(&mut self, wanted: (Vec2, T), pace: Pace) -> (Vec2, T) {
+    pub fn choose(&mut self, wanted: (Vec2, T), budget: FrameBudget) -> (Vec2, T) {
         let is_first = self.used.0 == Vec2::ZERO;
         if std::mem::replace(&mut self.wanted, wanted) != wanted && !is_first {
-            self.is_moving = self.changed_in.wrapping_add(1) == pace.frame;
-            self.changed_in = pace.frame;
+            self.is_moving = self.changed_in.wrapping_add(1) == budget.frame;
+            self.changed_in = budget.frame;
         }
-        let is_moving = self.is_moving && self.changed_in == pace.frame;
-        if (is_first && !pace.is_transformed) || pace.is_exact || (pace.has_time && !is_moving) {
+        let is_moving = self.is_moving && self.changed_in == budget.frame;
+        if (is_first && !budget.is_transformed) || budget.is_exact || (budget.has_time && !is_moving) {
             self.used = wanted;
             return wanted;
         }
 
         // Shrinking a bitmap shows less than enlarging it.
-        let (least, most) = if pace.has_time { (0.7, 1.1) } else { (0.25, 4.0) };
+        let (least, most) = if budget.has_time { (0.7, 1.1) } else { (0.25, 4.0) };
         let stretch = wanted.0 / self.used.0;
         if stretch.min_element() < least || stretch.max_element() > most {
             // Steps, so that elements pulsing out of phase share bitmaps.

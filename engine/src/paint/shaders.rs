@@ -13,7 +13,7 @@ use smol_str::SmolStr;
 use hudlight_core::spelling::did_you_mean;
 
 /// Far more than is written by hand. The compilers behind wgpu slow down badly on a vast function.
-const LONGEST_SOURCE: usize = 256 << 10;
+const MAX_SOURCE_BYTES: usize = 256 << 10;
 /// How many binary operators an expression may string together, or `else`s an `if`.
 const MAX_CHAIN: u32 = 200;
 
@@ -69,7 +69,7 @@ impl Shaders {
 pub(crate) fn compile(source: &str) -> Result<Compiled, Fault> {
     let refuse = |message: &str| Err(Fault { message: message.into(), position: None });
     let source = source.trim_start_matches('\u{feff}');
-    if source.len() > LONGEST_SOURCE {
+    if source.len() > MAX_SOURCE_BYTES {
         return refuse("it is longer than 256 KiB");
     }
     let is_barred =

@@ -7,8 +7,8 @@ use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
 use hudlight_draw_list::{Format, Pixels};
 use smallvec::{SmallVec, smallvec};
 
-use super::bitmaps::Bitmap;
 use super::filter::{self, SIGMA_IN_TEXELS};
+use super::raster_cache::Bitmap;
 use crate::images::{Picture, Source};
 use crate::layout::units::{floor, round, snap};
 use crate::{Fit, Insets, StyleContext, Surface, UINode, UISpriteStyle};

@@ -10,7 +10,7 @@ use super::read::{DIALECT, syntax_tree};
 use crate::{Components, Problem};
 
 /// Something in the file that a message could name: a field, or an item of a list.
-struct Mention<'a> {
+struct SourceValue<'a> {
     key: &'a str,
     /// As a message would have it, if it is a string or a number.
     value: Option<String>,
@@ -18,16 +18,16 @@ struct Mention<'a> {
 }
 
 /// An element, or the header.
-struct Owner<'a> {
+struct SourceElement<'a> {
     at: Option<usize>,
-    mentions: Vec<Mention<'a>>,
+    values: Vec<SourceValue<'a>>,
     /// Of its components.
     text: &'a str,
     /// What is said of its values that are out of range.
     faults: OnceCell<Vec<String>>,
 }
 
-impl Owner<'_> {
+impl SourceElement<'_> {
     fn has_fault(&self, message: &str) -> bool {
         let find = || {
             let (mut faults, components) =
@@ -42,27 +42,28 @@ impl Owner<'_> {
 /// Gives each of `problems` a position in `text`, where there is no doubt of which element it means.
 pub(crate) fn locate<'p>(text: &str, problems: impl Iterator<Item = &'p mut Problem>) {
     /// Nobody reads further.
-    const MOST: usize = 200;
-    let mut problems = problems.take(MOST).peekable();
+    const MAX_LOCATED: usize = 200;
+    let mut problems = problems.take(MAX_LOCATED).peekable();
     let Some(root) = problems.peek().and_then(|_| syntax_tree(text)) else { return };
     let (mut owners, mut waiting) = (FxHashMap::<_, Vec<_>>::default(), vec![(None, &root)]);
     while let Some((name, object)) = waiting.pop() {
         let components = object.as_object().and_then(|object| object.get_object("components"));
         let text = components.map_or("", |it| &text[it.start()..it.end()]);
-        let mut owner = Owner { at: name.map(|_| object.start()), mentions: Vec::new(), text, faults: OnceCell::new() };
+        let mut owner =
+            SourceElement { at: name.map(|_| object.start()), values: Vec::new(), text, faults: OnceCell::new() };
         for field in object.as_object().iter().flat_map(|object| &object.properties) {
             match (field.name.as_str(), &field.value) {
                 ("entities" | "templates" | "children", Value::Array(list)) => {
                     waiting.extend(list.elements.iter().rev().map(|element| (Some(name_of(element)), element)));
                 }
                 ("name", _) => {}
-                (key, value) => gather(key, field.start(), value, &mut owner.mentions),
+                (key, value) => gather(key, field.start(), value, &mut owner.values),
             }
         }
         owners.entry(name).or_default().push(owner);
     }
     for problem in problems {
-        let at = owners.get(&problem.element.as_deref()).and_then(|namesakes| find(namesakes, &problem.message));
+        let at = owners.get(&problem.element.as_deref()).and_then(|same_name| find(same_name, &problem.message));
         problem.position = at.map(|at| Problem::position_in(text, at));
     }
 }
@@ -71,24 +72,24 @@ fn name_of<'a>(element: &'a Value) -> &'a str {
     element.as_object().and_then(|object| object.get_string("name")).map_or("", |name| &name.value)
 }
 
-fn gather<'a>(key: &'a str, at: usize, value: &'a Value, mentions: &mut Vec<Mention<'a>>) {
+fn gather<'a>(key: &'a str, at: usize, value: &'a Value, values: &mut Vec<SourceValue<'a>>) {
     let written = match value {
         Value::StringLit(text) => Some(text.value.to_string()).filter(|text| (1..300).contains(&text.len())),
         Value::NumberLit(number) => number.value.parse::<f32>().ok().map(|number| number.to_string()),
         _ => None,
     };
-    mentions.push(Mention { key, value: written, at });
+    values.push(SourceValue { key, value: written, at });
     match value {
         Value::Object(object) => {
-            object.properties.iter().for_each(|it| gather(it.name.as_str(), it.start(), &it.value, mentions))
+            object.properties.iter().for_each(|it| gather(it.name.as_str(), it.start(), &it.value, values))
         }
-        Value::Array(array) => array.elements.iter().for_each(|item| gather(key, item.start(), item, mentions)),
+        Value::Array(array) => array.elements.iter().for_each(|item| gather(key, item.start(), item, values)),
         _ => {}
     }
 }
 
-fn find(namesakes: &[Owner], message: &str) -> Option<usize> {
-    let namesakes = namesakes.iter().find(|owner| owner.has_fault(message)).map_or(namesakes, std::slice::from_ref);
+fn find(same_name: &[SourceElement], message: &str) -> Option<usize> {
+    let same_name = same_name.iter().find(|owner| owner.has_fault(message)).map_or(same_name, std::slice::from_ref);
     // What it suggests is what the file does not say.
     let message = message.split("did you mean").next().unwrap_or(message);
     let has = |word: &str| {
@@ -99,15 +100,15 @@ fn find(namesakes: &[Owner], message: &str) -> Option<usize> {
         message.match_indices(word).any(is_apart)
     };
     let is_quoted = |text: &str| message.contains(&format!("\"{text}\""));
-    let certainty = |Mention { key, value, .. }: &Mention| match value.as_deref().filter(|value| has(value)) {
+    let certainty = |SourceValue { key, value, .. }: &SourceValue| match value.as_deref().filter(|value| has(value)) {
         Some(value) if is_quoted(value) || matches!(*key, "src" | "imports") => 3,
         Some(_) if has(key) => 2,
         _ if is_quoted(key) => 2,
-        _ => u8::from(namesakes.len() == 1 && has(key) && message.contains(&format!(".{key}"))),
+        _ => u8::from(same_name.len() == 1 && has(key) && message.contains(&format!(".{key}"))),
     };
-    let mentions = namesakes.iter().flat_map(|owner| &owner.mentions).map(|mention| (certainty(mention), mention.at));
-    let best = mentions
+    let values = same_name.iter().flat_map(|owner| &owner.values).map(|value| (certainty(value), value.at));
+    let best = values
         .filter(|(certainty, _)| *certainty > 0)
         .max_by_key(|(certainty, at)| (*certainty, std::cmp::Reverse(*at)));
-    best.map(|(_, at)| at).or(if let [only] = namesakes { only.at } else { None })
+    best.map(|(_, at)| at).or(if let [only] = same_name { only.at } else { None })
 }

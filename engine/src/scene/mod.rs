@@ -4,9 +4,9 @@ mod assets;
 mod font_face;
 mod imports;
 mod locate;
+mod prevalidate;
 mod read;
 mod rewrite;
-mod survey;
 mod template;
 mod write;
 
@@ -20,11 +20,11 @@ pub(crate) use assets::{Metered, describe_src, read_src};
 pub use font_face::{FontFace, FontStyle, FontWeight};
 use hudlight_core::{Element, Overrides, is_default};
 pub(crate) use locate::locate;
+pub(crate) use prevalidate::{MAX_ENTITIES, is_comment_key};
 pub use rewrite::{WAS_AT, rewrite};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smol_str::SmolStr;
-pub(crate) use survey::{MAX_ENTITIES, is_comment_key};
 pub(crate) use template::{Expansion, Templates};
 pub use write::replace_file;
 

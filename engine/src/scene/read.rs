@@ -7,7 +7,7 @@ use jsonc_parser::errors::ParseErrorKind;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::assets::read_file;
-use super::survey::{survey, version_fault};
+use super::prevalidate::{prevalidate, version_fault};
 use super::{Scene, SceneError};
 use crate::{Pack, Problem};
 use hudlight_core::component::in_plain_words;
@@ -75,7 +75,7 @@ impl Scene {
                 cause,
             }
         };
-        let has_entities = survey(text).map_err(invalid)?;
+        let has_entities = prevalidate(text).map_err(invalid)?;
         let scene: Self = jsonc_parser::parse_to_serde_value(text, &DIALECT)
             .map_err(|error| invalid((error.range().start, describe(error.kind()))))?;
         Ok((Self { path: path.map(Path::to_owned), source: super::Source(Some(text.into())), ..scene }, has_entities))

@@ -60,8 +60,8 @@ impl Label {
                 clusters.partition_point(|(from, ..)| from + usize::from(is_leaving) <= offset).saturating_sub(1);
             let &(from, left, right, is_reversed) = clusters.get(index)?;
             let to = clusters.get(index + 1).map_or(bytes.end, |(next, ..)| *next);
-            let share = offset.saturating_sub(from) as f32 / to.saturating_sub(from).max(1) as f32;
-            let ems = left + (right - left) * if is_reversed { 1.0 - share } else { share };
+            let fraction = offset.saturating_sub(from) as f32 / to.saturating_sub(from).max(1) as f32;
+            let ems = left + (right - left) * if is_reversed { 1.0 - fraction } else { fraction };
             Some(line.start.x + (ems - hanging) * self.glyph_size)
         };
         let graphemes = self.text.text().get(bytes.clone()).unwrap_or_default().grapheme_indices(true);

@@ -6,7 +6,7 @@ use hudlight_draw_list::{DrawList, Texture};
 
 use super::{Target, Ui};
 use crate::access::note_layout_changes;
-use crate::paint::{Bitmaps, Stage};
+use crate::paint::{PaintContext, RasterCache};
 use crate::router::Router;
 use crate::{Memory, Rect, View};
 use hudlight_core::component::ComponentMask;
@@ -119,26 +119,26 @@ impl Ui {
             let camera = self.document.space_pass().camera_view();
             self.painter.list_surfaces(self.document.world_query().surfaces(&camera).into_iter());
         }
-        let mut bitmaps = self.bitmaps.lock();
-        bitmaps.start_frame();
-        self.painter.update(&mut Stage {
+        let mut raster_cache = self.atlas.lock();
+        raster_cache.start_frame();
+        self.painter.update(&mut PaintContext {
             tree: &self.document.tree,
             layout: &mut self.document.layout,
             fonts: &mut self.document.shaper.fonts,
             images: &mut self.document.images,
             shaders: &self.shaders,
-            bitmaps: &mut bitmaps,
+            raster_cache: &mut raster_cache,
             problems: &mut self.document.problems,
             stats: &mut self.document.stats,
             clock: self.document.clock,
             is_exact,
         });
         for preload in &mut self.preloads {
-            preload.deliver(&mut self.document.shaper, &mut bitmaps, is_exact);
+            preload.deliver(&mut self.document.shaper, &mut raster_cache, is_exact);
         }
-        if bitmaps.wants_collecting() {
+        if raster_cache.wants_collecting() {
             let is_pinned = |key: &_| self.preloads.iter().any(|preload| preload.pins(key));
-            bitmaps.collect(&self.painter.list.quads, Bitmaps::SPARE_BYTES, is_pinned);
+            raster_cache.collect(&self.painter.list.quads, RasterCache::SPARE_BYTES, is_pinned);
         }
         self.document.space.drawn = (self.document.space.camera, self.document.tree.figure_revision);
         &self.painter.list
@@ -186,19 +186,19 @@ impl Ui {
         self.document.shaper.sweep();
         self.document.shaper.fonts = crate::text::Fonts::new(std::sync::Arc::clone(&self.document.shaper.fonts.book));
         self.document.images.trim(0, &self.document.tree);
-        self.bitmaps.lock().collect(&self.painter.list.quads, 0, |_| false);
+        self.atlas.lock().collect(&self.painter.list.quads, 0, |_| false);
     }
 
     /// What the caches hold now. [Siblings](Self::sibling) each count the bitmaps that they share.
     pub fn memory(&self) -> Memory {
         let atlases = self.painter.list.atlases.lock();
-        let lone = atlases.textures.values().map(|texture| match texture {
+        let standalone = atlases.textures.values().map(|texture| match texture {
             Texture::Pixels(pixels) => pixels.data.len(),
             Texture::Host(_) => 0,
         });
         Memory {
             images: self.document.images.decoded_bytes(),
-            bitmaps: atlases.masks.bytes.len() + atlases.colors.bytes.len() + lone.sum::<usize>(),
+            bitmaps: atlases.masks.bytes.len() + atlases.colors.bytes.len() + standalone.sum::<usize>(),
         }
     }
 

@@ -32,7 +32,7 @@ use unknown_names::{Needs, UnknownNames};
 
 use crate::access::AccessTree;
 use crate::document::Document;
-use crate::paint::{Painter, Shaders, Share};
+use crate::paint::{Painter, Shaders, SharedAtlas};
 use crate::tree::{Slot, Target};
 use crate::{Problem, Scene, Severity, Stats};
 
@@ -48,7 +48,7 @@ pub struct Ui {
     watchers: ecs::Watchers,
     shaders: Shaders,
     painter: Painter,
-    bitmaps: Share,
+    atlas: SharedAtlas,
     preloads: Vec<preload::Preload>,
     /// While a screen reader is listening.
     access_tree: Option<AccessTree>,
@@ -83,17 +83,17 @@ impl std::fmt::Debug for Ui {
 impl Ui {
     /// An empty UI, with the embedded font.
     pub fn new() -> Self {
-        Self::with_bitmaps(Share::default())
+        Self::with_atlas(SharedAtlas::default())
     }
 
     /// An empty UI that shares this one's atlases and nothing else, as for another player on a split screen. A glyph or
     /// an image that both show is made and stored once, if their renderers are siblings too.
     pub fn sibling(&self) -> Self {
-        Self::with_bitmaps(self.bitmaps.another())
+        Self::with_atlas(self.atlas.sibling())
     }
 
-    fn with_bitmaps(bitmaps: Share) -> Self {
-        let painter = Painter::new(&bitmaps.lock());
+    fn with_atlas(atlas: SharedAtlas) -> Self {
+        let painter = Painter::new(&atlas.lock());
         let mut document = Document::new();
         document.problems.is_logged = true;
         Self {
@@ -103,7 +103,7 @@ impl Ui {
             watchers: ecs::Watchers::new(),
             shaders: Shaders::default(),
             painter,
-            bitmaps,
+            atlas,
             preloads: Vec::new(),
             access_tree: None,
             chosen_locale: Default::default(),

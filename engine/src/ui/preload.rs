@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use super::Ui;
 use crate::document::Document;
 use crate::images::{Image, Lease};
-use crate::paint::{Bitmap, BitmapKey, Bitmaps};
+use crate::paint::{Bitmap, BitmapKey, RasterCache};
 use crate::scene::reveal;
 use crate::text::{FontBook, ShapedText, Shaper, TextKey};
 use crate::tree::Slot;
@@ -55,9 +55,9 @@ impl Preload {
                 reveal(&mut element);
                 copy.spawn(element);
             }
-            copy.bitmaps.lock().recording = Some(Vec::new());
+            copy.atlas.lock().recording = Some(Vec::new());
             copy.exact_draw_list();
-            let bitmaps = copy.bitmaps.lock().recording.take().unwrap_or_default();
+            let bitmaps = copy.atlas.lock().recording.take().unwrap_or_default();
             let keys = bitmaps.iter().map(|(key, _)| *key).collect();
             let texts = copy.document.shaper.cache.drain().collect();
             let leases = copy.painter.take_leases(copy.document.tree.links.subtree(Slot::ROOT));
@@ -83,7 +83,7 @@ impl Preload {
     }
 
     /// Hands over what the worker has made, as far as this frame has time for, unless it `waits`.
-    pub fn deliver(&mut self, shaper: &mut Shaper, bitmaps: &mut Bitmaps, waits: bool) {
+    pub fn deliver(&mut self, shaper: &mut Shaper, raster_cache: &mut RasterCache, waits: bool) {
         if let Some(Ok(worker)) = self.worker.as_mut().map(Mutex::get_mut) {
             match if waits { worker.recv().map_err(Into::into) } else { worker.try_recv() } {
                 Err(mpsc::TryRecvError::Empty) => return,
@@ -95,10 +95,10 @@ impl Preload {
             }
             self.worker = None;
         }
-        while (waits || bitmaps.has_time())
+        while (waits || raster_cache.has_time())
             && let Some((key, bitmap)) = self.prepared.bitmaps.pop()
         {
-            bitmaps.adopt(key, bitmap);
+            raster_cache.adopt(key, bitmap);
         }
     }
 }

@@ -187,7 +187,7 @@ impl Ui {
 
     pub(super) fn start_sprites(&mut self) {
         // Preloading is not showing.
-        if self.document.tree.has_any(ComponentMask::SPRITE) && self.bitmaps.lock().recording.is_none() {
+        if self.document.tree.has_any(ComponentMask::SPRITE) && self.atlas.lock().recording.is_none() {
             self.figure_revision();
             self.document.world_query().start_sprites();
         }

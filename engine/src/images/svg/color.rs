@@ -62,9 +62,9 @@ fn mix(arguments: &str) -> Option<Color> {
         [first, second] => ("oklab", first, second),
         _ => return None,
     };
-    let [(first, first_share), (second, second_share)] = [color_and_share(first)?, color_and_share(second)?];
-    let first_share = first_share.or(second_share.map(|share| 1.0 - share)).unwrap_or(0.5);
-    let total = Some(first_share + second_share.unwrap_or(1.0 - first_share)).filter(|total| *total > 0.0)?;
+    let [(first, first_weight), (second, second_weight)] = [color_and_weight(first)?, color_and_weight(second)?];
+    let first_weight = first_weight.or(second_weight.map(|weight| 1.0 - weight)).unwrap_or(0.5);
+    let total = Some(first_weight + second_weight.unwrap_or(1.0 - first_weight)).filter(|total| *total > 0.0)?;
 
     type Space = (fn(&Color) -> [f32; 4], fn(f32, f32, f32, f32) -> Color, Option<(usize, f32)>);
     // The last is which channel is a hue, and what a whole turn of it is.
@@ -80,7 +80,7 @@ fn mix(arguments: &str) -> Option<Color> {
         "oklch" => (Color::to_oklcha, Color::from_oklcha, Some((2, std::f32::consts::TAU))),
         _ => return None,
     };
-    let (from, to, along) = (channels(&first), channels(&second), 1.0 - first_share / total);
+    let (from, to, along) = (channels(&first), channels(&second), 1.0 - first_weight / total);
     let alpha = first.a * (1.0 - along) + second.a * along;
     // Colours are mixed premultiplied.
     let weight = if alpha > 0.0 { second.a * along / alpha } else { along };
@@ -95,13 +95,13 @@ fn mix(arguments: &str) -> Option<Color> {
     Some(from_channels(mixed[0], mixed[1], mixed[2], alpha * total.min(1.0)))
 }
 
-fn color_and_share(text: &str) -> Option<(Color, Option<f32>)> {
-    let (mut color, mut share) = (None, None);
+fn color_and_weight(text: &str) -> Option<(Color, Option<f32>)> {
+    let (mut color, mut weight) = (None, None);
     for word in text.split_whitespace() {
         match word.strip_suffix('%') {
-            Some(number) => share = Some(number.parse::<f32>().ok()? / 100.0),
+            Some(number) => weight = Some(number.parse::<f32>().ok()? / 100.0),
             None => color = Some(csscolorparser::parse(word).ok()?),
         }
     }
-    Some((color?, share))
+    Some((color?, weight))
 }

@@ -68,10 +68,10 @@ impl Cost {
         }
     }
 
-    /// What to multiply `size` by to afford it, for a part that is `share` of the picture.
-    pub fn shrinkage(&self, size: Vec2, share: f32) -> f32 {
+    /// What to multiply `size` by to afford it, for a part that is `fraction` of the picture.
+    pub fn shrinkage(&self, size: Vec2, fraction: f32) -> f32 {
         let for_edges = (MAX_WORK / (EDGE_WORK * self.edge_length)).powi(2);
-        let pixels = (MAX_WORK / self.painted).min(MAX_SCRATCH * share / self.scratch).min(for_edges);
+        let pixels = (MAX_WORK / self.painted).min(MAX_SCRATCH * fraction / self.scratch).min(for_edges);
         (pixels / size.element_product()).sqrt().min(1.0)
     }
 

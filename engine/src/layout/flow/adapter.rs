@@ -7,8 +7,8 @@ use taffy::{
     NodeId, RequestedAxis, RunMode, Size, SizingMode, Style, TraversePartialTree,
 };
 
-use super::{Item, Plan, Question, Task};
-use crate::layout::{Length, Pass, units};
+use super::{Item, MeasureRequest, Plan, Task};
+use crate::layout::{LayoutPass, Length, units};
 use crate::tree::Slot;
 use crate::{Alignment, Flow, Justify};
 
@@ -43,7 +43,7 @@ macro_rules! numbered_children {
 pub(super) use numbered_children;
 
 pub(super) fn input(task: Task, [width, height]: [Option<f32>; 2]) -> LayoutInput {
-    let unknown = if task == Task::Answer(Question::LeastWidth) {
+    let unknown = if task == Task::Measure(MeasureRequest::MinContentWidth) {
         AvailableSpace::MinContent
     } else {
         AvailableSpace::MaxContent
@@ -85,7 +85,7 @@ fn alignment(align: Alignment) -> Option<AlignItems> {
     }
 }
 
-impl Pass<'_> {
+impl LayoutPass<'_> {
     pub(super) fn stack(&mut self, plan: &Plan, task: Task) -> Vec2 {
         let is_row = plan.fields.layout == Flow::HStack;
         let [along, across] = [plan.gap, plan.line_gap].map(LengthPercentage::length);
@@ -106,7 +106,7 @@ impl Pass<'_> {
         let axis = usize::from(!is_row);
         // A scroll view's items keep their length, since there is no end to the room.
         let scrolls = self.scrolls(plan.slot, axis);
-        let is_squeezed = matches!(task, Task::Answer(Question::LeastHeightAt(_)));
+        let is_squeezed = matches!(task, Task::Measure(MeasureRequest::MinHeightForWidth(_)));
         let is_measured = known[axis].is_none();
         let mut stack = Stack { pass: self, plan, style: &style, axis, is_measured, scrolls, is_squeezed };
         let Size { width, height } = taffy::compute_flexbox_layout(&mut stack, CONTAINER, input(task, known)).size;
@@ -115,7 +115,7 @@ impl Pass<'_> {
 }
 
 struct Stack<'a, 'pass> {
-    pass: &'a mut Pass<'pass>,
+    pass: &'a mut LayoutPass<'pass>,
     plan: &'a Plan,
     style: &'a Style,
     /// The one that it runs along.
@@ -139,13 +139,13 @@ impl Stack<'_, '_> {
 
     fn content_height(&mut self, slot: Slot, item: &Item, width: f32, input: &LayoutInput) -> f32 {
         let is_row = self.axis == 0;
-        let gives_way = self.is_squeezed && (is_row || item.fill > 0.0 || item.yields);
+        let gives_way = self.is_squeezed && (is_row || item.fill > 0.0 || item.can_shrink);
         if gives_way || input.available_space.height == AvailableSpace::MinContent {
-            self.pass.ask(slot, Question::LeastHeightAt(width))
+            self.pass.measure(slot, MeasureRequest::MinHeightForWidth(width))
         } else if let Some(room) = input.parent_size.height.filter(|_| is_row) {
             self.pass.fitted_height(slot, width, room)
         } else {
-            self.pass.ask(slot, Question::HeightAt(width))
+            self.pass.measure(slot, MeasureRequest::HeightForWidth(width))
         }
     }
 }
@@ -168,7 +168,7 @@ impl LayoutPartialTree for Stack<'_, '_> {
         let corner = Vec2::new(layout.location.x, layout.location.y);
         let [near, far] =
             [corner, corner + Vec2::new(layout.size.width, layout.size.height)].map(|edge| edge.map(units::nearest));
-        self.pass.put(self.plan, self.plan.items[usize::from(item)], near, far - near);
+        self.pass.set_item_rect(self.plan, self.plan.items[usize::from(item)], near, far - near);
     }
 
     fn compute_child_layout(&mut self, item: NodeId, input: LayoutInput) -> LayoutOutput {
@@ -181,8 +181,8 @@ impl LayoutPartialTree for Stack<'_, '_> {
         let width = input.known_dimensions.width.or(item.set_size(0, input.parent_size.width)).unwrap_or_else(|| {
             let content = match input.available_space.width {
                 AvailableSpace::Definite(room) => self.pass.fitted_width(slot, room),
-                AvailableSpace::MinContent => self.pass.ask(slot, Question::LeastWidth),
-                AvailableSpace::MaxContent => self.pass.ask(slot, Question::FullWidth),
+                AvailableSpace::MinContent => self.pass.measure(slot, MeasureRequest::MinContentWidth),
+                AvailableSpace::MaxContent => self.pass.measure(slot, MeasureRequest::MaxContentWidth),
             };
             item.limited(0, content)
         });
@@ -212,7 +212,7 @@ impl LayoutFlexboxContainer for Stack<'_, '_> {
     fn get_flexbox_child_style(&self, item: NodeId) -> FlexItem {
         let item = self.item(self.plan.items[usize::from(item)]);
         let fills = item.fill > 0.0 && !self.is_measured;
-        let shrinks = !self.scrolls && item.is_auto(self.axis) && (self.axis == 0 || item.yields);
+        let shrinks = !self.scrolls && item.is_auto(self.axis) && (self.axis == 0 || item.can_shrink);
         FlexItem { item, axis: self.axis, fills, shrinks }
     }
 }
@@ -234,14 +234,14 @@ impl CoreStyle for FlexItem {
     fn size(&self) -> Size<Dimension> {
         both(|axis| match self.item.axes[axis].size {
             Length::Auto => Dimension::auto(),
-            Length::Fraction(share) => Dimension::percent(share),
+            Length::Fraction(fraction) => Dimension::percent(fraction),
             Length::Pixels(length) => Dimension::length(units::truncate(length)),
         })
     }
 
     fn min_size(&self) -> Size<LengthPercentageAuto> {
         // Only what can be made smaller needs its content to set a floor, and asking for that is not free.
-        let needs_floor = (self.fills || self.shrinks) && !self.item.yields;
+        let needs_floor = (self.fills || self.shrinks) && !self.item.can_shrink;
         both(|axis| match self.item.min[axis] {
             0.0 if needs_floor && axis == self.axis => LengthPercentageAuto::auto(),
             min => LengthPercentageAuto::length(min),

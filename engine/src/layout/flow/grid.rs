@@ -9,12 +9,12 @@ use taffy::{
 };
 
 use super::adapter::{CONTAINER, input, justification, numbered_children};
-use super::{Item, Plan, Question, Task};
-use crate::layout::{Align, Length, Pass, units};
+use super::{Item, MeasureRequest, Plan, Task};
+use crate::layout::{Align, LayoutPass, Length, units};
 use crate::tree::Slot;
 use crate::{Alignment, Justify};
 
-impl Pass<'_> {
+impl LayoutPass<'_> {
     pub(super) fn grid(&mut self, plan: &Plan, task: Task) -> Vec2 {
         let room = task.inner(plan.padding);
         let (columns, width) = self.columns(plan, task, room[0]);
@@ -49,7 +49,7 @@ impl Pass<'_> {
                     size.y
                 });
                 let inset = (Vec2::new(width, height) - size).map(|spare| align.unwrap_or(Align::Start).place(spare));
-                self.put(plan, slot, Vec2::new(left, top) + inset, size);
+                self.set_item_rect(plan, slot, Vec2::new(left, top) + inset, size);
             }
             top += height + plan.line_gap;
         }
@@ -69,33 +69,37 @@ impl Pass<'_> {
     /// items need, and the rows with scroll views share the room that is left.
     fn max_row_heights(&mut self, plan: &Plan, task: Task, columns: &[(f32, f32)]) -> Vec<f32> {
         let room = match task {
-            Task::Answer(Question::LeastHeightAt(_)) => Some(0.0),
+            Task::Measure(MeasureRequest::MinHeightForWidth(_)) => Some(0.0),
             _ => task.inner(plan.padding)[1].filter(|_| !self.scrolls(plan.slot, 1)),
         };
-        let Some(room) = room.filter(|_| plan.items.iter().any(|slot| self.may_give_way(*slot))) else {
+        let Some(room) = room.filter(|_| plan.items.iter().any(|slot| self.can_shrink_height(*slot))) else {
             return Vec::new();
         };
         let least_and_full = |row: &[Slot]| {
             let heights = row.iter().zip(columns).map(|(&slot, &(_, room))| {
                 let (item, width) = (self.item_of(slot), self.width_in_cell(plan, task, slot, room));
-                let full = self.item_height(slot, &item, None, width);
+                let max_content = self.item_height(slot, &item, None, width);
                 let is_fraction = matches!(item.axes[1].size, Length::Fraction(_));
                 let follows_row = is_fraction || (item.is_auto(1) && placing(plan, &item).is_none());
-                let least =
-                    if follows_row { item.limited(1, self.ask(slot, Question::LeastHeightAt(width))) } else { full };
-                Vec2::new(least, full)
+                let min_content = if follows_row {
+                    item.limited(1, self.measure(slot, MeasureRequest::MinHeightForWidth(width)))
+                } else {
+                    max_content
+                };
+                Vec2::new(min_content, max_content)
             });
             heights.fold(Vec2::ZERO, Vec2::max).to_array()
         };
         let rows: Vec<_> = plan.items.chunks(columns.len()).map(least_and_full).collect();
-        let mut spare = room + plan.line_gap - rows.iter().map(|[least, _]| least + plan.line_gap).sum::<f32>();
-        let mut wants: Vec<_> = rows.iter().map(|[least, full]| full - least).collect();
+        let mut spare =
+            room + plan.line_gap - rows.iter().map(|[min_content, _]| min_content + plan.line_gap).sum::<f32>();
+        let mut wants: Vec<_> = rows.iter().map(|[min_content, max_content]| max_content - min_content).collect();
         wants.sort_unstable_by(f32::total_cmp);
         // A row that wants less than an equal share leaves more for the others.
         for (index, want) in wants.iter().enumerate() {
             let share = spare.max(0.0) / (wants.len() - index) as f32;
             if *want > share {
-                return rows.iter().map(|[least, _]| least + units::truncate(share)).collect();
+                return rows.iter().map(|[min_content, _]| min_content + units::truncate(share)).collect();
             }
             spare -= want;
         }
@@ -137,8 +141,10 @@ impl Pass<'_> {
                 row.iter().zip(&mut content).zip(&is_fitted).filter(|(_, is_fitted)| **is_fitted)
             {
                 let item = self.item_of(slot);
-                for (widest, question) in widest.iter_mut().zip([Question::LeastWidth, Question::FullWidth]) {
-                    *widest = widest.max(self.item_width(slot, &item, None, Task::Answer(question)));
+                for (widest, request) in
+                    widest.iter_mut().zip([MeasureRequest::MinContentWidth, MeasureRequest::MaxContentWidth])
+                {
+                    *widest = widest.max(self.item_width(slot, &item, None, Task::Measure(request)));
                 }
             }
         }
@@ -185,8 +191,8 @@ impl LayoutPartialTree for Row {
     }
 
     fn compute_child_layout(&mut self, column: NodeId, input: LayoutInput) -> LayoutOutput {
-        let [least, full] = self.content[usize::from(column)];
-        let content = if input.available_space.width == AvailableSpace::MinContent { least } else { full };
+        let [min_content, max_content] = self.content[usize::from(column)];
+        let content = if input.available_space.width == AvailableSpace::MinContent { min_content } else { max_content };
         LayoutOutput::from_outer_size(Size { width: input.known_dimensions.width.unwrap_or(content), height: 0.0 })
     }
 }

@@ -5,8 +5,8 @@ mod grid;
 
 use glam::Vec2;
 
-use super::content::{Item, Question};
-use super::{Align, Pass, StyleContext};
+use super::content::{Item, MeasureRequest};
+use super::{Align, LayoutPass, StyleContext};
 use crate::tree::{NodeFlags, Slot};
 use crate::{Flow, Insets, Rect, UIContainer};
 use hudlight_core::component::Change;
@@ -14,7 +14,7 @@ use hudlight_core::component::Change;
 /// What is wanted of a container.
 #[derive(Clone, Copy, PartialEq)]
 enum Task {
-    Answer(Question),
+    Measure(MeasureRequest),
     /// Place the items in a box of this size.
     Arrange(Vec2),
 }
@@ -24,7 +24,7 @@ impl Task {
     fn inner(self, padding: Insets) -> [Option<f32>; 2] {
         let known = match self {
             Self::Arrange(size) => size.to_array().map(Some),
-            Self::Answer(question) => [question.width(), None],
+            Self::Measure(request) => [request.width(), None],
         };
         [0, 1].map(|axis| known[axis].map(|side| (side - padding.sum()[axis]).max(0.0)))
     }
@@ -41,9 +41,9 @@ struct Plan {
     items: Vec<Slot>,
 }
 
-impl Pass<'_> {
-    pub(super) fn measure_container(&mut self, slot: Slot, question: Question) -> f32 {
-        self.run(slot, Task::Answer(question))[usize::from(question.width().is_some())]
+impl LayoutPass<'_> {
+    pub(super) fn measure_container(&mut self, slot: Slot, request: MeasureRequest) -> f32 {
+        self.run(slot, Task::Measure(request))[usize::from(request.width().is_some())]
     }
 
     pub(super) fn arrange(&mut self, slot: Slot, size: Vec2) {
@@ -92,7 +92,7 @@ impl Pass<'_> {
             extent = extent.max(size + Vec2::from(margins));
             if let [Some(across), Some(down)] = room {
                 let corner = Vec2::new(item.axes[0].start(across, width), item.axes[1].start(down, height));
-                self.put(plan, slot, corner, size);
+                self.set_item_rect(plan, slot, corner, size);
             }
         }
         extent
@@ -109,8 +109,10 @@ impl Pass<'_> {
         item.set_size(0, room).unwrap_or_else(|| {
             let content = match room {
                 Some(room) => self.fitted_width(slot, room),
-                None if task == Task::Answer(Question::LeastWidth) => self.ask(slot, Question::LeastWidth),
-                None => self.ask(slot, Question::FullWidth),
+                None if task == Task::Measure(MeasureRequest::MinContentWidth) => {
+                    self.measure(slot, MeasureRequest::MinContentWidth)
+                }
+                None => self.measure(slot, MeasureRequest::MaxContentWidth),
             };
             item.limited(0, content)
         })
@@ -118,12 +120,13 @@ impl Pass<'_> {
 
     #[inline]
     fn item_height(&mut self, slot: Slot, item: &Item, room: Option<f32>, width: f32) -> f32 {
-        item.set_size(1, room).unwrap_or_else(|| item.limited(1, self.ask(slot, Question::HeightAt(width))))
+        item.set_size(1, room)
+            .unwrap_or_else(|| item.limited(1, self.measure(slot, MeasureRequest::HeightForWidth(width))))
     }
 
     /// `corner` is from inside the padding.
     #[inline]
-    fn put(&mut self, plan: &Plan, slot: Slot, corner: Vec2, size: Vec2) {
+    fn set_item_rect(&mut self, plan: &Plan, slot: Slot, corner: Vec2, size: Vec2) {
         let corner = corner + plan.padding.near();
         let rect = Rect { x: corner.x, y: corner.y, w: size.x, h: size.y };
         if std::mem::replace(&mut self.layout.cells[slot].rect, rect) != rect {

@@ -7,15 +7,15 @@ use std::sync::Arc;
 use glam::{Vec2, Vec4};
 use hudlight_draw_list::{Backdrop, Effect, Format, Mapping, Pixels, Quad, Shape};
 
-use super::bitmaps::{Bitmap, BitmapKey};
 use super::brush::Brush;
+use super::raster_cache::{Bitmap, BitmapKey};
 use super::sprite::SpriteKey;
 use crate::layout::{fit_radii, units};
 use crate::{Background, FillDirection, Stop, StyleContext, UIBoxStyle};
 use hudlight_core::widget::PartialFill;
 
 /// An element's box, with all that its extra components do to it.
-pub(super) struct Decor<'a> {
+pub(super) struct BoxDecoration<'a> {
     pub size: Vec2,
     /// Not yet made to fit.
     pub radii: [f32; 4],
@@ -26,7 +26,7 @@ pub(super) struct Decor<'a> {
     pub context: StyleContext,
 }
 
-impl Decor<'_> {
+impl BoxDecoration<'_> {
     pub fn has_own_corners(&self) -> bool {
         self.style.as_ref().is_some_and(|style| style.corners.is_some())
     }
@@ -77,22 +77,22 @@ impl Brush<'_> {
         self.quads.push(quad.effect(index));
     }
 
-    pub fn track_color(&self, decor: &Decor) -> [u8; 4] {
-        decor.progress.map_or([0; 4], |progress| self.rgba(progress.track_color, progress.track_opacity))
+    pub fn track_color(&self, decoration: &BoxDecoration) -> [u8; 4] {
+        decoration.progress.map_or([0; 4], |progress| self.rgba(progress.track_color, progress.track_opacity))
     }
 
-    pub fn decorated_fill(&mut self, background: &Background, decor: &Decor) {
-        let gradient = decor.style.as_ref().filter(|style| !style.gradient.is_empty());
-        if gradient.is_none() && decor.progress.is_none() && !decor.has_own_corners() && !self.is_shaded {
-            return self.fill(background, decor.radii[0]);
+    pub fn decorated_fill(&mut self, background: &Background, decoration: &BoxDecoration) {
+        let gradient = decoration.style.as_ref().filter(|style| !style.gradient.is_empty());
+        if gradient.is_none() && decoration.progress.is_none() && !decoration.has_own_corners() && !self.is_shaded {
+            return self.fill(background, decoration.radii[0]);
         }
         if let Some(shadow) = &background.shadow {
-            self.push_styled(self.box_shadow(shadow, 0.0), decor.outline());
+            self.push_styled(self.box_shadow(shadow, 0.0), decoration.outline());
         }
         let plain = |color| Quad::rounded_box(self.placement, 0.0, 0.0, 0.0, color);
         let (mut quad, under) =
-            (plain(self.rgba(background.color, background.opacity)), plain(self.track_color(decor)));
-        let [track, fill] = decor.track_and_fill(decor.size);
+            (plain(self.rgba(background.color, background.opacity)), plain(self.track_color(decoration)));
+        let [track, fill] = decoration.track_and_fill(decoration.size);
         track.into_iter().for_each(|track| self.push_styled(under, track));
         let Some(mut fill) = fill else { return };
         if let Some(style) = gradient {
@@ -103,7 +103,7 @@ impl Brush<'_> {
                     .hash(&mut hasher);
             }
             let key = BitmapKey::Sprite(SpriteKey::gradient(hasher.finish()));
-            let Some(stored) = self.bitmaps.get_or_make(key, |_| Some(ramp(&style.gradient))) else {
+            let Some(stored) = self.raster_cache.get_or_make(key, |_| Some(ramp(&style.gradient))) else {
                 return;
             };
             let white = self.rgba(crate::Color::WHITE, background.opacity);
@@ -117,23 +117,23 @@ impl Brush<'_> {
     }
 
     /// Returns the blur's σ on screen, if there is one. It must come first.
-    pub fn backdrop(&mut self, decor: &Decor) -> Option<f32> {
-        let sigma = decor.context.pixels(decor.style.as_ref()?.backdrop_blur) * self.zoom.scale.max_element();
-        let edges = [0.0, 0.0, decor.size.x, decor.size.y];
+    pub fn backdrop(&mut self, decoration: &BoxDecoration) -> Option<f32> {
+        let sigma = decoration.context.pixels(decoration.style.as_ref()?.backdrop_blur) * self.zoom.scale.max_element();
+        let edges = [0.0, 0.0, decoration.size.x, decoration.size.y];
         let quad = Quad::bitmap(Shape::Rect, self.placement, edges, Backdrop::REGION, [255; 4]);
-        let effect = Effect { mapping: Mapping::View as u32, is_nearest: 0, ..decor.outline() };
+        let effect = Effect { mapping: Mapping::View as u32, is_nearest: 0, ..decoration.outline() };
         (sigma > 0.0).then(|| self.push_styled(quad, effect)).map(|()| sigma)
     }
 
-    pub fn border(&mut self, decor: &Decor) {
+    pub fn border(&mut self, decoration: &BoxDecoration) {
         let Some((style, band)) =
-            decor.style.as_ref().filter(|style| style.border_opacity > 0.0).zip(decor.border_width())
+            decoration.style.as_ref().filter(|style| style.border_opacity > 0.0).zip(decoration.border_width())
         else {
             return;
         };
         let color = self.rgba(style.border_color, style.border_opacity);
-        let quad = Quad::rect(Shape::Rect, self.placement, [0.0, 0.0, decor.size.x, decor.size.y], color);
-        self.push_styled(quad, Effect { band, ..decor.outline() });
+        let quad = Quad::rect(Shape::Rect, self.placement, [0.0, 0.0, decoration.size.x, decoration.size.y], color);
+        self.push_styled(quad, Effect { band, ..decoration.outline() });
     }
 }
 

@@ -1,26 +1,26 @@
 use std::sync::Arc;
 
-use etagere::{AllocId, AtlasAllocator, size2};
+use etagere::{AllocId, AtlasAllocator as PageAllocator, size2};
 use hudlight_draw_list::{Atlas, Atlases, Backdrop, Format, Pixels, Region, Source, Texture};
 
 /// Finds room for bitmaps: on an atlas page, or else in a texture of their own.
 #[derive(Default)]
-pub(super) struct Shelves {
-    mask_pages: Vec<AtlasAllocator>,
-    color_pages: Vec<AtlasAllocator>,
+pub(super) struct AtlasAllocator {
+    mask_pages: Vec<PageAllocator>,
+    color_pages: Vec<PageAllocator>,
     free_texture_keys: Vec<u16>,
 }
 
-impl Shelves {
+impl AtlasAllocator {
     pub fn add(&mut self, pixels: Arc<Pixels>, atlases: &mut Atlases) -> Option<(Region, Option<AllocId>)> {
-        let (pages, atlas, shared, lone) = match pixels.format {
+        let (pages, atlas, shared, standalone) = match pixels.format {
             Format::Mask => (&mut self.mask_pages, &mut atlases.masks, Source::MaskAtlas, Source::MaskTexture),
             Format::Color => (&mut self.color_pages, &mut atlases.colors, Source::ColorAtlas, Source::ColorTexture),
         };
         let [width, height] = pixels.size;
         for page in (0..Atlas::MAX_PAGES).take_while(|_| width.max(height) <= Atlas::PAGE_SIDE) {
             if page == pages.len() {
-                pages.push(AtlasAllocator::new(size2(Atlas::PAGE_SIDE as i32, Atlas::PAGE_SIDE as i32)));
+                pages.push(PageAllocator::new(size2(Atlas::PAGE_SIDE as i32, Atlas::PAGE_SIDE as i32)));
             }
             if let Some(room) = pages[page].allocate(size2(width as i32, height as i32)) {
                 let [left, top] = room.rectangle.min.to_array().map(|edge| edge as u16);
@@ -29,7 +29,7 @@ impl Shelves {
                 return Some((Region { source: shared, page: page as u16, texels }, Some(room.id)));
             }
         }
-        Some((self.add_texture(Texture::Pixels(pixels), lone, [width, height], atlases)?, None))
+        Some((self.add_texture(Texture::Pixels(pixels), standalone, [width, height], atlases)?, None))
     }
 
     pub fn add_texture(

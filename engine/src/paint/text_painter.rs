@@ -5,26 +5,26 @@ use std::ops::Range;
 use glam::{Vec2, Vec4};
 use hudlight_draw_list::{Effect, Quad, Shape, Source};
 
-use super::bitmaps::{BitmapKey, Bitmaps, Stored};
 use super::brush::Brush;
 use super::glyph::{GlyphKey, Placed, Strike};
 use super::images::Icon;
+use super::raster_cache::{BitmapKey, RasterCache, Stored};
 use crate::layout::{Label, units};
 use crate::text::{Glyph, Line, Span};
 use crate::{Color, LabelStyle, Rect};
 use hudlight_core::widget::Caret;
 
 /// A label, drawn from bitmaps made at `em` pixels, which `is_exact` if that is its size on screen.
-pub(super) struct Lettering<'a> {
+pub(super) struct TextPainter<'a> {
     pub label: &'a Label,
     pub style: &'a LabelStyle,
     pub em: Vec2,
     pub is_exact: bool,
-    pub frills: Option<&'a Frills<'a>>,
+    pub decorations: Option<&'a TextDecorations<'a>>,
 }
 
 /// What extra components add to a label.
-pub(super) struct Frills<'a> {
+pub(super) struct TextDecorations<'a> {
     /// Its width in ems, and its colour.
     pub outline: Option<(f32, Color)>,
     pub spans: &'a [Span],
@@ -40,7 +40,7 @@ pub(super) struct Frills<'a> {
     pub pixel: f32,
 }
 
-impl Frills<'_> {
+impl TextDecorations<'_> {
     fn shows(&self, offset: u32) -> bool {
         self.revealed.is_none_or(|revealed| offset < revealed)
     }
@@ -48,80 +48,86 @@ impl Frills<'_> {
 
 /// One of the times that a label's glyphs are drawn over.
 #[derive(Clone, Copy)]
-struct Coat {
+struct TextPass {
     /// In ems. Only a shadow has a blur.
     blur: Option<f32>,
     outline: f32,
     drop: f32,
     color: [u8; 4],
     /// Whether rich text's colours and icons show in it.
-    is_face: bool,
+    is_fill: bool,
 }
 
-impl Lettering<'_> {
+impl TextPainter<'_> {
     /// For glyphs at `scale` times the label's size.
     #[inline]
-    fn strike(&self, coat: &Coat, scale: f32, is_upright: bool) -> Strike {
+    fn strike(&self, pass: &TextPass, scale: f32, is_upright: bool) -> Strike {
         let strike =
-            Strike::new(self.label.glyph_size * scale, self.em * scale, is_upright).outlined(coat.outline / scale);
-        coat.blur.map_or(strike, |blur| strike.shadow(blur / scale))
+            Strike::new(self.label.glyph_size * scale, self.em * scale, is_upright).outlined(pass.outline / scale);
+        pass.blur.map_or(strike, |blur| strike.shadow(blur / scale))
     }
 
     #[inline]
     fn lines(&self) -> &[Line] {
-        self.frills.map_or(&self.label.lines, |frills| frills.lines)
+        self.decorations.map_or(&self.label.lines, |decorations| decorations.lines)
     }
 
     #[inline]
-    fn start(&self, line: &Line, coat: &Coat) -> (Vec2, f32) {
-        let scroll = self.frills.and_then(|frills| frills.caret).map_or(Vec2::ZERO, |caret| caret.scroll);
-        (Vec2::new(line.start.x - scroll.x, coat.drop), line.start.y - scroll.y)
+    fn start(&self, line: &Line, pass: &TextPass) -> (Vec2, f32) {
+        let scroll =
+            self.decorations.and_then(|decorations| decorations.caret).map_or(Vec2::ZERO, |caret| caret.scroll);
+        (Vec2::new(line.start.x - scroll.x, pass.drop), line.start.y - scroll.y)
     }
 }
 
 impl Brush<'_> {
     /// Returns which of the element's quads are the letters, with their outline and shadow.
     #[inline]
-    pub fn label(&mut self, text: &Lettering) -> Range<u32> {
-        let (style, outline) = (text.style, text.frills.and_then(|frills| frills.outline));
-        let face =
-            Coat { blur: None, outline: 0.0, drop: 0.0, color: self.rgba(style.color, style.opacity), is_face: true };
-        let under = Coat { outline: outline.map_or(0.0, |(width, _)| width), is_face: false, ..face };
-        let caret = text.frills.and_then(|frills| Some((frills, frills.caret?)));
-        if let Some((frills, caret)) = caret {
-            for rect in frills.lines.iter().flat_map(|line| text.label.cover(line, &caret.selection)) {
-                self.mark(rect, caret, self.rgba(frills.accent, 0.6));
+    pub fn label(&mut self, text: &TextPainter) -> Range<u32> {
+        let (style, outline) = (text.style, text.decorations.and_then(|decorations| decorations.outline));
+        let fill = TextPass {
+            blur: None,
+            outline: 0.0,
+            drop: 0.0,
+            color: self.rgba(style.color, style.opacity),
+            is_fill: true,
+        };
+        let under = TextPass { outline: outline.map_or(0.0, |(width, _)| width), is_fill: false, ..fill };
+        let caret = text.decorations.and_then(|decorations| Some((decorations, decorations.caret?)));
+        if let Some((decorations, caret)) = caret {
+            for rect in decorations.lines.iter().flat_map(|line| text.label.cover(line, &caret.selection)) {
+                self.mark(rect, caret, self.rgba(decorations.accent, 0.6));
             }
         }
 
         let start = self.quads.len() as u32;
         if let Some(shadow) = style.shadow.filter(|shadow| shadow.opacity > 0.0) {
             let color = self.rgba(shadow.color, shadow.opacity);
-            let mut coat = Coat { blur: Some(shadow.sigma / style.font_size), drop: shadow.drop, color, ..under };
-            let strike = text.strike(&coat, 1.0, self.zoom.is_upright);
+            let mut pass = TextPass { blur: Some(shadow.sigma / style.font_size), drop: shadow.drop, color, ..under };
+            let strike = text.strike(&pass, 1.0, self.zoom.is_upright);
             // Chromium puts a shadow's baseline on a whole pixel. The shader does so only for aligned bitmaps.
             if self.zoom.is_upright && !strike.is_aligned() {
-                coat.drop = units::round(shadow.drop * self.zoom.scale.y) / self.zoom.scale.y;
+                pass.drop = units::round(shadow.drop * self.zoom.scale.y) / self.zoom.scale.y;
             }
             if strike.is_glow() && !text.label.text.is_rich() {
-                self.glow(text, &coat, strike)
+                self.glow(text, &pass, strike)
             } else {
-                self.coat(text, &coat)
+                self.text_pass(text, &pass)
             }
         }
         if let Some((_, color)) = outline {
-            self.coat(text, &Coat { color: self.rgba(color, style.opacity), ..under });
+            self.text_pass(text, &TextPass { color: self.rgba(color, style.opacity), ..under });
         }
         let first = self.quads.len();
-        self.coat(text, &face);
+        self.text_pass(text, &fill);
         self.shade_from(first);
         let letters = start..self.quads.len() as u32;
 
-        if let Some((frills, caret)) = caret {
-            let stroke = units::round(1.5 * frills.pixel).max(1.0);
-            for line in frills.lines {
+        if let Some((decorations, caret)) = caret {
+            let stroke = units::round(1.5 * decorations.pixel).max(1.0);
+            for line in decorations.lines {
                 for rect in text.label.cover(line, &caret.composition) {
-                    self.mark(Rect { y: line.start.y + 2.0 * stroke, h: stroke, ..rect }, caret, face.color);
+                    self.mark(Rect { y: line.start.y + 2.0 * stroke, h: stroke, ..rect }, caret, fill.color);
                 }
             }
             if let Some(bar) = caret.is_lit.then(|| text.label.caret(caret.offset)) {
@@ -136,14 +142,14 @@ impl Brush<'_> {
         self.push_styled(Quad::rect(Shape::Mark, self.placement, edges.into(), color), Effect::NONE);
     }
 
-    fn coat(&mut self, text: &Lettering, coat: &Coat) {
-        let Lettering { label, style, .. } = text;
-        let strike = text.strike(coat, 1.0, self.zoom.is_upright);
+    fn text_pass(&mut self, text: &TextPainter, pass: &TextPass) {
+        let TextPainter { label, style, .. } = text;
+        let strike = text.strike(pass, 1.0, self.zoom.is_upright);
         // Glyphs with colours of their own are only faded.
-        let colors = [coat.color, if coat.is_face { self.rgba(Color::WHITE, style.opacity) } else { coat.color }];
+        let colors = [pass.color, if pass.is_fill { self.rgba(Color::WHITE, style.opacity) } else { pass.color }];
         for line in text.lines() {
-            let start = text.start(line, coat);
-            let Some(frills) = text.frills else {
+            let start = text.start(line, pass);
+            let Some(decorations) = text.decorations else {
                 label
                     .text
                     .for_each_glyph(line, |glyph, pen| self.glyph(text, glyph, (pen, start), (strike, 1.0), colors));
@@ -152,16 +158,16 @@ impl Brush<'_> {
             label.text.for_each_glyph(line, |glyph, pen| {
                 let offset = label.text.offset(line, glyph);
                 let (index, scale) =
-                    (frills.spans.partition_point(|span| span.end <= offset), label.text.scale_at(offset));
-                let own_color = frills.spans.get(index).and_then(|span| span.color).filter(|_| coat.is_face);
-                let color = own_color.map_or(coat.color, |color| self.rgba(color, style.opacity));
-                if !frills.shows(offset) {
+                    (decorations.spans.partition_point(|span| span.end <= offset), label.text.scale_at(offset));
+                let own_color = decorations.spans.get(index).and_then(|span| span.color).filter(|_| pass.is_fill);
+                let color = own_color.map_or(pass.color, |color| self.rgba(color, style.opacity));
+                if !decorations.shows(offset) {
                     return;
                 }
                 if !glyph.is_icon() {
-                    let strike = if scale == 1.0 { strike } else { text.strike(coat, scale, self.zoom.is_upright) };
+                    let strike = if scale == 1.0 { strike } else { text.strike(pass, scale, self.zoom.is_upright) };
                     self.glyph(text, glyph, (pen, start), (strike, scale), [color, colors[1]]);
-                } else if let Some(Some(icon)) = frills.icons.get(index).filter(|_| coat.is_face) {
+                } else if let Some(Some(icon)) = decorations.icons.get(index).filter(|_| pass.is_fill) {
                     let corner = Vec2::new(start.0.x, start.1) + Vec2::new(pen, -0.875 * scale) * label.glyph_size;
                     self.icon(icon, corner, label.glyph_size * scale, text.em * scale, colors[1]);
                 }
@@ -185,17 +191,17 @@ impl Brush<'_> {
     #[inline(always)]
     fn glyph(
         &mut self,
-        text: &Lettering,
+        text: &TextPainter,
         glyph: &Glyph,
         (pen, start): (f32, (Vec2, f32)),
         (strike, scale): (Strike, f32),
         colors: [[u8; 4]; 2],
     ) {
         let key = BitmapKey::Glyph(GlyphKey::new(glyph.font, glyph.id, strike));
-        let make = |bitmaps: &Bitmaps| {
-            self.rasterizer.rasterize(self.fonts, glyph.font, glyph.id, strike, bitmaps.glyph_allowance())
+        let make = |raster_cache: &RasterCache| {
+            self.rasterizer.rasterize(self.fonts, glyph.font, glyph.id, strike, raster_cache.glyph_allowance())
         };
-        if let Some(stored) = self.bitmaps.get_or_make(key, make) {
+        if let Some(stored) = self.raster_cache.get_or_make(key, make) {
             let shape = if text.is_exact && strike.is_aligned() { Shape::AlignedGlyph } else { Shape::Glyph };
             let color = colors[usize::from(matches!(stored.region.source, Source::ColorAtlas | Source::ColorTexture))];
             let (at, size) = (glyph.offset + Vec2::new(pen, 0.0), text.label.glyph_size);
@@ -203,29 +209,29 @@ impl Brush<'_> {
         }
     }
 
-    fn glow(&mut self, text: &Lettering, coat: &Coat, strike: Strike) {
+    fn glow(&mut self, text: &TextPainter, pass: &TextPass, strike: Strike) {
         const GLYPHS_PER_MASK: usize = 32;
         let (label, mut placed) = (text.label, Vec::new());
         for line in text.lines() {
             placed.clear();
             label.text.for_each_glyph(line, |glyph, pen| {
-                if text.frills.is_none_or(|frills| frills.shows(label.text.offset(line, glyph))) {
+                if text.decorations.is_none_or(|decorations| decorations.shows(label.text.offset(line, glyph))) {
                     placed.push(Placed { font: glyph.font, id: glyph.id, at: glyph.offset + Vec2::new(pen, 0.0) });
                 }
             });
-            let (start, baseline) = text.start(line, coat);
+            let (start, baseline) = text.start(line, pass);
             for glyphs in placed.chunks_mut(GLYPHS_PER_MASK) {
                 let at = glyphs[0].at;
                 glyphs.iter_mut().for_each(|glyph| glyph.at -= at);
                 let key = BitmapKey::Glyph(GlyphKey::glow(glyphs, strike));
                 let make = |_: &_| self.rasterizer.rasterize_glow(self.fonts, glyphs, strike);
-                if let Some(stored) = self.bitmaps.get_or_make(key, make) {
+                if let Some(stored) = self.raster_cache.get_or_make(key, make) {
                     self.push_text(
                         Shape::Glyph,
                         stored,
                         (at * label.glyph_size + start, baseline),
                         label.glyph_size,
-                        coat.color,
+                        pass.color,
                     );
                 }
             }

@@ -12,8 +12,8 @@ use glam::{UVec2, Vec2, Vec4};
 use hudlight_draw_list::{HostTexture, Pixels, Quad, Region, SharedAtlases, Source, Texture};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::atlas_allocator::AtlasAllocator;
 use super::glyph::GlyphKey;
-use super::shelves::Shelves;
 use super::sprite::{Shape, SpriteKey};
 use crate::images::{self, Content, Picture};
 
@@ -57,10 +57,10 @@ pub(super) struct Decoding {
 }
 
 #[derive(Default)]
-pub(crate) struct Bitmaps {
+pub(crate) struct RasterCache {
     glyphs: FxHashMap<GlyphKey, Entry>,
     sprites: FxHashMap<SpriteKey, Entry>,
-    shelves: Shelves,
+    allocator: AtlasAllocator,
     glyph_bytes: usize,
     sprite_bytes: usize,
     pub atlases: SharedAtlases,
@@ -83,7 +83,7 @@ pub(crate) struct Bitmaps {
     pub recording: Option<Vec<(BitmapKey, Option<Bitmap>)>>,
 }
 
-impl Bitmaps {
+impl RasterCache {
     /// How much that nothing draws is kept, in case it comes back.
     pub const SPARE_BYTES: usize = 2 << 20;
     /// A cache that is not growing is collected once this much has stopped being drawn.
@@ -206,7 +206,7 @@ impl Bitmaps {
         if let Some(entry) = self.claim(BitmapKey::Sprite(key)) {
             return entry.stored;
         }
-        let region = self.shelves.add_texture(
+        let region = self.allocator.add_texture(
             Texture::Host(texture),
             Source::ColorTexture,
             texture.size,
@@ -220,7 +220,7 @@ impl Bitmaps {
     fn insert(&mut self, key: BitmapKey, bitmap: Option<Bitmap>) -> Option<Stored> {
         let Some(Bitmap { pixels, bounds }) = bitmap else { return self.register(key, None, None, 0) };
         let bytes = pixels.data.len();
-        let (region, allocation) = self.shelves.add(pixels, &mut self.atlases.lock())?;
+        let (region, allocation) = self.allocator.add(pixels, &mut self.atlases.lock())?;
         self.register(key, Some(Stored { region, bounds }), allocation, bytes)
     }
 
@@ -300,7 +300,7 @@ impl Bitmaps {
         if let Some(entry) = entry {
             *total -= entry.bytes as usize;
             if let Some(stored) = entry.stored {
-                self.shelves.remove(stored.region, entry.allocation, &mut self.atlases.lock());
+                self.allocator.remove(stored.region, entry.allocation, &mut self.atlases.lock());
             }
         }
     }

@@ -7,16 +7,16 @@ use jsonc_parser::tokens::Token;
 
 use super::Scene;
 
-const LONGEST_TEXT: usize = 128 << 20;
+const MAX_FILE_BYTES: usize = 128 << 20;
 pub(crate) const MAX_ENTITIES: usize = 1_000_000;
 
 /// A byte offset, and what is wrong there.
 pub(super) type Fault = (usize, String);
 
 /// Returns whether the file lists entities. Faults of syntax are left to the parser.
-pub(super) fn survey(text: &str) -> Result<bool, Fault> {
-    if text.len() > LONGEST_TEXT {
-        return Err((0, format!("it is larger than {} MB, the most that a scene file may be", LONGEST_TEXT >> 20)));
+pub(super) fn prevalidate(text: &str) -> Result<bool, Fault> {
+    if text.len() > MAX_FILE_BYTES {
+        return Err((0, format!("it is larger than {} MB, the most that a scene file may be", MAX_FILE_BYTES >> 20)));
     }
     let mut scanner = Scanner::new(text, &Default::default());
     // The keys of the objects that are open, with their offsets. For each open bracket: where its own keys begin, and
