@@ -25,15 +25,14 @@ impl<'a> Describer<'a> {
     pub fn window(&self, title: &str) -> Node {
         let mut window = Node::new(Role::Window);
         window.set_label(title);
-        window.set_bounds(self.device_bounds(self.layout.view.rect()));
+        window.set_bounds(self.device_bounds(self.layout.view().rect()));
         window
     }
 
     /// The entity's node, with no children yet, and those of its children that have no element.
     pub fn describe(&self, slot: Slot) -> (Node, Vec<Node>) {
         let mut node = self.document.access_node(slot);
-        let element =
-            self.tree.nodes[slot].as_ref().filter(|_| self.document.input_query().is_reachable(self.scope, slot));
+        let element = self.tree.node(slot).filter(|_| self.document.input_query().is_reachable(self.scope, slot));
         if !element.is_some_and(|element| self.describe_element(slot, element, &mut node))
             && !self.describe_screen(slot, &mut node)
         {
@@ -43,14 +42,14 @@ impl<'a> Describer<'a> {
             node.set_disabled();
             node.clear_actions();
         }
-        if self.tree.links[slot].is(NodeFlags::CLIPPED) {
+        if self.tree.links()[slot].is(NodeFlags::CLIPPED) {
             node.add_action(Action::ScrollIntoView);
             if let Some(row) = self.tree.row_number(slot) {
                 node.set_position_in_set(row as usize);
             }
         }
-        node.set_author_id(self.tree.names[slot].as_str());
-        node.set_bounds(self.device_bounds(self.layout.rect(self.tree, slot).unwrap_or(self.layout.view.rect())));
+        node.set_author_id(self.tree.name(slot).as_str());
+        node.set_bounds(self.device_bounds(self.layout.rect(self.tree, slot).unwrap_or(self.layout.view().rect())));
         let mut children = Vec::new();
         self.document
             .read_widgets(slot, |widget, this, state, cx| children.extend(widget.access_children(this, state, cx)));
@@ -58,16 +57,16 @@ impl<'a> Describer<'a> {
     }
 
     fn enclosing_control(&self, slot: Slot) -> Option<Slot> {
-        self.tree.links.containers(slot).find(|container| self.tree.is_control(*container))
+        self.tree.links().containers(slot).find(|container| self.tree.is_control(*container))
     }
 
     /// Returns false if it is not a screen that is showing.
     fn describe_screen(&self, slot: Slot, node: &mut Node) -> bool {
-        let is_in_scope = self.scope.modal.is_none_or(|modal| self.tree.links.is_within(slot, modal));
-        let is_showing = is_in_scope && self.layout.screens.state(Some(slot)).showing;
-        let Some(screen) = self.tree.screens.get(&slot).filter(|_| is_showing) else { return false };
+        let is_in_scope = self.scope.modal.is_none_or(|modal| self.tree.links().is_within(slot, modal));
+        let is_showing = is_in_scope && self.layout.screens().state(Some(slot)).showing;
+        let Some(screen) = self.tree.screen(slot).filter(|_| is_showing) else { return false };
         node.set_role(if screen.modal { Role::Dialog } else { Role::Group });
-        node.set_label(self.tree.names[slot].as_str());
+        node.set_label(self.tree.name(slot).as_str());
         if screen.modal {
             node.set_modal();
         }
@@ -98,7 +97,7 @@ impl<'a> Describer<'a> {
             return true;
         }
         // A tooltip is its owner's description, and a ghost is a copy.
-        let is_in_popup = self.tree.links.ancestry(slot).any(|above| self.tree.links[above].is(NodeFlags::POPUP));
+        let is_in_popup = self.tree.links().ancestry(slot).any(|above| self.tree.links()[above].is(NodeFlags::POPUP));
         let Some(words) = self.words(slot).filter(|_| self.enclosing_control(slot).is_none() && !is_in_popup) else {
             return false;
         };
@@ -127,26 +126,26 @@ impl<'a> Describer<'a> {
         if self.tree.has(slot, ComponentMask::SCROLL)
             || (self.tree.has(slot, ComponentMask::HAS_PARTS) && !is_named_by_contents)
         {
-            return self.caption(slot).unwrap_or(self.tree.names[slot].clone()).into();
+            return self.caption(slot).unwrap_or(self.tree.name(slot).clone()).into();
         }
         let is_part = |&part: &Slot| {
             let is_inside = !self.tree.is_control(part) && self.enclosing_control(part) == Some(slot);
-            self.layout.boxes[part].shown && (part == slot || is_inside)
+            self.layout.boxes()[part].shown && (part == slot || is_inside)
         };
-        let parts = self.tree.links.subtree(slot).filter(is_part);
+        let parts = self.tree.links().subtree(slot).filter(is_part);
         let words: Vec<_> = parts.filter_map(|part| self.words(part)).collect();
-        if words.is_empty() { self.tree.names[slot].to_string() } else { words.join(" ") }
+        if words.is_empty() { self.tree.name(slot).to_string() } else { words.join(" ") }
     }
 
     /// The words of the label that stands just before a widget in a container.
     fn caption(&self, slot: Slot) -> Option<SmolStr> {
-        let links = &self.tree.links[slot];
+        let links = &self.tree.links()[slot];
         let before = links.previous.filter(|before| links.is(NodeFlags::ITEM) && !self.tree.is_control(*before))?;
         self.words(before)
     }
 
     fn words(&self, slot: Slot) -> Option<SmolStr> {
-        let node = self.tree.nodes[slot].as_ref()?;
+        let node = self.tree.node(slot)?;
         let text = if node.has_label() { node.text.replace('\u{fffc}', "") } else { String::new() };
         [self.document.messages().attribute(slot, "label", &node.accessible_label), text.trim().into()]
             .into_iter()
@@ -155,7 +154,7 @@ impl<'a> Describer<'a> {
 
     fn device_bounds(&self, rect: crate::Rect) -> accesskit::Rect {
         let [min, max] =
-            [rect.min(), rect.max()].map(|corner| (corner * self.layout.view.dpr).to_array().map(f64::from));
+            [rect.min(), rect.max()].map(|corner| (corner * self.layout.view().dpr).to_array().map(f64::from));
         accesskit::Rect::new(min[0], min[1], max[0], max[1])
     }
 }

@@ -39,25 +39,25 @@ pub(crate) struct AccessTree {
 /// Takes note of what layout changed, before painting forgets it.
 #[inline]
 pub(crate) fn note_layout_changes(Document { tree, layout, .. }: &mut Document) {
-    if let Some(dirty) = &mut tree.access_dirty {
-        for (slot, change) in layout.unpainted.iter() {
-            dirty.mark(slot, change);
+    if tree.is_tracking_access() {
+        for (slot, change) in layout.paint_dirty().iter() {
+            tree.mark_access_dirty(slot, change);
         }
     }
 }
 
 fn node_id(tree: &Tree, slot: Slot) -> Option<NodeId> {
-    if slot == Slot::ROOT { Some(WINDOW) } else { tree.entities[slot].map(serial_number).map(NodeId) }
+    if slot == Slot::ROOT { Some(WINDOW) } else { tree.entity(slot).map(serial_number).map(NodeId) }
 }
 
 /// A control is named by what is inside it, and a widget may be by the label before it.
 fn mark_dependents(tree: &Tree, dirty: &mut Dirty) {
-    let above = dirty.iter().flat_map(|(slot, _)| tree.links.ancestry(slot).skip(1));
+    let above = dirty.iter().flat_map(|(slot, _)| tree.links().ancestry(slot).skip(1));
     for control in above.filter(|slot| tree.is_control(*slot)).collect::<Vec<_>>() {
         dirty.mark(control, Change::TEXT);
     }
-    let after = dirty.iter().filter_map(|(slot, _)| tree.links[slot].next);
-    for captioned in after.filter(|next| !tree.links[*next].mask.is_empty()).collect::<Vec<_>>() {
+    let after = dirty.iter().filter_map(|(slot, _)| tree.links()[slot].next);
+    for captioned in after.filter(|next| !tree.links()[*next].mask.is_empty()).collect::<Vec<_>>() {
         dirty.mark(captioned, Change::TEXT);
     }
 }
@@ -68,7 +68,7 @@ impl AccessTree {
         profiling::scope!("accessibility");
         let is_first = self.title.is_none();
         let mut everything = is_first.then_some(Change::STRUCTURE);
-        let now = (document.tree.reach_revision, document.layout.hits.revision);
+        let now = (document.tree.input_scope_revision(), document.layout.hit_revision());
         if std::mem::replace(&mut self.scope_found_at, now) != now
             && std::mem::replace(&mut self.scope, document.input_query().scope()) != self.scope
         {
@@ -76,13 +76,13 @@ impl AccessTree {
         }
 
         note_layout_changes(document);
-        let mut dirty = document.tree.access_dirty.take().unwrap_or_default();
+        let mut dirty = document.tree.stop_tracking_access();
         if self.title.as_deref() != Some(title) {
             self.title = Some(title.into());
             dirty.mark(Slot::ROOT, Change::TEXT);
         }
         if let Some(change) = everything {
-            for slot in document.tree.links.subtree(Slot::ROOT) {
+            for slot in document.tree.links().subtree(Slot::ROOT) {
                 dirty.mark(slot, change);
             }
         }
@@ -91,7 +91,7 @@ impl AccessTree {
         while let Some((slot, change)) = dirty.pop() {
             self.add_if_changed(document, slot, change, &mut nodes);
         }
-        document.tree.access_dirty = Some(dirty);
+        document.tree.track_access(dirty);
 
         let focused = document.active_descendant().or(document.interaction.focused());
         let focus = focused.and_then(|slot| node_id(&document.tree, slot)).unwrap_or(WINDOW);
@@ -106,13 +106,15 @@ impl AccessTree {
             Slot::ROOT => (describer.window(self.title.as_deref().unwrap_or_default()), Vec::new()),
             _ => describer.describe(slot),
         };
-        let inner_ids = (0..inner.len()).filter_map(|index| Some(access_child_id(tree.entities[slot]?, index)));
+        let inner_ids = (0..inner.len()).filter_map(|index| Some(access_child_id(tree.entity(slot)?, index)));
         let last = self.sent.reach(slot);
         node.set_children(match last {
             Some(last) if last.id == id && last.inner.len() == inner.len() && !change.contains(Change::STRUCTURE) => {
                 last.node.children().to_vec()
             }
-            _ => inner_ids.clone().chain(tree.links.children(slot).filter_map(|child| node_id(tree, child))).collect(),
+            _ => {
+                inner_ids.clone().chain(tree.links().children(slot).filter_map(|child| node_id(tree, child))).collect()
+            }
         });
         let new = Sent { id, node, inner };
         if last.as_ref() != Some(&new) {

@@ -48,12 +48,11 @@ fn bind(tree: &Tree, root: Slot, clip: &UIClip) -> Vec<(Slot, usize)> {
     for (index, track) in tracks().filter(|(_, track)| !track.target.is_empty()) {
         by_target.entry(&track.target).or_default().push(index);
     }
-    let below = tree.links.subtree(root).skip(1).take(if by_target.is_empty() { 0 } else { usize::MAX });
-    let tracks_of =
-        |slot: Slot| by_target.get(&tree.names[slot]).into_iter().flatten().map(move |index| (slot, *index));
+    let below = tree.links().subtree(root).skip(1).take(if by_target.is_empty() { 0 } else { usize::MAX });
+    let tracks_of = |slot: Slot| by_target.get(tree.name(slot)).into_iter().flatten().map(move |index| (slot, *index));
     let own = tracks().filter(|(_, track)| track.target.is_empty()).map(|(index, _)| (root, index));
     own.chain(below.flat_map(tracks_of))
-        .filter(|&(slot, track)| tree.links[slot].is_node || !clip.tracks[track].prop.is_of_node())
+        .filter(|&(slot, track)| tree.links()[slot].is_node || !clip.tracks[track].prop.is_of_node())
         .collect()
 }
 
@@ -98,7 +97,7 @@ impl Animations {
 
     /// The component, with the playhead it would have if its screen had been showing.
     pub fn animator(&self, tree: &Tree, slot: Slot, clock: Duration) -> Option<UIAnimator> {
-        let animator = tree.animators.get(&slot)?;
+        let animator = tree.animator(slot)?;
         let playback = self.playbacks.get(&slot).filter(|playback| playback.animator == *animator);
         Some(animator.clone().time(playback.map_or(animator.time, |playback| playback.playhead(clock))))
     }
@@ -106,7 +105,7 @@ impl Animations {
     /// The elements whose boxes the clips would move, if each animator played.
     pub fn moved_by_clips(&self, tree: &Tree) -> FxHashSet<Slot> {
         let mut moved = FxHashSet::default();
-        for (&root, animator) in &tree.animators {
+        for (&root, animator) in tree.animators() {
             let Some(clip) = self.clips.get(&animator.clip) else { continue };
             for (slot, track) in bind(tree, root, clip) {
                 let Track { prop, keys, .. } = &clip.tracks[track];
@@ -150,19 +149,19 @@ impl ClipPass<'_> {
     pub fn set_animator(&mut self, slot: Slot, animator: UIAnimator) {
         self.animations.forget(slot);
         self.tree.set_animator(slot, Some(&animator), self.problems);
-        self.tree.stale_animators.insert(slot);
-        self.tree.world_log.mark(slot, Unwritten::ANIMATOR);
+        self.tree.invalidate_animator(slot);
+        self.tree.mark_unwritten(slot, Unwritten::ANIMATOR);
     }
 
     /// Starts playbacks for animators that are new or edited, from the clock as it is now.
     fn rebind_animators(&mut self) -> bool {
-        if self.tree.stale_animators.is_empty() {
+        if !self.tree.has_dirty_animators() {
             return false;
         }
-        for slot in std::mem::take(&mut self.tree.stale_animators) {
+        for slot in self.tree.take_dirty_animators() {
             let old = self.animations.playbacks.remove(&slot);
             let Some(animator) =
-                self.tree.animators.get(&slot).filter(|animator| animator.playing && !animator.clip.is_empty())
+                self.tree.animator(slot).filter(|animator| animator.playing && !animator.clip.is_empty())
             else {
                 continue;
             };
@@ -171,7 +170,7 @@ impl ClipPass<'_> {
                     for fault in
                         clip.tracks.iter().filter_map(|track| track.prop.resolve(self.tree.defined_types()).err())
                     {
-                        self.problems.error(Some(&self.tree.names[slot]), format!("the clip {:?}: {fault}", clip.name));
+                        self.problems.error(Some(self.tree.name(slot)), format!("the clip {:?}: {fault}", clip.name));
                     }
                     let was_showing = old.as_ref().map_or_else(|| self.is_displayed(slot), |old| old.was_showing);
                     let anchor = old
@@ -186,7 +185,7 @@ impl ClipPass<'_> {
                     };
                     self.animations.playbacks.insert(slot, playback);
                 }
-                Err(message) => self.problems.warn(Some(&self.tree.names[slot]), message),
+                Err(message) => self.problems.warn(Some(self.tree.name(slot)), message),
             }
         }
         true
@@ -194,8 +193,9 @@ impl ClipPass<'_> {
 
     /// Whether its screen shows, and neither it nor an element that it follows is hidden.
     fn is_displayed(&self, slot: Slot) -> bool {
-        let is_visible = |outer| self.tree.nodes[outer].as_ref().is_none_or(|node| node.visible);
-        self.layout.screens.state(self.tree.links[slot].screen).showing && self.tree.links.outward(slot).all(is_visible)
+        let is_visible = |outer| self.tree.node(outer).is_none_or(|node| node.visible);
+        self.layout.screens().state(self.tree.links()[slot].screen).showing
+            && self.tree.links().outward(slot).all(is_visible)
     }
 
     /// Rewinds the animators with `restartOnShow` whose elements have come to show. Returns whether there were any.
@@ -205,8 +205,10 @@ impl ClipPass<'_> {
             entrances.clear();
             entrances.extend(playbacks.iter().filter(|(_, it)| it.animator.restart_on_show).map(|(slot, _)| *slot));
         }
-        let revision = std::mem::replace(visibility_revision, self.tree.visibility_revision);
-        if !are_rebound && revision == self.tree.visibility_revision && *screen_switches == self.layout.screens.switches
+        let revision = std::mem::replace(visibility_revision, self.tree.visibility_revision());
+        if !are_rebound
+            && revision == self.tree.visibility_revision()
+            && *screen_switches == self.layout.screens().switches
         {
             return false;
         }
@@ -230,16 +232,16 @@ impl ClipPass<'_> {
     pub fn run(&mut self, elapsed: Option<Duration>) {
         self.layout.resolve_screens(self.tree);
         let rebound = self.rebind_animators();
-        let (restarted, screens) = (self.restart_entrances(rebound), &self.layout.screens);
+        let (restarted, screens) = (self.restart_entrances(rebound), self.layout.screens());
         let Animations { playbacks, active, screen_switches, .. } = &mut *self.animations;
         let switched = std::mem::replace(screen_switches, screens.switches) != screens.switches;
         if rebound || switched {
-            let shows = |&(slot, _): &(Slot, usize)| screens.state(self.tree.links[slot].screen).showing;
+            let shows = |&(slot, _): &(Slot, usize)| screens.state(self.tree.links()[slot].screen).showing;
             active.clear();
             active.extend(
                 playbacks.iter().filter(|(_, playback)| playback.bindings.iter().any(shows)).map(|(slot, _)| *slot),
             );
-            active.sort_unstable_by_key(|&slot| (self.tree.links[slot].depth, slot));
+            active.sort_unstable_by_key(|&slot| (self.tree.links()[slot].depth, slot));
         } else if elapsed.is_none() && !restarted {
             return;
         }
@@ -260,8 +262,7 @@ impl ClipPass<'_> {
     fn write_tracks(&mut self, slot: Slot, playback: &mut Playback) {
         let time = playback.playhead(*self.clock);
         if std::mem::replace(&mut playback.animator.time, time) != time {
-            self.tree.animators.entry(slot).and_modify(|animator| animator.time = time);
-            self.tree.world_log.mark(slot, Unwritten::ANIMATOR);
+            self.tree.set_animator_time(slot, time);
         }
         for bindings in playback.bindings.chunk_by(|a, b| a.0 == b.0) {
             let tracks = bindings.iter().map(|(_, track)| &playback.clip.tracks[*track]);

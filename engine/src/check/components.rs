@@ -38,8 +38,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_components(&self, slot: Slot, problems: &mut Problems) {
-        let (tree, links) = (&self.document.tree, &self.document.tree.links[slot]);
-        let name = Some(&tree.names[slot]);
+        let (tree, links) = (&self.document.tree, &self.document.tree.links()[slot]);
+        let name = Some(tree.name(slot));
         self.document.check_widgets(slot, &mut |severity, fault| problems.report(severity, name, fault));
         let icons = tree
             .style_override(slot)
@@ -61,8 +61,7 @@ impl Checker<'_> {
                 "it shows no text of its own; put a label in it or beside it",
             ),
             (
-                has_gradient
-                    && tree.nodes[slot].as_ref().is_some_and(|node| matches!(node.kind, Kind::Text | Kind::Image)),
+                has_gradient && tree.node(slot).is_some_and(|node| matches!(node.kind, Kind::Text | Kind::Image)),
                 "only a panel or a button has a fill for a gradient",
             ),
             (

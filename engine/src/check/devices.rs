@@ -31,14 +31,13 @@ impl Checker<'_> {
         // A fresh tree's slots are in scene order.
         let mut found = BTreeMap::<_, Vec<_>>::new();
         for device in Device::ALL {
-            copy.layout.view = device.view;
-            copy.tree.screens_changed = true;
+            copy.layout.set_view(&mut copy.tree, device.view);
             copy.lay_out();
-            for (slot, _) in copy.tree.links.iter() {
+            for (slot, _) in copy.tree.links().iter() {
                 // What lies in a box that is at fault is not news.
-                let mut containers = copy.tree.links.containers(slot);
+                let mut containers = copy.tree.links().containers(slot);
                 // What a clip moves may well start outside.
-                if copy.tree.links.outward(slot).any(|outer| moved.contains(&outer)) {
+                if copy.tree.links().outward(slot).any(|outer| moved.contains(&outer)) {
                     continue;
                 }
                 if let Some(kind) = fault(&copy, slot).filter(|_| containers.all(|outer| fault(&copy, outer).is_none()))
@@ -54,19 +53,19 @@ impl Checker<'_> {
                 Fault::UnderNotch => "it is under the notch or home indicator, outside the safe area,",
             };
             let devices = if devices.len() == Device::ALL.len() { "every device".into() } else { devices.join(", ") };
-            problems.warn(Some(&copy.tree.names[slot]), format!("{fault} on {devices}"));
+            problems.warn(Some(copy.tree.name(slot)), format!("{fault} on {devices}"));
         }
     }
 }
 
 fn fault(Document { tree, layout, .. }: &Document, slot: Slot) -> Option<Fault> {
-    let (node, mut bounds) = (tree.nodes[slot].as_ref()?, layout.rect(tree, slot)?);
-    let view = layout.view;
+    let (node, mut bounds) = (tree.node(slot)?, layout.rect(tree, slot)?);
+    let view = layout.view();
     let is_drawn = node.has_label() || (node.kind != Kind::Text && node.opacity > 0.0) || node.kind == Kind::Button;
     if !is_drawn
         || bounds.w * bounds.h == 0.0
-        || tree.links[slot].is(NodeFlags::CLIPPED | NodeFlags::GENERATED | NodeFlags::ON_SURFACE)
-        || tree.links.outward(slot).any(|outer| tree.links[outer].mask.contains(ComponentMask::FOLLOW))
+        || tree.links()[slot].is(NodeFlags::CLIPPED | NodeFlags::GENERATED | NodeFlags::ON_SURFACE)
+        || tree.links().outward(slot).any(|outer| tree.links()[outer].mask.contains(ComponentMask::FOLLOW))
     {
         return None;
     }

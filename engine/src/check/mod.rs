@@ -44,16 +44,16 @@ impl Checker<'_> {
         for slot in self
             .document
             .tree
-            .links
+            .links()
             .subtree(Slot::ROOT)
             .skip(1)
-            .filter(|slot| !self.document.tree.links[*slot].is(NodeFlags::GENERATED))
+            .filter(|slot| !self.document.tree.links()[*slot].is(NodeFlags::GENERATED))
             .collect::<Vec<_>>()
         {
             self.check_glyphs(slot, &mut problems);
             self.check_components(slot, &mut problems);
             self.check_space(slot, &mut problems);
-            if let Some(node) = &self.document.tree.nodes[slot] {
+            if let Some(node) = self.document.tree.node(slot) {
                 self.check_node(slot, node, &mut problems);
             }
             if let Some(navigation) = self.document.tree.get::<crate::UINavigation>(slot) {
@@ -75,7 +75,7 @@ impl Checker<'_> {
         self.document.lay_out();
         if let Some(slot) = self.document.world_query().first_surface_too_many() {
             let message = "with it, the surfaces that are showing come to over 1 GB, at 4 bytes a texel";
-            self.document.problems.error(Some(&self.document.tree.names[slot]), message.into());
+            self.document.problems.error(Some(self.document.tree.name(slot)), message.into());
         }
     }
 
@@ -146,14 +146,14 @@ impl Checker<'_> {
     }
 
     fn check_node(&self, slot: Slot, node: &UINode, problems: &mut Problems) {
-        let name = Some(&self.document.tree.names[slot]);
+        let name = Some(self.document.tree.name(slot));
         if node.kind != Kind::Text && !node.image.is_empty() && self.document.images.get(&node.image).is_none() {
             problems.warn(name, self.document.images.unknown(&node.image));
         }
         if node.has_label() && !self.document.shaper.fonts.book.has_family(&node.font) {
             problems.warn(name, self.document.shaper.fonts.book.unknown_family(&node.font));
         }
-        let links = &self.document.tree.links[slot];
+        let links = &self.document.tree.links()[slot];
         let is_sized_otherwise = links.is(NodeFlags::ITEM | NodeFlags::HAS_PLACEMENT)
             || links
                 .mask
@@ -175,18 +175,17 @@ impl Checker<'_> {
     }
 
     fn check_button_name(&self, slot: Slot, key: &str, button: &SmolStr, problems: &mut Problems) {
-        if !button.is_empty() && !self.document.tree.by_name.get(button).any(|slot| self.document.tree.is_control(slot))
-        {
-            let hint = did_you_mean(button, self.document.tree.by_name.names().filter(|name| name != button));
+        if !button.is_empty() && !self.document.tree.named(button).any(|slot| self.document.tree.is_control(slot)) {
+            let hint = did_you_mean(button, self.document.tree.names().filter(|name| name != button));
             let message = format!("{key} names {button:?}, and no button has that name{hint}");
-            problems.warn(Some(&self.document.tree.names[slot]), message);
+            problems.warn(Some(self.document.tree.name(slot)), message);
         }
     }
 
     fn check_glyphs(&mut self, slot: Slot, problems: &mut Problems) {
         const MAX_LISTED: usize = 6;
-        let Some(node) = self.document.tree.nodes[slot].as_ref().filter(|node| node.has_label()) else { return };
-        let name = &self.document.tree.names[slot];
+        let Some(node) = self.document.tree.node(slot).filter(|node| node.has_label()) else { return };
+        let name = self.document.tree.name(slot);
         let shaped = self.document.shaper.shape(
             (&self.document.tree, slot, node),
             Breaking::Never,
@@ -211,16 +210,15 @@ impl Checker<'_> {
     }
 
     fn check_animator(&self, slot: Slot, problems: &mut Problems) {
-        let name = Some(&self.document.tree.names[slot]);
-        let Some(animator) = self.document.tree.animators.get(&slot).filter(|animator| !animator.clip.is_empty())
-        else {
+        let name = Some(self.document.tree.name(slot));
+        let Some(animator) = self.document.tree.animator(slot).filter(|animator| !animator.clip.is_empty()) else {
             return;
         };
         match self.document.animations.clip(&animator.clip) {
             Err(message) => problems.warn(name, message),
             Ok(clip) => {
                 let names: HashSet<_> =
-                    self.document.tree.links.subtree(slot).skip(1).map(|it| &self.document.tree.names[it]).collect();
+                    self.document.tree.links().subtree(slot).skip(1).map(|it| self.document.tree.name(it)).collect();
                 for target in clip.tracks.iter().map(|track| &track.target).filter(|target| !target.is_empty()) {
                     if !names.contains(target) {
                         problems.warn(

@@ -13,8 +13,8 @@ use crate::tree::{NodeFlags, Slot};
 impl Checker<'_> {
     pub(super) fn check_screens(&self, problems: &mut Problems) {
         let mut variants = BTreeMap::<_, Vec<(Slot, &UIScreen)>>::new();
-        for slot in self.document.tree.links.subtree(Slot::ROOT) {
-            let (name, Some(screen)) = (&self.document.tree.names[slot], self.document.tree.screens.get(&slot)) else {
+        for slot in self.document.tree.links().subtree(Slot::ROOT) {
+            let (name, Some(screen)) = (self.document.tree.name(slot), self.document.tree.screen(slot)) else {
                 continue;
             };
             let namesakes = variants.entry((name, name.is_empty().then_some(slot))).or_default();
@@ -45,10 +45,10 @@ impl Checker<'_> {
     /// Whether two screens follow different variants of a screen above them, so that only one shows.
     fn take_turns(&self, one: Slot, other: Slot) -> bool {
         let followed = |screen: Slot| {
-            let above = self.document.tree.links[self.document.tree.links[screen].parent]
+            let above = self.document.tree.links()[self.document.tree.links()[screen].parent]
                 .screen
-                .filter(|_| self.document.tree.screens[&screen].follow_parent)?;
-            Some((above, &self.document.tree.names[above], Limits::of(&self.document.tree.screens[&above])))
+                .filter(|_| self.document.tree.screens()[&screen].follow_parent)?;
+            Some((above, self.document.tree.name(above), Limits::of(&self.document.tree.screens()[&above])))
         };
         followed(one).zip(followed(other)).is_some_and(|((a, a_name, a_limits), (b, b_name, b_limits))| {
             a != b && a_name == b_name && (a_limits != b_limits || self.take_turns(a, b))
@@ -59,27 +59,26 @@ impl Checker<'_> {
     pub(super) fn check_names(&self, problems: &mut Problems) {
         // Copies of a template share names by design.
         let is_copied = |slot: Slot| {
-            self.document.tree.links[slot].is(NodeFlags::GENERATED)
-                || self.document.tree.links.ancestry(slot).any(|above| {
+            self.document.tree.links()[slot].is(NodeFlags::GENERATED)
+                || self.document.tree.links().ancestry(slot).any(|above| {
                     self.document
                         .tree
-                        .templates
-                        .get(&above)
-                        .is_some_and(|it| above != slot || *it == self.document.tree.names[slot])
+                        .template(above)
+                        .is_some_and(|it| above != slot || it == self.document.tree.name(slot))
                 })
         };
         let mut screens_of = BTreeMap::<&SmolStr, Vec<_>>::new();
         for (slot, links) in
-            self.document.tree.links.iter().filter(|(slot, links)| {
-                links.is_node && !self.document.tree.names[*slot].is_empty() && !is_copied(*slot)
+            self.document.tree.links().iter().filter(|(slot, links)| {
+                links.is_node && !self.document.tree.name(*slot).is_empty() && !is_copied(*slot)
             })
         {
-            screens_of.entry(&self.document.tree.names[slot]).or_default().push(links.screen.unwrap_or(Slot::ROOT));
+            screens_of.entry(self.document.tree.name(slot)).or_default().push(links.screen.unwrap_or(Slot::ROOT));
         }
         for (name, mut screens) in screens_of {
             screens.sort_unstable();
             let clash = |pair: &[Slot]| {
-                let [a, b] = [pair[0], pair[1]].map(|screen| &self.document.tree.names[screen]);
+                let [a, b] = [pair[0], pair[1]].map(|screen| self.document.tree.name(screen));
                 pair[0] == pair[1] || a != b || a.is_empty()
             };
             if screens.windows(2).any(clash) {

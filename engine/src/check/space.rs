@@ -9,7 +9,7 @@ use hudlight_core::spelling::did_you_mean;
 
 impl Checker<'_> {
     pub(super) fn check_space(&self, slot: Slot, problems: &mut Problems) {
-        let (tree, name) = (&self.document.tree, Some(&self.document.tree.names[slot]));
+        let (tree, name) = (&self.document.tree, Some(self.document.tree.name(slot)));
         // Mistakes in our own components were reported as they loaded.
         for fault in tree.components(slot).flat_map(|component| RawJson::unused_fields(&**component)) {
             problems.warn(name, fault);
@@ -23,10 +23,10 @@ impl Checker<'_> {
         if let Some(Err(fault)) = tree.get::<UIShader>(slot).map(|it| self.shaders.get(&it.shader)) {
             problems.warn(name, fault);
         }
-        let (links, default) = (&tree.links[slot], UINode::default());
+        let (links, default) = (&tree.links()[slot], UINode::default());
         let (follows, is_placed) = (
             links.mask.contains(ComponentMask::FOLLOW),
-            tree.links.ancestry(slot).any(|it| tree.links[it].mask.contains(ComponentMask::TRANSFORM)),
+            tree.links().ancestry(slot).any(|it| tree.links()[it].mask.contains(ComponentMask::TRANSFORM)),
         );
         let is_later = |canvas: &Canvas| {
             !RawJson::is_inert(canvas) && tree.first_with::<Canvas>(|_| true).is_some_and(|it| it.0 != slot)
@@ -57,8 +57,8 @@ impl Checker<'_> {
             problems.warn(name, format!("Camera.near is {}, and must be less than far", camera.near));
         }
         match tree.get::<UIFollow>(slot).map(|follow| &follow.target) {
-            Some(target) if !target.is_empty() && tree.by_name.get(target).next().is_none() => {
-                let hint = did_you_mean(target, tree.by_name.names());
+            Some(target) if !target.is_empty() && tree.named(target).next().is_none() => {
+                let hint = did_you_mean(target, tree.names());
                 problems.warn(name, format!("UIFollow.target names {target:?}, and no entity has that name{hint}"));
             }
             Some(target) if target.is_empty() && !is_placed => {

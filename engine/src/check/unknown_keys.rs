@@ -31,13 +31,13 @@ const NESTED_DISPLAY_KEYS: &[&str] =
 
 /// Reports each key once, on the first element that has it.
 pub(crate) fn report(tree: &Tree, problems: &mut Problems) {
-    let (mut owners, mut seen) = (Vec::from_iter(&tree.foreign), FxHashSet::default());
+    let (mut owners, mut seen) = (Vec::from_iter(tree.all_foreign()), FxHashSet::default());
     owners.sort_unstable_by_key(|(slot, _)| **slot);
     for (slot, foreign) in owners {
         let keys = foreign.keys.keys().map(|key| (key, false)).chain(foreign.components.keys().map(|key| (key, true)));
         for (key, is_component) in keys.filter(|key| seen.insert(*key)) {
             if let Some(fault) = if is_component { of_components(key) } else { of_entity(key) } {
-                problems.warn(Some(&tree.names[*slot]), fault);
+                problems.warn(Some(tree.name(*slot)), fault);
             }
         }
     }

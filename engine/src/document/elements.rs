@@ -49,7 +49,7 @@ impl Document {
         let (element, instance) =
             self.expanded(element).unwrap_or_else(|failure| (self.kept_unexpanded(*failure), None));
         let Element { name, mut components, children, other: keys, .. } = element;
-        let entity = self.tree.world_log.new_entity();
+        let entity = self.tree.world_log_mut().new_entity();
         let slot = self.tree.insert(entity, parent, next, flags);
         self.tree.set_name(slot, &name);
         self.replace_components(slot, &mut components);
@@ -59,7 +59,7 @@ impl Document {
         if let Some(instance) = instance {
             self.record_instance(slot, instance);
         }
-        let is_full = self.tree.links[slot].depth >= MAX_DEPTH;
+        let is_full = self.tree.links()[slot].depth >= MAX_DEPTH;
         for child in children {
             if is_full {
                 // Kept, beside the entity that has no room under it.
@@ -75,7 +75,7 @@ impl Document {
     /// Replaces an entity's registered and defined components. It leaves the others in `components`.
     #[inline]
     pub fn replace_components(&mut self, slot: Slot, components: &mut Components) {
-        read_defined(&self.tree, &self.tree.names[slot], components, &mut self.problems);
+        read_defined(&self.tree, self.tree.name(slot), components, &mut self.problems);
         self.tree.replace_components(slot, components, &mut self.problems);
     }
 
@@ -83,13 +83,13 @@ impl Document {
     pub fn define(&mut self, kind: &'static ComponentType, widget: Option<Arc<dyn AnyWidget>>) {
         let old = self.tree.type_named(kind.name);
         let names_it = |foreign: &Foreign| foreign.components.contains_key(kind.name);
-        let untyped = self.tree.foreign.iter().filter(|(_, foreign)| names_it(foreign)).map(|(slot, _)| *slot);
+        let untyped = self.tree.all_foreign().iter().filter(|(_, foreign)| names_it(foreign)).map(|(slot, _)| *slot);
         let mut users: Vec<_> = untyped.chain(old.into_iter().flat_map(|old| self.tree.slots_with(old))).collect();
         users.sort_unstable();
         self.tree.define(kind, widget);
         for slot in users {
             let Element { mut components, other: keys, .. } = self.childless_snapshot(slot);
-            read_defined(&self.tree, &self.tree.names[slot], &mut components, &mut self.problems);
+            read_defined(&self.tree, self.tree.name(slot), &mut components, &mut self.problems);
             // Its fields may be the same and its behaviour new, so it starts afresh.
             if let Some(old) = old {
                 self.tree.remove_component(slot, old, &mut self.problems);
@@ -102,11 +102,11 @@ impl Document {
                 slot,
                 (!components.is_empty() || !keys.is_empty()).then_some(Foreign { components, keys }),
             );
-            self.tree.world_log.mark(slot, Unwritten::REST);
+            self.tree.mark_unwritten(slot, Unwritten::REST);
         }
         self.read_defined_in_templates();
         self.animations.resolve_props(&self.tree);
-        self.tree.stale_animators.extend(self.tree.animators.keys());
+        self.tree.invalidate_animators();
         self.sync_widgets();
     }
 
@@ -124,11 +124,11 @@ impl Document {
     /// Destroys `slot` and everything under it, or with the root, everything.
     pub fn destroy(&mut self, slot: Slot) {
         // Backwards, so that the freed slots are used again in order, and siblings stay side by side in memory.
-        while let Some(child) = self.tree.links[slot].last_child {
+        while let Some(child) = self.tree.links()[slot].last_child {
             self.destroy(child);
         }
-        if let Some(entity) = self.tree.entities[slot] {
-            self.tree.world_log.destroyed(slot, entity);
+        if let Some(entity) = self.tree.entity(slot) {
+            self.tree.world_log_mut().destroyed(slot, entity);
             self.forget(slot, entity);
         }
     }
@@ -156,10 +156,10 @@ impl Document {
 
     #[inline]
     fn childless_snapshot(&self, slot: Slot) -> Element {
-        let foreign = self.tree.foreign.get(&slot).cloned().unwrap_or_default();
+        let foreign = self.tree.foreign(slot).cloned().unwrap_or_default();
         let is_implied = |screen| self.tree.has(slot, ComponentMask::SURFACE) && screen == &UIScreen::new();
         let mut components = Components {
-            screen: self.tree.screens.get(&slot).filter(|screen| !is_implied(*screen)).cloned(),
+            screen: self.tree.screen(slot).filter(|screen| !is_implied(*screen)).cloned(),
             node: self.tree.authored(slot).cloned(),
             animator: self.animations.animator(&self.tree, slot, self.clock),
             other: foreign.components,
@@ -168,7 +168,7 @@ impl Document {
         for component in self.tree.components(slot).filter(|component| component.component_type().is_saved()) {
             components.insert_any(Arc::clone(component));
         }
-        Element { name: self.tree.names[slot].clone(), components, other: foreign.keys, ..Element::default() }
+        Element { name: self.tree.name(slot).clone(), components, other: foreign.keys, ..Element::default() }
     }
 
     /// The elements that `element` stands for, and if it is an instance, what they were made from.
@@ -190,19 +190,16 @@ impl Document {
         if instance.template.is_empty() {
             return Err("it has overrides, and no template for them to change".into());
         }
-        let mut room = MAX_ENTITIES.saturating_sub(self.tree.by_entity.len());
+        let mut room = MAX_ENTITIES.saturating_sub(self.tree.entity_count());
         self.templates.expand(instance, self.copies_left.as_mut().unwrap_or(&mut room))
     }
 
     /// Remembers what the entity at `slot` is a copy of, and reports the overrides that it could not take.
     pub fn record_instance(&mut self, slot: Slot, instance: Instance) {
         for fault in instance.faults {
-            self.problems.error(Some(&self.tree.names[slot]), fault);
+            self.problems.error(Some(self.tree.name(slot)), fault);
         }
-        self.tree.templates.insert(slot, instance.template);
-        if !instance.unused_overrides.is_empty() {
-            self.tree.unused_overrides.insert(slot, instance.unused_overrides);
-        }
+        self.tree.set_template(slot, instance.template, instance.unused_overrides);
     }
 
     /// Reports an instance that failed, and moves what it said to where saving will keep it.
@@ -220,7 +217,7 @@ impl Document {
     /// A copy of a template for the widget at `owner`, with a box at its root.
     pub fn copy_template(&mut self, owner: Slot, name: &SmolStr) -> Option<Element> {
         let copy = self.copy_of(&Element::instance("", name.clone()));
-        let mut report = |fault| self.problems.error(Some(&self.tree.names[owner]), fault);
+        let mut report = |fault| self.problems.error(Some(self.tree.name(owner)), fault);
         let Expansion { element: mut copy, faults, .. } = copy.map_err(&mut report).ok()?;
         for fault in faults {
             report(fault);
@@ -233,8 +230,8 @@ impl Document {
     pub fn saved(&self, slot: Slot) -> Element {
         let collapse = |template| self.templates.collapse(template, &self.snapshot(slot));
         let (mut element, inherited) =
-            self.tree.templates.get(&slot).and_then(collapse).unwrap_or_else(|| (self.childless_snapshot(slot), 0));
-        if let Some(unused) = self.tree.unused_overrides.get(&slot).filter(|_| !element.template.is_empty()) {
+            self.tree.template(slot).and_then(collapse).unwrap_or_else(|| (self.childless_snapshot(slot), 0));
+        if let Some(unused) = self.tree.unused_overrides(slot).filter(|_| !element.template.is_empty()) {
             for (part, fields) in unused.clone() {
                 element.overrides.entry(part).or_default().extend(fields);
             }

@@ -82,14 +82,12 @@ impl Document {
     /// Makes, on any thread, a document with these assets and this view, and no entities.
     pub fn blank_copy(&self) -> impl FnOnce() -> Self + Send + 'static {
         let (book, images) = (Arc::clone(&self.shaper.fonts.book), self.images.share());
-        let (view, scaling, is_right_to_left) = (self.layout.view, self.layout.scaling, self.layout.is_right_to_left);
+        let layout = self.layout.blank_copy();
         let (templates, translations) = (Arc::clone(&self.templates), Arc::clone(&self.translations));
         let definitions = self.tree.definitions();
         move || {
             let mut copy = Self { shaper: Shaper::new(book), images, templates, translations, ..Self::new() };
-            copy.layout.view = view;
-            copy.layout.scaling = scaling;
-            copy.layout.is_right_to_left = is_right_to_left;
+            copy.layout = layout;
             copy.tree.set_definitions(definitions);
             copy
         }

@@ -38,7 +38,7 @@ impl Document {
     pub(super) fn fit_parts(&mut self, widget: Slot) {
         let mut wanted = Vec::new();
         self.read_widgets(widget, |behavior, this, state, cx| wanted.extend(behavior.default_parts(this, state, cx)));
-        let links = &self.tree.links;
+        let links = self.tree.links();
         let is_generated = |slot: Slot| links[slot].is(NodeFlags::GENERATED_ROOT);
         let is_default = |part: &Slot| links.ancestry(*part).take_while(|above| *above != widget).any(is_generated);
         let own_parts = self.find_parts(widget).into_iter().filter(|part| !is_default(part));
@@ -46,7 +46,7 @@ impl Document {
             own_parts.filter_map(|part| Some(self.tree.get::<UIPart>(part)?.role.clone())).collect();
         remove_roles(&mut wanted, &own_roles);
         let is_part = |child: &Slot| {
-            is_generated(*child) && !links[*child].is(NodeFlags::POPUP) && self.tree.rows.number(*child).is_none()
+            is_generated(*child) && !links[*child].is(NodeFlags::POPUP) && self.tree.rows().number(*child).is_none()
         };
         let existing: SmallVec<[Slot; 4]> = links.children(widget).filter(is_part).collect();
         if !wanted.is_empty() && (links[widget].depth + 2 > MAX_DEPTH || !self.has_room_to_generate(widget)) {
@@ -70,19 +70,19 @@ impl Document {
         self.tree.resolve_part_owners();
         self.record_parts(widget);
         // Its own changes to its parts have marked it again.
-        self.tree.stale_widgets.take(widget);
+        self.tree.take_widget_dirty(widget);
     }
 
     fn has_room_to_generate(&mut self, widget: Slot) -> bool {
         let generations =
-            self.tree.links.ancestry(widget).filter(|above| self.tree.links[*above].is(NodeFlags::GENERATED_ROOT));
-        let has_room = generations.count() < MAX_GENERATIONS && self.tree.by_entity.len() < 4 * MAX_ENTITIES;
+            self.tree.links().ancestry(widget).filter(|above| self.tree.links()[*above].is(NodeFlags::GENERATED_ROOT));
+        let has_room = generations.count() < MAX_GENERATIONS && self.tree.entity_count() < 4 * MAX_ENTITIES;
         if !has_room {
             let host = self.tree.shadow_host(widget);
             let fault = format!(
                 "its widget has no room for parts: widgets may be {MAX_GENERATIONS} deep in each other's parts"
             );
-            self.problems.error(Some(&self.tree.names[host]), fault);
+            self.problems.error(Some(self.tree.name(host)), fault);
         }
         has_room
     }
@@ -92,7 +92,7 @@ impl Document {
         let matches = |slot: Slot, element: &Element| {
             let children: SmallVec<[Slot; 4]> = self.tree.own_children(slot).collect();
             element.template.is_empty()
-                && element.name == self.tree.names[slot]
+                && element.name == *self.tree.name(slot)
                 && role_of(element) == self.tree.get::<UIPart>(slot).map(|part| &part.role)
                 && self.have_same_shape(children.into_iter(), &element.children)
         };
@@ -121,7 +121,7 @@ impl Document {
         let mut both: SmallVec<[Slot; 8]> = old.iter().chain(&parts).copied().collect();
         both.sort_unstable();
         for part in both.chunk_by(Slot::eq).filter(|same| same.len() == 1).map(|same| same[0]) {
-            if self.tree.entities[part].is_some() && !self.tree.links[part].is(NodeFlags::GENERATED_ROOT) {
+            if self.tree.entity(part).is_some() && !self.tree.links()[part].is(NodeFlags::GENERATED_ROOT) {
                 self.tree.release_part(part);
             }
         }
@@ -133,7 +133,7 @@ impl Document {
     fn find_parts(&self, widget: Slot) -> SmallVec<[Slot; 4]> {
         let descends = |slot: Slot| (slot == widget) == self.tree.has(slot, ComponentMask::OWNS_PARTS);
         let below =
-            std::iter::successors(Some(widget), |&slot| self.tree.links.successor(slot, widget, descends(slot)));
+            std::iter::successors(Some(widget), |&slot| self.tree.links().successor(slot, widget, descends(slot)));
         let inside = below.skip(1).filter(|slot| self.tree.get::<UIPart>(*slot).is_some_and(|part| part.of.is_empty()));
         inside.chain(self.tree.parts_naming(widget)).collect()
     }
@@ -142,28 +142,29 @@ impl Document {
     pub(super) fn has_room_for_row(&mut self, view: Slot) -> bool {
         /// A template that lists copies of itself would go on until the hierarchy is full.
         const MAX_NESTED_LISTS: usize = 3;
-        let lists = self.tree.links.ancestry(view).filter(|above| self.tree.has(*above, ComponentMask::VIRTUAL_SCROLL));
-        let fault = if self.tree.links[view].depth >= MAX_DEPTH || lists.count() > MAX_NESTED_LISTS {
+        let lists =
+            self.tree.links().ancestry(view).filter(|above| self.tree.has(*above, ComponentMask::VIRTUAL_SCROLL));
+        let fault = if self.tree.links()[view].depth >= MAX_DEPTH || lists.count() > MAX_NESTED_LISTS {
             "it is nested too deep to have rows".into()
-        } else if !self.tree.rows.has_room_in(view) {
+        } else if !self.tree.rows().has_room_in(view) {
             format!("it has no room for rows: those of all lists may come to {} elements at once", Rows::MAX_ELEMENTS)
         } else {
             return true;
         };
-        self.problems.error(Some(&self.tree.names[view]), fault);
+        self.problems.error(Some(self.tree.name(view)), fault);
         false
     }
 
     /// It replaces any with its number.
     pub(super) fn spawn_row(&mut self, view: Slot, number: u32, element: Element) -> Slot {
-        if let Some((_, old)) = self.tree.rows.at_or_before(view, number).filter(|(own, _)| *own == number) {
+        if let Some((_, old)) = self.tree.rows().at_or_before(view, number).filter(|(own, _)| *own == number) {
             self.destroy(old);
         }
-        let previous = self.tree.rows.at_or_before(view, number);
-        let next = previous.map_or(self.tree.links[view].first_child, |(_, row)| self.tree.links[row].next);
+        let previous = self.tree.rows().at_or_before(view, number);
+        let next = previous.map_or(self.tree.links()[view].first_child, |(_, row)| self.tree.links()[row].next);
         let elements = weight(&element);
         let (_, row) = self.spawn(view, next, NodeFlags::GENERATED_ROOT, element);
-        self.tree.rows.insert(view, number, row, elements);
+        self.tree.insert_row(view, number, row, elements);
         self.announce_row(view, number, row);
         row
     }
@@ -176,15 +177,15 @@ impl Document {
     fn row_event(&self, view: Slot, number: u32, row: Slot) -> UiEvent {
         let mut event = describe(&self.tree, &self.layout, UiEventKind::RowShown, view, None);
         event.row = Some(number);
-        event.source = self.tree.entities[row];
+        event.source = self.tree.entity(row);
         event
     }
 
     /// A `RowShown` event for each row of the game's lists.
     pub fn events_for_all_rows(&self) -> Vec<UiEvent> {
-        let mut views: Vec<_> = self.tree.rows.views().filter(|view| !self.tree.is_internal(*view)).collect();
-        views.sort_by_cached_key(|view| self.tree.links.scene_order(*view));
-        let events_of = |view| self.tree.rows.of(view).map(move |(number, row)| self.row_event(view, number, row));
+        let mut views: Vec<_> = self.tree.rows().views().filter(|view| !self.tree.is_internal(*view)).collect();
+        views.sort_by_cached_key(|view| self.tree.links().scene_order(*view));
+        let events_of = |view| self.tree.rows().of(view).map(move |(number, row)| self.row_event(view, number, row));
         views.into_iter().flat_map(events_of).collect()
     }
 
@@ -193,7 +194,7 @@ impl Document {
         let asked = self.widgets.refreshes.entry(view).or_default();
         *asked = (asked.0.saturating_add(1), count);
         if asked.0 <= MAX_REFRESHES {
-            for (number, row) in self.tree.rows.of(view).filter(|(number, _)| *number < count).collect::<Vec<_>>() {
+            for (number, row) in self.tree.rows().of(view).filter(|(number, _)| *number < count).collect::<Vec<_>>() {
                 self.announce_row(view, number, row);
             }
         }

@@ -35,7 +35,7 @@ impl Document {
 
     #[inline]
     fn update_states(&mut self) {
-        if !self.tree.stale_looks.is_empty() {
+        if !self.tree.states_dirty().is_empty() {
             self.input_pass().update_states();
         }
     }
@@ -73,23 +73,25 @@ impl Document {
     /// Each needs boxes that are up to date, so once one has moved any, the rest wait for the next round.
     #[inline]
     fn run_passes_after_layout(&mut self, focus_moves: &mut u8) {
-        while let Some((view, change)) = self.layout.stale_scrolls.pop() {
+        while let Some((view, change)) = self.layout.pop_scroll_dirty() {
             profiling::scope!("scroll");
             if self.scroll_pass().settle(view, change.contains(Change::PAINT)) {
                 self.run_after_scroll(view);
             }
         }
-        if self.tree.dirty.is_empty() {
+        if self.tree.layout_dirty().is_empty() {
             self.reveal();
             self.input_pass().release_unusable();
             self.place_popups();
             self.run_after_layout();
         }
-        if self.tree.dirty.is_empty() && (self.interaction.keyboard_height > 0.0 || self.layout.lift != 0.0) {
+        if self.tree.layout_dirty().is_empty()
+            && (self.interaction.keyboard_height > 0.0 || self.layout.keyboard_offset() != 0.0)
+        {
             let caret = self.text_input().map(|input| input.caret);
             self.input_pass().avoid_keyboard(caret);
         }
-        if self.tree.dirty.is_empty() {
+        if self.tree.layout_dirty().is_empty() {
             self.input_pass().settle_focus(focus_moves);
         }
     }
@@ -111,7 +113,7 @@ impl Document {
         self.lay_out();
         self.input_pass().update_hover();
         self.sync_widgets();
-        if self.run_timeouts() || !self.tree.dirty.is_empty() {
+        if self.run_timeouts() || !self.tree.layout_dirty().is_empty() {
             self.lay_out();
         }
     }

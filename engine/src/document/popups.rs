@@ -15,17 +15,17 @@ impl Document {
         kind: PopupKind,
     ) -> Option<Slot> {
         element.components.node.as_mut()?.visible = true;
-        if self.tree.links[owner].depth + 8 >= MAX_DEPTH {
+        if self.tree.links()[owner].depth + 8 >= MAX_DEPTH {
             return None;
         }
         if kind == PopupKind::Menu {
-            self.tree.top_layer.close_menu();
+            self.tree.close_menu();
             self.input_pass().dismiss_interest();
         }
         // Its owner keeps focus, and works it from there.
         let element = element.with(UINavigation::default().focusable(false));
         let (_, slot) = self.spawn(owner, None, NodeFlags::GENERATED_ROOT | NodeFlags::POPUP, element);
-        self.tree.top_layer.popups.push(Popup { slot, kind, widget, is_closing: false });
+        self.tree.open_popup(slot, kind, widget);
         self.place_popups();
         Some(slot)
     }
@@ -33,19 +33,21 @@ impl Document {
     /// Keeps popups beside their owners, and has those closed whose owners are out of sight or out of reach.
     #[inline]
     pub(super) fn place_popups(&mut self) {
-        for index in 0..self.tree.top_layer.popups.len() {
-            let Popup { slot, kind, .. } = self.tree.top_layer.popups[index];
-            let owner = self.tree.links[slot].parent;
+        for index in 0..self.tree.top_layer().popups().len() {
+            let Popup { slot, kind, .. } = self.tree.top_layer().popups()[index];
+            let owner = self.tree.links()[slot].parent;
             let stays = match kind {
                 PopupKind::Menu => {
                     let is_covered =
-                        self.tree.top_layer.modal().is_some_and(|modal| !self.tree.links.is_within(owner, modal));
+                        self.tree.top_layer().modal().is_some_and(|modal| !self.tree.links().is_within(owner, modal));
                     !self.tree.is_disabled(owner) && !is_covered && self.keep_beside(owner, slot, false)
                 }
                 PopupKind::Hint => self.keep_beside(owner, slot, true),
                 _ => self.layout.is_shown(owner),
             };
-            self.tree.top_layer.popups[index].is_closing |= !stays;
+            if !stays {
+                self.tree.close_popup(slot);
+            }
         }
     }
 
@@ -61,19 +63,20 @@ impl Document {
     /// Destroys the popups that are closing, and tells their owners before anything else.
     #[inline]
     pub(super) fn close_popups(&mut self) {
-        while let Some(&Popup { slot, .. }) = self.tree.top_layer.popups.iter().find(|popup| popup.is_closing) {
-            let owner = self.tree.links[slot].parent;
+        while let Some(&Popup { slot, .. }) = self.tree.top_layer().popups().iter().find(|popup| popup.is_closing) {
+            let owner = self.tree.links()[slot].parent;
             let mut event = describe(&self.tree, &self.layout, UiEventKind::PopupClosed, owner, None);
-            event.source = self.tree.entities[slot];
+            event.source = self.tree.entity(slot);
             self.destroy(slot);
             self.deliver(&mut event, &[]);
         }
     }
 
     pub(super) fn remove_popups_of(&mut self, (owner, widget): WidgetId) {
-        let is_its =
-            |document: &Self, popup: &Popup| popup.widget == widget && document.tree.links[popup.slot].parent == owner;
-        while let Some(&Popup { slot, .. }) = self.tree.top_layer.popups.iter().find(|popup| is_its(self, popup)) {
+        let is_its = |document: &Self, popup: &Popup| {
+            popup.widget == widget && document.tree.links()[popup.slot].parent == owner
+        };
+        while let Some(&Popup { slot, .. }) = self.tree.top_layer().popups().iter().find(|popup| is_its(self, popup)) {
             self.destroy(slot);
         }
     }

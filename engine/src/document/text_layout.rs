@@ -71,18 +71,18 @@ impl TextLayout for LabelLayout<'_> {
 
 impl Document {
     fn label_style(&self, slot: Slot) -> Option<LabelStyle> {
-        let (node, context) = (self.tree.nodes[slot].as_ref()?, self.layout.context(&self.tree, slot));
+        let (node, context) = (self.tree.node(slot)?, self.layout.context(&self.tree, slot));
         self.layout.style(&self.tree, slot, node, &context).label
     }
 
     pub(super) fn label_layout(&self, slot: Slot) -> Option<LabelLayout<'_>> {
-        let (label, density) = (self.layout.labels.get(slot)?.as_ref()?, self.layout.density(&self.tree, slot) as f32);
+        let (label, density) = (self.layout.label(slot)?, self.layout.density(&self.tree, slot) as f32);
         Some(LabelLayout { label, style: self.label_style(slot)?, density })
     }
 
     /// How wide an element would be if it fitted `text` in place of its label, in its own px.
     pub(super) fn measure_text(&mut self, slot: Slot, text: &SmolStr) -> Option<f32> {
-        let (style, node) = (self.label_style(slot)?, self.tree.nodes[slot].clone()?.text(text.clone()));
+        let (style, node) = (self.label_style(slot)?, self.tree.node(slot)?.clone().text(text.clone()));
         let shaped =
             self.shaper.shape((&self.tree, slot, &node), Breaking::Never, None, &mut self.problems, &mut self.stats);
         Some(Label::max_content_width(&shaped, &style) / self.layout.density(&self.tree, slot) as f32)
@@ -90,9 +90,8 @@ impl Document {
 
     /// Present while the player is in a text that takes typing.
     pub fn text_input(&self) -> Option<TextInput> {
-        let (state, (slot, caret)) =
-            (self.text_state().filter(|state| state.is_writable)?, self.layout.caret.as_ref()?);
-        let bar = self.layout.labels[*slot].as_ref()?.caret(caret.offset);
+        let (state, (slot, caret)) = (self.text_state().filter(|state| state.is_writable)?, self.layout.caret()?);
+        let bar = self.layout.label(*slot)?.caret(caret.offset);
         let (to_view, dpr) =
             (self.layout.to_view(&self.tree, *slot, false), self.layout.view_around(&self.tree, *slot).dpr);
         let [a, b] = [bar.min(), bar.max()].map(|end| to_view.transform_point2(end - caret.scroll) / dpr);

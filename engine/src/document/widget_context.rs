@@ -51,7 +51,7 @@ impl<D: Deref<Target = Document>> WidgetContext<D> {
     }
 
     fn entities<C: FromIterator<Entity>>(&self, slots: impl IntoIterator<Item = Slot>) -> C {
-        slots.into_iter().filter_map(|slot| self.document.tree.entities[slot]).collect()
+        slots.into_iter().filter_map(|slot| self.document.tree.entity(slot)).collect()
     }
 
     fn density(&self, slot: Slot) -> f32 {
@@ -75,12 +75,12 @@ impl<D: Deref<Target = Document>> WidgetCx for WidgetContext<D> {
 
     fn report(&self, severity: Severity, message: String) {
         let Document { tree, problems, .. } = &*self.document;
-        problems.report_once(severity, Some(&tree.names[tree.shadow_host(self.own())]), message);
+        problems.report_once(severity, Some(tree.name(tree.shadow_host(self.own()))), message);
     }
 
     fn report_in(&self, file: std::path::PathBuf, position: Option<[u32; 2]>, message: String) {
         let Document { tree, problems, .. } = &*self.document;
-        let element = Some(tree.names[tree.shadow_host(self.own())].clone());
+        let element = Some(tree.name(tree.shadow_host(self.own())).clone());
         problems.add_shared(crate::Problem { severity: Severity::Error, file: Some(file), position, element, message });
     }
 
@@ -112,19 +112,19 @@ impl<D: Deref<Target = Document>> WidgetCx for WidgetContext<D> {
     }
 
     fn parent(&self, entity: Entity) -> Option<Entity> {
-        self.document.tree.entities[self.document.tree.links[self.slot(entity)?].parent]
+        self.document.tree.entity(self.document.tree.links()[self.slot(entity)?].parent)
     }
 
     fn subtree(&self, top: Entity) -> Vec<Entity> {
-        self.entities(self.slot(top).into_iter().flat_map(|top| self.document.tree.links.subtree(top)))
+        self.entities(self.slot(top).into_iter().flat_map(|top| self.document.tree.links().subtree(top)))
     }
 
     fn is_within(&self, entity: Entity, top: Entity) -> bool {
-        self.slot(entity).zip(self.slot(top)).is_some_and(|(slot, top)| self.document.tree.links.is_within(slot, top))
+        self.slot(entity).zip(self.slot(top)).is_some_and(|(slot, top)| self.document.tree.links().is_within(slot, top))
     }
 
     fn screen(&self, entity: Entity) -> Option<Entity> {
-        self.document.tree.entities[self.document.tree.links[self.slot(entity)?].screen?]
+        self.document.tree.entity(self.document.tree.links()[self.slot(entity)?].screen?)
     }
 
     fn are_on_variants(&self, one: Entity, other: Entity) -> bool {
@@ -138,7 +138,7 @@ impl<D: Deref<Target = Document>> WidgetCx for WidgetContext<D> {
 
     fn rows(&self) -> Vec<(u32, Entity)> {
         let tree = &self.document.tree;
-        tree.rows.of(self.own()).filter_map(|(number, row)| Some((number, tree.entities[row]?))).collect()
+        tree.rows().of(self.own()).filter_map(|(number, row)| Some((number, tree.entity(row)?))).collect()
     }
 
     fn row_of(&self, entity: Entity) -> Option<u32> {
@@ -150,22 +150,22 @@ impl<D: Deref<Target = Document>> WidgetCx for WidgetContext<D> {
     }
 
     fn focused(&self) -> Option<Entity> {
-        self.document.tree.entities[self.document.interaction.focused()?]
+        self.document.tree.entity(self.document.interaction.focused()?)
     }
 
     fn is_in_use(&self, entity: Entity) -> bool {
         let Document { tree, interaction, .. } = &*self.document;
-        self.slot(entity).is_some_and(|top| interaction.in_use().any(|slot| tree.links.is_within(slot, top)))
+        self.slot(entity).is_some_and(|top| interaction.in_use().any(|slot| tree.links().is_within(slot, top)))
     }
 
     fn layout(&self, entity: Entity) -> Option<BoxLayout> {
         let (Document { tree, layout, .. }, slot) = (&*self.document, self.shown(entity)?);
         let density = layout.density(tree, slot);
         Some(BoxLayout {
-            size: layout.boxes[slot].size / density as f32,
+            size: layout.boxes()[slot].size / density as f32,
             density,
             per_css_px: layout.view_around(tree, slot).dpr / density as f32,
-            container: tree.links[slot].container().and_then(|container| tree.entities[container]),
+            container: tree.links()[slot].container().and_then(|container| tree.entity(container)),
             is_mirrored: layout.is_mirrored(tree, slot, NodeFlags::MIRRORED),
             mirrors_children: layout.is_mirrored(tree, slot, NodeFlags::MIRRORS),
         })
@@ -174,7 +174,7 @@ impl<D: Deref<Target = Document>> WidgetCx for WidgetContext<D> {
     fn is_sized_from_outside(&self, entity: Entity) -> bool {
         let tree = &self.document.tree;
         self.slot(entity)
-            .is_some_and(|slot| tree.links[slot].is(NodeFlags::ITEM) || tree.has(slot, ComponentMask::RECT_TRANSFORM))
+            .is_some_and(|slot| tree.links()[slot].is(NodeFlags::ITEM) || tree.has(slot, ComponentMask::RECT_TRANSFORM))
     }
 
     fn zoom(&self, entity: Entity) -> Vec2 {
@@ -202,7 +202,7 @@ impl<D: Deref<Target = Document>> WidgetCx for WidgetContext<D> {
     }
 
     fn shown_text(&self, entity: Entity) -> Option<&SmolStr> {
-        Some(&self.document.tree.nodes[self.slot(entity)?].as_ref()?.text)
+        Some(&self.document.tree.node(self.slot(entity)?)?.text)
     }
 
     fn text_layout(&self, entity: Entity) -> Option<Box<dyn TextLayout + '_>> {
@@ -228,7 +228,7 @@ impl<D: DerefMut<Target = Document>> SyncCx for WidgetContext<D> {
 
     fn invalidate(&mut self, entity: Entity) {
         if let Some(slot) = self.slot(entity) {
-            self.document.tree.stale_widgets.mark(slot, Change::WIDGET | Change::STRUCTURE);
+            self.document.tree.mark_widget_dirty(slot, Change::WIDGET | Change::STRUCTURE);
         }
     }
 
@@ -249,7 +249,7 @@ impl<D: DerefMut<Target = Document>> SyncCx for WidgetContext<D> {
 
     fn open_popup(&mut self, element: Element, kind: PopupKind) -> Option<Entity> {
         let popup = self.document.open_popup(self.id, element, kind)?;
-        self.document.tree.entities[popup]
+        self.document.tree.entity(popup)
     }
 
     fn spawn_row(&mut self, number: u32, make: &mut dyn FnMut(&mut dyn SyncCx) -> Option<Element>) -> Option<Entity> {
@@ -259,12 +259,12 @@ impl<D: DerefMut<Target = Document>> SyncCx for WidgetContext<D> {
         }
         let element = make(self)?;
         let row = self.document.spawn_row(view, number, element);
-        self.document.tree.entities[row]
+        self.document.tree.entity(row)
     }
 
     fn remove(&mut self, entity: Entity) {
         let is_generated_child = |slot: &Slot| {
-            let links = &self.document.tree.links[*slot];
+            let links = &self.document.tree.links()[*slot];
             links.parent == self.own() && links.is(NodeFlags::GENERATED_ROOT)
         };
         if let Some(slot) = self.slot(entity).filter(is_generated_child) {
@@ -355,7 +355,7 @@ impl<D: DerefMut<Target = Document>> EventCx for WidgetContext<D> {
     fn hit_test(&mut self, position: Vec2, except: Option<Entity>) -> Option<Entity> {
         let except = except.and_then(|except| self.slot(except));
         let found = self.document.hit_query().hit_except(position, except)?;
-        self.document.tree.entities[found]
+        self.document.tree.entity(found)
     }
 
     fn scroll_views(&self, entity: Entity) -> Vec<Entity> {

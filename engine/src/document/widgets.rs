@@ -40,14 +40,14 @@ impl Document {
     /// Whether [`sync_widgets`](Self::sync_widgets) has events to deliver or popups to close.
     #[inline]
     pub(super) fn has_widget_work(&self) -> bool {
-        !self.events.inbox.is_empty() || self.tree.top_layer.popups.iter().any(|popup| popup.is_closing)
+        !self.events.inbox.is_empty() || self.tree.top_layer().popups().iter().any(|popup| popup.is_closing)
     }
 
     /// The widget pass: brings widgets up to date with their components, and delivers the events that are waiting.
     #[inline]
     pub fn sync_widgets(&mut self) {
         self.tree.resolve_part_owners();
-        if !self.tree.stale_widgets.is_empty() || self.tree.has_unmounts() || self.has_widget_work() {
+        if !self.tree.widgets_dirty().is_empty() || self.tree.has_unmounts() || self.has_widget_work() {
             self.run_widget_pass();
         }
     }
@@ -79,11 +79,11 @@ impl Document {
                 self.unmount(slot, &custom);
             }
             self.tree.resolve_part_owners();
-            let Some((slot, change)) = self.tree.stale_widgets.pop() else { return };
-            if count > MAX_SYNCS * self.tree.links.len() {
+            let Some((slot, change)) = self.tree.pop_widget_dirty() else { return };
+            if count > MAX_SYNCS * self.tree.links().len() {
                 let fault = "its widget is invalidated again each time that it is brought up to date";
-                self.problems.error(Some(&self.tree.names[slot]), fault.into());
-            } else if self.tree.entities[slot].is_some() {
+                self.problems.error(Some(self.tree.name(slot)), fault.into());
+            } else if self.tree.entity(slot).is_some() {
                 self.sync_entity(slot, change);
             }
         }
@@ -98,19 +98,19 @@ impl Document {
             self.fit_parts(slot);
         }
         for kind in &kinds {
-            let was_stale = self.tree.stale_widgets.peek(slot);
+            let was_stale = self.tree.widgets_dirty().peek(slot);
             let edited = self.call((slot, kind), |widget, this, state, cx| widget.sync(this, state, cx)).flatten();
-            let is_stale = self.tree.stale_widgets.peek(slot);
+            let is_stale = self.tree.widgets_dirty().peek(slot);
             // It has already caught up with what it did to itself, unless its parts go by that.
             if self.write_back(slot, edited) && was_stale.is_empty() && is_stale.is_empty() {
-                let marked = self.tree.stale_widgets.take(slot);
+                let marked = self.tree.take_widget_dirty(slot);
                 if marked.contains(Change::STRUCTURE) {
-                    self.tree.stale_widgets.mark(slot, marked);
+                    self.tree.mark_widget_dirty(slot, marked);
                 }
             }
         }
         if self.tree.has(slot, ComponentMask::SCROLL) {
-            self.layout.stale_scrolls.mark(slot, Change::PAINT);
+            self.layout.mark_scroll_dirty(slot, Change::PAINT);
         } else if change.contains(Change::STRUCTURE) && !self.tree.has(slot, ComponentMask::VIRTUAL_SCROLL) {
             self.scrolling.forget_view(slot);
         }
@@ -166,7 +166,7 @@ impl Document {
         call: impl FnOnce(&dyn AnyWidget, &dyn AnyComponent, &mut AnyState, &mut dyn EventCx) -> R,
     ) -> Option<R> {
         let Custom { component, behavior, .. } = self.custom(id)?.clone();
-        let (widget, entity) = (behavior?, self.tree.entities[id.0]?);
+        let (widget, entity) = (behavior?, self.tree.entity(id.0)?);
         let mut state = self.widgets.states.remove(&id)?;
         let result = call(&*widget, &*component, &mut *state, &mut WidgetContext::new(&mut *self, id, entity));
         self.widgets.states.insert(id, state);
@@ -179,7 +179,7 @@ impl Document {
         slot: Slot,
         mut read: impl FnMut(&'a dyn AnyWidget, &'a dyn AnyComponent, &'a AnyState, &dyn WidgetCx),
     ) {
-        let Some(entity) = self.tree.entities[slot] else { return };
+        let Some(entity) = self.tree.entity(slot) else { return };
         for (widget, component) in self.tree.widgets(slot) {
             let id = (slot, component.component_type());
             if let Some(state) = self.widgets.states.get(&id) {
@@ -196,7 +196,7 @@ impl Document {
             <dyn AnyComponent>::make_mut(&mut component).repair(&mut drop);
         }
         self.tree.set_shared(slot, component, &mut self.problems);
-        self.tree.world_log.mark(slot, Unwritten::REST);
+        self.tree.mark_unwritten(slot, Unwritten::REST);
         true
     }
 
@@ -206,13 +206,13 @@ impl Document {
         if edited.is_none() {
             return;
         }
-        let (entity, old) = (self.tree.entities[slot], self.tree.value(slot));
+        let (entity, old) = (self.tree.entity(slot), self.tree.value(slot));
         self.write_back(slot, edited);
         // Its `sync` may yet move the value, as onto a step.
         self.sync_stale_widgets();
-        let is_there = self.tree.entities[slot] == entity;
+        let is_there = self.tree.entity(slot) == entity;
         let Some(new) = self.tree.value(slot).filter(|new| is_there && Some(new) != old.as_ref()) else { return };
-        let namesakes = self.tree.by_name.get(&self.tree.names[slot]);
+        let namesakes = self.tree.named(self.tree.name(slot));
         for twin in namesakes.filter(|twin| self.tree.are_on_variants(slot, *twin)).collect::<Vec<_>>() {
             self.set_value(twin, &new);
         }
@@ -225,7 +225,7 @@ impl Document {
             value.as_number().is_none_or(f32::is_finite) && value.as_vector().is_none_or(|it| it.is_finite());
         let mut holders =
             self.tree.widgets(slot).filter(|(widget, _)| is_finite && widget.flags().contains(WidgetFlags::HAS_VALUE));
-        let entity = self.tree.entities[slot]?;
+        let entity = self.tree.entity(slot)?;
         holders.find_map(|(widget, component)| {
             widget.set_value(component, &WidgetContext::new(self, (slot, component.component_type()), entity), value)
         })
@@ -252,9 +252,9 @@ impl Document {
             return;
         }
         let origin = event.part.and_then(|part| self.tree.slot(part));
-        let above = origin.into_iter().flat_map(|origin| self.tree.links.ancestry(origin));
+        let above = origin.into_iter().flat_map(|origin| self.tree.links().ancestry(origin));
         let with_owner = |slot: Slot| {
-            let is_handle = self.tree.links[slot].is(NodeFlags::HANDLE);
+            let is_handle = self.tree.links()[slot].is(NodeFlags::HANDLE);
             [Some(slot), is_handle.then(|| self.tree.owner_of_part(slot)).flatten()]
         };
         let bubbled = above.take(if event.kind.bubbles() { usize::MAX } else { 1 }).flat_map(with_owner);
@@ -262,7 +262,7 @@ impl Document {
         for slot in
             first.iter().copied().chain(bubbled).flatten().filter(|slot| self.tree.has(*slot, ComponentMask::WIDGET))
         {
-            path.extend(self.tree.entities[slot].filter(|entity| !path.contains(entity)));
+            path.extend(self.tree.entity(slot).filter(|entity| !path.contains(entity)));
         }
         event.requests = Default::default();
         for entity in path {
@@ -283,8 +283,8 @@ impl Document {
         // As in a shadow tree, a widget that is itself a default part sees the target that its owner does not.
         if let Some(origin) = event.part.and_then(|part| self.tree.slot(part)) {
             let is_visible = |above: &Slot| *above == slot || !self.tree.is_in_shadow(*above);
-            let target = self.tree.links.ancestry(origin).find(is_visible).unwrap_or(origin);
-            if self.tree.entities[target] != event.entity {
+            let target = self.tree.links().ancestry(origin).find(is_visible).unwrap_or(origin);
+            if self.tree.entity(target) != event.entity {
                 set_target(&self.tree, event, target);
             }
         }
@@ -394,7 +394,7 @@ impl Document {
     /// For a widget that has been removed, or whose entity is about to go.
     fn unmount(&mut self, slot: Slot, custom: &Custom) {
         let id = (slot, custom.kind);
-        let (Some(widget), Some(entity)) = (&custom.behavior, self.tree.entities[slot]) else { return };
+        let (Some(widget), Some(entity)) = (&custom.behavior, self.tree.entity(slot)) else { return };
         if let Some(mut state) = self.widgets.states.remove(&id) {
             widget.unmount(&*custom.component, &mut *state, &mut WidgetContext::new(&mut *self, id, entity));
         }
@@ -404,7 +404,7 @@ impl Document {
         self.input_pass().release_grab(slot);
         self.remove_popups_of(id);
         if widget.flags().contains(WidgetFlags::VIRTUAL_SCROLL) {
-            for (_, row) in self.tree.rows.of(slot).collect::<Vec<_>>() {
+            for (_, row) in self.tree.rows().of(slot).collect::<Vec<_>>() {
                 self.destroy(row);
             }
         }
@@ -426,7 +426,7 @@ impl Document {
             self.widgets.refreshes.remove(&slot);
             self.scrolling.forget_view(slot);
             // A widget may have made children while it was being unmounted.
-            while let Some(child) = self.tree.links[slot].last_child {
+            while let Some(child) = self.tree.links()[slot].last_child {
                 self.destroy(child);
             }
         }

@@ -64,7 +64,7 @@ pub(crate) fn describe(
     pointer: Option<PointerAt>,
 ) -> UiEvent {
     let mut event = UiEvent::new(kind);
-    event.part = tree.entities[slot];
+    event.part = tree.entity(slot);
     event.pointer = pointer.map(|(id, _)| id);
     event.position =
         pointer.map_or_else(|| layout.rect(tree, slot).unwrap_or_default().center(), |(_, position)| position);
@@ -74,18 +74,18 @@ pub(crate) fn describe(
 }
 
 pub(crate) fn set_target(tree: &Tree, event: &mut UiEvent, target: Slot) {
-    event.name = tree.names[target].clone();
-    event.entity = tree.entities[target];
+    event.name = tree.name(target).clone();
+    event.entity = tree.entity(target);
     event.value = tree.value(target);
     event.row = tree.row_number(target);
 }
 
 /// Gives the event its place in the box of `current`. For an entity with no box, that stays as it was.
 pub(crate) fn set_current_target(tree: &Tree, layout: &Layout, event: &mut UiEvent, current: Slot) {
-    if std::mem::replace(&mut event.current_target, tree.entities[current]) == event.current_target {
+    if std::mem::replace(&mut event.current_target, tree.entity(current)) == event.current_target {
         return;
     }
-    let placed = layout.boxes.get(current).filter(|_| tree.links[current].is_node);
+    let placed = layout.boxes().get(current).filter(|_| tree.links()[current].is_node);
     if event.pointer.is_none() {
         event.local = Vec2::splat(0.5);
     } else if placed.is_some() {

@@ -118,7 +118,7 @@ impl Subscriptions {
 
     /// Those of the entity's own listeners, and of the handlers for its name.
     pub fn of(&self, tree: &Tree, slot: Slot) -> Kinds {
-        self.of_name(&tree.names[slot]).with(self.of_entity(slot))
+        self.of_name(tree.name(slot)).with(self.of_entity(slot))
     }
 
     pub fn has_had(&self, any: Kinds) -> bool {
@@ -131,7 +131,7 @@ impl Subscriptions {
 
     /// Whether any listener would hear an event of this kind at `target`.
     pub fn is_listened_to(&self, tree: &Tree, target: Option<Slot>, kind: UiEventKind) -> bool {
-        let mut path = target.into_iter().flat_map(|target| tree.links.ancestry(target));
+        let mut path = target.into_iter().flat_map(|target| tree.links().ancestry(target));
         self.ever_listened.has(kind) && (self.global.has(kind) || path.any(|slot| self.of_entity(slot).has(kind)))
     }
 

@@ -9,7 +9,7 @@ use super::{InputPass, InputScope};
 use crate::events::describe;
 use crate::tree::{NodeFlags, Slot};
 use crate::{Navigation, Target, UiEventKind};
-use hudlight_core::component::{Change, ComponentMask};
+use hudlight_core::component::ComponentMask;
 
 /// A control that had focus until it was hidden, covered or destroyed.
 struct Bookmark {
@@ -34,7 +34,7 @@ pub(super) struct Focus {
     autofocused: Option<Entity>,
     /// The modal screens that were showing, by name, so that a change of variant is not an opening.
     modals: Vec<SmolStr>,
-    reach_revision: u64,
+    input_scope_revision: u64,
 }
 
 impl Focus {
@@ -118,15 +118,11 @@ impl InputPass<'_> {
             self.announce_move([(UiEventKind::Blurred, old), (UiEventKind::Focused, new)], cause);
             self.tree.invalidate_states(old);
             self.tree.invalidate_states(new);
-            self.tree.top_layer.close_menu();
-            self.scrolling.reveal(new.filter(|slot| self.tree.links[*slot].is(NodeFlags::CLIPPED)));
+            self.tree.close_menu();
+            self.scrolling.reveal(new.filter(|slot| self.tree.links()[*slot].is(NodeFlags::CLIPPED)));
         }
         let visible = new.filter(|_| self.interaction.focus.is_visible);
-        let was_visible = std::mem::replace(&mut self.layout.focus_visible, visible);
-        for slot in [was_visible, visible].into_iter().flatten().filter(|_| visible != was_visible) {
-            self.layout.unpainted.mark(slot, Change::POSITION);
-            self.tree.invalidate_states(slot);
-        }
+        self.layout.set_focus_visible(self.tree, visible);
     }
 
     #[inline]
@@ -146,9 +142,10 @@ impl InputPass<'_> {
     pub fn settle_focus(&mut self, moves: &mut u8) {
         const MAX_MOVES: u8 = 4;
         let focus = &mut self.interaction.focus;
-        let is_stale = std::mem::replace(&mut focus.reach_revision, self.tree.reach_revision) != focus.reach_revision;
+        let is_stale = std::mem::replace(&mut focus.input_scope_revision, self.tree.input_scope_revision())
+            != focus.input_scope_revision;
         let is_unused = || {
-            let has_modals = !focus.modals.is_empty() || !self.tree.top_layer.modals.is_empty();
+            let has_modals = !focus.modals.is_empty() || !self.tree.top_layer().modals().is_empty();
             focus.current.is_none()
                 && focus.earlier.is_empty()
                 && !self.tree.has_any(ComponentMask::NAVIGATION)
@@ -168,12 +165,12 @@ impl InputPass<'_> {
         let autofocus = self
             .query()
             .topmost_marked(|slot, navigation| navigation.autofocus && self.query().can_take_focus(scope, slot));
-        let entity = autofocus.and_then(|slot| self.tree.entities[slot]);
+        let entity = autofocus.and_then(|slot| self.tree.entity(slot));
         let has_appeared = std::mem::replace(&mut self.interaction.focus.autofocused, entity) != entity;
 
-        let modals = self.tree.top_layer.modals.iter().map(|slot| self.tree.names[*slot].clone()).collect();
+        let modals = self.tree.top_layer().modals().iter().map(|slot| self.tree.name(*slot).clone()).collect();
         let old_modals = std::mem::replace(&mut self.interaction.focus.modals, modals);
-        let has_opened = scope.modal.is_some_and(|modal| !old_modals.contains(&self.tree.names[modal]));
+        let has_opened = scope.modal.is_some_and(|modal| !old_modals.contains(self.tree.name(modal)));
 
         let current = self.interaction.focus.current;
         let mut earlier = std::mem::take(&mut self.interaction.focus.earlier);
@@ -197,7 +194,7 @@ impl InputPass<'_> {
 
         if new.is_none() {
             // A card takes focus. Another new screen does not, lest Space in a game click its HUD.
-            let is_shown = |slot: &Slot| self.layout.boxes[*slot].shown;
+            let is_shown = |slot: &Slot| self.layout.boxes()[*slot].shown;
             let is_covered = current
                 .filter(is_shown)
                 .is_some_and(|slot| !self.query().is_reachable(scope, slot) || self.query().is_covered(slot));
@@ -227,8 +224,8 @@ impl InputPass<'_> {
     fn bookmark(&self, slot: Slot) -> Bookmark {
         let screen_name = self.screen_name(slot).clone();
         Bookmark {
-            entity: self.tree.entities[slot],
-            name: self.tree.names[slot].clone(),
+            entity: self.tree.entity(slot),
+            name: self.tree.name(slot).clone(),
             screen_name,
             center: self.center(slot),
         }
@@ -244,17 +241,22 @@ impl InputPass<'_> {
     }
 
     fn find_bookmark(&self, scope: &InputScope, bookmark: &Bookmark) -> Option<Slot> {
-        let itself = bookmark.entity.and_then(|entity| self.tree.by_entity.get(entity));
-        if let Some(itself) = itself.filter(|slot| self.layout.boxes[*slot].shown) {
+        let itself = bookmark.entity.and_then(|entity| self.tree.slot(entity));
+        if let Some(itself) = itself.filter(|slot| self.layout.boxes()[*slot].shown) {
             // A drop target that has been filled passes focus to what is in it.
             let heirs = if self.tree.has(itself, ComponentMask::FOCUSABLE_WHEN_EMPTY) { usize::MAX } else { 1 };
-            return self.tree.links.subtree(itself).take(heirs).find(|slot| self.query().can_take_focus(scope, *slot));
+            return self
+                .tree
+                .links()
+                .subtree(itself)
+                .take(heirs)
+                .find(|slot| self.query().can_take_focus(scope, *slot));
         }
         let is_twin =
             |slot: &Slot| *self.screen_name(*slot) == bookmark.screen_name && self.query().is_focusable(scope, *slot);
         let distance = |slot| self.center(slot).zip(bookmark.center).map_or(0, |(new, old)| new.distance(old) as u32);
-        let twins = self.tree.by_name.get(&bookmark.name).filter(is_twin);
-        self.query().best_uncovered(twins, |slot| (distance(slot), self.tree.links.scene_order(slot)))
+        let twins = self.tree.named(&bookmark.name).filter(is_twin);
+        self.query().best_uncovered(twins, |slot| (distance(slot), self.tree.links().scene_order(slot)))
     }
 
     fn center(&self, slot: Slot) -> Option<Vec2> {
@@ -262,6 +264,6 @@ impl InputPass<'_> {
     }
 
     fn screen_name(&self, slot: Slot) -> &SmolStr {
-        &self.tree.names[self.tree.links[slot].screen.unwrap_or(Slot::ROOT)]
+        self.tree.name(self.tree.links()[slot].screen.unwrap_or(Slot::ROOT))
     }
 }

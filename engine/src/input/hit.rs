@@ -14,7 +14,7 @@ impl InputQuery<'_> {
     fn is_pressable(&self, slot: Slot) -> bool {
         self.tree.has_own_state(slot)
             || self.tree.has(slot, ComponentMask::SCROLLS | ComponentMask::SELECTS_TEXT)
-            || self.subscriptions.of_name(&self.tree.names[slot]).intersects(Kinds::PRESSES)
+            || self.subscriptions.of_name(self.tree.name(slot)).intersects(Kinds::PRESSES)
     }
 
     pub fn listens_for_presses(&self, slot: Slot) -> bool {
@@ -27,7 +27,7 @@ impl InputQuery<'_> {
 
     /// Whether a modal screen or a menu is open.
     pub fn takes_every_press(&self) -> bool {
-        self.tree.top_layer.modal().is_some() || self.tree.top_layer.menu().is_some()
+        self.tree.top_layer().modal().is_some() || self.tree.top_layer().menu().is_some()
     }
 
     fn notices_mouse(&self, slot: Slot) -> bool {
@@ -52,7 +52,7 @@ impl InputQuery<'_> {
             return Some(found);
         }
         // A listener on a button's icon does not keep the button from being pressed.
-        self.tree.links.containers(found).find(|outer| self.tree.is_control(*outer)).or(Some(found))
+        self.tree.links().containers(found).find(|outer| self.tree.is_control(*outer)).or(Some(found))
     }
 
     /// The topmost element at `position` that takes presses or notices the mouse.
@@ -70,37 +70,41 @@ impl InputQuery<'_> {
         if self.tree.has_own_state(found) {
             return Some(found);
         }
-        self.frontmost(position, |slot| self.tree.links.is_within(slot, found)).or(Some(found))
+        self.frontmost(position, |slot| self.tree.links().is_within(slot, found)).or(Some(found))
     }
 
     /// Something solid stands for the nearest above it that is wanted, or else for itself.
     fn topmost(&self, position: Vec2, except: Option<Slot>, wanted: impl Fn(Slot) -> bool) -> Option<Slot> {
-        let is_excepted = |slot| except.is_some_and(|except| self.tree.links.is_within(slot, except));
+        let is_excepted = |slot| except.is_some_and(|except| self.tree.links().is_within(slot, except));
         let found = self.frontmost(position, |slot| (wanted(slot) || self.is_solid(slot)) && !is_excepted(slot))?;
-        self.tree.links.ancestry(found).find(|above| self.tree.links[*above].is_node && wanted(*above)).or(Some(found))
+        self.tree
+            .links()
+            .ancestry(found)
+            .find(|above| self.tree.links()[*above].is_node && wanted(*above))
+            .or(Some(found))
     }
 
     /// The corners that presses follow. A sprite's box is square.
     pub(super) fn hit_radii(&self, layout: &Layout, slot: Slot) -> [f32; 4] {
-        let has_sprite = self.tree.nodes[slot].as_ref().is_some_and(|node| self.world.images.resolves(&node.image));
+        let has_sprite = self.tree.node(slot).is_some_and(|node| self.world.images.resolves(&node.image));
         layout.radii(self.tree, slot, has_sprite)
     }
 
     fn frontmost(&self, position: Vec2, wanted: impl Fn(Slot) -> bool) -> Option<Slot> {
         let Self { tree, layout, world, .. } = self;
-        let (modal, menu, aim) = (tree.top_layer.modal(), tree.top_layer.menu(), layout.screens.surfaces.aim);
+        let (modal, menu, aim) = (tree.top_layer().modal(), tree.top_layer().menu(), layout.screens().surfaces.aim);
         let radii = |layout: &Layout, slot| self.hit_radii(layout, slot);
         let is_wanted = |slot| {
             wanted(slot)
-                && modal.is_none_or(|modal| tree.links.is_within(slot, modal))
+                && modal.is_none_or(|modal| tree.links().is_within(slot, modal))
                 && tree.popup_around(slot).is_none_or(|popup| Some(popup) == menu)
-                && !tree.links[slot].is(NodeFlags::CLICK_THROUGH)
+                && !tree.links()[slot].is(NodeFlags::CLICK_THROUGH)
         };
         layout.hit(tree, (aim, position), is_wanted, radii).or_else(|| {
             let may_hit_surface = aim.is_none() && modal.is_none() && tree.has_any(ComponentMask::SURFACE);
-            let camera = world.space.camera.filter(|_| may_hit_surface && layout.view.rect().contains(position))?;
+            let camera = world.space.camera().filter(|_| may_hit_surface && layout.view().rect().contains(position))?;
             let takes_presses = |slot| self.takes_presses(slot);
-            let (surface, hit) = world.surface_along(camera.ray(position), world.space.obstacle, takes_presses)?;
+            let (surface, hit) = world.surface_along(camera.ray(position), world.space.obstacle(), takes_presses)?;
             layout.hit(tree, (Some(surface), hit.position), is_wanted, radii)
         })
     }

@@ -68,7 +68,7 @@ impl InputPass<'_> {
     #[inline]
     pub fn update_hover(&mut self) {
         let old = self.interaction.hover;
-        let found_for = (old.mouse, self.tree.reach_revision, self.layout.hits.revision);
+        let found_for = (old.mouse, self.tree.input_scope_revision(), self.layout.hit_revision());
         if old.found_for != found_for {
             self.interaction.hover.found_for = found_for;
             if old.mouse.is_some() || old.passive.is_some() || old.element.is_some() {
@@ -99,7 +99,7 @@ impl InputPass<'_> {
     /// Announces `kind` for what is in `hover` and not in `other`.
     fn announce_crossing(&mut self, kind: UiEventKind, hover: Hover, other: Hover) {
         let pointer = Some((PointerId::Mouse, self.interaction.hover.mouse.unwrap_or_default()));
-        let links = &self.tree.links;
+        let links = self.tree.links();
         // To a listener, as in the DOM, the mouse is over an element while it is over anything inside that.
         let holds = |hover: Hover, outer: Slot| hover.elements().any(|inner| links.is_within(inner, outer));
         let mut crossed: Vec<_> = hover.elements().flat_map(|slot| links.ancestry(slot)).collect();
@@ -120,7 +120,7 @@ impl InputPass<'_> {
 
     /// The nearest at or around `slot` that takes an interest.
     pub fn interest_target(&self, slot: Slot) -> Option<Slot> {
-        let mut outward = self.tree.links.outward(slot);
+        let mut outward = self.tree.links().outward(slot);
         outward.find(|slot| {
             self.tree.has(*slot, ComponentMask::TAKES_INTEREST) && self.layout.is_in_sight(self.tree, *slot)
         })
@@ -128,9 +128,9 @@ impl InputPass<'_> {
 
     fn update_interest(&mut self) {
         let (pressed, under_mouse) = (self.interaction.interest.pressed, self.interaction.hover.passive);
-        let is_busy = self.tree.top_layer.menu().is_some() || self.interaction.grab.is_some();
+        let is_busy = self.tree.top_layer().menu().is_some() || self.interaction.grab.is_some();
         // The mouse can ask for a tooltip while keys have the focus ring.
-        let rested_on = [pressed.map(|(slot, _)| slot).or(self.layout.focus_visible), under_mouse];
+        let rested_on = [pressed.map(|(slot, _)| slot).or(self.layout.focus_visible()), under_mouse];
         let owner = rested_on.into_iter().flatten().find_map(|slot| self.interest_target(slot)).filter(|_| !is_busy);
         if owner != self.interaction.interest.owner {
             self.dismiss_interest();

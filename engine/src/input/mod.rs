@@ -125,7 +125,7 @@ impl InputPass<'_> {
             return false;
         }
         self.interaction.grab = grab.map(|grab| (owner, grab));
-        self.tree.reach_revision += 1;
+        self.tree.invalidate_input_scope();
         for hovered in self.interaction.hovered() {
             self.tree.invalidate_states(hovered);
         }
@@ -149,7 +149,7 @@ impl InputPass<'_> {
                 .interaction
                 .presses
                 .captors()
-                .find(|slot| self.tree.links[*slot].is_node && is_unusable(self, *slot));
+                .find(|slot| self.tree.links()[*slot].is_node && is_unusable(self, *slot));
             let Some(captor) = lost else { break };
             self.cancel_capture_of(captor);
         }

@@ -31,31 +31,31 @@ struct Origin {
 
 impl InputQuery<'_> {
     pub(super) fn starting_point_at(&self, slot: Slot) -> StartingPoint {
-        let links = &self.tree.links;
+        let links = self.tree.links();
         // A box that has been hidden still knows where it was.
         let last_place = || {
             let bounds = self.layout.bounds_in(self.tree, slot, None);
-            Rect::between(bounds.min() / self.layout.view.dpr, bounds.max() / self.layout.view.dpr)
+            Rect::between(bounds.min() / self.layout.view().dpr, bounds.max() / self.layout.view().dpr)
         };
         StartingPoint {
             bounds: self.layout.rect(self.tree, slot).unwrap_or_else(last_place),
             order: links.scene_order(slot),
-            ancestors: links.ancestry(slot).skip(1).filter_map(|above| self.tree.entities[above]).collect(),
-            screen: links[slot].screen.and_then(|screen| self.tree.entities[screen]),
+            ancestors: links.ancestry(slot).skip(1).filter_map(|above| self.tree.entity(above)).collect(),
+            screen: links[slot].screen.and_then(|screen| self.tree.entity(screen)),
         }
     }
 
     fn origin(&self, scope: &InputScope) -> Option<Origin> {
-        let links = &self.tree.links;
+        let links = self.tree.links();
         if let Some(slot) = self.interaction.focus.current {
             let bounds = self.layout.rect(self.tree, slot)?;
             return Some(Origin { bounds, order: links.scene_order(slot), slot, is_focused: true });
         }
         self.interaction.focus.starting_points().find_map(|StartingPoint { bounds, order, ancestors, screen }| {
-            let slot = ancestors.iter().find_map(|entity| self.tree.by_entity.get(*entity)).unwrap_or(Slot::ROOT);
+            let slot = ancestors.iter().find_map(|entity| self.tree.slot(*entity)).unwrap_or(Slot::ROOT);
             // Another screen starts afresh.
-            let is_showing = |screen| self.layout.screens.state(Some(screen)).showing;
-            let is_in_reach = screen.is_none_or(|screen| self.tree.by_entity.get(screen).is_some_and(is_showing))
+            let is_showing = |screen| self.layout.screens().state(Some(screen)).showing;
+            let is_in_reach = screen.is_none_or(|screen| self.tree.slot(screen).is_some_and(is_showing))
                 && scope.modal.is_none_or(|modal| links.is_within(slot, modal));
             is_in_reach.then(|| Origin { bounds: *bounds, order: order.clone(), slot, is_focused: false })
         })
@@ -85,7 +85,7 @@ impl InputQuery<'_> {
 
     pub fn first_to_focus(&self, scope: &InputScope, target: Target) -> Option<Slot> {
         let focusable = self.tree.slots(target).into_iter().filter(|slot| self.is_focusable(scope, *slot));
-        self.best_uncovered(focusable, |slot| self.tree.links.scene_order(slot))
+        self.best_uncovered(focusable, |slot| self.tree.links().scene_order(slot))
     }
 
     /// The one with the lowest `rank` among those of `candidates` that are not covered.
@@ -118,7 +118,7 @@ impl InputQuery<'_> {
                 return None;
             }
         }
-        bounds.overlaps(&self.layout.view.rect()).then_some(own)
+        bounds.overlaps(&self.layout.view().rect()).then_some(own)
     }
 
     /// For a view that has been scrolled by a page. If focus has gone out of sight, gives the first control that is wholly
@@ -128,7 +128,7 @@ impl InputQuery<'_> {
         let is_in_sight = |slot: &Slot| self.layout.rect(self.tree, *slot).is_some_and(|own| bounds.encloses(&own));
         self.interaction.focus.current.filter(|slot| !is_in_sight(slot))?;
         let mut stops =
-            self.tree.links.subtree(view).filter(|slot| is_in_sight(slot) && self.can_take_focus(&scope, *slot));
+            self.tree.links().subtree(view).filter(|slot| is_in_sight(slot) && self.can_take_focus(&scope, *slot));
         if is_last { stops.last() } else { stops.next() }
     }
 
@@ -136,7 +136,7 @@ impl InputQuery<'_> {
     fn in_order(&self, scope: &InputScope, is_forward: bool) -> Option<Slot> {
         let mut stops: Vec<_> = self.focusable(scope).collect();
         if let Some(Origin { order, .. }) = self.origin(scope) {
-            let before = stops.partition_point(|slot| match self.tree.links.scene_order(*slot).cmp(&order) {
+            let before = stops.partition_point(|slot| match self.tree.links().scene_order(*slot).cmp(&order) {
                 Ordering::Equal => is_forward && self.interaction.focus.current == Some(*slot),
                 ordering => ordering.is_lt(),
             });
@@ -156,11 +156,11 @@ impl InputQuery<'_> {
             return Some(named);
         }
 
-        let is_around = |view| self.tree.links.is_within(origin.slot, view);
+        let is_around = |view| self.tree.links().is_within(origin.slot, view);
         let nearest = |top: Slot, distance: &dyn Fn(Slot, Rect) -> Option<f32>| {
             let distance = |slot| distance(slot, self.bounds_in_reach(slot, is_around)?);
             let others =
-                self.tree.links.subtree(top).filter(|slot| Some(*slot) != current && self.is_focusable(scope, *slot));
+                self.tree.links().subtree(top).filter(|slot| Some(*slot) != current && self.is_focusable(scope, *slot));
             // The bits of floats that are not negative order as they do.
             self.best_uncovered(others.filter(|slot| distance(*slot).is_some()), |slot| {
                 distance(slot).map(f32::to_bits)
@@ -171,7 +171,7 @@ impl InputQuery<'_> {
             if current.is_none() && bounds.contains(origin.bounds.center()) {
                 let is_mirrored = direction.x != 0.0 && self.layout.is_mirrored(self.tree, slot, NodeFlags::MIRRORED);
                 let is_onward = (direction.element_sum() > 0.0) != is_mirrored;
-                return (is_onward == (self.tree.links.scene_order(slot) >= origin.order)).then_some(0.0);
+                return (is_onward == (self.tree.links().scene_order(slot) >= origin.order)).then_some(0.0);
             }
             distance(origin.bounds, bounds, direction)
         };

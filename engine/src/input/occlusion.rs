@@ -54,7 +54,7 @@ impl InputQuery<'_> {
     /// How far to scroll `view`, in device pixels, to have `slot` uncovered at its middle or else at either end.
     fn scroll_to_expose(&self, slot: Slot, view: Slot) -> Option<Vec2> {
         let bounds = self.layout.bounds_in(self.tree, slot, Some(view));
-        let spare = self.layout.boxes[view].size - bounds.size();
+        let spare = self.layout.boxes()[view].size - bounds.size();
         let to_view = self.layout.to_view(self.tree, view, false);
         let obstacles: SmallVec<[Slot; 8]> = self.obstacles(slot, view).collect();
         let mut scrolls = [0.5, 0.0, 1.0]
@@ -76,7 +76,7 @@ impl InputQuery<'_> {
 
     /// Points across its box, in the view's device pixels.
     fn probes(&self, slot: Slot) -> impl Iterator<Item = Vec2> {
-        let (to_view, size) = (self.layout.to_view(self.tree, slot, false), self.layout.boxes[slot].size);
+        let (to_view, size) = (self.layout.to_view(self.tree, slot, false), self.layout.boxes()[slot].size);
         PROBES.into_iter().flat_map(move |x| PROBES.map(|y| to_view.transform_point2(Vec2::new(x, y) * size)))
     }
 
@@ -90,9 +90,9 @@ impl InputQuery<'_> {
         let (order, carried) = (tree.paint_order(slot), self.interaction.carried());
         self.layout.overlapping(tree, area).filter(move |other| {
             (self.takes_presses(*other) || self.is_solid(*other))
-                && !tree.links[*other].is(NodeFlags::CLICK_THROUGH)
-                && !tree.links.is_within(*other, slot)
-                && carried.is_none_or(|carried| !tree.links.is_within(*other, carried))
+                && !tree.links()[*other].is(NodeFlags::CLICK_THROUGH)
+                && !tree.links().is_within(*other, slot)
+                && carried.is_none_or(|carried| !tree.links().is_within(*other, carried))
                 // These go when focus moves.
                 && tree.popup_around(*other).is_none()
                 && tree.paint_order(*other) > order

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use glam::Vec2;
-use hudlight_core::component::Change;
 use legion::Entity;
 use smol_str::SmolStr;
 
@@ -248,7 +247,8 @@ impl InputPass<'_> {
             self.announce(UiEventKind::Released, slot, pointer);
         }
         if self.layout.is_held(slot) {
-            self.set_held(self.layout.held.iter().filter(|(held, _)| *held != slot).cloned().collect());
+            self.layout
+                .set_held(self.tree, self.layout.held().iter().filter(|(held, _)| *held != slot).cloned().collect());
         }
     }
 
@@ -259,20 +259,10 @@ impl InputPass<'_> {
     }
 
     fn update_held(&mut self) {
-        let by_name = self.interaction.presses.held_name.iter().flat_map(|name| self.tree.by_name.get(name));
+        let by_name = self.interaction.presses.held_name.iter().flat_map(|name| self.tree.named(name));
         let held = self.interaction.presses.down.iter().filter_map(|press| press.element).chain(by_name);
         let name =
-            |slot: Slot| if self.tree.is_button(slot) { self.tree.names[slot].clone() } else { SmolStr::default() };
-        self.set_held(held.map(|slot| (slot, name(slot))).collect());
-    }
-
-    fn set_held(&mut self, held: Vec<(Slot, SmolStr)>) {
-        let released = std::mem::replace(&mut self.layout.held, held.clone());
-        for (control, name) in released.iter().chain(&held) {
-            for slot in self.tree.by_press_with.get(name).chain([*control]) {
-                self.tree.dirty.mark(slot, Change::POSITION);
-            }
-            self.tree.invalidate_states(*control);
-        }
+            |slot: Slot| if self.tree.is_button(slot) { self.tree.name(slot).clone() } else { SmolStr::default() };
+        self.layout.set_held(self.tree, held.map(|slot| (slot, name(slot))).collect());
     }
 }

@@ -25,18 +25,19 @@ pub(crate) struct InputScope {
 
 impl InputQuery<'_> {
     pub fn scope(&self) -> InputScope {
-        let handled = self.subscriptions.names_with(Kinds::BLOCKING).flat_map(|name| self.tree.by_name.get(name));
-        let fills_view = |slot: &Slot| self.layout.boxes[*slot].size.cmpge(self.layout.boxes[Slot::ROOT].size).all();
+        let handled = self.subscriptions.names_with(Kinds::BLOCKING).flat_map(|name| self.tree.named(name));
+        let fills_view =
+            |slot: &Slot| self.layout.boxes()[*slot].size.cmpge(self.layout.boxes()[Slot::ROOT].size).all();
         let buttons = self
             .layout
-            .backdrops
+            .backdrops()
             .iter()
             .copied()
             .filter(|slot| (self.tree.is_button(*slot) || self.listens_for_presses(*slot)) && fills_view(slot));
-        let modal = self.tree.top_layer.modal();
+        let modal = self.tree.top_layer().modal();
         let backdrops = (handled.filter(|slot| !self.tree.is_control(*slot)).chain(buttons))
-            .filter(|slot| !self.tree.links[*slot].is(NodeFlags::CLICK_THROUGH))
-            .filter(|slot| modal.is_none_or(|modal| self.tree.links.is_within(*slot, modal)))
+            .filter(|slot| !self.tree.links()[*slot].is(NodeFlags::CLICK_THROUGH))
+            .filter(|slot| modal.is_none_or(|modal| self.tree.links().is_within(*slot, modal)))
             .filter_map(|slot| {
                 Some(Backdrop { slot, bounds: self.layout.rect(self.tree, slot)?, order: self.tree.paint_order(slot) })
             });
@@ -44,11 +45,11 @@ impl InputQuery<'_> {
     }
 
     pub fn is_reachable(&self, scope: &InputScope, slot: Slot) -> bool {
-        let links = &self.tree.links;
+        let links = self.tree.links();
         if !self.layout.is_shown(slot) || scope.modal.is_some_and(|modal| !links.is_within(slot, modal)) {
             return false;
         }
-        let view = self.layout.view.rect();
+        let view = self.layout.view().rect();
         let Some(bounds) = (!scope.backdrops.is_empty()).then(|| self.layout.rect(self.tree, slot)).flatten() else {
             return true;
         };
@@ -65,7 +66,7 @@ impl InputQuery<'_> {
             && !self.tree.is_disabled(slot)
             && self.is_reachable(scope, slot)
             && self.layout.is_in_sight(self.tree, slot)
-            && (!self.tree.has_any(ComponentMask::NAVIGATION) || self.tree.links.ancestry(slot).all(allows))
+            && (!self.tree.has_any(ComponentMask::NAVIGATION) || self.tree.links().ancestry(slot).all(allows))
     }
 
     /// Whether focus may land on `slot`. It costs a hit test, so ask it of the best candidates first.
@@ -87,13 +88,13 @@ impl InputQuery<'_> {
             || (self.tree.has(slot, ComponentMask::SCROLL) && self.scrolling.can_scroll(slot))
             || self.tree.get::<UINavigation>(slot).is_some_and(|_| self.listens_for_presses(slot));
         let is_usable = |inner: Slot| {
-            self.tree.is_control(inner) && self.layout.boxes[inner].shown && !self.tree.is_disabled(inner)
+            self.tree.is_control(inner) && self.layout.boxes()[inner].shown && !self.tree.is_disabled(inner)
         };
-        may_stand_in && !self.tree.links.subtree(slot).skip(1).any(is_usable)
+        may_stand_in && !self.tree.links().subtree(slot).skip(1).any(is_usable)
     }
 
     /// The controls that can take focus unless they are covered, in scene order.
     pub fn focusable(self, scope: &InputScope) -> impl Iterator<Item = Slot> {
-        self.tree.links.subtree(scope.modal.unwrap_or(Slot::ROOT)).filter(move |slot| self.is_focusable(scope, *slot))
+        self.tree.links().subtree(scope.modal.unwrap_or(Slot::ROOT)).filter(move |slot| self.is_focusable(scope, *slot))
     }
 }

@@ -1,7 +1,5 @@
 //! Keeps the focused field above a phone's keyboard. As in a browser, the UI slides up and is not laid out again.
 
-use hudlight_core::component::Change;
-
 use super::InputPass;
 use crate::Rect;
 
@@ -15,22 +13,24 @@ impl InputPass<'_> {
         if self.interaction.is_pressing() {
             return;
         }
-        let lift = (caret.and_then(|caret| self.wanted_lift(caret)).unwrap_or(0.0) * self.layout.view.dpr).ceil();
+        let offset =
+            (caret.and_then(|caret| self.wanted_keyboard_offset(caret)).unwrap_or(0.0) * self.layout.view().dpr).ceil();
         // The field is measured where it has been lifted to, so rounding alone must not move it again.
-        if (lift - self.layout.lift).abs() > 1.0 || (lift == 0.0 && self.layout.lift != 0.0) {
-            self.layout.lift = lift;
-            self.tree.mark_all(Change::POSITION);
+        if (offset - self.layout.keyboard_offset()).abs() > 1.0
+            || (offset == 0.0 && self.layout.keyboard_offset() != 0.0)
+        {
+            self.layout.set_keyboard_offset(self.tree, offset);
         }
     }
 
-    fn wanted_lift(&self, caret: Rect) -> Option<f32> {
-        let (slot, view, height) = (self.interaction.editing?, self.layout.view, self.interaction.keyboard_height);
+    fn wanted_keyboard_offset(&self, caret: Rect) -> Option<f32> {
+        let (slot, view, height) = (self.interaction.editing?, self.layout.view(), self.interaction.keyboard_height);
         if self.tree.surface_of(slot).is_some() || self.tree.is_tied_to_world(slot) {
             return None;
         }
         let covered = self.layout.rect(self.tree, slot)?.max().y + GAP - (view.size.y - height);
         // Of a field that is taller than the room, the caret is what must show.
         let headroom = caret.y - view.safe_area.top - GAP;
-        Some((covered.min(headroom) + self.layout.lift / view.dpr).clamp(0.0, height))
+        Some((covered.min(headroom) + self.layout.keyboard_offset() / view.dpr).clamp(0.0, height))
     }
 }

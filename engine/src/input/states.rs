@@ -32,7 +32,7 @@ impl InputPass<'_> {
         let (control, mut states) = (self.tree.control_of(slot), States::empty());
         let is_typed_in =
             self.tree.has(control, ComponentMask::TAKES_TEXT) && self.interaction.focused() == Some(control);
-        states.set(States::FOCUSED, self.layout.focus_visible == Some(control) || is_typed_in);
+        states.set(States::FOCUSED, self.layout.focus_visible() == Some(control) || is_typed_in);
         states.set(States::HOVERED, self.interaction.is_hovered(control) && self.interaction.grab.is_none());
         states.set(States::HELD, self.layout.is_held(control));
         if let Some(style) = self.tree.widget_style(control) {
@@ -44,7 +44,7 @@ impl InputPass<'_> {
     /// Finds the states of the elements that were marked, and starts their transitions.
     pub fn update_states(&mut self) {
         profiling::scope!("style");
-        while let Some((slot, _)) = self.tree.stale_looks.pop() {
+        while let Some((slot, _)) = self.tree.pop_states_dirty() {
             if !self.tree.is_stateful(slot) {
                 continue;
             }

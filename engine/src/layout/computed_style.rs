@@ -18,12 +18,12 @@ pub fn resolve_rect(parent: Rect, transform: &RectTransform) -> Rect {
 
 impl Layout {
     pub fn is_mirrored(&self, tree: &Tree, slot: Slot, which: NodeFlags) -> bool {
-        self.is_right_to_left && tree.links[slot].is(which)
+        self.is_right_to_left && tree.links()[slot].is(which)
     }
 
     /// The radii of an element's corners, clockwise from the top left. A sprite's box is square unless it is given some.
     pub fn radii(&self, tree: &Tree, slot: Slot, has_sprite: bool) -> [f32; 4] {
-        let filled = tree.nodes[slot].as_ref().filter(|node| node.is_boxed() && !has_sprite);
+        let filled = tree.node(slot).filter(|node| node.is_boxed() && !has_sprite);
         let mut radii = [filled.map_or(0.0, |node| node.corner_radius); 4];
         if let Some([top_left, top_right, bottom_right, bottom_left]) =
             tree.get::<UIBoxStyle>(slot).and_then(|it| it.corners)
@@ -39,7 +39,7 @@ impl Layout {
 
     /// The style of an element that is not [plain](crate::tree::Links::is_plain).
     pub fn style(&self, tree: &Tree, slot: Slot, node: &UINode, context: &StyleContext) -> NodeStyle {
-        let (mut style, links) = (ui_node_style(node, context), &tree.links[slot]);
+        let (mut style, links) = (ui_node_style(node, context), &tree.links()[slot]);
         if let Some(transform) = tree.get::<RectTransform>(slot) {
             // What it asks of a container, which takes no notice of its anchors.
             let size = (Vec2::from(transform.offset_max) - Vec2::from(transform.offset_min)).to_array();

@@ -65,22 +65,22 @@ impl LayoutPass<'_> {
     /// Passes the changes of items up through their containers, as far as they matter.
     pub(super) fn reflow(&mut self) {
         const MOVES: Change = Change::TEXT.union(Change::LAYOUT).union(Change::POSITION).union(Change::ORDER);
-        let links = &self.tree.links;
+        let links = self.tree.links();
         let changed = self
             .tree
-            .dirty
+            .layout_dirty()
             .iter()
             .filter(|(slot, change)| change.intersects(MOVES) && links[*slot].is(NodeFlags::ITEM));
         let mut deepest_first: BinaryHeap<_> = changed.map(|(slot, _)| (links[slot].depth, slot)).collect();
         while let Some(entry @ (_, slot)) = deepest_first.pop() {
-            let Some(container) = self.tree.links[slot].container().filter(|_| deepest_first.peek() != Some(&entry))
+            let Some(container) = self.tree.links()[slot].container().filter(|_| deepest_first.peek() != Some(&entry))
             else {
                 continue;
             };
-            let was_marked = self.tree.dirty.peek(container).contains(Change::LAYOUT);
+            let was_marked = self.tree.layout_dirty().peek(container).contains(Change::LAYOUT);
             if self.refresh(slot, was_marked) && !was_marked {
-                self.tree.dirty.mark(container, Change::LAYOUT);
-                let links = &self.tree.links[container];
+                self.tree.mark_layout_dirty(container, Change::LAYOUT);
+                let links = &self.tree.links()[container];
                 deepest_first.extend(links.is(NodeFlags::ITEM).then_some((links.depth, container)));
             }
         }
@@ -88,7 +88,7 @@ impl LayoutPass<'_> {
 
     /// Returns whether the item may now take a different place. That need not be found out if it `skip_comparison`.
     fn refresh(&mut self, slot: Slot, skip_comparison: bool) -> bool {
-        let (change, style) = (self.tree.dirty.peek(slot), self.style_of(slot));
+        let (change, style) = (self.tree.layout_dirty().peek(slot), self.style_of(slot));
         let item = style.and_then(|style| self.item(slot, &style));
         let cell = self.layout.cells.reach(slot);
         let differs = std::mem::replace(&mut cell.item, item) != item || change.contains(Change::ORDER);
@@ -100,7 +100,7 @@ impl LayoutPass<'_> {
 
         let is_shown = self.layout.boxes[slot].shown && item.is_some();
         if change.contains(Change::TEXT) {
-            self.tree.dirty.replace(slot, (change - Change::TEXT) | Change::LAYOUT);
+            self.tree.replace_layout_dirty(slot, (change - Change::TEXT) | Change::LAYOUT);
             if let Some((old, style)) = self.layout.labels[slot].take().zip(style).filter(|_| is_shown) {
                 self.shape_label(slot, &style, Some(&old.text));
             }
@@ -113,14 +113,12 @@ impl LayoutPass<'_> {
     }
 
     fn style_of(&self, slot: Slot) -> Option<NodeStyle> {
-        Some(self.layout.style(self.tree, slot, self.tree.nodes[slot].as_ref()?, &self.layout.context(self.tree, slot)))
+        Some(self.layout.style(self.tree, slot, self.tree.node(slot)?, &self.layout.context(self.tree, slot)))
     }
 
     fn item(&self, slot: Slot, style: &NodeStyle) -> Option<Item> {
-        let links = &self.tree.links[slot];
-        self.tree.nodes[slot]
-            .as_ref()
-            .filter(|node| node.visible && self.layout.screens.state(links.screen).showing)?;
+        let links = &self.tree.links()[slot];
+        self.tree.node(slot).as_ref().filter(|node| node.visible && self.layout.screens.state(links.screen).showing)?;
         let given = self.tree.get::<UILayoutItem>(slot);
         let [min, max] = limits(given, &self.layout.context(self.tree, slot));
         let is_anchored = self.tree.get::<UIContainer>(links.container()?)?.layout == Flow::Absolute;
@@ -139,7 +137,7 @@ impl LayoutPass<'_> {
     }
 
     pub(super) fn shape_label(&mut self, slot: Slot, style: &NodeStyle, replaced: Option<&ShapedText>) {
-        if let (None, Some(node), Some(style)) = (&self.layout.labels[slot], &self.tree.nodes[slot], &style.label) {
+        if let (None, Some(node), Some(style)) = (&self.layout.labels[slot], self.tree.node(slot), &style.label) {
             let text =
                 self.shaper.shape((self.tree, slot, node), style.breaking(), replaced, self.problems, self.stats);
             self.layout.labels[slot] = Some(Label::new(text));
@@ -150,7 +148,7 @@ impl LayoutPass<'_> {
     #[inline]
     pub(super) fn measure(&mut self, slot: Slot, mut request: MeasureRequest) -> f32 {
         // Each container above it may try a few widths, and forgetting those would multiply the work at every level.
-        let max_measurements = (4 * usize::from(self.tree.links[slot].depth)).saturating_sub(24).max(8);
+        let max_measurements = (4 * usize::from(self.tree.links()[slot].depth)).saturating_sub(24).max(8);
         if let MeasureRequest::MinHeightForWidth(width) = request
             && !self.can_shrink_height(slot)
         {
@@ -194,12 +192,12 @@ impl LayoutPass<'_> {
         if min_content_axis.is_some_and(|axis| self.scrolls(slot, axis)) {
             return 0.0;
         }
-        if self.tree.links[slot].mask.contains(ComponentMask::CONTAINER) {
+        if self.tree.links()[slot].mask.contains(ComponentMask::CONTAINER) {
             return self.measure_container(slot, request);
         }
         let Some(style) = self.style_of(slot) else { return 0.0 };
         self.shape_label(slot, &style, None);
-        let Some(node) = &self.tree.nodes[slot] else { return 0.0 };
+        let Some(node) = self.tree.node(slot) else { return 0.0 };
         let natural = natural_size(self.tree, slot, node, &self.layout.context(self.tree, slot), &style);
         let natural_height = natural[1];
         let (natural, label) = (natural[usize::from(request.width().is_some())], &self.layout.labels[slot]);
@@ -225,7 +223,7 @@ impl LayoutPass<'_> {
     /// The auto width of an element that is in no container, and has `room`.
     pub(super) fn own_width(&mut self, slot: Slot, room: f32) -> f32 {
         let max_content = self.measure_uncached(slot, MeasureRequest::MaxContentWidth);
-        let breaks_words = self.tree.nodes[slot].as_ref().is_some_and(|node| node.wrap && node.has_label());
+        let breaks_words = self.tree.node(slot).is_some_and(|node| node.wrap && node.has_label());
         if max_content <= room || breaks_words {
             max_content.min(room)
         } else {

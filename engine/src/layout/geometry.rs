@@ -111,7 +111,7 @@ impl HitIndex {
 impl Layout {
     /// From inside a box to the view, in device pixels, with no snapping.
     pub fn to_view(&self, tree: &Tree, slot: Slot, with_presses: bool) -> Affine2 {
-        let mut outward = tree.links.outward(slot).filter_map(|slot| self.boxes.get(slot)).peekable();
+        let mut outward = tree.links().outward(slot).filter_map(|slot| self.boxes.get(slot)).peekable();
         let mut to_view = Affine2::IDENTITY;
         while let Some(placed) = outward.next() {
             let corner = outward.peek().map_or(placed.position, |container| placed.corner_in(container));
@@ -143,8 +143,8 @@ impl Layout {
     pub fn rect(&self, tree: &Tree, slot: Slot) -> Option<Rect> {
         let placed = self.boxes.get(slot).filter(|placed| placed.shown)?;
         let is_parked =
-            |outer: Slot| tree.links[outer].mask.contains(ComponentMask::FOLLOW) && self.boxes[outer].is_parked();
-        if tree.has_any(ComponentMask::FOLLOW) && tree.links.outward(slot).any(is_parked) {
+            |outer: Slot| tree.links()[outer].mask.contains(ComponentMask::FOLLOW) && self.boxes[outer].is_parked();
+        if tree.has_any(ComponentMask::FOLLOW) && tree.links().outward(slot).any(is_parked) {
             return None;
         }
         let to_css = Affine2::from_scale(Vec2::splat(self.view_around(tree, slot).dpr.recip()));
@@ -154,7 +154,7 @@ impl Layout {
     /// Whether it is showing, and if it is tied to the world, whether the camera sees it or a box around it.
     pub fn is_in_sight(&self, tree: &Tree, slot: Slot) -> bool {
         let is_seen = |slot| self.rect(tree, slot).is_some_and(|rect| rect.overlaps(&self.view.rect()));
-        self.boxes[slot].shown && (!tree.is_tied_to_world(slot) || tree.links.outward(slot).any(is_seen))
+        self.boxes[slot].shown && (!tree.is_tied_to_world(slot) || tree.links().outward(slot).any(is_seen))
     }
 
     /// Where `point`, in CSS px, lies in an element's unpressed box, which runs from 0 to 1.

@@ -1,5 +1,6 @@
 //! From components to boxes. Only elements that changed, and those inside them, are visited.
 
+mod accessors;
 mod computed_style;
 mod content;
 mod device;
@@ -37,56 +38,56 @@ use hudlight_core::widget::Caret;
 
 #[derive(Default)]
 pub(crate) struct Layout {
-    pub view: View,
-    pub scaling: Scaling,
-    pub screens: Screens,
+    view: View,
+    scaling: Scaling,
+    screens: Screens,
     /// The root's is the view.
-    pub boxes: SlotVec<LayoutBox>,
-    pub labels: SlotVec<Option<Label>>,
+    boxes: SlotVec<LayoutBox>,
+    labels: SlotVec<Option<Label>>,
     /// For the items of containers.
     cells: SlotVec<content::ItemCache>,
     /// Whether the locale is read from the right.
-    pub is_right_to_left: bool,
+    is_right_to_left: bool,
     /// How far the UI has slid up to clear a soft keyboard, in device pixels.
-    pub lift: f32,
+    keyboard_offset: f32,
     /// Scroll views that were placed. `PAINT` means that their size or their content's may have changed.
-    pub stale_scrolls: Dirty,
+    scrolls_dirty: Dirty,
     /// The element whose text the player is in, and what is drawn on that. The caret's scroll is in device pixels.
-    pub caret: Option<(Slot, Caret)>,
+    caret: Option<(Slot, Caret)>,
     /// The elements that are held down, and for buttons their names, which `pressWith` refers to.
-    pub held: Vec<(Slot, SmolStr)>,
+    held: Vec<(Slot, SmolStr)>,
     /// The button that is drawn with a focus ring.
-    pub focus_visible: Option<Slot>,
+    focus_visible: Option<Slot>,
     /// Elements that have been as large as the view.
-    pub backdrops: FxHashSet<Slot>,
+    backdrops: FxHashSet<Slot>,
     /// What painting has yet to see.
-    pub unpainted: Dirty,
+    paint_dirty: Dirty,
     /// The slots of entities that have gone, whose quads painting has yet to drop.
-    pub removed: Dirty,
-    pub hits: HitIndex,
+    removed: Dirty,
+    hits: HitIndex,
 }
 
 impl Layout {
     pub fn resolve_screens(&mut self, tree: &mut Tree) {
-        if std::mem::take(&mut tree.screens_changed) {
+        if tree.take_screens_dirty() {
             *self.boxes.reach(Slot::ROOT) = LayoutBox::of_view(&self.view);
             self.scaling.canvas = tree.first_with::<Canvas>(|_| true).map(|(_, canvas)| canvas.into());
             self.screens.resolve(tree, self.view, self.scaling);
-            tree.space_changed = true;
+            tree.invalidate_space();
         }
     }
 
     pub fn update(&mut self, tree: &mut Tree, shaper: &mut Shaper, problems: &mut Problems, stats: &mut Stats) {
         profiling::scope!("layout");
         self.resolve_screens(tree);
-        self.boxes.grow(tree.links.len());
-        self.labels.grow(tree.links.len());
+        self.boxes.grow(tree.links().len());
+        self.labels.grow(tree.links().len());
         let mut pass = LayoutPass { layout: self, tree, shaper, problems, stats };
         if pass.tree.has_any(ComponentMask::CONTAINER) {
             pass.reflow();
         }
         // Order does not matter: a box that changes visits those inside it again.
-        while let Some((slot, change)) = pass.tree.dirty.pop() {
+        while let Some((slot, change)) = pass.tree.pop_layout_dirty() {
             pass.visit(slot, change);
         }
     }
@@ -112,19 +113,10 @@ impl Layout {
         (context.scale * f64::from(context.dpr)).max(1e-6)
     }
 
-    pub fn set_caret(&mut self, caret: Option<(Slot, Caret)>) {
-        if caret != self.caret {
-            let old = std::mem::replace(&mut self.caret, caret);
-            for (slot, _) in old.iter().chain(&self.caret) {
-                self.unpainted.mark(*slot, Change::PAINT);
-            }
-        }
-    }
-
     /// The context for a node's box. Painting adds whether it has a sprite.
     #[inline]
     pub fn context(&self, tree: &Tree, slot: Slot) -> StyleContext {
-        let links = &tree.links[slot];
+        let links = &tree.links()[slot];
         let state = self.screens.state(links.screen);
         let view = self.screens.view_of(state.surface);
         let is_inside = (links.container().is_some() && !links.is(NodeFlags::AT_EDGE))
@@ -147,7 +139,7 @@ impl Layout {
     #[inline]
     fn invalidate_extent(&mut self, links: &Links) {
         if let Some(view) = links.container().filter(|_| links.is(NodeFlags::SCROLLED)) {
-            self.stale_scrolls.mark(view, Change::PAINT);
+            self.scrolls_dirty.mark(view, Change::PAINT);
         }
     }
 
@@ -182,35 +174,36 @@ impl LayoutPass<'_> {
     fn visit(&mut self, slot: Slot, mut change: Change) {
         let Self { layout, tree, .. } = self;
         let replaced = layout.labels[slot].take_if(|_| change.contains(Change::TEXT)).map(|label| label.text);
-        let links = &tree.links[slot];
+        let links = &tree.links()[slot];
         let container = match links.container() {
             None if links.is(NodeFlags::ON_SURFACE) => LayoutBox::of_view(layout.view_around(tree, slot)),
             container => layout.boxes[container.unwrap_or(Slot::ROOT)],
         };
-        let node = tree.nodes[slot].as_ref();
-        let Some(node) =
-            node.filter(|node| node.visible && container.shown && layout.screens.state(links.screen).showing)
-        else {
+        let is_visible = tree.node(slot).is_some_and(|node| node.visible);
+        if !(is_visible && container.shown && layout.screens.state(links.screen).showing) {
             return self.hide(slot);
-        };
+        }
 
         let old = layout.boxes[slot];
         if !old.shown {
             change |= Change::ORDER | Change::LAYOUT;
         }
         let mut inside = change & Change::ORDER;
-        tree.reach_revision += u64::from(!inside.is_empty());
+        if !inside.is_empty() {
+            tree.invalidate_input_scope();
+        }
         if !change.intersects(Change::TEXT | Change::LAYOUT | Change::POSITION) {
-            layout.unpainted.mark(slot, change);
+            layout.paint_dirty.mark(slot, change);
             if !inside.is_empty() {
                 self.visit_followers(slot, inside);
             }
             return;
         }
 
+        let Some(node) = tree.node(slot) else { return };
         let pressed = !container.darkened && layout.is_pressed_in(slot, node);
         let context = StyleContext { pressed, ..layout.context(tree, slot) };
-        let mut new = if tree.links[slot].is_plain() {
+        let mut new = if tree.links()[slot].is_plain() {
             let (style, mut size) = (ui_node_style(node, &context), old.size);
             if change.intersects(Change::TEXT | Change::LAYOUT) {
                 let room = container.size;
@@ -230,8 +223,8 @@ impl LayoutPass<'_> {
             self.place(slot, &mut change, context, &container, replaced)
         };
         let layout = &mut *self.layout;
-        if layout.lift != 0.0 && slides(&self.tree.links[slot]) {
-            new.position.y -= layout.lift;
+        if layout.keyboard_offset != 0.0 && slides(&self.tree.links()[slot]) {
+            new.position.y -= layout.keyboard_offset;
             new.place_in(&container);
         }
         if change.contains(Change::PAINT) && new.size.cmpge(layout.boxes[Slot::ROOT].size).all() {
@@ -245,7 +238,7 @@ impl LayoutPass<'_> {
             inside |= Change::LAYOUT;
         }
         layout.boxes[slot] = new;
-        layout.unpainted.mark(slot, change & (Change::PAINT | Change::ORDER));
+        layout.paint_dirty.mark(slot, change & (Change::PAINT | Change::ORDER));
         if new != old {
             self.moved(slot);
         }
@@ -256,34 +249,34 @@ impl LayoutPass<'_> {
 
     fn hide(&mut self, slot: Slot) {
         if std::mem::take(&mut self.layout.boxes[slot].shown) {
-            self.tree.reach_revision += 1;
-            self.layout.invalidate_extent(&self.tree.links[slot]);
-            if self.tree.links[slot].mask.contains(ComponentMask::SCROLL) {
-                self.layout.stale_scrolls.mark(slot, Change::POSITION);
+            self.tree.invalidate_input_scope();
+            self.layout.invalidate_extent(&self.tree.links()[slot]);
+            if self.tree.links()[slot].mask.contains(ComponentMask::SCROLL) {
+                self.layout.scrolls_dirty.mark(slot, Change::POSITION);
             }
-            self.layout.unpainted.mark(slot, Change::ORDER);
+            self.layout.paint_dirty.mark(slot, Change::ORDER);
             self.visit_followers(slot, Change::LAYOUT);
         }
     }
 
     #[inline]
     fn moved(&mut self, slot: Slot) {
-        self.layout.unpainted.mark(slot, Change::POSITION);
+        self.layout.paint_dirty.mark(slot, Change::POSITION);
         self.layout.hits.invalidate(slot);
         self.stats.placed += 1;
     }
 
     /// Passes `change` to the elements in the box of `container`. With none, they only move with it.
     fn visit_followers(&mut self, container: Slot, change: Change) {
-        let mut next = self.tree.links[container].first_child;
+        let mut next = self.tree.links()[container].first_child;
         while let Some(slot) = next {
-            let links = &self.tree.links[slot];
+            let links = &self.tree.links()[slot];
             let follows = links.follows;
-            next = self.tree.links.successor(slot, container, !links.is_node);
+            next = self.tree.links().successor(slot, container, !links.is_node);
             if !follows {
                 continue;
             }
-            let change = self.tree.dirty.take(slot) | self.narrowed(slot, change);
+            let change = self.tree.take_layout_dirty(slot) | self.narrowed(slot, change);
             if !change.is_empty() {
                 // Its own change may be one that leaves it in place, but its container has moved.
                 self.visit(slot, change | Change::POSITION);
@@ -301,15 +294,12 @@ impl LayoutPass<'_> {
     fn narrowed(&self, slot: Slot, change: Change) -> Change {
         let is_relative = |node: &UINode| [node.w, node.h].iter().any(|&side| side > 0.0 && side <= 1.0) || node.wrap;
         let may_be_squeezed = || {
-            let links = &self.tree.links[slot];
+            let links = &self.tree.links()[slot];
             links.mask.intersects(
                 ComponentMask::CONTAINER | ComponentMask::SCROLL | ComponentMask::TEXT_STYLE | ComponentMask::HAS_VALUE,
             ) && !links.is(NodeFlags::ITEM)
         };
-        if change.contains(Change::LAYOUT)
-            && !self.tree.nodes[slot].as_ref().is_some_and(is_relative)
-            && !may_be_squeezed()
-        {
+        if change.contains(Change::LAYOUT) && !self.tree.node(slot).is_some_and(is_relative) && !may_be_squeezed() {
             (change - Change::LAYOUT) | Change::POSITION
         } else {
             change

@@ -48,8 +48,8 @@ impl LayoutPass<'_> {
         container: &LayoutBox,
         replaced: Option<Arc<ShapedText>>,
     ) -> LayoutBox {
-        let (links, old, room) = (self.tree.links[slot], self.layout.boxes[slot], container.size);
-        let Some(node) = &self.tree.nodes[slot] else { return old };
+        let (links, old, room) = (self.tree.links()[slot], self.layout.boxes[slot], container.size);
+        let Some(node) = self.tree.node(slot) else { return old };
         let mut style = self.layout.style(self.tree, slot, node, &context);
         let item = self.tree.get::<UILayoutItem>(slot);
         let ([min, max], offset) = (limits(item, &context), item.map_or(Vec2::ZERO, |item| item.offset.into()));
@@ -117,7 +117,7 @@ impl LayoutPass<'_> {
             let pixels = |offset: f64| (offset * context.scale * f64::from(context.dpr)).round() as f32;
             let direction = if self.layout.is_mirrored(self.tree, slot, NodeFlags::MIRRORS) { -1.0 } else { 1.0 };
             placed.scroll = Vec2::new(pixels(scroll.x) * direction, pixels(scroll.y));
-            self.layout.stale_scrolls.mark(slot, *change & Change::PAINT | Change::POSITION);
+            self.layout.scrolls_dirty.mark(slot, *change & Change::PAINT | Change::POSITION);
         }
         placed.place_in(container);
         self.layout.invalidate_extent(&links);
@@ -127,12 +127,12 @@ impl LayoutPass<'_> {
     /// Sets the label, or places the children, in a box whose size is settled.
     fn fill_box(&mut self, slot: Slot, style: &NodeStyle, size: Vec2) {
         self.stats.measured += 1;
-        if let (Some(node), Some(style)) = (&self.tree.nodes[slot], &style.label) {
+        if let (Some(node), Some(style)) = (self.tree.node(slot), &style.label) {
             let shape =
                 |breaking| self.shaper.shape((self.tree, slot, node), breaking, None, self.problems, self.stats);
             label::measure(style, &mut self.layout.labels[slot], size.to_array().map(Some), size.x, shape);
         }
-        if self.tree.links[slot].mask.contains(ComponentMask::CONTAINER) {
+        if self.tree.links()[slot].mask.contains(ComponentMask::CONTAINER) {
             self.arrange(slot, size);
         }
     }
@@ -142,10 +142,10 @@ impl LayoutPass<'_> {
         if let Some(PlacementOverride::Part(PartPlacement::Exact(rect))) = placement {
             let [x, y, w, h] = <[f32; 4]>::from(rect).map(|length| nearest(context.pixels(length)));
             // What is dragged moves by whole pixels, so that its text does not shimmer.
-            let [x, y] = if self.tree.links[slot].is(NodeFlags::POPUP) { [x.round(), y.round()] } else { [x, y] };
+            let [x, y] = if self.tree.links()[slot].is(NodeFlags::POPUP) { [x.round(), y.round()] } else { [x, y] };
             return Rect { x, y, w: w.max(0.0), h: h.max(0.0) }.into();
         }
-        if self.tree.links[slot].is(NodeFlags::ITEM) {
+        if self.tree.links()[slot].is(NodeFlags::ITEM) {
             return self.layout.cells.get(slot).map(|cell| cell.rect).unwrap_or_default().into();
         }
         if let Some(transform) = self.tree.get::<RectTransform>(slot) {
@@ -168,7 +168,7 @@ impl LayoutPass<'_> {
             let safe =
                 Insets::from([0, 1, 2, 3].map(|edge| truncate(safe[edge] * context.dpr * f32::from(applies[edge]))));
             let inner = (room - safe.sum()).max(Vec2::ZERO);
-            let Some(node) = &self.tree.nodes[slot] else { return constraints };
+            let Some(node) = self.tree.node(slot) else { return constraints };
             let style = super::ui_node_style(node, &StyleContext { safe_area: Insets::ZERO, ..*context });
             for (axis, own) in [style.horizontal, style.vertical].iter().enumerate() {
                 let size = own.set_size(inner[axis]);
@@ -190,7 +190,7 @@ impl LayoutPass<'_> {
     }
 
     fn popup_scale(&self, slot: Slot) -> Vec2 {
-        let scale = self.tree.nodes[slot].as_ref().map_or(Vec2::ONE, |node| Vec2::new(node.scale_x, node.scale_y));
+        let scale = self.tree.node(slot).map_or(Vec2::ONE, |node| Vec2::new(node.scale_x, node.scale_y));
         scale.abs().max(Vec2::splat(0.01))
     }
 

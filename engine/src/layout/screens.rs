@@ -39,12 +39,12 @@ impl Screens {
     /// Decides every screen again, and marks the elements of those that look different for it.
     pub fn resolve(&mut self, tree: &mut Tree, view: View, scaling: Scaling) {
         let view_changed = std::mem::replace(&mut self.view, view) != view;
-        self.states.retain(|slot, _| *slot == Slot::ROOT || tree.screens.contains_key(slot));
+        self.states.retain(|slot, _| *slot == Slot::ROOT || tree.screens().contains_key(slot));
         self.ordered.clear();
         tree.mark_access_dirty(Slot::ROOT, Change::LAYOUT);
-        tree.reach_revision += 1;
-        self.ordered.extend(tree.screens.keys());
-        self.ordered.sort_by_cached_key(|&slot| tree.links.scene_order(slot));
+        tree.invalidate_input_scope();
+        self.ordered.extend(tree.screens().keys());
+        self.ordered.sort_by_cached_key(|&slot| tree.links().scene_order(slot));
 
         let resized = self.surfaces.resolve(tree);
 
@@ -53,7 +53,7 @@ impl Screens {
         let mut modals = Vec::new();
         for (index, fits) in self.fitting(tree).into_iter().enumerate() {
             let slot = self.ordered[index];
-            let (screen, surface) = (&tree.screens[&slot], tree.surface_of(slot));
+            let (screen, surface) = (&tree.screens()[&slot], tree.surface_of(slot));
             let showing = fits
                 && screen.enabled
                 && screen.visible
@@ -81,9 +81,9 @@ impl Screens {
     fn fitting(&self, tree: &Tree) -> Vec<bool> {
         let mut namesakes = FxHashMap::<_, Vec<_>>::default();
         for (index, &slot) in self.ordered.iter().enumerate() {
-            let name = tree.names[slot].as_str();
+            let name = tree.name(slot).as_str();
             let key = (name, name.is_empty().then_some(slot), tree.surface_of(slot));
-            namesakes.entry(key).or_default().push((index, &tree.screens[&slot]));
+            namesakes.entry(key).or_default().push((index, &tree.screens()[&slot]));
         }
         let mut fits = vec![self.view.size == Vec2::ZERO; self.ordered.len()];
         for ((.., surface), variants) in &namesakes {
@@ -98,23 +98,25 @@ impl Screens {
     }
 
     fn shows_above(&self, tree: &Tree, screen: Slot) -> bool {
-        let parent = tree.links[screen].parent;
-        self.state(tree.links[parent].screen).showing
-            && tree.links.ancestry(parent).all(|above| tree.nodes[above].as_ref().is_none_or(|node| node.visible))
+        let parent = tree.links()[screen].parent;
+        self.state(tree.links()[parent].screen).showing
+            && tree.links().ancestry(parent).all(|above| tree.node(above).is_none_or(|node| node.visible))
     }
 
     fn set(&mut self, tree: &mut Tree, screen: Slot, new: ScreenState, view_changed: bool) {
         let old = self.states.insert(screen, new).unwrap_or_default();
-        self.switches += u64::from(old.showing != new.showing);
-        tree.figure_revision += u64::from(old.showing != new.showing);
+        if old.showing != new.showing {
+            self.switches += 1;
+            tree.invalidate_figures();
+        }
         if (old.showing || new.showing) && (old != new || view_changed) {
             let mut next = Some(screen);
             while let Some(slot) = next {
-                let is_ours = slot == screen || !tree.links[slot].is_screen;
-                if is_ours && tree.links[slot].is_node {
-                    tree.dirty.mark(slot, Change::LAYOUT);
+                let is_ours = slot == screen || !tree.links()[slot].is_screen;
+                if is_ours && tree.links()[slot].is_node {
+                    tree.mark_layout_dirty(slot, Change::LAYOUT);
                 }
-                next = tree.links.successor(slot, screen, is_ours);
+                next = tree.links().successor(slot, screen, is_ours);
             }
         }
     }

@@ -19,7 +19,7 @@ pub(crate) struct SurfaceState {
 
 #[derive(Default)]
 pub(crate) struct Surfaces {
-    pub states: FxHashMap<Slot, SurfaceState>,
+    states: FxHashMap<Slot, SurfaceState>,
     /// The one that pointers' positions are on, in place of the view.
     pub aim: Option<Slot>,
 }
@@ -46,6 +46,21 @@ impl Surfaces {
 }
 
 impl Layout {
+    /// From now on, pointers' positions are on `surface`, or with `None`, in the view.
+    pub fn aim_pointers(&mut self, tree: &mut Tree, surface: Option<Slot>) {
+        if std::mem::replace(&mut self.screens.surfaces.aim, surface) != surface {
+            tree.invalidate_input_scope();
+        }
+    }
+
+    /// Sets the matrix from a surface's CSS px to the view's.
+    pub fn set_surface_projection(&mut self, surface: Slot, projection: Option<Mat3>) {
+        let state = self.screens.surfaces.states.get_mut(&surface);
+        if state.is_some_and(|state| std::mem::replace(&mut state.projection, projection) != projection) {
+            self.invalidate_hits();
+        }
+    }
+
     /// The view that an element is laid out for: its surface's, or the real one.
     #[inline]
     pub fn view_around(&self, tree: &Tree, slot: Slot) -> &View {

@@ -69,7 +69,7 @@ impl Messages<'_> {
     fn check_missing_messages(&self, problems: &mut Problems) {
         let mut users = FxHashMap::<&str, Slot>::default();
         for (slot, localized) in self.tree.with::<UILocalized>() {
-            if !self.tree.links[slot].is(NodeFlags::GENERATED) {
+            if !self.tree.links()[slot].is(NodeFlags::GENERATED) {
                 let first = users.entry(split_key(&localized.key).0).or_insert(slot);
                 *first = (*first).min(slot);
             }
@@ -77,7 +77,7 @@ impl Messages<'_> {
         for ((id, attribute), languages) in lacking(self.translations) {
             let message =
                 format!("the message {:?} has no translation in {}", key(id, attribute), languages.join(", "));
-            problems.warn(users.get(id).map(|slot| &self.tree.names[*slot]), message);
+            problems.warn(users.get(id).map(|slot| self.tree.name(*slot)), message);
         }
     }
 

@@ -59,7 +59,7 @@ impl Messages<'_> {
     }
 
     fn report(&self, severity: Severity, slot: Slot, message: String) {
-        self.problems.report_once(severity, Some(&self.tree.names[slot]), message);
+        self.problems.report_once(severity, Some(self.tree.name(slot)), message);
     }
 
     /// Reports a fault in the message `key` once in each language.
@@ -130,7 +130,7 @@ impl Messages<'_> {
         let output = Expansion::new(self.text_room(slot), false);
         let (text, fault) = self.format(key, Some(attribute), args, output).unwrap_or_default();
         if let Some(fault) = fault {
-            self.warn_of_message(Some(&self.tree.names[slot]), &resolver::key(key, Some(attribute)), || fault);
+            self.warn_of_message(Some(self.tree.name(slot)), &resolver::key(key, Some(attribute)), || fault);
         }
         text.map_or_else(|| written.clone(), Into::into)
     }

@@ -25,7 +25,7 @@ const DEFAULT_SELECTION: Color = Color::hex(0x4d8dff);
 impl Painter {
     pub(super) fn paint(&mut self, cx: &mut PaintContext, slot: Slot, node: &UINode, placed: &LayoutBox, zoom: Zoom) {
         // Two copies are compiled, so that a plain element pays for none of the rest.
-        if cx.tree.links[slot].is_plain() {
+        if cx.tree.links()[slot].is_plain() {
             self.paint_as::<false>(cx, slot, node, placed, zoom);
         } else {
             self.paint_as::<true>(cx, slot, node, placed, zoom);
@@ -54,7 +54,7 @@ impl Painter {
         };
         let sprite_style = HAS_OPTIONAL_COMPONENTS.then(|| tree.get::<UISpriteStyle>(slot)).flatten();
         let decoration =
-            (HAS_OPTIONAL_COMPONENTS && tree.links[slot].mask.intersects(ComponentMask::OF_UI)).then(|| {
+            (HAS_OPTIONAL_COMPONENTS && tree.links()[slot].mask.intersects(ComponentMask::OF_UI)).then(|| {
                 BoxDecoration {
                     size: placed.size,
                     radii: layout.radii(tree, slot, has_sprite),
@@ -78,8 +78,7 @@ impl Painter {
         self.effects.release(slot, &mut self.list);
         let dimming = if HAS_OPTIONAL_COMPONENTS && is_dimmed(tree, slot) { DISABLED_BRIGHTNESS } else { 1.0 };
         let shader = tree.get::<UIShader>(slot).filter(|_| HAS_OPTIONAL_COMPONENTS).and_then(|given| {
-            let found =
-                cx.shaders.get(&given.shader).map_err(|fault| cx.problems.error(Some(&tree.names[slot]), fault));
+            let found = cx.shaders.get(&given.shader).map_err(|fault| cx.problems.error(Some(tree.name(slot)), fault));
             Some((given, found.ok()??))
         });
         let mut brush = Brush {
@@ -140,7 +139,7 @@ impl Painter {
             brush.border(decoration);
         }
 
-        if let (Some(label), Some(style)) = (&layout.labels[slot], &style.label)
+        if let (Some(label), Some(style)) = (layout.label(slot), &style.label)
             && has_area
             && style.opacity > 0.0
             && label.glyph_size > 0.0
@@ -193,7 +192,7 @@ impl Painter {
         decoration: Option<&BoxDecoration>,
         label: Option<&LabelStyle>,
     ) -> Clip {
-        let links = &tree.links[slot];
+        let links = &tree.links()[slot];
         if let Some(group) = tree.get::<UIGroup>(slot).filter(|group| group.opacity < 1.0) {
             self.effects.add_group(slot, group.opacity, tree.paint_order(slot), &mut self.list);
         }
@@ -217,7 +216,7 @@ impl Painter {
 /// A disabled control is darkened whole, unless it has a look of its own for that.
 fn is_dimmed(tree: &Tree, slot: Slot) -> bool {
     let has_look = |above| tree.get::<UIStates>(above).is_some_and(|states| states.disabled != StateLook::default());
-    tree.is_disabled(slot) && !tree.links.ancestry(slot).take_while(|above| tree.is_disabled(*above)).any(has_look)
+    tree.is_disabled(slot) && !tree.links().ancestry(slot).take_while(|above| tree.is_disabled(*above)).any(has_look)
 }
 
 fn decorations<'a>(
@@ -228,7 +227,7 @@ fn decorations<'a>(
     decoration: &BoxDecoration,
 ) -> TextDecorations<'a> {
     let (style, widget) = (tree.get::<UITextStyle>(slot), tree.widget_style(slot));
-    let caret = layout.caret.as_ref().filter(|(owner, _)| *owner == slot).map(|(_, caret)| caret);
+    let caret = layout.caret().filter(|(owner, _)| *owner == slot).map(|(_, caret)| caret);
     let mut lines = &label.lines[..];
     if widget.is_some_and(|widget| widget.scrolls_text) {
         let top = caret.map_or(0.0, |caret| caret.scroll.y);

@@ -30,22 +30,24 @@ impl FocusRing {
     fn of(cx: &PaintContext, control: Slot) -> Option<Self> {
         let (tree, layout) = (cx.tree, &*cx.layout);
         let placed = layout
-            .boxes
+            .boxes()
             .get(control)
             .filter(|placed| placed.shown && placed.space.matrix2.determinant().is_normal())?;
         let context = layout.context(tree, control);
         let has_corners = tree.get::<UIBoxStyle>(control).is_some_and(|style| style.corners.is_some());
-        let modal = tree.top_layer.modals.last();
+        let modal = tree.top_layer().modals().last();
         // A modal screen is out of the groups around it.
-        let around =
-            tree.links.outward(control).filter(|outer| modal.is_none_or(|modal| tree.links.is_within(*outer, *modal)));
+        let around = tree
+            .links()
+            .outward(control)
+            .filter(|outer| modal.is_none_or(|modal| tree.links().is_within(*outer, *modal)));
         let is_whole = tree.clips_around(control).all(|clip| {
-            Rect::between(Vec2::ZERO, layout.boxes[clip].size).encloses(&layout.bounds_in(tree, control, Some(clip)))
+            Rect::between(Vec2::ZERO, layout.boxes()[clip].size).encloses(&layout.bounds_in(tree, control, Some(clip)))
         });
         Some(Self {
             placed_by: if is_whole { OWNER } else { control },
             order: tree.focus_ring_order(control),
-            radius: context.pixels(tree.nodes[control].as_ref()?.corner_radius),
+            radius: context.pixels(tree.node(control)?.corner_radius),
             corners: has_corners.then(|| fit_radii(layout.radii(tree, control, false), placed.size)),
             unit: units::round(context.pixels(1.0).max(context.dpr)).max(1.0),
             opacity: around.filter_map(|outer| tree.get::<UIGroup>(outer)).map(|group| group.opacity).product(),
@@ -56,7 +58,7 @@ impl FocusRing {
 impl Painter {
     /// White inside a dark edge, so that it shows on any background.
     pub(super) fn paint_focus_ring(&mut self, cx: &PaintContext) {
-        let control = cx.layout.focus_visible;
+        let control = cx.layout.focus_visible();
         if let Some(&placement) = control.and_then(|control| self.list.placements.get(control.index())) {
             self.place(OWNER, placement);
         }

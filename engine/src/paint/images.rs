@@ -43,7 +43,7 @@ fn demand(cx: &PaintContext, slot: Slot, node: &UINode) -> Demand {
     if node.slice > 0.0 || style.is_some_and(|style| style.region.is_some() || style.slices.is_some() || style.tile) {
         return Demand::Parts;
     }
-    let placed = &cx.layout.boxes[slot];
+    let placed = &cx.layout.boxes()[slot];
     let on_screen = placed.size * Zoom::of(placed.space.matrix2).scale;
     Demand::Whole(if style.is_some_and(|style| style.nearest) { nearest_coverage(on_screen) } else { on_screen })
 }
@@ -78,7 +78,7 @@ pub(super) fn current_frame(
 
 impl Painter {
     fn find_image(&mut self, cx: &mut PaintContext, slot: Slot, id: &str, demand: Demand) -> Found {
-        let (name, book) = (Some(&cx.tree.names[slot]), &cx.fonts.book);
+        let (name, book) = (Some(cx.tree.name(slot)), &cx.fonts.book);
         let Some(image) = cx.images.get(id) else {
             cx.problems.error(name, cx.images.unknown(id));
             return Found::Nothing;
@@ -138,9 +138,9 @@ impl Painter {
             self.release_icons(slot);
             return;
         }
-        let em = cx.layout.labels[slot].as_ref().map_or(0.0, |label| label.glyph_size);
+        let em = cx.layout.label(slot).map_or(0.0, |label| label.glyph_size);
         // With room for a span that is larger than the rest.
-        let demand = Demand::Whole(2.0 * em * Zoom::of(cx.layout.boxes[slot].space.matrix2).scale);
+        let demand = Demand::Whole(2.0 * em * Zoom::of(cx.layout.boxes()[slot].space.matrix2).scale);
         let find = |id: &_| {
             let Found::Ready(image) = self.find_image(cx, slot, id, demand) else { return None };
             self.image_changes.may_have_spare |= Arc::strong_count(&image) == 2;

@@ -117,8 +117,8 @@ impl Painter {
         self.frame = self.frame.wrapping_add(1).max(2);
         cx.raster_cache.is_exact = cx.is_exact;
 
-        self.is_changed |= std::mem::replace(&mut self.list.size, cx.layout.view.pixels()) != self.list.size;
-        let slots = cx.tree.links.len();
+        self.is_changed |= std::mem::replace(&mut self.list.size, cx.layout.view().pixels()) != self.list.size;
+        let slots = cx.tree.links().len();
         self.geometries.grow(slots);
         self.painted.grow(slots);
         self.is_changed |= slots != self.list.placements.len();
@@ -126,17 +126,17 @@ impl Painter {
 
         let due = self.animated.extract_if(|_, ends| *ends <= cx.clock).map(|(slot, _)| slot);
         for slot in self.unsettled.drain(..).chain(due) {
-            cx.layout.unpainted.mark(slot, Change::PAINT);
+            cx.layout.mark_paint_dirty(slot, Change::PAINT);
         }
         // All old places go before any new one is taken, since one element's may be another's now.
-        for (slot, _) in cx.layout.unpainted.iter().filter(|(_, change)| change.contains(Change::ORDER)) {
+        for (slot, _) in cx.layout.paint_dirty().iter().filter(|(_, change)| change.contains(Change::ORDER)) {
             self.runs.remove(slot, &mut self.list.quads);
         }
         self.paint_marked(cx);
 
         self.wait_for_quick_decodes();
         for (slot, _) in self.waiting.extract_if(|_, image| cx.is_exact || image.picture().is_some()) {
-            cx.layout.unpainted.mark(slot, Change::PAINT);
+            cx.layout.mark_paint_dirty(slot, Change::PAINT);
         }
         self.paint_marked(cx);
         if self.is_changed {
@@ -189,7 +189,7 @@ impl Painter {
     /// Drops what was kept for the entities that have gone.
     #[inline]
     pub fn forget_removed(&mut self, layout: &mut Layout) {
-        while let Some((slot, _)) = layout.removed.pop() {
+        while let Some((slot, _)) = layout.pop_removed() {
             self.forget(slot);
         }
     }
@@ -213,9 +213,9 @@ impl Painter {
     }
 
     fn paint_marked(&mut self, cx: &mut PaintContext) {
-        self.is_changed |= !cx.layout.unpainted.is_empty();
-        while let Some((slot, change)) = cx.layout.unpainted.pop() {
-            let placed = cx.layout.boxes[slot];
+        self.is_changed |= !cx.layout.paint_dirty().is_empty();
+        while let Some((slot, change)) = cx.layout.pop_paint_dirty() {
+            let placed = cx.layout.boxes()[slot];
             if !placed.shown {
                 self.forget(slot);
                 continue;
@@ -226,7 +226,7 @@ impl Painter {
             let looks_different = change.intersects(Change::PAINT | Change::ORDER)
                 || zoom != geometry.zoom
                 || geometry.bound_to.is_some_and(|size| size != frame.zw() - frame.xy());
-            if looks_different && let Some(node) = &cx.tree.nodes[slot] {
+            if looks_different && let Some(node) = cx.tree.node(slot) {
                 self.paint(cx, slot, node, &placed, zoom);
                 self.note_decoding(cx, slot);
                 frame = self.geometries[slot].frame(&placed);

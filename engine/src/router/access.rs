@@ -12,7 +12,7 @@ impl Router<'_> {
         let document = self.document();
         document.lay_out();
         let query = document.input_query();
-        let slot = document.tree.by_entity.by_number(request.target_node.0);
+        let slot = document.tree.slot_by_number(request.target_node.0);
         let Some(slot) =
             slot.filter(|slot| !query.tree.is_disabled(*slot) && query.is_reachable(&query.scope(), *slot))
         else {
@@ -36,7 +36,7 @@ impl Router<'_> {
 
     fn focus_or_click(&mut self, slot: Slot, action: Action) -> bool {
         let document = self.document();
-        let Some(entity) = document.tree.entities[slot] else { return false };
+        let Some(entity) = document.tree.entity(slot) else { return false };
         let is_focused = document.input_pass().focus(entity.into());
         document.input_pass().show_focus();
         document.lay_out();

@@ -12,8 +12,8 @@ use crate::{KeyEvent, KeyState, Modifiers, Navigation, UiEvent, UiEventKind};
 /// The widgets that have keys before the focused one: the owner of an open menu, that of a grab, and the text that the
 /// player is in.
 fn first_for_keys(Document { tree, interaction, .. }: &Document) -> [Option<Entity>; 3] {
-    let menu_owner = tree.top_layer.menu().map(|menu| tree.links[menu].parent);
-    [menu_owner, interaction.grab().map(|(owner, _)| owner), interaction.editing()].map(|slot| tree.entities[slot?])
+    let menu_owner = tree.top_layer().menu().map(|menu| tree.links()[menu].parent);
+    [menu_owner, interaction.grab().map(|(owner, _)| owner), interaction.editing()].map(|slot| tree.entity(slot?))
 }
 
 impl Router<'_> {

@@ -62,7 +62,7 @@ impl Router<'_> {
         self.cancel_all_pointers();
         let document = self.document();
         document.input_pass().end_press(None);
-        document.tree.top_layer.close_menu();
+        document.tree.close_menu();
         document.interaction.modifiers = Modifiers::empty();
         if let Some(slot) = document.interaction.editing() {
             document.events.announce(&document.tree, &document.layout, UiEventKind::WindowBlurred, slot, None);

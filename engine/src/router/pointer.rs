@@ -61,7 +61,7 @@ impl Router<'_> {
             return None;
         }
         let target = document.hit_query().event_target(position, kind)?;
-        document.tree.entities[target]
+        document.tree.entity(target)
     }
 
     /// An event for a pointer, and its target for listeners. It goes to the pointer's captor, or to what a finger went down
@@ -83,11 +83,11 @@ impl Router<'_> {
         document.lay_out();
         let hit = document.hit_query().hit(position);
         document.input_pass().dismiss_interest();
-        let menu = document.tree.top_layer.menu();
+        let menu = document.tree.top_layer().menu();
         // A press outside an open menu only closes it.
-        if menu.is_some_and(|menu| hit.is_none_or(|slot| !document.tree.links.is_within(slot, menu))) {
+        if menu.is_some_and(|menu| hit.is_none_or(|slot| !document.tree.links().is_within(slot, menu))) {
             document.input_pass().begin_press(None, Some(pointer)).gesture = Gesture::Cancelled;
-            document.tree.top_layer.close_menu();
+            document.tree.close_menu();
             return true;
         }
         let caught = hit.and_then(|slot| document.scroll_pass().catch(slot));
@@ -96,7 +96,7 @@ impl Router<'_> {
         let mut views = origin.into_iter().flat_map(|slot| document.tree.scroll_views(slot));
         let would_scroll = id != PointerId::Mouse && views.any(|view| document.scrolling.can_scroll(view));
         drop(views);
-        let grab_owner = document.interaction.grab().and_then(|(owner, _)| document.tree.entities[owner]);
+        let grab_owner = document.interaction.grab().and_then(|(owner, _)| document.tree.entity(owner));
 
         let kinds = Kinds::PRESSES.with(Kinds::of(&[
             UiEventKind::Clicked,
@@ -256,7 +256,7 @@ impl Router<'_> {
             return is_down && self.is_mouse_over_ui();
         };
         let (pointer, under) = ((PointerId::Mouse, position), document.interaction.under_mouse());
-        let entity = under.and_then(|slot| document.tree.entities[slot]);
+        let entity = under.and_then(|slot| document.tree.entity(slot));
         if is_down {
             document.interaction.press_other_button(button, entity);
         }
@@ -324,7 +324,7 @@ impl Router<'_> {
 
 /// A scrollbar takes no focus. A field waits for a finger's tap, since its focus brings up a phone's keyboard.
 fn leaves_focus(document: &Document, slot: Slot, would_scroll: bool) -> bool {
-    document.tree.links[slot].is(NodeFlags::HANDLE)
+    document.tree.links()[slot].is(NodeFlags::HANDLE)
         || (would_scroll && document.tree.has(slot, ComponentMask::SELECTS_TEXT))
 }
 

@@ -27,9 +27,9 @@ impl Router<'_> {
         let Document { interaction, tree, .. } = self.document();
         let by =
             if interaction.modifiers.contains(Modifiers::SHIFT) && by.x == 0.0 { Vec2::new(by.y, 0.0) } else { by };
-        let is_outside = |menu| interaction.under_mouse().is_none_or(|slot| !tree.links.is_within(slot, menu));
+        let is_outside = |menu| interaction.under_mouse().is_none_or(|slot| !tree.links().is_within(slot, menu));
         let Some(position) =
-            interaction.mouse().filter(|_| by.is_finite() && !tree.top_layer.menu().is_some_and(is_outside))
+            interaction.mouse().filter(|_| by.is_finite() && !tree.top_layer().menu().is_some_and(is_outside))
         else {
             return is_ours;
         };

@@ -62,7 +62,7 @@ impl ScrollPass<'_> {
     #[inline]
     pub fn has_unsettled_offsets(&self) -> bool {
         let is_scrolled = |view: &Slot| {
-            let settled = self.layout.boxes.get(*view).filter(|placed| placed.shown);
+            let settled = self.layout.boxes().get(*view).filter(|placed| placed.shown);
             let Some(placed) = settled else { return self.tree.scroll_offset(*view) != [0.0; 2] };
             let pixels = Vec2::from(
                 self.tree.scroll_offset(*view).map(|offset| (offset * self.layout.density(self.tree, *view)) as f32),
@@ -70,18 +70,18 @@ impl ScrollPass<'_> {
             !pixels.abs_diff_eq(placed.scroll.abs(), 1.0)
         };
         let views = self.tree.with::<UIScroll>().map(|(view, _)| view).filter(|view| self.is_anchored(*view));
-        let mut changed = views.filter(|view| !self.tree.dirty.peek(*view).is_empty());
-        !self.tree.dirty.is_empty() && changed.any(|view| is_scrolled(&view))
+        let mut changed = views.filter(|view| !self.tree.layout_dirty().peek(*view).is_empty());
+        !self.tree.layout_dirty().is_empty() && changed.any(|view| is_scrolled(&view))
     }
 
     /// Before a layout, while boxes are where the player last saw them, picks an anchor in each view whose content may move.
     #[inline]
     pub fn choose_anchors(&mut self) {
-        if self.scrolling.anchoring.views.is_empty() || self.tree.dirty.is_empty() {
+        if self.scrolling.anchoring.views.is_empty() || self.tree.layout_dirty().is_empty() {
             return;
         }
-        let (links, mut changed) = (&self.tree.links, FxHashSet::default());
-        for (slot, change) in self.tree.dirty.iter() {
+        let (links, mut changed) = (self.tree.links(), FxHashSet::default());
+        for (slot, change) in self.tree.layout_dirty().iter() {
             let is_scrolled = links[slot].is(NodeFlags::CLIPPED) || links[slot].mask.contains(ComponentMask::SCROLL);
             if is_scrolled && change.intersects(Change::TEXT | Change::LAYOUT | Change::ORDER) {
                 changed.extend(links.outward(slot).filter(|outer| links[*outer].mask.contains(ComponentMask::SCROLL)));
@@ -89,14 +89,14 @@ impl ScrollPass<'_> {
         }
         for view in changed {
             let Some(state) = self.scrolling.anchoring.views.get(&view) else { continue };
-            let placed = &self.layout.boxes[view];
+            let placed = &self.layout.boxes()[view];
             if state.anchor.is_some() || state.offset != self.tree.scroll_offset(view) || !placed.shown {
                 continue;
             }
             let anchor = self.anchor_in(view, Rect::between(placed.scroll, placed.scroll + placed.size));
             let anchor = anchor.map(|slot| (slot, self.place_in_content(slot, view) / state.density as f32));
             self.scrolling.anchoring.views.entry(view).and_modify(|state| state.anchor = anchor);
-            self.layout.stale_scrolls.mark(view, Change::POSITION);
+            self.layout.mark_scroll_dirty(view, Change::POSITION);
         }
         self.scrolling.anchoring.moved.clear();
     }
@@ -104,13 +104,12 @@ impl ScrollPass<'_> {
     /// The first element in `container` that is in `sight` and is staying, or if it is only partly in sight, one inside it.
     fn anchor_in(&self, container: Slot, sight: Rect) -> Option<Slot> {
         let is_view = self.tree.has(container, ComponentMask::SCROLL);
-        self.tree.links.followers(container).find_map(|slot| {
+        self.tree.links().followers(container).find_map(|slot| {
             let placed =
-                self.layout.boxes.get(slot).filter(|placed| placed.shown && (placed.is_scrolled || !is_view))?;
+                self.layout.boxes().get(slot).filter(|placed| placed.shown && (placed.is_scrolled || !is_view))?;
             let bounds = Rect::between(placed.position, placed.position + placed.size);
             let is_staying = || {
-                self.tree.nodes[slot].as_ref().is_some_and(|node| node.visible)
-                    && !self.scrolling.anchoring.moved.contains(&slot)
+                self.tree.node(slot).is_some_and(|node| node.visible) && !self.scrolling.anchoring.moved.contains(&slot)
             };
             if !bounds.overlaps(&sight) || !is_staying() {
                 return None;
@@ -125,21 +124,21 @@ impl ScrollPass<'_> {
 
     /// Whether a stack or a grid places it.
     fn is_in_flow(&self, slot: Slot) -> bool {
-        let links = &self.tree.links[slot];
+        let links = &self.tree.links()[slot];
         let container = links.container().and_then(|container| self.tree.get::<UIContainer>(container));
         links.is(NodeFlags::ITEM) && container.is_some_and(|container| container.layout != Flow::Absolute)
     }
 
     /// In device pixels. Only what stacks and grids decide counts, so that an element which slides or shakes moves alone.
     fn place_in_content(&self, slot: Slot, view: Slot) -> Vec2 {
-        let path = self.tree.links.outward(slot).take_while(|outer| *outer != view);
+        let path = self.tree.links().outward(slot).take_while(|outer| *outer != view);
         path.filter(|slot| self.is_in_flow(*slot)).map(|slot| self.layout.place_in_flow(slot)).sum()
     }
 
     /// How far the anchor of `view` has moved in the layout that has just run, in the view's own px.
     pub fn anchor_shift(&self, view: Slot) -> [f64; 2] {
         let anchor = self.scrolling.anchoring.views.get(&view).and_then(|state| state.anchor);
-        let is_still_inside = |slot: Slot| self.layout.boxes[slot].shown && self.tree.links.is_within(slot, view);
+        let is_still_inside = |slot: Slot| self.layout.boxes()[slot].shown && self.tree.links().is_within(slot, view);
         let Some((slot, before)) = anchor.filter(|(slot, _)| is_still_inside(*slot)) else { return [0.0; 2] };
         let density = self.layout.density(self.tree, view) as f32;
         let shift = self.place_in_content(slot, view) / density - before;

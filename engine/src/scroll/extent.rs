@@ -15,12 +15,12 @@ impl ScrollPass<'_> {
             return [0.0, height * self.layout.density(self.tree, view)];
         }
         let (width, is_mirrored) =
-            (self.layout.boxes[view].size.x, self.layout.is_mirrored(self.tree, view, NodeFlags::MIRRORS));
+            (self.layout.boxes()[view].size.x, self.layout.is_mirrored(self.tree, view, NodeFlags::MIRRORS));
         let scrolled = self
             .tree
-            .links
+            .links()
             .followers(view)
-            .map(|slot| &self.layout.boxes[slot])
+            .map(|slot| &self.layout.boxes()[slot])
             .filter(|it| it.shown && it.is_scrolled);
         let far_corner = |it: &crate::layout::LayoutBox| match is_mirrored {
             true => Vec2::new(width - it.position.x, it.position.y + it.size.y),
@@ -42,11 +42,11 @@ impl ScrollPass<'_> {
             return true;
         }
         // Its content has yet to be placed, and what is there now may be too short to keep the offset.
-        if self.tree.dirty.peek(view).contains(Change::LAYOUT) {
+        if self.tree.layout_dirty().peek(view).contains(Change::LAYOUT) {
             return false;
         }
         let (size, density, old) =
-            (self.layout.boxes[view].size, self.layout.density(self.tree, view), self.scrolling.range(view));
+            (self.layout.boxes()[view].size, self.layout.density(self.tree, view), self.scrolling.range(view));
         let shift = self.anchor_shift(view);
         let mut offset = [scroll.x + shift[0], scroll.y + shift[1]];
         if is_resized {
@@ -58,7 +58,9 @@ impl ScrollPass<'_> {
             if scroll.stick_to_end && scroll.y >= old[1] - 1.0 {
                 offset[1] = range[1];
             }
-            self.tree.reach_revision += u64::from((range == [0.0; 2]) != (old == [0.0; 2]));
+            if (range == [0.0; 2]) != (old == [0.0; 2]) {
+                self.tree.invalidate_input_scope();
+            }
             self.scrolling.ranges.insert(view, range);
         }
         offset = self.scroll_to(view, offset);

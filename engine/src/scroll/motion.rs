@@ -90,7 +90,7 @@ impl ScrollPass<'_> {
         let (slot, steps) = self.scrolling.to_reveal.take().filter(|(slot, _)| self.layout.is_shown(*slot))?;
         let views: Vec<_> = self.tree.scroll_views(slot).filter(|view| self.tree.scrolls_with(slot, *view)).collect();
         let has_moved = views.into_iter().any(|view| {
-            let (bounds, size) = (self.layout.bounds_in(self.tree, slot, Some(view)), self.layout.boxes[view].size);
+            let (bounds, size) = (self.layout.bounds_in(self.tree, slot, Some(view)), self.layout.boxes()[view].size);
             let density = self.layout.density(self.tree, view) as f32;
             // Room for a focus ring.
             let margin = ((size - bounds.size()) / 2.0).clamp(Vec2::ZERO, Vec2::splat(8.0 * density));
@@ -111,6 +111,6 @@ impl ScrollPass<'_> {
 
     /// How far a page scrolls.
     pub fn page(&self, view: Slot) -> Vec2 {
-        self.layout.boxes[view].size * UIScroll::PAGE / self.layout.density(self.tree, view) as f32
+        self.layout.boxes()[view].size * UIScroll::PAGE / self.layout.density(self.tree, view) as f32
     }
 }

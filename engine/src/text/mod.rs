@@ -93,7 +93,7 @@ impl Shaper {
         stats: &mut Stats,
     ) -> Arc<ShapedText> {
         let weight = node.font_weight as u16;
-        let typography = if tree.links[slot].is_plain() { None } else { Typography::of(tree, slot, node) };
+        let typography = if tree.links()[slot].is_plain() { None } else { Typography::of(tree, slot, node) };
         let is_italic = typography.as_ref().is_some_and(|typography| typography.is_italic);
         let key = TextKey { text: node.text.clone(), family: node.font.clone(), weight, breaking, typography };
         if let Some(shaped) = self.cache.get(&key) {
@@ -104,7 +104,7 @@ impl Shaper {
         }
         let stack = self.fonts.stack(&key.family, weight, is_italic);
         if !stack.has_named_family {
-            problems.error(Some(&tree.names[slot]), self.fonts.book.unknown_family(&key.family));
+            problems.error(Some(tree.name(slot)), self.fonts.book.unknown_family(&key.family));
         }
         let is_counter = replaced.is_some() && key.text.bytes().any(|byte| byte.is_ascii_digit());
         let shaped = Arc::new(shape::shape(&mut self.fonts, &stack, key, replaced, &mut self.scratch));

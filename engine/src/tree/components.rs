@@ -326,14 +326,14 @@ impl Tree {
     fn invalidate(&mut self, slot: Slot, kind: &'static ComponentType, edit: Option<Change>, problems: &mut Problems) {
         if ComponentMask::OF_WORLD.contains(kind.mask) {
             let may_hide_surface = self.has_any(ComponentMask::SURFACE) && edit.is_none_or(|change| !change.is_empty());
-            self.screens_changed |= may_hide_surface || kind.mask == ComponentMask::CANVAS;
+            self.screens_dirty |= may_hide_surface || kind.mask == ComponentMask::CANVAS;
             self.figure_revision += u64::from(ComponentMask::FIGURE.contains(kind.mask));
             return self.moved.mark(slot, Change::POSITION);
         }
         if kind.mask == ComponentMask::CUSTOM && edit.is_some() {
             // A widget changes its element only through its parts and its style, which mark what they must.
             if self.links[slot].mask.contains(ComponentMask::WIDGET) {
-                self.stale_widgets.mark(slot, edit.unwrap_or_default() & Change::STRUCTURE | Change::WIDGET);
+                self.widgets_dirty.mark(slot, edit.unwrap_or_default() & Change::STRUCTURE | Change::WIDGET);
             }
             return;
         }
@@ -360,10 +360,10 @@ impl Tree {
             self.refresh_subtree(slot);
         }
         if change.intersects(Change::WIDGET) {
-            self.stale_widgets.mark(slot, change & (Change::WIDGET | Change::STRUCTURE));
+            self.widgets_dirty.mark(slot, change & (Change::WIDGET | Change::STRUCTURE));
         }
-        self.dirty.mark(slot, change - Change::WIDGET - Change::STRUCTURE);
-        self.reach_revision += u64::from(kind.mask == ComponentMask::NAVIGATION);
+        self.layout_dirty.mark(slot, change - Change::WIDGET - Change::STRUCTURE);
+        self.input_scope_revision += u64::from(kind.mask == ComponentMask::NAVIGATION);
         self.mark_access_dirty(slot, Change::TEXT);
         if change.contains(Change::STRUCTURE) {
             self.update_companions(slot, kind, problems);
@@ -383,7 +383,7 @@ impl Tree {
     /// The parts under a widget that comes or goes change hands.
     fn hand_over_parts(&mut self, widget: Slot) {
         if let Some(outer) = self.widget_above(widget) {
-            self.stale_widgets.mark(outer, Change::STRUCTURE);
+            self.widgets_dirty.mark(outer, Change::STRUCTURE);
         }
         let mut parts: Vec<_> =
             self.links.subtree(widget).filter(|it| self.links[*it].mask.contains(ComponentMask::PART)).collect();
@@ -413,9 +413,9 @@ impl Tree {
 
     /// For a `UIFollow` or a `UISurface` that has come, gone or changed.
     fn tie_to_world(&mut self, slot: Slot, bit: ComponentMask, problems: &mut Problems) {
-        self.space_changed = true;
+        self.space_dirty = true;
         if bit == ComponentMask::SURFACE {
-            self.screens_changed = true;
+            self.screens_dirty = true;
             // The plain screen that a surface implies goes with it.
             let authored = self.screens.get(&slot).filter(|screen| **screen != crate::UIScreen::new()).cloned();
             self.set_screen(slot, authored.as_ref(), problems);
@@ -429,9 +429,9 @@ impl Tree {
     pub(super) fn forget_components(&mut self, slot: Slot) {
         let mask = self.links[slot].mask;
         if !self.links[slot].is_plain() || !mask.is_empty() {
-            self.space_changed |= mask.intersects(ComponentMask::SPATIAL);
+            self.space_dirty |= mask.intersects(ComponentMask::SPATIAL);
             self.figure_revision += u64::from(mask.intersects(ComponentMask::FIGURE));
-            self.screens_changed |= mask.contains(ComponentMask::CANVAS);
+            self.screens_dirty |= mask.contains(ComponentMask::CANVAS);
             for (bit, table) in self.components.tables.iter_mut().enumerate() {
                 if mask.bits() & 1 << bit != 0 {
                     table.remove(&slot);

@@ -129,7 +129,7 @@ impl Tree {
         let derived: NodeFlags = derived.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag)).collect();
         (self.links[slot].flags, self.links[slot].follows) = (links.flags & NodeFlags::OWN | derived, follows);
         if self.is_stateful(slot) {
-            self.stale_looks.mark(slot, Change::WIDGET);
+            self.states_dirty.mark(slot, Change::WIDGET);
         }
         self.touch_owners(slot);
     }
@@ -139,13 +139,13 @@ impl Tree {
     pub(super) fn touch_owners(&mut self, slot: Slot) {
         let links = self.links[slot];
         if let Some(container) = links.container().filter(|_| links.is(NodeFlags::ITEM | NodeFlags::SCROLLED)) {
-            self.dirty.mark(container, Change::LAYOUT);
+            self.layout_dirty.mark(container, Change::LAYOUT);
         }
         self.invalidate_part_owners(slot);
         if links.mask.contains(ComponentMask::PART)
             && let Some(owner) = self.owner_of_part(slot)
         {
-            self.stale_widgets.mark(owner, Change::STRUCTURE);
+            self.widgets_dirty.mark(owner, Change::STRUCTURE);
         }
     }
 

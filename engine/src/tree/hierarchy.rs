@@ -9,6 +9,7 @@ use hudlight_core::component::{Change, ComponentMask};
 const MIDDLE_RANK: u32 = 1 << 31;
 const ROOM_BETWEEN_RANKS: u32 = 1 << 12;
 
+/// An entity's place in the tree. Others only ever get a shared reference or a copy, so only the tree writes these.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Links {
     pub parent: Slot,
@@ -168,7 +169,7 @@ impl Tree {
 
     pub(super) fn detach(&mut self, slot: Slot) {
         // It may be what something follows.
-        self.space_changed |= self.has_any(ComponentMask::FOLLOW);
+        self.space_dirty |= self.has_any(ComponentMask::FOLLOW);
         self.touch_owners(slot);
         self.rebind_animators_above(slot);
         let Links { parent, previous, next, .. } = self.links[slot];
@@ -209,15 +210,15 @@ impl Tree {
             links.element_above = if above.is_node { Some(parent) } else { above.element_above };
             if links.mask.intersects(ComponentMask::SPATIAL) {
                 links.element_above.take_if(|_| links.mask.contains(ComponentMask::SURFACE));
-                self.screens_changed |= links.mask.contains(ComponentMask::CANVAS);
+                self.screens_dirty |= links.mask.contains(ComponentMask::CANVAS);
                 self.moved.mark(slot, Change::POSITION);
             }
-            self.screens_changed |= links.is_screen;
+            self.screens_dirty |= links.is_screen;
             self.inherit(slot);
-            self.dirty.mark(slot, Change::LAYOUT | Change::ORDER);
+            self.layout_dirty.mark(slot, Change::LAYOUT | Change::ORDER);
             self.mark_access_dirty(slot, Change::ORDER);
             if slot != top && self.animators.contains_key(&slot) {
-                self.stale_animators.insert(slot);
+                self.animators_dirty.insert(slot);
             }
             next = self.links.successor(slot, top, true);
         }
@@ -225,7 +226,7 @@ impl Tree {
 
     pub(super) fn rebind_animators_above(&mut self, slot: Slot) {
         if !self.animators.is_empty() {
-            self.stale_animators.extend(self.links.ancestry(slot).filter(|above| self.animators.contains_key(above)));
+            self.animators_dirty.extend(self.links.ancestry(slot).filter(|above| self.animators.contains_key(above)));
         }
     }
 }

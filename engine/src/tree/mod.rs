@@ -2,12 +2,17 @@
 //!
 //! legion can say only that something in an archetype may have changed, and keeps no order. Comparing against this
 //! copy says exactly what did. Verbs edit this copy, and the world catches up whenever someone can see it.
+//!
+//! Its fields are private. The rest of the engine reads through the accessors, and writes through setters, which raise the
+//! dirty flags.
 
+mod accessors;
 mod components;
 mod edit;
 mod entity_map;
 mod flags;
 mod hierarchy;
+mod invalidation;
 mod part_owners;
 mod placement;
 mod roles;
@@ -41,66 +46,66 @@ use crate::{Foreign, Overrides, UIAnimator, UINode, UIScreen};
 
 #[derive(Default)]
 pub(crate) struct Tree {
-    pub links: SlotVec<Links>,
-    pub entities: SlotVec<Option<Entity>>,
-    pub names: SlotVec<SmolStr>,
+    links: SlotVec<Links>,
+    entities: SlotVec<Option<Entity>>,
+    names: SlotVec<SmolStr>,
     /// As they are drawn: with overrides applied, and with stand-ins for invalid values, so that no later stage sees one.
-    pub nodes: SlotVec<Option<UINode>>,
+    nodes: SlotVec<Option<UINode>>,
     /// As they were written, where that may differ.
     base_nodes: FxHashMap<Slot, UINode>,
-    pub screens: FxHashMap<Slot, UIScreen>,
-    pub top_layer: top_layer::TopLayer,
-    pub animators: FxHashMap<Slot, UIAnimator>,
+    screens: FxHashMap<Slot, UIScreen>,
+    top_layer: top_layer::TopLayer,
+    animators: FxHashMap<Slot, UIAnimator>,
     components: components::Storage,
     style_overrides: FxHashMap<Slot, StyleOverride>,
     widget_looks: FxHashMap<Slot, Box<WidgetLook>>,
     /// The bytes of all the texts that elements show in place of their own.
     override_text_len: usize,
     placements: FxHashMap<Slot, PlacementOverride>,
-    pub rows: rows::Rows,
-    pub world_log: world_log::WorldLog,
+    rows: rows::Rows,
+    world_log: world_log::WorldLog,
     /// The template that each instance was made from.
-    pub templates: FxHashMap<Slot, SmolStr>,
+    templates: FxHashMap<Slot, SmolStr>,
     /// The overrides of each instance that name nothing in its template. They are saved back as they came.
-    pub unused_overrides: FxHashMap<Slot, Overrides>,
-    pub foreign: FxHashMap<Slot, Foreign>,
+    unused_overrides: FxHashMap<Slot, Overrides>,
+    foreign: FxHashMap<Slot, Foreign>,
 
-    pub by_entity: EntityMap,
-    pub by_name: NameIndex,
-    pub by_image: NameIndex,
+    by_entity: EntityMap,
+    by_name: NameIndex,
+    by_image: NameIndex,
     part_owners: part_owners::PartOwners,
-    pub by_press_with: NameIndex,
+    by_press_with: NameIndex,
 
     /// What layout has yet to see.
-    pub dirty: Dirty,
-    pub screens_changed: bool,
+    layout_dirty: Dirty,
+    screens_dirty: bool,
     /// Entities in the world that were edited, or that have come or been moved in the hierarchy.
-    pub moved: Dirty,
+    moved: Dirty,
     /// Whether the camera, or what is tied to the world, may be elsewhere for some other reason.
-    pub space_changed: bool,
+    space_dirty: bool,
     /// Rises with anything that changes how sprites and shapes look, or where they are.
-    pub figure_revision: u64,
+    figure_revision: u64,
     /// Animators that were edited, or whose descendants came, went or were renamed.
-    pub stale_animators: FxHashSet<Slot>,
+    animators_dirty: FxHashSet<Slot>,
     /// Widgets whose text and parts are out of date. `STRUCTURE` has their parts found and made again.
-    pub stale_widgets: Dirty,
+    widgets_dirty: Dirty,
     /// Elements whose control's state may have changed.
-    pub stale_looks: Dirty,
-    /// Rises with anything that may put a button in or out of reach.
-    pub reach_revision: u64,
+    states_dirty: Dirty,
+    /// Rises with anything that may change which controls input can reach.
+    input_scope_revision: u64,
     /// Rises whenever an element's `visible` changes.
-    pub visibility_revision: u64,
+    visibility_revision: u64,
     /// Entities whose foreign components came, went or changed, once someone has asked.
-    pub foreign_changes: Option<FxHashSet<Entity>>,
+    foreign_changes: Option<FxHashSet<Entity>>,
     /// What a screen reader has yet to hear of, while one is listening.
-    pub access_dirty: Option<Dirty>,
+    access_dirty: Option<Dirty>,
 
     free: Vec<Slot>,
 }
 
 impl Tree {
     pub fn new() -> Self {
-        let mut tree = Self { screens_changed: true, ..Self::default() };
+        let mut tree = Self { screens_dirty: true, ..Self::default() };
         tree.grow(1);
         tree
     }
@@ -110,12 +115,6 @@ impl Tree {
         self.entities.grow(len);
         self.names.grow(len);
         self.nodes.grow(len);
-    }
-
-    /// The slot of an entity that is in the tree.
-    #[inline]
-    pub fn slot(&self, entity: Entity) -> Option<Slot> {
-        self.by_entity.get(entity)
     }
 
     /// Adds an entity with no name or components, as the child of `parent` before `next`, or as the last.
@@ -137,10 +136,10 @@ impl Tree {
         if self.links[slot].is_screen {
             self.screens.remove(&slot);
             self.top_layer.forget(slot);
-            self.screens_changed = true;
+            self.screens_dirty = true;
         }
         if self.animators.remove(&slot).is_some() {
-            self.stale_animators.insert(slot);
+            self.animators_dirty.insert(slot);
         }
         self.set_foreign(slot, None);
         if let Some(entity) = self.entities.take(slot) {
@@ -148,7 +147,7 @@ impl Tree {
         }
         self.forget_components(slot);
 
-        self.reach_revision += 1;
+        self.input_scope_revision += 1;
         self.links.take(slot);
         self.free.push(slot);
     }
@@ -158,17 +157,10 @@ impl Tree {
             self.by_name.refile(slot, &self.names[slot], name);
             self.names[slot] = name.clone();
             self.invalidate_part_owners(slot);
-            self.screens_changed |= self.links[slot].is_screen;
-            self.space_changed |= self.has_any(ComponentMask::FOLLOW);
+            self.screens_dirty |= self.links[slot].is_screen;
+            self.space_dirty |= self.has_any(ComponentMask::FOLLOW);
             self.rebind_animators_above(slot);
             self.mark_access_dirty(slot, Change::TEXT);
-        }
-    }
-
-    #[inline]
-    pub fn mark_access_dirty(&mut self, slot: Slot, change: Change) {
-        if let Some(dirty) = &mut self.access_dirty {
-            dirty.mark(slot, change);
         }
     }
 
@@ -205,7 +197,7 @@ impl Tree {
         if comes_or_goes || is_implied != links.is(NodeFlags::IMPLIED) {
             self.touch_owners(slot);
             self.links[slot].is_node = self.nodes[slot].is_some();
-            self.dirty.mark(slot, Change::TEXT);
+            self.layout_dirty.mark(slot, Change::TEXT);
             self.refresh_subtree(slot);
         }
     }
@@ -229,13 +221,13 @@ impl Tree {
             links.flags.set(NodeFlags::ASKS_TO_FOLLOW, new.follow_parent);
             links.flags.set(NodeFlags::DISABLES, new.disabled);
             inherits_anew = links.is_node && (old.follow_parent, old.disabled) != (new.follow_parent, new.disabled);
-            self.screens_changed |= old.visible != new.visible && links.first_child.is_some();
+            self.screens_dirty |= old.visible != new.visible && links.first_child.is_some();
             self.visibility_revision += u64::from(old.visible != new.visible);
         }
         // Among modal screens that opened together, `z` decides.
-        self.screens_changed |= self.top_layer.modals.len() > 1 && old.z != new.z;
+        self.screens_dirty |= self.top_layer.modals.len() > 1 && old.z != new.z;
         *old = new;
-        self.dirty.mark(slot, change - Change::STRUCTURE);
+        self.layout_dirty.mark(slot, change - Change::STRUCTURE);
         if inherits_anew {
             self.refresh_subtree(slot);
         }
@@ -246,11 +238,11 @@ impl Tree {
         // A widget's parts and style may go by these.
         let differs = |old: &UINode| (old.kind, old.font_size, old.color) != (node.kind, node.font_size, node.color);
         if self.links[slot].mask.contains(ComponentMask::WIDGET) && self.base_node(slot).is_some_and(differs) {
-            self.stale_widgets.mark(slot, Change::STRUCTURE);
+            self.widgets_dirty.mark(slot, Change::STRUCTURE);
         }
         // Letter spacing and rich text are shaped in ems.
         if self.base_node(slot).is_some_and(|old| old.font_size != node.font_size) {
-            self.dirty.mark(slot, Change::TEXT);
+            self.layout_dirty.mark(slot, Change::TEXT);
         }
         self.base_nodes.insert(slot, node.clone());
         if !node.is_valid() {
@@ -287,7 +279,7 @@ impl Tree {
         } else if new.is_none() {
             self.top_layer.forget(slot);
         }
-        self.screens_changed |= replace(&mut self.screens, slot, new);
+        self.screens_dirty |= replace(&mut self.screens, slot, new);
         if std::mem::replace(&mut self.links[slot].is_screen, screen.is_some()) != screen.is_some() {
             self.refresh_subtree(slot);
         }
@@ -296,8 +288,28 @@ impl Tree {
     pub fn set_animator(&mut self, slot: Slot, animator: Option<&UIAnimator>, problems: &mut Problems) {
         let new = self.repaired(slot, animator, problems);
         if replace(&mut self.animators, slot, new) {
-            self.stale_animators.insert(slot);
+            self.animators_dirty.insert(slot);
         }
+    }
+
+    /// Records how far an animator has played, which does not restart it.
+    #[inline]
+    pub fn set_animator_time(&mut self, slot: Slot, time: f32) {
+        self.animators.entry(slot).and_modify(|animator| animator.time = time);
+        self.world_log.mark(slot, Unwritten::ANIMATOR);
+    }
+
+    /// Records that an entity is an instance of `template`, so that it is saved as one.
+    pub fn set_template(&mut self, slot: Slot, template: SmolStr, unused_overrides: Overrides) {
+        self.templates.insert(slot, template);
+        if !unused_overrides.is_empty() {
+            self.unused_overrides.insert(slot, unused_overrides);
+        }
+    }
+
+    /// Records that `row`, which counts as so many `elements`, is row `number` of a virtual scroll view.
+    pub fn insert_row(&mut self, view: Slot, number: u32, row: Slot, elements: usize) {
+        self.rows.insert(view, number, row, elements);
     }
 
     pub fn set_foreign(&mut self, slot: Slot, foreign: Option<Foreign>) {
@@ -318,9 +330,9 @@ impl Tree {
 
     #[inline]
     pub fn is_settled(&self) -> bool {
-        self.dirty.is_empty()
-            && self.stale_widgets.is_empty()
-            && self.stale_looks.is_empty()
+        self.layout_dirty.is_empty()
+            && self.widgets_dirty.is_empty()
+            && self.states_dirty.is_empty()
             && !self.has_unmounts()
             && !self.are_part_owners_stale()
     }
@@ -328,7 +340,7 @@ impl Tree {
     /// Has every element laid out again, as after a change of fonts.
     pub fn mark_all(&mut self, change: Change) {
         for (slot, _) in self.links.iter().filter(|(_, links)| links.is_node) {
-            self.dirty.mark(slot, change);
+            self.layout_dirty.mark(slot, change);
         }
     }
 }

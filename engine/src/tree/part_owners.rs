@@ -94,7 +94,7 @@ impl Tree {
         for part in index.owned.remove(&slot).into_iter().flatten() {
             index.owners.remove(&part);
             index.stale.insert(part);
-            self.stale_widgets.mark(slot, Change::STRUCTURE);
+            self.widgets_dirty.mark(slot, Change::STRUCTURE);
         }
         index.stale.insert(slot);
     }
@@ -106,12 +106,12 @@ impl Tree {
         }
         if let Some(old) = index.owners.remove(&part) {
             index.owned.entry(old).and_modify(|parts| _ = parts.remove(&part));
-            self.stale_widgets.mark(old, Change::STRUCTURE);
+            self.widgets_dirty.mark(old, Change::STRUCTURE);
         }
         if let Some(new) = owner {
             index.owners.insert(part, new);
             index.owned.entry(new).or_default().insert(part);
-            self.stale_widgets.mark(new, Change::STRUCTURE);
+            self.widgets_dirty.mark(new, Change::STRUCTURE);
         }
     }
 

@@ -52,7 +52,7 @@ impl Tree {
         let old = self.stored_placement(slot);
         if super::replace(&mut self.placements, slot, placement) {
             self.links[slot].flags.set(NodeFlags::HAS_PLACEMENT, placement.is_some());
-            self.dirty.mark(slot, if old.and(placement).is_some() { Change::POSITION } else { Change::LAYOUT });
+            self.layout_dirty.mark(slot, if old.and(placement).is_some() { Change::POSITION } else { Change::LAYOUT });
         }
     }
 
@@ -70,9 +70,9 @@ impl Tree {
         }
         if self.links[part].is(NodeFlags::HANDLE) != style.is_handle {
             self.links[part].flags.set(NodeFlags::HANDLE, style.is_handle);
-            self.reach_revision += 1;
+            self.input_scope_revision += 1;
             for inner in self.links.subtree(part) {
-                self.stale_looks.mark(inner, Change::WIDGET);
+                self.states_dirty.mark(inner, Change::WIDGET);
             }
         }
     }
@@ -80,6 +80,6 @@ impl Tree {
     /// Undoes what a widget has done to it.
     pub fn release_part(&mut self, part: Slot) {
         self.style_part(part, PartStyle::default());
-        self.stale_looks.mark(part, Change::WIDGET);
+        self.states_dirty.mark(part, Change::WIDGET);
     }
 }

@@ -18,7 +18,7 @@ impl Rows {
     /// In all the rows that exist at once. Lists in the rows of lists multiply.
     pub const MAX_ELEMENTS: usize = 100_000;
 
-    pub fn insert(&mut self, view: Slot, number: u32, row: Slot, elements: usize) {
+    pub(super) fn insert(&mut self, view: Slot, number: u32, row: Slot, elements: usize) {
         self.by_view.entry(view).or_default().insert(number, row);
         self.rows.insert(row, (number, elements));
         self.elements += elements;

@@ -71,9 +71,9 @@ impl Tree {
         let new = Some(new).filter(|new| *new != StyleOverride::default());
         self.links[slot].flags.set(NodeFlags::HAS_STYLE_OVERRIDE, new.is_some());
         if super::replace(&mut self.style_overrides, slot, new) {
-            self.dirty.mark(slot, if has_other_spans { Change::TEXT } else { Change::PAINT });
+            self.layout_dirty.mark(slot, if has_other_spans { Change::TEXT } else { Change::PAINT });
             if matches!(self.stored_placement(slot), Some(PlacementOverride::Part(PartPlacement::SlideWith(_)))) {
-                self.dirty.mark(slot, Change::POSITION);
+                self.layout_dirty.mark(slot, Change::POSITION);
             }
             self.reapply_overrides(slot);
         }
@@ -108,13 +108,13 @@ impl Tree {
         let changes_size = metrics(before) != metrics(after) || old.natural_size != new.natural_size;
         let changes_node = of_node(before) != of_node(after) || before.states != after.states;
         let changes_states = (before.states_on, before.states_off) != (after.states_on, after.states_off);
-        self.reach_revision += u64::from(old.hit_shape != new.hit_shape || changes_states);
+        self.input_scope_revision += u64::from(old.hit_shape != new.hit_shape || changes_states);
         match self.widget_looks.get_mut(&slot) {
             _ if new == blank => drop(self.widget_looks.remove(&slot)),
             Some(look) => **look = new,
             None => drop(self.widget_looks.insert(slot, Box::new(new))),
         }
-        self.dirty.mark(slot, if changes_size { Change::TEXT | Change::LAYOUT } else { Change::PAINT });
+        self.layout_dirty.mark(slot, if changes_size { Change::TEXT | Change::LAYOUT } else { Change::PAINT });
         if changes_node {
             self.reapply_overrides(slot);
         }
@@ -143,7 +143,7 @@ impl Tree {
         let (mut next, is_control) = (Some(control), self.has_own_state(control));
         while let Some(slot) = next {
             if self.is_stateful(slot) {
-                self.stale_looks.mark(slot, Change::WIDGET);
+                self.states_dirty.mark(slot, Change::WIDGET);
             }
             next = self.links.successor(slot, control, is_control && (slot == control || !self.has_own_state(slot)));
         }

@@ -25,9 +25,9 @@ pub(crate) struct Popup {
 
 #[derive(Default)]
 pub(crate) struct TopLayer {
-    pub popups: Vec<Popup>,
+    pub(super) popups: Vec<Popup>,
     /// The modal screens that are showing, from the bottom up.
-    pub modals: Vec<Slot>,
+    pub(super) modals: Vec<Slot>,
     /// When each screen was last opened: how often the layer had been stacked, and how many screens had been opened.
     opened: FxHashMap<Slot, (u64, u64)>,
     stackings: u64,
@@ -35,6 +35,17 @@ pub(crate) struct TopLayer {
 }
 
 impl TopLayer {
+    #[inline]
+    pub fn popups(&self) -> &[Popup] {
+        &self.popups
+    }
+
+    /// The modal screens that are showing, from the bottom up.
+    #[inline]
+    pub fn modals(&self) -> &[Slot] {
+        &self.modals
+    }
+
     /// The topmost of the modal screens that are showing.
     pub fn modal(&self) -> Option<Slot> {
         self.modals.last().copied()
@@ -43,12 +54,6 @@ impl TopLayer {
     /// The popup that takes every press. There is at most one.
     pub fn menu(&self) -> Option<Slot> {
         self.popups.iter().find(|popup| popup.kind == PopupKind::Menu && !popup.is_closing).map(|popup| popup.slot)
-    }
-
-    pub fn close_menu(&mut self) {
-        for popup in self.popups.iter_mut().filter(|popup| popup.kind == PopupKind::Menu) {
-            popup.is_closing = true;
-        }
     }
 
     pub(super) fn open(&mut self, screen: Slot) {
@@ -66,6 +71,25 @@ impl TopLayer {
 }
 
 impl Tree {
+    /// Puts an element that `widget` has spawned into the top layer.
+    pub fn open_popup(&mut self, slot: Slot, kind: PopupKind, widget: &'static ComponentType) {
+        self.top_layer.popups.push(Popup { slot, kind, widget, is_closing: false });
+    }
+
+    /// Has a popup destroyed before the next layout.
+    pub fn close_popup(&mut self, slot: Slot) {
+        for popup in self.top_layer.popups.iter_mut().filter(|popup| popup.slot == slot) {
+            popup.is_closing = true;
+        }
+    }
+
+    /// Has the open menu, if there is one, destroyed before the next layout.
+    pub fn close_menu(&mut self) {
+        for popup in self.top_layer.popups.iter_mut().filter(|popup| popup.kind == PopupKind::Menu) {
+            popup.is_closing = true;
+        }
+    }
+
     /// Stacks the modal screens that are showing in the order that they were opened. Of those that were opened with no
     /// layout between, the one whose first element has the highest `z` is on top.
     pub fn stack_modals(&mut self, mut modals: Vec<Slot>) {
@@ -81,7 +105,7 @@ impl Tree {
         let kept = old.iter().zip(&self.top_layer.modals).take_while(|(old, new)| old == new).count();
         for &modal in old[kept..].iter().chain(&self.top_layer.modals[kept..]).filter(|modal| **modal != Slot::ROOT) {
             for slot in self.links.subtree(modal).filter(|slot| self.links[*slot].is_node) {
-                self.dirty.mark(slot, Change::ORDER);
+                self.layout_dirty.mark(slot, Change::ORDER);
             }
         }
     }

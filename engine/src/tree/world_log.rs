@@ -4,7 +4,7 @@
 use legion::Entity;
 use legion::world::Allocate;
 
-use super::{Dirty, Slot, SlotVec};
+use super::{Dirty, Slot, SlotVec, Tree};
 
 bitflags::bitflags! {
     /// The components of an entity that have changed since the world was last seen.
@@ -25,13 +25,27 @@ pub(crate) struct WorldLog {
     to_remove: Vec<Entity>,
 }
 
+impl Tree {
+    /// Has the world told of these components of an entity when it is next seen.
+    #[inline]
+    pub fn mark_unwritten(&mut self, slot: Slot, unwritten: Unwritten) {
+        self.world_log.mark(slot, unwritten);
+    }
+
+    /// For the code that brings the world up to date. Nothing else in the tree depends on the log.
+    #[inline]
+    pub fn world_log_mut(&mut self) -> &mut WorldLog {
+        &mut self.world_log
+    }
+}
+
 impl WorldLog {
     pub fn new_entity(&mut self) -> Entity {
         self.ids.next().expect("legion's ids never run out")
     }
 
     #[inline]
-    pub fn mark(&mut self, slot: Slot, unwritten: Unwritten) {
+    pub(super) fn mark(&mut self, slot: Slot, unwritten: Unwritten) {
         self.unwritten.mark(slot, unwritten);
     }
 

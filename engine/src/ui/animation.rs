@@ -17,14 +17,14 @@ impl Ui {
             Some(listed) => *listed = clip,
             None => self.header.ui_clips.push(clip),
         }
-        self.document.tree.stale_animators.extend(self.document.tree.animators.keys());
+        self.document.tree.invalidate_animators();
     }
 
     /// Plays `clip` on `target` from its start, giving it an animator if it has none. Returns whether there was any.
     pub fn play<'a>(&mut self, target: impl Into<Target<'a>>, clip: impl Into<SmolStr>) -> bool {
         let clip = clip.into();
         self.apply(target.into(), Needs::Entity, |ui, slot| {
-            let old = ui.document.tree.animators.get(&slot).cloned().unwrap_or_default();
+            let old = ui.document.tree.animator(slot).cloned().unwrap_or_default();
             ui.document
                 .clip_pass()
                 .set_animator(slot, UIAnimator { clip: clip.clone(), playing: true, time: 0.0, ..old });
@@ -42,7 +42,7 @@ impl Ui {
     /// The animator of `target`, or of the first with that name that has one.
     pub fn animator<'a>(&self, target: impl Into<Target<'a>>) -> Option<UIAnimator> {
         self.animator_at(
-            self.document.tree.first(target.into(), |slot| self.document.tree.animators.contains_key(&slot))?,
+            self.document.tree.first(target.into(), |slot| self.document.tree.animators().contains_key(&slot))?,
         )
     }
 

@@ -30,7 +30,7 @@ impl Ui {
     pub(super) fn use_fonts(&mut self, book: FontBook) {
         self.document.shaper = Shaper::new(Arc::new(book));
         // No glyphs from the old fonts may be used again.
-        self.document.layout.labels = Default::default();
+        self.document.layout.forget_labels();
         self.document.tree.mark_all(Change::TEXT);
     }
 
@@ -69,7 +69,7 @@ impl Ui {
             None
         });
         for slot in self.document.tree.slots_with(UIShader::registered()) {
-            self.document.tree.dirty.mark(slot, Change::PAINT);
+            self.document.tree.mark_layout_dirty(slot, Change::PAINT);
         }
         self.shaders.insert(id, compiled)
     }
@@ -111,14 +111,17 @@ impl Ui {
 
     pub(super) fn repaint_users(&mut self, id: &str) {
         let is_sprite = self.document.tree.with::<Sprite>().any(|(_, sprite)| sprite.image == id);
-        self.document.tree.figure_revision += u64::from(is_sprite);
+        if is_sprite {
+            self.document.tree.invalidate_figures();
+        }
         let shows_icon = |slot: &Slot| {
             let spans = self.document.tree.style_override(*slot).and_then(|it| it.spans.as_deref());
             spans.unwrap_or_default().iter().any(|span| span.icon.as_deref() == Some(id))
         };
         let labels: Vec<_> = self.painter.icons.keys().copied().filter(shows_icon).collect();
-        for slot in self.document.tree.by_image.get(id).chain(labels) {
-            self.document.tree.dirty.mark(slot, Change::PAINT);
+        self.document.tree.repaint_users_of_image(id);
+        for slot in labels {
+            self.document.tree.mark_layout_dirty(slot, Change::PAINT);
         }
     }
 
@@ -128,12 +131,12 @@ impl Ui {
     /// It is prepared for the view as it is now, and stays in memory until [`release_screen`](Self::release_screen).
     pub fn preload_screen(&mut self, name: &str) -> bool {
         let mut variants: Vec<_> =
-            self.document.tree.by_name.get(name).filter(|slot| self.document.tree.links[*slot].is_screen).collect();
+            self.document.tree.named(name).filter(|slot| self.document.tree.links()[*slot].is_screen).collect();
         if variants.is_empty() {
             self.note_miss(name.into(), Needs::Screen);
             return false;
         }
-        variants.sort_by_cached_key(|slot| self.document.tree.links.scene_order(*slot));
+        variants.sort_by_cached_key(|slot| self.document.tree.links().scene_order(*slot));
         let preload = Preload::start(&self.document, name, variants);
         self.release_screen(name);
         self.preloads.push(preload);

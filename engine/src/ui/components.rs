@@ -261,31 +261,32 @@ impl Ui {
 
     /// A component of `target` that is not registered, as the scene file gave it.
     pub fn foreign_component<'a>(&self, target: impl Into<Target<'a>>, name: &str) -> Option<&Value> {
-        let of = |slot| self.document.tree.foreign.get(&slot)?.components.get(name);
+        let of = |slot| self.document.tree.foreign(slot)?.components.get(name);
         of(self.document.tree.first(target.into(), |slot| of(slot).is_some())?)
     }
 
     /// The entities that have such a component, in scene order.
     pub fn with_foreign_component(&self, name: &str) -> Vec<Entity> {
-        let owners = self.document.tree.foreign.iter().filter(|(_, foreign)| foreign.components.contains_key(name));
+        let owners =
+            self.document.tree.all_foreign().iter().filter(|(_, foreign)| foreign.components.contains_key(name));
         let mut slots: Vec<_> = owners.map(|(slot, _)| *slot).collect();
-        slots.sort_by_cached_key(|slot| self.document.tree.links.scene_order(*slot));
-        slots.into_iter().filter_map(|slot| self.document.tree.entities[slot]).collect()
+        slots.sort_by_cached_key(|slot| self.document.tree.links().scene_order(*slot));
+        slots.into_iter().filter_map(|slot| self.document.tree.entity(slot)).collect()
     }
 
     /// The entities whose components of that kind have come, gone or changed since the last call, in no order. The first
     /// call starts the record, and gives none.
     pub fn take_foreign_changes(&mut self) -> Vec<Entity> {
-        std::mem::take(self.document.tree.foreign_changes.get_or_insert_default()).into_iter().collect()
+        self.document.tree.take_foreign_changes().into_iter().collect()
     }
 
     fn set_foreign_field(&mut self, target: Target, component: &str, key: &str, value: &Value) -> bool {
         self.apply(target, Needs::Entity, |ui, slot| {
-            let Some(mut foreign) = ui.document.tree.foreign.get(&slot).cloned() else { return false };
+            let Some(mut foreign) = ui.document.tree.foreign(slot).cloned() else { return false };
             let Some(Value::Object(fields)) = foreign.components.get_mut(component) else { return false };
             fields.insert(key.into(), value.clone());
             ui.document.tree.set_foreign(slot, Some(foreign));
-            ui.document.tree.world_log.mark(slot, Unwritten::REST);
+            ui.document.tree.mark_unwritten(slot, Unwritten::REST);
             true
         })
     }

@@ -89,28 +89,28 @@ impl Ui {
     /// Brings the world up to date, and passes over the flags that our own changes raised.
     fn write_world(&mut self) {
         let (world, tree) = (&mut self.world, &mut self.document.tree);
-        for entity in tree.world_log.drain_removed() {
+        for entity in tree.world_log_mut().drain_removed() {
             world.remove(entity);
         }
-        while let Some((slot, unwritten)) = tree.world_log.pop_unwritten() {
-            let Some(entity) = tree.entities[slot] else { continue };
-            if !tree.world_log.set_in_world(slot, true) {
+        while let Some((slot, unwritten)) = tree.world_log_mut().pop_unwritten() {
+            let Some(entity) = tree.entity(slot) else { continue };
+            if !tree.world_log_mut().set_in_world(slot, true) {
                 world.push_with_id(entity, (Name::default(),));
             }
             let Some(entry) = &mut world.entry(entity) else { continue };
             if unwritten.contains(Unwritten::REST) {
-                write(entry, Some(Name(tree.names[slot].clone())));
-                write(entry, tree.entities[tree.links[slot].parent].map(Parent));
-                write(entry, tree.screens.get(&slot).cloned());
-                if !tree.links[slot].mask.is_empty() || has_any(entry.archetype(), &self.watchers.other_types) {
+                write(entry, Some(Name(tree.name(slot).clone())));
+                write(entry, tree.entity(tree.links()[slot].parent).map(Parent));
+                write(entry, tree.screen(slot).cloned());
+                if !tree.links()[slot].mask.is_empty() || has_any(entry.archetype(), &self.watchers.other_types) {
                     for (kind, access) in other_types() {
                         (access.write)(entry, tree.component(slot, kind));
                     }
                 }
-                write(entry, tree.foreign.get(&slot).cloned());
+                write(entry, tree.foreign(slot).cloned());
             }
             if unwritten.contains(Unwritten::ANIMATOR) {
-                write(entry, tree.animators.get(&slot).cloned());
+                write(entry, tree.animator(slot).cloned());
             }
             if unwritten.contains(Unwritten::NODE) {
                 write(entry, tree.authored(slot).cloned());
@@ -124,20 +124,22 @@ impl Ui {
     fn read_world(&mut self) {
         let flagged = self.watchers.flagged(&self.world);
         let mut arrivals: Vec<_> =
-            flagged.iter().filter(|entity| self.document.tree.by_entity.get(**entity).is_none()).copied().collect();
+            flagged.iter().filter(|entity| self.document.tree.slot(**entity).is_none()).copied().collect();
         arrivals.sort_unstable_by_key(|entity| serial_number(*entity));
         for entity in arrivals {
             let slot = self.document.tree.insert(entity, Slot::ROOT, None, NodeFlags::empty());
-            self.document.tree.world_log.set_in_world(slot, true);
+            self.document.tree.world_log_mut().set_in_world(slot, true);
         }
 
         let mut moved: Vec<_> = flagged.into_iter().filter_map(|entity| self.read_entity(entity)).collect();
         // What a widget made stays where the widget keeps it.
-        for (_, slot, _) in
-            moved.extract_if(.., |(_, slot, _)| self.document.tree.links[*slot].is(NodeFlags::GENERATED_ROOT))
-        {
-            self.document.tree.world_log.mark(slot, Unwritten::REST);
-        }
+        moved.retain(|&(_, slot, _)| {
+            let is_generated = self.document.tree.links()[slot].is(NodeFlags::GENERATED_ROOT);
+            if is_generated {
+                self.document.tree.mark_unwritten(slot, Unwritten::REST);
+            }
+            !is_generated
+        });
         moved.sort_unstable_by_key(|(entity, ..)| serial_number(*entity));
         // By way of the top, so that swapping a parent and its child never looks like a cycle.
         for &(_, slot, _) in &moved {
@@ -147,7 +149,7 @@ impl Ui {
             if self.document.tree.can_move(slot, parent) {
                 self.document.tree.move_to(slot, parent, None);
             } else {
-                let name = &self.document.tree.names[slot];
+                let name = self.document.tree.name(slot);
                 self.document.problems.error(Some(name), UiError::Nesting(name.to_string()).to_string());
             }
         }
@@ -158,7 +160,7 @@ impl Ui {
 
     /// Copies an entity's components into the tree. If its parent changed, gives its slot and the new parent's.
     fn read_entity(&mut self, entity: Entity) -> Option<(Entity, Slot, Slot)> {
-        let (slot, entry) = (self.document.tree.by_entity.get(entity)?, self.world.entry_ref(entity).ok()?);
+        let (slot, entry) = (self.document.tree.slot(entity)?, self.world.entry_ref(entity).ok()?);
         self.document.tree.set_name(slot, &entry.get_component::<Name>().unwrap_or(&Name::default()).0);
         self.document.tree.set_screen(slot, entry.get_component().ok(), &mut self.document.problems);
         let node = entry.get_component().ok();
@@ -166,11 +168,11 @@ impl Ui {
             self.document.tree.set_node(slot, node.cloned(), &mut self.document.problems);
         }
         let foreign = entry.get_component().ok();
-        if foreign != self.document.tree.foreign.get(&slot) {
+        if foreign != self.document.tree.foreign(slot) {
             self.document.tree.set_foreign(slot, foreign.cloned());
         }
         self.document.tree.set_animator(slot, entry.get_component().ok(), &mut self.document.problems);
-        if !self.document.tree.links[slot].mask.is_empty() || has_any(entry.archetype(), &self.watchers.other_types) {
+        if !self.document.tree.links()[slot].mask.is_empty() || has_any(entry.archetype(), &self.watchers.other_types) {
             for (kind, access) in other_types() {
                 let (tree, problems) = (&mut self.document.tree, &mut self.document.problems);
                 match (access.read)(&entry) {
@@ -182,9 +184,9 @@ impl Ui {
                 }
             }
         }
-        let parent = entry.get_component::<Parent>().ok().and_then(|parent| self.document.tree.by_entity.get(parent.0));
+        let parent = entry.get_component::<Parent>().ok().and_then(|parent| self.document.tree.slot(parent.0));
         let parent = parent.unwrap_or(Slot::ROOT);
-        (parent != self.document.tree.links[slot].parent).then_some((entity, slot, parent))
+        (parent != self.document.tree.links()[slot].parent).then_some((entity, slot, parent))
     }
 
     /// legion's queries do not report removals, but a count shows whether there were any.
@@ -194,27 +196,27 @@ impl Ui {
             query.iter_chunks(&self.world).filter(|chunk| has_any(chunk.archetype(), &self.watchers.our_types));
         let archetypes: Vec<_> = archetypes.collect();
         if archetypes.iter().map(|chunk| chunk.archetype().entities().len()).sum::<usize>()
-            == self.document.tree.by_entity.len()
+            == self.document.tree.entity_count()
         {
             return;
         }
         let present: FxHashSet<_> = archetypes.iter().flat_map(|chunk| chunk.archetype().entities()).copied().collect();
         drop(archetypes);
-        let known = self.document.tree.links.subtree(Slot::ROOT).filter_map(|slot| self.document.tree.entities[slot]);
+        let known = self.document.tree.links().subtree(Slot::ROOT).filter_map(|slot| self.document.tree.entity(slot));
         for entity in known.filter(|entity| !present.contains(entity)).collect::<Vec<_>>() {
-            let Some(slot) = self.document.tree.by_entity.get(entity) else { continue };
+            let Some(slot) = self.document.tree.slot(entity) else { continue };
             if !self.world.contains(entity) {
                 self.document.destroy(slot);
                 continue;
             }
             // It lives on in the game, with none of our components.
-            while let Some(child) = self.document.tree.links[slot].first_child {
-                match self.document.tree.links[child].is(NodeFlags::GENERATED_ROOT) {
+            while let Some(child) = self.document.tree.links()[slot].first_child {
+                match self.document.tree.links()[child].is(NodeFlags::GENERATED_ROOT) {
                     true => self.document.destroy(child),
                     false => self.document.tree.move_to(child, Slot::ROOT, None),
                 }
             }
-            self.document.tree.world_log.set_in_world(slot, false);
+            self.document.tree.world_log_mut().set_in_world(slot, false);
             self.document.forget(slot, entity);
         }
     }

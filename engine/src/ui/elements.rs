@@ -15,9 +15,9 @@ impl Ui {
 
     /// The words that `target` shows: translated, without markup, or a widget's. Those of a password are dots.
     pub fn text<'a>(&self, target: impl Into<Target<'a>>) -> Option<&str> {
-        let slot = self.document.tree.first(target.into(), |slot| self.document.tree.links[slot].is_node)?;
+        let slot = self.document.tree.first(target.into(), |slot| self.document.tree.links()[slot].is_node)?;
         let content = self.document.tree.widget_style(slot).and_then(|style| style.text_content.as_ref());
-        Some(content.unwrap_or(&self.document.tree.nodes[slot].as_ref()?.text))
+        Some(content.unwrap_or(&self.document.tree.node(slot)?.text))
     }
 
     /// Changes any fields of the node of `target`, as [`modify`](Self::modify) does. Like every element verb, it returns whether there was such an element.
@@ -46,7 +46,7 @@ impl Ui {
     #[inline]
     pub(super) fn write_text(&mut self, target: Target, text: SmolStr) -> bool {
         self.apply(target, Needs::Element, |ui, slot| {
-            let mask = ui.document.tree.links[slot].mask;
+            let mask = ui.document.tree.links()[slot].mask;
             if mask.contains(ComponentMask::TAKES_TEXT) && ui.document.set_value(slot, &text.clone().into()) {
                 return true;
             }
@@ -78,7 +78,7 @@ impl Ui {
             self.unknown_names.note_unknown_image(&id);
         }
         self.apply(target.into(), Needs::Element, |ui, slot| {
-            let has_sprite = ui.document.tree.links[slot].mask.contains(ComponentMask::SPRITE);
+            let has_sprite = ui.document.tree.links()[slot].mask.contains(ComponentMask::SPRITE);
             if has_sprite {
                 ui.modify_slot(slot, |sprite: &mut Sprite| sprite.image = id.clone());
             }
@@ -90,10 +90,10 @@ impl Ui {
     pub fn show<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         let target = target.into();
         let hidden_screen = |slot: &Slot| {
-            let screen = self.document.tree.links[*slot].screen?;
+            let screen = self.document.tree.links()[*slot].screen?;
             self.document
                 .tree
-                .screens
+                .screens()
                 .get(&screen)
                 .is_some_and(|screen| !screen.visible || !screen.enabled)
                 .then_some(screen)
@@ -104,9 +104,9 @@ impl Ui {
         {
             let message = format!(
                 "it was shown, but its screen is hidden; show the screen {:?}",
-                self.document.tree.names[screen]
+                self.document.tree.name(screen)
             );
-            self.document.problems.warn(Some(&self.document.tree.names[slot]), message);
+            self.document.problems.warn(Some(self.document.tree.name(slot)), message);
         }
         self.set_visible(target, true)
     }
@@ -133,10 +133,10 @@ impl Ui {
     }
 
     pub(super) fn edit_screen_slot(&mut self, slot: Slot, edit: impl FnOnce(&mut UIScreen)) -> bool {
-        let Some(mut screen) = self.document.tree.screens.get(&slot).cloned() else { return false };
+        let Some(mut screen) = self.document.tree.screen(slot).cloned() else { return false };
         edit(&mut screen);
         self.document.tree.set_screen(slot, Some(&screen), &mut self.document.problems);
-        self.document.tree.world_log.mark(slot, Unwritten::REST);
+        self.document.tree.mark_unwritten(slot, Unwritten::REST);
         true
     }
 
@@ -162,14 +162,15 @@ impl Ui {
     /// Only the screens in the view, or on the same [surface](crate::UISurface), take turns.
     pub fn switch_screen<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         let target = target.into();
-        let Some(first) = self.first_for(target, Needs::Screen, |slot| self.document.tree.links[slot].is_screen) else {
+        let Some(first) = self.first_for(target, Needs::Screen, |slot| self.document.tree.links()[slot].is_screen)
+        else {
             return false;
         };
         let surface = self.document.tree.surface_of(first);
         let to_hide: Vec<_> = self
             .document
             .tree
-            .screens
+            .screens()
             .iter()
             .filter(|(slot, screen)| {
                 screen.visible && !screen.pinned && self.document.tree.surface_of(**slot) == surface
@@ -186,7 +187,7 @@ impl Ui {
     pub fn screen_visible<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         self.document.layout.resolve_screens(&mut self.document.tree);
         let is_showing = |slot: Slot| {
-            self.document.tree.links[slot].is_screen && self.document.layout.screens.state(Some(slot)).showing
+            self.document.tree.links()[slot].is_screen && self.document.layout.screens().state(Some(slot)).showing
         };
         self.document.tree.slots(target.into()).into_iter().any(is_showing)
     }
@@ -196,7 +197,7 @@ impl Ui {
     pub fn scale<'a>(&mut self, target: impl Into<Target<'a>>) -> Option<f32> {
         self.document.layout.resolve_screens(&mut self.document.tree);
         let (target, state) =
-            (target.into(), |slot| self.document.layout.screens.state(self.document.tree.links[slot].screen));
+            (target.into(), |slot| self.document.layout.screens().state(self.document.tree.links()[slot].screen));
         let slot = self
             .document
             .tree

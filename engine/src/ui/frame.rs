@@ -14,7 +14,7 @@ use hudlight_core::component::ComponentMask;
 impl Ui {
     /// The view that the UI is laid out for.
     pub fn view(&self) -> View {
-        self.document.layout.view
+        *self.document.layout.view()
     }
 
     /// Lays the UI out for `view` from now on. One with a negative or non-finite number is reported, and refused whole.
@@ -25,7 +25,7 @@ impl Ui {
                 format!("{view:?} was refused: sizes must be from 0 to 10,000,000, and dpr from 0.01 to 100"),
             );
         }
-        self.document.tree.screens_changed |= std::mem::replace(&mut self.document.layout.view, view) != view;
+        self.document.layout.set_view(&mut self.document.tree, view);
     }
 
     /// Sets the view height at which UI with no design size has a scale of 1. With 0, such UI follows the
@@ -38,13 +38,12 @@ impl Ui {
                 .error(None, format!("uiReferenceHeight must be 0, or a height of 1 or more, and not {height}"));
         }
         self.header.render_settings.ui_reference_height = height;
-        self.document.layout.scaling.reference_height = height;
-        self.document.tree.screens_changed = true;
+        self.document.layout.set_reference_height(&mut self.document.tree, height);
     }
 
     /// The player's UI size setting.
     pub fn ui_size(&self) -> f32 {
-        self.document.layout.scaling.ui_size
+        self.document.layout.scaling().ui_size
     }
 
     /// Multiplies every UI scale by `size`, from 0.1 to 10. It is the player's setting, so it outlasts scenes and is not
@@ -53,8 +52,7 @@ impl Ui {
         if !(0.1..=10.0).contains(&size) {
             return self.document.problems.error(None, format!("the UI size must be from 0.1 to 10, and not {size}"));
         }
-        self.document.tree.screens_changed |=
-            std::mem::replace(&mut self.document.layout.scaling.ui_size, size) != size;
+        self.document.layout.set_ui_size(&mut self.document.tree, size);
     }
 
     /// Runs animators, tweens, transitions, scrolling and animated images for `elapsed`. Give it real time: UI goes on while the game is paused.
@@ -83,7 +81,7 @@ impl Ui {
         self.document.lay_out();
         self.document.layout.rect(
             &self.document.tree,
-            self.document.tree.first(target.into(), |slot| self.document.layout.boxes[slot].shown)?,
+            self.document.tree.first(target.into(), |slot| self.document.layout.boxes()[slot].shown)?,
         )
     }
 
@@ -112,8 +110,7 @@ impl Ui {
         self.log_problems();
         note_layout_changes(&mut self.document);
         self.painter.forget_removed(&mut self.document.layout);
-        if std::mem::take(&mut self.painter.surfaces.are_stale)
-            | std::mem::take(&mut self.document.space.have_surfaces_moved)
+        if std::mem::take(&mut self.painter.surfaces.are_stale) | self.document.space.take_surfaces_moved()
             || self.painter.surfaces.len() > self.document.tree.count(ComponentMask::SURFACE)
         {
             let camera = self.document.space_pass().camera_view();
@@ -140,7 +137,7 @@ impl Ui {
             let is_pinned = |key: &_| self.preloads.iter().any(|preload| preload.pins(key));
             raster_cache.collect(&self.painter.list.quads, RasterCache::SPARE_BYTES, is_pinned);
         }
-        self.document.space.drawn = (self.document.space.camera, self.document.tree.figure_revision);
+        self.document.space.note_drawn(&self.document.tree);
         &self.painter.list
     }
 
@@ -158,10 +155,10 @@ impl Ui {
     pub fn next_frame(&mut self) -> Option<Duration> {
         self.settle();
         let is_busy = self.painter.is_changed()
-            || !self.document.layout.removed.is_empty()
-            || self.document.space.have_surfaces_moved
-            || !self.document.layout.unpainted.is_empty()
-            || self.painter.list.size != self.document.layout.view.pixels()
+            || !self.document.layout.removed().is_empty()
+            || self.document.space.have_surfaces_moved()
+            || !self.document.layout.paint_dirty().is_empty()
+            || self.painter.list.size != self.document.layout.view().pixels()
             || self.painter.surfaces.are_stale
             || self.has_world_changed()
             || self.is_preloading();
@@ -175,8 +172,9 @@ impl Ui {
 
     /// Whether sprites and shapes would be drawn differently now.
     fn has_world_changed(&self) -> bool {
-        let (camera, figures) = self.document.space.drawn;
-        figures != self.document.tree.figure_revision || (camera != self.document.space.camera && self.has_figures())
+        let (camera, figures) = self.document.space.drawn();
+        figures != self.document.tree.figure_revision()
+            || (camera != self.document.space.camera() && self.has_figures())
     }
 
     /// Frees all that is kept in case it is shown again, preloaded screens too. For a system's memory warning.

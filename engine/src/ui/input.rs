@@ -38,8 +38,9 @@ impl Ui {
 
     /// That of `slot`, or of the widget that it is an inner part of.
     fn known_entity(&self, slot: Slot) -> Option<Entity> {
-        self.document.tree.entities
-            [self.document.tree.links.ancestry(slot).find(|above| !self.document.tree.is_internal(*above))?]
+        self.document
+            .tree
+            .entity(self.document.tree.links().ancestry(slot).find(|above| !self.document.tree.is_internal(*above))?)
     }
 
     /// Draws the controls with this name pressed in, until called with `None`. Nothing fires.
@@ -63,7 +64,7 @@ impl Ui {
 
     /// The entity that has a pointer captured.
     pub fn pointer_captor(&self, pointer: PointerId) -> Option<Entity> {
-        self.document.tree.entities[self.document.interaction.captor(pointer)?]
+        self.document.tree.entity(self.document.interaction.captor(pointer)?)
     }
 
     /// The element that the mouse would press. Fingers do not hover.
@@ -79,7 +80,7 @@ impl Ui {
         let of_element = || {
             let slot = interaction.under_mouse().filter(|slot| !tree.is_disabled(*slot))?;
             let is_input = tree.is_button(slot)
-                || tree.links[slot].mask.contains(ComponentMask::CONTROL | ComponentMask::HAS_PARTS);
+                || tree.links()[slot].mask.contains(ComponentMask::CONTROL | ComponentMask::HAS_PARTS);
             tree.widget_style(slot).and_then(|style| style.cursor).or(is_input.then_some(Cursor::Pointer))
         };
         interaction.grab().and_then(|(_, grab)| grab.cursor).or_else(of_element).unwrap_or_default()
@@ -88,7 +89,7 @@ impl Ui {
     /// The control that Enter, Space and a gamepad would click.
     pub fn focused(&mut self) -> Option<Entity> {
         self.document.lay_out();
-        self.document.tree.entities[self.document.interaction.focused()?]
+        self.document.tree.entity(self.document.interaction.focused()?)
     }
 
     /// Focuses `target`, or the first with that name that is a control within reach. Returns whether there was one.
@@ -158,7 +159,7 @@ impl Ui {
     /// Stops keeping track for [`accessibility_update`](Self::accessibility_update), whose next call gives the whole tree.
     pub fn stop_accessibility(&mut self) {
         self.access_tree = None;
-        self.document.tree.access_dirty = None;
+        self.document.tree.stop_tracking_access();
     }
 
     /// Does what an assistive technology asks: clicks, focuses, sets a value or scrolls. Returns whether it could.

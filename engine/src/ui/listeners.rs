@@ -83,7 +83,7 @@ impl Ui {
         self.callbacks.drop_gone(&mut self.document.events.subscriptions);
         let tree = &self.document.tree;
         let owners = match target {
-            Some(target) => tree.slots(target).into_iter().map(|slot| Some((tree.entities[slot]?, slot))).collect(),
+            Some(target) => tree.slots(target).into_iter().map(|slot| Some((tree.entity(slot)?, slot))).collect(),
             None => SmallVec::from_buf([None]),
         };
         let id =
@@ -97,12 +97,12 @@ impl Ui {
 
     /// Removes a listener from all that it is on. Returns whether there was any.
     pub fn remove_listener(&mut self, id: ListenerId) -> bool {
-        self.document.tree.reach_revision += 1;
+        self.document.tree.invalidate_input_scope();
         self.callbacks.remove_listener(&mut self.document.events.subscriptions, id)
     }
 
     fn subscribed(&mut self, target: Target, kind: UiEventKind) {
-        self.document.tree.reach_revision += 1;
+        self.document.tree.invalidate_input_scope();
         if kind == UiEventKind::RowShown {
             self.for_each(target, Self::refresh_list);
         }
@@ -169,15 +169,12 @@ impl Ui {
             self.note_if_unknown(Target::Name(name), Needs::Handler);
         }
         let Document { tree, events, .. } = &mut self.document;
-        let own = tree
-            .by_name
-            .get(name)
-            .flat_map(|slot| self.callbacks.listeners(tree.entities[slot], kinds, When::AsHandler));
+        let own = tree.named(name).flat_map(|slot| self.callbacks.listeners(tree.entity(slot), kinds, When::AsHandler));
         let own: Vec<_> = own.map(|listener| listener.id).collect();
         for id in &own {
             self.callbacks.remove_listener(&mut events.subscriptions, *id);
         }
-        tree.reach_revision += 1;
+        tree.invalidate_input_scope();
         self.callbacks.set_handler(&mut events.subscriptions, name, kinds, handler) || !own.is_empty()
     }
 
@@ -221,7 +218,7 @@ impl Ui {
         let tree = &self.document.tree;
         let button = tree.first(Target::Name(name), |slot| tree.is_button(slot));
         event.name = name.into();
-        event.entity = button.and_then(|slot| tree.entities[slot]);
+        event.entity = button.and_then(|slot| tree.entity(slot));
         event.current_target = event.entity;
         event.local = Vec2::splat(0.5);
         self.document.events.queue.push(event.clone());
@@ -282,8 +279,8 @@ impl Ui {
     fn propagate(&mut self, event: &mut UiEvent) {
         let tree = &self.document.tree;
         let above =
-            event.entity.and_then(|target| tree.slot(target)).into_iter().flat_map(|slot| tree.links.ancestry(slot));
-        let path: SmallVec<[_; 8]> = above.map(|slot| tree.entities[slot]).collect();
+            event.entity.and_then(|target| tree.slot(target)).into_iter().flat_map(|slot| tree.links().ancestry(slot));
+        let path: SmallVec<[_; 8]> = above.map(|slot| tree.entity(slot)).collect();
         let down = path.iter().rev().map(|entity| (*entity, When::Capturing));
         let up = path.iter().copied().take(if event.kind.bubbles() { usize::MAX } else { 1 });
         for (entity, when) in down.chain(up.chain([None]).map(|entity| (entity, When::Bubbling))) {

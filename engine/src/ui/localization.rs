@@ -99,10 +99,10 @@ impl Ui {
             book.locale = locale;
             self.use_fonts(book);
         }
-        self.document.layout.is_right_to_left = language.id.character_direction() == CharacterDirection::RTL;
+        self.document.layout.set_right_to_left(language.id.character_direction() == CharacterDirection::RTL);
         self.document.translations = Arc::new(Translations::new(files, language));
         for slot in self.document.tree.slots_with(UILocalized::registered()) {
-            self.document.tree.stale_widgets.mark(slot, Change::WIDGET);
+            self.document.tree.mark_widget_dirty(slot, Change::WIDGET);
         }
         self.document.sync_widgets();
     }

@@ -76,7 +76,7 @@ impl Default for Ui {
 
 impl std::fmt::Debug for Ui {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_struct("Ui").field("entities", &self.document.tree.by_entity.len()).finish_non_exhaustive()
+        formatter.debug_struct("Ui").field("entities", &self.document.tree.entity_count()).finish_non_exhaustive()
     }
 }
 

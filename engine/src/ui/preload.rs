@@ -39,8 +39,7 @@ impl Preload {
     /// Has a worker draw the `variants` of a screen.
     pub fn start(document: &Document, name: &str, variants: Vec<Slot>) -> Self {
         let tree = &document.tree;
-        let nodes =
-            variants.iter().flat_map(|slot| tree.links.subtree(*slot)).filter_map(|slot| tree.nodes[slot].as_ref());
+        let nodes = variants.iter().flat_map(|slot| tree.links().subtree(*slot)).filter_map(|slot| tree.node(slot));
         let images = nodes.filter_map(|node| document.images.get(&node.image).cloned()).collect();
         let mut elements: Vec<_> = variants.into_iter().map(|slot| document.snapshot(slot)).collect();
         elements.extend(
@@ -60,7 +59,7 @@ impl Preload {
             let bitmaps = copy.atlas.lock().recording.take().unwrap_or_default();
             let keys = bitmaps.iter().map(|(key, _)| *key).collect();
             let texts = copy.document.shaper.cache.drain().collect();
-            let leases = copy.painter.take_leases(copy.document.tree.links.subtree(Slot::ROOT));
+            let leases = copy.painter.take_leases(copy.document.tree.links().subtree(Slot::ROOT));
             drop(copy);
             // Nobody is listening if the screen was released meanwhile.
             let _ = sender.send(Prepared { texts, bitmaps, keys, _leases: leases });

@@ -169,8 +169,7 @@ impl Ui {
         }
         settings.repair(&mut |fault| self.document.problems.error(None, fault));
         self.set_screen_scaling(settings.screen_scaling());
-        self.document.space.default_camera = settings.new_camera();
-        self.document.tree.space_changed = true;
+        self.document.space.set_default_camera(&mut self.document.tree, settings.new_camera());
     }
 
     /// The UI as it is now, to [save](Scene::save). All that the loaded scene had that is not ours is in it too.

@@ -36,9 +36,10 @@ impl Ui {
     /// `None` while it is hidden, or is on a surface.
     pub fn placement(&mut self, entity: Entity) -> Option<Placement> {
         self.document.lay_out();
-        let (Document { tree, layout, .. }, dpr) = (&self.document, self.document.layout.view.dpr);
-        let slot = tree.by_entity.get(entity).filter(|slot| tree.surface_of(*slot).is_none())?;
-        let (placed, container) = (layout.boxes.get(slot).filter(|placed| placed.shown)?, tree.links[slot].container());
+        let (Document { tree, layout, .. }, dpr) = (&self.document, self.document.layout.view().dpr);
+        let slot = tree.slot(entity).filter(|slot| tree.surface_of(*slot).is_none())?;
+        let (placed, container) =
+            (layout.boxes().get(slot).filter(|placed| placed.shown)?, tree.links()[slot].container());
         let to_view = |slot: Slot| {
             let in_pixels = layout.to_view(tree, slot, false);
             Affine2 { translation: in_pixels.translation / dpr, ..in_pixels }
@@ -47,11 +48,11 @@ impl Ui {
         Some(Placement {
             size: placed.size / dpr,
             to_view: to_view(slot),
-            container: container.and_then(|container| tree.entities[container]),
-            room: layout.boxes[container.unwrap_or(Slot::ROOT)].size / dpr,
+            container: container.and_then(|container| tree.entity(container)),
+            room: layout.boxes()[container.unwrap_or(Slot::ROOT)].size / dpr,
             room_to_view: container.map_or(Affine2::IDENTITY, to_view),
-            scale: layout.screens.state(tree.links[slot].screen).scale as f32,
-            is_arranged: tree.links[slot].is(NodeFlags::ITEM) && flow != Some(Flow::Absolute),
+            scale: layout.screens().state(tree.links()[slot].screen).scale as f32,
+            is_arranged: tree.links()[slot].is(NodeFlags::ITEM) && flow != Some(Flow::Absolute),
         })
     }
 
@@ -59,19 +60,19 @@ impl Ui {
     pub fn elements_at(&mut self, position: impl Into<Vec2>) -> Vec<Entity> {
         self.document.lay_out();
         self.document.layout.refresh_hits(&self.document.tree);
-        let is_wanted = |slot: Slot| !self.document.tree.links[slot].is(NodeFlags::BARE);
+        let is_wanted = |slot: Slot| !self.document.tree.links()[slot].is(NodeFlags::BARE);
         let mut slots: Vec<_> = self
             .document
             .layout
             .all_at(&self.document.tree, (None, position.into()), is_wanted, |_, _| [0.0; 4])
             .collect();
         slots.sort_by_cached_key(|slot| self.document.tree.paint_order(*slot));
-        slots.into_iter().filter_map(|slot| self.document.tree.entities[slot]).collect()
+        slots.into_iter().filter_map(|slot| self.document.tree.entity(slot)).collect()
     }
 
     /// Replaces all of an entity's components that are registered or defined. Returns whether there was such an entity.
     pub fn set_components(&mut self, entity: Entity, mut components: Components) -> bool {
-        let Some(slot) = self.document.tree.by_entity.get(entity) else { return false };
+        let Some(slot) = self.document.tree.slot(entity) else { return false };
         self.document.replace_components(slot, &mut components);
         self.document.sync_widgets();
         true

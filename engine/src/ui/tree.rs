@@ -49,7 +49,7 @@ impl Ui {
     }
 
     fn spawn_before(&mut self, parent: Slot, next: Option<Slot>, element: Element) -> Result<Entity, UiError> {
-        if self.document.tree.links[parent].depth >= MAX_DEPTH {
+        if self.document.tree.links()[parent].depth >= MAX_DEPTH {
             return Err(UiError::Nesting(element.name.into()));
         }
         let (element, instance) = self.document.expanded(element).map_err(|failure| UiError::Template(failure.1))?;
@@ -92,7 +92,7 @@ impl Ui {
         if slot == sibling {
             Ok(())
         } else {
-            self.move_slot(slot, self.document.tree.links[sibling].parent, Some(sibling))
+            self.move_slot(slot, self.document.tree.links()[sibling].parent, Some(sibling))
         }
     }
 
@@ -105,40 +105,41 @@ impl Ui {
     }
 
     fn move_slot(&mut self, slot: Slot, parent: Slot, before: Option<Slot>) -> Result<(), UiError> {
-        if self.document.tree.links[slot].is(NodeFlags::GENERATED_ROOT) {
-            return Err(UiError::Made(self.document.tree.names[slot].to_string()));
+        if self.document.tree.links()[slot].is(NodeFlags::GENERATED_ROOT) {
+            return Err(UiError::Made(self.document.tree.name(slot).to_string()));
         }
         if !self.document.tree.can_move(slot, parent) {
-            return Err(UiError::Nesting(self.document.tree.names[slot].to_string()));
+            return Err(UiError::Nesting(self.document.tree.name(slot).to_string()));
         }
         self.document.scrolling.note_move(slot);
         self.document.tree.move_to(slot, parent, before);
-        self.document.tree.world_log.mark(slot, Unwritten::REST);
+        self.document.tree.mark_unwritten(slot, Unwritten::REST);
         Ok(())
     }
 
     /// The first entity in scene order with this name.
     pub fn find(&self, name: &str) -> Option<Entity> {
-        self.document.tree.entities[self.document.tree.first(name.into(), |_| true)?]
+        self.document.tree.entity(self.document.tree.first(name.into(), |_| true)?)
     }
 
     /// Every entity with this name, in scene order.
     pub fn find_all(&self, name: &str) -> Vec<Entity> {
         let mut slots = self.document.tree.slots(name.into());
-        slots.sort_by_cached_key(|slot| self.document.tree.links.scene_order(*slot));
-        slots.into_iter().filter_map(|slot| self.document.tree.entities[slot]).collect()
+        slots.sort_by_cached_key(|slot| self.document.tree.links().scene_order(*slot));
+        slots.into_iter().filter_map(|slot| self.document.tree.entity(slot)).collect()
     }
 
     /// The first entity with this name under `top`, or `top` itself. Copies of a template share names, and this tells them apart.
     pub fn find_in<'a>(&self, top: impl Into<Target<'a>>, name: &str) -> Option<Entity> {
         let top = self.document.tree.first(top.into(), |_| true)?;
-        self.document.tree.entities
-            [self.document.tree.links.subtree(top).find(|slot| self.document.tree.names[*slot] == name)?]
+        self.document
+            .tree
+            .entity(self.document.tree.links().subtree(top).find(|slot| self.document.tree.name(*slot) == name)?)
     }
 
     /// The entity above `entity`.
     pub fn parent(&self, entity: Entity) -> Option<Entity> {
-        self.document.tree.entities[self.document.tree.links[self.document.tree.by_entity.get(entity)?].parent]
+        self.document.tree.entity(self.document.tree.links()[self.document.tree.slot(entity)?].parent)
     }
 
     /// The children of `target`, or of the first with that name, in order. What widgets make for themselves is left out, and
@@ -155,13 +156,13 @@ impl Ui {
 
     fn children_of(&self, parent: Option<Slot>) -> impl Iterator<Item = Entity> + use<'_> {
         let tree = &self.document.tree;
-        parent.into_iter().flat_map(|parent| tree.own_children(parent)).filter_map(|child| tree.entities[child])
+        parent.into_iter().flat_map(|parent| tree.own_children(parent)).filter_map(|child| tree.entity(child))
     }
 
     /// Where `entity` is among its parent's [children](Self::children).
     pub fn child_index(&self, entity: Entity) -> Option<usize> {
         let (tree, slot) = (&self.document.tree, self.document.tree.slot(entity)?);
-        tree.own_children(tree.links[slot].parent).position(|child| child == slot)
+        tree.own_children(tree.links()[slot].parent).position(|child| child == slot)
     }
 
     /// How many entities a verb would act on.
@@ -179,20 +180,20 @@ impl Ui {
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
         self.document
             .tree
-            .links
+            .links()
             .subtree(Slot::ROOT)
             .filter(|slot| !self.document.tree.is_internal(*slot))
-            .filter_map(|slot| self.document.tree.entities[slot])
+            .filter_map(|slot| self.document.tree.entity(slot))
     }
 
     /// A key that sorts entities into scene order, until the hierarchy changes.
     pub fn scene_order(&self, entity: Entity) -> Option<impl Ord + use<>> {
-        Some(self.document.tree.links.scene_order(self.document.tree.by_entity.get(entity)?))
+        Some(self.document.tree.links().scene_order(self.document.tree.slot(entity)?))
     }
 
     /// How many entities there are.
     pub fn entity_count(&self) -> usize {
-        self.document.tree.by_entity.len()
+        self.document.tree.entity_count()
     }
 
     /// A number for an entity, to hand to a script or another program. It is never used for another entity.
@@ -202,11 +203,11 @@ impl Ui {
 
     /// The entity with this [`number`](Self::number), if it is still there.
     pub fn numbered(&self, number: u64) -> Option<Entity> {
-        self.document.tree.entities[self.document.tree.by_entity.by_number(number)?]
+        self.document.tree.entity(self.document.tree.slot_by_number(number)?)
     }
 
     /// An entity's name, which is empty if it has none. `None` if there is no such entity.
     pub fn name(&self, entity: Entity) -> Option<&str> {
-        Some(&self.document.tree.names[self.document.tree.by_entity.get(entity)?])
+        Some(self.document.tree.name(self.document.tree.slot(entity)?))
     }
 }

@@ -81,7 +81,7 @@ impl UnknownNames {
         if name.is_empty() {
             return;
         }
-        let exists = tree.by_name.get(name).next().is_some();
+        let exists = tree.named(name).next().is_some();
         if !exists || !matches!(needs, Needs::Entity | Needs::Nothing | Needs::Handler) {
             self.add(name, needs, exists);
         }
@@ -95,12 +95,13 @@ impl UnknownNames {
     /// In the words that painting uses, so that it is told once.
     fn report_unknown_image(document: &mut Document, id: &str) {
         let is_drawn = |slot: &Slot| {
-            let is_shown = document.layout.boxes.get(*slot).is_some_and(|placed| placed.shown);
-            is_shown && document.tree.nodes[*slot].as_ref().is_some_and(|node| node.kind != Kind::Text)
+            let is_shown = document.layout.boxes().get(*slot).is_some_and(|placed| placed.shown);
+            is_shown && document.tree.node(*slot).is_some_and(|node| node.kind != Kind::Text)
         };
-        if let Some(slot) = document.tree.by_image.get(id).find(is_drawn).filter(|_| document.images.get(id).is_none())
+        if let Some(slot) =
+            document.tree.users_of_image(id).find(is_drawn).filter(|_| document.images.get(id).is_none())
         {
-            document.problems.error(Some(&document.tree.names[slot]), document.images.unknown(id));
+            document.problems.error(Some(document.tree.name(slot)), document.images.unknown(id));
         }
     }
 
@@ -132,7 +133,7 @@ impl UnknownNames {
     /// Adds the misses to the document's problems.
     pub fn report(&mut self, document: &mut Document) {
         let misses = self.get_mut();
-        let count = misses.untold.len().min(1 + UnknownNames::MAX_COMPARISONS / (1 + document.tree.by_name.len()));
+        let count = misses.untold.len().min(1 + UnknownNames::MAX_COMPARISONS / (1 + document.tree.name_count()));
         misses.located = misses.untold.len() - count;
         for miss in misses.untold.drain(..count).collect::<Vec<_>>() {
             if miss.needs == Needs::Image {
@@ -149,7 +150,7 @@ impl UnknownNames {
     /// `None` if it was no mistake.
     fn describe_miss(document: &Document, Miss { name, needs, is_wrong_kind, .. }: &Miss) -> Option<String> {
         if *is_wrong_kind {
-            let is_screen = document.tree.by_name.get(name).any(|slot| document.tree.links[slot].is_screen);
+            let is_screen = document.tree.named(name).any(|slot| document.tree.links()[slot].is_screen);
             let wanted = match needs {
                 Needs::Screen => "a screen",
                 Needs::Widget => "a widget with a value",
@@ -163,11 +164,11 @@ impl UnknownNames {
         if document.templates.has_element(name) {
             return None;
         }
-        let others = document.tree.by_name.names().filter(|other| other != name);
+        let others = document.tree.names().filter(|other| other != name);
         if !matches!(needs, Needs::Nothing | Needs::Handler) {
             return Some(format!("nothing is named {name:?}, so the call did nothing{}", did_you_mean(name, others)));
         }
-        if document.tree.by_name.get(name).next().is_some() {
+        if document.tree.named(name).next().is_some() {
             return None;
         }
         let is_unhandled = |other: &&str| {

@@ -98,7 +98,7 @@ impl Ui {
         let found = self.apply(target.into(), Needs::Widget, |ui, slot| {
             let is_widget = ui.document.tree.has(slot, ComponentMask::HAS_VALUE);
             if is_widget && !ui.document.set_value(slot, &value) {
-                misfit = Some(format!("{:?} cannot hold {}", ui.document.tree.names[slot], serde_json::json!(value)));
+                misfit = Some(format!("{:?} cannot hold {}", ui.document.tree.name(slot), serde_json::json!(value)));
             }
             is_widget
         });
@@ -117,8 +117,8 @@ impl Ui {
             state.held |= layout.is_held(slot);
             state.focused |= interaction.focused() == Some(slot);
             state.disabled |= tree.is_disabled(slot);
-            state.clicked |= events.happened_lately(UiEventKind::Clicked, tree.entities[slot]);
-            state.changed |= events.happened_lately(UiEventKind::Changed, tree.entities[slot]);
+            state.clicked |= events.happened_lately(UiEventKind::Clicked, tree.entity(slot));
+            state.changed |= events.happened_lately(UiEventKind::Changed, tree.entity(slot));
         }
         state
     }
@@ -126,7 +126,7 @@ impl Ui {
     /// The element that the player is carrying.
     pub fn dragged(&self) -> Option<Entity> {
         let (owner, _) = self.document.interaction.grab()?;
-        self.document.tree.get::<UIDraggable>(owner).and(self.document.tree.entities[owner])
+        self.document.tree.get::<UIDraggable>(owner).and(self.document.tree.entity(owner))
     }
 
     /// Scrolls the views around `target` as little as brings it into sight. Returns whether it is showing.
@@ -169,7 +169,7 @@ impl Ui {
         self.apply(target.into(), Needs::List, |ui, view| {
             let Document { tree, layout, .. } = &ui.document;
             let Some(list) = tree.get::<UIList>(view) else { return false };
-            let height = f64::from(layout.boxes[view].size.y) / layout.density(tree, view);
+            let height = f64::from(layout.boxes()[view].size.y) / layout.density(tree, view);
             let offset = list.offset_showing(row, tree.scroll_offset(view)[1], height);
             ui.modify_slot(view, |scroll: &mut UIScroll| scroll.y = offset);
             true
@@ -181,8 +181,8 @@ impl Ui {
         let tree = &self.document.tree;
         let view = self.first_for(target.into(), Needs::List, |slot| tree.has(slot, ComponentMask::VIRTUAL_SCROLL));
         view.into_iter()
-            .flat_map(|view| tree.rows.of(view))
-            .filter_map(|(number, row)| Some((number, tree.entities[row]?)))
+            .flat_map(|view| tree.rows().of(view))
+            .filter_map(|(number, row)| Some((number, tree.entity(row)?)))
             .collect()
     }
 

@@ -26,14 +26,13 @@ impl Ui {
 
     /// The project's fit. A scene's `display` sets it as the scene loads.
     pub fn screen_scaling(&self) -> &ScreenScaling {
-        &self.document.space.scaling
+        self.document.space.scaling()
     }
 
     /// Changes the project's fit, until another scene is loaded. It is not saved.
     pub fn set_screen_scaling(&mut self, mut scaling: ScreenScaling) {
         scaling.repair(&mut |fault| self.document.problems.error(None, fault));
-        self.document.tree.space_changed |= self.document.space.scaling != scaling;
-        self.document.space.scaling = scaling;
+        self.document.space.set_scaling(&mut self.document.tree, scaling);
     }
 
     /// The first in scene order.
@@ -44,7 +43,7 @@ impl Ui {
     /// The first in scene order that is enabled.
     pub fn camera(&self) -> Option<(Entity, &Camera)> {
         let (slot, camera) = self.document.tree.first_with(|camera: &Camera| camera.enabled)?;
-        Some((self.document.tree.entities[slot]?, camera))
+        Some((self.document.tree.entity(slot)?, camera))
     }
 
     /// What a camera is fitted to now.
@@ -55,8 +54,7 @@ impl Ui {
     /// Has the UI see the world through the game's own camera, given as its matrix from the world to clip space. With
     /// `None`, it goes back to the scene's.
     pub fn set_view_projection(&mut self, view_projection: Option<Mat4>) {
-        self.document.tree.space_changed |=
-            std::mem::replace(&mut self.document.space.view_projection, view_projection) != view_projection;
+        self.document.space.set_view_projection(&mut self.document.tree, view_projection);
     }
 
     /// What is seen of the world: through the game's matrix, or the scene's [camera](Self::camera), or else a new one
@@ -84,7 +82,7 @@ impl Ui {
 
     /// What [`show`](Self::show) and [`hide`](Self::hide) do in the world. An element's own `Transform` is left alone.
     pub(super) fn set_visible_in_world(&mut self, slot: Slot, is_visible: bool) -> bool {
-        let links = self.document.tree.links[slot];
+        let links = self.document.tree.links()[slot];
         let has_transform = links.mask.contains(ComponentMask::TRANSFORM)
             && (!links.is_node || links.mask.intersects(ComponentMask::FIGURE));
         if has_transform {
@@ -112,17 +110,17 @@ impl Ui {
     /// It is for a game that finds where the player points by itself: on a mesh that shows the surface's texture, or with
     /// a [ray](Self::cast) from a hand. A pointer in the view presses screens in the world without it.
     pub fn aim_pointer(&mut self, surface: Option<Entity>) {
-        let slot = surface.and_then(|surface| self.document.tree.by_entity.get(surface));
-        let aim = slot.filter(|slot| self.document.tree.links[*slot].mask.contains(ComponentMask::SURFACE));
-        self.document.tree.reach_revision +=
-            u64::from(std::mem::replace(&mut self.document.layout.screens.surfaces.aim, aim) != aim);
+        let slot = surface.and_then(|surface| self.document.tree.slot(surface));
+        let aim = slot.filter(|slot| self.document.tree.links()[*slot].mask.contains(ComponentMask::SURFACE));
+        self.document.layout.aim_pointers(&mut self.document.tree, aim);
     }
 
     /// Says how far along the pointer's [ray](CameraView::ray) the game's own nearest solid is, if there is one. Screens
     /// behind that take no presses.
     pub fn set_obstacle(&mut self, distance: Option<f32>) {
-        self.document.layout.hits.revision +=
-            u64::from(std::mem::replace(&mut self.document.space.obstacle, distance) != distance);
+        if self.document.space.set_obstacle(distance) {
+            self.document.layout.invalidate_hits();
+        }
     }
 
     /// Whether any entity has a [`Sprite`] or a [`Shape2D`].
@@ -134,7 +132,7 @@ impl Ui {
     pub fn figure_revision(&mut self) -> u64 {
         self.document.space_pass().update_poses();
         self.advance_sprites();
-        self.document.tree.figure_revision
+        self.document.tree.figure_revision()
     }
 
     /// What there is to draw in the world, in scene order. Those that are hidden, or on a hidden screen, are left out.
@@ -143,7 +141,7 @@ impl Ui {
     pub fn figures(&mut self) -> impl Iterator<Item = Figure<'_>> {
         self.figure_revision();
         for (slot, fault) in self.document.world_query().decode_sprites() {
-            self.document.problems.error(Some(&self.document.tree.names[slot]), fault);
+            self.document.problems.error(Some(self.document.tree.name(slot)), fault);
         }
         self.document.world_query().figures()
     }
@@ -182,7 +180,9 @@ impl Ui {
     #[inline]
     pub(super) fn advance_sprites(&mut self) {
         let Document { images, tree, clock, .. } = &mut self.document;
-        tree.figure_revision += u64::from(images.next_sprite_change.take_if(|due| due <= clock).is_some());
+        if images.next_sprite_change.take_if(|due| due <= clock).is_some() {
+            tree.invalidate_figures();
+        }
     }
 
     pub(super) fn start_sprites(&mut self) {

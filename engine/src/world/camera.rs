@@ -25,44 +25,48 @@ impl SpacePass<'_> {
 
     pub fn game_area(&mut self) -> Rect {
         self.layout.resolve_screens(self.tree);
-        let states = self.tree.screens.iter().map(|(slot, screen)| (self.layout.screens.state(Some(*slot)), screen));
+        let states =
+            self.tree.screens().iter().map(|(slot, screen)| (self.layout.screens().state(Some(*slot)), screen));
         let showing = states.filter(|(state, _)| state.showing && state.surface.is_none());
-        crate::layout::game_area(showing.map(|(_, screen)| screen), &self.layout.view, self.layout.scaling)
+        crate::layout::game_area(showing.map(|(_, screen)| screen), self.layout.view(), self.layout.scaling())
     }
 
     pub fn framing(&mut self) -> Framing {
-        let (project, canvas) = (&self.space.scaling, self.tree.first_with::<Canvas>(|_| true));
+        let (project, canvas) = (self.space.scaling(), self.tree.first_with::<Canvas>(|_| true));
         let fit = DesignFit::for_camera(project, canvas.map(|(_, canvas)| canvas));
         let design_aspect = project.design_width / project.design_height;
-        Framing { view: self.layout.view, game_area: self.game_area(), fit, design_aspect }
+        Framing { view: *self.layout.view(), game_area: self.game_area(), fit, design_aspect }
     }
 
     pub fn camera_view(&mut self) -> CameraView {
         self.update_poses();
-        let view = self.space.camera.unwrap_or_else(|| match self.space.view_projection {
-            Some(view_projection) => CameraView { view_projection, size: self.layout.view.size },
+        let view = self.space.camera().unwrap_or_else(|| match self.space.view_projection() {
+            Some(view_projection) => CameraView { view_projection, size: self.layout.view().size },
             None => {
                 let framing = self.framing();
                 match self.tree.first_with(|camera: &Camera| camera.enabled) {
                     Some((slot, camera)) => camera.view(self.space.pose(self.tree, slot).matrix, &framing),
-                    None => self.space.default_camera.view(Affine3A::IDENTITY, &framing),
+                    None => self.space.default_camera().view(Affine3A::IDENTITY, &framing),
                 }
             }
         });
-        *self.space.camera.insert(view)
+        self.space.cache_camera(view);
+        view
     }
 
     /// Moves what is tied to the world, if that or the camera has changed. What is `focused` may go out of sight.
     #[inline]
     pub fn run(&mut self, focused: Option<Slot>) {
         self.space.update(self.tree);
-        if self.space.is_unfollowed {
+        if self.space.are_followers_dirty() {
             profiling::scope!("follow world");
             let camera = self.camera_view();
-            self.space.is_unfollowed = false;
+            self.space.note_followed();
             self.place_followers(&camera);
             self.place_surfaces(&camera);
-            self.tree.reach_revision += u64::from(focused.is_some_and(|slot| self.tree.is_tied_to_world(slot)));
+            if focused.is_some_and(|slot| self.tree.is_tied_to_world(slot)) {
+                self.tree.invalidate_input_scope();
+            }
         }
     }
 
@@ -72,24 +76,17 @@ impl SpacePass<'_> {
             let projection = to_world(self.tree, self.layout, self.space, slot).map(Mat4::from).map(|matrix| {
                 Mat3::from_cols(camera.seen(matrix.x_axis), camera.seen(matrix.y_axis), camera.seen(matrix.w_axis))
             });
-            let state = self.layout.screens.surfaces.states.get_mut(&slot);
-            if state.is_some_and(|state| std::mem::replace(&mut state.projection, projection) != projection) {
-                self.layout.hits.revision += 1;
-            }
+            self.layout.set_surface_projection(slot, projection);
             // What is on it has other bounds in the window now, with no layout to say so.
-            if let Some(dirty) = &mut self.tree.access_dirty {
-                for moved in self.tree.links.subtree(slot) {
-                    dirty.mark(moved, Change::POSITION);
-                }
-            }
-            self.space.have_surfaces_moved = true;
+            self.tree.mark_subtree_access_dirty(slot, Change::POSITION);
+            self.space.mark_surfaces_moved();
         }
     }
 
     fn place_followers(&mut self, camera: &CameraView) {
         /// In device pixels. It is off any view, and a pixel still counts there.
         const FAR_OFF: f32 = 1e6;
-        let (dpr, mut placements) = (self.layout.view.dpr, std::mem::take(&mut self.space.placements));
+        let (dpr, mut placements) = (self.layout.view().dpr, self.space.take_placement_buffer());
         for (slot, follow) in self.tree.with::<UIFollow>() {
             let target =
                 if follow.target.is_empty() { Some(slot) } else { self.tree.first((&follow.target).into(), |_| true) };
@@ -110,6 +107,6 @@ impl SpacePass<'_> {
         for (slot, placement) in placements.drain(..) {
             self.tree.set_placement(slot, Some(placement));
         }
-        self.space.placements = placements;
+        self.space.keep_placement_buffer(placements);
     }
 }

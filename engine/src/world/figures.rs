@@ -179,17 +179,17 @@ impl<'a> WorldQuery<'a> {
     /// In scene order. Those that are hidden, or on a hidden screen, are left out.
     pub fn figures(self) -> impl Iterator<Item = Figure<'a>> {
         let Self { tree, layout, space, .. } = self;
-        let slots = tree.links.subtree(Slot::ROOT).take(if self.has_figures() { usize::MAX } else { 0 });
+        let slots = tree.links().subtree(Slot::ROOT).take(if self.has_figures() { usize::MAX } else { 0 });
         let is_drawn = move |slot: &Slot| {
-            let links = &tree.links[*slot];
+            let links = &tree.links()[*slot];
             links.mask.intersects(ComponentMask::FIGURE)
-                && (links.screen.is_none() || layout.screens.state(links.screen).showing)
+                && (links.screen.is_none() || layout.screens().state(links.screen).showing)
         };
         slots.filter(is_drawn).filter_map(move |slot| {
             let pose = Some(space.pose(tree, slot)).filter(|pose| !pose.is_hidden)?;
             let sprite = tree.get::<Sprite>(slot).filter(|sprite| sprite.visible);
             let figure = Figure {
-                entity: tree.entities[slot]?,
+                entity: tree.entity(slot)?,
                 matrix: pose.matrix,
                 shape: tree.get::<Shape2D>(slot).filter(|shape| shape.visible && !RawJson::is_inert(*shape)),
                 sprite: sprite.and_then(|sprite| Some((sprite, self.sprite_image(sprite).ok()??))),

@@ -24,9 +24,9 @@ pub struct SurfaceHit {
 
 /// From a surface's CSS px to the world, if it stands there.
 pub(super) fn to_world(tree: &Tree, layout: &Layout, space: &Space, slot: Slot) -> Option<Affine3A> {
-    let size = layout.screens.surfaces.get(slot)?.view.size;
+    let size = layout.screens().surfaces.get(slot)?.view.size;
     let upright = Affine3A::from_scale(Vec3::new(1.0, -1.0, 1.0)) * Affine3A::from_translation(-size.extend(0.0) / 2.0);
-    tree.links[slot].mask.contains(ComponentMask::TRANSFORM).then(|| space.pose(tree, slot).matrix * upright)
+    tree.links()[slot].mask.contains(ComponentMask::TRANSFORM).then(|| space.pose(tree, slot).matrix * upright)
 }
 
 impl WorldQuery<'_> {
@@ -34,16 +34,16 @@ impl WorldQuery<'_> {
         self.tree
             .with::<UISurface>()
             .map(|(slot, _)| slot)
-            .filter(|slot| self.layout.screens.state(Some(*slot)).showing)
+            .filter(|slot| self.layout.screens().state(Some(*slot)).showing)
     }
 
     /// The surface with which those that are showing come to more than a renderer takes.
     pub fn first_surface_too_many(&self) -> Option<Slot> {
         let mut slots: Vec<_> = self.showing_surfaces().collect();
-        slots.sort_by_cached_key(|slot| self.tree.links.scene_order(*slot));
+        slots.sort_by_cached_key(|slot| self.tree.links().scene_order(*slot));
         let mut bytes = 0;
         for slot in slots {
-            let [width, height] = self.layout.screens.view_of(Some(slot)).pixels();
+            let [width, height] = self.layout.screens().view_of(Some(slot)).pixels();
             bytes += u64::from(width) * u64::from(height) * 4;
             if bytes > Surface::MAX_BYTES {
                 return Some(slot);
@@ -60,13 +60,13 @@ impl WorldQuery<'_> {
         takes_presses: impl Fn(Slot) -> bool,
     ) -> Option<(Slot, SurfaceHit)> {
         let is_filled = |node: &UINode| node.kind != Kind::Text && node.opacity > 0.0;
-        let is_there = |slot| takes_presses(slot) || self.tree.nodes[slot].as_ref().is_some_and(is_filled);
+        let is_there = |slot| takes_presses(slot) || self.tree.node(slot).is_some_and(is_filled);
         let hits = self.showing_surfaces().filter_map(|slot| {
             let stand = to_world(self.tree, self.layout, self.space, slot)?;
             let is_facing = stand.matrix3.x_axis.cross(stand.matrix3.y_axis).dot(ray.direction.into()) > 0.0;
             let (distance, position) = ray.meet(&stand).filter(|_| is_facing)?;
             self.layout.hit(self.tree, (Some(slot), position), is_there, |_, _| [0.0; 4])?;
-            Some((slot, SurfaceHit { surface: self.tree.entities[slot]?, position, distance }))
+            Some((slot, SurfaceHit { surface: self.tree.entity(slot)?, position, distance }))
         });
         let nearest = hits.min_by(|(_, a), (_, b)| a.distance.total_cmp(&b.distance))?;
         let figure = self.figure_along(ray, 1.0).map(|(_, distance)| distance);
@@ -82,10 +82,10 @@ impl WorldQuery<'_> {
     pub fn surfaces(&self, camera: &CameraView) -> Vec<(Slot, Surface)> {
         let describe = |slot: Slot| {
             let (view, stand) =
-                (self.layout.screens.view_of(Some(slot)), to_world(self.tree, self.layout, self.space, slot));
+                (self.layout.screens().view_of(Some(slot)), to_world(self.tree, self.layout, self.space, slot));
             let matrix = stand.map(|stand| Mat4::from(stand * Affine3A::from_scale(view.size.extend(1.0))));
             let surface = Surface {
-                id: serial_number(self.tree.entities[slot]?),
+                id: serial_number(self.tree.entity(slot)?),
                 size: view.pixels().map(|side| side.max(1)),
                 to_clip: matrix.map(|matrix| (camera.view_projection * matrix).to_cols_array()),
                 brightness: self.tree.get::<UISurface>(slot)?.brightness,
@@ -95,7 +95,8 @@ impl WorldQuery<'_> {
         };
         let mut listed: Vec<_> = self.showing_surfaces().filter_map(describe).collect();
         listed.sort_by(|a, b| {
-            b.0.total_cmp(&a.0).then_with(|| self.tree.links.scene_order(a.1).cmp(&self.tree.links.scene_order(b.1)))
+            b.0.total_cmp(&a.0)
+                .then_with(|| self.tree.links().scene_order(a.1).cmp(&self.tree.links().scene_order(b.1)))
         });
         listed.into_iter().map(|(_, slot, surface)| (slot, surface)).collect()
     }

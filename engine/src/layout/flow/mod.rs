@@ -54,7 +54,7 @@ impl LayoutPass<'_> {
     /// Returns the size of the content, with the padding.
     fn run(&mut self, slot: Slot, task: Task) -> Vec2 {
         let Some(fields) = self.tree.get::<UIContainer>(slot).cloned() else { return Vec2::ZERO };
-        let (links, cells, context) = (&self.tree.links, &self.layout.cells, self.layout.context(self.tree, slot));
+        let (links, cells, context) = (self.tree.links(), &self.layout.cells, self.layout.context(self.tree, slot));
         let takes_room =
             |slot: &Slot| links[*slot].is(NodeFlags::ITEM) && cells.get(*slot).is_some_and(|it| it.item.is_some());
         let plan = Plan {
@@ -130,7 +130,7 @@ impl LayoutPass<'_> {
         let corner = corner + plan.padding.near();
         let rect = Rect { x: corner.x, y: corner.y, w: size.x, h: size.y };
         if std::mem::replace(&mut self.layout.cells[slot].rect, rect) != rect {
-            self.tree.dirty.mark(slot, Change::POSITION);
+            self.tree.mark_layout_dirty(slot, Change::POSITION);
         }
     }
 }
