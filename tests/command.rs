@@ -11,7 +11,12 @@ pub const RUNTIME: &str = env!("CARGO_BIN_EXE_tested-runtime");
 
 /// The `hudlight` command, with no display.
 pub fn player(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tested-player"));
+    command_of(env!("CARGO_BIN_EXE_tested-player"), arguments)
+}
+
+/// A program that calls `hudlight::main`, with no display.
+pub fn command_of(program: &str, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+    let mut command = Command::new(program);
     command.args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("DBUS_SESSION_BUS_ADDRESS");
     // Without it, Mesa complains on standard error.
     command.env("XDG_RUNTIME_DIR", std::env::var_os("XDG_RUNTIME_DIR").unwrap_or(std::env::temp_dir().into()));

@@ -27,11 +27,18 @@ pub use editing::EditorHost;
 /// Runs this process's arguments as the `hudlight` command.
 ///
 /// A game with components or widgets of its own calls it from a program of its own, so that `edit`, `check` and every
-/// other command know those types.
+/// other command know those types. Declaring them is enough. If they are in a library, name it: `use my_game as _;`.
 ///
 /// ```no_run
+/// hudlight_engine::component! {
+///     /// What an inventory slot holds.
+///     Stack {
+///         /// How many items there are.
+///         count: u32 = 1;
+///     }
+/// }
+///
 /// fn main() -> std::process::ExitCode {
-///     // Register the game's own components and widgets here.
 ///     hudlight::main()
 /// }
 /// ```

@@ -7,10 +7,13 @@ mod commands;
 mod conformance;
 mod editor;
 mod effects;
+#[path = "../game_types.rs"]
+mod game_types;
 mod gamepad;
 mod harness;
 mod import;
 mod manual;
+mod own_types;
 mod properties;
 #[cfg(target_os = "linux")]
 mod refusals;

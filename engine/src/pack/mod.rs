@@ -50,6 +50,12 @@ impl Pack {
         Ok(scene)
     }
 
+    /// Each entry that is a scene file, with its name: the first scene, those that scripts load, and their imports.
+    pub fn scenes(&self) -> impl Iterator<Item = (&str, Scene)> {
+        let parse = |bytes: &[u8]| Scene::from_json(str::from_utf8(bytes).ok()?).ok();
+        self.files.iter().filter_map(move |(name, bytes)| Some((name.as_str(), parse(bytes)?)))
+    }
+
     /// Adds a file, or replaces it. `path` is relative to the first scene.
     pub fn insert(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
         Arc::make_mut(&mut self.files).insert(entry_name(path), bytes.into());

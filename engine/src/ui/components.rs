@@ -108,6 +108,12 @@ impl Ui {
         ComponentType::all().iter().copied().chain(self.document.tree.defined_types())
     }
 
+    /// Whether `kind` is a widget: declared as one, or [defined](Self::define) for this UI with a behaviour.
+    pub fn is_widget(&self, kind: &ComponentType) -> bool {
+        let definitions = self.document.tree.definitions();
+        kind.widget.is_some() || definitions.iter().any(|(own, behavior)| *own == kind && behavior.is_some())
+    }
+
     /// Refuses the name of a component that is unknown and is like a known one. Any other may be another engine's.
     fn refuse_misspelling(&self, name: &str) -> Result<(), UiError> {
         let hint = did_you_mean(name, self.component_types().map(|kind| kind.name));

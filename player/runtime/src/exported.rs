@@ -15,9 +15,18 @@ pub const ICON_FILE: &str = "icon.png";
 
 /// Plays the pack that was exported with this program, until its window closes. Errors go to standard error.
 ///
+/// It knows each component and widget that the program declares. If they are in a library, name it: `use my_game as _;`.
+///
 /// ```no_run
+/// hudlight_engine::component! {
+///     /// What an inventory slot holds.
+///     Stack {
+///         /// How many items there are.
+///         count: u32 = 1;
+///     }
+/// }
+///
 /// fn main() -> std::process::ExitCode {
-///     // Register the game's own components and widgets here.
 ///     hudlight_runtime::main()
 /// }
 /// ```

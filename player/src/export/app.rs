@@ -50,7 +50,11 @@ impl App {
             scene.app.icon = None;
         }
         let mut pack = crate::commands::gather(&scene, files)?;
-        (scene.app.name, scene.app.id) = (Some(name.clone()), Some(id.clone()));
+        if options.runtime.is_none() {
+            super::own_types::refuse_own_types(&pack).map_err(refuse)?;
+        }
+        scene.app.name = Some(name.clone());
+        scene.app.id = Some(id.clone());
         pack.replace_scene(&scene)?;
         Ok(Self {
             name,

@@ -6,6 +6,7 @@ mod desktop;
 mod icon;
 mod ios;
 mod output;
+mod own_types;
 mod runtime;
 mod toolchain;
 

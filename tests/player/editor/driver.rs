@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use hudlight::EditorHost;
-use hudlight_editor::Editor;
 use hudlight_editor::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Shape};
+use hudlight_editor::{Editor, Host};
 use serde_json::Value;
 
 use crate::support::*;
@@ -24,7 +24,11 @@ pub struct Driver {
 impl Driver {
     /// On the project's `scene.json`.
     pub fn open(project: Project) -> Self {
-        let editor = Editor::open(&project.path("scene.json"), Arc::new(EditorHost)).unwrap();
+        Self::hosted(project, Arc::new(EditorHost))
+    }
+
+    pub fn hosted(project: Project, host: Arc<dyn Host>) -> Self {
+        let editor = Editor::open(&project.path("scene.json"), host).unwrap();
         let mut driver = Self {
             editor,
             project,
@@ -104,6 +108,14 @@ impl Driver {
     pub fn move_to(&mut self, position: Pos2) {
         self.script.push(format!("mousemove {} {}", position.x, position.y));
         self.send([Event::PointerMoved(position)]);
+    }
+
+    /// Rests the pointer on those words until their tooltip shows.
+    #[track_caller]
+    pub fn hover(&mut self, words: &str) {
+        let position = self.find(words);
+        self.move_to(position);
+        self.send([]);
     }
 
     pub fn button(&mut self, pos: Pos2, pressed: bool) {

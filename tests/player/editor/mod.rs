@@ -3,6 +3,7 @@
 mod document;
 pub mod driver;
 mod files;
+mod own_types;
 mod packs;
 mod panels;
 mod stage;

@@ -105,19 +105,27 @@ fn sprites(Game { device, queue, config, mut encoder, target, .. }: Game, mut ui
 }
 
 #[rustfmt::skip]
+#[allow(unused_imports, reason = "a module stands in for the game's library")]
 mod own_command {
+    mod my_game {}
+
     // src/bin/tool.rs
+    use my_game as _;
+
     fn main() -> std::process::ExitCode {
-        // Register your types here.
         hudlight::main()
     }
 }
 
 #[rustfmt::skip]
+#[allow(unused_imports, reason = "a module stands in for the game's library")]
 mod own_runtime {
+    mod my_game {}
+
     // src/main.rs
+    use my_game as _;
+
     fn main() -> std::process::ExitCode {
-        // And here.
         hudlight_runtime::main()
     }
 }

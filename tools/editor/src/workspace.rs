@@ -2,7 +2,7 @@
 
 use hudlight_engine::{Prop, Track};
 
-use crate::document::{Document, Id, Preset};
+use crate::document::{Document, Id};
 
 /// What is on the stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,9 +109,9 @@ impl Workspace {
         self.selection.last().copied().unwrap_or(if let Scope::Isolated(top) = self.scope { top } else { Id::SCENE })
     }
 
-    pub fn create(&mut self, preset: &Preset, parent: Id) {
-        let made = self.run(|document| document.create(preset, parent));
-        if let Some(id) = made {
+    /// Runs a command that makes an element, and selects that.
+    pub fn create(&mut self, command: impl FnOnce(&mut Document) -> Result<Id, String>) {
+        if let Some(id) = self.run(command) {
             self.select(vec![id]);
         }
     }

@@ -34,17 +34,22 @@ pub(super) fn or_null(mut schema: Schema) -> Schema {
     }
 }
 
-/// A reference to the definition `name`, which is made if it is missing.
+/// A reference to the definition `name`, which is added if it is missing. A game's type may have the name of another
+/// type, and then gets a number after it.
 fn definition(
     generator: &mut SchemaGenerator,
     name: &str,
     make: impl FnOnce(&mut SchemaGenerator) -> Schema,
 ) -> Schema {
-    if !generator.definitions().contains_key(name) {
-        let schema = make(generator);
-        generator.definitions_mut().insert(name.into(), schema.into());
+    let schema = Value::from(make(generator));
+    let (mut free, mut number) = (name.to_owned(), 1);
+    while generator.definitions().get(&free).is_some_and(|known| *known != schema) {
+        number += 1;
+        free = format!("{name}{number}");
     }
-    Schema::new_ref(format!("#{}/{name}", generator.settings().definitions_path))
+    let reference = Schema::new_ref(format!("#{}/{free}", generator.settings().definitions_path));
+    generator.definitions_mut().insert(free, schema);
+    reference
 }
 
 impl ComponentType {

@@ -36,7 +36,7 @@ impl Document {
         time: f32,
         value: f32,
     ) -> Result<[usize; 2], String> {
-        let (clips, clip_step) = (self.clips(), clip.to_string());
+        let (clips, clip_step, prop) = (self.clips(), clip.to_string(), self.resolved(prop));
         let tracks = &clips.get(clip).ok_or("there is no such clip")?.tracks;
         let track = match tracks.iter().position(|track| track.target == target && track.prop == prop) {
             Some(track) => track,

@@ -132,6 +132,7 @@ impl Document {
             Element::deserialize(&fields).map(drop)
         };
         outcome.map_err(|error| error.to_string())?;
+        self.check_defined(&self.tree[id].fields, &fields)?;
         self.update(id, |node| node.fields = fields.into());
         Ok(())
     }

@@ -46,7 +46,7 @@ impl Document {
     }
 
     fn expanded(&self, fields: &Value) -> Option<Element> {
-        let element = Element::from_value(fields).ok()?;
+        let element = self.read_element(fields)?;
         if element.template.is_empty() { Some(element) } else { self.library.ui.expand(element).ok() }
     }
 

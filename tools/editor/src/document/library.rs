@@ -72,6 +72,11 @@ impl Document {
 
     /// The scene's own clips, without those of its imports.
     pub fn clips(&self) -> Vec<UIClip> {
-        self.get(Id::SCENE, &["uiClips"]).and_then(|clips| Vec::deserialize(clips).ok()).unwrap_or_default()
+        let clips = self.get(Id::SCENE, &["uiClips"]).and_then(|clips| Vec::deserialize(clips).ok());
+        let mut clips: Vec<UIClip> = clips.unwrap_or_default();
+        for track in clips.iter_mut().flat_map(|clip| &mut clip.tracks) {
+            track.prop = self.resolved(track.prop);
+        }
+        clips
     }
 }

@@ -11,6 +11,7 @@ mod presets;
 mod reload;
 mod screens;
 mod tree;
+mod types;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,11 +19,12 @@ use std::sync::Arc;
 use history::History;
 use hudlight_engine::{Element, Scene, SceneError};
 pub use library::{Library, LoadedHeader};
-pub use presets::{PRESETS, Preset};
+pub use presets::{PRESETS, Preset, WIDGETS_MENU};
 pub use screens::{ScreenRow, range_of};
 use serde::Serialize;
 use serde_json::{Map, Value};
 pub use tree::{Id, Node, Tree};
+use types::DefinedType;
 
 /// Counters that rise with each change of their kind, so that a cache of the document can tell when it is stale.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,7 +33,7 @@ pub struct Revisions {
     pub settings: u64,
     pub clips: u64,
     pub templates: u64,
-    /// Changes to names, parents and order.
+    /// Changes to names, parents and order, and to the types that scripts define.
     pub structure: u64,
 }
 
@@ -63,6 +65,7 @@ pub struct Document {
     changed: Vec<Id>,
     forgotten: usize,
     library: Library,
+    defined_types: Vec<DefinedType>,
 }
 
 impl Document {
@@ -80,6 +83,7 @@ impl Document {
             changed: Vec::new(),
             forgotten: 0,
             library: Library::default(),
+            defined_types: Vec::new(),
         };
         document.refresh_library();
         Ok(document)
@@ -137,12 +141,18 @@ impl Document {
 
     /// Returns an element with its template applied. Its children are only those that come from the template.
     pub fn element(&self, id: Id) -> Element {
-        let element = Element::from_value(&self.tree[id].fields).unwrap_or_default();
+        let element = self.read_element(&self.tree[id].fields).unwrap_or_default();
         if element.template.is_empty() {
             return element;
         }
         let unexpanded = || Element { template: "".into(), overrides: Default::default(), ..element.clone() };
         self.library.ui.expand(element.clone()).unwrap_or_else(|_| unexpanded())
+    }
+
+    fn read_element(&self, fields: &Value) -> Option<Element> {
+        let mut element = Element::from_value(fields).ok()?;
+        self.read_defined(&mut element.components);
+        Some(element)
     }
 
     /// Replaces a node and returns the old one. Every change to a node goes through here, to raise the revisions.

@@ -34,9 +34,7 @@ impl Document {
             let mut fields = Value::clone(&self.tree[user].fields);
             for (key, value) in fields.as_object_mut().into_iter().flatten() {
                 if let ("components", Value::Object(components)) = (key.as_str(), &mut *value) {
-                    let ours = components
-                        .iter_mut()
-                        .filter(|(kind, _)| hudlight_engine::component::ComponentType::named(kind).is_some());
+                    let ours = components.iter_mut().filter(|(kind, _)| self.component_type(kind).is_some());
                     for (_, component) in ours {
                         rename_references("", component, (&old, name), &refers);
                     }

@@ -1,5 +1,8 @@
 //! What the Create menu makes.
 
+use std::sync::Arc;
+
+use hudlight_engine::component::ComponentType;
 use hudlight_engine::{
     Anchor, Color, Element, SafeArea, Shape2D, Sprite, Transform, UICheckbox, UIContainer, UIDropdown, UINode,
     UIProgress, UIScreen, UIScroll, UISlider, UITextField,
@@ -29,6 +32,8 @@ fn placed() -> Element {
     Element::default().with(Transform::default())
 }
 
+pub const WIDGETS_MENU: &str = "Widgets";
+
 /// The entries of the Create menu, in order.
 #[rustfmt::skip]
 pub const PRESETS: &[Preset] = &[
@@ -37,11 +42,11 @@ pub const PRESETS: &[Preset] = &[
     Preset { menu: "UI", name: "Button", make: |_| of(UINode::button("Button")) },
     Preset { menu: "UI", name: "Image", make: |_| of(UINode::sprite("")) },
     Preset { menu: "UI", name: "Screen", make: |_| Element::screen("", UIScreen::new()) },
-    Preset { menu: "Widgets", name: "Checkbox", make: |_| centred("Checkbox").with(UICheckbox::default()) },
-    Preset { menu: "Widgets", name: "Slider", make: |_| centred("").with(UISlider::default().value(0.5)) },
-    Preset { menu: "Widgets", name: "Dropdown", make: |_| centred("").with(UIDropdown::default().options(["One".into(), "Two".into()])) },
-    Preset { menu: "Widgets", name: "Text field", make: |_| centred("").with(UITextField::default().placeholder("Type here")) },
-    Preset { menu: "Widgets", name: "Progress bar", make: |_| centred("").with(UIProgress::default().value(0.6)) },
+    Preset { menu: WIDGETS_MENU, name: "Checkbox", make: |_| centred("Checkbox").with(UICheckbox::default()) },
+    Preset { menu: WIDGETS_MENU, name: "Slider", make: |_| centred("").with(UISlider::default().value(0.5)) },
+    Preset { menu: WIDGETS_MENU, name: "Dropdown", make: |_| centred("").with(UIDropdown::default().options(["One".into(), "Two".into()])) },
+    Preset { menu: WIDGETS_MENU, name: "Text field", make: |_| centred("").with(UITextField::default().placeholder("Type here")) },
+    Preset { menu: WIDGETS_MENU, name: "Progress bar", make: |_| centred("").with(UIProgress::default().value(0.6)) },
     Preset { menu: "Containers", name: "Column", make: |_| of(UINode::panel().size(260.0, 0.0)).with(UIContainer::vstack(8.0).padding(16.0)) },
     Preset { menu: "Containers", name: "Row", make: |_| of(UINode::panel().size(0.0, 0.0)).with(UIContainer::hstack(8.0).padding(16.0)) },
     Preset { menu: "Containers", name: "Grid", make: |_| of(UINode::panel().size(320.0, 0.0)).with(UIContainer::grid(3, 8.0).padding(16.0)) },
@@ -68,5 +73,17 @@ impl Document {
     /// ```
     pub fn create(&mut self, preset: &Preset, parent: Id) -> Result<Id, String> {
         self.add(parent, usize::MAX, to_json(&Element { name: preset.name.into(), ..(preset.make)(self) }))
+    }
+
+    /// The game's own widgets, which the Create menu lists after the standard ones.
+    pub(crate) fn own_widgets(&self) -> Vec<&'static ComponentType> {
+        self.component_types().filter(|kind| !kind.is_standard() && self.is_widget(kind)).collect()
+    }
+
+    /// Adds an element with a widget at its defaults as the last child of `parent`.
+    pub(crate) fn create_widget(&mut self, kind: &ComponentType, parent: Id) -> Result<Id, String> {
+        let mut element = Element { name: kind.name.into(), ..centred("") };
+        element.components.insert_any(Arc::clone(kind.defaults()));
+        self.add(parent, usize::MAX, to_json(&element))
     }
 }

@@ -1,11 +1,12 @@
 //! The inspector's controls. Each function shows a value, and returns the new value in the frame that changes it.
 
-use egui::{Button, ComboBox, DragValue, Label, RichText, Sense, TextEdit, Ui, vec2};
+use egui::{Button, ComboBox, DragValue, Label, Response, RichText, Sense, TextEdit, Ui, vec2};
+use hudlight_engine::component::ComponentType;
 use hudlight_engine::{Color, Rgba};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Control, Field};
+use super::{Control, Field, help_text};
 use crate::document::{Document, number};
 use crate::panels::DraggedAsset;
 
@@ -47,6 +48,7 @@ pub fn rows<'a>(
     let mut change = None;
     for field in fields {
         let (value, is_set) = value_of(field);
+        let tooltip = || format!("{}\n{}", field.key, field.help).trim().to_owned();
         let label = |ui: &mut Ui| {
             let name = RichText::new(label_of(&field.key));
             let label = ui.add(
@@ -57,16 +59,16 @@ pub fn rows<'a>(
             );
             let mut is_reset = false;
             label
-                .on_hover_text(format!("{}\n{}", field.key, field.help).trim())
+                .on_hover_text(tooltip())
                 .context_menu(|ui| is_reset = ui.add_enabled(is_set, Button::new("Reset")).clicked());
             is_reset.then_some(None)
         };
         let changed = ui.push_id(&field.key, |ui| {
             if let Control::Group(_) = field.control {
-                return ui
-                    .collapsing(label_of(&field.key), |ui| edit(ui, &field.key, &field.control, &value, choices))
-                    .body_returned?
-                    .map(Some);
+                let group =
+                    ui.collapsing(label_of(&field.key), |ui| edit(ui, &field.key, &field.control, &value, choices));
+                group.header_response.on_hover_text(tooltip());
+                return group.body_returned?.map(Some);
             }
             let row = ui.horizontal_top(|ui| {
                 let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
@@ -81,6 +83,12 @@ pub fn rows<'a>(
         change = changed.inner.map(|value| (field.key.as_str(), value)).or(change);
     }
     change
+}
+
+/// A menu's entry for a type of component, with its summary as a tooltip.
+pub fn type_button(ui: &mut Ui, kind: &ComponentType) -> Response {
+    let button = ui.button(kind.name);
+    if kind.summary().is_empty() { button } else { button.on_hover_text(help_text(kind.summary())) }
 }
 
 /// Turns a key into a label: `fontSize` becomes `Font size`.
@@ -195,11 +203,7 @@ fn list(ui: &mut Ui, key: &str, inner: &Control, items: &[Value], choices: &Choi
     ui.small_button("+").clicked().then(|| items.iter().cloned().chain([inner.blank()]).collect()).or(kept)
 }
 
-fn choose(
-    ui: &mut Ui,
-    shown: String,
-    options: impl FnOnce() -> Vec<(String, Value)>,
-) -> (Option<Value>, egui::Response) {
+fn choose(ui: &mut Ui, shown: String, options: impl FnOnce() -> Vec<(String, Value)>) -> (Option<Value>, Response) {
     let picker = ComboBox::from_id_salt("choice")
         .selected_text(&shown)
         .truncate()

@@ -1,7 +1,7 @@
-//! Controls for fields, chosen from the scene's JSON Schema. A new field of a component appears here by itself.
+//! Controls for fields, chosen from their JSON Schema. A new component, or a new field of one, appears here by itself.
 
 mod controls;
 mod schema;
 
-pub use controls::{Choices, edit, rows, text_on_commit};
-pub use schema::{Control, Field, fields_of};
+pub use controls::{Choices, edit, rows, text_on_commit, type_button};
+pub use schema::{Control, Field, fields_of, fields_of_component, help_text};

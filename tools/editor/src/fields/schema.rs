@@ -1,8 +1,11 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
-use hudlight_engine::Scene;
+use hudlight_engine::component::ComponentType;
+use hudlight_engine::{Anchor, Scene};
+use rustc_hash::FxHashMap;
+use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
 pub struct Field {
@@ -35,7 +38,24 @@ pub enum Control {
     Json,
 }
 
-/// The fields of a component, or of another definition in the scene's schema.
+/// The fields of a component of any type: a standard one, a game's own, or one that a script defined.
+pub fn fields_of_component(kind: &'static ComponentType) -> &'static [Field] {
+    // Types live as long as the program, and so do their fields.
+    static KNOWN: LazyLock<Mutex<FxHashMap<&ComponentType, &[Field]>>> = LazyLock::new(Mutex::default);
+    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    known.entry(kind).or_insert_with(|| {
+        let mut generator = SchemaSettings::draft07().into_generator();
+        let schema = kind.schema(&mut generator);
+        fields(schema.as_value(), &generator.take_definitions(true).into()).leak()
+    })
+}
+
+/// A doc comment as a tooltip shows it.
+pub fn help_text(doc: &str) -> String {
+    doc.trim().replace('`', "")
+}
+
+/// The fields of a definition in the scene's schema, such as its settings or a font.
 pub fn fields_of(definition: &str) -> &'static [Field] {
     static ALL: LazyLock<BTreeMap<String, Vec<Field>>> = LazyLock::new(|| {
         let definitions = &Scene::json_schema()["definitions"];
@@ -56,7 +76,7 @@ fn fields(schema: &Value, definitions: &Value) -> Vec<Field> {
         let default = schema.get("default").cloned().unwrap_or_else(|| control.blank());
         Field {
             key: key.clone(),
-            help: schema["description"].as_str().unwrap_or_default().replace('`', ""),
+            help: help_text(schema["description"].as_str().unwrap_or_default()),
             default,
             control,
         }
@@ -70,9 +90,17 @@ fn control(schema: &Value, definitions: &Value) -> Control {
     if let Some(name) =
         schema["$ref"].as_str().or(schema["allOf"][0]["$ref"].as_str()).and_then(|path| path.rsplit('/').next())
     {
+        // A game's keyword or record may have the name of one of the types below.
+        let words = choices(&definitions[name]);
         return match name {
+            "Anchor" if words == Anchor::ALL.iter().map(|anchor| anchor.word()).collect::<Vec<_>>() => {
+                Control::Anchor(words)
+            }
+            _ if !words.is_empty() || definitions[name]["properties"].is_object() => {
+                control(&definitions[name], definitions)
+            }
             "Color" | "Rgba" => Control::Color { has_alpha: name == "Rgba" },
-            "Anchor" => Control::Anchor(choices(&definitions[name])),
+
             "Insets" => Control::Numbers(4),
             "FontWeight" => Control::Choice((1..=9).map(|step| json!(step * 100)).chain([json!("variable")]).collect()),
             "Ease" => Control::Choice(choices(&definitions[name]["anyOf"][0])),

@@ -38,7 +38,8 @@ impl DraggedAsset {
             _ if self.key == "image" => {
                 workspace.selection.clear();
                 if let Some(preset) = PRESETS.iter().find(|preset| preset.name == "Image") {
-                    workspace.create(preset, workspace.parent_for_new());
+                    let parent = workspace.parent_for_new();
+                    workspace.create(|document| document.create(preset, parent));
                 }
                 if let Some(id) = workspace.selection.pop() {
                     workspace.run(|document| slices::set_image(document, id, &self.name));

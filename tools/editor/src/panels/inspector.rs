@@ -3,11 +3,12 @@
 use egui::collapsing_header::CollapsingState;
 use egui::{Align, Button, Layout, RichText, ScrollArea, Ui};
 use hudlight_engine::Components;
+use hudlight_engine::component::ComponentType;
 use serde_json::{Value, json};
 
 use super::heading;
 use crate::document::{Id, to_json};
-use crate::fields::{Choices, Control, Field, edit, fields_of, rows};
+use crate::fields::{Choices, Control, Field, edit, fields_of, fields_of_component, help_text, rows, type_button};
 use crate::workspace::Workspace;
 
 pub fn inspector(ui: &mut Ui, workspace: &mut Workspace) {
@@ -33,7 +34,12 @@ fn settings(ui: &mut Ui, workspace: &mut Workspace) {
         ("Display", "display", "DisplaySettings"),
         ("App", "app", "AppSettings"),
     ] {
-        section(ui, title, |_| {}, |ui| super::assets::header_fields(ui, workspace, &[key], fields_of(definition)));
+        section(
+            ui,
+            (title, ""),
+            |_| {},
+            |ui| super::assets::header_fields(ui, workspace, &[key], fields_of(definition)),
+        );
     }
 }
 
@@ -65,7 +71,8 @@ fn element(ui: &mut Ui, workspace: &mut Workspace, id: Id) {
         let remover = |ui: &mut Ui| {
             is_removed = ui.add_enabled(is_own, Button::new("×").frame(false)).on_hover_text("Remove").clicked()
         };
-        section(ui, name, remover, |ui| component(ui, workspace, id, (name, value), &components));
+        let doc = type_of(&components, name).map_or("", |kind| kind.doc);
+        section(ui, (name, doc), remover, |ui| component(ui, workspace, id, (name, value), &components));
         if is_removed {
             for_each_selected(workspace, |document, id| document.set(id, &["components", name], None));
         }
@@ -73,30 +80,46 @@ fn element(ui: &mut Ui, workspace: &mut Workspace, id: Id) {
 
     ui.separator();
     ui.menu_button("Add component", |ui| {
-        ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
-            for name in hudlight_engine::component::ComponentType::names()
-                .chain(["Script"])
-                .filter(|name| present.get(*name).is_none())
-            {
-                if ui.button(name).clicked() {
-                    let blank = if name == "Script" { json!({"src": ""}) } else { json!({}) };
-                    for_each_selected(workspace, |it, id| {
-                        if it.has_component(id, name) {
-                            Ok(())
-                        } else {
-                            it.set(id, &["components", name], Some(blank.clone()))
-                        }
-                    });
-                }
-            }
-        })
+        ScrollArea::vertical().max_height(420.0).show(ui, |ui| add_component(ui, workspace, &present))
     });
+}
+
+/// Offers each component that is not `present`. The game's own come first, since the standard ones fill the menu.
+fn add_component(ui: &mut Ui, workspace: &mut Workspace, present: &Value) {
+    let absent = workspace.document.component_types().filter(|kind| present.get(kind.name).is_none());
+    let (standard, own): (Vec<_>, Vec<_>) = absent.partition(|kind| kind.is_standard());
+    let mut chosen = None;
+    for group in [own, standard].into_iter().filter(|group| !group.is_empty()) {
+        for kind in group {
+            if type_button(ui, kind).clicked() {
+                chosen = Some((kind.name, json!({})));
+            }
+        }
+        ui.separator();
+    }
+    if ui.add_enabled(present.get("Script").is_none(), Button::new("Script")).clicked() {
+        chosen = Some(("Script", json!({"src": ""})));
+    }
+    let Some((name, blank)) = chosen else { return };
+    for_each_selected(workspace, |document, id| {
+        if document.has_component(id, name) {
+            Ok(())
+        } else {
+            document.set(id, &["components", name], Some(blank.clone()))
+        }
+    });
+}
+
+/// The type of the component `name`. Another engine's has none, and nor has one that does not fit its defined type.
+fn type_of(components: &Components, name: &str) -> Option<&'static ComponentType> {
+    components.iter().map(|component| component.component_type()).find(|kind| kind.name == name)
 }
 
 fn component(ui: &mut Ui, workspace: &mut Workspace, id: Id, (name, value): (&str, &Value), components: &Components) {
     let (document, choices) = (&workspace.document, Choices(&workspace.document));
-    // Another engine's component has no schema, so each control is picked from its value.
-    let foreign = value.as_object().into_iter().flatten().filter(|_| fields_of(name).is_empty());
+    let typed = type_of(components, name).map(fields_of_component);
+    // With no type there is no schema, so each control is picked from its value.
+    let foreign = value.as_object().into_iter().flatten().filter(|_| typed.is_none());
     let foreign: Vec<_> = foreign
         .map(|(key, it)| Field {
             key: key.clone(),
@@ -110,8 +133,8 @@ fn component(ui: &mut Ui, workspace: &mut Workspace, id: Id, (name, value): (&st
             components.path(&format!("{name}.{}", field.key)).map_or(field.default.clone(), |value| to_json(&value));
         (value, document.get(id, &["components", name, &field.key]).is_some())
     };
-    let change = rows(ui, fields_of(name).iter().chain(&foreign), &choices, value_of);
-    let whole = fields_of(name).is_empty().then(|| edit(ui, "", &Control::Json, value, &choices)).flatten();
+    let change = rows(ui, typed.unwrap_or(&foreign), &choices, value_of);
+    let whole = typed.is_none().then(|| edit(ui, "", &Control::Json, value, &choices)).flatten();
     if let Some((key, value)) = change {
         for_each_selected(workspace, |document, id| match &value {
             _ if !document.has_component(id, name) => Ok(()),
@@ -130,12 +153,15 @@ fn for_each_selected(workspace: &mut Workspace, edit: impl Fn(&mut crate::Docume
     workspace.run(|document| ids.into_iter().try_for_each(|id| edit(document, id)));
 }
 
-/// A collapsible section, which stays open or shut as the selection changes.
-fn section(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui), body: impl FnOnce(&mut Ui)) {
+/// A collapsible section, which stays open or shut as the selection changes. `doc` is its title's tooltip.
+fn section(ui: &mut Ui, (title, doc): (&str, &str), buttons: impl FnOnce(&mut Ui), body: impl FnOnce(&mut Ui)) {
     ui.separator();
     let header = CollapsingState::load_with_default_open(ui.ctx(), egui::Id::unique(("section", title)), true)
         .show_header(ui, |ui| {
-            ui.label(RichText::new(title).strong());
+            let label = ui.label(RichText::new(title).strong());
+            if !doc.is_empty() {
+                label.on_hover_text(help_text(doc));
+            }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.add_space(10.0);
                 buttons(ui);

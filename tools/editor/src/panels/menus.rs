@@ -3,7 +3,8 @@
 use egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 use hudlight_engine::Vec2;
 
-use crate::document::{Id, PRESETS};
+use crate::document::{Id, PRESETS, WIDGETS_MENU};
+use crate::fields::type_button;
 use crate::workspace::Workspace;
 
 #[derive(Clone, PartialEq)]
@@ -91,7 +92,14 @@ pub fn create(ui: &mut Ui, workspace: &mut Workspace, parent: Id) {
     for presets in PRESETS.chunk_by(|a, b| a.menu == b.menu) {
         ui.menu_button(presets[0].menu, |ui| {
             for preset in presets.iter().filter(|preset| ui.button(preset.name).clicked()) {
-                workspace.create(preset, parent);
+                workspace.create(|document| document.create(preset, parent));
+            }
+            if presets[0].menu == WIDGETS_MENU {
+                for kind in workspace.document.own_widgets() {
+                    if type_button(ui, kind).clicked() {
+                        workspace.create(|document| document.create_widget(kind, parent));
+                    }
+                }
             }
         });
     }
@@ -101,11 +109,8 @@ pub fn create(ui: &mut Ui, workspace: &mut Workspace, parent: Id) {
             let chosen = egui::ScrollArea::vertical()
                 .show(ui, |ui| names.filter(|name| ui.button(&**name).clicked()).last())
                 .inner;
-            let made = chosen.and_then(|name| {
-                workspace.run(|it| it.add(parent, usize::MAX, serde_json::json!({"name": name, "template": name})))
-            });
-            if let Some(id) = made {
-                workspace.select(vec![id]);
+            if let Some(name) = chosen {
+                workspace.create(|it| it.add(parent, usize::MAX, serde_json::json!({"name": name, "template": name})));
             }
         })
     });

@@ -157,7 +157,9 @@ impl Timeline {
         // A clip adds a `UIGroup` when it fades a whole element, so its properties are offered too.
         components.get_or_default::<UIGroup>();
         ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
-            for (prop, value) in Prop::all().filter_map(|prop| Some((prop, prop.of_components(&components)?))) {
+            let props: Vec<_> =
+                workspace.document.props().filter_map(|prop| Some((prop, prop.of_components(&components)?))).collect();
+            for (prop, value) in props {
                 if ui.button(prop.to_string()).clicked() {
                     self.key = workspace.run(|document| document.set_key(clip, (&target, prop), self.time, value));
                 }

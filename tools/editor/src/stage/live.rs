@@ -87,7 +87,7 @@ impl LiveScene {
         let has_same_children = self.inherited.get(&id).map_or(&[][..], Vec::as_slice) == element.children;
         has_same_kind
             && has_same_children
-            && ui.set_components(entity, staged_components(element.components, role, scope))
+            && ui.set_components(entity, staged_components(element.components, role, scope, document))
     }
 
     fn rebuild(&mut self, ui: &mut Ui, document: &Document, key: &BuildKey) {
@@ -132,7 +132,7 @@ impl LiveScene {
             self.inherited.extend((!element.children.is_empty()).then(|| (id, element.children.clone())));
             element.children.retain(|_| role != Role::WorldOnly && role != Role::LayoutOnly);
             element.for_each_mut(&mut |inner| inner.components.animator = None);
-            element.components = staged_components(element.components, role, key.scope);
+            element.components = staged_components(element.components, role, key.scope, document);
             if let Some((_, clip)) = key.clip_preview.as_ref().filter(|(player, _)| *player == id) {
                 element.components.animator = Some(UIAnimator::new(clip.as_str()).speed(0.0));
             }
@@ -193,7 +193,7 @@ impl LiveScene {
 }
 
 /// An element's components as the stage shows them. No clip plays there, so that what is dragged is what is saved.
-fn staged_components(mut own: Components, role: Role, scope: Scope) -> Components {
+fn staged_components(mut own: Components, role: Role, scope: Scope, document: &Document) -> Components {
     own.animator = None;
     let shown = |screen: UIScreen| UIScreen { enabled: true, visible: true, follow_parent: false, ..screen };
     let unlimited =
@@ -221,7 +221,9 @@ fn staged_components(mut own: Components, role: Role, scope: Scope) -> Component
         }
         Role::WorldOnly => {
             own.screen = own.screen.map(|screen| UIScreen { enabled: false, min_height: 1e7, ..screen });
-            own.retain(|kind| kind.mask.intersects(ComponentMask::OF_WORLD | ComponentMask::SCREEN));
+            // The host may draw its world from the game's own components.
+            let kept = ComponentMask::OF_WORLD | ComponentMask::SCREEN | ComponentMask::CUSTOM;
+            own.retain(|kind| kind.mask.intersects(kept) && !document.is_widget(kind));
             own
         }
     }

@@ -132,6 +132,10 @@ impl StagePanel {
             return play.run(ui, response.contains_pointer());
         }
         self.sync(workspace);
+        // The other panels have been drawn already, without the new types.
+        if self.panes.first_mut().is_some_and(|pane| workspace.document.learn_types(pane.runner.ui())) {
+            ui.ctx().request_repaint();
+        }
         self.handle_pointer(ui, &response, workspace);
         self.sync(workspace);
         self.draw_gizmos(&painter, &response, workspace);

@@ -1,0 +1,7 @@
+//! The `hudlight` command of a game that has Rust types of its own, for the tests to run.
+
+mod game_types;
+
+fn main() -> std::process::ExitCode {
+    hudlight::main()
+}
