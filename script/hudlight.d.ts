@@ -570,7 +570,7 @@ interface RectTransform {
   pivot: readonly number[];
   /** Whether its width is its content's instead, growing about its pivot. Default: `false`. */
   autoWidth: boolean;
-  /** Likewise its height. Default: `false`. */
+  /** Whether its height is its content's, growing about its pivot. Default: `false`. */
   autoHeight: boolean;
 }
 
@@ -944,7 +944,7 @@ interface Sprite {
 interface Shape2D {
   /** Its outline, centred on its position, unless it has a `path`. Default: `"rect"`. */
   shape: "rect" | "ellipse";
-  /** That outline's width and height. Default: `[100,100]`. */
+  /** The width and height of its `shape`. Default: `[100,100]`. */
   size: readonly number[];
   /** The radius of a rect's corners. Default: `0`. */
   cornerRadius: number;
@@ -958,13 +958,13 @@ interface Shape2D {
   fillOpacity: number;
   /** The colour of a line that is centred on it. Default: `"#000000"`. */
   stroke: Color;
-  /** That line's width. Default: `0`. */
+  /** The width of its stroke. Default: `0`. */
   strokeWidth: number;
-  /** That line's alpha. Default: `1`. */
+  /** The alpha of its stroke. Default: `1`. */
   strokeOpacity: number;
-  /** How that line turns a corner. Default: `"miter"`. */
+  /** How its stroke turns a corner. Default: `"miter"`. */
   join: "miter" | "round" | "bevel";
-  /** How that line ends. Default: `"butt"`. */
+  /** How its stroke ends. Default: `"butt"`. */
   cap: "butt" | "round" | "square";
   /** Whether it is drawn. Default: `true`. */
   visible: boolean;

@@ -54,7 +54,7 @@ impl Ui {
         self.compile_shader(id.into(), Some(wgsl), None)
     }
 
-    /// With no `source`, whose absence has been reported, the id is only made known.
+    /// Compiles a shader and stores it. With no `source`, whose absence has been reported, the id is only made known.
     pub(super) fn compile_shader(&mut self, id: SmolStr, source: Option<&str>, file: Option<PathBuf>) -> bool {
         let compiled = source.map(crate::paint::compile).transpose().unwrap_or_else(|fault| {
             let message = format!("the shader {id:?} does not compile: {}", fault.message);

@@ -12,7 +12,7 @@ use crate::UiEvent;
 use crate::events::{Kinds, Subscriptions};
 use crate::tree::Slot;
 
-/// Shared, so that it can replace or remove itself while it runs.
+/// A listener or a handler. It is shared, so that it can replace or remove itself while it runs.
 #[derive(Clone)]
 pub(super) struct Callback(Arc<Mutex<dyn FnMut(&mut Ui, &mut UiEvent) + Send>>);
 
@@ -45,7 +45,7 @@ pub struct ListenerId(u64);
 pub(super) enum When {
     Capturing,
     Bubbling,
-    /// As a handler does, and in place of the one for its entity's name. A `Desc` adds these.
+    /// It runs when handlers do, in place of the one for its entity's name. A `Desc` adds these.
     AsHandler,
 }
 
@@ -96,7 +96,8 @@ impl Callbacks {
         had_any
     }
 
-    /// For a new scene. Listeners that hear everything are the game's, whatever its scene, and stay.
+    /// Removes the handlers and listeners, for a new scene. Listeners that hear everything are the game's, whatever its
+    /// scene, and stay.
     pub fn clear_handlers(&mut self, subscriptions: &mut Subscriptions) {
         for (name, _) in self.by_name.drain() {
             subscriptions.set_for_name(&name, Kinds::default());
@@ -134,7 +135,7 @@ impl Callbacks {
         listener.id
     }
 
-    /// Returns whether it was on anything.
+    /// Removes a listener from every entity that it is on. Returns whether there was any.
     pub fn remove_listener(&mut self, subscriptions: &mut Subscriptions, id: ListenerId) -> bool {
         // The slot of an entity that has gone may be another's by now.
         self.drop_gone(subscriptions);

@@ -59,7 +59,7 @@ impl Ui {
         found
     }
 
-    /// For a component other than a node, a screen or an animator. Widgets catch up later.
+    /// Edits a component other than a node, a screen or an animator, and leaves widgets to be synced later.
     pub(super) fn modify_slot<T: Component>(&mut self, slot: Slot, edit: impl FnOnce(&mut T)) {
         self.document.tree.modify(slot, &mut self.document.problems, edit);
     }
@@ -167,7 +167,7 @@ impl Ui {
         found
     }
 
-    /// Widgets catch up later.
+    /// Sets a field of each entity, and leaves widgets to be synced later.
     fn write_field(&mut self, target: Target, component: &str, key: &str, value: &Value) -> Result<bool, UiError> {
         let Some(kind) = self.document.tree.type_named(component) else {
             let found = self.set_foreign_field(target, component, key, value);
@@ -206,12 +206,14 @@ impl Ui {
         outcome.map(|()| found)
     }
 
-    /// Like [`set_field`](Self::set_field), with the field's [path](crate::Components::set_path) or a [`Prop`]'s name.
+    /// Sets a field of `target`, as [`set_field`](Self::set_field) does, by its [path](crate::Components::set_path) or
+    /// a [`Prop`]'s name.
     pub fn set_path<'a>(&mut self, target: impl Into<Target<'a>>, path: &str, value: &Value) -> Result<bool, UiError> {
         self.set_paths(target, [(path, value)])
     }
 
-    /// Sets several as one change, so that a slider's value is not held to the range that it is leaving.
+    /// Sets several fields by their [paths](Self::set_path) as one change, so that a slider's value is not held to the
+    /// range that it is leaving.
     pub fn set_paths<'a, 'b>(
         &mut self,
         target: impl Into<Target<'a>>,
@@ -243,13 +245,14 @@ impl Ui {
         found
     }
 
-    /// Like [`field`](Self::field), with the field's [path](crate::Components::set_path).
+    /// Reads a field of `target`, as [`field`](Self::field) does, by its [path](crate::Components::set_path).
     pub fn path<'a>(&self, target: impl Into<Target<'a>>, path: &str) -> Result<Option<Value>, UiError> {
         let (component, key) = split_path(path);
         self.field(target, component, key)
     }
 
-    /// Like [`insert`](Self::insert) with a component as a scene file has it, or with `None`, like [`remove`](Self::remove).
+    /// [Inserts](Self::insert) a component, given by its name and its JSON as in a scene file. With `None`, it
+    /// [removes](Self::remove) the component.
     pub fn set_component<'a>(
         &mut self,
         target: impl Into<Target<'a>>,
@@ -271,7 +274,7 @@ impl Ui {
         of(self.document.tree.first(target.into(), |slot| of(slot).is_some())?)
     }
 
-    /// The entities that have such a component, in scene order.
+    /// The entities that have the unregistered component `name`, in scene order.
     pub fn with_foreign_component(&self, name: &str) -> Vec<Entity> {
         let owners =
             self.document.tree.all_foreign().iter().filter(|(_, foreign)| foreign.components.contains_key(name));
@@ -280,8 +283,8 @@ impl Ui {
         slots.into_iter().filter_map(|slot| self.document.tree.entity(slot)).collect()
     }
 
-    /// The entities whose components of that kind have come, gone or changed since the last call, in no order. The first
-    /// call starts the record, and gives none.
+    /// The entities whose unregistered components have come, gone or changed since the last call, in no order. The
+    /// first call starts the record, and gives none.
     pub fn take_foreign_changes(&mut self) -> Vec<Entity> {
         self.document.tree.take_foreign_changes().into_iter().collect()
     }

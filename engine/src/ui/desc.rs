@@ -39,12 +39,12 @@ impl<W> std::fmt::Debug for Desc<'_, W> {
 }
 
 impl<'a, W: Default> Desc<'a, W> {
-    /// With the widget's defaults, centred, and as large as it needs to be.
+    /// Describes a widget that has its defaults, is centred, and as large as it needs to be.
     pub fn new(name: impl Into<SmolStr>) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
 
-    /// With this for its component.
+    /// Describes a widget whose component is `widget`.
     pub fn of(name: impl Into<SmolStr>, widget: W) -> Self {
         Self { widget, ..Self::new(name) }
     }

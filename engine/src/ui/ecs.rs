@@ -24,9 +24,9 @@ fn other_types() -> impl Iterator<Item = (&'static ComponentType, WorldAccess)> 
 /// Finds the entities in the world whose components may have changed.
 pub(super) struct Watchers {
     watchers: Vec<ChangeWatcher>,
-    /// Those that make an entity part of the UI.
+    /// The component types that make an entity part of the UI.
     our_types: FxHashSet<ComponentTypeId>,
-    /// The [`other_types`] among them.
+    /// The [`other_types`] that the query covers.
     other_types: FxHashSet<ComponentTypeId>,
 }
 

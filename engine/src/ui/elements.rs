@@ -13,7 +13,8 @@ impl Ui {
         self.get(target)
     }
 
-    /// The words that `target` shows: translated, without markup, or a widget's. Those of a password are dots.
+    /// The text that `target` shows, translated and without markup. A widget gives the text that it shows, which for a
+    /// password is dots.
     pub fn text<'a>(&self, target: impl Into<Target<'a>>) -> Option<&str> {
         let slot = self.document.tree.first(target.into(), |slot| self.document.tree.links()[slot].is_node)?;
         let content = self.document.tree.widget_style(slot).and_then(|style| style.text_content.as_ref());
@@ -42,7 +43,7 @@ impl Ui {
         found
     }
 
-    /// Widgets catch up later.
+    /// Sets the text of `target`, and leaves widgets to be synced later.
     #[inline]
     pub(super) fn write_text(&mut self, target: Target, text: SmolStr) -> bool {
         self.apply(target, Needs::Element, |ui, slot| {
@@ -86,7 +87,8 @@ impl Ui {
         })
     }
 
-    /// Sets `visible`. If its screen is hidden, that is reported once, since the element stays out of sight.
+    /// Shows an element by setting its `visible`. If its screen is hidden, that is reported once, since the element
+    /// stays out of sight.
     pub fn show<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         let target = target.into();
         let hidden_screen = |slot: &Slot| {
@@ -111,7 +113,8 @@ impl Ui {
         self.set_visible(target, true)
     }
 
-    /// Clears `visible`: an element's, or in the world, that of a `Transform` or else of a sprite or shape.
+    /// Hides an element by clearing its `visible`. For an entity in the world, it clears that of its `Transform`, or
+    /// else of its sprite or shape.
     pub fn hide<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         self.set_visible(target.into(), false)
     }
@@ -140,17 +143,17 @@ impl Ui {
         true
     }
 
-    /// Sets `visible`.
+    /// Shows a screen by setting its `visible`. Returns whether there was such a screen.
     pub fn show_screen<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         self.edit_screen(target, |screen| screen.visible = true)
     }
 
-    /// Clears `visible`.
+    /// Hides a screen by clearing its `visible`. Returns whether there was such a screen.
     pub fn hide_screen<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         self.edit_screen(target, |screen| screen.visible = false)
     }
 
-    /// Sets `visible` to the opposite of the first such screen's.
+    /// Hides a screen if it is visible, and shows it if not. Of several with one name, the first decides for all.
     pub fn toggle_screen<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         let target = target.into();
         let visible = self.screen(target).is_some_and(|first| !first.visible);
@@ -183,7 +186,7 @@ impl Ui {
         self.show_screen(target)
     }
 
-    /// Whether such a screen is showing at the view's size.
+    /// Whether the screen `target`, or any with that name, is showing at the view's size.
     pub fn screen_visible<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         self.document.layout.resolve_screens(&mut self.document.tree);
         let is_showing = |slot: Slot| {

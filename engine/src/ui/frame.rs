@@ -64,7 +64,8 @@ impl Ui {
     /// Lays the UI out and runs the handlers that are due for that: a list's for its new rows, and those for hover.
     /// [`draw_list`](Self::draw_list) and [`input`](Self::input) do so themselves.
     pub fn settle(&mut self) {
-        /// Handlers may keep undoing each other's work. The rest wait for the next frame.
+        /// Limits the rounds of handlers in a frame, since they may keep undoing each other's work. The rest wait for
+        /// the next.
         const MAX_HANDLER_ROUNDS: usize = 16;
         for _ in 0..MAX_HANDLER_ROUNDS {
             self.document.update_hover();

@@ -29,14 +29,15 @@ impl Ui {
         self.hit_entity(position).and_then(|entity| self.name(entity))
     }
 
-    /// Like [`hit_test`](Self::hit_test), for when names are shared.
+    /// The topmost element at `position` that takes presses. Unlike [`hit_test`](Self::hit_test), it tells apart
+    /// elements that share a name.
     pub fn hit_entity(&mut self, position: impl Into<Vec2>) -> Option<Entity> {
         self.document.lay_out();
         let found = self.document.hit_query().hit(position.into())?;
         self.known_entity(found)
     }
 
-    /// That of `slot`, or of the widget that it is an inner part of.
+    /// The entity in `slot`, or the widget's if `slot` is an inner part of one.
     fn known_entity(&self, slot: Slot) -> Option<Entity> {
         self.document
             .tree
@@ -57,7 +58,7 @@ impl Ui {
         self.document.tree.slot(entity).is_some_and(|slot| self.document.input_pass().set_capture(pointer, Some(slot)))
     }
 
-    /// Ends any capture of a pointer, before that is let go.
+    /// Ends any [capture](Self::capture_pointer) of a pointer, without waiting for the pointer to be let go.
     pub fn release_pointer(&mut self, pointer: PointerId) {
         self.document.input_pass().set_capture(pointer, None);
     }
@@ -109,7 +110,8 @@ impl Ui {
         self.document.sync_widgets();
     }
 
-    /// Present while a text field that takes typing has focus. A host shows a soft keyboard or allows an input method for it.
+    /// Describes the focused text field, if there is one that takes typing. A host shows a soft keyboard or allows an
+    /// input method for it.
     pub fn text_input(&mut self) -> Option<TextInput> {
         self.document.lay_out();
         self.document.text_input()

@@ -50,8 +50,8 @@ impl Ui {
         self.listen(Some(target.into()), kind, When::Bubbling, Callback::listener(listener))
     }
 
-    /// Like [`add_listener`](Self::add_listener), but it runs as the event goes down, before the listeners of what is under
-    /// `target`.
+    /// Adds a listener for the capture phase. Unlike one from [`add_listener`](Self::add_listener), it runs as the
+    /// event goes down, before the listeners of what is under `target`.
     pub fn add_capture_listener<'a>(
         &mut self,
         target: impl Into<Target<'a>>,
@@ -162,7 +162,8 @@ impl Ui {
         self.set_handler(&name.into(), Kinds::ANY_CLICK, Some(Callback::handler(handler)));
     }
 
-    /// It replaces or removes those that a [`Desc`](crate::Desc) gave the entities with the name, too. Returns whether there were any.
+    /// Adds, replaces or removes a name's handlers, and those that a [`Desc`](crate::Desc) gave the entities with the
+    /// name, too. Returns whether there were any.
     fn set_handler(&mut self, name: &str, kinds: Kinds, handler: Option<Callback>) -> bool {
         if handler.is_some() {
             self.document.sync_widgets();
@@ -231,7 +232,7 @@ impl Ui {
         true
     }
 
-    /// Those that a `Desc` gave the entity, or else the one for its name if `by_name`.
+    /// The handlers for an event: those that a `Desc` gave the entity, or else the one for its name if `by_name`.
     fn handlers(&self, entity: Option<Entity>, name: &str, kinds: Kinds, by_name: bool) -> SmallVec<[Callback; 2]> {
         let own = entity.into_iter().flat_map(|entity| self.callbacks.listeners(Some(entity), kinds, When::AsHandler));
         let mut handlers: SmallVec<_> = own.map(|listener| listener.callback.clone()).collect();
@@ -244,7 +245,8 @@ impl Ui {
     /// Hands out the events that are waiting for callbacks. Returns whether there were any.
     #[inline]
     pub(super) fn run_due_handlers(&mut self) -> bool {
-        /// Handlers that set each other off would never end. The rest wait for the next round.
+        /// Limits the events in one round, since handlers that set each other off would never end. The rest wait for
+        /// the next.
         const MAX_EVENTS: usize = 100_000;
         self.callbacks.drop_gone(&mut self.document.events.subscriptions);
         if self.document.events.outbox.is_empty() || std::mem::replace(&mut self.callbacks.is_running, true) {

@@ -50,13 +50,13 @@ pub struct Ui {
     painter: Painter,
     atlas: SharedAtlas,
     preloads: Vec<preload::Preload>,
-    /// While a screen reader is listening.
+    /// The accessibility tree, which exists only while a screen reader is listening.
     access_tree: Option<AccessTree>,
     /// What the game asked for. It outlasts scenes.
     chosen_locale: smol_str::SmolStr,
     /// The loaded scene without its entities, for saving.
     header: Scene,
-    /// The same, with all that it imports.
+    /// The loaded scene without its entities, merged with all the files that it imports.
     library: Scene,
     /// Whether the library's widget modules have yet to be defined.
     needs_widgets: bool,

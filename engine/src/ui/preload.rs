@@ -17,10 +17,10 @@ use crate::{Element, workers};
 #[derive(Default)]
 struct Prepared {
     texts: Vec<(TextKey, Arc<ShapedText>)>,
-    /// Those not yet in the atlases.
+    /// The bitmaps that are not yet in the atlases.
     bitmaps: Vec<(BitmapKey, Option<Bitmap>)>,
     keys: FxHashSet<BitmapKey>,
-    /// Holding them keeps each image at the size that the screen shows it.
+    /// Leases that keep each image at the size that the screen shows it.
     _leases: Vec<Lease>,
 }
 
@@ -28,7 +28,7 @@ pub(super) struct Preload {
     pub name: SmolStr,
     /// What the worker's glyphs refer to.
     book: Arc<FontBook>,
-    /// Holding them keeps them decoded.
+    /// The screen's images, which stay decoded while they are held here.
     _images: Vec<Arc<Image>>,
     /// The lock is never taken. It only lets a `Ui` be shared between threads.
     worker: Option<Mutex<mpsc::Receiver<Prepared>>>,

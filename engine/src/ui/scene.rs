@@ -31,7 +31,7 @@ impl Ui {
         self.load_with(scene, &assets);
     }
 
-    /// Like [`load`](Self::load), with the scene's files coming from `assets`.
+    /// [Loads](Self::load) `scene`, and reads its fonts, images and other files from `assets`.
     pub fn load_with(&mut self, mut scene: Scene, assets: &dyn Assets) {
         self.unknown_names.report(&mut self.document);
         self.unknown_names = Default::default();

@@ -16,24 +16,24 @@ use serde_json::Value;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Placement {
-    /// Before any turn or scale.
+    /// The box's width and height, before any rotation or scale.
     pub size: Vec2,
-    /// From its top left corner to the view.
+    /// The transform to the view from the box's own space, whose origin is its top left corner.
     pub to_view: Affine2,
     /// The element whose box it is placed in, or `None` for the view.
     pub container: Option<Entity>,
-    /// The size of that.
+    /// The size of the [`container`](Self::container)'s box, or of the view.
     pub room: Vec2,
-    /// From the corner of that to the view.
+    /// The transform to the view from the [`container`](Self::container)'s space, whose origin is its top left corner.
     pub room_to_view: Affine2,
-    /// Its UI scale.
+    /// The element's UI scale.
     pub scale: f32,
     /// Whether a stack or a grid decides where it is.
     pub is_arranged: bool,
 }
 
 impl Ui {
-    /// `None` while it is hidden, or is on a surface.
+    /// Where an element's box and its container's are. `None` while the element is hidden, or is on a surface.
     pub fn placement(&mut self, entity: Entity) -> Option<Placement> {
         self.document.lay_out();
         let (Document { tree, layout, .. }, dpr) = (&self.document, self.document.layout.view().dpr);
@@ -78,8 +78,8 @@ impl Ui {
         true
     }
 
-    /// For a tool that shows the scene's words in text of its own. The function gives the first of the scene's fonts, and then
-    /// of the system's, that has a letter: an OpenType file, and the face's index in it.
+    /// A function that finds a font for a character, for a tool that draws the scene's text itself. It gives the first
+    /// of the scene's fonts, and then of the system's, that has a letter: an OpenType file, and the face's index in it.
     pub fn font_finder(&self) -> impl Fn(char) -> Option<(Vec<u8>, u32)> + Send + Sync + use<> {
         let book = std::sync::Arc::clone(&self.document.shaper.fonts.book);
         move |letter| Fonts::new(book.clone()).file_with(letter)
@@ -113,13 +113,13 @@ impl Ui {
         footprint::of_subtree(&self.document.tree, Slot::ROOT) + self.document.tweens.heap_size()
     }
 
-    /// The share of the [`footprint`](Self::footprint) that `target` holds, without its tweens and what is under it.
+    /// The part of the [`footprint`](Self::footprint) that `target` holds, without its tweens and what is under it.
     pub fn footprint_of<'a>(&self, target: impl Into<Target<'a>>) -> usize {
         let tree = &self.document.tree;
         tree.slots(target.into()).into_iter().map(|slot| footprint::of_entity(tree, slot)).sum()
     }
 
-    /// Like [`footprint_of`](Self::footprint_of), with everything under `target`.
+    /// The part of the [`footprint`](Self::footprint) that `target` and everything under it hold, without their tweens.
     pub fn footprint_of_subtree<'a>(&self, target: impl Into<Target<'a>>) -> usize {
         let tree = &self.document.tree;
         tree.slots(target.into()).into_iter().map(|slot| footprint::of_subtree(tree, slot)).sum()

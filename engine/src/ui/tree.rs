@@ -137,7 +137,7 @@ impl Ui {
             .entity(self.document.tree.links().subtree(top).find(|slot| self.document.tree.name(*slot) == name)?)
     }
 
-    /// The entity above `entity`.
+    /// The parent of `entity`, or `None` at the top of the hierarchy.
     pub fn parent(&self, entity: Entity) -> Option<Entity> {
         self.document.tree.entity(self.document.tree.links()[self.document.tree.slot(entity)?].parent)
     }
@@ -165,7 +165,7 @@ impl Ui {
         tree.own_children(tree.links()[slot].parent).position(|child| child == slot)
     }
 
-    /// How many entities a verb would act on.
+    /// How many entities `target` stands for: all with that name, or for an entity, one if it still exists.
     pub fn count<'a>(&self, target: impl Into<Target<'a>>) -> usize {
         self.document.tree.slots(target.into()).len()
     }

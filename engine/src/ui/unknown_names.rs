@@ -44,7 +44,7 @@ struct Misses {
     located: usize,
 }
 
-/// Behind a lock, since reads take `&self`. Only a miss takes it.
+/// The names that matched nothing. They are behind a lock, since reads take `&self`. Only a miss takes it.
 #[derive(Default)]
 pub(super) struct UnknownNames(Mutex<Misses>);
 
@@ -52,7 +52,7 @@ impl UnknownNames {
     const MAX_REMEMBERED: usize = 10_000;
     /// Each miss is compared with all the scene's names. Past this many comparisons, the rest wait for the next report.
     const MAX_COMPARISONS: usize = 200_000;
-    /// In bytes. A longer one is cut, so that remembering it takes little memory.
+    /// The longest name that is remembered, in bytes. A longer one is cut, so that remembering it takes little memory.
     const MAX_NAME: usize = 128;
 
     fn get_mut(&mut self) -> &mut Misses {
@@ -73,7 +73,7 @@ impl UnknownNames {
         }
     }
 
-    /// For a call that found nothing to act on. An entity that has gone is no mistake in spelling, and is let be.
+    /// Records a call that found nothing to act on. An entity that has gone is no mistake in spelling, and is let be.
     #[cold]
     pub fn note_miss(&self, tree: &Tree, target: Target, needs: Needs) {
         let Target::Name(name) = target else { return };
@@ -87,12 +87,12 @@ impl UnknownNames {
         }
     }
 
-    /// For an image id that a verb was given. Painting reports it too, but a host may only lay the UI out.
+    /// Records an unknown image id that a verb was given. Painting reports it too, but a host may only lay the UI out.
     pub fn note_unknown_image(&self, id: &str) {
         self.add(id, Needs::Image, false);
     }
 
-    /// In the words that painting uses, so that it is told once.
+    /// Reports an unknown image in the words that painting uses, so that it is reported only once.
     fn report_unknown_image(document: &mut Document, id: &str) {
         let is_drawn = |slot: &Slot| {
             let is_shown = document.layout.boxes().get(*slot).is_some_and(|placed| placed.shown);
@@ -147,7 +147,7 @@ impl UnknownNames {
         }
     }
 
-    /// `None` if it was no mistake.
+    /// The message for a miss, or `None` if it was no mistake.
     fn describe_miss(document: &Document, Miss { name, needs, is_wrong_kind, .. }: &Miss) -> Option<String> {
         if *is_wrong_kind {
             let is_screen = document.tree.named(name).any(|slot| document.tree.links()[slot].is_screen);

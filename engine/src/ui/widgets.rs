@@ -20,7 +20,8 @@ macro_rules! constructors {
 }
 
 impl Ui {
-    /// Adds a label. Like each of these, it refuses a missing parent or font and an invalid number, and then adds nothing.
+    /// Adds a label. Like every `create_` method, it refuses a missing parent or font and an invalid number, and then
+    /// adds nothing.
     pub fn create_label(&mut self, desc: Desc) -> Result<Entity, UiError> {
         self.create(desc, UINode::label("").at(Anchor::Center, 0.0, 0.0), |element, ()| Ok(element))
     }

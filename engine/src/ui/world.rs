@@ -24,29 +24,29 @@ impl Ui {
         Some(settings)
     }
 
-    /// The project's fit. A scene's `display` sets it as the scene loads.
+    /// How the design resolution is fitted to the view. A scene's `display` sets it as the scene loads.
     pub fn screen_scaling(&self) -> &ScreenScaling {
         self.document.space.scaling()
     }
 
-    /// Changes the project's fit, until another scene is loaded. It is not saved.
+    /// Changes how the design resolution is fitted to the view, until another scene is loaded. It is not saved.
     pub fn set_screen_scaling(&mut self, mut scaling: ScreenScaling) {
         scaling.repair(&mut |fault| self.document.problems.error(None, fault));
         self.document.space.set_scaling(&mut self.document.tree, scaling);
     }
 
-    /// The first in scene order.
+    /// The scene's [`Canvas`]. Of several, the first in scene order.
     pub fn canvas(&self) -> Option<&Canvas> {
         self.document.tree.first_with(|_| true).map(|(_, canvas)| canvas)
     }
 
-    /// The first in scene order that is enabled.
+    /// The scene's [`Camera`] and its entity: the first in scene order that is enabled.
     pub fn camera(&self) -> Option<(Entity, &Camera)> {
         let (slot, camera) = self.document.tree.first_with(|camera: &Camera| camera.enabled)?;
         Some((self.document.tree.entity(slot)?, camera))
     }
 
-    /// What a camera is fitted to now.
+    /// The view, game area and design resolution that a camera is fitted to now.
     pub fn framing(&mut self) -> Framing {
         self.document.space_pass().framing()
     }
@@ -63,17 +63,19 @@ impl Ui {
         self.document.space_pass().camera_view()
     }
 
-    /// [`CameraView::world_to_screen`], for the [view](Self::camera_view) as it is now.
+    /// Where a point in the world is in the view, in CSS px. It is [`CameraView::world_to_screen`] for the current
+    /// [camera view](Self::camera_view).
     pub fn world_to_screen(&mut self, point: impl Into<Vec3>) -> Option<Vec2> {
         self.camera_view().world_to_screen(point)
     }
 
-    /// [`CameraView::screen_to_world`], for the [view](Self::camera_view) as it is now.
+    /// The point in the world, on the plane at `z`, that is under `position` in the view. It is
+    /// [`CameraView::screen_to_world`] for the current [camera view](Self::camera_view).
     pub fn screen_to_world(&mut self, position: impl Into<Vec2>, z: f32) -> Option<Vec3> {
         self.camera_view().screen_to_world(position, z)
     }
 
-    /// From the space of `target`, or of the first with that name, to the world. One that has no
+    /// The transform to the world from the space of `target`, or of the first with that name. An entity with no
     /// [`Transform`](crate::Transform) is where the nearest above it is.
     pub fn world_matrix<'a>(&mut self, target: impl Into<Target<'a>>) -> Option<Affine3A> {
         self.document.space.update(&mut self.document.tree);
@@ -128,7 +130,7 @@ impl Ui {
         self.document.world_query().has_figures()
     }
 
-    /// Rises with any change to the [figures](Self::figures).
+    /// A counter that rises with any change to the [figures](Self::figures).
     pub fn figure_revision(&mut self) -> u64 {
         self.document.space_pass().update_poses();
         self.advance_sprites();

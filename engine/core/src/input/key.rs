@@ -35,20 +35,20 @@ pub struct KeyEvent {
     pub key: SmolStr,
     /// Where it is on the keyboard: `"KeyA"`, `"Space"`, `"Tab"`, `"ArrowUp"`.
     pub code: SmolStr,
-    /// What it did.
+    /// Whether the key went down, repeated or was let go.
     pub state: KeyState,
-    /// What was held with it.
+    /// The modifier keys that were held.
     pub modifiers: Modifiers,
 }
 
 /// What a key did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyState {
-    /// It went down.
+    /// The key went down.
     Down,
-    /// It is still down, and the system repeated it.
+    /// The key is still down, and the system repeated it.
     Repeat,
-    /// It was let go.
+    /// The key was let go.
     Up,
 }
 

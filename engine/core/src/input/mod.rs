@@ -14,11 +14,11 @@ use crate::geometry::Rect;
 pub enum Input {
     /// A mouse or a finger.
     Pointer {
-        /// Which mouse or finger.
+        /// The mouse or the finger that did it.
         id: PointerId,
-        /// What it did.
+        /// What the pointer did.
         phase: Phase,
-        /// Where.
+        /// Where the pointer is, in CSS px from the view's top left corner.
         position: Vec2,
     },
     /// A mouse button other than the main one, where the mouse last was. It presses no control, but it reaches listeners,
@@ -26,7 +26,7 @@ pub enum Input {
     MouseButton {
         /// 1 for the middle and 2 for the right, as in a browser.
         button: u8,
-        /// Whether it went down.
+        /// Whether the button went down, and not up.
         is_down: bool,
     },
     /// The wheel, rightward and downward. It scrolls what is under the mouse, and is the UI's over anything that takes presses.
@@ -39,24 +39,24 @@ pub enum Input {
     Text(SmolStr),
     /// What an input method has so far, in place of what it had. It ends with an empty one, or with the [`Text`](Self::Text).
     Composition {
-        /// It is shown at the caret, underlined.
+        /// The unfinished text, which is shown at the caret, underlined.
         text: SmolStr,
-        /// Where in it the caret is, in bytes.
+        /// Where the caret is in `text`, in bytes.
         caret: Option<usize>,
     },
-    /// From a gamepad, or anything else that is not a keyboard.
+    /// A menu command from a gamepad, or anything else that is not a keyboard.
     Navigate(Navigation),
     /// The window lost focus. Every press ends, without a click.
     FocusLost,
 }
 
 impl Input {
-    /// From the mouse.
+    /// An input from the mouse.
     pub fn mouse(phase: Phase, position: impl Into<Vec2>) -> Self {
         Self::Pointer { id: PointerId::Mouse, phase, position: position.into() }
     }
 
-    /// From a finger.
+    /// An input from a finger.
     pub fn touch(finger: u64, phase: Phase, position: impl Into<Vec2>) -> Self {
         Self::Pointer { id: PointerId::Touch(finger), phase, position: position.into() }
     }
@@ -74,11 +74,11 @@ pub enum PointerId {
 /// What a pointer did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
-    /// It moved.
+    /// The pointer moved.
     Move,
     /// A finger touched, or the main mouse button went down.
     Down,
-    /// That was let go.
+    /// The finger lifted, or the main mouse button was let go.
     Up,
     /// The system took the pointer away. Its press ends, without a click.
     Cancel,
@@ -93,7 +93,7 @@ pub enum Phase {
 pub enum Navigation {
     /// Focuses the next control in scene order.
     Next,
-    /// Focuses the one before.
+    /// Focuses the previous control in scene order.
     Previous,
     /// Focuses the nearest control above.
     Up,
@@ -107,7 +107,7 @@ pub enum Navigation {
     Activate,
     /// Holds the focused control down.
     Press,
-    /// Lets go of it, which clicks it if it still has focus.
+    /// Lets go of the control that [`Press`](Self::Press) held down, which clicks it if it still has focus.
     Release,
     /// Picks the focused element up, or drops what is carried.
     Grab,
@@ -117,7 +117,7 @@ pub enum Navigation {
     PageDown,
     /// Goes to the start of a slider or a scroll view.
     Start,
-    /// Goes to the end of one.
+    /// Goes to the end of a slider or a scroll view.
     End,
     /// Leaves a menu: see `Ui::on_back`.
     Back,
@@ -126,7 +126,7 @@ pub enum Navigation {
 }
 
 impl Navigation {
-    /// For up, down, left and right, a unit vector. y runs down.
+    /// The unit vector of up, down, left or right, and `None` for the other commands. y runs down.
     pub fn direction(self) -> Option<Vec2> {
         match self {
             Self::Up => Some(Vec2::NEG_Y),
@@ -143,7 +143,7 @@ impl Navigation {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Cursor {
-    /// The game's own.
+    /// Whatever cursor the game shows by itself.
     #[default]
     Default,
     /// A pointing hand.
@@ -160,7 +160,7 @@ pub enum Cursor {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TextInput {
-    /// In the view, in CSS px.
+    /// The caret's box in the view, in CSS px.
     pub caret: Rect,
     /// Whether what is typed is a secret.
     pub is_password: bool,
@@ -169,7 +169,7 @@ pub struct TextInput {
 }
 
 impl TextInput {
-    /// From its fields, in order.
+    /// Describes a text field that has focus.
     pub fn new(caret: Rect, is_password: bool, is_multiline: bool) -> Self {
         Self { caret, is_password, is_multiline }
     }

@@ -22,7 +22,7 @@ component! {
 }
 
 impl UIAnimator {
-    /// Plays `clip` from its start.
+    /// An animator that plays `clip` from its start.
     pub fn new(clip: impl Into<SmolStr>) -> Self {
         Self::default().clip(clip)
     }
@@ -33,9 +33,9 @@ impl UIAnimator {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct UIClip {
-    /// What animators call it.
+    /// The name that animators play the clip by.
     pub name: SmolStr,
-    /// In seconds.
+    /// How long the clip is, in seconds.
     pub duration: f32,
     /// Whether it starts over at the end, or stays there.
     #[serde(default, rename = "loop", skip_serializing_if = "std::ops::Not::not")]
@@ -51,7 +51,7 @@ impl UIClip {
         Self { name: name.into(), duration, looping: false, tracks: Vec::new() }
     }
 
-    /// Makes it loop.
+    /// Makes the clip loop.
     #[must_use]
     pub fn looping(self) -> Self {
         Self { looping: true, ..self }
@@ -88,9 +88,9 @@ pub struct Track {
     /// The name of the descendants it drives, or empty for the animator's own element.
     #[serde(default, skip_serializing_if = "SmolStr::is_empty")]
     pub target: SmolStr,
-    /// The field it drives.
+    /// The field that the track animates.
     pub prop: Prop,
-    /// In order of time.
+    /// The keyframes, in order of time.
     pub keys: Vec<Key>,
 }
 
@@ -112,9 +112,9 @@ impl Track {
 pub struct Key {
     /// Seconds from the clip's start.
     pub t: f32,
-    /// The value then.
+    /// The field's value at this key.
     pub v: f32,
-    /// How it goes from here to the next key.
+    /// The easing from this key to the next.
     #[serde(default, skip_serializing_if = "crate::is_default")]
     pub ease: Ease,
 }

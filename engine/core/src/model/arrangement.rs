@@ -74,17 +74,17 @@ component! {
 }
 
 impl UIContainer {
-    /// A column.
+    /// A container that stacks its children from top to bottom, `gap` apart.
     pub fn vstack(gap: f32) -> Self {
         Self::default().gap(gap)
     }
 
-    /// A row.
+    /// A container that puts its children in a row, `gap` apart.
     pub fn hstack(gap: f32) -> Self {
         Self::vstack(gap).layout(Flow::HStack)
     }
 
-    /// Equal columns.
+    /// A container that puts its children in equal columns, `gap` apart.
     pub fn grid(columns: u32, gap: f32) -> Self {
         Self::vstack(gap).layout(Flow::Grid).columns(columns)
     }
@@ -127,7 +127,7 @@ component! {
         pivot: [f32; 2] = [0.5; 2] => POSITION;
         /// Whether its width is its content's instead, growing about its pivot.
         auto_width: bool = false => LAYOUT;
-        /// Likewise its height.
+        /// Whether its height is its content's, growing about its pivot.
         auto_height: bool = false => LAYOUT;
     }
 }
@@ -138,7 +138,7 @@ impl RectTransform {
         [self.auto_width, self.auto_height][axis]
     }
 
-    /// The parent's box, less `insets`.
+    /// A transform that fills the parent's box, less `insets`.
     pub fn stretch(insets: impl Into<Insets>) -> Self {
         let insets: Insets = insets.into();
         Self::default()

@@ -24,12 +24,12 @@ impl Color {
     /// `[1, 1, 1]`.
     pub const WHITE: Self = Self::new(1.0, 1.0, 1.0);
 
-    /// From channels in `0.0..=1.0`.
+    /// A colour from channels in `0.0..=1.0`.
     pub const fn new(r: f32, g: f32, b: f32) -> Self {
         Self { r, g, b }
     }
 
-    /// From `0xRRGGBB`.
+    /// A colour from `0xRRGGBB`.
     pub const fn hex(rgb: u32) -> Self {
         let [_, r, g, b] = rgb.to_be_bytes();
         Self::new(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0)
@@ -58,10 +58,10 @@ impl From<Color> for [f32; 3] {
 /// Why a string is not a [`Color`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ColorError {
-    /// CSS would not read it either.
+    /// The text is not a CSS colour.
     #[error("{0:?} is not a CSS colour")]
     Syntax(String),
-    /// It has an alpha, which a [`Color`] cannot keep.
+    /// The colour has an alpha, which a [`Color`] cannot keep.
     #[error(
         "the colour {0:?} is not opaque; put its alpha in a field of its own, such as opacity, textOpacity or fillOpacity"
     )]

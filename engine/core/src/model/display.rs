@@ -34,7 +34,7 @@ impl ScaleMode {
     pub const NO_BORDER: Self = Self::Shrink;
 }
 
-/// By its name, an alias, or its number.
+/// Reads a scale mode from its name, an alias, or its number.
 fn scale_mode(value: &Value) -> serde_json::Result<ScaleMode> {
     let numbered = ScaleMode::ALL.iter().zip(0..).find(|(_, number)| value.as_f64() == Some(f64::from(*number)));
     let alias = serde::Deserializer::deserialize_str(value, crate::component::Words(&["show-all", "no-border"]));
@@ -68,7 +68,7 @@ keyword! {
 }
 
 impl Orientation {
-    /// That of a screen of this size.
+    /// The orientation of a screen of this size. A square one is portrait.
     pub fn of(width: f32, height: f32) -> Self {
         if width > height { Self::Landscape } else { Self::Portrait }
     }
@@ -151,7 +151,7 @@ impl DisplaySettings {
         self.orientation.unwrap_or(Orientation::of(self.design_resolution[0], self.design_resolution[1]))
     }
 
-    /// The fit that these start a game with.
+    /// The screen scaling that a game with these settings starts with.
     pub fn screen_scaling(&self) -> ScreenScaling {
         let [design_width, design_height] = self.design_resolution;
         ScreenScaling {

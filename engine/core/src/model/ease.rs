@@ -8,16 +8,16 @@ use crate::component::Words;
 /// How a number gets from one value to the next. A scene file writes its name in kebab case, or a Bézier's four numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Ease {
-    /// At one speed.
+    /// Moves at one speed.
     #[default]
     Linear,
-    /// It stays, and jumps at the end.
+    /// Holds the first value, and jumps to the last at the end.
     Step,
     /// CSS's `cubic-bezier(x1, y1, x2, y2)`.
     Bezier([f32; 4]),
-    /// It lands like a ball.
+    /// Bounces at the end, like a dropped ball.
     Bounce,
-    /// It swings about the end.
+    /// Overshoots the end and swings about it, like a spring.
     Elastic,
 }
 

@@ -68,7 +68,7 @@ component! {
     Shape2D as SHAPE keeps raw_json {
         /// Its outline, centred on its position, unless it has a `path`.
         shape: ShapeKind = ShapeKind::Rect;
-        /// That outline's width and height.
+        /// The width and height of its `shape`.
         size: [f32; 2] = [100.0; 2], in POSITIVE;
         /// The radius of a rect's corners.
         corner_radius: f32 = 0.0, in POSITIVE;
@@ -82,13 +82,13 @@ component! {
         fill_opacity: f32 = 1.0, in UNIT;
         /// The colour of a line that is centred on it.
         stroke: Color = Color::BLACK, from impl Into<Color>;
-        /// That line's width.
+        /// The width of its stroke.
         stroke_width: f32 = 0.0, in POSITIVE;
-        /// That line's alpha.
+        /// The alpha of its stroke.
         stroke_opacity: f32 = 1.0, in UNIT;
-        /// How that line turns a corner.
+        /// How its stroke turns a corner.
         join: LineJoin = LineJoin::Miter;
-        /// How that line ends.
+        /// How its stroke ends.
         cap: LineCap = LineCap::Butt;
         /// Whether it is drawn.
         visible: bool = true;
@@ -96,9 +96,9 @@ component! {
 }
 
 impl Shape2D {
-    /// Its outline, in its own space, or what is wrong with its path.
+    /// The shape's outline, in its own space, or what is wrong with its path.
     pub fn outline(&self) -> Result<BezPath, String> {
-        /// Of the size. It decides how many curves stand for an arc.
+        /// The tolerance, as a fraction of the size. It decides how many curves stand for an arc.
         const ACCURACY: f64 = 1e-4;
         if !self.path.is_empty() {
             return path(&self.path);

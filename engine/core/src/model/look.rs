@@ -54,12 +54,12 @@ component! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(remote = "Self", deny_unknown_fields)]
 pub struct Stop {
-    /// Its colour.
+    /// The colour at this stop.
     pub color: Color,
     /// How far along it is, from 0 to 1. Those without are spread evenly between their neighbours.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub at: Option<f32>,
-    /// Its alpha, which is otherwise 1.
+    /// The alpha at this stop, or 1 if it is `None`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opacity: Option<f32>,
 }

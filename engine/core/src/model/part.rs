@@ -12,11 +12,11 @@ use crate::spelling::nearest_word;
 pub enum PartRole {
     /// A checkbox's box, a slider's groove, a dropdown's arrow or what a scrollbar runs in. It stays where it is put.
     Track,
-    /// It spans its parent's box as far as a slider's value.
+    /// A part that spans its parent's box as far as a slider's value.
     Fill,
-    /// It crosses its parent's box with a slider's value, or as a checkbox is checked.
+    /// A part that crosses its parent's box with a slider's value, or as a checkbox is checked.
     Thumb,
-    /// It shows while its control is checked.
+    /// A part that shows while its control is checked.
     Mark,
     /// A scroll view's upright thumb, which runs in its parent's box.
     Scrollbar,
@@ -27,11 +27,11 @@ pub enum PartRole {
 }
 
 impl PartRole {
-    /// Those that the standard widgets have.
+    /// The roles that the standard widgets have.
     pub const ALL: &[Self] =
         &[Self::Track, Self::Fill, Self::Thumb, Self::Mark, Self::Scrollbar, Self::HorizontalScrollbar];
 
-    /// How a scene file spells it.
+    /// The role's name in a scene file.
     pub fn word(&self) -> &str {
         match self {
             Self::Custom(word) => word,

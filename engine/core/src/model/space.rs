@@ -59,7 +59,7 @@ component! {
 }
 
 impl Transform {
-    /// Unturned, at this place.
+    /// A transform at this position, with no rotation or scale.
     pub fn at(x: f32, y: f32, z: f32) -> Self {
         Self::default().position([x, y, z])
     }
@@ -72,7 +72,7 @@ impl Transform {
         self.rotation([pitch.to_degrees(), yaw.to_degrees(), 0.0])
     }
 
-    /// From its own space to its parent's.
+    /// The matrix from the entity's own space to its parent's.
     #[inline]
     pub fn matrix(&self) -> Affine3A {
         let rotation = match self.rotation.map(f32::to_radians) {

@@ -9,13 +9,13 @@ use crate::model::{Camera, CameraFit, Projection, ScaleMode, Turn};
 /// What a camera's picture depends on besides the camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Framing {
-    /// What it fills.
+    /// The view that the camera fills.
     pub view: View,
-    /// What [`CameraFit::Contain`] frames it in.
+    /// The part of the view that [`CameraFit::Contain`] frames the world in.
     pub game_area: Rect,
-    /// See [`DesignFit::for_camera`].
+    /// The design resolution that the camera keeps in sight, if any. See [`DesignFit::for_camera`].
     pub fit: Option<DesignFit>,
-    /// That of the project's design resolution.
+    /// The project's design width over its design height.
     pub design_aspect: f32,
 }
 
@@ -74,9 +74,9 @@ impl Camera {
 /// A half line in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
-    /// Where it starts.
+    /// Where the ray starts.
     pub origin: Vec3,
-    /// Of length 1.
+    /// The way that the ray points, as a vector of length 1.
     pub direction: Vec3,
 }
 
@@ -92,9 +92,9 @@ impl Ray {
 /// The world as it is seen in a view. What is drawn, what follows the world and what is picked all go by one of these.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CameraView {
-    /// From the world to wgpu's clip space.
+    /// The matrix from the world to wgpu's clip space.
     pub view_projection: Mat4,
-    /// That of the view, in CSS px.
+    /// The size of the view, in CSS px.
     pub size: Vec2,
 }
 

@@ -52,9 +52,9 @@ pub fn ui_layout_rect(canvas: &Canvas, aspect: Option<f32>) -> Rect {
 pub struct DesignFit {
     /// The design resolution.
     pub size: Vec2,
-    /// How it is fitted.
+    /// How the design resolution is fitted to the view.
     pub mode: ScaleMode,
-    /// For [`ScaleMode::Match`].
+    /// What [`ScaleMode::Match`] matches, from 0 for the width to 1 for the height.
     pub match_width_or_height: f32,
 }
 
@@ -72,12 +72,12 @@ impl DesignFit {
         scale_mode.map(|mode| Self { size, mode, match_width_or_height }).or(canvas.map(Self::from))
     }
 
-    /// Its width over its height.
+    /// The design resolution's width over its height.
     pub fn aspect(&self) -> f32 {
         self.size.x / self.size.y
     }
 
-    /// Its [`compute_effective_ortho_size`] for a screen of `aspect`.
+    /// The [`compute_effective_ortho_size`] of this fit, for a screen of `aspect`.
     pub fn ortho_size(&self, aspect: f32) -> f32 {
         compute_effective_ortho_size(self.size.y / 2.0, self.aspect(), aspect, self.mode, self.match_width_or_height)
     }

@@ -56,7 +56,7 @@ impl View {
         (self.size * self.dpr).round().as_uvec2().into()
     }
 
-    /// Which way up it is.
+    /// Whether the view is landscape or portrait.
     pub fn orientation(&self) -> Orientation {
         Orientation::of(self.size.x, self.size.y)
     }
@@ -70,7 +70,7 @@ impl View {
         above.or((left > 40.0).then_some(Rect { x: 11.0, y: start.y, w: left - 23.0, h: LENGTH }))
     }
 
-    /// All of it, in CSS px.
+    /// The whole view as a rectangle, in CSS px.
     #[inline]
     pub fn rect(&self) -> Rect {
         Rect::between(Vec2::ZERO, self.size)
