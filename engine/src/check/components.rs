@@ -26,7 +26,9 @@ impl Checker<'_> {
                     element.components.repair(&mut report);
                     let keys = element.other.keys().filter_map(|key| unknown_keys::of_entity(key));
                     let components = element.components.other.keys().filter_map(|key| unknown_keys::of_components(key));
-                    keys.chain(components).for_each(|fault| problems.warn(Some(&element.name), fault));
+                    for fault in keys.chain(components) {
+                        problems.warn(Some(&element.name), fault);
+                    }
                     let image = element.components.node.as_ref().map(|node| &node.image).filter(|id| !id.is_empty());
                     if let Some(id) = image.filter(|id| self.document.images.get(id).is_none()) {
                         problems.warn(Some(&element.name), self.document.images.unknown(id));
@@ -47,9 +49,9 @@ impl Checker<'_> {
             .unwrap_or_default()
             .iter()
             .filter_map(|span| span.icon.as_ref());
-        icons
-            .filter(|id| self.document.images.get(id).is_none())
-            .for_each(|id| problems.warn(name, self.document.images.unknown(id)));
+        for id in icons.filter(|id| self.document.images.get(id).is_none()) {
+            problems.warn(name, self.document.images.unknown(id));
+        }
         let Some(node) = tree.base_node(slot) else { return };
         let has_text = node.has_label() && node.is_specified(UINode::TEXT);
         let has_gradient = tree.get::<UIBoxStyle>(slot).is_some_and(|style| !style.gradient.is_empty());
@@ -73,6 +75,8 @@ impl Checker<'_> {
                 "it is a UIPart, and no widget is above it",
             ),
         ];
-        faults.into_iter().filter(|(is_so, _)| *is_so).for_each(|(_, fault)| problems.warn(name, fault.into()));
+        for (_, fault) in faults.into_iter().filter(|(applies, _)| *applies) {
+            problems.warn(name, fault.into());
+        }
     }
 }

@@ -75,10 +75,12 @@ fn fault(Document { tree, layout, .. }: &Document, slot: Slot) -> Option<Fault> 
 
     // A bar or a backdrop is meant to run from edge to edge.
     if (bounds.w - view.size.x).abs() < 1.0 {
-        (bounds.x, bounds.w) = (view.size.x / 2.0, 0.0);
+        bounds.x = view.size.x / 2.0;
+        bounds.w = 0.0;
     }
     if (bounds.h - view.size.y).abs() < 1.0 {
-        (bounds.y, bounds.h) = (view.size.y / 2.0, 0.0);
+        bounds.y = view.size.y / 2.0;
+        bounds.h = 0.0;
     }
     let must_be_seen = node.has_label() || tree.is_control(slot);
     let Insets { top, right, bottom, left } = view.safe_area;

@@ -119,7 +119,9 @@ impl Checker<'_> {
             ("shaders", repeats(own.ui_shaders.iter().map(|shader| &shader.id))),
             ("templates", repeats(own.templates.iter().map(|template| &template.name))),
         ] {
-            names.into_iter().for_each(|name| warn(format!("two {plural} are named {name:?}, and the first is used")));
+            for name in names {
+                warn(format!("two {plural} are named {name:?}, and the first is used"));
+            }
         }
         for clip in &self.library.ui_clips {
             let defined = self.document.tree.defined_types();
@@ -142,7 +144,11 @@ impl Checker<'_> {
                 ));
             }
         }
-        own.display.iter().flat_map(|display| RawJson::unused_fields(display)).for_each(warn);
+        if let Some(display) = &own.display {
+            for fault in RawJson::unused_fields(display) {
+                warn(fault);
+            }
+        }
     }
 
     fn check_node(&self, slot: Slot, node: &UINode, problems: &mut Problems) {

@@ -52,7 +52,9 @@ impl Checker<'_> {
                 "it is 20 px aside from what it follows, which is the default; to be over it, set x and y to 0",
             ),
         ];
-        faults.into_iter().filter(|(is_so, _)| *is_so).for_each(|(_, fault)| problems.warn(name, fault.into()));
+        for (_, fault) in faults.into_iter().filter(|(applies, _)| *applies) {
+            problems.warn(name, fault.into());
+        }
         if let Some(camera) = tree.get::<Camera>(slot).filter(|camera| camera.near >= camera.far) {
             problems.warn(name, format!("Camera.near is {}, and must be less than far", camera.near));
         }

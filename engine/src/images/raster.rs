@@ -181,7 +181,10 @@ fn png_gamma(bytes: &[u8]) -> Option<f32> {
 /// sRGB's primaries, with a plain power curve.
 fn with_gamma(gamma: f32) -> ColorProfile {
     let (mut profile, curve) = (ColorProfile::new_srgb(), Some(moxcms::curve_from_gamma(gamma)));
-    (profile.red_trc, profile.green_trc, profile.blue_trc, profile.cicp) = (curve.clone(), curve.clone(), curve, None);
+    profile.red_trc = curve.clone();
+    profile.green_trc = curve.clone();
+    profile.blue_trc = curve;
+    profile.cicp = None;
     profile
 }
 

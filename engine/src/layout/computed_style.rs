@@ -64,14 +64,16 @@ impl Layout {
         }
         if let Some(text) = tree.get::<UITextStyle>(slot) {
             label.padding = text.padding.map_or(label.padding, |sides| sides.map(|side| context.pixels(side)));
-            (label.line_height, label.overflow) = (text.line_height, text.overflow);
+            label.line_height = text.line_height;
+            label.overflow = text.overflow;
             label.min_font_size = context.pixels(text.min_font_size);
         }
         if widget.is_some_and(|widget| widget.has_ellipsis) && label.overflow == Overflow::Visible {
             label.overflow = Overflow::Ellipsis;
         }
         if widget.is_some_and(|widget| widget.scrolls_text) {
-            (label.overflow, label.follows_direction) = (Overflow::Visible, node.text_align == TextAlign::Auto);
+            label.overflow = Overflow::Visible;
+            label.follows_direction = node.text_align == TextAlign::Auto;
             label.align = if label.follows_direction { Align::Start } else { label.align };
         }
         if self.is_mirrored(tree, slot, NodeFlags::MIRRORED) {

@@ -69,12 +69,14 @@ impl LayoutBox {
     #[inline]
     pub(super) fn place_in(&mut self, container: &Self) {
         let origin = container.origin + self.corner_in(container);
-        (self.space, self.origin) = if self.transform == Mat2::IDENTITY && self.sink == 0.0 {
-            (container.space, origin)
+        if self.transform == Mat2::IDENTITY && self.sink == 0.0 {
+            self.space = container.space;
+            self.origin = origin;
         } else {
             // A transformed box starts a space of its own, on a whole pixel of the one around it.
-            (container.space * self.transform_at(units::snap(origin), self.sink), Vec2::ZERO)
-        };
+            self.space = container.space * self.transform_at(units::snap(origin), self.sink);
+            self.origin = Vec2::ZERO;
+        }
     }
 
     /// From inside the box to a space where its untransformed corner is at `corner`.

@@ -81,7 +81,8 @@ impl Label {
                 }
                 false => strut,
             };
-            (self.lines[index].above, self.lines[index].height) = (reach.x, reach.x + reach.y);
+            self.lines[index].above = reach.x;
+            self.lines[index].height = reach.x + reach.y;
             height += reach.x + reach.y;
         }
         Vec2::new(width, height)

@@ -153,8 +153,8 @@ impl LayoutPass<'_> {
             let mut constraints = Constraints::from(rect);
             for axis in (0..2).filter(|axis| transform.is_auto(*axis)) {
                 constraints.pivot[axis] = transform.pivot[axis];
-                (constraints.position[axis], constraints.size[axis]) =
-                    (Some(truncate((rect.min() + rect.size() * constraints.pivot)[axis])), None);
+                constraints.position[axis] = Some(truncate((rect.min() + rect.size() * constraints.pivot)[axis]));
+                constraints.size[axis] = None;
             }
             return constraints;
         }
@@ -173,8 +173,8 @@ impl LayoutPass<'_> {
             for (axis, own) in [style.horizontal, style.vertical].iter().enumerate() {
                 let size = own.set_size(inner[axis]);
                 let start = size.filter(|size| *size != inner[axis]).map_or(0.0, |size| own.start(inner[axis], size));
-                (constraints.position[axis], constraints.size[axis]) =
-                    (Some(safe.near()[axis] + start), size.or(Some(inner[axis])));
+                constraints.position[axis] = Some(safe.near()[axis] + start);
+                constraints.size[axis] = size.or(Some(inner[axis]));
             }
         }
         if let Some((axis, from, to)) = placement.and_then(|placement| span(placement, context, room)) {

@@ -69,7 +69,8 @@ pub(crate) fn baseline(font_size: f32, line_height: f32, ascent_and_descent: [f3
     let (mut above, mut below) = (round(ascent), round(descent));
     // Descenders must not be cut short.
     if below < descent && above >= 1.0 {
-        (above, below) = (above - 1.0, below + 1.0);
+        above -= 1.0;
+        below += 1.0;
     }
     above + floor(truncate((line_height - above - below) / 2.0))
 }

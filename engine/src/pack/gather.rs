@@ -141,8 +141,12 @@ impl Pack {
         let mut scene = scene.without_comments();
         scene.always_include.clear();
         scene.other.retain(|key, _| key != "$schema" && !is_comment_key(key));
-        scene.fonts.iter_mut().for_each(|face| face.other.clear());
-        scene.ui_images.iter_mut().for_each(|image| image.other.clear());
+        for face in &mut scene.fonts {
+            face.other.clear();
+        }
+        for image in &mut scene.ui_images {
+            image.other.clear();
+        }
         let sources = (scene.fonts.iter_mut().map(|face| &mut face.src))
             .chain(scene.ui_images.iter_mut().map(|image| &mut image.src))
             .chain(scene.ui_shaders.iter_mut().map(|shader| &mut shader.src))

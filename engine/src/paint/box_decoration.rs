@@ -93,7 +93,9 @@ impl Brush<'_> {
         let (mut quad, under) =
             (plain(self.rgba(background.color, background.opacity)), plain(self.track_color(decoration)));
         let [track, fill] = decoration.track_and_fill(decoration.size);
-        track.into_iter().for_each(|track| self.push_styled(under, track));
+        if let Some(track) = track {
+            self.push_styled(under, track);
+        }
         let Some(mut fill) = fill else { return };
         if let Some(style) = gradient {
             let mut hasher = DefaultHasher::new();

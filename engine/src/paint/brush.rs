@@ -76,7 +76,9 @@ impl Brush<'_> {
     #[inline]
     pub fn shade_from(&mut self, first: usize) {
         if std::mem::take(&mut self.is_shaded) {
-            self.quads[first..].iter_mut().for_each(|quad| *quad = quad.shaded());
+            for quad in &mut self.quads[first..] {
+                *quad = quad.shaded();
+            }
         }
     }
 

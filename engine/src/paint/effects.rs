@@ -123,7 +123,8 @@ fn bounds(list: &DrawList, quads: &Range<u32>) -> [u32; 4] {
             let axes = Mat2::from_cols_array(&placement.axes);
             let centre = axes * (edges.xy() + edges.zw()) / 2.0 + Vec2::from(placement.translation);
             let reach = axes.abs() * (edges.zw() - edges.xy()) / 2.0 + 2.0;
-            (min, max) = (min.min(centre - reach), max.max(centre + reach));
+            min = min.min(centre - reach);
+            max = max.max(centre + reach);
         }
     }
     let surface = list.surfaces.iter().find(|surface| surface.quads.contains(&quads.start));

@@ -118,8 +118,8 @@ impl Painter {
                 } else {
                     sprite::frame(Vec2::ZERO, placed.size.max(Vec2::ONE), geometry.contained)
                 };
-                (shape.size, shape.sigma) =
-                    (frame.zw() - frame.xy(), background.shadow.map_or(0.0, |shadow| shadow.sigma));
+                shape.size = frame.zw() - frame.xy();
+                shape.sigma = background.shadow.map_or(0.0, |shadow| shadow.sigma);
                 geometry.bound_to = is_bound.then_some(shape.size);
                 if shape.size.min(shape.source_size()).min_element() > 0.0 {
                     let mut made_for = (shape.size * zoom.scale, shape);

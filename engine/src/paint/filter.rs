@@ -34,7 +34,9 @@ pub(super) fn convolve(mask: &Pixels, across: &[f32], down: &[f32]) -> (Pixels, 
     let mut spread = vec![0.0; width * mask.size[1] as usize];
     for (sums, row) in spread.chunks_mut(width).zip(mask.data.chunks(mask.row_bytes())) {
         for (offset, weight) in (1..).zip(across) {
-            sums[offset..].iter_mut().zip(row).for_each(|(sum, texel)| *sum += f32::from(*texel) * weight);
+            for (sum, texel) in sums[offset..].iter_mut().zip(row) {
+                *sum += f32::from(*texel) * weight;
+            }
         }
     }
 
@@ -44,7 +46,9 @@ pub(super) fn convolve(mask: &Pixels, across: &[f32], down: &[f32]) -> (Pixels, 
         sums.fill(0.5);
         for (offset, weight) in (1..).zip(down) {
             if let Some(row) = y.checked_sub(offset).and_then(|y| spread.get(y * width..(y + 1) * width)) {
-                sums.iter_mut().zip(row).for_each(|(sum, texel)| *sum += texel * weight);
+                for (sum, texel) in sums.iter_mut().zip(row) {
+                    *sum += texel * weight;
+                }
             }
         }
         data.extend(sums.iter().map(|sum| *sum as u8));

@@ -113,7 +113,9 @@ impl GlyphKey {
 
     pub(super) fn glow(glyphs: &[Placed], strike: Strike) -> Self {
         let mut hasher = DefaultHasher::new();
-        glyphs.iter().for_each(|glyph| (glyph.font, glyph.id, (glyph.at * 256.0).as_ivec2()).hash(&mut hasher));
+        for glyph in glyphs.iter() {
+            (glyph.font, glyph.id, (glyph.at * 256.0).as_ivec2()).hash(&mut hasher);
+        }
         Self { subject: hasher.finish() | 1 << 63, strike }
     }
 }
@@ -241,7 +243,9 @@ impl GlyphRasterizer {
             let moved = to_texels.then_translate(-placement.left as f32, -placement.top as f32);
             let mut inside = Mask::with_scratch(self.outline.path(), &mut self.scratch);
             let (inside, _) = inside.transform(Some(moved)).size(placement.width, placement.height).render();
-            data.iter_mut().zip(inside).for_each(|(stroke, fill)| *stroke = fill.max(*stroke));
+            for (stroke, fill) in data.iter_mut().zip(inside) {
+                *stroke = fill.max(*stroke);
+            }
         }
         let pixels = Pixels { format: Format::Mask, size: [placement.width, placement.height], data };
         Some(Drawn { pixels, corner: IVec2::new(placement.left, placement.top) })

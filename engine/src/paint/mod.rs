@@ -160,7 +160,9 @@ impl Painter {
         }
         let time = (cx.clock.as_secs_f64() % PERIOD) as f32;
         if !self.effects.timed.is_empty() && std::mem::replace(&mut self.list.time, time) != time {
-            self.effects.timed.iter().for_each(|slot| self.surfaces.touch(*slot, cx.tree.surface_of(*slot)));
+            for slot in &self.effects.timed {
+                self.surfaces.touch(*slot, cx.tree.surface_of(*slot));
+            }
         }
     }
 

@@ -95,7 +95,8 @@ impl RasterCache {
     const EFFORT_PER_FRAME: usize = 1_000_000;
 
     pub fn start_frame(&mut self) {
-        (self.frame, self.effort) = (self.frame.wrapping_add(1), 0);
+        self.frame = self.frame.wrapping_add(1);
+        self.effort = 0;
     }
 
     /// Whether this frame can afford bitmaps that could wait.
@@ -114,7 +115,8 @@ impl RasterCache {
             BitmapKey::Glyph(key) => self.glyphs.get_mut(&key),
             BitmapKey::Sprite(key) => self.sprites.get_mut(&key),
         }?;
-        (entry.last_used, entry.claims) = (self.frame, entry.claims | 1 << self.user);
+        entry.last_used = self.frame;
+        entry.claims |= 1 << self.user;
         Some(entry)
     }
 

@@ -73,7 +73,8 @@ impl Runs {
             new.copy_from_slice(quads);
             rest.fill(Quad::EMPTY);
             self.reserved += len.saturating_sub(run.reserve);
-            (run.len, run.reserve) = (len, run.reserve.max(len));
+            run.len = len;
+            run.reserve = run.reserve.max(len);
         } else {
             let reserve = if run.len > 0 { len + len / 4 + 1 } else { len };
             self.unlink(slot, list);
@@ -203,7 +204,8 @@ impl Runs {
             reserved += run.reserve;
             self.moving
                 .resize(((f64::from(reserved) * slack) as usize).max((offset + run.reserve) as usize), Quad::EMPTY);
-            (run.start, run.room) = (start + offset, self.moving.len() as u32 - offset);
+            run.start = start + offset;
+            run.room = self.moving.len() as u32 - offset;
         }
         let written = start as usize..start as usize + self.moving.len();
         if end.is_none() {
@@ -233,7 +235,8 @@ impl Runs {
                 list.batches.push(Batch { quads: open.quads.start..index as u32, ..open });
                 open = Batch { quads: index as u32..open.quads.end, texture: None, shader: None };
             }
-            (open.texture, open.shader) = (texture.or(open.texture), shader.or(open.shader));
+            open.texture = texture.or(open.texture);
+            open.shader = shader.or(open.shader);
         }
         list.batches.extend((!open.quads.is_empty()).then_some(open));
     }

@@ -49,7 +49,9 @@ impl Shaders {
     pub fn insert(&mut self, id: SmolStr, compiled: Option<Compiled>) -> bool {
         if let Some((gone, _)) = self.by_id.remove(&id).flatten() {
             self.list.remove(gone as usize);
-            self.by_id.values_mut().flatten().for_each(|(index, _)| *index -= u32::from(*index > gone));
+            for (index, _) in self.by_id.values_mut().flatten() {
+                *index -= u32::from(*index > gone);
+            }
         }
         let entry = compiled.map(|Compiled { wgsl, is_timed }| {
             self.list.push(Arc::new(Shader { id: id.to_string(), hash: FxBuildHasher.hash_one(&wgsl), wgsl }));

@@ -78,11 +78,12 @@ impl Shape {
             self.region = if picture.is_vector() { edges } else { edges.round() };
         }
         if let Some(insets) = style.slices {
-            (self.fit, self.slices) =
-                (None, Some([insets, insets.map(|inset| context.pixels(inset * node.slice_scale))]));
+            self.fit = None;
+            self.slices = Some([insets, insets.map(|inset| context.pixels(inset * node.slice_scale))]);
         }
         if style.tile {
-            (self.fit, self.tile_scale) = (None, context.pixels(node.slice_scale));
+            self.fit = None;
+            self.tile_scale = context.pixels(node.slice_scale);
         }
     }
 

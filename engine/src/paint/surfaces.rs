@@ -43,7 +43,8 @@ impl Painter {
         let (slots, surfaces): (_, Vec<_>) = surfaces.unzip();
         // Layers are cut to their surfaces.
         self.is_changed |= !surfaces.iter().map(|it| it.size).eq(self.list.surfaces.iter().map(|it| it.size));
-        (self.surfaces.slots, self.list.surfaces) = (slots, surfaces);
+        self.surfaces.slots = slots;
+        self.list.surfaces = surfaces;
     }
 
     pub(super) fn finish_surfaces(&mut self) {

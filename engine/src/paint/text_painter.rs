@@ -222,7 +222,9 @@ impl Brush<'_> {
             let (start, baseline) = text.start(line, pass);
             for glyphs in placed.chunks_mut(GLYPHS_PER_MASK) {
                 let at = glyphs[0].at;
-                glyphs.iter_mut().for_each(|glyph| glyph.at -= at);
+                for glyph in glyphs.iter_mut() {
+                    glyph.at -= at;
+                }
                 let key = BitmapKey::Glyph(GlyphKey::glow(glyphs, strike));
                 let make = |_: &_| self.rasterizer.rasterize_glow(self.fonts, glyphs, strike);
                 if let Some(stored) = self.raster_cache.get_or_make(key, make) {

@@ -109,7 +109,8 @@ fn peel(name: &mut &str, word: &str) -> bool {
         let Some(last) = trimmed.chars().next_back().filter(|last| last.eq_ignore_ascii_case(&letter)) else {
             return false;
         };
-        (rest, first) = (&trimmed[..trimmed.len() - 1], last);
+        rest = &trimmed[..trimmed.len() - 1];
+        first = last;
     }
     let stands_apart = !rest.is_empty() && (rest.ends_with(SEPARATORS) || first.is_ascii_uppercase());
     if stands_apart {

@@ -40,9 +40,9 @@ impl Scene {
             let sources = other.fonts.iter_mut().map(|face| &mut face.src);
             let sources = sources.chain(other.ui_images.iter_mut().map(|image| &mut image.src));
             let sources = sources.chain(other.ui_shaders.iter_mut().map(|shader| &mut shader.src));
-            sources
-                .chain(other.translations.iter_mut().map(|file| &mut file.src))
-                .for_each(|src| *src = join_src(&path, src));
+            for src in sources.chain(other.translations.iter_mut().map(|file| &mut file.src)) {
+                *src = join_src(&path, src);
+            }
             for template in &mut other.templates {
                 template.for_each_mut(&mut |element| {
                     let src = element.components.other.get_mut("Script").and_then(|script| script.get_mut("src"));

@@ -81,9 +81,15 @@ fn gather<'a>(key: &'a str, at: usize, value: &'a Value, values: &mut Vec<Source
     values.push(SourceValue { key, value: written, at });
     match value {
         Value::Object(object) => {
-            object.properties.iter().for_each(|it| gather(it.name.as_str(), it.start(), &it.value, values))
+            for field in &object.properties {
+                gather(field.name.as_str(), field.start(), &field.value, values);
+            }
         }
-        Value::Array(array) => array.elements.iter().for_each(|item| gather(key, item.start(), item, values)),
+        Value::Array(array) => {
+            for item in &array.elements {
+                gather(key, item.start(), item, values);
+            }
+        }
         _ => {}
     }
 }

@@ -266,5 +266,7 @@ pub(crate) fn reveal(element: &mut Element) {
     if let Some(node) = &mut element.components.node {
         node.visible = true;
     }
-    element.children.iter_mut().for_each(reveal);
+    for child in &mut element.children {
+        reveal(child);
+    }
 }

@@ -99,10 +99,8 @@ impl<'a> Writer<'a> {
         // How one that has no place yet is set off from the one before.
         let mut usual = last.and_then(|last| indent_in(last.lead)).map(|indent| format!("{}{indent}", self.newline));
         if count == 0 && planned.iter().any(|(_, name, value)| name.is_none() && value.is_object()) {
-            (usual, closing) = (
-                Some(format!("{}{indent}  ", self.newline)),
-                format!("{}{}{indent}", closing.trim_end(), self.newline),
-            );
+            usual = Some(format!("{}{indent}  ", self.newline));
+            closing = format!("{}{}{indent}", closing.trim_end(), self.newline);
         }
 
         let (mut text, mut line_indent, mut is_in_comment) =
@@ -178,7 +176,9 @@ impl<'a> Writer<'a> {
         let mut rest: Vec<_> = unclaimed.into_values().flatten().collect();
         rest.sort_unstable();
         if rest.len() == paired.iter().filter(|index| index.is_none()).count() {
-            paired.iter_mut().filter(|index| index.is_none()).zip(rest).for_each(|(slot, index)| *slot = Some(index));
+            for (slot, index) in paired.iter_mut().filter(|index| index.is_none()).zip(rest) {
+                *slot = Some(index);
+            }
         }
         let found = |(item, index): (&Value, Option<usize>)| {
             let (list, index) = item[WAS_AT].as_str().and_then(|pointer| self.find(pointer)).or(old.zip(index))?;

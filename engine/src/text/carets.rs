@@ -48,7 +48,8 @@ impl Label {
         clusters.dedup_by(|next, first| {
             let is_same = next.0 == first.0;
             if is_same {
-                (first.1, first.2) = (first.1.min(next.1), first.2.max(next.2));
+                first.1 = first.1.min(next.1);
+                first.2 = first.2.max(next.2);
             }
             is_same
         });

@@ -51,8 +51,11 @@ impl Line {
         }
         // It is aligned as it would have been with all that fits.
         let inked = widen((kept.1 + ellipsis) * size);
-        (self.glyphs.end, self.next, self.width) = (kept.0, kept.0, self.width.min(limit).max(inked));
-        (self.is_wrapped, self.has_ellipsis) = (false, true);
+        self.glyphs.end = kept.0;
+        self.next = kept.0;
+        self.width = self.width.min(limit).max(inked);
+        self.is_wrapped = false;
+        self.has_ellipsis = true;
         self.start.x = if self.right_to_left { self.width - inked } else { 0.0 };
     }
 }
@@ -106,7 +109,8 @@ fn wrap(text: &ShapedText, paragraph: u32, size: f32, limit: f32, lines: &mut Sm
             has_hidden_break |= glyph.marks.contains(Marks::HIDES_HYPHEN);
             pen += glyph.advance_from(pen, text.space);
             if !is_space {
-                (here.end, here.width) = (index + 1, pen);
+                here.end = index + 1;
+                here.width = pen;
                 cut = between_words.or(between_letters).filter(|_| pen > room);
                 if cut.is_some() {
                     break;
@@ -149,7 +153,9 @@ impl ShapedText {
                 draw(glyph, lead + pen);
             }
         });
-        ellipsis.iter().for_each(|glyph| draw(glyph, if line.right_to_left { 0.0 } else { end }));
+        for glyph in ellipsis.iter() {
+            draw(glyph, if line.right_to_left { 0.0 } else { end });
+        }
     }
 
     /// Visits some `glyphs` of `line` from the left, with each one's distance, advance, and whether it is blank. Returns
@@ -175,9 +181,13 @@ impl ShapedText {
         if self.needs_reordering {
             let spaced: SmallVec<[_; 64]> = spaced.collect();
             let levels: SmallVec<[Level; 64]> = glyphs.iter().map(|glyph| glyph.bidi_level.into()).collect();
-            BidiInfo::reorder_visual(&levels).into_iter().for_each(|index| emit(spaced[index]));
+            for index in BidiInfo::reorder_visual(&levels) {
+                emit(spaced[index]);
+            }
         } else {
-            spaced.for_each(emit);
+            for glyph in spaced {
+                emit(glyph);
+            }
         }
         pen
     }

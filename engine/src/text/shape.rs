@@ -84,7 +84,9 @@ pub(super) fn shape(
         let item = &Item { bytes: 0..text.len(), bidi_level: 0, script: Script::Common };
         Run { fonts, stack, text, item, breaking, ligatures, buffer, glyphs }.shape();
         // It is no part of the text.
-        glyphs[first..].iter_mut().for_each(|glyph| glyph.cluster = u32::MAX);
+        for glyph in &mut glyphs[first..] {
+            glyph.cluster = u32::MAX;
+        }
     }
     let shaped = ShapedText {
         widest_paragraph: paragraphs.iter().map(|paragraph| paragraph.width).fold(0.0, f32::max),

@@ -175,8 +175,10 @@ impl LayoutPartialTree for Stack<'_, '_> {
         let slot = self.plan.items[usize::from(item)];
         let mut item = self.item(slot);
         if input.sizing_mode == SizingMode::ContentSize {
-            (item.axes[0].size, item.axes[1].size, item.min, item.max) =
-                (Length::Auto, Length::Auto, Vec2::ZERO, Vec2::INFINITY);
+            item.axes[0].size = Length::Auto;
+            item.axes[1].size = Length::Auto;
+            item.min = Vec2::ZERO;
+            item.max = Vec2::INFINITY;
         }
         let width = input.known_dimensions.width.or(item.set_size(0, input.parent_size.width)).unwrap_or_else(|| {
             let content = match input.available_space.width {
