@@ -10,7 +10,7 @@ use hudlight_core::component::{AnyComponent, ComponentMask};
 use hudlight_core::widget::WidgetFlags;
 
 impl Checker<'_> {
-    /// Those that nothing has copied yet too.
+    /// Checks every template, including those that nothing has copied yet.
     pub(super) fn check_templates(&self, problems: &mut Problems) {
         let mut allowance = 2 * MAX_ENTITIES;
         for template in &self.header.templates {

@@ -25,7 +25,7 @@ pub(crate) struct Checker<'a> {
     pub shaders: &'a Shaders,
     /// The loaded scene without its entities.
     pub header: &'a Scene,
-    /// The same, with all that it imports.
+    /// The loaded scene without its entities, merged with all the files that it imports.
     pub library: &'a Scene,
 }
 

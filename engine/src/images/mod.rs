@@ -102,9 +102,9 @@ impl Image {
 pub(crate) struct Images {
     pub files: FxHashMap<SmolStr, Arc<Image>>,
     pub textures: FxHashMap<SmolStr, Arc<Image>>,
-    /// On the images that a scene pass last drew in the world, by id.
+    /// Leases on the images that a scene pass last drew in the world, by id.
     pub sprite_leases: FxHashMap<SmolStr, Lease>,
-    /// When the pixels of one of those change, by the UI's clock.
+    /// When the pixels of a leased sprite's image next change, by the UI's clock.
     pub next_sprite_change: Option<Duration>,
 }
 
@@ -112,7 +112,7 @@ impl Images {
     /// How much that nothing shows stays decoded, in case it comes back.
     pub const SPARE_BYTES: usize = 32 << 20;
 
-    /// The same images, for another UI to show.
+    /// A copy that shares these images, for another UI to show.
     pub fn share(&self) -> Self {
         Self { files: self.files.clone(), textures: self.textures.clone(), ..Self::default() }
     }

@@ -13,7 +13,7 @@ use super::residency::{Demand, Raster};
 pub(crate) struct Picture {
     /// Stands for it in a cache. A file's comes from its bytes, so that UIs which load one file can share its bitmaps.
     pub id: u64,
-    /// In source pixels.
+    /// The picture's size, in source pixels.
     pub size: Vec2,
     pub content: Content,
 }

@@ -16,7 +16,7 @@ use super::mipmap::Frames;
 use super::residency::{Demand, MAX_SPARE_BYTES_EACH};
 
 const MAX_SIDE: u32 = 16_384;
-/// For all the frames of one image together.
+/// The limit in bytes for all the frames of one image together.
 const MAX_BYTES: u64 = 512 << 20;
 
 pub(super) struct Decoded {
@@ -145,7 +145,8 @@ struct Corrections {
 }
 
 impl Corrections {
-    /// Also refuses an image that is too large, before anything is allocated for it.
+    /// Reads the corrections that an image needs. It also refuses an image that is too large, before anything is
+    /// allocated for it.
     fn read(decoder: &mut impl ImageDecoder) -> ImageResult<Self> {
         let (width, height) = decoder.dimensions();
         if width.min(height) == 0 || width.max(height) > MAX_SIDE {
@@ -203,7 +204,7 @@ fn to_srgb(image: &DynamicImage, profile: &ColorProfile) -> Option<Vec<u8>> {
     Some(converted)
 }
 
-/// From sRGB bytes with straight alpha.
+/// Premultiplied pixels, from sRGB bytes with straight alpha.
 pub(crate) fn premultiplied(size: [u32; 2], mut rgba: Vec<u8>) -> Pixels {
     for [r, g, b, a] in rgba.as_chunks_mut::<4>().0.iter_mut().filter(|[.., a]| *a < 255) {
         for channel in [r, g, b] {

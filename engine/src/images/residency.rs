@@ -20,7 +20,7 @@ pub(super) const MAX_SPARE_BYTES_EACH: usize = 2 << 20;
 pub(crate) enum Demand {
     /// All of it, over this many pixels.
     Whole(Vec2),
-    /// In parts, as a sprite sheet, a 9-slice or tiles. They are cut from the full size.
+    /// The image is drawn in parts, as a sprite sheet, a 9-slice or tiles. They are cut from the full size.
     Parts,
 }
 
@@ -41,7 +41,7 @@ pub(super) struct Budget {
     pub spare: usize,
     /// Sheets have budgets of their own, since a part that is not yet drawn can be asked for at any time.
     sheets: usize,
-    /// For sheets that were dropped once and then needed again.
+    /// The budget for sheets that were dropped once and then needed again.
     reloaded_sheets: usize,
 }
 
@@ -62,7 +62,7 @@ pub(crate) struct Raster {
 #[derive(Default)]
 struct State {
     frames: Frames,
-    /// While an animation is drawn at a finer level than all its frames may be kept at.
+    /// Decodes frames ahead, while an animation is drawn at a finer level than all its frames may be kept at.
     stream: Option<Stream>,
     /// How many leases there are on each level, and last, on parts.
     leases: [u32; MAX_LEVELS + 1],

@@ -21,7 +21,8 @@ pub(super) struct Stream {
 
 impl Stream {
     const FRAMES_AHEAD: usize = 2;
-    /// With the current one, and the one that the thread waits to hand over.
+    /// How many frames are in memory: those decoded ahead, the current one, and the one that the thread waits to hand
+    /// over.
     pub const FRAMES_HELD: usize = Self::FRAMES_AHEAD + 2;
 
     pub fn new(bytes: Arc<Bytes>, format: ImageFormat) -> Self {

@@ -1,8 +1,8 @@
 //! How large an element's content is, and what a change to that costs.
 //!
-//! A container can ask an item only four things: how narrow it can be, how wide it would like to be, and how tall it is
-//! and how short it can be at some width. The answers are kept. When an item changes, it is asked the same things again, and
-//! only if an answer differs does its container hear of it.
+//! A container measures only four things of an item: its min-content and max-content widths, and its height and minimum
+//! height at some width. The measurements are cached. When an item changes, they are taken again, and its container is
+//! laid out again only if one differs.
 
 use std::collections::BinaryHeap;
 
@@ -17,17 +17,19 @@ use crate::tree::{NodeFlags, Slot};
 use crate::{Alignment, Flow, Overflow, Rect, UIContainer, UILayoutItem, UIScroll};
 use hudlight_core::component::{Change, ComponentMask};
 
+/// A size of an item's content that its container needs.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum MeasureRequest {
     MinContentWidth,
     MaxContentWidth,
     HeightForWidth(f32),
-    /// Less than its height only if it is, or holds, a scroll view that can give way.
+    /// The shortest that it can be at a width. That is less than its height only if it is, or holds, a scroll view that
+    /// can shrink.
     MinHeightForWidth(f32),
 }
 
 impl MeasureRequest {
-    /// The width that a height is asked at.
+    /// The width at which a height is to be measured.
     pub fn width(self) -> Option<f32> {
         match self {
             Self::HeightForWidth(width) | Self::MinHeightForWidth(width) => Some(width),
@@ -36,7 +38,7 @@ impl MeasureRequest {
     }
 }
 
-/// All that a container knows of an item besides its answers.
+/// All that a container knows of an item besides its measurements.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Item {
     pub axes: [Axis; 2],
@@ -57,7 +59,7 @@ pub(crate) struct ItemCache {
     /// Where its container put it.
     pub(super) rect: Rect,
     measurements: SmallVec<[(MeasureRequest, f32); 3]>,
-    /// Whether answers that its container may rely on were dropped.
+    /// Whether measurements that its container may rely on were dropped.
     has_evicted: bool,
 }
 
@@ -86,7 +88,8 @@ impl LayoutPass<'_> {
         }
     }
 
-    /// Returns whether the item may now take a different place. That need not be found out if it `skip_comparison`.
+    /// Measures a changed item again, and returns whether it may now take a different place. With `skip_comparison`, it
+    /// assumes that any measurement has changed.
     fn refresh(&mut self, slot: Slot, skip_comparison: bool) -> bool {
         let (change, style) = (self.tree.layout_dirty().peek(slot), self.style_of(slot));
         let item = style.and_then(|style| self.item(slot, &style));
@@ -144,7 +147,7 @@ impl LayoutPass<'_> {
         }
     }
 
-    /// Of an item's content, whatever its own size and limits.
+    /// Measures an item's content, whatever its own size and limits. The result is cached.
     #[inline]
     pub(super) fn measure(&mut self, slot: Slot, mut request: MeasureRequest) -> f32 {
         // Each container above it may try a few widths, and forgetting those would multiply the work at every level.
@@ -246,7 +249,7 @@ impl LayoutPass<'_> {
         }
     }
 
-    /// The same for its height, so that a scroll view stays inside a row of a set height.
+    /// The fit-content height of an item at `width`, so that a scroll view stays inside a row of a set height.
     pub(super) fn fitted_height(&mut self, slot: Slot, width: f32, room: f32) -> f32 {
         let max_content = self.measure(slot, MeasureRequest::HeightForWidth(width));
         if max_content <= room {

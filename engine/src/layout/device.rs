@@ -8,7 +8,7 @@ use crate::{Insets, View};
 pub struct Device {
     /// What messages and commands call it.
     pub name: &'static str,
-    /// Its size, pixel ratio and safe area.
+    /// The device's size, pixel ratio and safe area.
     pub view: View,
 }
 

@@ -236,7 +236,7 @@ fn span(placement: PlacementOverride, context: &StyleContext, room: Vec2) -> Opt
     }
 }
 
-/// As in uGUI, a widget moves the anchors of a part that has them.
+/// The box that a `RectTransform` gives. As in uGUI, a widget moves the anchors of a part that has them.
 fn pinned(
     mut transform: RectTransform,
     placement: Option<PlacementOverride>,

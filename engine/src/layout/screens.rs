@@ -71,7 +71,7 @@ impl Screens {
         tree.stack_modals(modals);
     }
 
-    /// That of a surface, or with `None` the view itself.
+    /// The view of a surface, or with `None` the view itself.
     #[inline]
     pub fn view_of(&self, surface: Option<Slot>) -> &View {
         surface.and_then(|surface| self.surfaces.get(surface)).map_or(&self.view, |surface| &surface.view)

@@ -8,11 +8,11 @@ use crate::{Anchor, Color, Fit, Insets, Kind, Overflow, TextAlign, TextVAlign, U
 /// What an element's style depends on besides its own fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct StyleContext {
-    /// Its [`ui_scale`](crate::ui_scale).
+    /// The element's [`ui_scale`](crate::ui_scale).
     pub scale: f64,
     /// Device pixels per CSS px.
     pub dpr: f32,
-    /// In CSS px. Zero for an element inside another's box.
+    /// The safe area, in CSS px. It is zero for an element inside another's box.
     pub safe_area: Insets,
     /// Whether it is pressed in, other than by being inside something that is.
     pub pressed: bool,
@@ -29,17 +29,17 @@ impl Default for StyleContext {
 /// An element, resolved. Lengths are device pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct NodeStyle {
-    /// Its place and width.
+    /// The element's horizontal position and width.
     pub horizontal: Axis,
-    /// Its place and height.
+    /// The element's vertical position and height.
     pub vertical: Axis,
-    /// Its own rotation and scale, about its centre.
+    /// The element's own rotation and scale, about its centre.
     pub transform: Mat2,
-    /// Present while it is pressed in.
+    /// How the element is pressed in, while it is.
     pub press: Option<Press>,
-    /// Its fill or sprite.
+    /// The element's fill or sprite.
     pub background: Option<Background>,
-    /// Its text.
+    /// The style of the element's text.
     pub label: Option<LabelStyle>,
 }
 
@@ -48,9 +48,9 @@ pub struct NodeStyle {
 pub struct Axis {
     /// What it measures from.
     pub edge: Align,
-    /// Inward from that edge, or forward from the centre. The safe area is included.
+    /// The offset inward from the `edge`, or forward from the centre. The safe area is included.
     pub offset: f32,
-    /// Its extent.
+    /// The width or the height.
     pub size: Length,
 }
 
@@ -68,9 +68,9 @@ pub enum Align {
 /// A width or height.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Length {
-    /// That of the label, with its padding.
+    /// The size of the label, with its padding.
     Auto,
-    /// A share of the view or the parent's box.
+    /// A fraction of the view or the parent's box.
     Fraction(f32),
     /// Device pixels.
     Pixels(f32),
@@ -93,11 +93,11 @@ impl Press {
 /// A fill or a sprite.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Background {
-    /// Which, and its shape.
+    /// Whether it is a fill or a sprite, and its shape.
     pub surface: Surface,
     /// The fill's colour, or the sprite's tint.
     pub color: Color,
-    /// Its alpha.
+    /// The alpha of `color`.
     pub opacity: f32,
     /// Cast by it alone.
     pub shadow: Option<Shadow>,
@@ -108,16 +108,16 @@ pub struct Background {
 pub enum Surface {
     /// A plain colour.
     Fill {
-        /// Of the corners.
+        /// The radius of the corners.
         radius: f32,
     },
     /// A whole sprite.
     Sprite(Fit),
     /// A 9-slice.
     Sliced {
-        /// In source pixels.
+        /// The width of the image's border, in source pixels.
         inset: f32,
-        /// How wide that is drawn.
+        /// How wide the border is drawn.
         border: f32,
     },
 }
@@ -131,7 +131,7 @@ pub struct Shadow {
     pub sigma: f32,
     /// Its colour.
     pub color: Color,
-    /// Its alpha, already faded with what casts it.
+    /// The shadow's alpha, already faded with what casts it.
     pub opacity: f32,
 }
 
@@ -142,7 +142,7 @@ pub struct LabelStyle {
     pub font_size: f32,
     /// Around it.
     pub padding: Insets,
-    /// As a multiple of the em size.
+    /// The line height, as a multiple of the em size.
     pub line_height: f32,
     /// What becomes of it when it is too large.
     pub overflow: Overflow,
@@ -158,7 +158,7 @@ pub struct LabelStyle {
     pub vertical_align: Align,
     /// Its colour.
     pub color: Color,
-    /// Its alpha.
+    /// The alpha of `color`.
     pub opacity: f32,
     /// Under all of its glyphs.
     pub shadow: Option<Shadow>,
@@ -186,7 +186,7 @@ impl StyleContext {
         (f64::from(length) * self.scale) as f32 * self.dpr
     }
 
-    /// As layout rounds it.
+    /// A length in device pixels, rounded as layout rounds it.
     pub(crate) fn length(&self, length: f32) -> f32 {
         truncate(self.pixels(length))
     }

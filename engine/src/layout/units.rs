@@ -6,7 +6,7 @@ use glam::{Vec2, Vec2Swizzles, Vec4Swizzles};
 
 const UNITS: f32 = 64.0;
 
-/// Toward zero, to a 64th.
+/// Rounds toward zero, to a 64th.
 #[inline]
 pub(crate) fn truncate(length: f32) -> f32 {
     // 47.8 × 1.25 is exactly 59.75, though its `f32` factors may come to a hair less.
@@ -14,32 +14,32 @@ pub(crate) fn truncate(length: f32) -> f32 {
     (length * (UNITS * FLOAT_ERROR)) as i32 as f32 / UNITS
 }
 
-/// Up, to a 64th.
+/// Rounds up, to a 64th.
 #[inline]
 pub(crate) fn widen(length: f32) -> f32 {
     -floor(-length * UNITS) / UNITS
 }
 
-/// To the nearest 64th.
+/// Rounds to the nearest 64th.
 #[inline]
 pub(crate) fn nearest(length: f32) -> f32 {
     round(length * UNITS) / UNITS
 }
 
-/// Down, to a whole number.
+/// Rounds down, to a whole number.
 #[inline]
 pub(crate) fn floor(value: f32) -> f32 {
     let whole = value as i32 as f32;
     if whole > value { whole - 1.0 } else { whole }
 }
 
-/// To the nearest whole number, with halves going up.
+/// Rounds to the nearest whole number, with halves going up.
 #[inline]
 pub(crate) fn round(value: f32) -> f32 {
     floor(value + 0.5)
 }
 
-/// To the nearest pixel.
+/// Rounds a point to the nearest pixel.
 #[inline]
 pub(crate) fn snap(point: Vec2) -> Vec2 {
     (point.xyxy() + 0.5).floor().xy()
@@ -62,7 +62,7 @@ pub(crate) fn line_height(font_size: f32, multiple: f32) -> f32 {
     truncate(round(font_size * UNITS) / UNITS * multiple)
 }
 
-/// From the top of a line to its baseline, given the first font's ascent and descent in ems.
+/// The distance from the top of a line to its baseline, given the first font's ascent and descent in ems.
 #[inline]
 pub(crate) fn baseline(font_size: f32, line_height: f32, ascent_and_descent: [f32; 2]) -> f32 {
     let [ascent, descent] = ascent_and_descent.map(|em| em * metrics_size(font_size));

@@ -19,7 +19,7 @@ pub struct NumberFormat {
 }
 
 impl NumberFormat {
-    /// For a [language tag](super::parse).
+    /// A format for a [language tag](super::parse).
     pub fn new(locale: &str, options: &NumberOptions) -> Result<Self, LocaleError> {
         Self::for_locale(&super::parse(locale)?, options)
     }

@@ -14,7 +14,7 @@ pub struct PluralRules {
 }
 
 impl PluralRules {
-    /// For a [language tag](super::parse). The option `type` is `cardinal` or `ordinal`.
+    /// The rules for a [language tag](super::parse). The option `type` is `cardinal` or `ordinal`.
     pub fn new(locale: &str, options: &NumberOptions) -> Result<Self, LocaleError> {
         Self::for_locale(&super::parse(locale)?, options)
     }

@@ -21,7 +21,8 @@ const MAX_REPORTED_FAULTS: usize = 20;
 #[derive(Clone, Default)]
 pub(crate) struct Language {
     pub id: LanguageIdentifier,
-    /// With any extension, such as the `-u-nu-latn` that picks digits. `None` for a made-up name that CLDR cannot have.
+    /// The locale with any extension, such as the `-u-nu-latn` that picks digits. `None` for a made-up name that CLDR
+    /// cannot have.
     locale: Option<Locale>,
 }
 
@@ -67,9 +68,9 @@ impl Message {
 
 pub(crate) struct File {
     pub language: Language,
-    /// As the scene gives it. It is empty for a file that the game added.
+    /// The file's path, as the scene gives it. It is empty for a file that the game added.
     pub src: SmolStr,
-    /// By id. Terms are here too, under ids that start with `-`.
+    /// The messages, by id. Terms are here too, under ids that start with `-`.
     pub messages: BTreeMap<String, Message>,
 }
 

@@ -82,7 +82,7 @@ impl Messages<'_> {
     }
 
     fn check_placeables(&self, problems: &mut Problems) {
-        /// Each unknown name is compared with all the others.
+        /// Limits the faults reported, since each unknown name is compared with all the others.
         const MAX_FAULTS: usize = 200;
         let translations = self.translations;
         let patterns = translations.files.iter().flat_map(|file| patterns(file).map(move |found| (file, found)));

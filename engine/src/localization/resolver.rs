@@ -73,7 +73,7 @@ enum Value<'a> {
 }
 
 struct Number<'a> {
-    /// As a program would write it.
+    /// The number as a program would write it.
     text: Cow<'a, str>,
     decimal: Decimal,
     options: NumberOptions,

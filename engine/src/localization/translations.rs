@@ -9,9 +9,9 @@ use hudlight_core::spelling::did_you_mean;
 
 #[derive(Default)]
 pub(crate) struct Translations {
-    /// As they were listed.
+    /// Every file, in the order that they were listed.
     pub files: Vec<Arc<File>>,
-    /// Those that the locale uses, best first.
+    /// The files that the locale uses, best first.
     preferred: Vec<Arc<File>>,
     wanted: Language,
 }

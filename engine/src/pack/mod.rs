@@ -23,9 +23,9 @@ use crate::{Assets, Bytes, Scene, SceneError, join_src};
 pub struct Pack {
     /// What messages call it.
     path: PathBuf,
-    /// By their [entries' names](entry_name).
+    /// The files, by their [entries' names](entry_name).
     files: Arc<BTreeMap<String, Vec<u8>>>,
-    /// While it is being made: for each file from outside the scene's folder, the path that the pack has it at.
+    /// While the pack is being made: for each file from outside the scene's folder, the path that the pack has it at.
     relocated: BTreeMap<String, String>,
 }
 
@@ -107,7 +107,8 @@ fn entry_name(path: &str) -> String {
     }
 }
 
-/// Not `Path::is_absolute`, since a pack must read the same on every system.
+/// Whether a path is absolute on any system. It is not `Path::is_absolute`, since a pack must read the same on every
+/// system.
 fn is_absolute(path: &str) -> bool {
     path.starts_with('/') || path.get(1..3) == Some(":/")
 }

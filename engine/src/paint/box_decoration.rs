@@ -14,10 +14,10 @@ use crate::layout::{fit_radii, units};
 use crate::{Background, FillDirection, Stop, StyleContext, UIBoxStyle};
 use hudlight_core::widget::PartialFill;
 
-/// An element's box, with all that its extra components do to it.
+/// An element's box, with the corners, border, gradient and partial fill that its components give it.
 pub(super) struct BoxDecoration<'a> {
     pub size: Vec2,
-    /// Not yet made to fit.
+    /// The corners' radii, before they are shrunk to fit the box.
     pub radii: [f32; 4],
     pub style: Option<UIBoxStyle>,
     pub progress: Option<&'a PartialFill>,
@@ -35,7 +35,7 @@ impl BoxDecoration<'_> {
         Effect { radii: fit_radii(self.radii, self.size), is_nearest: self.is_nearest.into(), ..Effect::NONE }
     }
 
-    /// As in CSS, it is whole pixels wide, so that its sides are alike.
+    /// The border's width. As in CSS, it is whole pixels, so that its sides are alike.
     fn border_width(&self) -> Option<f32> {
         let style = self.style.as_ref().filter(|style| style.border_width > 0.0)?;
         Some(units::floor(self.context.pixels(style.border_width) + 1e-3).max(1.0))
@@ -179,7 +179,8 @@ fn ramp(stops: &[Stop]) -> Bitmap {
     Bitmap { pixels: Arc::new(pixels), bounds: Vec4::ZERO }
 }
 
-/// As in CSS: from 0 to 1 unless given, never going back, and even between those that are given.
+/// The position of each stop, as in CSS: from 0 to 1 unless given, never going back, and even between those that are
+/// given.
 fn places(stops: &[Stop]) -> Vec<f32> {
     let mut places = vec![stops[0].at.unwrap_or(0.0)];
     for (index, stop) in stops.iter().enumerate().skip(1) {

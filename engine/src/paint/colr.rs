@@ -182,7 +182,7 @@ impl ColorPainter for Painter<'_> {
     }
 }
 
-/// In the order of the `COLR` table's numbers.
+/// The blend modes, in the order of the `COLR` table's numbers.
 const BLEND_MODES: [BlendMode; 28] = {
     use BlendMode::*;
     [

@@ -16,7 +16,7 @@ type Indices = SmallVec<[u32; 4]>;
 pub(super) struct Effects {
     owned: FxHashMap<Slot, Indices>,
     free: Vec<u32>,
-    /// Those of the element that is being painted.
+    /// The effects of the element that is being painted.
     fresh: Indices,
     /// Each translucent group's opacity and place in paint order.
     groups: FxHashMap<Slot, (f32, OrderKey)>,
@@ -79,7 +79,7 @@ impl Effects {
         }
     }
 
-    /// For a list that has changed, once its quads have their places.
+    /// Updates the effects and groups of a list that has changed, once its quads have their places.
     pub fn finish(&mut self, runs: &Runs, list: &mut DrawList) {
         if self.owned.is_empty() {
             self.free.clear();

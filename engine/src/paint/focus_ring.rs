@@ -8,7 +8,7 @@ use crate::layout::{fit_radii, units};
 use crate::tree::{OrderKey, Slot};
 use crate::{Rect, UIBoxStyle, UIGroup};
 
-/// Its run, effects and placement are filed under the root, which draws nothing else.
+/// The ring's run, effects and placement are filed under the root, which draws nothing else.
 const OWNER: Slot = Slot::ROOT;
 
 /// All that its quads depend on.
@@ -18,11 +18,11 @@ pub(super) struct FocusRing {
     placed_by: Slot,
     order: OrderKey,
     radius: f32,
-    /// In place of `radius`, for a control with a radius for each corner.
+    /// A radius for each corner, in place of `radius`, if the control has those.
     corners: Option<[f32; 4]>,
     /// A CSS px at the control's UI scale, in whole device pixels.
     unit: f32,
-    /// That of the groups around the control.
+    /// The opacity of the groups around the control.
     opacity: f32,
 }
 

@@ -33,7 +33,7 @@ pub(crate) struct Strike {
 }
 
 impl Strike {
-    /// For text set at `size` pixels to the em, and shown at `on_screen`.
+    /// The strike for text set at `size` pixels to the em, and shown at `on_screen`.
     #[inline]
     pub fn new(size: f32, on_screen: Vec2, is_upright: bool) -> Self {
         // Skia's ratio, from 1/24 at 9 px to 1/32 at 36 px.
@@ -47,12 +47,12 @@ impl Strike {
         }
     }
 
-    /// The same glyphs as one-colour masks, blurred by `sigma` ems.
+    /// This strike's glyphs as one-colour masks, blurred by `sigma` ems.
     pub fn shadow(self, sigma: f32) -> Self {
         Self { blur: Some((sigma * 4096.0 + 0.5) as u16), ..self }
     }
 
-    /// The same glyphs, grown by `width` ems all round.
+    /// This strike's glyphs, grown by `width` ems all round.
     pub fn outlined(self, width: f32) -> Self {
         Self { outline: (width.min(1.0) * 4096.0 + 0.5) as u16, ..self }
     }
@@ -72,7 +72,7 @@ impl Strike {
         self.blur.is_some_and(|blur| blur >= 1024) && self.sigma() > SIGMA_IN_TEXELS
     }
 
-    /// In pixels. As in Chromium it is the same both ways, however the text is stretched.
+    /// The blur's σ in pixels. As in Chromium it is the same both ways, however the text is stretched.
     fn sigma(&self) -> f32 {
         self.blur.map_or(0.0, |blur| self.em().element_product().sqrt() * f32::from(blur) / 4096.0)
     }
@@ -188,7 +188,7 @@ impl GlyphRasterizer {
         Some(filtered(Drawn { pixels, corner }, texels_per_em, strike))
     }
 
-    /// Also gives the texels per em that it used.
+    /// Draws a glyph, and also gives the texels per em that it used.
     fn draw(
         &mut self,
         fonts: &mut Fonts,

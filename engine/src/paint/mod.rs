@@ -60,7 +60,7 @@ impl PaintGeometry {
 
 #[derive(Default)]
 struct PaintResources {
-    /// Holding it keeps it decoded.
+    /// A lease on the element's image, which keeps it decoded.
     image: Option<Lease>,
     label: Resolution<()>,
     sprite: Option<Box<Resolution<sprite::Shape>>>,
@@ -153,7 +153,7 @@ impl Painter {
     }
 
     fn run_shaders(&mut self, cx: &PaintContext) {
-        /// In seconds. Past this, an `f32` would step too coarsely.
+        /// How often shaders' time wraps, in seconds. Past this, an `f32` would step too coarsely.
         const PERIOD: f64 = 3600.0;
         if self.list.shaders != cx.shaders.list {
             self.list.shaders.clone_from(&cx.shaders.list);
@@ -187,7 +187,6 @@ impl Painter {
         self.animated.values().min().map(|ends| ends.saturating_sub(clock))
     }
 
-    /// Drops what is kept for an element that is hidden or gone.
     /// Drops what was kept for the entities that have gone.
     #[inline]
     pub fn forget_removed(&mut self, layout: &mut Layout) {
@@ -201,6 +200,7 @@ impl Painter {
         self.is_changed
     }
 
+    /// Drops what is kept for an element that is hidden or gone.
     fn forget(&mut self, slot: Slot) {
         self.runs.remove(slot, &mut self.list.quads);
         self.effects.release(slot, &mut self.list);

@@ -64,10 +64,10 @@ pub(crate) struct RasterCache {
     glyph_bytes: usize,
     sprite_bytes: usize,
     pub atlases: SharedAtlases,
-    /// A bit for each UI that shares them, and the number of the one that has them now.
+    /// A bit for each UI that shares the cache, and the number of the one that has them now.
     pub(super) users: u64,
     pub(super) user: usize,
-    /// For each of those.
+    /// For each UI that shares the cache, the size in bytes at which it next collects.
     collect_at: Vec<usize>,
     frame: u32,
     /// Roughly, the nanoseconds that this frame has spent on new bitmaps. It is counted, so that runs repeat exactly.
@@ -77,9 +77,9 @@ pub(crate) struct RasterCache {
     pub(super) decoding: Decoding,
     /// About what the large bitmaps take that have stopped being drawn since the last collection.
     released_bytes: usize,
-    /// How many have been made.
+    /// How many bitmaps have been made.
     pub made: u64,
-    /// While preloading: each one made, to hand to the frame's thread.
+    /// While preloading: each bitmap that is made, to hand to the frame's thread.
     pub recording: Option<Vec<(BitmapKey, Option<Bitmap>)>>,
 }
 
@@ -88,7 +88,7 @@ impl RasterCache {
     pub const SPARE_BYTES: usize = 2 << 20;
     /// A cache that is not growing is collected once this much has stopped being drawn.
     const MAX_RELEASED_BYTES: usize = 12 << 20;
-    /// As glyphs near this, new ones get coarser.
+    /// The budget for glyphs. As they near it, new ones get coarser.
     const MAX_GLYPH_BYTES: usize = 64 << 20;
     /// What an entry counts for besides its texels, so that empty and tiny ones are collected too.
     const ENTRY_BYTES: usize = 128;

@@ -15,7 +15,7 @@ use crate::tree::{OrderKey, Slot, SlotVec};
 struct Run {
     /// Empty while the element has no place in the order.
     key: OrderKey,
-    /// In the draw list, or while the run waits for room, in `Runs::staged`.
+    /// The index of the run's first quad: in the draw list, or while the run waits for room, in `Runs::staged`.
     start: u32,
     len: u32,
     /// How many it can hold where it is. 0 while it waits.
@@ -42,9 +42,9 @@ pub(super) struct Runs {
     reserved: u32,
     waiting: Vec<Slot>,
     staged: Vec<Quad>,
-    /// Those that sample a texture outside the atlases, and so decide the batches.
+    /// The runs that sample a texture outside the atlases, and so decide the batches.
     textured: FxHashSet<Slot>,
-    /// Those that start with a blurred box or end with a ring, which are the only places for them.
+    /// The runs that start with a blurred box or end with a ring, which are the only places for them.
     costly: FxHashSet<Slot>,
     window: VecDeque<Slot>,
     moving: Vec<Quad>,

@@ -39,7 +39,7 @@ impl Fault {
 
 #[derive(Default)]
 pub(crate) struct Shaders {
-    /// Each one's index in `list`, and whether it is timed. One that did not compile has neither.
+    /// Each shader's index in `list`, and whether it is timed. One that did not compile has neither.
     by_id: FxHashMap<SmolStr, Option<(u32, bool)>>,
     pub list: Vec<Arc<Shader>>,
 }
@@ -144,7 +144,8 @@ fn validate(source: &str, ours: &str) -> Result<naga::Module, Fault> {
 
 /// Where a chain of operators or of `else`s grows so long that naga, which recurses on each, could run out of stack.
 fn too_deep(source: &str) -> Option<&str> {
-    /// With room for the brackets, fields and signs of its operands.
+    /// The tallest syntax tree allowed: the longest chain, with room for the brackets, fields and signs of its
+    /// operands.
     const MAX_HEIGHT: u32 = MAX_CHAIN + 24;
     /// Inside one pair of brackets.
     #[derive(Default)]
@@ -155,7 +156,7 @@ fn too_deep(source: &str) -> Option<&str> {
         /// The height of its current operand, and of its tallest.
         operand: u32,
         tallest_operand: u32,
-        /// Of the tallest item so far.
+        /// The height of the tallest item so far.
         height: u32,
         /// Whether the brackets are the `<` and `>` of a type.
         is_template: bool,

@@ -2,7 +2,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::RasterCache;
 
-/// One UI's hold on bitmaps that others may have too.
+/// One UI's handle to a raster cache and its atlases, which its siblings may share.
 pub(crate) struct SharedAtlas {
     raster_cache: Arc<Mutex<RasterCache>>,
     user: usize,
@@ -17,7 +17,7 @@ impl Default for SharedAtlas {
 }
 
 impl SharedAtlas {
-    /// A 65th gets bitmaps of its own.
+    /// A handle for another UI. At most 64 share a cache, and a 65th gets one of its own.
     pub fn sibling(&self) -> Self {
         let mut raster_cache = self.lock();
         let user = raster_cache.users.trailing_ones();

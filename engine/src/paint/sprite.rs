@@ -61,7 +61,7 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    /// With no size yet.
+    /// The shape of a sprite that has no size yet.
     #[inline]
     pub fn new(surface: Surface, picture: &Picture) -> Self {
         let (fit, slices) = match surface {

@@ -10,7 +10,7 @@ use crate::tree::{Slot, Tree};
 pub(crate) struct Surfaces {
     /// Whether the list of them must be made again.
     pub are_stale: bool,
-    /// Those in the draw list, in its order.
+    /// The surfaces in the draw list, in its order.
     slots: Vec<Slot>,
     /// What each element that is on one was last painted on.
     homes: FxHashMap<Slot, Slot>,
@@ -23,7 +23,7 @@ impl Surfaces {
         self.slots.len()
     }
 
-    /// For an element that has changed, and is now on `surface`.
+    /// Records that an element has changed, and is now on `surface`.
     #[inline]
     pub(super) fn touch(&mut self, slot: Slot, surface: Option<Slot>) {
         if surface.is_some() || !self.homes.is_empty() {
@@ -38,7 +38,7 @@ impl Surfaces {
 }
 
 impl Painter {
-    /// Their quads and revisions are filled in by the next update.
+    /// Sets the draw list's surfaces. Their quads and revisions are filled in by the next update.
     pub fn list_surfaces(&mut self, surfaces: impl Iterator<Item = (Slot, Surface)>) {
         let (slots, surfaces): (_, Vec<_>) = surfaces.unzip();
         // Layers are cut to their surfaces.

@@ -14,7 +14,7 @@ use crate::text::{Glyph, Line, Span};
 use crate::{Color, LabelStyle, Rect};
 use hudlight_core::widget::Caret;
 
-/// A label, drawn from bitmaps made at `em` pixels, which `is_exact` if that is its size on screen.
+/// A label to paint from glyph bitmaps made at `em` pixels. `is_exact` says whether that is its size on screen.
 pub(super) struct TextPainter<'a> {
     pub label: &'a Label,
     pub style: &'a LabelStyle,
@@ -23,16 +23,16 @@ pub(super) struct TextPainter<'a> {
     pub decorations: Option<&'a TextDecorations<'a>>,
 }
 
-/// What extra components add to a label.
+/// What components other than `UINode` add to a label: an outline, rich text, a caret.
 pub(super) struct TextDecorations<'a> {
-    /// Its width in ems, and its colour.
+    /// The outline's width in ems, and its colour.
     pub outline: Option<(f32, Color)>,
     pub spans: &'a [Span],
     /// The image of each span that is an icon.
     pub icons: &'a [Option<Icon>],
     /// How many bytes of the text are drawn, if not all.
     pub revealed: Option<u32>,
-    /// Those of its lines that can be seen.
+    /// The label's lines that can be seen.
     pub lines: &'a [Line],
     pub caret: Option<&'a Caret>,
     pub accent: Color,
@@ -46,20 +46,20 @@ impl TextDecorations<'_> {
     }
 }
 
-/// One of the times that a label's glyphs are drawn over.
+/// One drawing of all a label's glyphs: for its shadow, its outline or its fill.
 #[derive(Clone, Copy)]
 struct TextPass {
-    /// In ems. Only a shadow has a blur.
+    /// The blur's σ, in ems. Only a shadow has a blur.
     blur: Option<f32>,
     outline: f32,
     drop: f32,
     color: [u8; 4],
-    /// Whether rich text's colours and icons show in it.
+    /// Whether this is the fill, which alone shows rich text's colours and icons.
     is_fill: bool,
 }
 
 impl TextPainter<'_> {
-    /// For glyphs at `scale` times the label's size.
+    /// The strike for glyphs at `scale` times the label's size.
     #[inline]
     fn strike(&self, pass: &TextPass, scale: f32, is_upright: bool) -> Strike {
         let strike =
@@ -175,7 +175,7 @@ impl Brush<'_> {
         }
     }
 
-    /// Fitted in a square of `side`, which covers `on_screen` pixels.
+    /// Draws an icon fitted in a square of `side`, which covers `on_screen` pixels.
     fn icon(&mut self, Icon { image, frame }: &Icon, corner: Vec2, side: f32, on_screen: Vec2, color: [u8; 4]) {
         let Some(Ok(picture)) = image.picture() else { return };
         let shape = picture.size / picture.size.max_element();
@@ -187,7 +187,7 @@ impl Brush<'_> {
         }
     }
 
-    /// `pen` is in ems along a line that begins at `start`.
+    /// Draws one glyph. `pen` is in ems along a line that begins at `start`.
     #[inline(always)]
     fn glyph(
         &mut self,

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use hudlight_core::spelling::did_you_mean;
 
-/// For one file, and for all that a scene reads as it loads.
+/// The limit in bytes for one file, and for all that a scene reads as it loads.
 const MAX_BYTES: u64 = 1 << 30;
 
 /// A file's contents, read or embedded.

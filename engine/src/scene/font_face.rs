@@ -30,7 +30,7 @@ pub struct FontFace {
 /// The weight of a [`FontFace`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FontWeight {
-    /// From 100 to 900.
+    /// One weight, from 100 to 900.
     Fixed(u16),
     /// Every weight, through the font's `wght` axis.
     Variable,

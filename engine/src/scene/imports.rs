@@ -3,13 +3,15 @@ use rustc_hash::FxHashSet;
 use super::{Assets, Scene, join_src};
 
 impl Scene {
-    /// Its fonts, images, shaders, clips, templates, widgets and translations, then those of the files that it imports, with every
-    /// `src` made relative to this scene. Where two have one name, the first counts. Files that cannot be used go to `report`.
+    /// The scene's fonts, images, shaders, clips, templates, widgets and translations, then those of the files that it
+    /// imports, with every `src` made relative to this scene. Where two have one name, the first counts. Files that
+    /// cannot be used go to `report`.
     pub fn with_imports(&self, assets: &dyn Assets, report: impl FnMut(String)) -> Self {
         self.import_each(assets, report, |_, _| {})
     }
 
-    /// Also shows `visit` each imported file, with its path.
+    /// Merges the imports as [`with_imports`](Self::with_imports) does, and shows `visit` each imported file, with its
+    /// path.
     pub(crate) fn import_each(
         &self,
         assets: &dyn Assets,

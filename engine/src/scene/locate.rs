@@ -12,7 +12,7 @@ use crate::{Components, Problem};
 /// Something in the file that a message could name: a field, or an item of a list.
 struct SourceValue<'a> {
     key: &'a str,
-    /// As a message would have it, if it is a string or a number.
+    /// The value as a message would write it, if it is a string or a number.
     value: Option<String>,
     at: usize,
 }
@@ -21,7 +21,7 @@ struct SourceValue<'a> {
 struct SourceElement<'a> {
     at: Option<usize>,
     values: Vec<SourceValue<'a>>,
-    /// Of its components.
+    /// The source text of the element's components.
     text: &'a str,
     /// What is said of its values that are out of range.
     faults: OnceCell<Vec<String>>,

@@ -205,7 +205,7 @@ pub struct ShaderFile {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a translation: an object with \"locale\" and \"src\"")]
 pub struct Translation {
-    /// Its language, as a tag such as `pt-BR`. Several files may share one.
+    /// The file's language, as a tag such as `pt-BR`. Several files may share one.
     pub locale: SmolStr,
     /// A path relative to the scene file, or a `data:` URL.
     pub src: String,
@@ -228,9 +228,9 @@ pub enum SceneError {
     Invalid {
         /// The scene file, if the text came from one.
         path: Option<PathBuf>,
-        /// From 1.
+        /// The line, counted from 1.
         line: usize,
-        /// From 1.
+        /// The column, counted from 1.
         column: usize,
         /// The element, clip or image, and the field, that the fault lies in. Empty if unknown.
         within: String,

@@ -62,7 +62,7 @@ impl Scene {
         json.map_err(|fault| SceneError::Unwritable(fault.to_string()))
     }
 
-    /// Also returns whether it lists entities.
+    /// Reads a scene from its text, and also returns whether it lists entities.
     pub(super) fn read(text: &str, path: Option<&Path>) -> Result<(Self, bool), SceneError> {
         let text = text.trim_start_matches('\u{feff}');
         let invalid = |(offset, cause)| {

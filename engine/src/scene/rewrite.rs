@@ -33,7 +33,7 @@ struct Writer<'a> {
 /// An item or a field of the original, with the space and comments that belong to it.
 #[derive(Clone, Copy, Default)]
 struct Entry<'a> {
-    /// From the end of the line before.
+    /// The space and comments before the entry, from the end of the line before.
     lead: &'a str,
     /// A field's name and colon.
     key: &'a str,
@@ -273,7 +273,7 @@ fn split_line(gap: &str) -> (&str, &str) {
     gap.split_at(find_bare(gap, &['\r', '\n']).unwrap_or(0))
 }
 
-/// That of its last line, if it has more than one.
+/// The indent of the last line of `text`, if it has more than one line.
 fn indent_in(text: &str) -> Option<&str> {
     let (_, line) = text.rsplit_once('\n')?;
     Some(&line[..line.len() - line.trim_start_matches([' ', '\t']).len()])

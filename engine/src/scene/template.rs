@@ -22,7 +22,7 @@ pub(crate) struct Expansion {
     pub element: Element,
     /// Why each override that could not be applied was not. The rest were.
     pub faults: Vec<String>,
-    /// Those of them that are the instance's own, for saving it whole.
+    /// The instance's own overrides that could not be applied, for saving it whole.
     pub unused: Overrides,
 }
 
@@ -37,7 +37,7 @@ struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
-    /// Also returns the overrides that could not be applied.
+    /// Copies an instance's template, and also returns the overrides that could not be applied.
     fn instantiate(&mut self, instance: &'a Element, depth: u16) -> Result<(Element, Overrides), String> {
         let name = instance.template.as_str();
         if self.open.contains(&name) {

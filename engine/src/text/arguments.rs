@@ -8,7 +8,8 @@ use unicode_bidi::{Direction, get_base_direction};
 use super::{escape_markup, may_run_right_to_left, parse_markup};
 
 pub(crate) use hudlight_core::widget::MAX_TEXT;
-/// In bytes, for all the texts that elements show in place of their own. Shaped, a text takes some 30 times its bytes.
+/// The limit in bytes for all the texts that elements show in place of their own. Shaped, a text takes some 30 times
+/// its bytes.
 pub(crate) const MAX_TOTAL_TEXT: usize = 4 << 20;
 /// How many bytes of each text do not count toward [`MAX_TOTAL_TEXT`], so that no number of ordinary labels reaches it.
 pub(crate) const UNCOUNTED_TEXT: usize = 256;
@@ -127,7 +128,7 @@ impl Expansion {
         Ok(())
     }
 
-    /// In bytes.
+    /// The length of the text so far, in bytes.
     pub fn position(&self) -> usize {
         self.text.len()
     }

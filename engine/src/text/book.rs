@@ -173,8 +173,8 @@ impl FontBook {
     }
 }
 
-/// The same for the same bytes throughout the process, so that UIs which load one font can share its glyphs. The embedded
-/// font's is 0.
+/// A number for a font file. It is the same for the same bytes throughout the process, so that UIs which load one font
+/// can share its glyphs. The embedded font's is 0.
 fn number(file: &[u8]) -> Option<u16> {
     static HASHES: Mutex<Vec<u64>> = Mutex::new(Vec::new());
     let (hash, mut known) = (FxBuildHasher.hash_one(file), HASHES.lock().unwrap_or_else(PoisonError::into_inner));

@@ -32,7 +32,8 @@ pub(super) fn mark_breaks(paragraph: &str, glyphs: &mut [Glyph]) {
     }
 }
 
-/// As measured in Chromium, for every pair of printable characters.
+/// Whether a line may end between two ASCII characters. It is as measured in Chromium, for every pair of printable
+/// characters.
 fn breaks_between_ascii(before: u8, after: u8) -> bool {
     match before {
         b'-' => after.is_ascii_graphic() && !b"!$),./:;?]}".contains(&after),

@@ -18,7 +18,7 @@ pub(crate) struct Letter {
 }
 
 impl Label {
-    /// With the spaces that hang at its end, and without the newline.
+    /// The bytes of a line, with the spaces that hang at its end and without the newline.
     pub fn line_bytes(&self, line: &Line) -> Range<usize> {
         let paragraph = &self.text.paragraphs[line.paragraph as usize];
         let offset = |glyph: u32| match glyph < paragraph.glyphs.end {
@@ -33,7 +33,7 @@ impl Label {
         self.lines.partition_point(|line| self.line_bytes(line).start <= offset).saturating_sub(1)
     }
 
-    /// In the order of the text.
+    /// The letters of a line, in the order of the text.
     pub fn letters(&self, line: &Line) -> Vec<Letter> {
         let start = self.text.paragraphs[line.paragraph as usize].bytes.start as usize;
         let (mut clusters, mut hanging) = (Vec::new(), 0.0);

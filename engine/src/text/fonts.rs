@@ -45,13 +45,13 @@ impl Font {
         Some(self.inner.as_swash().charmap().map(letter)).filter(|glyph| *glyph != 0)
     }
 
-    /// Its place in its file. cosmic-text keeps that to itself, but swash shows where the font starts.
+    /// The font's index in its file. cosmic-text keeps that to itself, but swash shows where the font starts.
     fn index(&self) -> Option<u32> {
         let offset = self.inner.as_swash().offset;
         Some(swash::FontDataRef::new(self.inner.data())?.fonts().position(|font| font.offset == offset)? as u32)
     }
 
-    /// Its tables, as skrifa reads them.
+    /// The font's tables, as skrifa reads them.
     pub fn tables(&self) -> Option<FontRef<'_>> {
         FontRef::from_index(self.inner.data(), self.index()?).ok()
     }
@@ -60,7 +60,8 @@ impl Font {
         f32::from(self.inner.metrics().units_per_em)
     }
 
-    /// In ems, with no kerning. A variable font's is rounded to whole font units, as the shaper has it.
+    /// A glyph's advance in ems, with no kerning. A variable font's is rounded to whole font units, as the shaper has
+    /// it.
     pub fn advance(&self, glyph: u16) -> f32 {
         self.inner.as_swash().glyph_metrics(&self.coords).advance_width(glyph).round() / self.units_per_em()
     }
@@ -109,7 +110,8 @@ impl HanForms {
         }
     }
 
-    /// By the region in its name, since pan-CJK fonts claim every code page; or else by the first that it claims.
+    /// The Han forms that a font draws: by the region in its name, since pan-CJK fonts claim every code page; or else
+    /// by the first that it claims.
     fn of_font(font: swash::FontRef) -> Option<Self> {
         let family = font.localized_strings().find_by_id(StringId::Family, None).map(|name| name.to_string());
         let named = family.iter().flat_map(|family| family.split(' ')).find_map(|word| match word {
@@ -134,9 +136,9 @@ pub(super) struct Stack {
     pub weight: u16,
     pub is_italic: bool,
     pub has_named_family: bool,
-    /// In ems.
+    /// The first font's ascent and descent, in ems.
     pub ascent_and_descent: [f32; 2],
-    /// In ems.
+    /// The width of a space, in ems.
     pub space: f32,
 }
 
@@ -145,7 +147,7 @@ pub(crate) struct Fonts {
     pub(super) language: Option<Language>,
     pub(super) han_forms: Option<HanForms>,
     loaded: FxHashMap<FontKey, Option<Font>>,
-    /// By the family's index, its weight and whether it is italic.
+    /// The font stacks, by the family's index, its weight and whether it is italic.
     stacks: FxHashMap<(Option<usize>, u16, bool), Arc<Stack>>,
     system_stacks: FxHashMap<(unicode_script::Script, u16, bool), Arc<[FontKey]>>,
 }

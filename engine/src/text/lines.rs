@@ -12,7 +12,7 @@ use crate::layout::units::widen;
 /// Lengths are device pixels.
 #[derive(Default)]
 pub(crate) struct Line {
-    /// Without the spaces that hang at its end.
+    /// The line's glyphs, without the spaces that hang at its end.
     pub(super) glyphs: Range<u32>,
     /// The glyph after those spaces.
     pub(super) next: u32,
@@ -22,7 +22,7 @@ pub(crate) struct Line {
     /// What alignment places.
     pub width: f32,
     pub height: f32,
-    /// From its top to its baseline.
+    /// The distance from the line's top to its baseline.
     pub above: f32,
     pub right_to_left: bool,
     is_wrapped: bool,
@@ -79,9 +79,9 @@ pub(crate) fn break_lines(text: &ShapedText, size: f32, limit: Option<f32>, line
 /// A place where a line could end.
 #[derive(Clone, Copy)]
 struct Cut {
-    /// After its last visible glyph.
+    /// The index after the line's last visible glyph.
     end: u32,
-    /// In ems.
+    /// The line's width, in ems.
     width: f32,
     next_line: u32,
 }

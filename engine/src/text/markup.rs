@@ -12,11 +12,11 @@ const ICON: char = '\u{fffc}';
 /// A stretch of text, and how it differs from its element's.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Span {
-    /// In bytes. It starts where the one before it ends.
+    /// Where the span ends, in bytes. It starts where the span before it ends.
     pub end: u32,
     pub color: Option<Color>,
     pub weight: Option<u16>,
-    /// As `fontSize` is.
+    /// The font size, in the units of `fontSize`.
     pub size: Option<f32>,
     pub is_italic: bool,
     /// The id of the image that its one character stands for.

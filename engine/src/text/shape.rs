@@ -106,9 +106,9 @@ pub(super) fn shape(
 /// Which clusters a font may take in one round of fallback.
 #[derive(Clone, Copy, PartialEq)]
 enum Accept {
-    /// Those it has, leaving any that ask to be emoji unless it is a colour font.
+    /// The clusters that the font has, leaving any that ask to be emoji unless it is a colour font.
     Suitable,
-    /// Those it has.
+    /// The clusters that the font has.
     Covered,
     /// All, with its missing-glyph box for the rest.
     Everything,

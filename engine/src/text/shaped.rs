@@ -46,9 +46,9 @@ pub(crate) struct Glyph {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Paragraph {
     pub glyphs: Range<u32>,
-    /// Without its newline.
+    /// The paragraph's bytes, without its newline.
     pub bytes: Range<u32>,
-    /// In ems.
+    /// The paragraph's width on one line, in ems.
     pub width: f32,
     pub right_to_left: bool,
 }
@@ -56,12 +56,12 @@ pub(super) struct Paragraph {
 /// A label's glyphs in logical order, free of size.
 #[derive(Debug, PartialEq)]
 pub(crate) struct ShapedText {
-    /// Those of an ellipsis follow the last paragraph's, if it may need one.
+    /// Every paragraph's glyphs. Those of an ellipsis follow the last paragraph's, if it may need one.
     pub(super) glyphs: Box<[Glyph]>,
     pub(super) paragraphs: SmallVec<[Paragraph; 1]>,
     /// The first font's, in ems.
     pub ascent_and_descent: [f32; 2],
-    /// In ems.
+    /// The width of the widest paragraph, in ems.
     pub widest_paragraph: f32,
     pub key: TextKey,
     pub(super) space: f32,
@@ -134,7 +134,7 @@ impl Glyph {
     pub fn is_icon(&self) -> bool {
         self.marks.contains(Marks::ICON)
     }
-    /// Its advance from `pen`, in a font whose space is `space` wide.
+    /// The glyph's advance from `pen`, in a font whose space is `space` wide.
     #[inline]
     pub(super) fn advance_from(&self, pen: f32, space: f32) -> f32 {
         if !self.marks.contains(Marks::TAB) || space <= 0.0 {

@@ -26,7 +26,7 @@ pub(super) fn uses_root(sheet: &str) -> bool {
 }
 
 pub(super) struct Cascade<'a> {
-    /// From the least specific to the most, each with its block of declarations.
+    /// The rules from the least specific to the most, each with its block of declarations.
     rules: Vec<(Selector<'a>, &'a str)>,
     /// How often a selector has been tried on an element. One with descendant combinators can backtrack without end.
     matches: Cell<u64>,
@@ -62,7 +62,7 @@ pub(super) fn declarations<'a>(blocks: &[&'a str], style: &'a str) -> Vec<Declar
     all
 }
 
-/// With [`Cascade::matches`].
+/// An element for selectors to match, with the counter in [`Cascade::matches`].
 struct Element<'a, 'input>(Node<'a, 'input>, &'a Cell<u64>);
 
 impl<'a, 'input> Element<'a, 'input> {

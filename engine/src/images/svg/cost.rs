@@ -7,12 +7,12 @@ use resvg::usvg::{Group, ImageKind, Node, Paint, Path, Tree};
 
 use super::expansion::{MAX_ELEMENTS, too_many_elements};
 
-/// In pixels touched: a second or two.
+/// The limit on drawing, in pixels touched: a second or two.
 const MAX_WORK: f32 = 5e8;
-/// In pixels, for the layers, tiles and filter results that are held at once, and for all embedded bitmaps, which are
-/// decoded at each use.
+/// The limit in pixels for the layers, tiles and filter results that are held at once, and for all embedded bitmaps,
+/// which are decoded at each use.
 const MAX_SCRATCH: f32 = 64e6;
-/// With every `<use>`, marker and pattern counted out.
+/// The limit on dashes, with every `<use>`, marker and pattern counted out.
 const MAX_DASHES: f32 = 100_000.0;
 const MAX_SEGMENTS: f32 = 4_000_000.0;
 /// What a pixel of a filter's primitive costs, and a pixel of an edge's length, against a pixel of a fill.

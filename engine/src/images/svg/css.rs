@@ -45,7 +45,7 @@ pub(super) fn split_once(text: &str, separator: u8) -> Option<(&str, &str)> {
     find_outside(text, &[separator]).map(|offset| (&text[..offset], &text[offset + 1..]))
 }
 
-/// Splits at each of those, and trims the parts.
+/// Splits at each `separator` that is outside all brackets and strings, and trims the parts.
 pub(super) fn split(text: &str, separator: u8) -> impl Iterator<Item = &str> {
     let mut rest = Some(text);
     std::iter::from_fn(move || {

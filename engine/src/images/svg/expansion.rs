@@ -8,7 +8,7 @@ use super::cascade::{self, Cascade};
 use super::{MAX_DEPTH, css, index_ids, is_svg_element, linked_id, too_deep};
 
 pub(super) const MAX_ELEMENTS: u64 = 500_000;
-/// Of attributes, styles and text.
+/// The limit on the bytes of attributes, styles and text.
 pub(super) const MAX_BYTES: u64 = 64 << 20;
 /// Each letter becomes a path, so it counts as this many bytes.
 const BYTES_PER_LETTER: u64 = 256;
@@ -65,7 +65,7 @@ struct Walk<'a, 'input> {
     totals: &'a mut Expansion,
     cascade: Cascade<'a>,
     ids: FxHashMap<&'a str, Node<'a, 'input>>,
-    /// For the elements that have been reached through a reference, and so may be again.
+    /// What is known of the elements that have been reached through a reference, and so may be again.
     known: FxHashMap<NodeId, Box<Own<'a, 'input>>>,
     /// The elements that are being visited.
     path: Vec<NodeId>,

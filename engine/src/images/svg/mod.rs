@@ -24,7 +24,7 @@ use crate::text::FontBook;
 
 const SVG_NAMESPACE: &str = "http://www.w3.org/2000/svg";
 const XLINK_NAMESPACE: &str = "http://www.w3.org/1999/xlink";
-/// With each `<use>` and other reference followed. Parsing and drawing both recurse this deep.
+/// The limit on nesting, with each `<use>` and other reference followed. Parsing and drawing both recurse this deep.
 const MAX_DEPTH: usize = 256;
 
 #[cfg_attr(not(feature = "svg-text"), allow(unused_variables, clippy::needless_update))]

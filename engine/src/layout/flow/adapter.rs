@@ -12,7 +12,7 @@ use crate::layout::{LayoutPass, Length, units};
 use crate::tree::Slot;
 use crate::{Alignment, Flow, Justify};
 
-/// Its children are numbered from 0.
+/// The container's id for taffy. Its children are numbered from 0.
 pub(super) const CONTAINER: NodeId = NodeId::new(u64::MAX);
 
 /// Implements [`TraversePartialTree`] for a container with `$count` children.

@@ -170,7 +170,7 @@ fn placing(plan: &Plan, item: &Item) -> Option<Align> {
 struct Row {
     style: Style,
     stand_in: Style,
-    /// The least and the full width of each column's content.
+    /// The min-content and max-content width of each column's content.
     content: Vec<[f32; 2]>,
     columns: Vec<(f32, f32)>,
 }
