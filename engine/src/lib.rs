@@ -25,15 +25,17 @@
 
 mod access;
 mod animation;
+mod assets;
 mod check;
 mod document;
 mod events;
 mod images;
 mod input;
+mod jsonc;
 mod layout;
 pub mod locale;
 mod localization;
-mod pack;
+mod packing;
 mod paint;
 mod problem;
 mod router;
@@ -44,12 +46,14 @@ mod stats;
 mod text;
 mod tree;
 mod ui;
+mod units;
 mod workers;
 mod world;
 
 pub mod prelude;
 
 pub use accesskit;
+pub use assets::{Assets, Bytes, Folder, join_src};
 pub use glam::{self, Vec2, Vec3};
 pub use hudlight_core::component::{Args, Component};
 pub use hudlight_core::event::{self, UiEvent, UiEventKind};
@@ -72,19 +76,15 @@ pub use layout::{
     choose_variant, game_area, game_area_insets, resolve_rect, ui_node_style, ui_scale,
 };
 pub use legion::{self, Entity};
-pub use pack::Pack;
 pub use problem::Problem;
 pub use scene::{
-    AppSettings, Assets, Bytes, Folder, FontFace, FontStyle, FontWeight, RenderSettings, Scene, SceneError, ShaderFile,
-    Translation, UIImage, WAS_AT, join_src, replace_file, rewrite,
+    AppSettings, Pack, RenderSettings, Scene, SceneError, ShaderFile, Translation, UIImage, WAS_AT, replace_file,
+    rewrite,
 };
 pub use smol_str::SmolStr;
 pub use space::{ScreenEvent, ScreenInfo, Subscription};
 pub use stats::{Memory, Stats};
-pub use text::escape_markup;
+pub use text::{FontFace, FontStyle, FontWeight, escape_markup};
 pub use tree::Target;
 pub use ui::{Desc, GuestUi, ListenerId, Placement, Ui, Visit};
 pub use world::{Figure, SpriteImage, SurfaceHit};
-
-#[cfg(not(feature = "more-formats"))]
-const NEEDS_MORE_FORMATS: &str = "it needs hudlight-engine's `more-formats` feature";

@@ -4,6 +4,7 @@
 
 mod accessibility;
 mod animation;
+mod architecture;
 mod check;
 mod containers;
 mod content;

@@ -2,13 +2,13 @@
 
 use accesskit::{Action, Node, Role};
 use hudlight_core::component::ComponentMask;
+use hudlight_core::model::{Kind, UINode};
 use smol_str::SmolStr;
 
 use crate::document::Document;
 use crate::input::InputScope;
 use crate::layout::Layout;
 use crate::tree::{NodeFlags, Slot, Tree};
-use crate::{Kind, UINode};
 
 pub(super) struct Describer<'a> {
     document: &'a Document,
@@ -152,7 +152,7 @@ impl<'a> Describer<'a> {
             .find(|words| !words.is_empty())
     }
 
-    fn device_bounds(&self, rect: crate::Rect) -> accesskit::Rect {
+    fn device_bounds(&self, rect: hudlight_core::geometry::Rect) -> accesskit::Rect {
         let [min, max] =
             [rect.min(), rect.max()].map(|corner| (corner * self.layout.view().dpr).to_array().map(f64::from));
         accesskit::Rect::new(min[0], min[1], max[0], max[1])

@@ -6,12 +6,12 @@
 mod describe;
 
 use accesskit::{Node, NodeId, TreeId, TreeInfo, TreeUpdate};
-use describe::Describer;
 use hudlight_core::component::Change;
 
 use crate::document::{Document, access_child_id};
 use crate::input::InputScope;
 use crate::tree::{Dirty, Slot, SlotVec, Tree, serial_number};
+use describe::Describer;
 
 /// legion numbers entities from 1.
 const WINDOW: NodeId = NodeId(0);

@@ -6,6 +6,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use hudlight_core::Prop;
+use hudlight_core::component::ComponentMask;
+use hudlight_core::model::{Track, UIAnimator, UIClip};
+use hudlight_core::spelling::did_you_mean;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
@@ -13,9 +17,6 @@ use smol_str::SmolStr;
 use crate::layout::Layout;
 use crate::problem::Problems;
 use crate::tree::{Slot, Tree, Unwritten};
-use crate::{Prop, Track, UIAnimator, UIClip};
-use hudlight_core::component::ComponentMask;
-use hudlight_core::spelling::did_you_mean;
 
 struct Playback {
     clip: Arc<UIClip>,

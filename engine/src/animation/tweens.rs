@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use hudlight_core::Prop;
+use hudlight_core::model::Ease;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::layout::Layout;
 use crate::problem::Problems;
 use crate::tree::{Slot, Tree};
-use crate::{Ease, Prop};
 
 pub(crate) struct Tween {
     pub prop: Prop,

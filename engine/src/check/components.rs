@@ -1,13 +1,14 @@
 //! Checks templates, and the components that go beside a node.
 
-use super::Checker;
-use super::unknown_keys;
+use hudlight_core::Element;
+use hudlight_core::component::{AnyComponent, ComponentMask};
+use hudlight_core::model::{Kind, UIBoxStyle, UINode};
+use hudlight_core::widget::WidgetFlags;
+
+use super::{Checker, unknown_keys};
 use crate::problem::Problems;
 use crate::scene::MAX_ENTITIES;
 use crate::tree::Slot;
-use crate::{Element, Kind, UIBoxStyle, UINode};
-use hudlight_core::component::{AnyComponent, ComponentMask};
-use hudlight_core::widget::WidgetFlags;
 
 impl Checker<'_> {
     /// Checks every template, including those that nothing has copied yet.

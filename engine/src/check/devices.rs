@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
+use hudlight_core::component::ComponentMask;
+use hudlight_core::geometry::{Insets, Rect};
+use hudlight_core::model::Kind;
 
 use super::Checker;
 use crate::document::Document;
+use crate::layout::Device;
 use crate::problem::Problems;
 use crate::scene::reveal;
 use crate::tree::{NodeFlags, Slot};
-use crate::{Device, Insets, Kind, Rect};
-use hudlight_core::component::ComponentMask;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fault {

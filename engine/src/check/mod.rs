@@ -8,16 +8,18 @@ pub(crate) mod unknown_keys;
 
 use std::collections::{BTreeSet, HashSet};
 
+use hudlight_core::component::{AnyComponent, ComponentMask, RawJson};
+use hudlight_core::model::{Kind, UIClip, UINode};
+use hudlight_core::spelling::did_you_mean;
 use smol_str::SmolStr;
 
 use crate::document::Document;
 use crate::paint::Shaders;
 use crate::problem::Problems;
+use crate::scene::Scene;
+use crate::stats::Stats;
 use crate::text::Breaking;
 use crate::tree::{NodeFlags, Slot};
-use crate::{Kind, Scene, Stats, UIClip, UINode};
-use hudlight_core::component::{AnyComponent, ComponentMask, RawJson};
-use hudlight_core::spelling::did_you_mean;
 
 /// What looking a scene over may touch.
 pub(crate) struct Checker<'a> {
@@ -56,7 +58,7 @@ impl Checker<'_> {
             if let Some(node) = self.document.tree.node(slot) {
                 self.check_node(slot, node, &mut problems);
             }
-            if let Some(navigation) = self.document.tree.get::<crate::UINavigation>(slot) {
+            if let Some(navigation) = self.document.tree.get::<hudlight_core::model::UINavigation>(slot) {
                 let sides = [&navigation.up, &navigation.down, &navigation.left, &navigation.right];
                 for (key, button) in ["up", "down", "left", "right"].into_iter().zip(sides) {
                     self.check_button_name(slot, &format!("UINavigation.{key}"), button, &mut problems);
@@ -83,7 +85,7 @@ impl Checker<'_> {
     pub fn check_translated_glyphs(&mut self) {
         let (mut problems, mut slots) = (
             std::mem::take(&mut self.document.problems),
-            Vec::from_iter(self.document.tree.with::<crate::UILocalized>().map(|(slot, _)| slot)),
+            Vec::from_iter(self.document.tree.with::<hudlight_core::model::UILocalized>().map(|(slot, _)| slot)),
         );
         slots.sort();
         for slot in slots {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use hudlight_core::model::UIScreen;
 use smol_str::SmolStr;
 
 use super::Checker;
-use crate::UIScreen;
 use crate::layout::Limits;
 use crate::problem::Problems;
 use crate::tree::{NodeFlags, Slot};

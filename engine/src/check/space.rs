@@ -1,11 +1,12 @@
 //! Checks what is in the world, or tied to it, and the shaders.
 
+use hudlight_core::component::{ComponentMask, RawJson};
+use hudlight_core::model::{Camera, Canvas, FollowMode, Shape2D, Sprite, UIFollow, UINode, UIShader};
+use hudlight_core::spelling::did_you_mean;
+
 use super::Checker;
 use crate::problem::Problems;
 use crate::tree::{NodeFlags, Slot};
-use crate::{Camera, Canvas, FollowMode, Shape2D, Sprite, UIFollow, UINode, UIShader};
-use hudlight_core::component::{ComponentMask, RawJson};
-use hudlight_core::spelling::did_you_mean;
 
 impl Checker<'_> {
     pub(super) fn check_space(&self, slot: Slot, problems: &mut Problems) {

@@ -1,12 +1,13 @@
 //! Keys that are not ours are kept. One that is nearly ours, or ours in the wrong place, was probably meant to be used.
 
+use hudlight_core::component::ComponentType;
+use hudlight_core::model::{DisplaySettings, UINode};
+use hudlight_core::spelling::did_you_mean;
 use rustc_hash::FxHashSet;
 
 use crate::problem::Problems;
+use crate::scene::Scene;
 use crate::tree::Tree;
-use crate::{DisplaySettings, Scene, UINode};
-use hudlight_core::component::ComponentType;
-use hudlight_core::spelling::did_you_mean;
 
 const ENTITY_KEYS: &[&str] = &["name", "template", "components", "overrides", "children"];
 const HEADER_KEYS: &[&str] = &[

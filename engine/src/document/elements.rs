@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use hudlight_core::component::{ComponentMask, ComponentType, in_plain_words};
+use hudlight_core::model::{Foreign, UIScreen};
 use hudlight_core::widget::AnyWidget;
+use hudlight_core::{Components, Element, MAX_DEPTH, Overrides, UiError};
 use legion::Entity;
 use serde::de::DeserializeSeed;
 use smol_str::SmolStr;
@@ -11,8 +13,7 @@ use smol_str::SmolStr;
 use super::Document;
 use crate::problem::Problems;
 use crate::scene::{Expansion, MAX_ENTITIES};
-use crate::tree::{MAX_DEPTH, NodeFlags, Slot, Tree, Unwritten};
-use crate::{Components, Element, Foreign, Overrides, UIScreen, UiError};
+use crate::tree::{NodeFlags, Slot, Tree, Unwritten};
 
 /// An instance that could not be copied, and the reason.
 type Unexpanded = (Element, String);
@@ -222,7 +223,7 @@ impl Document {
         for fault in faults {
             report(fault);
         }
-        copy.components.node.get_or_insert_with(|| crate::UINode::label(""));
+        copy.components.node.get_or_insert_with(|| hudlight_core::model::UINode::label(""));
         Some(copy)
     }
 

@@ -14,11 +14,6 @@ mod widgets;
 use std::sync::Arc;
 use std::time::Duration;
 
-use widget_context::WidgetContext;
-pub(crate) use widget_context::access_child_id;
-use widgets::WidgetId;
-
-use crate::Stats;
 use crate::animation::{Animations, ClipPass, Tweens};
 use crate::events::Events;
 use crate::images::Images;
@@ -29,9 +24,14 @@ use crate::problem::Problems;
 use crate::scene::Templates;
 use crate::scroll::{ScrollPass, Scrolling};
 use crate::space::Space;
+use crate::stats::Stats;
 use crate::text::Shaper;
 use crate::tree::Tree;
 use crate::world::{SpacePass, WorldQuery};
+use widget_context::WidgetContext;
+use widgets::WidgetId;
+
+pub(crate) use widget_context::access_child_id;
 
 pub(crate) struct Document {
     pub tree: Tree,

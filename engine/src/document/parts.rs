@@ -1,13 +1,15 @@
 //! The elements that widgets are made of: default parts, the scene's own parts, and rows.
 
 use hudlight_core::component::ComponentMask;
+use hudlight_core::event::{UiEvent, UiEventKind};
+use hudlight_core::model::{PartRole, UIPart, UIScroll};
+use hudlight_core::{Element, MAX_DEPTH};
 use smallvec::SmallVec;
 
 use super::Document;
 use crate::events::describe;
 use crate::scene::MAX_ENTITIES;
-use crate::tree::{MAX_DEPTH, NodeFlags, Rows, Slot};
-use crate::{Element, PartRole, UIPart, UIScroll, UiEvent, UiEventKind};
+use crate::tree::{NodeFlags, Rows, Slot};
 
 /// How many widgets may each be in the parts, rows or popups of the one before. One that holds itself would never end.
 const MAX_GENERATIONS: usize = 8;

@@ -1,11 +1,13 @@
 //! What widgets show over the scene: opening it, keeping it beside its owner, and closing it.
 
+use hudlight_core::event::UiEventKind;
+use hudlight_core::model::UINavigation;
 use hudlight_core::widget::PopupKind;
+use hudlight_core::{Element, MAX_DEPTH};
 
 use super::{Document, WidgetId};
 use crate::events::describe;
-use crate::tree::{MAX_DEPTH, NodeFlags, PlacementOverride, Popup, Slot};
-use crate::{Element, UINavigation, UiEventKind};
+use crate::tree::{NodeFlags, PlacementOverride, Popup, Slot};
 
 impl Document {
     pub(super) fn open_popup(

@@ -1,6 +1,8 @@
 //! Labels and the caret, as widgets and hosts see them.
 
 use glam::Vec2;
+use hudlight_core::geometry::{Insets, Rect};
+use hudlight_core::input::TextInput;
 use hudlight_core::widget::{TextLayout, TextLine};
 use smol_str::SmolStr;
 
@@ -8,7 +10,6 @@ use super::Document;
 use crate::layout::{Label, LabelStyle};
 use crate::text::{Breaking, Line};
 use crate::tree::Slot;
-use crate::{Insets, Rect, TextInput};
 
 /// A label, measured in its element's own px.
 pub(super) struct LabelLayout<'a> {
@@ -35,7 +36,7 @@ impl TextLayout for LabelLayout<'_> {
     fn line(&self, index: usize) -> Option<TextLine> {
         let line = self.label.lines.get(index)?;
         Some(TextLine {
-            bytes: self.label.line_bytes(line),
+            bytes: self.label.text.line_bytes(line),
             bounds: self.bounds_of(line),
             is_right_to_left: line.right_to_left,
         })

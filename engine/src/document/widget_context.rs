@@ -8,9 +8,14 @@ use std::time::Duration;
 use glam::Vec2;
 use hudlight_core::accesskit::NodeId;
 use hudlight_core::component::{AnyComponent, Change, ComponentMask, ComponentType};
+use hudlight_core::event::{UiEvent, UiEventKind};
+use hudlight_core::geometry::Rect;
+use hudlight_core::input::PointerId;
+use hudlight_core::model::{PartRole, UINode, UIPart};
 use hudlight_core::widget::{
     AnyState, BoxLayout, Caret, EventCx, Grab, PartStyle, PopupKind, SyncCx, TextLayout, WidgetCx, WidgetFlags,
 };
+use hudlight_core::{Element, Severity, UiError};
 use legion::Entity;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
@@ -19,7 +24,6 @@ use super::{Document, WidgetId};
 use crate::events::{PointerAt, describe};
 use crate::input::Clipboard;
 use crate::tree::{NodeFlags, Slot, serial_number};
-use crate::{Element, PartRole, PointerId, Rect, Severity, UINode, UIPart, UiError, UiEvent, UiEventKind};
 
 /// `D` is a shared reference for a context that only reads, and a unique one for the others.
 pub(crate) struct WidgetContext<D> {
@@ -81,7 +85,13 @@ impl<D: Deref<Target = Document>> WidgetCx for WidgetContext<D> {
     fn report_in(&self, file: std::path::PathBuf, position: Option<[u32; 2]>, message: String) {
         let Document { tree, problems, .. } = &*self.document;
         let element = Some(tree.name(tree.shadow_host(self.own())).clone());
-        problems.add_shared(crate::Problem { severity: Severity::Error, file: Some(file), position, element, message });
+        problems.add_shared(crate::problem::Problem {
+            severity: Severity::Error,
+            file: Some(file),
+            position,
+            element,
+            message,
+        });
     }
 
     fn component(&self, entity: Entity, kind: &ComponentType) -> Option<&dyn AnyComponent> {

@@ -4,18 +4,20 @@ use std::any::TypeId;
 use std::sync::Arc;
 use std::time::Duration;
 
+use hudlight_core::Severity;
 use hudlight_core::accesskit::{Action, ActionData, Node};
 use hudlight_core::component::{AnyComponent, Change, ComponentMask, ComponentType};
+use hudlight_core::event::{UiEvent, UiEventKind};
 use hudlight_core::widget::{AnyState, AnyWidget, Edited, EventCx, TextState, WidgetCx, WidgetFlags, WidgetValue};
 use legion::Entity;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Document, WidgetContext};
+use crate::assets::Bytes;
 use crate::events::{set_current_target, set_target};
 use crate::images::Image;
 use crate::tree::{Custom, NodeFlags, Slot, Unwritten, WidgetLook};
-use crate::{Bytes, Severity, UiEvent, UiEventKind};
 
 /// One of an entity's widgets.
 pub(crate) type WidgetId = (Slot, &'static ComponentType);

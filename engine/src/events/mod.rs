@@ -9,13 +9,15 @@ mod subscriptions;
 use std::collections::VecDeque;
 
 use glam::Vec2;
+use hudlight_core::event::{UiEvent, UiEventKind};
+use hudlight_core::input::PointerId;
 use legion::Entity;
-pub(crate) use queue::EventQueue;
-pub(crate) use subscriptions::{Kinds, Subscriptions};
 
 use crate::layout::Layout;
 use crate::tree::{Slot, Tree};
-use crate::{PointerId, UiEvent, UiEventKind};
+
+pub(crate) use queue::EventQueue;
+pub(crate) use subscriptions::{Kinds, Subscriptions};
 
 /// A pointer, and where it is in the view.
 pub(crate) type PointerAt = (PointerId, Vec2);

@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 
+use hudlight_core::event::{UiEvent, UiEventKind};
+use hudlight_core::widget::WidgetValue;
+
 use crate::problem::Problems;
-use crate::{UiEvent, UiEventKind, WidgetValue};
 
 #[derive(Default)]
 pub(crate) struct EventQueue {

@@ -1,10 +1,10 @@
 //! Which events the game listens for, and where. The callbacks are the `Ui`'s, so no pass can run one.
 
+use hudlight_core::event::UiEventKind;
 use legion::Entity;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use crate::UiEventKind;
 use crate::tree::{Slot, Tree};
 
 /// A set of kinds of event.

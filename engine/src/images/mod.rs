@@ -14,16 +14,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-pub(crate) use picture::{Content, Picture, Source};
-pub(crate) use raster::premultiplied;
-use residency::{Budget, Raster};
-pub(crate) use residency::{Demand, Lease};
+use hudlight_core::spelling::did_you_mean;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
+use crate::assets::Bytes;
 use crate::text::FontBook;
-use crate::{Bytes, workers};
-use hudlight_core::spelling::did_you_mean;
+use crate::workers;
+use residency::{Budget, Raster};
+
+pub(crate) use picture::{Content, Picture, Source};
+pub(crate) use raster::premultiplied;
+pub(crate) use residency::{Demand, Lease};
 
 /// An image file, or a texture.
 #[derive(Default)]
@@ -142,7 +144,9 @@ impl Images {
 
     /// Drops the files that nothing holds and the mip levels that nothing draws, keeping the smallest up to `spare` bytes.
     pub fn trim(&mut self, spare: usize, tree: &crate::tree::Tree) {
-        let sprites = LazyCell::new(|| tree.with::<crate::Sprite>().map(|(_, it)| &it.image).collect::<FxHashSet<_>>());
+        let sprites = LazyCell::new(|| {
+            tree.with::<hudlight_core::model::Sprite>().map(|(_, it)| &it.image).collect::<FxHashSet<_>>()
+        });
         let decoded = self.files.iter_mut().filter(|(_, image)| image.picture().is_some());
         let mut images: Vec<_> = decoded.map(|(id, image)| (image.decoded_bytes(), id, image)).collect();
         images.sort_unstable_by_key(|(bytes, ..)| *bytes);

@@ -85,7 +85,7 @@ pub(super) fn decode_frames(bytes: &[u8], format: ImageFormat, sink: FrameSink) 
             animation(decoder, plays, &corrections, sink)
         }
         #[cfg(not(feature = "more-formats"))]
-        ImageFormat::Jpeg | ImageFormat::WebP => Err(std::io::Error::other(crate::NEEDS_MORE_FORMATS).into()),
+        ImageFormat::Jpeg | ImageFormat::WebP => Err(std::io::Error::other(crate::assets::NEEDS_MORE_FORMATS).into()),
         _ => {
             let mut decoder = ImageReader::with_format(reader, format).into_decoder()?;
             let corrections = Corrections::read(&mut decoder)?;

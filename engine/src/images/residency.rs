@@ -10,7 +10,8 @@ use image::ImageFormat;
 use super::Image;
 use super::mipmap::{Frames, MAX_LEVELS, Mipmap, level_size, level_to_keep};
 use super::stream::Stream;
-use crate::{Bytes, workers};
+use crate::assets::Bytes;
+use crate::workers;
 
 /// How much more than it needs an image that is shown may keep, so that growing a little does not decode it again.
 pub(super) const MAX_SPARE_BYTES_EACH: usize = 2 << 20;

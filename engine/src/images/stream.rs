@@ -1,8 +1,8 @@
 //! Plays an animation that is too large to keep: a thread decodes it over and over, a few frames ahead of the one shown.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::Receiver;
+use std::sync::{Arc, mpsc};
 use std::thread;
 
 use glam::UVec2;
@@ -10,7 +10,7 @@ use image::ImageFormat;
 
 use super::mipmap::Mipmap;
 use super::raster::decode_frames;
-use crate::Bytes;
+use crate::assets::Bytes;
 
 /// Dropping it ends its thread.
 pub(super) struct Stream {

@@ -1,15 +1,16 @@
 //! Which control has focus, as controls and screens come and go.
 
 use glam::Vec2;
+use hudlight_core::component::ComponentMask;
+use hudlight_core::event::UiEventKind;
+use hudlight_core::input::Navigation;
 use legion::Entity;
 use smol_str::SmolStr;
 
 use super::navigation::StartingPoint;
 use super::{InputPass, InputScope};
 use crate::events::describe;
-use crate::tree::{NodeFlags, Slot};
-use crate::{Navigation, Target, UiEventKind};
-use hudlight_core::component::ComponentMask;
+use crate::tree::{NodeFlags, Slot, Target};
 
 /// A control that had focus until it was hidden, covered or destroyed.
 struct Bookmark {

@@ -2,12 +2,13 @@
 
 use glam::Vec2;
 use hudlight_core::component::ComponentMask;
+use hudlight_core::event::UiEventKind;
+use hudlight_core::model::UIGroup;
 
 use super::InputQuery;
 use crate::events::Kinds;
 use crate::layout::Layout;
 use crate::tree::{NodeFlags, Slot};
-use crate::{UIGroup, UiEventKind};
 
 impl InputQuery<'_> {
     /// Whether it takes presses whatever listeners it has.

@@ -2,11 +2,12 @@
 
 use glam::Vec2;
 use hudlight_core::component::ComponentMask;
+use hudlight_core::event::UiEventKind;
+use hudlight_core::input::PointerId;
 
 use super::{InputPass, Interaction};
 use crate::events::{Audience, Kinds, PointerAt, describe};
 use crate::tree::Slot;
-use crate::{PointerId, UiEventKind};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Hover {

@@ -15,9 +15,9 @@ mod states;
 use std::sync::Arc;
 use std::time::Duration;
 
+use hudlight_core::event::UiEventKind;
+use hudlight_core::input::Modifiers;
 use hudlight_core::widget::Grab;
-pub(crate) use press::{Gesture, slop};
-pub(crate) use scope::InputScope;
 
 use crate::events::{Events, PointerAt, Subscriptions};
 use crate::images::Images;
@@ -27,7 +27,9 @@ use crate::space::Space;
 use crate::text::FontBook;
 use crate::tree::{Slot, Tree};
 use crate::world::WorldQuery;
-use crate::{Modifiers, UiEventKind};
+
+pub(crate) use press::{Gesture, slop};
+pub(crate) use scope::InputScope;
 
 #[derive(Default)]
 pub(crate) struct Interaction {

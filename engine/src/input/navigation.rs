@@ -4,12 +4,14 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
 use glam::Vec2;
+use hudlight_core::component::ComponentMask;
+use hudlight_core::geometry::Rect;
+use hudlight_core::input::Navigation;
+use hudlight_core::model::UINavigation;
 use legion::Entity;
 
 use super::{InputQuery, InputScope};
-use crate::tree::{NodeFlags, OrderKey, Slot};
-use crate::{Navigation, Rect, Target, UINavigation};
-use hudlight_core::component::ComponentMask;
+use crate::tree::{NodeFlags, OrderKey, Slot, Target};
 
 /// Where a control was when it lost focus by going away, as with a browser's focus navigation starting point.
 pub(super) struct StartingPoint {

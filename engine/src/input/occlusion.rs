@@ -1,12 +1,12 @@
 //! Whether a control lies under other things that stop presses. Hits must have been refreshed before any of this is asked.
 
 use glam::Vec2;
+use hudlight_core::component::ComponentMask;
 use smallvec::SmallVec;
 
 use super::InputQuery;
 use crate::layout::Layout;
 use crate::tree::{NodeFlags, Slot};
-use hudlight_core::component::ComponentMask;
 
 /// Where a box is probed on each axis. The outer ones find a sliver that sticks out.
 const PROBES: [f32; 3] = [0.02, 0.5, 0.98];

@@ -4,13 +4,14 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use glam::Vec2;
+use hudlight_core::event::UiEventKind;
+use hudlight_core::input::PointerId;
 use legion::Entity;
 use smol_str::SmolStr;
 
 use super::{InputPass, Interaction};
 use crate::events::PointerAt;
 use crate::tree::Slot;
-use crate::{PointerId, UiEventKind};
 
 /// How long a finger must be still for a long press.
 const LONG_PRESS: Duration = Duration::from_millis(400);

@@ -1,12 +1,13 @@
 //! What a player can get at: whatever shows, unless a modal screen or a backdrop is in the way.
 
 use hudlight_core::component::ComponentMask;
+use hudlight_core::geometry::Rect;
+use hudlight_core::model::UINavigation;
 use hudlight_core::widget::States;
 
 use super::InputQuery;
 use crate::events::Kinds;
 use crate::tree::{NodeFlags, OrderKey, Slot};
-use crate::{Rect, UINavigation};
 
 /// An element that swallows the presses meant for what is under it.
 #[derive(PartialEq)]

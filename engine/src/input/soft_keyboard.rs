@@ -1,7 +1,8 @@
 //! Keeps the focused field above a phone's keyboard. As in a browser, the UI slides up and is not laid out again.
 
+use hudlight_core::geometry::Rect;
+
 use super::InputPass;
-use crate::Rect;
 
 /// Between the field and the keyboard, in CSS px.
 const GAP: f32 = 8.0;

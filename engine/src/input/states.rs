@@ -1,11 +1,11 @@
 //! The style pass: takes elements from one state's look to another's.
 
 use hudlight_core::component::ComponentMask;
+use hudlight_core::model::UIStates;
 use hudlight_core::widget::States;
 use rustc_hash::FxHashSet;
 
 use super::{InputPass, Interaction};
-use crate::UIStates;
 use crate::tree::Slot;
 
 /// The elements that are between states.

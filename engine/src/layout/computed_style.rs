@@ -1,11 +1,13 @@
 //! What other components and widgets add to [`ui_node_style`].
 
 use glam::Vec2;
+use hudlight_core::geometry::Rect;
+use hudlight_core::model::{Overflow, RectTransform, TextAlign, UIBoxStyle, UINode, UITextStyle};
+use hudlight_core::widget::Size;
 
 use super::{Align, Layout, Length, NodeStyle, StyleContext, ui_node_style};
 use crate::tree::{NodeFlags, Slot, Tree};
-use crate::{Overflow, Rect, RectTransform, TextAlign, UIBoxStyle, UINode, UITextStyle};
-use hudlight_core::widget::Size;
+use crate::units;
 
 /// The box that `transform` gives an element in the box `parent`. Its offsets are in the parent's units.
 pub fn resolve_rect(parent: Rect, transform: &RectTransform) -> Rect {
@@ -98,8 +100,8 @@ pub(super) fn natural_size(
         (Size::Px(length), _) | (Size::ContentOrPx(length), None) => px(length),
         (Size::Em(ems), _) | (Size::ContentOrEm(ems), None) => px(node.font_size * ems),
         (Size::Lines(lines), Some(label)) => {
-            let height = super::units::line_height(label.font_size, label.line_height) * lines.min(100_000) as f32;
-            Some(height + label.padding.map(super::units::truncate).sum().y)
+            let height = units::line_height(label.font_size, label.line_height) * lines.min(100_000) as f32;
+            Some(height + label.padding.map(units::truncate).sum().y)
         }
         _ => None,
     })

@@ -7,15 +7,17 @@
 use std::collections::BinaryHeap;
 
 use glam::Vec2;
+use hudlight_core::component::{Change, ComponentMask};
+use hudlight_core::geometry::Rect;
+use hudlight_core::model::{Alignment, Flow, Overflow, UIContainer, UILayoutItem, UIScroll};
 use smallvec::SmallVec;
 
 use super::computed_style::natural_size;
 use super::place::limits;
-use super::{Align, Axis, Label, LabelStyle, LayoutPass, Length, NodeStyle, label, units};
+use super::{Align, Axis, Label, LabelStyle, LayoutPass, Length, NodeStyle, label};
 use crate::text::ShapedText;
 use crate::tree::{NodeFlags, Slot};
-use crate::{Alignment, Flow, Overflow, Rect, UIContainer, UILayoutItem, UIScroll};
-use hudlight_core::component::{Change, ComponentMask};
+use crate::units;
 
 /// A size of an item's content that its container needs.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,6 +1,6 @@
 use glam::Vec2;
-
-use crate::{Insets, View};
+use hudlight_core::geometry::Insets;
+use hudlight_core::view::View;
 
 /// A common screen, to try a scene on.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,10 +1,10 @@
 //! Where an element goes that follows a place in the world.
 
 use glam::{Mat2, Vec2};
+use hudlight_core::model::{FollowMode, UIFollow};
 
 use super::{LayoutBox, LayoutPass, NodeStyle, StyleContext};
 use crate::tree::{PlacementOverride, Slot};
-use crate::{FollowMode, UIFollow};
 
 /// What is out of sight waits here, so that it keeps its layout and its quads for when it comes back.
 const PARKED: Vec2 = Vec2::splat(-4e6);

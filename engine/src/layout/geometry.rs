@@ -1,10 +1,13 @@
 //! Where boxes are on screen: snapped for painting, and exact for rects and hits.
 
 use glam::{Affine2, Mat2, Vec2};
-
-use super::{Layout, NodeStyle, Press, Rect, View, units};
-use crate::tree::{Dirty, Slot, SlotVec, Tree};
 use hudlight_core::component::{Change, ComponentMask};
+use hudlight_core::geometry::Rect;
+use hudlight_core::view::View;
+
+use super::{Layout, NodeStyle, Press};
+use crate::tree::{Dirty, Slot, SlotVec, Tree};
+use crate::units;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct LayoutBox {

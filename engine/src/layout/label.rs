@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use glam::Vec2;
+use hudlight_core::model::Overflow;
 use smallvec::SmallVec;
 
 use super::style::{Align, LabelStyle};
-use super::units;
-use crate::Overflow;
 use crate::text::{Breaking, Line, ShapedText, break_lines};
+use crate::units;
 
 pub(crate) struct Label {
     pub text: Arc<ShapedText>,
@@ -76,9 +76,11 @@ impl Label {
         let (strut, mut height) = (above_and_below(1.0), 0.0);
         for index in 0..self.lines.len() {
             let reach = match self.text.is_rich() {
-                true => {
-                    self.text.scales(self.line_bytes(&self.lines[index])).map(above_and_below).fold(strut, Vec2::max)
-                }
+                true => self
+                    .text
+                    .scales(self.text.line_bytes(&self.lines[index]))
+                    .map(above_and_below)
+                    .fold(strut, Vec2::max),
                 false => strut,
             };
             self.lines[index].above = reach.x;

@@ -1,6 +1,7 @@
 //! From components to boxes. Only elements that changed, and those inside them, are visited.
 
 mod accessors;
+mod carets;
 mod computed_style;
 mod content;
 mod device;
@@ -13,28 +14,30 @@ mod screen_rules;
 mod screens;
 mod style;
 mod surfaces;
-pub(crate) mod units;
 
-use crate::{Rect, View};
+use hudlight_core::component::{Change, ComponentMask};
+use hudlight_core::geometry::Insets;
+use hudlight_core::model::{Canvas, Kind, UINode};
+use hudlight_core::view::View;
+use hudlight_core::widget::Caret;
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
+
+use crate::problem::Problems;
+use crate::stats::Stats;
+use crate::text::Shaper;
+use crate::tree::{Dirty, Links, NodeFlags, Slot, SlotVec, Tree};
+use screens::Screens;
+
 pub use computed_style::resolve_rect;
 pub use device::Device;
 pub(crate) use geometry::{HitIndex, LayoutBox, fit_radii};
 pub(crate) use label::Label;
-use rustc_hash::FxHashSet;
 pub(crate) use screen_rules::Limits;
 pub use screen_rules::{Scaling, choose_variant, game_area, game_area_insets, ui_scale};
-use screens::Screens;
-use smol_str::SmolStr;
 pub use style::{
     Align, Axis, Background, LabelStyle, Length, NodeStyle, Press, Shadow, StyleContext, Surface, ui_node_style,
 };
-
-use crate::problem::Problems;
-use crate::text::Shaper;
-use crate::tree::{Dirty, Links, NodeFlags, Slot, SlotVec, Tree};
-use crate::{Canvas, Insets, Kind, Stats, UINode};
-use hudlight_core::component::{Change, ComponentMask};
-use hudlight_core::widget::Caret;
 
 #[derive(Default)]
 pub(crate) struct Layout {

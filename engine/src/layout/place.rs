@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-
+use hudlight_core::component::{Change, ComponentMask};
+use hudlight_core::geometry::{Insets, Rect};
+use hudlight_core::model::{RectTransform, SafeArea, UIFollow, UILayoutItem, UIScroll};
 use hudlight_core::widget::PartPlacement;
 
-use super::units::{nearest, truncate};
 use super::{LayoutBox, LayoutPass, NodeStyle, StyleContext, label, resolve_rect};
 use crate::text::ShapedText;
 use crate::tree::{NodeFlags, PlacementOverride, Slot};
-use crate::{Insets, Rect, RectTransform, SafeArea, UIFollow, UILayoutItem, UIScroll};
-use hudlight_core::component::{Change, ComponentMask};
+use crate::units::{nearest, truncate};
 
 /// What has been decided for a box. The rest is left to its anchor and its content.
 #[derive(Default)]

@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 
 use glam::Vec2;
-
-use crate::{DesignFit, Insets, Rect, UIScreen, View};
+use hudlight_core::geometry::{Insets, Rect};
+use hudlight_core::model::UIScreen;
+use hudlight_core::view::{DesignFit, View};
 
 /// Which of the screens that share a name is the layout for a view of `size`, in CSS px.
 ///

@@ -1,13 +1,14 @@
 //! Applies the screen rules to the tree.
 
 use glam::Vec2;
+use hudlight_core::component::Change;
+use hudlight_core::view::View;
 use rustc_hash::FxHashMap;
 
 use super::screen_rules::Limits;
 use super::surfaces::Surfaces;
+use super::{Scaling, choose_variant, ui_scale};
 use crate::tree::{Slot, Tree};
-use crate::{Scaling, View, choose_variant, ui_scale};
-use hudlight_core::component::Change;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct ScreenState {

@@ -1,9 +1,11 @@
 //! What a [`UINode`]'s fields mean, as one pure function. Layout and painting read nothing else of its geometry or look.
 
 use glam::{Mat2, Vec2};
+use hudlight_core::geometry::Insets;
+use hudlight_core::model::{Anchor, Color, Fit, Kind, Overflow, TextAlign, TextVAlign, UINode};
 
-use super::units::truncate;
-use crate::{Anchor, Color, Fit, Insets, Kind, Overflow, TextAlign, TextVAlign, UINode};
+use crate::units;
+use crate::units::truncate;
 
 /// What an element's style depends on besides its own fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -292,7 +294,7 @@ fn background(node: &UINode, context: &StyleContext) -> Option<Background> {
         _ => (Surface::Sprite(node.fit), node.tint),
     };
     let shadow = (node.shadow > 0.0).then(|| Shadow {
-        drop: super::units::floor(context.pixels(node.shadow)),
+        drop: units::floor(context.pixels(node.shadow)),
         sigma: context.pixels(node.shadow_blur),
         color: node.shadow_color,
         opacity: node.shadow_opacity * node.opacity,

@@ -2,10 +2,12 @@
 
 use glam::{Mat3, Vec2, Vec3};
 use hudlight_core::component::ComponentMask;
+use hudlight_core::geometry::Rect;
+use hudlight_core::model::UISurface;
+use hudlight_core::view::View;
 use rustc_hash::FxHashMap;
 
-use super::{Layout, Rect, View};
-use crate::UISurface;
+use super::Layout;
 use crate::tree::{Slot, Tree};
 
 /// What every device that we run on allows.

@@ -17,6 +17,7 @@ mod percent;
 mod plural;
 
 use icu_locale_core::{Locale, locale};
+
 pub use number::NumberFormat;
 pub use options::NumberOptions;
 pub use plural::PluralRules;

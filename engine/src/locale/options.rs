@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 
 use fixed_decimal::{SignDisplay, SignedRoundingMode, UnsignedRoundingMode};
+use hudlight_core::spelling::did_you_mean;
 use icu_decimal::options::GroupingStrategy;
 use icu_decimal::preferences::NumberingSystem;
 use icu_locale_core::extensions::unicode::Value;
 
 use super::LocaleError;
-use hudlight_core::spelling::did_you_mean;
 
 pub(super) const MAX_SIGNIFICANT_DIGITS: u8 = 21;
 const MAX_INTEGER_DIGITS: u8 = 21;

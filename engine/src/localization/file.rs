@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use fluent_syntax::ast::{self, Entry};
+use fluent_syntax::ast;
+use fluent_syntax::ast::Entry;
 use fluent_syntax::parser::parse_runtime;
 use icu_locale_core::Locale;
 use smol_str::SmolStr;
 use unic_langid::LanguageIdentifier;
 
-use crate::Problem;
-use crate::locale::{self, LocaleError};
+use crate::locale;
+use crate::locale::LocaleError;
+use crate::problem::Problem;
 
 pub(crate) type Pattern = ast::Pattern<String>;
 

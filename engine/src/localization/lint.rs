@@ -3,17 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fluent_syntax::ast::PatternElement;
+use hudlight_core::Element;
+use hudlight_core::model::UILocalized;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::{File, Language, Pattern};
 use super::resolver::{Expression, Inline, key, number_operand, reference, set_options, unknown_reference};
 use super::translations::Translations;
 use super::{Messages, describe_fault, split_key};
+use crate::assets::describe_src;
 use crate::locale::{NumberFormat, NumberOptions};
 use crate::problem::Problems;
-use crate::scene::describe_src;
+use crate::scene::Scene;
 use crate::tree::{NodeFlags, Slot};
-use crate::{Element, Scene, UILocalized};
 
 /// A message's id, and one of its attributes or with `None` its value.
 type Key<'a> = (&'a str, Option<&'a str>);

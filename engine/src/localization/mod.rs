@@ -7,18 +7,19 @@ mod translations;
 
 use std::sync::Arc;
 
-pub(crate) use file::{File, Language, is_fluent};
+use hudlight_core::Severity;
+use hudlight_core::component::Args;
+use hudlight_core::model::{UILocalized, UIRichText};
 use smol_str::SmolStr;
-pub(crate) use translations::Translations;
 
+use crate::assets::{Assets, read_src};
 use crate::problem::Problems;
-use crate::scene::read_src;
-use crate::text::{
-    Expansion, MAX_TEXT, MAX_TOTAL_TEXT, Span, UNCOUNTED_TEXT, escape_markup, misspelt_argument, parse_markup,
-    substitute,
-};
-use crate::tree::{Slot, Tree};
-use crate::{Args, Assets, Severity, Translation, UILocalized, UIRichText};
+use crate::scene::Translation;
+use crate::text::{Expansion, MAX_TEXT, MAX_TOTAL_TEXT, escape_markup, misspelt_argument, parse_markup, substitute};
+use crate::tree::{Slot, Span, Tree, UNCOUNTED_TEXT};
+
+pub(crate) use file::{File, Language, is_fluent};
+pub(crate) use translations::Translations;
 
 /// Looks messages up in the current language.
 pub(crate) struct Messages<'a> {

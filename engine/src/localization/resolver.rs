@@ -5,15 +5,16 @@
 use std::borrow::Cow;
 
 use fixed_decimal::Decimal;
-use fluent_syntax::ast::{self, PatternElement, VariantKey};
+use fluent_syntax::ast;
+use fluent_syntax::ast::{PatternElement, VariantKey};
 use fluent_syntax::unicode::unescape_unicode_to_string;
+use hudlight_core::component::Args;
+use hudlight_core::spelling::did_you_mean;
 
 use super::file::{File, Pattern};
 use super::translations::Translations;
-use crate::Args;
 use crate::locale::{NumberFormat, NumberOptions, PluralRules};
 use crate::text::{Expansion, TooLong, plain};
-use hudlight_core::spelling::did_you_mean;
 
 pub(super) type Expression = ast::Expression<String>;
 pub(super) type Inline = ast::InlineExpression<String>;

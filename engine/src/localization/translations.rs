@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use hudlight_core::spelling::did_you_mean;
 use icu_locale_core::Locale;
 
 use super::file::{File, Language, Pattern};
-use hudlight_core::spelling::did_you_mean;
 
 #[derive(Default)]
 pub(crate) struct Translations {

@@ -5,14 +5,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
+use hudlight_core::model::{FillDirection, Stop, UIBoxStyle};
+use hudlight_core::widget::PartialFill;
 use hudlight_draw_list::{Backdrop, Effect, Format, Mapping, Pixels, Quad, Shape};
 
 use super::brush::Brush;
 use super::raster_cache::{Bitmap, BitmapKey};
 use super::sprite::SpriteKey;
-use crate::layout::{fit_radii, units};
-use crate::{Background, FillDirection, Stop, StyleContext, UIBoxStyle};
-use hudlight_core::widget::PartialFill;
+use crate::layout::{Background, StyleContext, fit_radii};
+use crate::units;
 
 /// An element's box, with the corners, border, gradient and partial fill that its components give it.
 pub(super) struct BoxDecoration<'a> {
@@ -108,7 +109,7 @@ impl Brush<'_> {
             let Some(stored) = self.raster_cache.get_or_make(key, |_| Some(ramp(&style.gradient))) else {
                 return;
             };
-            let white = self.rgba(crate::Color::WHITE, background.opacity);
+            let white = self.rgba(hudlight_core::model::Color::WHITE, background.opacity);
             quad = Quad::bitmap(Shape::Box, self.placement, [0.0; 4], stored.region, white);
             let (sine, cosine) = style.angle.to_radians().sin_cos();
             fill.mapping = if style.radial { Mapping::Radial } else { Mapping::Linear } as u32;

@@ -1,6 +1,7 @@
 //! Writes the quads of one element's fill or sprite.
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
+use hudlight_core::model::Color;
 use hudlight_draw_list::{DrawList, Effect, Mapping, Quad, Shape};
 
 use super::box_decoration::BoxDecoration;
@@ -10,8 +11,8 @@ use super::images::nearest_coverage;
 use super::raster_cache::{RasterCache, Stored};
 use super::sprite;
 use crate::images::{Content, Picture};
+use crate::layout::{Background, Shadow};
 use crate::text::Fonts;
-use crate::{Background, Color, Shadow};
 
 /// How an element's space is magnified and turned on screen: all that its bitmaps depend on.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -1,12 +1,13 @@
 //! Vector colour glyphs: `COLR` versions 0 and 1, which is what the emoji fonts of Android and Windows are.
 
+use cosmic_text::skrifa;
 use cosmic_text::skrifa::color::{Brush, ColorPainter, ColorStop, CompositeMode, Extend};
 use cosmic_text::skrifa::instance::{LocationRef, Size};
 use cosmic_text::skrifa::outline::OutlinePen;
 use cosmic_text::skrifa::raw::TableProvider;
 use cosmic_text::skrifa::raw::tables::cpal::ColorRecord;
 use cosmic_text::skrifa::raw::types::BoundingBox;
-use cosmic_text::skrifa::{self, FontRef, GlyphId, MetadataProvider, OutlineGlyphCollection};
+use cosmic_text::skrifa::{FontRef, GlyphId, MetadataProvider, OutlineGlyphCollection};
 use glam::Vec2;
 use hudlight_draw_list::{Format, Pixels};
 use resvg::tiny_skia::{

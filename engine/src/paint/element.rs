@@ -1,6 +1,10 @@
 //! Paints one element: decides what it has, and at what sizes, and has a [`Brush`] draw that.
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
+use hudlight_core::component::ComponentMask;
+use hudlight_core::model::{
+    Color, Fit, Kind, StateLook, UIGroup, UINode, UIShader, UISpriteStyle, UIStates, UITextStyle,
+};
 use hudlight_draw_list::{Clip, Effect, Material};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -9,13 +13,8 @@ use super::brush::{Brush, Sprite, Zoom};
 use super::resolution::FrameBudget;
 use super::text_painter::{TextDecorations, TextPainter};
 use super::{PaintContext, PaintGeometry, Painter, images, sprite};
-use crate::layout::{Label, Layout, LayoutBox};
+use crate::layout::{Background, Label, LabelStyle, Layout, LayoutBox, Press, StyleContext, Surface, ui_node_style};
 use crate::tree::{NodeFlags, Slot, Tree};
-use crate::{
-    Background, Color, Fit, Kind, LabelStyle, Press, StateLook, StyleContext, Surface, UIGroup, UINode, UIShader,
-    UISpriteStyle, UIStates, UITextStyle, ui_node_style,
-};
-use hudlight_core::component::ComponentMask;
 
 /// Multiplies the colours of what is disabled.
 const DISABLED_BRIGHTNESS: f32 = 0.5;

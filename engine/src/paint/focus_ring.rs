@@ -1,12 +1,14 @@
 //! The focus ring. It has a run of its own in the top layer, so that no neighbour of its control is drawn over it.
 
 use glam::Vec2;
+use hudlight_core::geometry::Rect;
+use hudlight_core::model::{UIBoxStyle, UIGroup};
 use hudlight_draw_list::{Clip, Effect, Quad};
 
 use super::{PaintContext, Painter};
-use crate::layout::{fit_radii, units};
+use crate::layout::fit_radii;
 use crate::tree::{OrderKey, Slot};
-use crate::{Rect, UIBoxStyle, UIGroup};
+use crate::units;
 
 /// The ring's run, effects and placement are filed under the root, which draws nothing else.
 const OWNER: Slot = Slot::ROOT;

@@ -11,9 +11,11 @@ use hudlight_draw_list::{Format, Pixels};
 use swash::scale::image::Content;
 use swash::scale::outline::Outline;
 use swash::scale::{ScaleContext, StrikeWith};
-use swash::zeno::{self, Mask, Transform};
+use swash::zeno;
+use swash::zeno::{Mask, Transform};
 
-use super::filter::{self, SIGMA_IN_TEXELS};
+use super::filter;
+use super::filter::SIGMA_IN_TEXELS;
 use super::raster_cache::Bitmap;
 use crate::images::premultiplied;
 use crate::text::{Font, FontKey, Fonts};

@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec2;
+use hudlight_core::model::{Kind, UINode, UISpriteStyle};
 use rustc_hash::FxHashMap;
 
 use super::brush::Zoom;
 use super::{PaintContext, Painter, RasterCache};
 use crate::images::{Demand, Image, Images, Lease};
 use crate::tree::Slot;
-use crate::{Kind, UINode, UISpriteStyle};
 
 /// What has happened to images since they were last trimmed.
 #[derive(Default)]

@@ -23,23 +23,24 @@ mod text_painter;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use brush::Zoom;
 use glam::{Vec2, Vec4, Vec4Swizzles};
+use hudlight_core::component::Change;
 use hudlight_draw_list::{Clip, DrawList, Placement, Quad};
-pub(crate) use raster_cache::{Bitmap, BitmapKey, RasterCache};
-use resolution::Resolution;
-use runs::Runs;
 use rustc_hash::FxHashMap;
-pub(crate) use shaders::{Shaders, compile};
-pub(crate) use shared_atlas::SharedAtlas;
 
-use crate::Stats;
 use crate::images::{Image, Images, Lease};
 use crate::layout::{Layout, LayoutBox};
 use crate::problem::Problems;
+use crate::stats::Stats;
 use crate::text::Fonts;
 use crate::tree::{Slot, SlotVec, Tree};
-use hudlight_core::component::Change;
+use brush::Zoom;
+use resolution::Resolution;
+use runs::Runs;
+
+pub(crate) use raster_cache::{Bitmap, BitmapKey, RasterCache};
+pub(crate) use shaders::{Shaders, compile};
+pub(crate) use shared_atlas::SharedAtlas;
 
 /// What a move needs to know of how an element was painted.
 #[derive(Clone, Copy, Default)]

@@ -15,7 +15,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::atlas_allocator::AtlasAllocator;
 use super::glyph::GlyphKey;
 use super::sprite::{Shape, SpriteKey};
-use crate::images::{self, Content, Picture};
+use crate::images;
+use crate::images::{Content, Picture};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum BitmapKey {

@@ -3,14 +3,13 @@
 use std::hash::BuildHasher;
 use std::sync::{Arc, LazyLock};
 
+use hudlight_core::spelling::did_you_mean;
 use hudlight_draw_list::Shader;
 use hudlight_shaders::{CUSTOM_INTERFACE, CUSTOM_UI};
 use naga::front::wgsl;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smol_str::SmolStr;
-
-use hudlight_core::spelling::did_you_mean;
 
 /// Far more than is written by hand. The compilers behind wgpu slow down badly on a vast function.
 const MAX_SOURCE_BYTES: usize = 256 << 10;
@@ -33,7 +32,7 @@ impl Fault {
         Self::at(source, word.as_ptr().addr() - source.as_ptr().addr(), message.into())
     }
     fn at(source: &str, offset: usize, message: String) -> Self {
-        Self { message, position: Some(crate::Problem::position_in(source, offset)) }
+        Self { message, position: Some(crate::problem::Problem::position_in(source, offset)) }
     }
 }
 

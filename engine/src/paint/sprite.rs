@@ -4,14 +4,17 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
+use hudlight_core::geometry::Insets;
+use hudlight_core::model::{Fit, UINode, UISpriteStyle};
 use hudlight_draw_list::{Format, Pixels};
 use smallvec::{SmallVec, smallvec};
 
-use super::filter::{self, SIGMA_IN_TEXELS};
+use super::filter;
+use super::filter::SIGMA_IN_TEXELS;
 use super::raster_cache::Bitmap;
 use crate::images::{Picture, Source};
-use crate::layout::units::{floor, round, snap};
-use crate::{Fit, Insets, StyleContext, Surface, UINode, UISpriteStyle};
+use crate::layout::{StyleContext, Surface};
+use crate::units::{floor, round, snap};
 
 /// The snapped edges of a fill or sprite in a box of `size` at `origin`. A sprite that is to be `contained` has that size.
 #[inline]

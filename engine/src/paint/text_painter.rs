@@ -3,16 +3,19 @@
 use std::ops::Range;
 
 use glam::{Vec2, Vec4};
+use hudlight_core::geometry::Rect;
+use hudlight_core::model::Color;
+use hudlight_core::widget::Caret;
 use hudlight_draw_list::{Effect, Quad, Shape, Source};
 
 use super::brush::Brush;
 use super::glyph::{GlyphKey, Placed, Strike};
 use super::images::Icon;
 use super::raster_cache::{BitmapKey, RasterCache, Stored};
-use crate::layout::{Label, units};
-use crate::text::{Glyph, Line, Span};
-use crate::{Color, LabelStyle, Rect};
-use hudlight_core::widget::Caret;
+use crate::layout::{Label, LabelStyle};
+use crate::text::{Glyph, Line};
+use crate::tree::Span;
+use crate::units;
 
 /// A label to paint from glyph bitmaps made at `em` pixels. `is_exact` says whether that is its size on screen.
 pub(super) struct TextPainter<'a> {

@@ -1,10 +1,11 @@
 //! What a screen reader asks for.
 
 use accesskit::{Action, ActionData, ActionRequest};
+use hudlight_core::input::Navigation;
+use hudlight_core::widget::WidgetValue;
 
 use super::Router;
 use crate::tree::Slot;
-use crate::{Navigation, WidgetValue};
 
 impl Router<'_> {
     /// Returns whether it could be done.

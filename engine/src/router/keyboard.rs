@@ -1,5 +1,7 @@
 //! Keys, typed text and gamepads.
 
+use hudlight_core::event::{UiEvent, UiEventKind};
+use hudlight_core::input::{KeyEvent, KeyState, Modifiers, Navigation};
 use legion::Entity;
 use smol_str::SmolStr;
 
@@ -7,7 +9,6 @@ use super::Router;
 use crate::document::Document;
 use crate::events::Audience;
 use crate::tree::Slot;
-use crate::{KeyEvent, KeyState, Modifiers, Navigation, UiEvent, UiEventKind};
 
 /// The widgets that have keys before the focused one: the owner of an open menu, that of a grab, and the text that the
 /// player is in.

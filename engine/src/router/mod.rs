@@ -7,12 +7,13 @@ mod keyboard;
 mod pointer;
 mod scroll;
 
+use hudlight_core::event::{UiEvent, UiEventKind};
+use hudlight_core::input::{Input, Modifiers};
 use legion::Entity;
 
 use crate::document::Document;
 use crate::events::{Audience, PointerAt, describe, set_target};
 use crate::tree::Slot;
-use crate::{Input, Modifiers, UiEvent, UiEventKind};
 
 /// Holds a document, and the game's listeners for it.
 pub(crate) trait Host {
@@ -159,7 +160,7 @@ impl Router<'_> {
     /// Returns whether the game has a listener or a handler for it, or a widget prevented it.
     fn context_menu(&mut self, origin: Option<Slot>, target: Option<Entity>, pointer: Option<PointerAt>) -> bool {
         let mut event = self.event(UiEventKind::ContextMenu, origin, pointer);
-        event.button = if pointer.is_some_and(|(id, _)| id == crate::PointerId::Mouse) { 2 } else { 0 };
+        event.button = if pointer.is_some_and(|(id, _)| id == hudlight_core::input::PointerId::Mouse) { 2 } else { 0 };
         let listened_at = self.slot(target).or(origin);
         let Document { tree, events, .. } = self.document();
         let is_wanted = events.subscriptions.is_listened_to(tree, listened_at, event.kind)

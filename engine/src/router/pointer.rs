@@ -2,6 +2,8 @@
 
 use glam::Vec2;
 use hudlight_core::component::ComponentMask;
+use hudlight_core::event::{UiEvent, UiEventKind};
+use hudlight_core::input::{Phase, PointerId};
 use legion::Entity;
 
 use super::Router;
@@ -9,7 +11,6 @@ use crate::document::Document;
 use crate::events::{Kinds, PointerAt};
 use crate::input::{Gesture, slop};
 use crate::tree::{NodeFlags, Slot};
-use crate::{Phase, PointerId, UiEvent, UiEventKind};
 
 /// The number of the right mouse button.
 const SECONDARY_BUTTON: u8 = 2;

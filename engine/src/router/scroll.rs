@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use glam::Vec2;
+use hudlight_core::event::UiEventKind;
+use hudlight_core::input::{Modifiers, Navigation, PointerId};
 
 use super::Router;
 use crate::document::Document;
@@ -10,7 +12,6 @@ use crate::events::PointerAt;
 use crate::input::Gesture;
 use crate::scroll::ScrollPass;
 use crate::tree::Slot;
-use crate::{Modifiers, Navigation, PointerId, UiEventKind};
 
 /// How far back a fling's speed is measured.
 const FLING_WINDOW: Duration = Duration::from_millis(100);

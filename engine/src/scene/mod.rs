@@ -1,9 +1,7 @@
 //! Scene files: their layout, reading and writing.
 
-mod assets;
-mod font_face;
 mod imports;
-mod locate;
+mod pack;
 mod prevalidate;
 mod read;
 mod rewrite;
@@ -15,20 +13,21 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use assets::{Assets, Bytes, Folder, join_src};
-pub(crate) use assets::{Metered, describe_src, read_src};
-pub use font_face::{FontFace, FontStyle, FontWeight};
-use hudlight_core::{Element, Overrides, is_default};
-pub(crate) use locate::locate;
-pub(crate) use prevalidate::{MAX_ENTITIES, is_comment_key};
-pub use rewrite::{WAS_AT, rewrite};
+use hudlight_core::model::{DisplaySettings, UIClip};
+use hudlight_core::{Element, is_default};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smol_str::SmolStr;
+
+use crate::assets::{Assets, Folder};
+use crate::text::FontFace;
+
+pub use pack::Pack;
+pub(crate) use pack::{entry_name, is_absolute};
+pub(crate) use prevalidate::{MAX_ENTITIES, is_comment_key};
+pub use rewrite::{WAS_AT, rewrite};
 pub(crate) use template::{Expansion, Templates};
 pub use write::replace_file;
-
-use crate::{DisplaySettings, Pack, UIClip};
 
 /// The contents of a scene file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -261,7 +260,7 @@ fn place(within: &str) -> String {
 /// Shows all that could come to be shown on a screen.
 pub(crate) fn reveal(element: &mut Element) {
     if let Some(screen) = &mut element.components.screen {
-        *screen = crate::UIScreen { enabled: true, visible: true, ..screen.clone() };
+        *screen = hudlight_core::model::UIScreen { enabled: true, visible: true, ..screen.clone() };
     }
     if let Some(node) = &mut element.components.node {
         node.visible = true;

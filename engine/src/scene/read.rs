@@ -1,30 +1,16 @@
 use std::path::Path;
 
-use jsonc_parser::ParseOptions;
+use hudlight_core::component::in_plain_words;
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseErrorKind;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::assets::read_file;
 use super::prevalidate::{prevalidate, version_fault};
-use super::{Scene, SceneError};
-use crate::{Pack, Problem};
-use hudlight_core::component::in_plain_words;
-
-/// JSON as people save it: with comments and trailing commas, and nothing that could hide a mistake.
-pub(super) const DIALECT: ParseOptions = ParseOptions {
-    allow_comments: true,
-    allow_trailing_commas: true,
-    allow_loose_object_property_names: false,
-    allow_missing_commas: false,
-    allow_single_quoted_strings: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
+use super::{Pack, Scene, SceneError};
+use crate::assets::read_file;
+use crate::jsonc::{DIALECT, syntax_tree};
+use crate::problem::Problem;
 
 impl Scene {
     /// Reads a scene file, or the first scene of a [`Pack`].
@@ -90,12 +76,6 @@ fn describe(fault: &ParseErrorKind) -> String {
         }
         _ => in_plain_words(fault),
     }
-}
-
-/// `None` for a vast file, whose tree would take many times its size.
-pub(super) fn syntax_tree(text: &str) -> Option<Value<'_>> {
-    let text = Some(text).filter(|text| text.len() <= 8 << 20)?;
-    jsonc_parser::parse_to_ast(text, &Default::default(), &DIALECT).ok()?.value
 }
 
 /// Names the innermost named object, and the field in it, around a fault. Only failure pays for the syntax tree.

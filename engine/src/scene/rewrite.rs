@@ -7,7 +7,7 @@ use jsonc_parser::common::{Range, Ranged};
 use serde_json::Value;
 
 use super::SceneError;
-use super::read::DIALECT;
+use crate::jsonc::DIALECT;
 
 /// A key for [`rewrite`], which never writes it. Its value is the JSON pointer of an object in a list of the original, whose
 /// comments and layout this object is to keep wherever it has gone. Without it, objects are paired by name.

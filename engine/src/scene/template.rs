@@ -1,13 +1,11 @@
 //! Between an instance of a template and the elements that it stands for.
 
 use hudlight_core::component::json_entry_size;
+use hudlight_core::model::UIRichText;
+use hudlight_core::spelling::did_you_mean;
+use hudlight_core::{Components, Element, MAX_DEPTH, Overrides};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
-
-use super::{Element, Overrides};
-use crate::tree::MAX_DEPTH;
-use crate::{Components, UIRichText};
-use hudlight_core::spelling::did_you_mean;
 
 #[derive(Clone, Default)]
 pub(crate) struct Templates(pub FxHashMap<SmolStr, Element>);

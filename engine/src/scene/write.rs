@@ -1,10 +1,12 @@
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use hudlight_core::Element;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Element, Scene, SceneError, rewrite};
+use super::{Scene, SceneError, rewrite};
 
 impl Scene {
     /// The scene as the text of a file. Fields at their defaults are left out. Comments that it was read with stay.
@@ -22,7 +24,7 @@ impl Scene {
         let commented = self.source.0.as_ref().filter(|source| source.contains("//") || source.contains("/*"));
         let Some(original) = commented else { return Ok(text.into_owned()) };
         let value: Value =
-            jsonc_parser::parse_to_serde_value(&text, &super::read::DIALECT).map_err(|error| unreadable(&error))?;
+            jsonc_parser::parse_to_serde_value(&text, &crate::jsonc::DIALECT).map_err(|error| unreadable(&error))?;
         rewrite(original, &value)
     }
 

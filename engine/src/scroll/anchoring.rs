@@ -1,12 +1,13 @@
 //! Scroll anchoring: what the player is looking at stays put while things before it come, go or change size.
 
 use glam::Vec2;
+use hudlight_core::component::{Change, ComponentMask};
+use hudlight_core::geometry::Rect;
+use hudlight_core::model::{Flow, UIContainer, UIScroll};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ScrollPass;
 use crate::tree::{NodeFlags, Slot};
-use crate::{Flow, Rect, UIContainer, UIScroll};
-use hudlight_core::component::{Change, ComponentMask};
 
 #[derive(Default)]
 pub(super) struct Anchoring {

@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 use hudlight_core::component::{Change, ComponentMask};
+use hudlight_core::model::{UIContainer, UIScroll};
 
 use super::ScrollPass;
 use crate::tree::{NodeFlags, Slot};
-use crate::{UIContainer, UIScroll};
 
 impl ScrollPass<'_> {
     /// In device pixels.

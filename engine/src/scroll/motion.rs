@@ -1,9 +1,9 @@
 //! What moves a scroll view: the wheel, keys, inertia, and bringing an element into sight.
 
 use glam::Vec2;
+use hudlight_core::model::UIScroll;
 
 use super::ScrollPass;
-use crate::UIScroll;
 use crate::tree::{NodeFlags, Slot};
 
 /// In seconds: how long a flung view takes to lose all but 1/e of its speed.

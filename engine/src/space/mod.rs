@@ -3,11 +3,13 @@
 mod screen_info;
 
 use glam::{Affine3A, Mat4};
-pub use screen_info::{ScreenEvent, ScreenInfo, Subscription};
+use hudlight_core::component::ComponentMask;
+use hudlight_core::model::{Camera, ScreenScaling, Transform};
+use hudlight_core::view::CameraView;
 
 use crate::tree::{PlacementOverride, Slot, SlotVec, Tree};
-use crate::{Camera, CameraView, ScreenScaling, Transform};
-use hudlight_core::component::ComponentMask;
+
+pub use screen_info::{ScreenEvent, ScreenInfo, Subscription};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Pose {

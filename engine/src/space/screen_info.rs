@@ -1,4 +1,5 @@
-use crate::{Orientation, View};
+use hudlight_core::model::Orientation;
+use hudlight_core::view::View;
 
 /// What a [`ScreenInfo`] tells its listeners of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]

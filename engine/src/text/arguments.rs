@@ -11,8 +11,6 @@ pub(crate) use hudlight_core::widget::MAX_TEXT;
 /// The limit in bytes for all the texts that elements show in place of their own. Shaped, a text takes some 30 times
 /// its bytes.
 pub(crate) const MAX_TOTAL_TEXT: usize = 4 << 20;
-/// How many bytes of each text do not count toward [`MAX_TOTAL_TEXT`], so that no number of ordinary labels reaches it.
-pub(crate) const UNCOUNTED_TEXT: usize = 256;
 
 const FIRST_STRONG_ISOLATE: char = '\u{2068}';
 const POP_ISOLATE: char = '\u{2069}';

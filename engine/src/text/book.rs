@@ -3,14 +3,16 @@
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use cosmic_text::fontdb::{self, Database, Source};
+use cosmic_text::fontdb;
+use cosmic_text::fontdb::{Database, Source};
 use cosmic_text::skrifa::raw::TableProvider;
 use cosmic_text::skrifa::{FontRef, Tag};
+use hudlight_core::spelling::did_you_mean;
 use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
-use crate::{Bytes, FontFace, FontStyle, FontWeight};
-use hudlight_core::spelling::did_you_mean;
+use super::{FontFace, FontStyle, FontWeight};
+use crate::assets::Bytes;
 
 /// A face at a weight. It means the same in every UI and on every thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -99,7 +101,7 @@ impl FontBook {
             #[cfg(feature = "more-formats")]
             Some(b"wOF2") => wuff::decompress_woff2(&bytes).map_err(|_| UNREADABLE)?.into(),
             #[cfg(not(feature = "more-formats"))]
-            Some(b"wOFF" | b"wOF2") => return Err(crate::NEEDS_MORE_FORMATS),
+            Some(b"wOFF" | b"wOF2") => return Err(crate::assets::NEEDS_MORE_FORMATS),
             _ => bytes,
         };
         let font = FontRef::from_index(&bytes, 0).ok().filter(is_whole).ok_or(UNREADABLE)?;

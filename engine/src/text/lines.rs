@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use unicode_bidi::{BidiInfo, Level};
 
 use super::shaped::{Glyph, Marks, Paragraph, ShapedText};
-use crate::layout::units::widen;
+use crate::units::widen;
 
 /// Lengths are device pixels.
 #[derive(Default)]

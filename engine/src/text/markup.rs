@@ -1,27 +1,13 @@
 //! Rich text's markup. Only [`UIRichText`](crate::UIRichText) and rich messages come through here.
 
-use smol_str::SmolStr;
+use hudlight_core::component::Args;
+use hudlight_core::spelling::did_you_mean;
 
 use super::arguments::{Expansion, TooLong, is_isolate, plain};
-use crate::{Args, Color};
-use hudlight_core::spelling::did_you_mean;
+use crate::tree::Span;
 
 /// What an icon is in the text.
 const ICON: char = '\u{fffc}';
-
-/// A stretch of text, and how it differs from its element's.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Span {
-    /// Where the span ends, in bytes. It starts where the span before it ends.
-    pub end: u32,
-    pub color: Option<Color>,
-    pub weight: Option<u16>,
-    /// The font size, in the units of `fontSize`.
-    pub size: Option<f32>,
-    pub is_italic: bool,
-    /// The id of the image that its one character stands for.
-    pub icon: Option<SmolStr>,
-}
 
 const ENTITIES: [(&str, char); 4] = [("&lt;", '<'), ("&gt;", '>'), ("&quot;", '"'), ("&amp;", '&')];
 
@@ -112,7 +98,9 @@ fn styled(outer: &Span, tag: &str, value: &str) -> Result<Span, String> {
     match tag.to_ascii_lowercase().as_str() {
         "b" => inner.weight = Some(800),
         "i" => inner.is_italic = true,
-        "color" => inner.color = Some(value.parse().map_err(|fault: crate::ColorError| fault.to_string())?),
+        "color" => {
+            inner.color = Some(value.parse().map_err(|fault: hudlight_core::model::ColorError| fault.to_string())?)
+        }
         "weight" => inner.weight = Some(number(1000.0)? as u16),
         "size" => inner.size = Some(number(10_000.0)?),
         "icon" => inner.icon = Some(value.into()),

@@ -6,9 +6,10 @@
 mod arguments;
 mod book;
 mod breaks;
-mod carets;
+mod font_face;
 mod fonts;
 mod itemize;
+mod letters;
 mod lines;
 mod markup;
 mod shape;
@@ -18,21 +19,25 @@ mod typography;
 
 use std::sync::Arc;
 
-pub(crate) use arguments::{Expansion, MAX_TEXT, MAX_TOTAL_TEXT, TooLong, UNCOUNTED_TEXT, plain};
-pub(crate) use book::{FontBook, FontKey};
-pub(crate) use fonts::{Font, Fonts};
-pub(crate) use itemize::may_run_right_to_left;
-pub(crate) use lines::{Line, break_lines};
-pub use markup::escape_markup;
-pub(crate) use markup::{Span, misspelt_argument, parse as parse_markup, substitute};
+use hudlight_core::model::UINode;
 use rustc_hash::FxHashMap;
-pub(crate) use shaped::{Glyph, ShapedText};
 use smol_str::SmolStr;
-use typography::Typography;
 
 use crate::problem::Problems;
+use crate::stats::Stats;
 use crate::tree::{Slot, Tree};
-use crate::{Stats, UINode};
+use typography::Typography;
+
+pub(crate) use arguments::{Expansion, MAX_TEXT, MAX_TOTAL_TEXT, TooLong, plain};
+pub(crate) use book::{FontBook, FontKey};
+pub use font_face::{FontFace, FontStyle, FontWeight};
+pub(crate) use fonts::{Font, Fonts};
+pub(crate) use itemize::may_run_right_to_left;
+pub(crate) use letters::Letter;
+pub(crate) use lines::{Line, break_lines};
+pub use markup::escape_markup;
+pub(crate) use markup::{misspelt_argument, parse as parse_markup, substitute};
+pub(crate) use shaped::{Glyph, ShapedText};
 
 /// Everything about a label that decides its glyphs. Size is not: they are measured in ems.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use cosmic_text::harfrust::{self, Direction, Tag, UnicodeBuffer};
+use cosmic_text::harfrust;
+use cosmic_text::harfrust::{Direction, Tag, UnicodeBuffer};
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;

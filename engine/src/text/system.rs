@@ -7,9 +7,8 @@ use cosmic_text::fontdb::{Database, Stretch, Style, Weight};
 use cosmic_text::{Fallback, Font, FontSystem, PlatformFallback};
 use unicode_script::Script;
 
-use super::FontKey;
 use super::book::{Face, Family, can_draw};
-use crate::FontWeight;
+use super::{FontKey, FontWeight};
 
 struct SystemFonts {
     faces: Vec<Face>,

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use super::Span;
-use crate::tree::{Slot, Tree};
-use crate::{Overflow, UINode, UITextStyle};
+use hudlight_core::model::{Overflow, UINode, UITextStyle};
+
+use crate::tree::{Slot, Span, Tree};
 
 /// What else decides a styled label's glyphs. Floats are kept as their bits, and lengths are in ems.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

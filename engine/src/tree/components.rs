@@ -417,7 +417,8 @@ impl Tree {
         if bit == ComponentMask::SURFACE {
             self.screens_dirty = true;
             // The plain screen that a surface implies goes with it.
-            let authored = self.screens.get(&slot).filter(|screen| **screen != crate::UIScreen::new()).cloned();
+            let authored =
+                self.screens.get(&slot).filter(|screen| **screen != hudlight_core::model::UIScreen::new()).cloned();
             self.set_screen(slot, authored.as_ref(), problems);
         } else if !self.links[slot].mask.contains(ComponentMask::FOLLOW) {
             self.set_placement(slot, None);

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use hudlight_core::component::{AnyComponent, Component, ComponentMask, ComponentType};
+use hudlight_core::model::UINode;
+use hudlight_core::{Components, Prop};
 use smallvec::SmallVec;
 
 use super::{NodeFlags, Slot, Tree, Unwritten};
 use crate::problem::Problems;
-use crate::{Components, Prop, UINode};
 
 impl Tree {
     /// Changes a component other than a node, a screen or an animator, starting from the defaults if it has none.

@@ -1,8 +1,9 @@
 //! What an entity inherits from those above it, worked out once so that no stage has to walk up to ask.
 
-use super::{Links, Slot, Tree};
-use crate::{UIContainer, UIGroup, UILayoutItem};
 use hudlight_core::component::{Change, ComponentMask};
+use hudlight_core::model::{UIContainer, UIGroup, UILayoutItem};
+
+use super::{Links, Slot, Tree};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,9 +1,10 @@
 //! Parents, children and order.
 
+use hudlight_core::MAX_DEPTH;
+use hudlight_core::component::{Change, ComponentMask};
 use smallvec::SmallVec;
 
-use super::{MAX_DEPTH, NodeFlags, Slot, SlotVec, Tree};
-use hudlight_core::component::{Change, ComponentMask};
+use super::{NodeFlags, Slot, SlotVec, Tree};
 
 /// An only child's rank, with as much room before it as after: a list that scrolls up adds rows at the front.
 const MIDDLE_RANK: u32 = 1 << 31;

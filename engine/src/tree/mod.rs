@@ -23,26 +23,27 @@ mod target;
 mod top_layer;
 mod world_log;
 
-pub(crate) use components::Custom;
+use hudlight_core::Overrides;
+use hudlight_core::component::{AnyComponent, Change, Component, ComponentMask};
+use hudlight_core::model::{Foreign, UIAnimator, UINode, UIScreen};
+use legion::Entity;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+
+use crate::problem::Problems;
 use entity_map::EntityMap;
+
+pub(crate) use components::Custom;
 pub(crate) use entity_map::serial_number;
 pub(crate) use flags::NodeFlags;
 pub(crate) use hierarchy::{Links, OrderKey};
-pub(crate) use hudlight_core::MAX_DEPTH;
-use hudlight_core::component::{AnyComponent, Change, Component, ComponentMask};
-use legion::Entity;
 pub(crate) use placement::PlacementOverride;
 pub(crate) use rows::Rows;
-use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use slot::{Dirty, NameIndex, Slot, SlotVec};
-use smol_str::SmolStr;
-pub(crate) use style_override::{StyleOverride, WidgetLook};
+pub(crate) use style_override::{Span, StyleOverride, UNCOUNTED_TEXT, WidgetLook};
 pub use target::Target;
 pub(crate) use top_layer::Popup;
 pub(crate) use world_log::Unwritten;
-
-use crate::problem::Problems;
-use crate::{Foreign, Overrides, UIAnimator, UINode, UIScreen};
 
 #[derive(Default)]
 pub(crate) struct Tree {

@@ -6,12 +6,12 @@
 
 use std::collections::BTreeSet;
 
+use hudlight_core::component::{Change, ComponentMask};
+use hudlight_core::model::UIPart;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::{OrderKey, Slot, Tree};
-use crate::UIPart;
-use hudlight_core::component::{Change, ComponentMask};
 
 /// Entities in order of a name, and then of the scene.
 #[derive(Default)]

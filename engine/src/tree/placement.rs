@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 use hudlight_core::component::{Change, ComponentMask};
+use hudlight_core::geometry::Rect;
 use hudlight_core::widget::{PartPlacement, PartStyle};
 
 use super::{NodeFlags, Slot, Tree};
-use crate::Rect;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum PlacementOverride {

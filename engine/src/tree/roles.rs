@@ -1,10 +1,10 @@
 //! What its components make an entity: a control, a scroll view, a widget's inner part, or something in the world.
 
 use hudlight_core::component::ComponentMask;
+use hudlight_core::model::{Kind, Transform, UIScroll};
 use hudlight_core::widget::WidgetValue;
 
 use super::{NodeFlags, Slot, Tree};
-use crate::{Kind, Transform, UIScroll};
 
 impl Tree {
     /// Whether the entity has any of these components or widget flags.

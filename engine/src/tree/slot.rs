@@ -3,10 +3,9 @@
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
+use hudlight_core::component::Change;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
-
-use hudlight_core::component::Change;
 
 /// An entity's index in every stage's tables. It is used again once the entity is gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

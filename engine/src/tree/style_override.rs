@@ -3,13 +3,31 @@
 use std::sync::Arc;
 
 use hudlight_core::component::{Change, ComponentMask};
+use hudlight_core::model::{
+    Color, Ease, Kind, PartRole, StateLook, TextAlign, TextVAlign, UIBoxStyle, UINode, UIPart, UIStates,
+};
 use hudlight_core::widget::{HitShape, NaturalSize, PartPlacement, States, WidgetStyle, node_defaults};
 use smol_str::SmolStr;
 
 use super::{NodeFlags, PlacementOverride, Slot, Tree};
 use crate::problem::Problems;
-use crate::text::{Span, UNCOUNTED_TEXT};
-use crate::{Ease, Kind, PartRole, StateLook, TextAlign, TextVAlign, UIBoxStyle, UINode, UIPart, UIStates};
+
+/// How many bytes of each text do not count toward the limit on all texts together, so that no number of ordinary labels reaches it.
+pub(crate) const UNCOUNTED_TEXT: usize = 256;
+
+/// A stretch of text, and how it differs from its element's.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Span {
+    /// Where the span ends, in bytes. It starts where the span before it ends.
+    pub end: u32,
+    pub color: Option<Color>,
+    pub weight: Option<u16>,
+    /// The font size, in the units of `fontSize`.
+    pub size: Option<f32>,
+    pub is_italic: bool,
+    /// The id of the image that its one character stands for.
+    pub icon: Option<SmolStr>,
+}
 
 /// What messages, states and the widget that it is a part of have put on an element. None of it is saved.
 #[derive(Clone, Default, PartialEq)]

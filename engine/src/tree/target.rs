@@ -1,12 +1,12 @@
 //! Finding the entities that a verb acts on.
 
+use hudlight_core::UiError;
 use hudlight_core::spelling::did_you_mean;
 use legion::Entity;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::{NodeFlags, Slot, Tree};
-use crate::UiError;
 
 /// What a verb acts on: every entity with a name, or one entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,11 +1,11 @@
 //! What is drawn over the rest of the UI whatever its `z`, as in the DOM's top layer: modal screens, the focus ring and popups.
 
+use hudlight_core::component::{Change, ComponentType};
+use hudlight_core::widget::PopupKind;
 use rustc_hash::FxHashMap;
 
 use super::hierarchy::sortable;
 use super::{NodeFlags, OrderKey, Slot, Tree};
-use hudlight_core::component::{Change, ComponentType};
-use hudlight_core::widget::PopupKind;
 
 /// What the paint order of each tier starts with. All are above every `z`.
 const MODAL: u32 = u32::MAX - 3;

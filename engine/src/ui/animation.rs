@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use hudlight_core::Prop;
+use hudlight_core::model::{Ease, UIAnimator, UIClip};
 use smol_str::SmolStr;
 
 use super::{Needs, Target, Ui};
 use crate::animation::Tween;
 use crate::tree::Slot;
-use crate::{Ease, Prop, UIAnimator, UIClip};
 
 impl Ui {
     /// Adds a clip, or replaces the one with its name.

@@ -4,18 +4,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::UVec2;
+use hudlight_core::component::{Change, Component};
+use hudlight_core::model::{Sprite, UIShader};
+use hudlight_core::{Severity, UiError};
 use hudlight_draw_list::HostTexture;
 use smol_str::SmolStr;
 
 use super::preload::Preload;
 use super::{Needs, Ui};
+use crate::assets::{Bytes, describe_src};
 use crate::images::{Content, Image, Images, Picture, premultiplied};
-use crate::scene::describe_src;
-use crate::text::{FontBook, Shaper};
+use crate::problem::Problem;
+use crate::text::{FontBook, FontFace, Shaper};
 use crate::tree::Slot;
-use crate::{Bytes, FontFace, Problem, Severity, Sprite, UIShader, UiError};
-use hudlight_core::component::Change;
-use hudlight_core::component::Component;
 
 impl Ui {
     /// Adds a TTF, OTF, WOFF or WOFF2 file to the loaded scene's fonts. [`to_scene`](Self::to_scene) leaves it out.

@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, Mutex, TryLockError};
 
+use hudlight_core::event::UiEvent;
 use legion::Entity;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::Ui;
-use crate::UiEvent;
 use crate::events::{Kinds, Subscriptions};
 use crate::tree::Slot;
 

@@ -4,16 +4,16 @@ use std::any::Any;
 use std::sync::Arc;
 
 use hudlight_core::component::{AnyComponent, Component, ComponentMask, ComponentType, in_plain_words};
+use hudlight_core::model::UINode;
 use hudlight_core::spelling::did_you_mean;
-use hudlight_core::split_path;
 use hudlight_core::widget::AnyWidget;
+use hudlight_core::{Prop, UiError, split_path};
 use legion::Entity;
 use serde::de::DeserializeSeed;
 use serde_json::Value;
 
 use super::{Needs, Target, Ui};
 use crate::tree::{Slot, Unwritten};
-use crate::{Prop, UINode, UiError};
 
 /// Runs `edit` on `component`, if that is a `T`.
 fn edit_as<T: Component>(component: &mut dyn Any, edit: &mut impl FnMut(&mut T)) {

@@ -1,11 +1,12 @@
 //! Describing a widget, to make it in one call.
 
 use glam::Vec2;
+use hudlight_core::event::{UiEvent, UiEventKind};
+use hudlight_core::model::Anchor;
 use smol_str::SmolStr;
 
 use super::callbacks::Callback;
 use super::{Target, Ui};
-use crate::{Anchor, UiEvent, UiEventKind};
 
 /// Describes a widget for [`Ui::create_button`] and its like. `W` is the widget's component.
 ///

@@ -2,7 +2,9 @@
 
 use std::ops::{Deref, DerefMut};
 
+use hudlight_core::UiError;
 use hudlight_core::component::{ChangeWatcher, ComponentMask, ComponentType, WorldAccess, change_watcher};
+use hudlight_core::model::{Foreign, Name, Parent};
 use legion::storage::{Archetype, Component, ComponentTypeId};
 use legion::world::Entry;
 use legion::{Entity, EntityStore, IntoQuery, World};
@@ -10,7 +12,6 @@ use rustc_hash::FxHashSet;
 
 use super::Ui;
 use crate::tree::{NodeFlags, Slot, Unwritten, serial_number};
-use crate::{Foreign, Name, Parent, UiError};
 
 /// The registered types other than nodes, screens and animators.
 fn other_types() -> impl Iterator<Item = (&'static ComponentType, WorldAccess)> {

@@ -1,11 +1,12 @@
 //! The verbs for elements and screens. Each acts on all with the name, so that layout variants stay in step.
 
 use hudlight_core::component::{Component, ComponentMask};
+use hudlight_core::geometry::Rect;
+use hudlight_core::model::{Sprite, UILocalized, UINode, UIRichText, UIScreen};
 use smol_str::SmolStr;
 
 use super::{Needs, Target, Ui};
 use crate::tree::{Slot, Unwritten};
-use crate::{Rect, Sprite, UILocalized, UINode, UIRichText, UIScreen};
 
 impl Ui {
     /// The fields of `target`, or of the first element with that name. It is short for [`get`](Self::get).
@@ -66,7 +67,7 @@ impl Ui {
         &mut self,
         target: impl Into<Target<'a>>,
         markup: impl Into<SmolStr>,
-        args: crate::Args,
+        args: hudlight_core::component::Args,
     ) -> bool {
         let target = target.into();
         self.insert(target, UIRichText::default().markup(markup).args(args)) | self.remove::<UILocalized>(target)

@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
+use hudlight_core::component::ComponentMask;
+use hudlight_core::geometry::Rect;
+use hudlight_core::view::View;
 use hudlight_draw_list::{DrawList, Texture};
 
 use super::{Target, Ui};
 use crate::access::note_layout_changes;
 use crate::paint::{PaintContext, RasterCache};
 use crate::router::Router;
-use crate::{Memory, Rect, View};
-use hudlight_core::component::ComponentMask;
+use crate::stats::Memory;
 
 impl Ui {
     /// The view that the UI is laid out for.

@@ -3,13 +3,13 @@
 use accesskit::{ActionRequest, TreeUpdate};
 use glam::Vec2;
 use hudlight_core::component::ComponentMask;
+use hudlight_core::input::{Cursor, Input, PointerId, TextInput};
 use legion::Entity;
 
 use super::{Needs, Target, Ui};
 use crate::input::Clipboard;
 use crate::router::Router;
 use crate::tree::Slot;
-use crate::{Cursor, Input, PointerId, TextInput};
 
 impl Ui {
     /// Handles `input` at once, running any listeners and handlers, and returns whether the UI took it.

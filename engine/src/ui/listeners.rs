@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use hudlight_core::component::ComponentMask;
+use hudlight_core::event::{UiEvent, UiEventKind};
 use legion::Entity;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
@@ -11,7 +12,6 @@ use super::{Needs, Target, Ui};
 use crate::document::Document;
 use crate::events::{Kinds, is_current, set_current_target};
 use crate::router::Host;
-use crate::{UiEvent, UiEventKind};
 
 macro_rules! shorthands {
     ($($(#[$doc:meta])* $name:ident: $kind:ident,)+) => {$(

@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use hudlight_core::component::{Change, Component};
+use hudlight_core::UiError;
+use hudlight_core::component::{Args, Change, Component};
+use hudlight_core::model::{UILocalized, UIRichText};
 use smol_str::SmolStr;
 use unic_langid::CharacterDirection;
 
 use super::{Target, Ui};
+use crate::assets::{Assets, describe_src};
 use crate::localization::{File, Language, Translations, read_translation};
-use crate::scene::describe_src;
+use crate::scene::Translation;
 use crate::text::FontBook;
-use crate::{Args, Assets, Translation, UILocalized, UIRichText, UiError};
 
 impl Ui {
     /// The language of the text: what was [set](Self::set_locale), or else that of the scene's first translation.

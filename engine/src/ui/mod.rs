@@ -23,18 +23,22 @@ mod world;
 
 use std::path::PathBuf;
 
-pub use callbacks::ListenerId;
-pub use desc::Desc;
-pub use ecs::{GuestUi, Visit};
+use hudlight_core::Severity;
 use legion::{Entity, World};
-pub use tools::Placement;
-use unknown_names::{Needs, UnknownNames};
 
 use crate::access::AccessTree;
 use crate::document::Document;
 use crate::paint::{Painter, Shaders, SharedAtlas};
+use crate::problem::Problem;
+use crate::scene::Scene;
+use crate::stats::Stats;
 use crate::tree::{Slot, Target};
-use crate::{Problem, Scene, Severity, Stats};
+use unknown_names::{Needs, UnknownNames};
+
+pub use callbacks::ListenerId;
+pub use desc::Desc;
+pub use ecs::{GuestUi, Visit};
+pub use tools::Placement;
 
 /// A game's UI: its elements, and all that is kept between frames to draw them.
 ///

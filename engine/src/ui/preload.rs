@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, mpsc};
 
+use hudlight_core::Element;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
@@ -12,7 +13,7 @@ use crate::paint::{Bitmap, BitmapKey, RasterCache};
 use crate::scene::reveal;
 use crate::text::{FontBook, ShapedText, Shaper, TextKey};
 use crate::tree::Slot;
-use crate::{Element, workers};
+use crate::workers;
 
 #[derive(Default)]
 struct Prepared {
@@ -43,7 +44,8 @@ impl Preload {
         let images = nodes.filter_map(|node| document.images.get(&node.image).cloned()).collect();
         let mut elements: Vec<_> = variants.into_iter().map(|slot| document.snapshot(slot)).collect();
         elements.extend(
-            tree.first_with::<crate::Canvas>(|_| true).map(|(_, canvas)| Element::group("").with(canvas.clone())),
+            tree.first_with::<hudlight_core::model::Canvas>(|_| true)
+                .map(|(_, canvas)| Element::group("").with(canvas.clone())),
         );
 
         let (book, blank_copy) = (Arc::clone(&document.shaper.fonts.book), document.blank_copy());

@@ -3,16 +3,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use hudlight_core::component::{AnyComponent, RawJson};
+use hudlight_core::{Element, UiError};
 use rustc_hash::FxHashMap;
 
 use super::Ui;
+use crate::assets::{Assets, Bytes, Metered, describe_src, read_src};
 use crate::check::unknown_keys;
 use crate::images::Image;
-use crate::scene::{MAX_ENTITIES, Metered, Templates, describe_src, read_src};
+use crate::scene::{MAX_ENTITIES, Scene, SceneError, ShaderFile, Templates, UIImage};
 use crate::text::FontBook;
 use crate::tree::{NodeFlags, Slot};
-use crate::{Assets, Bytes, Element, Scene, SceneError, ShaderFile, UIImage, UiError};
-use hudlight_core::component::{AnyComponent, RawJson};
 
 impl Ui {
     /// A UI with the scene file at `path` loaded.
@@ -43,7 +44,7 @@ impl Ui {
         self.document.events.end_frame();
         self.document.interaction.clear_focus_history();
         self.preloads.clear();
-        self.document.problems.start_file(&scene);
+        self.document.problems.start_file(scene.path.clone(), scene.source.0.clone());
         let entities = std::mem::take(&mut scene.entities);
         let (assets, mut unknown) = (&Metered::new(assets), unknown_keys::of_header(&scene));
         let look_over = |path: &str, import: &Scene| {

@@ -1,16 +1,18 @@
 //! What editors, checkers and script hosts need besides the verbs.
 
 use glam::{Affine2, Vec2};
+use hudlight_core::component::{json_entry_size, json_heap_size};
+use hudlight_core::model::{Flow, UIContainer};
+use hudlight_core::{Components, Element, UiError};
 use legion::Entity;
+use serde_json::Value;
 
 use super::{Target, Ui, footprint};
 use crate::check::Checker;
 use crate::document::Document;
+use crate::problem::Problem;
 use crate::text::Fonts;
 use crate::tree::{NodeFlags, Slot};
-use crate::{Components, Element, Flow, Problem, UIContainer, UiError};
-use hudlight_core::component::{json_entry_size, json_heap_size};
-use serde_json::Value;
 
 /// Where an element's box is, in CSS px.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,10 +1,10 @@
 //! Making, finding, moving and destroying entities.
 
+use hudlight_core::{Element, MAX_DEPTH, UiError};
 use legion::Entity;
 
 use super::{Needs, Target, Ui};
-use crate::tree::{MAX_DEPTH, NodeFlags, Slot, Unwritten, serial_number};
-use crate::{Element, UiError};
+use crate::tree::{NodeFlags, Slot, Unwritten, serial_number};
 
 impl Ui {
     /// Adds `element` and its children at the end of the scene. A template that cannot be copied is

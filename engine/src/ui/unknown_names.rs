@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
+use hudlight_core::Severity;
+use hudlight_core::model::Kind;
+use hudlight_core::spelling::{did_you_mean, nearest_word};
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use crate::document::Document;
-use crate::tree::Slot;
-use crate::tree::{Target, Tree};
-use crate::{Kind, Problem, Severity};
-use hudlight_core::spelling::{did_you_mean, nearest_word};
+use crate::problem::Problem;
+use crate::tree::{Slot, Target, Tree};
 
 /// What a call wanted of the name that it was given.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,6 +1,10 @@
 //! The verbs for widgets and scroll views. It is the one file of the engine that names the standard widgets.
 
 use hudlight_core::component::{Component, ComponentMask};
+use hudlight_core::event::UiEventKind;
+use hudlight_core::model::{Anchor, UIContainer, UINode, UIScroll};
+use hudlight_core::widget::{WidgetState, WidgetValue};
+use hudlight_core::{Element, UiError};
 use hudlight_widgets::{UICheckbox, UIDraggable, UIDropdown, UIList, UIProgress, UISlider, UITextField};
 use legion::Entity;
 
@@ -8,7 +12,6 @@ use super::callbacks::When;
 use super::{Desc, Needs, Target, Ui};
 use crate::document::Document;
 use crate::tree::Slot;
-use crate::{Anchor, Element, UIContainer, UINode, UIScroll, UiError, UiEventKind, WidgetState, WidgetValue};
 
 macro_rules! constructors {
     ($($(#[$doc:meta])* $name:ident: $widget:ty,)+) => {$(

@@ -3,18 +3,17 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat4, Vec2, Vec3};
+use hudlight_core::UiError;
 use hudlight_core::component::{AnyComponent, ComponentMask};
+use hudlight_core::model::{Camera, Canvas, DisplaySettings, ScreenScaling, Shape2D, Sprite, Transform};
+use hudlight_core::view::{CameraView, Framing, Ray};
 use hudlight_draw_list::Pixels;
 use legion::Entity;
 
 use super::{Target, Ui};
 use crate::document::Document;
 use crate::tree::Slot;
-use crate::world::current_frames;
-use crate::{
-    Camera, CameraView, Canvas, DisplaySettings, Figure, Framing, Ray, ScreenScaling, Shape2D, Sprite, SpriteImage,
-    SurfaceHit, Transform, UiError,
-};
+use crate::world::{Figure, SpriteImage, SurfaceHit, current_frames};
 
 impl Ui {
     /// The loaded scene's `display`, if it has one.

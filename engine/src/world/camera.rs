@@ -2,12 +2,14 @@
 
 use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3};
 use hudlight_core::component::Change;
+use hudlight_core::geometry::Rect;
+use hudlight_core::model::{Camera, Canvas, UIFollow, UISurface};
+use hudlight_core::view::{CameraView, DesignFit, Framing};
 
 use super::surfaces::to_world;
 use crate::layout::Layout;
 use crate::space::Space;
 use crate::tree::{PlacementOverride, Slot, Tree};
-use crate::{Camera, CameraView, Canvas, DesignFit, Framing, Rect, UIFollow, UISurface};
 
 /// What following the world may touch.
 pub(crate) struct SpacePass<'a> {

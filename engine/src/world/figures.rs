@@ -3,6 +3,10 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, UVec2, Vec2, Vec4, Vec4Swizzles};
+use hudlight_core::UiError;
+use hudlight_core::component::{ComponentMask, RawJson};
+use hudlight_core::model::{Shape2D, Sprite};
+use hudlight_core::view::Ray;
 use hudlight_draw_list::Pixels;
 use kurbo::{ParamCurveNearest, Shape};
 use legion::Entity;
@@ -10,8 +14,6 @@ use legion::Entity;
 use super::WorldQuery;
 use crate::images::{Content, Demand, Images, Picture};
 use crate::tree::Slot;
-use crate::{Ray, Shape2D, Sprite, UiError};
-use hudlight_core::component::{ComponentMask, RawJson};
 
 /// An entity with something to draw in the world. Its shape goes under its sprite.
 #[derive(Clone, Copy, Debug)]

@@ -8,16 +8,16 @@ mod surfaces;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use camera::SpacePass;
-pub use figures::{Figure, SpriteImage};
-pub(crate) use sprite_pixels::current_frames;
-pub use surfaces::SurfaceHit;
-
 use crate::images::Images;
 use crate::layout::Layout;
 use crate::space::Space;
 use crate::text::FontBook;
 use crate::tree::Tree;
+
+pub(crate) use camera::SpacePass;
+pub use figures::{Figure, SpriteImage};
+pub(crate) use sprite_pixels::current_frames;
+pub use surfaces::SurfaceHit;
 
 /// Reads what is in the world. Poses and screens must be up to date.
 #[derive(Clone, Copy)]

@@ -1,6 +1,9 @@
 //! Screens in textures of their own, and those of them that stand in the world.
 
 use glam::{Affine3A, Mat4, Vec2, Vec3};
+use hudlight_core::component::ComponentMask;
+use hudlight_core::model::{Kind, UINode, UISurface};
+use hudlight_core::view::{CameraView, Ray};
 use hudlight_draw_list::Surface;
 use legion::Entity;
 
@@ -8,8 +11,6 @@ use super::WorldQuery;
 use crate::layout::Layout;
 use crate::space::Space;
 use crate::tree::{Slot, Tree, serial_number};
-use crate::{CameraView, Kind, Ray, UINode, UISurface};
-use hudlight_core::component::ComponentMask;
 
 /// Where a ray meets a screen in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,7 +5,8 @@ use std::cell::Cell;
 use resvg::usvg::roxmltree::{Document, Node};
 use simplecss::{AttributeOperator, PseudoClass, Selector};
 
-use super::css::{self, Declaration};
+use super::css;
+use super::css::Declaration;
 use super::expansion::MAX_MATCHES;
 
 /// simplecss has no `:root`. This attribute selector is as specific, and only the root matches it.

@@ -2,7 +2,8 @@
 
 use csscolorparser::Color;
 
-use super::css::{self, Function};
+use super::css;
+use super::css::Function;
 
 const FUNCTIONS: &[&str] =
     &["rgb", "rgba", "hsl", "hsla", "hwb", "lab", "lch", "oklab", "oklch", "color", "color-mix", "light-dark"];

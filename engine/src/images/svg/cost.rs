@@ -1,7 +1,8 @@
 //! What an SVG would take to draw. A few lines of one can ask resvg for hours, or for more memory than there is.
 
 use glam::Vec2;
-use resvg::tiny_skia::{self, PathSegment, Point, Rect, Transform};
+use resvg::tiny_skia;
+use resvg::tiny_skia::{PathSegment, Point, Rect, Transform};
 use resvg::usvg::filtra_types::Primitive;
 use resvg::usvg::{Group, ImageKind, Node, Paint, Path, Tree};
 
@@ -51,7 +52,7 @@ impl Cost {
         cost.add(tree.root(), Target { transform: Transform::identity(), area: 1.0, held: 0.0 });
         #[cfg(not(feature = "more-formats"))]
         if cost.embedded_pixels > 0.0 {
-            return Err(crate::NEEDS_MORE_FORMATS.into());
+            return Err(crate::assets::NEEDS_MORE_FORMATS.into());
         }
         if cost.embedded_pixels > MAX_SCRATCH {
             Err("the bitmaps in it come to over 64 million pixels".into())

@@ -4,8 +4,8 @@
 use resvg::usvg::roxmltree::{Document, Node, NodeId};
 use rustc_hash::FxHashMap;
 
-use super::cascade::{self, Cascade};
-use super::{MAX_DEPTH, css, index_ids, is_svg_element, linked_id, too_deep};
+use super::cascade::Cascade;
+use super::{MAX_DEPTH, cascade, css, index_ids, is_svg_element, linked_id, too_deep};
 
 pub(super) const MAX_ELEMENTS: u64 = 500_000;
 /// The limit on the bytes of attributes, styles and text.

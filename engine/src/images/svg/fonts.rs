@@ -1,6 +1,7 @@
 //! Text in an SVG uses the scene's fonts and the default, so that it is the same on every platform.
 
-use resvg::usvg::{self, FontFamily, FontResolver};
+use resvg::usvg;
+use resvg::usvg::{FontFamily, FontResolver};
 
 use crate::text::FontBook;
 

@@ -11,16 +11,18 @@ mod rewrite;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub(super) use cost::Cost;
-use expansion::Expansion;
 use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
 use hudlight_draw_list::{Format, Pixels};
 use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg;
 use resvg::usvg::roxmltree::{Document, Node, ParsingOptions};
-use resvg::usvg::{self, ImageHrefResolver, ImageKind, Options, Resolvers, Tree};
+use resvg::usvg::{ImageHrefResolver, ImageKind, Options, Resolvers, Tree};
 
 use super::picture::{Content, Picture};
 use crate::text::FontBook;
+use expansion::Expansion;
+
+pub(super) use cost::Cost;
 
 const SVG_NAMESPACE: &str = "http://www.w3.org/2000/svg";
 const XLINK_NAMESPACE: &str = "http://www.w3.org/1999/xlink";

@@ -6,10 +6,12 @@ use std::rc::Rc;
 use resvg::usvg::roxmltree::{Document, NS_XML_URI, Node, NodeId};
 use rustc_hash::FxHashMap;
 
-use super::cascade::{self, Cascade};
-use super::css::{self, Declaration, Function};
+use super::cascade::Cascade;
+use super::css::{Declaration, Function};
 use super::expansion::{MAX_BYTES, MAX_MATCHES, too_many_bytes, too_many_rules};
-use super::{MAX_DEPTH, SVG_NAMESPACE, XLINK_NAMESPACE, color, index_ids, is_svg_element, linked_id, too_deep};
+use super::{
+    MAX_DEPTH, SVG_NAMESPACE, XLINK_NAMESPACE, cascade, color, css, index_ids, is_svg_element, linked_id, too_deep,
+};
 
 /// How long a chain of custom properties and fallbacks may be.
 const MAX_SUBSTITUTION_DEPTH: usize = 64;

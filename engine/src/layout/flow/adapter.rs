@@ -1,6 +1,7 @@
 //! Shows one container and its items to taffy, which does CSS's flexbox and track sizing on them.
 
 use glam::Vec2;
+use hudlight_core::model::{Alignment, Flow, Justify};
 use taffy::{
     AlignContent, AlignItems, AvailableSpace, CoreStyle, Dimension, FlexDirection, FlexWrap, FlexboxItemStyle,
     LayoutFlexboxContainer, LayoutInput, LayoutOutput, LayoutPartialTree, LengthPercentage, LengthPercentageAuto,
@@ -8,9 +9,9 @@ use taffy::{
 };
 
 use super::{Item, MeasureRequest, Plan, Task};
-use crate::layout::{LayoutPass, Length, units};
+use crate::layout::{LayoutPass, Length};
 use crate::tree::Slot;
-use crate::{Alignment, Flow, Justify};
+use crate::units;
 
 /// The container's id for taffy. Its children are numbered from 0.
 pub(super) const CONTAINER: NodeId = NodeId::new(u64::MAX);

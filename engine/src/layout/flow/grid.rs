@@ -2,6 +2,7 @@
 //! for each, and a grid of any length costs it one row.
 
 use glam::Vec2;
+use hudlight_core::model::{Alignment, Justify};
 use taffy::style_helpers::{auto, fr, length};
 use taffy::{
     AvailableSpace, GridTemplateComponent, LayoutGridContainer, LayoutInput, LayoutOutput, LayoutPartialTree,
@@ -10,9 +11,9 @@ use taffy::{
 
 use super::adapter::{CONTAINER, input, justification, numbered_children};
 use super::{Item, MeasureRequest, Plan, Task};
-use crate::layout::{Align, LayoutPass, Length, units};
+use crate::layout::{Align, LayoutPass, Length};
 use crate::tree::Slot;
-use crate::{Alignment, Justify};
+use crate::units;
 
 impl LayoutPass<'_> {
     pub(super) fn grid(&mut self, plan: &Plan, task: Task) -> Vec2 {

@@ -4,12 +4,14 @@ mod adapter;
 mod grid;
 
 use glam::Vec2;
+use hudlight_core::component::Change;
+use hudlight_core::geometry::{Insets, Rect};
+use hudlight_core::model::{Flow, UIContainer};
 
 use super::content::{Item, MeasureRequest};
 use super::{Align, LayoutPass, StyleContext};
 use crate::tree::{NodeFlags, Slot};
-use crate::{Flow, Insets, Rect, UIContainer};
-use hudlight_core::component::Change;
+use crate::units;
 
 /// What is wanted of a container.
 #[derive(Clone, Copy, PartialEq)]
@@ -78,9 +80,8 @@ impl LayoutPass<'_> {
         let (room, mut extent) = (task.inner(plan.padding), Vec2::ZERO);
         for &slot in &plan.items {
             let item = self.item_of(slot);
-            let margins = item
-                .axes
-                .map(|axis| if axis.edge == Align::Center { 0.0 } else { super::units::truncate(axis.offset) });
+            let margins =
+                item.axes.map(|axis| if axis.edge == Align::Center { 0.0 } else { units::truncate(axis.offset) });
             let width = self.item_width(
                 slot,
                 &item,

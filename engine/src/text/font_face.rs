@@ -1,10 +1,9 @@
 use std::collections::BTreeMap;
 
+use hudlight_core::keyword;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value;
 use smol_str::SmolStr;
-
-use hudlight_core::keyword;
 
 /// One font file. What is not given is guessed from the file's name: `Fredoka-Bold.ttf` is Fredoka at 700.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

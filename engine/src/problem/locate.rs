@@ -2,12 +2,13 @@
 
 use std::cell::OnceCell;
 
+use hudlight_core::Components;
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 use rustc_hash::FxHashMap;
 
-use super::read::{DIALECT, syntax_tree};
-use crate::{Components, Problem};
+use super::Problem;
+use crate::jsonc::{DIALECT, syntax_tree};
 
 /// Something in the file that a message could name: a field, or an item of a list.
 struct SourceValue<'a> {
@@ -40,7 +41,7 @@ impl SourceElement<'_> {
 }
 
 /// Gives each of `problems` a position in `text`, where there is no doubt of which element it means.
-pub(crate) fn locate<'p>(text: &str, problems: impl Iterator<Item = &'p mut Problem>) {
+pub(super) fn locate<'p>(text: &str, problems: impl Iterator<Item = &'p mut Problem>) {
     /// Nobody reads further.
     const MAX_LOCATED: usize = 200;
     let mut problems = problems.take(MAX_LOCATED).peekable();

@@ -1,7 +1,8 @@
 //! A pack as a ZIP archive.
 
 use std::collections::BTreeMap;
-use std::io::{self, Cursor, Read, Write};
+use std::io;
+use std::io::{Cursor, Read, Write};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::Pack;
-use crate::SceneError;
+use crate::scene::SceneError;
 
 const MANIFEST: &str = "hudlight.json";
 const MAX_BYTES: u64 = 1 << 30;

@@ -1,15 +1,17 @@
 //! Faults that the UI survives: it draws what it can, and says what it could not.
 
+mod locate;
+
 use std::fmt;
 use std::hash::{BuildHasher, Hash};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use hudlight_core::Severity;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smol_str::SmolStr;
 
-use crate::scene::{Source, locate};
-use crate::{Scene, Severity};
+use locate::locate;
 
 /// A missing asset, an invalid value or a likely mistake.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -72,7 +74,8 @@ pub(crate) struct Problems {
     pub file: Option<PathBuf>,
     /// Whether they go to `log` too. Those of a scratch copy do not.
     pub is_logged: bool,
-    source: Source,
+    /// The text of `file`, to find lines in.
+    source: Option<Arc<str>>,
     pub untold: Vec<Problem>,
     seen: FxHashSet<Problem>,
     shared: Mutex<SharedWarnings>,
@@ -91,10 +94,11 @@ impl Problems {
     const MAX_KEPT: usize = 10_000;
 
     /// For a new scene, which may repeat the last one's mistakes.
-    pub fn start_file(&mut self, scene: &Scene) {
+    pub fn start_file(&mut self, file: Option<PathBuf>, source: Option<Arc<str>>) {
         self.untold = self.take();
         self.shared = Mutex::default();
-        (self.file, self.source) = (scene.path.clone(), scene.source.clone());
+        self.file = file;
+        self.source = source;
         self.seen = self.untold.iter().map(|problem| Problem { position: None, ..problem.clone() }).collect();
     }
 
@@ -115,7 +119,7 @@ impl Problems {
 
     pub fn take(&mut self) -> Vec<Problem> {
         let mut problems = std::mem::take(self.pending());
-        if let Some(text) = &self.source.0 {
+        if let Some(text) = &self.source {
             locate(
                 text,
                 problems.iter_mut().filter(|it| it.position.is_none() && it.file.is_some() && it.file == self.file),

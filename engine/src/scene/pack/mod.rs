@@ -1,14 +1,14 @@
 //! A game in one file: a scene, and all that it reads.
 
 mod archive;
-mod gather;
 
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Assets, Bytes, Scene, SceneError, join_src};
+use crate::assets::{Assets, Bytes, join_src};
+use crate::scene::{Scene, SceneError};
 
 /// A scene with its fonts, images, translations, shaders and scripts. It is saved as a ZIP archive, which
 /// [`Scene::load`] opens like any scene file. Clones share their files.
@@ -22,11 +22,11 @@ use crate::{Assets, Bytes, Scene, SceneError, join_src};
 #[derive(Clone)]
 pub struct Pack {
     /// What messages call it.
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     /// The files, by their [entries' names](entry_name).
-    files: Arc<BTreeMap<String, Vec<u8>>>,
+    pub(crate) files: Arc<BTreeMap<String, Vec<u8>>>,
     /// While the pack is being made: for each file from outside the scene's folder, the path that the pack has it at.
-    relocated: BTreeMap<String, String>,
+    pub(crate) relocated: BTreeMap<String, String>,
 }
 
 impl PartialEq for Pack {
@@ -39,7 +39,7 @@ impl Pack {
     /// The newest layout of pack that this build reads, and the one it writes.
     pub const VERSION: u32 = 1;
 
-    const FIRST_SCENE: &str = "scene.json";
+    pub(crate) const FIRST_SCENE: &str = "scene.json";
 
     /// The scene that the game starts with. Its [assets](Scene::assets) are this pack.
     pub fn scene(&self) -> Result<Scene, SceneError> {
@@ -69,7 +69,7 @@ impl Pack {
     /// Writes it, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SceneError> {
         let folder = path.as_ref().parent().map_or(Ok(()), std::fs::create_dir_all);
-        let saved = folder.and_then(|()| crate::replace_file(path.as_ref(), &self.to_bytes()?));
+        let saved = folder.and_then(|()| crate::scene::replace_file(path.as_ref(), &self.to_bytes()?));
         saved.map_err(|cause| SceneError::Io { path: path.as_ref().into(), cause })
     }
 }
@@ -92,7 +92,7 @@ impl std::fmt::Debug for Pack {
 }
 
 /// Where in the archive the file at `path` goes. No name leads out of a folder that the archive is unpacked into.
-fn entry_name(path: &str) -> String {
+pub(crate) fn entry_name(path: &str) -> String {
     let path = path.replace('\\', "/");
     let is_absolute = is_absolute(&path);
     let path = join_src(
@@ -109,6 +109,6 @@ fn entry_name(path: &str) -> String {
 
 /// Whether a path is absolute on any system. It is not `Path::is_absolute`, since a pack must read the same on every
 /// system.
-fn is_absolute(path: &str) -> bool {
+pub(crate) fn is_absolute(path: &str) -> bool {
     path.starts_with('/') || path.get(1..3) == Some(":/")
 }

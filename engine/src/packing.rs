@@ -1,16 +1,17 @@
-//! Finds the files that a scene reads.
+//! Makes a [`Pack`] of the files that a scene reads.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use hudlight_core::{Element, Severity};
 use rustc_hash::FxHashSet;
 
-use super::Pack;
+use crate::assets::{Assets, Bytes, join_src};
 use crate::images::Image;
 use crate::localization::is_fluent;
-use crate::scene::is_comment_key;
-use crate::text::FontBook;
-use crate::{AppSettings, Assets, Bytes, Element, FontFace, Problem, Scene, SceneError, Severity, join_src};
+use crate::problem::Problem;
+use crate::scene::{AppSettings, Pack, Scene, SceneError, entry_name, is_absolute, is_comment_key};
+use crate::text::{FontBook, FontFace};
 
 /// What a file is named as. It must be that to be packed, so that a scene cannot carry off any file it likes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -106,7 +107,7 @@ impl Pack {
             for image in import.ui_images.iter().filter(|image| !image.src.starts_with("data:")) {
                 self.relocate(&resolve(path, &image.src));
             }
-            if !has_scripts_outside || super::is_absolute(path) {
+            if !has_scripts_outside || is_absolute(path) {
                 self.relocate(path);
             }
         }
@@ -121,7 +122,7 @@ impl Pack {
     }
 
     fn contains(&self, path: &str) -> bool {
-        self.files.contains_key(&super::entry_name(path))
+        self.files.contains_key(&entry_name(path))
     }
 
     /// Where the pack has the file at `path`. One from outside the first scene's folder keeps only its own name, since
@@ -169,7 +170,7 @@ fn resolve(path: &str, src: &str) -> String {
 }
 
 fn is_outside(path: &str) -> bool {
-    path.starts_with("../") || super::is_absolute(path)
+    path.starts_with("../") || is_absolute(path)
 }
 
 fn has_script_outside(path: &str, element: &Element) -> bool {

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::io::{self, Read};
+use std::io;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -10,6 +11,10 @@ use hudlight_core::spelling::did_you_mean;
 
 /// The limit in bytes for one file, and for all that a scene reads as it loads.
 const MAX_BYTES: u64 = 1 << 30;
+
+/// Why a file in one of the optional formats cannot be read.
+#[cfg(not(feature = "more-formats"))]
+pub(crate) const NEEDS_MORE_FORMATS: &str = "it needs hudlight-engine's `more-formats` feature";
 
 /// A file's contents, read or embedded.
 pub type Bytes = Cow<'static, [u8]>;
@@ -98,7 +103,7 @@ fn with_suggestion(error: io::Error, path: &Path) -> io::Error {
     io::Error::new(error.kind(), format!("{error}{}", path.ancestors().find_map(suggest).unwrap_or_default()))
 }
 
-pub(super) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
     let stated = file.metadata()?.len();
     if stated <= MAX_BYTES {
