@@ -28,7 +28,9 @@ impl Document {
         let element = element.with(UINavigation::default().focusable(false));
         let (_, slot) = self.spawn(owner, None, NodeFlags::GENERATED_ROOT | NodeFlags::POPUP, element);
         self.tree.open_popup(slot, kind, widget);
-        self.place_popups();
+        if kind != PopupKind::Free {
+            self.keep_beside(owner, slot, kind == PopupKind::Hint);
+        }
         Some(slot)
     }
 

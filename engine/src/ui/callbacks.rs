@@ -64,8 +64,8 @@ pub(super) type Owner = Option<(Entity, Slot)>;
 pub(super) struct Callbacks {
     by_name: FxHashMap<SmolStr, SmallVec<[(Kinds, Callback); 1]>>,
     by_entity: FxHashMap<Option<Entity>, SmallVec<[Listener; 1]>>,
-    /// A listener that was added by name is on each entity with that.
-    owners: FxHashMap<ListenerId, SmallVec<[Owner; 1]>>,
+    /// What each listener was added to, and how many of those are still there. By name, it may have been several.
+    owners: FxHashMap<ListenerId, (SmallVec<[Owner; 1]>, usize)>,
     last_id: u64,
     /// Whether the events in the outbox are being handed out.
     pub is_running: bool,
@@ -130,7 +130,8 @@ impl Callbacks {
             self.publish(subscriptions, *owner);
         }
         if !owners.is_empty() {
-            self.owners.insert(listener.id, owners);
+            let count = owners.len();
+            self.owners.insert(listener.id, (owners, count));
         }
         listener.id
     }
@@ -139,10 +140,12 @@ impl Callbacks {
     pub fn remove_listener(&mut self, subscriptions: &mut Subscriptions, id: ListenerId) -> bool {
         // The slot of an entity that has gone may be another's by now.
         self.drop_gone(subscriptions);
-        let Some(owners) = self.owners.remove(&id) else { return false };
+        let Some((owners, _)) = self.owners.remove(&id) else { return false };
         for owner in owners {
-            self.by_entity.entry(owner.map(|(entity, _)| entity)).or_default().retain(|listener| listener.id != id);
-            self.publish(subscriptions, owner);
+            if let Some(listeners) = self.by_entity.get_mut(&owner.map(|(entity, _)| entity)) {
+                listeners.retain(|listener| listener.id != id);
+                self.publish(subscriptions, owner);
+            }
         }
         true
     }
@@ -161,11 +164,9 @@ impl Callbacks {
     pub fn drop_gone(&mut self, subscriptions: &mut Subscriptions) {
         while let Some(gone) = subscriptions.pop_gone() {
             for Listener { id, .. } in self.by_entity.remove(&Some(gone)).into_iter().flatten() {
-                let Some(owners) = self.owners.get_mut(&id) else { continue };
-                if let Some(index) = owners.iter().position(|owner| owner.is_some_and(|(entity, _)| entity == gone)) {
-                    owners.swap_remove(index);
-                }
-                if owners.is_empty() {
+                let Some((_, left)) = self.owners.get_mut(&id) else { continue };
+                *left -= 1;
+                if *left == 0 {
                     self.owners.remove(&id);
                 }
             }

@@ -100,6 +100,11 @@ impl Widget for UICheckbox {
 
     const IMAGES: &[(&str, &[u8])] = &[TICK];
 
+    /// Its node's text is its label, as on any element.
+    fn node_defaults(&self, _: &UINode, defaults: UINode) -> UINode {
+        defaults
+    }
+
     fn default_parts(&self, _: &CheckedIn, cx: &dyn WidgetCx) -> Vec<Element> {
         let (em, left) = (theme::em(cx.node()), if cx.node().is_boxed() { 16.0 } else { 0.0 });
         let checked = StateLook::default().bg(self.accent).border_color(self.accent);

@@ -8,7 +8,7 @@ use hudlight_core::component::{Component, ComponentMask, ComponentType};
 use hudlight_core::event::{UiEvent, UiEventKind};
 use hudlight_core::geometry::Rect;
 use hudlight_core::input::{Cursor, Navigation, PointerId};
-use hudlight_core::model::{Kind, UIGroup};
+use hudlight_core::model::{Kind, UIGroup, UINode};
 use hudlight_core::widget::{
     EventCx, Grab, PartPlacement, PopupKind, States, SyncCx, Widget, WidgetCx, WidgetFlags, WidgetStyle, WidgetValue,
 };
@@ -229,6 +229,11 @@ impl Widget for UIDraggable {
 
     const FLAGS: WidgetFlags = WidgetFlags::CONTROL.union(WidgetFlags::FOCUSABLE).union(WidgetFlags::HAS_BOX);
 
+    /// Its node's text is its label, as on any element.
+    fn node_defaults(&self, _: &UINode, defaults: UINode) -> UINode {
+        defaults
+    }
+
     fn style(&self, drag: &Option<Drag>, cx: &dyn WidgetCx, style: &mut WidgetStyle) {
         if drag.is_some() {
             style.states_on |= States::HELD;
@@ -314,6 +319,11 @@ impl Widget for UIDropTarget {
 
     const FLAGS: WidgetFlags =
         WidgetFlags::CONTROL.union(WidgetFlags::FOCUSABLE_WHEN_EMPTY).union(WidgetFlags::HAS_BOX);
+
+    /// Its node's text is its label, as on any element.
+    fn node_defaults(&self, _: &UINode, defaults: UINode) -> UINode {
+        defaults
+    }
 
     fn style(&self, (): &(), cx: &dyn WidgetCx, style: &mut WidgetStyle) {
         if accepts(cx, cx.entity()) {

@@ -144,3 +144,83 @@ mod testing {
         game.assert_no_problems();
     }
 }
+
+#[rustfmt::skip]
+fn events(ui: &mut Ui) -> Outcome {
+    for member in ["Ana", "Bo", "Cy"] {
+        ui.create_button(Desc::new("Kick").text("Kick").parent("Party").on_click(move |_, _| println!("Kicked {member}")))?;
+    }
+    ui.add_listener("Title bar", UiEventKind::PointerDown, |_, event| event.capture_pointer());
+    ui.add_listener("Title bar", UiEventKind::PointerMove, |ui, event| {
+        if event.is_captured {
+            let moved = event.delta / ui.scale("Window").unwrap_or(1.0);
+            ui.edit("Window", |window| (window.x, window.y) = (window.x + moved.x, window.y + moved.y));
+        }
+    });
+    ui.add_listener("Inventory", UiEventKind::ContextMenu, |ui, event| {
+        let corner = event.position / ui.scale("Item menu").unwrap_or(1.0);
+        ui.edit("Item menu", |menu| (menu.x, menu.y, menu.visible) = (corner.x, corner.y, true));
+        println!("A menu for row {:?}", event.row);
+    });
+    let second = ui.children("Party").nth(1);
+    if let Some(member) = second {
+        ui.insert_child(ui.parent(member), 0, member)?;
+    }
+    Ok(())
+}
+
+#[rustfmt::skip]
+mod own_widget {
+    use hudlight_engine::prelude::*;
+    use hudlight_engine::theme;
+    use hudlight_engine::widget::{EventCx, NaturalSize, Widget, WidgetCx};
+
+    component! {
+        /// Shows a score in stars.
+        Rating: Widget {
+            /// How many are lit.
+            stars: f32 = 0.0, in 0.0..=5.0;
+            /// Their colour.
+            lit_color: Color = Color::hex(0xffc83d);
+        }
+    }
+
+    impl Widget for Rating {
+        type State = ();
+
+        fn default_parts(&self, _: &(), _: &dyn WidgetCx) -> Vec<Element> {
+            let star = |index: u8| {
+                let color = if f32::from(index) < self.stars { self.lit_color } else { theme::FIELD_EDGE };
+                Element::new("", theme::pill(color, Anchor::Left, f32::from(index) * 24.0, [20.0, 20.0]))
+            };
+            (0..5).map(star).collect()
+        }
+
+        fn measure(&self) -> NaturalSize {
+            NaturalSize::px(120.0, 24.0)
+        }
+
+        fn event(&mut self, _: &mut (), _: &mut dyn EventCx, event: &mut UiEvent) {
+            match (event.kind, event.navigation) {
+                (UiEventKind::Clicked, _) if event.pointer.is_some() => self.stars = (event.local.x * 5.0).ceil(),
+                (UiEventKind::Navigate, Some(Navigation::Left)) => self.stars -= 1.0,
+                (UiEventKind::Navigate, Some(Navigation::Right)) => self.stars += 1.0,
+                _ => return,
+            }
+            event.prevent_default();
+        }
+
+        fn value(&self) -> Option<WidgetValue> {
+            Some(self.stars.into())
+        }
+    }
+
+    #[test]
+    fn the_manuals_rating_works() {
+        let mut ui = crate::support::sized(200.0, 100.0);
+        ui.create_widget(Desc::of("Score", Rating::default())).unwrap();
+        ui.click("Score");
+        ui.key("ArrowRight");
+        assert_eq!(ui.value("Score"), Some(4.0.into()));
+    }
+}

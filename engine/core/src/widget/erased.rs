@@ -60,7 +60,7 @@ pub trait AnyWidget: Send + Sync {
     }
 
     fn node_defaults(&self, this: &dyn AnyComponent, node: &UINode, defaults: UINode) -> UINode {
-        defaults
+        defaults.text("")
     }
 
     fn after_layout(&self, this: &dyn AnyComponent, state: &mut AnyState, cx: &mut dyn EventCx) {}
@@ -100,7 +100,8 @@ pub fn node_defaults<'a>(
     widgets: impl Iterator<Item = (&'a dyn AnyWidget, &'a dyn AnyComponent)>,
 ) -> UINode {
     let defaults = if mask.contains(ComponentMask::PART) { UINode::default().text("") } else { UINode::default() };
-    widgets.fold(defaults, |defaults, (widget, component)| widget.node_defaults(component, node, defaults))
+    let with_boxes = widgets.filter(|(widget, _)| widget.flags().contains(WidgetFlags::HAS_BOX));
+    with_boxes.fold(defaults, |defaults, (widget, component)| widget.node_defaults(component, node, defaults))
 }
 
 /// The [`AnyWidget`] of a Rust type.

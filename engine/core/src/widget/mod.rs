@@ -114,8 +114,9 @@ pub trait Widget: Component + DeclaredAsWidget {
     const COMPANION: Option<Companion> = None;
 
     /// Replaces defaults of the element's `node`. Return `defaults` with their setters called. What a scene sets still wins.
+    /// Unless this is overridden, the node has no text in place of "Text".
     fn node_defaults(&self, node: &UINode, defaults: UINode) -> UINode {
-        defaults
+        defaults.text("")
     }
 
     /// The elements that it is made of. They are never saved. One with a [`UIPart`](crate::model::UIPart) is left out if the
