@@ -95,15 +95,24 @@ interface UiApi {
   find(name: string, within?: Target): Entity | null;
   /** Every entity with this name, in scene order. */
   findAll(name: string): Entity[];
+  /** The entity above it, or `null` at the top. */
+  parent(target: Target): Entity | null;
+  /** Its children in order, without a list's rows or a widget's default parts. With no argument, the entities at the top. */
+  children(target?: Target): Entity[];
+  /** Where it is among its parent's `children`. */
+  childIndex(target: Target): number | null;
 
-  /** Adds an element that follows its parent, with an editor's defaults for its kind: opaque, and with no text. */
-  spawn(name: string, fields: Partial<UINode>, parent?: Target): Entity;
+  /**
+   * Adds an element that follows its parent, with an editor's defaults for its kind: opaque, and with no text. It goes at
+   * `index` among the parent's children, or else last.
+   */
+  spawn(name: string, fields: Partial<UINode> & OwnHandlers, parent?: Target, index?: number): Entity;
   /** Adds an entity and its children, as a scene file would list them. */
-  spawn(entity: EntityData, parent?: Target): Entity;
+  spawn(entity: EntityData, parent?: Target, index?: number): Entity;
   /** Adds a copy of a template. With an empty `name`, it has the template's. */
-  instantiate(template: string, name: string, overrides?: Overrides, parent?: Target): Entity;
-  /** Makes it the last child of `parent`, or the last entity at the top. */
-  setParent(entity: Target, parent: Target | null): void;
+  instantiate(template: string, name: string, overrides?: Overrides, parent?: Target, index?: number): Entity;
+  /** Makes it a child of `parent`, or with `null` puts it at the top. It goes at `index`, or else last. */
+  setParent(entity: Target, parent: Target | null, index?: number): void;
   /** Removes it and everything under it. */
   destroy(target: Target): boolean;
 
@@ -118,7 +127,7 @@ interface UiApi {
   preloadScreen(name: string): boolean;
   releaseScreen(name: string): void;
 
-  /** What a checkbox, slider, progress or text field holds, or the index of a dropdown's option. */
+  /** What a widget holds. A dropdown's is the index of its option. */
   value(target: Target): Value | undefined;
   /** It fires no `onChange`. A dropdown also takes one of its options. */
   setValue(target: Target, value: Value): boolean;
@@ -132,18 +141,35 @@ interface UiApi {
   /** Has `onRow` fill in a list's rows again, as after the data has changed. */
   refreshRows(list: Target): boolean;
 
-  /** For anything that happens to an element with this name. */
-  on(name: string, kind: EventKind, handler: (event: UiEvent) => void): void;
+  /**
+   * Listens for what happens to an entity or to anything under it, as the event bubbles up, or with `capture` as it goes
+   * down. A name stands for the entities that have it now. The listener lasts until the function that this returns is
+   * called, the entity goes or the script ends. One for presses, clicks, the wheel or a menu makes its element take presses.
+   */
+  addListener(target: Target, kind: EventKind, listener: Listener, options?: { capture?: boolean }): () => void;
+  /** Listens for events that have bubbled to the top, and for those with no target, such as a press on the world. */
+  addGlobalListener(kind: EventKind, listener: Listener): () => void;
+  /** Sends a pointer's events to `target` until it is let go. Returns false if it is not down, or is scrolling. */
+  capturePointer(target: Target, pointer: number | null): boolean;
+  releasePointer(pointer: number | null): void;
+  /** The entity that has a pointer captured. */
+  pointerCaptor(pointer: number | null): Entity | null;
+
+  /**
+   * Runs a handler after this has happened to any element with a name, now or later, or to one entity. Events do not bubble
+   * to handlers. There is one for each name or entity and each kind: the last. An entity's runs in place of its name's.
+   */
+  on(target: string | Entity, kind: HandlerKind, handler: Listener): void;
   /** For the player's changes to a widget's value. */
-  onChange(name: string, handler: (event: UiEvent) => void): void;
+  onChange(target: string | Entity, handler: Listener): void;
   /** To fill in each row of a list as it is made. The event's `source` is the row, and `row` its number. */
-  onRow(name: string, handler: (event: UiEvent & { row: number; source: Entity }) => void): void;
-  /** For a click on a button or another control with this name. There is one handler for each name and kind: the last. */
-  onClick(name: string, handler: (event: UiEvent) => void): void;
-  /** For a pointer going down on any element with this name, which then takes presses. */
-  onPress(name: string, handler: (event: UiEvent) => void): void;
-  /** For a click on any element with this name, which then takes presses. */
-  onPointer(name: string, handler: (event: UiEvent) => void): void;
+  onRow(target: string | Entity, handler: (event: UiEvent & { row: number; source: Entity }) => void): void;
+  /** For a click on a button or another control. */
+  onClick(target: string | Entity, handler: Listener): void;
+  /** For a pointer going down on any element, which then takes presses. */
+  onPress(target: string | Entity, handler: Listener): void;
+  /** For a click on any element, which then takes presses. */
+  onPointer(target: string | Entity, handler: Listener): void;
   /** For Escape or a gamepad's back button, when no button is marked `back`. */
   onBack(handler: () => void): void;
   removeHandlers(name: string): void;
@@ -181,17 +207,57 @@ interface UiApi {
 
 interface Rect { x: number; y: number; w: number; h: number }
 
+type Listener = (event: UiEvent) => void;
+/** Handlers that are one entity's own, whatever its name. */
+interface OwnHandlers { onClick?: Listener; onChange?: Listener }
+
 interface UiEvent {
+  kind: EventKind | WidgetEventKind;
+  /** The target's name. */
   name: string;
+  /** The target: the element that it happened to. */
   entity: Entity | null;
+  /** The entity whose listener or widget has it now: the target, or one above it. */
+  currentTarget: Entity | null;
+  /** The element that it began at, which may be one of a widget's default parts. */
+  part: Entity | null;
   /** A finger's id, -1 for the mouse, or `null` for a key, a pad or `fire`. */
   pointer: number | null;
   /** Where in the view. */
   x: number;
   y: number;
-  /** Where in the element, from 0 at its left and top to 1. */
+  /** Where in the current target, from 0 at its left and top to 1. */
   u: number;
   v: number;
+  /** Where in the current target, in the px that its own `w` and `h` are in. */
+  offsetX: number;
+  offsetY: number;
+  /** In CSS px: how far a pointer has moved since its last event, or for a pan since it went down, or how far a wheel turned. */
+  deltaX: number;
+  deltaY: number;
+  /** 0 for the main button or a finger, 1 for the middle button and 2 for the right. */
+  button: number;
+  /** How many presses have come in quick succession at this place, counting this one. */
+  clickCount: number;
+  shiftKey: boolean;
+  ctrlKey: boolean;
+  altKey: boolean;
+  metaKey: boolean;
+  /** For a pointer that goes down or starts to pan: whether a scroll view may take it unless it is captured. */
+  wouldScroll: boolean;
+  /** Whether the target has the pointer captured. */
+  isCaptured: boolean;
+  /** What a key means, such as `"w"` or `"Enter"`, and where it is, such as `"KeyW"`. Both are empty if there is no key. */
+  key: string;
+  code: string;
+  /** Whether the system is repeating a key that is held. */
+  repeat: boolean;
+  /** What a key or a pad asked for, if that led to this event. */
+  navigation: Navigation | null;
+  /** What was typed, or what an input method has so far. */
+  text: string;
+  /** Where an input method has its caret in `text`. */
+  caret: number | null;
   /** The widget's value, or for a drag and a drop, the data. */
   value: Value | undefined;
   /** The row of a list that the element is in. */
@@ -200,11 +266,28 @@ interface UiEvent {
   source: Entity | null;
   /** The row that what was dropped is in. */
   sourceRow: number | null;
+
+  readonly defaultPrevented: boolean;
+  /** Keeps widgets, scrolling and focus from acting on it. These four work in a listener or a widget, before any `await`. */
+  preventDefault(): void;
+  /** Keeps it from the listeners of further entities. */
+  stopPropagation(): void;
+  /** Also keeps it from this entity's later listeners. */
+  stopImmediatePropagation(): void;
+  /** Sends all of this pointer's events to the current target until it is let go. No scroll view takes it. */
+  capturePointer(): void;
 }
 
-type EventKind = "pressed" | "released" | "clicked" | "entered" | "left" | "focused" | "blurred" | "changed" | "submitted"
-  | "dragStarted" | "dropped" | "dragEnded" | "rowShown" | "tooltipShown";
-type Value = boolean | number | string;
+type HandlerKind = "pressed" | "released" | "clicked" | "doubleClick" | "contextMenu" | "entered" | "left" | "focused" | "blurred"
+  | "changed" | "submitted" | "dragStarted" | "dropped" | "dragEnded" | "rowShown" | "tooltipShown";
+type EventKind = HandlerKind | "back" | "pointerDown" | "pointerMove" | "pointerUp" | "pointerCancel" | "lostPointerCapture"
+  | "panStart" | "longPress" | "wheel" | "keyDown" | "keyUp" | "navigate" | "textInput" | "composition";
+/** These go only to a widget with the flag `takesInterest`: the mouse or focus has come to rest on it, or has moved on. */
+type WidgetEventKind = "interestGained" | "interestLost";
+type Navigation = "next" | "previous" | "up" | "down" | "left" | "right" | "activate" | "press" | "release" | "grab" | "pageUp"
+  | "pageDown" | "start" | "end" | "back" | "contextMenu";
+type Pair = readonly [x: number, y: number];
+type Value = boolean | number | string | Pair;
 type Args = Record<string, string | number>;
 type Ease = "linear" | "step" | "ease" | "ease-in" | "ease-out" | "ease-in-out" | "back-in" | "back-out" | "bounce" | "elastic"
   | readonly [x1: number, y1: number, x2: number, y2: number];
@@ -318,7 +401,7 @@ interface TextureApi {
   remove(id: string): boolean;
 }
 
-interface EntityData {
+interface EntityData extends OwnHandlers {
   name?: string;
   template?: string;
   overrides?: Overrides;
@@ -334,6 +417,140 @@ interface Components extends Extras {
   /** Other keys are the script's own settings. */
   Script: { src: string; [setting: string]: unknown };
 }
+
+/** Makes the default export of a module in a scene's `uiWidgets`: a component that is only data. */
+declare function defineComponent<const F extends FieldSpecs>(definition: ComponentDefinition<F>): Defined<F>;
+/** Like `defineComponent`, for a component with behaviour. */
+declare function defineWidget<const F extends FieldSpecs, S extends object = Record<never, never>>(
+  definition: WidgetDefinition<F, S>): Defined<F>;
+
+interface Defined<F extends FieldSpecs> { readonly name: string; readonly fields: F }
+/** The fields of a definition. Tell scripts of them with `declare global { interface Extras { Stick: FieldsOf<typeof stick> } }`. */
+type FieldsOf<D extends Defined<FieldSpecs>> = FieldValues<D["fields"]>;
+
+interface FieldTypes { number: number; boolean: boolean; string: string; color: Color; vector: Pair; strings: readonly string[] }
+/** A field's `type` is one of `FieldTypes`, or a list of the words that it may be. */
+type FieldSpec = { doc?: string; min?: number; max?: number }
+  & ({ [T in keyof FieldTypes]: { type: T; default: FieldTypes[T] } }[keyof FieldTypes] | { type: readonly string[]; default: string });
+type FieldSpecs = Record<string, FieldSpec>;
+type FieldValue<T> = T extends keyof FieldTypes ? FieldTypes[T] : T extends readonly (infer Word)[] ? Word : never;
+type FieldValues<F extends FieldSpecs> = { -readonly [K in keyof F]: FieldValue<F[K]["type"]> };
+
+interface ComponentDefinition<F extends FieldSpecs> {
+  /** What scene files call it: up to 28 ASCII letters and digits, as are the names of its fields. */
+  name: string;
+  /** What the inspector says of it. */
+  doc?: string;
+  /** What is saved. */
+  fields: F;
+}
+
+/** Hooks run apart from the game's scripts, with no `api`, and keep nothing between calls but `fields` and `state`. */
+interface WidgetDefinition<F extends FieldSpecs, S> extends ComponentDefinition<F> {
+  /** The default is `control`, which is pressed and clicked as a whole, and `focusable`. */
+  flags?: ("control" | "focusable" | "focusableWhenEmpty" | "takesInterest")[];
+  /** What each element starts with and does not save. JSON must be able to hold it. */
+  state?: S;
+  /** The elements that it is made of. One with a `UIPart` is left out if the scene has its own with that role. */
+  parts?(widget: WidgetView<F, S>): PartData[];
+  /** Places its parts. It runs before layout, when the widget is new and whenever a field or its state has changed. */
+  sync?(widget: WidgetSync<F, S>): void;
+  /** How its own element is drawn. */
+  style?(widget: WidgetView<F, S>): WidgetStyle;
+  /** Its size in px, where its node's `w` or `h` is 0. A side that is left out fits the label. */
+  measure?(fields: Readonly<FieldValues<F>>): { width?: number; height?: number };
+  /** The part of its box that pointers hit. A ring's hole and a polygon's corners are in fractions of the box. */
+  hitShape?(fields: Readonly<FieldValues<F>>): "box" | "ellipse" | { ring: number } | { polygon: readonly Pair[] };
+  /** Handles an event at its element or under it, unless a listener has prevented that. A new `value` emits `changed`. */
+  event?(widget: WidgetControl<F, S>, event: UiEvent): void;
+  /** Runs once for each `requestAnimationFrame`, with the frame's seconds, and once for each `setTimeout`, with 0. */
+  tick?(widget: WidgetControl<F, S>, seconds: number): void;
+  /** What it holds, for `api.ui.value` and for its events. */
+  value?(fields: Readonly<FieldValues<F>>): Value;
+  /** Takes a value from the game or a screen reader. Return `false` for one that it cannot hold. */
+  setValue?(fields: FieldValues<F>, value: Value): void | boolean;
+  /** What a screen reader is told. Given a `value` and a `step`, it can raise and lower that, through `setValue`. */
+  accessibility?(widget: WidgetView<F, S>): WidgetAccessibility;
+}
+
+interface WidgetView<F extends FieldSpecs, S> {
+  readonly fields: Readonly<FieldValues<F>>;
+  readonly state: Readonly<S>;
+  /** That of its node. */
+  readonly fontSize: number;
+}
+
+interface WidgetSync<F extends FieldSpecs, S> extends WidgetView<F, S> {
+  readonly fields: FieldValues<F>;
+  readonly state: S;
+  /** Places, turns or hides each part with this role, in place of any earlier style. */
+  stylePart(role: string, style: PartStyle): void;
+  /** Has `tick` run in the next frame. */
+  requestAnimationFrame(): void;
+  /** Has `tick` run later, in place of any earlier timeout. `null` cancels that. */
+  setTimeout(milliseconds: number | null): void;
+}
+
+interface WidgetControl<F extends FieldSpecs, S> extends WidgetSync<F, S> {
+  /** Its width and height, in its own px. */
+  readonly size: Pair;
+  /** Whether its parts are mirrored, for a right-to-left locale. */
+  readonly isMirrored: boolean;
+  readonly isFocused: boolean;
+  focus(): void;
+  /** Emits `submitted`. */
+  submit(): void;
+}
+
+interface PartData {
+  name?: string;
+  components?: { [C in keyof RustComponents]?: Partial<RustComponents[C]> };
+  children?: PartData[];
+}
+type RustComponents = RustExtras & { UINode: UINode; UIAnimator: UIAnimator };
+
+interface PartStyle {
+  /** It keeps its size, and slides from one side of its parent, at 0, to the other, at 1. */
+  slide?: { x?: number; y?: number };
+  /** It covers a stretch of its parent, within 0 to 1. */
+  span?: { from: number; to: number; vertical?: boolean };
+  /** It has this box in its parent, in px. */
+  rect?: Rect;
+  /** Added to its rotation, in degrees clockwise. */
+  rotation?: number;
+  hidden?: boolean;
+  /** Whether it is pressed by itself, as a scrollbar's thumb is. Its events still go to the widget. */
+  handle?: boolean;
+}
+
+interface WidgetStyle {
+  /** Shown in place of the node's text. */
+  text?: string;
+  hidesText?: boolean;
+  textAlign?: UINode["textAlign"];
+  textVAlign?: UINode["textVAlign"];
+  cursor?: "default" | "pointer" | "text" | "grab" | "grabbing";
+  /** Turns the looks of `UIStates` on or off, whatever pointers and focus say. */
+  states?: Partial<Record<"checked" | "focused" | "accepting" | "hovered" | "held" | "disabled", boolean>>;
+}
+
+interface WidgetAccessibility {
+  /** As in ARIA. */
+  role: "button" | "checkbox" | "group" | "img" | "link" | "meter" | "progressbar" | "radio" | "slider" | "spinbutton" | "status"
+    | "switch" | "tab" | "timer";
+  value?: number;
+  min?: number;
+  max?: number;
+  step?: number;
+  /** What is said for its value. */
+  valueText?: string;
+  checked?: boolean;
+  vertical?: boolean;
+  description?: string;
+}
+
+/** The components that go beside a `UINode`. A widget's module adds its own. */
+interface Extras extends RustExtras {}
 
 /** A CSS colour with no alpha, or `[r, g, b]` from 0 to 1, which is how it reads back. */
 type Color = string | readonly number[];
@@ -354,7 +571,7 @@ declare function clearInterval(id: number | undefined): void;
 
 // The rest is generated from the components.
 
-interface Extras {
+interface RustExtras {
   UIContainer: UIContainer;
   UILayoutItem: UILayoutItem;
   RectTransform: RectTransform;

@@ -1,4 +1,4 @@
-//! The functions that scripts leave to be called later: handlers, timers and listeners to the screen.
+//! The functions that scripts leave to be called later: handlers, timers, and listeners to the UI and to the screen.
 //!
 //! The engine holds the one table of handlers, but cannot hold a JavaScript function. It gets a [`HandlerProxy`], which asks
 //! for the call. When the engine replaces or clears a handler, dropping the proxy frees the function.
@@ -8,10 +8,12 @@ use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Weak};
 
-use hudlight_engine::{ScreenEvent, SmolStr, Ui, UiEvent, UiEventKind};
+use hudlight_engine::{Entity, ListenerId, ScreenEvent, SmolStr, Ui, UiEvent, UiEventKind};
 use rquickjs::{Function, Persistent};
 use rustc_hash::FxHashMap;
 
+use crate::api::LISTENER_SIZE;
+use crate::listeners::{self, ScriptsId};
 use crate::owner::{Owner, Role};
 
 #[derive(Clone)]
@@ -23,6 +25,7 @@ pub(crate) struct Callback {
 /// What a handler listens to.
 pub(crate) enum Trigger {
     Event(SmolStr, UiEventKind),
+    Entity(Entity, UiEventKind),
     Pointer(SmolStr),
     Back,
 }
@@ -31,7 +34,7 @@ impl Trigger {
     pub fn name(&self) -> Option<&str> {
         match self {
             Self::Event(name, _) | Self::Pointer(name) => Some(name),
-            Self::Back => None,
+            Self::Entity(..) | Self::Back => None,
         }
     }
 }
@@ -40,6 +43,8 @@ struct Handler {
     callback: Callback,
     trigger: Trigger,
     proxy: Weak<HandlerProxy>,
+    /// What the engine knows it by, if it is one entity's.
+    id_in_ui: Option<ListenerId>,
     /// Whether it has outlived its script, and has an owner to itself.
     is_orphan: bool,
 }
@@ -53,10 +58,21 @@ impl Handler {
         match &self.trigger {
             Trigger::Event(name, kind) => ui.off(name, *kind),
             Trigger::Pointer(name) => ui.off_pointer(name),
+            Trigger::Entity(..) => _ = self.id_in_ui.map(|id| ui.remove_listener(id)),
             Trigger::Back => {}
         }
     }
 }
+
+struct UiListener {
+    callback: Callback,
+    id_in_ui: ListenerId,
+    /// How many entities it was put on.
+    count: usize,
+}
+
+/// What the engine runs for a script's listener.
+pub(crate) type ListenerProxy = Box<dyn FnMut(&mut Ui, &mut UiEvent) + Send>;
 
 enum Request {
     Call(u32, Box<UiEvent>),
@@ -93,6 +109,7 @@ pub(crate) struct Callbacks {
     /// The handlers that have outlived their scripts, in the order in which their names are next looked for.
     orphans: VecDeque<u32>,
     timers: BTreeMap<u32, Timer>,
+    ui_listeners: FxHashMap<u32, UiListener>,
     listeners: BTreeMap<u32, (ScreenEvent, Callback)>,
     /// Whether an owner has ended since its callbacks were last [removed](Self::remove_ended).
     pub has_ended_owners: bool,
@@ -112,6 +129,7 @@ impl Default for Callbacks {
             handlers: FxHashMap::default(),
             orphans: VecDeque::new(),
             timers: BTreeMap::new(),
+            ui_listeners: FxHashMap::default(),
             listeners: BTreeMap::new(),
             has_ended_owners: false,
             last_id: 0,
@@ -125,12 +143,13 @@ impl Default for Callbacks {
 
 impl Callbacks {
     pub fn len(&self) -> usize {
-        self.handlers.len() + self.timers.len() + self.listeners.len()
+        self.handlers.len() + self.timers.len() + self.ui_listeners.len() + self.listeners.len()
     }
 
-    /// The bytes of the handlers' names.
-    pub fn names_size(&self) -> usize {
-        self.handlers.values().filter_map(|handler| handler.trigger.name()).map(str::len).sum()
+    /// The bytes that the engine keeps for handlers' names and for listeners.
+    pub fn size_in_ui(&self) -> usize {
+        let names: usize = self.handlers.values().filter_map(|handler| handler.trigger.name()).map(str::len).sum();
+        names + self.ui_listeners.values().map(|listener| listener.count * LISTENER_SIZE).sum::<usize>()
     }
 
     fn new_id(&mut self) -> u32 {
@@ -143,12 +162,43 @@ impl Callbacks {
         let proxy = Arc::new(HandlerProxy { id, requests: self.sender.clone() });
         let weak_proxy = Arc::downgrade(&proxy);
         let ask = move |_: &mut Ui, event: &UiEvent| proxy.call(event);
+        let mut id_in_ui = None;
         match &trigger {
             Trigger::Event(name, kind) => ui.on(name.clone(), *kind, ask),
+            Trigger::Entity(entity, kind) => id_in_ui = Some(ui.on_entity(*entity, *kind, ask)),
             Trigger::Pointer(name) => ui.on_pointer(name.clone(), ask),
             Trigger::Back => ui.on_back(ask),
         }
-        self.handlers.insert(id, Handler { callback, trigger, proxy: weak_proxy, is_orphan: false });
+        self.handlers.insert(id, Handler { callback, trigger, proxy: weak_proxy, id_in_ui, is_orphan: false });
+    }
+
+    /// Keeps a listener that `add` puts on `count` entities. One that cannot run at once waits, as a handler does.
+    pub fn add_ui_listener(
+        &mut self,
+        callback: Callback,
+        count: usize,
+        scripts: ScriptsId,
+        add: impl FnOnce(ListenerProxy) -> ListenerId,
+    ) -> u32 {
+        let id = self.new_id();
+        let proxy = HandlerProxy { id, requests: self.sender.clone() };
+        let id_in_ui = add(Box::new(move |ui, event| {
+            if !listeners::run(scripts, id, ui, event) {
+                proxy.call(event);
+            }
+        }));
+        self.ui_listeners.insert(id, UiListener { callback, id_in_ui, count });
+        id
+    }
+
+    pub fn ui_listener(&self, id: u32) -> Option<Callback> {
+        self.ui_listeners.get(&id).map(|listener| listener.callback.clone())
+    }
+
+    pub fn remove_ui_listener(&mut self, ui: &mut Ui, id: u32) {
+        if let Some(listener) = self.ui_listeners.remove(&id) {
+            ui.remove_listener(listener.id_in_ui);
+        }
     }
 
     /// How many calls of handlers the engine has asked for, that have not been made.
@@ -167,8 +217,9 @@ impl Callbacks {
             match self.received.pop_front()? {
                 Request::Call(id, event) => {
                     self.received_calls -= 1;
-                    if let Some(handler) = self.handlers.get(&id) {
-                        return Some((handler.callback.clone(), *event));
+                    let handler = self.handlers.get(&id).map(|handler| handler.callback.clone());
+                    if let Some(callback) = handler.or_else(|| self.ui_listener(id)) {
+                        return Some((callback, *event));
                     }
                 }
                 Request::Free(id) => self.free_handler(id),
@@ -177,6 +228,7 @@ impl Callbacks {
     }
 
     fn free_handler(&mut self, id: u32) {
+        self.ui_listeners.remove(&id);
         if let Some(Handler { callback, is_orphan: true, .. }) = self.handlers.remove(&id) {
             callback.owner.end();
             self.has_ended_owners = true;
@@ -249,7 +301,7 @@ impl Callbacks {
         });
         // As many old ones as new, so that they are looked at faster than they come.
         self.remove_unused_orphans(ui, 2 * (self.orphans.len() - old_orphans));
-        self.retain_timers_and_listeners(|owner| !owner.is_over());
+        self.retain_timers_and_listeners(ui, |owner| !owner.is_over());
     }
 
     /// Looks at up to `count` handlers that have outlived their scripts, and removes those whose names nothing has.
@@ -268,11 +320,14 @@ impl Callbacks {
     }
 
     /// Removes the timers and listeners of modules' top levels. Call it when a scene's last script has ended.
-    pub fn remove_module_callbacks(&mut self) {
-        self.retain_timers_and_listeners(|owner| !matches!(owner.role, Role::Module | Role::Host));
+    pub fn remove_module_callbacks(&mut self, ui: &mut Ui) {
+        self.retain_timers_and_listeners(ui, |owner| !matches!(owner.role, Role::Module | Role::Host));
     }
 
-    fn retain_timers_and_listeners(&mut self, keeps: impl Fn(&Owner) -> bool) {
+    fn retain_timers_and_listeners(&mut self, ui: &mut Ui, keeps: impl Fn(&Owner) -> bool) {
+        for (_, listener) in self.ui_listeners.extract_if(|_, listener| !keeps(&listener.callback.owner)) {
+            ui.remove_listener(listener.id_in_ui);
+        }
         self.listeners.retain(|_, (_, callback)| keeps(&callback.owner));
         self.timers.retain(|_, timer| keeps(&timer.callback.owner));
     }

@@ -126,17 +126,8 @@ impl<'js> IntoJs<'js> for Text {
     }
 }
 
-/// The name that a handler listens to. An entity's number is refused, since it would be taken for a name that nothing has.
+/// The name that a handler listens to.
 pub(crate) struct Name(pub SmolStr);
-
-impl<'js> FromJs<'js> for Name {
-    fn from_js(ctx: &Ctx<'js>, value: Value<'js>) -> Result<Self> {
-        if !value.is_string() {
-            return Err(throw(ctx, "a handler goes by an element's name, and its event tells which entity it was"));
-        }
-        Self::new(ctx, Text::from_js(ctx, value)?)
-    }
-}
 
 impl Name {
     pub fn new(ctx: &Ctx, Text(name): Text) -> Result<Self> {

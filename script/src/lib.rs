@@ -31,11 +31,15 @@ mod convert;
 mod error_policy;
 mod host;
 mod input;
+mod listeners;
 mod modules;
 mod owner;
 mod quota;
 mod scheduler;
+#[cfg(feature = "typings")]
+pub mod typings;
 mod vm;
+mod widgets;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -49,19 +53,22 @@ use scheduler::Scheduler;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub use vm::Limits;
+pub use widgets::load_widgets;
 
-/// The text of `hudlight.d.ts`.
+/// The text of `hudlight.d.ts`, with Hudlight's own components.
 pub const TYPINGS: &str = include_str!("../hudlight.d.ts");
 
 /// The scripts of one [`Ui`]. A script starts when its entity appears, and ends when the entity is destroyed. QuickJS is not started
 /// until the UI has a script.
 pub struct Scripts {
-    scheduler: Scheduler,
+    /// Listeners reach it too, from inside the engine.
+    scheduler: Rc<RefCell<Scheduler>>,
     shared: Rc<Shared>,
 }
 
 /// The state that functions called from JavaScript can reach.
 struct Shared {
+    id: listeners::ScriptsId,
     /// The host's UI while scripts run, and an empty one between.
     ui: RefCell<Ui>,
     input: RefCell<input::InputState>,
@@ -79,12 +86,52 @@ struct Shared {
     quota: quota::Quota,
     /// The exports of `intl.js`, which is loaded when a script first needs it.
     intl: RefCell<Option<rquickjs::Persistent<rquickjs::Object<'static>>>>,
+    /// The class in `event.js`, which is loaded for the first event.
+    event_class: RefCell<Option<rquickjs::Persistent<rquickjs::Constructor<'static>>>>,
     /// Whether a script has moved an entity, so that scene order may have changed.
     has_moved: Cell<bool>,
     /// The path and contents of a scene that waits for the running call to end.
     next_scene: RefCell<Option<(String, Scene)>>,
     /// How many scenes have been loaded since the scripts of one last started without loading another.
     loads_in_a_row: Cell<usize>,
+}
+
+impl Shared {
+    fn new(modules: modules::Modules, limits: Limits) -> Self {
+        let host_owner = Rc::new(owner::Owner::default());
+        let interrupts = Arc::new(vm::Interrupts::default());
+        Self {
+ id: listeners::ScriptsId::unique(),
+            ui: RefCell::default(),
+            input: RefCell::default(),
+            time: Cell::new(Time { scale: 1.0, unscaled_step: 0.0, step: 0.0, unscaled: 0.0, scaled: 0.0 }),
+            host: RefCell::default(),
+            callbacks: RefCell::default(),
+            modules: modules.into(),
+            watchdog: vm::Watchdog::new(limits.time),
+            heap: vm::Heap::new(limits.memory, Rc::clone(&host_owner), Arc::clone(&interrupts)).into(),
+            interrupts,
+            jobs: vm::Jobs::default(),
+            call: vm::Call::default(),
+            host_owner,
+            quota: quota::Quota::default(),
+            intl: RefCell::default(),
+event_class: RefCell::default(),
+            has_moved: Cell::default(),
+            next_scene: RefCell::default(),
+            loads_in_a_row: Cell::default(),
+        }
+    }
+
+    /// Defines the widgets of the scene that `ui` has loaded, unless that has been done.
+    #[inline]
+    fn load_widgets(&self, ui: &mut Ui) {
+        ui.define_widget_modules(|ui| {
+            let mut modules = self.modules.borrow_mut();
+            modules.init_project_root(ui);
+            widgets::define(ui, modules.sibling(), Limits { time: self.watchdog.limit.get(), memory: self.heap.limit() });
+        });
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -105,29 +152,10 @@ impl Time {
 impl Scripts {
     /// Creates a runner that reads scripts from `assets`, which is usually [`Scene::assets`].
     pub fn new(assets: impl Assets + 'static) -> Self {
-        let limits = Limits::default();
-        let host_owner = Rc::new(owner::Owner::default());
-        let interrupts = Arc::new(vm::Interrupts::default());
-        let shared = Shared {
-            ui: RefCell::default(),
-            input: RefCell::default(),
-            time: Cell::new(Time { scale: 1.0, unscaled_step: 0.0, step: 0.0, unscaled: 0.0, scaled: 0.0 }),
-            host: RefCell::default(),
-            callbacks: RefCell::default(),
-            modules: modules::Modules::new(Box::new(assets)).into(),
-            watchdog: vm::Watchdog::new(limits.time),
-            heap: vm::Heap::new(limits.memory, Rc::clone(&host_owner), Arc::clone(&interrupts)).into(),
-            interrupts,
-            jobs: vm::Jobs::default(),
-            call: vm::Call::default(),
-            host_owner,
-            quota: quota::Quota::default(),
-            intl: RefCell::default(),
-            has_moved: Cell::default(),
-            next_scene: RefCell::default(),
-            loads_in_a_row: Cell::default(),
-        };
-        Self { scheduler: Scheduler::default(), shared: Rc::new(shared) }
+        let shared = Rc::new(Shared::new(modules::Modules::new(Rc::new(assets)), Limits::default()));
+        let scheduler = Rc::default();
+        listeners::register(&shared, &scheduler);
+        Self { scheduler, shared }
     }
 
     /// Changes how much time and memory scripts may take.
@@ -139,7 +167,7 @@ impl Scripts {
     /// ```
     pub fn set_limits(&mut self, limits: Limits) {
         self.shared.watchdog.limit.set(limits.time);
-        self.scheduler.collect_garbage();
+        self.scheduler.borrow().collect_garbage();
         self.shared.heap.set_limit(limits.memory);
     }
 
@@ -150,16 +178,16 @@ impl Scripts {
 
     /// Runs the garbage collector. Call it when the system warns that memory is low.
     pub fn trim_memory(&mut self) {
-        self.scheduler.collect_garbage();
+        self.scheduler.borrow().collect_garbage();
     }
 
-    /// Passes `input` to [`Ui::input`], runs the scripts' handlers, and records it for `api.input`. Use it in place of
+    /// Passes `input` to [`Ui::input`], runs the scripts' listeners and handlers, and records it for `api.input`. Use it in place of
     /// [`Ui::input`]. Returns whether the UI consumed the input.
     pub fn input(&mut self, ui: &mut Ui, input: Input) -> bool {
-        self.scheduler.settle(&self.shared, ui);
+        self.scheduler.borrow_mut().settle(&self.shared, ui);
         let was_taken = ui.input(input.clone());
         self.shared.input.borrow_mut().record(input, was_taken);
-        self.scheduler.settle(&self.shared, ui);
+        self.scheduler.borrow_mut().settle(&self.shared, ui);
         was_taken
     }
 
@@ -171,29 +199,46 @@ impl Scripts {
         let (unscaled, scaled) = (time.unscaled + unscaled_step, time.scaled + step);
         self.shared.time.set(Time { unscaled_step, step, unscaled, scaled, ..time });
         ui.begin_frame();
-        self.scheduler.update(&self.shared, ui);
+        self.scheduler.borrow_mut().update(&self.shared, ui);
+        self.settle(ui);
         self.shared.input.borrow_mut().end_frame();
     }
 
     /// Runs the handlers that layout triggers, such as a list's for rows that have come into view. Call it if you change
     /// the UI between [`update`](Self::update) and drawing.
     pub fn settle(&mut self, ui: &mut Ui) {
-        self.scheduler.enter(&self.shared, ui, Scheduler::run_layout_handlers);
+        self.shared.load_widgets(ui);
+        if !self.scheduler.borrow().has_started() || !ui.has_layout_handlers() {
+            return;
+        }
+        for _ in 0..scheduler::MAX_ROUNDS {
+            ui.settle();
+            if self.shared.callbacks.borrow_mut().waiting_calls() == 0 {
+                return;
+            }
+            self.scheduler.borrow_mut().settle(&self.shared, ui);
+        }
     }
 
     /// How soon scripts need [`update`](Self::update): zero if any has an `onUpdate`, and `None` if only input can wake
     /// them.
     pub fn next_update(&self) -> Option<Duration> {
-        if self.scheduler.wants_every_frame(&self.shared) {
+        if self.scheduler.borrow().wants_every_frame(&self.shared) {
             return Some(Duration::ZERO);
         }
         let wait = self.shared.callbacks.borrow().next_timer()? - self.shared.time.get().unscaled;
         Some(Duration::from_secs_f64(wait.max(0.0)))
     }
 
+    /// Defines the components and widgets that the scene in `ui` lists, as [`load_widgets`] does, under these scripts' limits.
+    /// Every other call that takes `ui` does so too, so this is only for using them sooner.
+    pub fn load_widgets(&mut self, ui: &mut Ui) {
+        self.shared.load_widgets(ui);
+    }
+
     /// Loads each script of `ui` without starting it, and reports those that cannot start.
     pub fn check(&mut self, ui: &mut Ui) {
-        self.scheduler.check(&self.shared, ui);
+        self.scheduler.borrow_mut().check(&self.shared, ui);
     }
 
     /// Replaces the scene, as `api.loadScene` does. `path` is relative to the first scene, and must stay in its project.
@@ -202,6 +247,8 @@ impl Scripts {
         modules.init_project_root(ui);
         let (path, scene) = modules.read_scene("", path)?;
         modules.enter_scene(ui, path, scene);
+        drop(modules);
+        self.shared.load_widgets(ui);
         Ok(())
     }
 

@@ -7,7 +7,8 @@ use std::rc::Rc;
 
 use hudlight_engine::{Assets, Bytes, Entity, Problem, Scene, SceneError, Ui, join_src};
 use rquickjs::loader::{ImportAttributes, Loader, Resolver};
-use rquickjs::{Ctx, Module};
+use rquickjs::promise::PromiseState;
+use rquickjs::{Ctx, Module, Object, Promise, Value};
 use rustc_hash::FxHashMap;
 
 use crate::Shared;
@@ -33,7 +34,7 @@ impl ScriptError {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Compiled {
     pub code: String,
     /// Each token's line and column in `code`, and in the source. Empty where the two are the same.
@@ -42,10 +43,10 @@ pub(crate) struct Compiled {
 
 /// The module cache. All paths are relative to the first scene, with no `.` and with `..` only at the start.
 pub(crate) struct Modules {
-    assets: Box<dyn Assets>,
+    assets: Rc<dyn Assets>,
     /// The scene that is loaded, or empty for the first.
     pub scene: String,
-    /// How many folders above the first scene the project begins: as many as that scene's own `Script`s climb.
+    /// How many folders above the first scene the project begins: as many as that scene's own `Script`s and widgets climb.
     root_depth: Option<usize>,
     pub compiled: FxHashMap<String, Compiled>,
     /// The modules that failed to compile. They are cached, since thousands of entities may ask for one.
@@ -55,7 +56,7 @@ pub(crate) struct Modules {
 }
 
 impl Modules {
-    pub fn new(assets: Box<dyn Assets>) -> Self {
+    pub fn new(assets: Rc<dyn Assets>) -> Self {
         Self {
             assets,
             scene: String::new(),
@@ -66,14 +67,26 @@ impl Modules {
         }
     }
 
+    /// An empty cache for the same project and scene.
+    pub fn sibling(&self) -> Self {
+        Self { scene: self.scene.clone(), root_depth: self.root_depth, ..Self::new(Rc::clone(&self.assets)) }
+    }
+
+    /// A cache of these modules, which reads no files.
+    pub fn precompiled(compiled: FxHashMap<String, Compiled>) -> Self {
+        let no_files = |_: &str| -> io::Result<Bytes> { Err(io::ErrorKind::NotFound.into()) };
+        Self { compiled, root_depth: Some(usize::MAX), ..Self::new(Rc::new(no_files)) }
+    }
+
     pub fn init_project_root(&mut self, ui: &Ui) {
         if self.root_depth.is_none() {
             let entities = ui.with_foreign_component(COMPONENT);
-            self.set_project_root(entities.into_iter().filter_map(|entity| source_of(ui, entity)));
+            let scripts = entities.into_iter().filter_map(|entity| source_of(ui, entity));
+            self.set_project_root(scripts.chain(ui.widget_modules().iter().map(String::as_str)));
         }
     }
 
-    /// Sets the project's root from the `src` of each `Script` that the first scene starts with.
+    /// Sets the project's root from the `src` of each `Script` that the first scene starts with, and from its widgets.
     pub fn set_project_root<'a>(&mut self, sources: impl Iterator<Item = &'a str>) {
         self.root_depth = Some(sources.map(|src| parent_depth(&join_src("", src))).max().unwrap_or(0));
     }
@@ -181,6 +194,15 @@ pub(crate) fn source_of(ui: &Ui, entity: Entity) -> Option<&str> {
     ui.foreign_component(entity, COMPONENT)?.get("src")?.as_str()
 }
 
+/// The default export of a module whose `import` has had its turn. `None` if that was rejected.
+pub(crate) fn default_export<'js>(ctx: &Ctx<'js>, import: Promise<'js>) -> rquickjs::Result<Option<Value<'js>>> {
+    match import.state() {
+        PromiseState::Pending => Err(throw(ctx, "its top level awaits something that has not happened")),
+        PromiseState::Resolved => import.finish::<Object>()?.get("default").map(Some),
+        PromiseState::Rejected => Ok(None),
+    }
+}
+
 pub(crate) fn is_script_path(path: &str) -> bool {
     EXTENSIONS.iter().any(|extension| path.to_ascii_lowercase().ends_with(extension))
 }
@@ -273,7 +295,7 @@ mod tests {
 
     #[test]
     fn paths_resolve_only_within_the_project() {
-        let mut modules = Modules::new(Box::new(Scene::default().assets()));
+        let mut modules = Modules::new(Scene::default().assets());
         modules.set_project_root(["../shared/game.ts"].into_iter());
         assert_eq!(modules.resolve_in_project("menu/a.ts", "../../b.ts").ok().as_deref(), Some("../b.ts"));
         for path in ["../../../b.ts", "/b.ts", "C:/b.ts", "\\b.ts"] {

@@ -121,7 +121,7 @@ pub(crate) fn store<T>(
 
 #[cold]
 fn measure_and_reserve(ctx: &Ctx, shared: &Shared, bytes: usize) -> Result<()> {
-    let held = shared.ui.borrow().footprint() + shared.callbacks.borrow().names_size();
+    let held = shared.ui.borrow().footprint() + shared.callbacks.borrow().size_in_ui();
     let limit = shared.heap.limit();
     if held.saturating_add(bytes) > limit {
         shared.quota.estimate.set(held);

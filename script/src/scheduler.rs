@@ -2,23 +2,22 @@
 
 use std::rc::Rc;
 
-use hudlight_engine::{Entity, ScreenEvent, ScreenInfo, Severity, Ui};
+use hudlight_engine::{Entity, ScreenEvent, ScreenInfo, Severity, Ui, UiEvent};
 use rquickjs::function::{Args, IntoArgs};
-use rquickjs::promise::PromiseState;
-use rquickjs::{Constructor, Ctx, Function, Module, Object, Persistent, Value};
+use rquickjs::{Constructor, Ctx, Function, Module, Object, Persistent};
 use rustc_hash::FxHashMap;
 
 use crate::callbacks::Callback;
 use crate::convert::{Json, throw};
 use crate::error_policy::ErrorPolicy;
-use crate::modules::{COMPONENT, ScriptError, source_of};
+use crate::modules::{COMPONENT, ScriptError, default_export, source_of};
 use crate::owner::{Owner, Role, ScriptFile};
 use crate::vm::{self, Failure, Vm};
 use crate::{Shared, api};
 
 /// At most this many rounds of starting scripts and loading scenes run at once. The rest wait for the next frame.
-const MAX_ROUNDS: usize = 16;
-/// The most handler calls in one round, so that handlers that trigger each other end.
+pub(crate) const MAX_ROUNDS: usize = 16;
+/// The most calls of handlers in one round, and of listeners in one input or frame, so that those that trigger each other end.
 pub(crate) const MAX_HANDLERS: usize = 10_000;
 /// The most running scripts, so that scripts that spawn copies of themselves end.
 const MAX_INSTANCES: usize = 20_000;
@@ -46,6 +45,8 @@ pub(crate) struct Scheduler {
     changed: Option<Vec<Entity>>,
     error_policy: ErrorPolicy,
     screen: ScreenInfo,
+    /// How many listeners have run since the last input or frame began.
+    listener_calls: usize,
     /// Declared after `instances`, whose JavaScript values must be dropped first.
     vm: Option<Vm>,
 }
@@ -82,6 +83,7 @@ impl Scheduler {
     /// Starts and ends scripts, runs the handlers that are due, and loads any scene that they ask for.
     pub fn settle(&mut self, shared: &Rc<Shared>, ui: &mut Ui) {
         self.enter(shared, ui, Self::settle_in);
+        self.restart_listener_limits(shared);
     }
 
     pub fn update(&mut self, shared: &Rc<Shared>, ui: &mut Ui) {
@@ -103,22 +105,40 @@ impl Scheduler {
                 }
             }
             scheduler.settle_in(ctx, shared);
-            scheduler.run_layout_handlers(ctx, shared);
         });
+        self.restart_listener_limits(shared);
     }
 
-    /// Runs the handlers that layout sets off, so that a list's new rows are filled in before they are drawn.
-    pub fn run_layout_handlers(&mut self, ctx: &Ctx, shared: &Rc<Shared>) {
-        if !shared.ui.borrow().has_layout_handlers() {
-            return;
-        }
-        for _ in 0..MAX_ROUNDS {
-            shared.ui.borrow_mut().settle();
-            if shared.callbacks.borrow_mut().waiting_calls() == 0 {
+    fn restart_listener_limits(&mut self, shared: &Shared) {
+        self.listener_calls = 0;
+        shared.watchdog.start_round();
+    }
+
+    pub fn has_started(&self) -> bool {
+        self.vm.is_some()
+    }
+
+    /// Runs a listener for the engine, which has lent `ui`. Listeners can set each other off, so all the calls in one input or
+    /// frame count as one for each script.
+    pub fn run_listener(&mut self, shared: &Rc<Shared>, ui: &mut Ui, id: u32, event: &mut UiEvent) {
+        self.enter(shared, ui, |scheduler, ctx, shared| {
+            let callback = shared.callbacks.borrow().ui_listener(id);
+            let Some(Callback { function, owner }) = callback.filter(|it| it.owner.is_alive(&shared.ui.borrow())) else {
                 return;
+            };
+            scheduler.listener_calls += 1;
+            if scheduler.listener_calls > MAX_HANDLERS {
+                let error = ScriptError::new(format!("listeners ran {MAX_HANDLERS} times in a row, so the rest were left out"));
+                return scheduler.error_policy.report(shared, &owner, error);
             }
-            self.settle_in(ctx, shared);
-        }
+            shared.watchdog.continue_batch();
+            scheduler.call(ctx, shared, &owner, || {
+                api::event::dispatch(ctx, shared, event, |event| function.restore(ctx)?.call((event,)))
+            });
+            shared.watchdog.end_batch();
+            // So that a frame is asked for, if it has spawned a script.
+            scheduler.collect_changes(&mut shared.ui.borrow_mut());
+        });
     }
 
     pub fn check(&mut self, shared: &Rc<Shared>, ui: &mut Ui) {
@@ -137,12 +157,13 @@ impl Scheduler {
         });
     }
 
-    pub fn enter(
+    fn enter(
         &mut self,
         shared: &Rc<Shared>,
         ui: &mut Ui,
         work: impl for<'js> FnOnce(&mut Self, &Ctx<'js>, &Rc<Shared>),
     ) {
+        shared.load_widgets(ui);
         if self.vm.is_none() && !self.start_vm(shared, ui) {
             return;
         }
@@ -168,7 +189,7 @@ impl Scheduler {
             return false;
         }
         shared.modules.borrow_mut().init_project_root(ui);
-        match Vm::new(shared) {
+        match Vm::new(shared, api::install) {
             Ok(vm) => self.vm = Some(vm),
             Err(error) => ui.report(ui.problem(Severity::Error, None, format!("scripts cannot run: {error}"))),
         }
@@ -209,6 +230,7 @@ impl Scheduler {
             shared.callbacks.borrow_mut().remove_ended(&mut shared.ui.borrow_mut());
             if let Some((path, scene)) = shared.next_scene.take() {
                 shared.modules.borrow_mut().enter_scene(&mut shared.ui.borrow_mut(), path, scene);
+                shared.load_widgets(&mut shared.ui.borrow_mut());
                 shared.loads_in_a_row.update(|loads| loads + 1);
             }
             let changed = std::mem::take(self.collect_changes(&mut shared.ui.borrow_mut()));
@@ -246,7 +268,7 @@ impl Scheduler {
                 shared.watchdog.start_batch();
             }
             if count < MAX_HANDLERS {
-                self.call(ctx, shared, &owner, || function.restore(ctx)?.call((api::event(ctx, &event)?,)));
+                self.call(ctx, shared, &owner, || function.restore(ctx)?.call((api::event::to_js(ctx, shared, &event)?,)));
             } else {
                 let error = ScriptError::new(format!("handlers keep firing {:?}, without end", event.name));
                 self.error_policy.report(shared, &owner, error);
@@ -272,7 +294,7 @@ impl Scheduler {
             callbacks.has_ended_owners = true;
             callbacks.remove_ended(&mut shared.ui.borrow_mut());
             if self.instances.is_empty() {
-                callbacks.remove_module_callbacks();
+                callbacks.remove_module_callbacks(&mut shared.ui.borrow_mut());
             }
         }
         for entity in changed {
@@ -355,15 +377,9 @@ impl Scheduler {
         let top_level = Owner::new(Role::Module, Some(entity), &file);
         self.call(ctx, shared, &top_level, || Module::import(ctx, path).map(|promise| import = Some(promise)));
         self.call(ctx, shared, &owner, || {
-            let exports: Object = match import.map(|import| (import.state(), import)) {
-                Some((PromiseState::Pending, _)) => {
-                    return Err(throw(ctx, "its top level awaits something that has not happened"));
-                }
-                Some((PromiseState::Resolved, import)) => import.finish()?,
-                // That was reported, as a rejection.
-                _ => return Ok(()),
-            };
-            class = exports.get::<_, Value>("default")?.into_constructor();
+            // A module that failed has been reported.
+            let Some(export) = import.map(|import| default_export(ctx, import)).transpose()?.flatten() else { return Ok(()) };
+            class = export.into_constructor();
             class.as_ref().map(drop).ok_or_else(|| throw(ctx, "its default export must be a class"))
         });
         Some((class?, owner))

@@ -7,7 +7,10 @@ mod faults;
 mod intl;
 mod lifetime;
 mod limits;
+mod listeners;
 mod names;
+mod own_widgets;
+mod stick;
 #[path = "../command.rs"]
 mod support;
 mod typings;

@@ -2,52 +2,16 @@
 
 use std::fmt::Write;
 
+use hudlight_engine::component::ComponentType;
+use hudlight_script::typings::{Field, Schema, declare};
+
 use super::*;
 
 const MARK: &str = "// The rest is generated from the components.\n";
 
-fn typescript(field: &Value, definitions: &Value) -> String {
-    let either = |options: Vec<String>| options.join(" | ");
-    if let Some(options) = field["allOf"].as_array().or(field["anyOf"].as_array()) {
-        return either(options.iter().map(|option| typescript(option, definitions)).collect());
-    }
-    if let Some(name) = field["$ref"].as_str().and_then(|path| path.rsplit('/').next()) {
-        return match definitions[name]["enum"].as_array() {
-            Some(words) => either(words.iter().map(Value::to_string).collect()),
-            None if name == "Rgba" => "Color".into(),
-            None if name == "StateLook" => "Partial<StateLook>".into(),
-            None => name.into(),
-        };
-    }
-    let kinds = field["type"].as_array().cloned().unwrap_or_else(|| vec![field["type"].clone()]);
-    let name = |kind: &Value| match kind.as_str().unwrap() {
-        "integer" => "number".into(),
-        "object" => "Args".into(),
-        "array" => format!("readonly {}[]", typescript(&field["items"], definitions)),
-        other => other.into(),
-    };
-    either(kinds.iter().map(name).collect())
-}
-
-/// Each field's name, type, default and description.
-fn fields(component: &str) -> Vec<[String; 4]> {
-    let definitions = &Scene::json_schema()["definitions"];
-    let describe = |(key, field): (&String, &Value)| {
-        let doc = field["description"]
-            .as_str()
-            .unwrap()
-            .replace("[`", "`")
-            .replace("`]", "`")
-            .replace("(crate::UIStates)", "");
-        let default =
-            field["default"].as_array().filter(|_| typescript(field, definitions) == "Color").map(|channels| {
-                channels.iter().fold("\"#".to_owned(), |hex, it| {
-                    format!("{hex}{:02x}", (it.as_f64().unwrap() * 255.0).round() as u8)
-                }) + "\""
-            });
-        [key.clone(), typescript(field, definitions), default.unwrap_or(field["default"].to_string()), doc]
-    };
-    definitions[component]["properties"].as_object().unwrap().iter().map(describe).collect()
+/// Hudlight's own components, of which the first three say what an entity is, and the record that one of them holds.
+fn standard() -> Vec<&'static str> {
+    ComponentType::all().iter().filter(|kind| kind.is_standard()).map(|kind| kind.name).chain(["StateLook"]).collect()
 }
 
 /// Checks that what follows `mark` in a file is `generated`.
@@ -62,27 +26,25 @@ fn assert_generated(file: &str, mark: &str, generated: &str) {
 
 #[test]
 fn the_typings_have_the_fields_of_the_components() {
-    let mut typings = "\ninterface Extras {\n".to_owned();
-    Components::NAMES[3..].iter().for_each(|name| writeln!(typings, "  {name}: {name};").unwrap());
+    let (schema, names, mut typings) = (Schema::new(), standard(), "\ninterface RustExtras {\n".to_owned());
+    for name in &names[3..names.len() - 1] {
+        writeln!(typings, "  {name}: {name};").unwrap();
+    }
     typings += "}\n";
-    for component in Components::NAMES.iter().chain(&["StateLook"]) {
-        writeln!(typings, "\ninterface {component} {{").unwrap();
-        for [key, kind, default, doc] in fields(component) {
-            writeln!(typings, "  /** {doc} Default: `{default}`. */\n  {key}: {kind};").unwrap();
-        }
-        typings += "}\n";
+    for name in names {
+        write!(typings, "\ninterface {name} {{\n{}}}\n", declare(&schema.fields(name), "  ")).unwrap();
     }
     assert_generated("../script/hudlight.d.ts", MARK, &typings);
 }
 
 #[test]
 fn the_reference_has_the_fields_of_the_extra_components() {
-    let mut reference = String::new();
-    for component in Components::NAMES[3..].iter().chain(&["StateLook"]) {
+    let (schema, mut reference) = (Schema::new(), String::new());
+    for component in &standard()[3..] {
         writeln!(reference, "\n## {component}\n\n| Field | Type | Default | Meaning |\n| --- | --- | --- | --- |")
             .unwrap();
-        for [key, kind, default, doc] in fields(component) {
-            let kind = kind
+        for Field { key, typescript, default, doc, .. } in schema.fields(component) {
+            let kind = typescript
                 .replace("readonly ", "")
                 .replace(" | ", ", ")
                 .replace('"', "")
@@ -115,4 +77,61 @@ fn the_typings_declare_exactly_what_the_api_has() {
         members.filter(|name| name.starts_with(char::is_lowercase)).collect::<std::collections::BTreeSet<_>>()
     });
     assert_eq!(game.emitted(), json!(declared));
+}
+
+hudlight_engine::keyword! {
+    /// What a tank holds.
+    pub enum Grade {
+        /// The usual.
+        #[default]
+        Petrol = "petrol",
+        /// For lorries.
+        Diesel = "diesel",
+    }
+}
+
+hudlight_engine::component! {
+    /// A game's own, written in Rust.
+    Tank {
+        /// How full it is.
+        level: f32 = 1.0, in 0.0..=1.0;
+        /// What it holds.
+        grade: Grade = Grade::Petrol;
+    }
+}
+
+#[test]
+fn a_component_that_a_game_declares_in_rust_is_typed() {
+    let typings = hudlight_script::typings::with_own_components();
+    let own = typings.strip_prefix(&hudlight_script::TYPINGS.replace('\r', "")).unwrap();
+    assert_says(own, &["interface RustExtras {", "  Tank: {", "level: number;", r#"grade: "petrol" | "diesel";"#]);
+}
+
+#[test]
+fn a_component_that_a_game_declares_in_rust_is_scripted() {
+    let mut game = Game::of(
+        "onStart({ ui, emit }) {
+            ui.add('Go', 'Tank', { grade: 'diesel' });
+            emit('', ui.get('Go', 'Tank.grade'));
+            ui.tween('Go', { 'Tank.level': 0 }, 1, 'linear');
+        }",
+    );
+    game.wait(0.5);
+    assert_eq!(game.emitted(), json!(["diesel"]));
+    assert!((game.get::<Tank>("Go").unwrap().level - 0.5).abs() < 0.01);
+}
+
+#[test]
+fn the_typings_list_the_kinds_of_event_that_scripts_can_listen_for() {
+    let words = |alias: &str| {
+        let body = hudlight_script::TYPINGS.split(&format!("type {alias} =")).nth(1).unwrap().split(';').next().unwrap();
+        body.split('"').skip(1).step_by(2).collect::<Vec<_>>()
+    };
+    let unknown = serde_json::from_value::<UiEventKind>(json!("")).unwrap_err().to_string();
+    let is_for_listeners = |name: &&str| !serde_json::from_value::<UiEventKind>(json!(name)).unwrap().is_for_widgets();
+    let mut known: Vec<_> = unknown.split('`').skip(3).step_by(2).filter(is_for_listeners).collect();
+    let mut declared = [words("HandlerKind"), words("EventKind")].concat();
+    known.sort_unstable();
+    declared.sort_unstable();
+    assert_eq!(declared, known);
 }

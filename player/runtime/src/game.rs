@@ -35,7 +35,9 @@ impl Game {
     pub fn with_assets(scene: Scene, assets: impl Assets + 'static) -> Self {
         let mut ui = Ui::new();
         ui.load_with(scene, &assets);
-        Self { ui, scripts: Scripts::new(assets) }
+        let mut scripts = Scripts::new(assets);
+        scripts.load_widgets(&mut ui);
+        Self { ui, scripts }
     }
 
     /// Gives input to the UI and the scripts, and returns whether the UI took it.

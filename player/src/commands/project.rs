@@ -37,7 +37,7 @@ fn generated() -> [ProjectFile; 2] {
     });
     let stamped = |name, text: &str, stamp: Stamp| (name, stamp.apply(text.as_bytes()), Some(stamp));
     [
-        stamped("hudlight.d.ts", &hudlight_script::TYPINGS.replace('\r', ""), Stamp::TypeScript),
+        stamped("hudlight.d.ts", &hudlight_script::typings::with_own_components(), Stamp::TypeScript),
         stamped("scene.schema.json", &format!("{schema:#}\n"), Stamp::JsonSchema),
     ]
 }

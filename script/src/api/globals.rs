@@ -12,7 +12,7 @@ use crate::{Level, Shared};
 
 type Delay = Opt<Coerced<f64>>;
 
-pub(super) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<()> {
+pub(crate) fn install_console<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<()> {
     let (globals, console) = (ctx.globals(), Object::new(ctx.clone())?);
     let levels = [Level::Info, Level::Info, Level::Info, Level::Warning, Level::Error];
     for (name, level) in ["debug", "info", "log", "warn", "error"].into_iter().zip(levels) {
@@ -33,8 +33,11 @@ pub(super) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<()> {
         };
         console.set(name, Function::new(ctx.clone(), log)?)?;
     }
-    globals.set("console", console)?;
+    globals.set("console", console)
+}
 
+pub(super) fn install_timers<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<()> {
+    let globals = ctx.globals();
     functions!(globals, shared, {
         "setTimeout" => move |function: Function<'js>, delay: Delay, arguments: Rest<Value<'js>>| {
             start_timer(&shared, with_arguments(function, arguments)?, delay, false)

@@ -1,23 +1,27 @@
 //! What scripts can call. `hudlight.d.ts` documents it.
 
+pub(crate) mod event;
 mod globals;
 mod host;
 mod input;
 mod intl;
+mod listeners;
 mod texture;
+mod tree;
 mod ui;
 mod widgets;
 mod world;
 
 use std::rc::Rc;
 
-pub(crate) use globals::inspect;
+pub(crate) use globals::{inspect, install_console};
 pub(crate) use host::install_members;
 use hudlight_engine::{Entity, Ui};
 use rquickjs::function::Opt;
 use rquickjs::object::Accessor;
 use rquickjs::{Ctx, Function, Object, Persistent, Result};
-pub(crate) use ui::event;
+pub(crate) use listeners::LISTENER_SIZE;
+pub(crate) use widgets::{value, with_nearest_variant};
 
 use crate::callbacks::Callback;
 use crate::convert::{Json, OptionalSelector, Selector, Text, throw};
@@ -49,7 +53,9 @@ use getters;
 
 /// Sets up the globals, and returns the part of `api` that all scripts share.
 pub(crate) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<'js>> {
-    globals::install(ctx, shared)?;
+    install_console(ctx, shared)?;
+    globals::install_timers(ctx, shared)?;
+    crate::widgets::install_definers(ctx)?;
     intl::install(ctx, shared)?;
     let api = Object::new(ctx.clone())?;
     api.set("ui", ui::object(ctx, shared)?)?;

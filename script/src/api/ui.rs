@@ -2,18 +2,16 @@
 
 use std::rc::Rc;
 
-use hudlight_engine::{Element, Entity, Kind, Problem, Rect, SmolStr, Target, UINode, Ui, UiEvent, UiEventKind};
-use rquickjs::function::Opt;
+use hudlight_engine::{Element, Entity, Kind, Problem, Rect, SmolStr, Target, UINode, Ui};
+use rquickjs::function::Rest;
 use rquickjs::object::Accessor;
-use rquickjs::{Ctx, FromJs, Function, IntoJs, Object, Result, Value};
+use rquickjs::{Ctx, FromJs, IntoJs, Object, Result, Value};
 
-use super::{callback, functions, getters, input};
+use super::{functions, getters, listeners, tree};
 use crate::Shared;
-use crate::callbacks::Trigger;
-use crate::convert::{Json, Name, Selector, Text, entries, object, throw};
+use crate::convert::{Json, Selector, Text, entries, object, throw};
 use crate::error_policy::warn_of_misuse;
 use crate::quota::{self, Growth};
-use crate::scheduler::MAX_HANDLERS;
 
 /// The most entities that scripts may fill a UI with. They are kept outside QuickJS, where its memory limit does not reach.
 const MAX_ENTITIES: usize = 250_000;
@@ -45,8 +43,8 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
         value.map(|value| value.map(Json)).map_err(|error| throw(&ctx, error))
     },
     "set" => move |selector: Selector, fields: Object<'js>| set_fields(&shared, &selector, &fields),
-    "spawn" => move |ctx: Ctx<'js>, what: Json, second: Opt<Value<'js>>, third: Opt<Value<'js>>| {
-        spawn(&ctx, &shared, what, second.0, third.0)
+    "spawn" => move |ctx: Ctx<'js>, what: Value<'js>, rest: Rest<Value<'js>>| {
+        spawn(&ctx, &shared, what, rest.0)
     },
     "destroy" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.destroy(target)),
 
@@ -58,19 +56,6 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
     "preloadScreen" => move |name: Text| shared.ui.borrow_mut().preload_screen(&name.0),
     "releaseScreen" => move |name: Text| shared.ui.borrow_mut().release_screen(&name.0),
 
-    "onClick" => move |name: Name, handler: Function<'js>| listen(&shared, Trigger::Event(name.0, UiEventKind::Clicked), handler),
-    "onPress" => move |name: Name, handler: Function<'js>| listen(&shared, Trigger::Event(name.0, UiEventKind::Pressed), handler),
-    "onPointer" => move |name: Name, handler: Function<'js>| listen(&shared, Trigger::Pointer(name.0), handler),
-    "onBack" => move |handler: Function<'js>| listen(&shared, Trigger::Back, handler),
-    "removeHandlers" => move |name: Text| shared.ui.borrow_mut().remove_handlers(&name.0),
-    "fire" => move |ctx: Ctx<'js>, name: Text| {
-        let Name(name) = Name::new(&ctx, name)?;
-        if shared.callbacks.borrow_mut().waiting_calls() >= MAX_HANDLERS {
-            return Err(throw(&ctx, format_args!("{MAX_HANDLERS} handlers are already waiting to run")));
-        }
-        Ok(shared.ui.borrow_mut().fire(&name))
-    },
-
     "hitTest" => move |ctx: Ctx<'js>, x: f32, y: f32| name_of(&ctx, &shared, |ui| ui.hit_entity([x, y])),
     "hovered" => move |ctx: Ctx<'js>| name_of(&ctx, &shared, Ui::hovered),
     "focused" => move |ctx: Ctx<'js>| name_of(&ctx, &shared, Ui::focused),
@@ -79,6 +64,8 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
     "rect" => move |ctx: Ctx<'js>, selector: Selector| rect(&ctx, act(&shared, &selector, |ui, target| ui.rect(target))),
     "scale" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.scale(target)).unwrap_or(1.0),
     });
+    listeners::install(&api, shared)?;
+    tree::install(&api, shared)?;
     super::widgets::install(&api, shared)?;
     getters!(api, shared, {
         "view" => move |ctx: Ctx<'js>| {
@@ -106,13 +93,6 @@ pub(super) fn act<T>(shared: &Shared, selector: &Selector, verb: impl FnOnce(&mu
 /// The bytes that a string takes on the heap. A short one is stored inline.
 fn heap_size(text: &SmolStr) -> usize {
     if text.is_heap_allocated() { text.len() } else { 0 }
-}
-
-pub(super) fn listen(shared: &Shared, trigger: Trigger, handler: Function) -> Result<()> {
-    quota::reserve(handler.ctx(), shared, trigger.name().map_or(0, str::len))?;
-    let callback = callback(shared, handler)?;
-    shared.callbacks.borrow_mut().add_handler(&mut shared.ui.borrow_mut(), trigger, callback);
-    Ok(())
 }
 
 pub(super) fn get_field(
@@ -168,22 +148,21 @@ fn set_fields(shared: &Shared, selector: &Selector, fields: &Object) -> Result<b
     Ok(found || act(shared, selector, |ui, target| ui.text(target).is_some()))
 }
 
-/// Spawns from the arguments `(name, fields, parent?)`, or `(entity, parent?)` with an entity as a scene file has it.
-fn spawn<'js>(
-    ctx: &Ctx<'js>,
-    shared: &Shared,
-    Json(what): Json,
-    second: Option<Value<'js>>,
-    third: Option<Value<'js>>,
-) -> Result<f64> {
-    let (element, parent) = match what.as_str() {
+/// Spawns from the arguments `(name, fields, parent?, index?)`, or `(entity, parent?, index?)` with an entity as a scene file
+/// has it.
+fn spawn<'js>(ctx: &Ctx<'js>, shared: &Shared, what: Value<'js>, rest: Vec<Value<'js>>) -> Result<f64> {
+    let mut rest = rest.into_iter();
+    let mut next = || rest.next().unwrap_or_else(|| Value::new_undefined(ctx.clone()));
+    let Json(json) = Json::from_js(ctx, what.clone())?;
+    let (element, data) = match json.as_str() {
         Some(name) => {
-            let fields = second.map(|fields| Option::<Object>::from_js(ctx, fields)).transpose()?.flatten();
-            let given = fields.map(|fields| entries(shared, &fields)).transpose()?.unwrap_or_default();
-            let given = given.into_iter().map(|(key, value)| (key.into(), value)).collect();
-            (Element::new(name, created(given).map_err(|error| throw(ctx, error))?), third)
+            let fields = Option::<Object>::from_js(ctx, next())?;
+            let given = fields.as_ref().map(|fields| entries(shared, fields)).transpose()?.unwrap_or_default();
+            let given = given.into_iter().filter(|(key, _)| !listeners::is_handler_key(key));
+            let node = created(given.map(|(key, value)| (key.into(), value)).collect());
+            (Element::new(name, node.map_err(|error| throw(ctx, error))?), fields)
         }
-        None => (Element::from_value(&what).map_err(|error| throw(ctx, error))?, second),
+        None => (Element::from_value(&json).map_err(|error| throw(ctx, error))?, what.into_object()),
     };
     if let Some(key) = element.other.keys().next() {
         return Err(throw(
@@ -191,15 +170,24 @@ fn spawn<'js>(
             format_args!("an entity has a name, a template, components, overrides and children, and no {key:?}"),
         ));
     }
-    add(ctx, shared, element, parent.map(|parent| Option::<Selector>::from_js(ctx, parent)).transpose()?.flatten())
+    let entity = add(ctx, shared, element, Option::from_js(ctx, next())?, Option::from_js(ctx, next())?)?;
+    if let Some(Err(refusal)) = data.map(|data| listeners::add_given_handlers(shared, entity, &data)) {
+        shared.ui.borrow_mut().destroy(entity);
+        return Err(refusal);
+    }
+    Ok(Ui::number(entity) as f64)
 }
 
-pub(super) fn add(ctx: &Ctx, shared: &Shared, element: Element, parent: Option<Selector>) -> Result<f64> {
+pub(super) fn add(ctx: &Ctx, shared: &Shared, element: Element, parent: Option<Selector>, index: Option<f64>) -> Result<Entity> {
+    let index = tree::child_index(ctx, index)?;
     if shared.ui.borrow().entity_count() >= MAX_ENTITIES {
         return Err(throw(ctx, format_args!("there are already {MAX_ENTITIES} entities")));
     }
     let parent = parent.as_ref().map(|parent| parent.target(&shared.ui.borrow()));
-    let spawned = shared.ui.borrow_mut().try_spawn(parent, element);
+    let spawned = match index {
+        Some(index) => shared.ui.borrow_mut().spawn_at(parent, index, element),
+        None => shared.ui.borrow_mut().try_spawn(parent, element),
+    };
     let entity = spawned.map_err(|error| throw(ctx, error))?;
     // Only now is it known what a template comes to. Nothing has been shaped or laid out for it yet.
     let size = shared.ui.borrow().footprint_of_subtree(entity);
@@ -207,7 +195,7 @@ pub(super) fn add(ctx: &Ctx, shared: &Shared, element: Element, parent: Option<S
         shared.ui.borrow_mut().destroy(entity);
         return Err(refusal);
     }
-    Ok(Ui::number(entity) as f64)
+    Ok(entity)
 }
 
 /// `fields`, over what an editor would give a new element of their kind.
@@ -239,20 +227,4 @@ fn rect<'js>(ctx: &Ctx<'js>, rect: Option<Rect>) -> Result<Value<'js>> {
         Some(Rect { x, y, w, h }) => object!(ctx, { x: x, y: y, w: w, h: h }).map(Object::into_value),
         None => Ok(Value::new_null(ctx.clone())),
     }
-}
-
-pub(crate) fn event<'js>(ctx: &Ctx<'js>, event: &UiEvent) -> Result<Object<'js>> {
-    object!(ctx, {
-        name: event.name.as_str(),
-        entity: Json(event.entity.map(Ui::number).into()),
-        pointer: Json(event.pointer.map(input::pointer_number).into()),
-        x: event.position.x,
-        y: event.position.y,
-        u: event.local.x,
-        v: event.local.y,
-        value: event.value.clone().map(super::widgets::value),
-        row: Json(event.row.into()),
-        source: Json(event.source.map(Ui::number).into()),
-        sourceRow: Json(event.source_row.into()),
-    })
 }

@@ -3,16 +3,15 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use hudlight_engine::{Args, Ease, Element, Problem, Prop, SmolStr, Ui, UiEventKind, WidgetValue};
+use hudlight_engine::{Args, Ease, Element, Problem, Prop, SmolStr, Ui, WidgetValue};
 use rquickjs::function::Opt;
-use rquickjs::{Ctx, Function, Object, Result};
+use rquickjs::{Ctx, Object, Result};
 use serde::de::DeserializeOwned;
 
-use super::ui::{act, add, listen};
+use super::ui::{act, add};
 use super::{functions, getters};
 use crate::Shared;
-use crate::callbacks::Trigger;
-use crate::convert::{Json, Name, OptionalSelector, Selector, Text, entries, throw};
+use crate::convert::{Json, Selector, Text, entries, throw};
 use crate::quota::{self, Growth};
 
 /// About what the engine keeps for a tween.
@@ -20,14 +19,6 @@ const TWEEN_SIZE: usize = 128;
 
 pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()> {
     functions!(api, shared, {
-        "find" => move |name: Text, within: OptionalSelector| {
-            let found = match within.0 {
-                Some(within) => act(&shared, &within, |ui, within| ui.find_in(within, &name.0)),
-                None => shared.ui.borrow().find(&name.0),
-            };
-            Json(found.map(Ui::number).into())
-        },
-        "findAll" => move |name: Text| shared.ui.borrow().find_all(&name.0).into_iter().map(|it| Ui::number(it) as f64).collect::<Vec<_>>(),
         "add" => move |ctx: Ctx<'js>, selector: Selector, component: Text, fields: Opt<Option<Json>>| {
             let fields = fields.0.flatten().map_or(serde_json::json!({}), |fields| fields.0);
             let add = || act(&shared, &selector, |ui, target| ui.set_component(target, &component.0, Some(&fields)));
@@ -36,20 +27,9 @@ pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()>
         "remove" => move |ctx: Ctx<'js>, selector: Selector, component: Text| {
             act(&shared, &selector, |ui, target| ui.set_component(target, &component.0, None)).map_err(|error| throw(&ctx, error))
         },
-        "instantiate" => move |ctx: Ctx<'js>, template: Text, name: Text, overrides: Opt<Option<Json>>, parent: Opt<Option<Selector>>| {
+        "instantiate" => move |ctx: Ctx<'js>, template: Text, name: Text, overrides: Opt<Option<Json>>, parent: Opt<Option<Selector>>, index: Opt<Option<f64>>| {
             let element = Element { overrides: optional(&ctx, overrides)?, ..Element::instance(name.0, template.0) };
-            add(&ctx, &shared, element, parent.0.flatten())
-        },
-        "setParent" => move |ctx: Ctx<'js>, child: Selector, parent: Option<Selector>| {
-            let entity = |selector: Selector| match selector {
-                Selector::Name(name) => shared.ui.borrow().find(&name).ok_or_else(|| no_such_entity(&shared.ui.borrow(), &name)),
-                Selector::Number(number) => shared.ui.borrow().numbered(number).ok_or_else(|| format!("there is no entity {number}")),
-            };
-            let entity = |selector| entity(selector).map_err(|error| throw(&ctx, error));
-            let (child, parent) = (entity(child)?, parent.map(entity).transpose()?);
-            let outcome = shared.ui.borrow_mut().set_parent(child, parent);
-            shared.has_moved.set(true);
-            outcome.map_err(|error| throw(&ctx, error))
+            add(&ctx, &shared, element, parent.0.flatten(), index.0.flatten()).map(|entity| Ui::number(entity) as f64)
         },
 
         "value" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.value(target)).map(value),
@@ -60,9 +40,6 @@ pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()>
             act(&shared, &selector, |ui, target| ui.set_value(target, value)).map_err(|error| throw(&ctx, error))
         },
         "state" => move |selector: Selector| Json(serde_json::json!(act(&shared, &selector, |ui, target| ui.state(target)))),
-        "on" => move |ctx: Ctx<'js>, name: Name, kind: Json, handler: Function<'js>| on(&shared, name, parsed(&ctx, kind)?, handler),
-        "onChange" => move |name: Name, handler: Function<'js>| on(&shared, name, UiEventKind::Changed, handler),
-        "onRow" => move |name: Name, handler: Function<'js>| on(&shared, name, UiEventKind::RowShown, handler),
         "refreshRows" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.refresh_rows(target)),
         "scrollTo" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.scroll_to(target)),
         "scrollToRow" => move |selector: Selector, row: f64| act(&shared, &selector, |ui, target| ui.scroll_to_row(target, row as u32)),
@@ -101,19 +78,12 @@ pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()>
     Ok(())
 }
 
-fn on(shared: &Shared, name: Name, kind: UiEventKind, handler: Function) -> Result<()> {
-    listen(shared, Trigger::Event(name.0, kind), handler)
-}
-
-fn no_such_entity(ui: &Ui, name: &str) -> String {
-    let hint = Problem::did_you_mean(name, ui.entities().filter_map(|entity| ui.name(entity)));
-    format!("there is no entity {name:?}{hint}")
-}
-
 /// Converts a widget's value to JSON. A number goes by way of its digits, so that 0.1 does not widen to 0.10000000149.
-pub(super) fn value(value: WidgetValue) -> Json {
+pub(crate) fn value(value: WidgetValue) -> Json {
+    let exact = |number: f32| number.to_string().parse::<f64>().ok();
     Json(match value {
-        WidgetValue::Number(number) => number.to_string().parse::<f64>().ok().into(),
+        WidgetValue::Number(number) => exact(number).into(),
+        WidgetValue::Vector(vector) => serde_json::json!(vector.map(exact)),
         other => serde_json::json!(other),
     })
 }
@@ -122,11 +92,11 @@ pub(super) fn parsed<T: DeserializeOwned>(ctx: &Ctx, Json(value): Json) -> Resul
     serde_json::from_value(value).map_err(|error| throw(ctx, with_nearest_variant(error.to_string())))
 }
 
-/// serde's message for an unknown word, such as an event's kind, quotes that word and then each known one in backticks.
-fn with_nearest_variant(message: String) -> String {
+/// serde's message for an unknown word or key, such as an event's kind, quotes that word and then each known one in backticks.
+pub(crate) fn with_nearest_variant(message: String) -> String {
     let mut words = message.split('`').skip(1).step_by(2);
     match words.next() {
-        Some(unknown) if message.starts_with("unknown variant") => {
+        Some(unknown) if message.starts_with("unknown variant") || message.starts_with("unknown field") => {
             let known: Vec<_> = words.collect();
             format!(
                 "{unknown:?} is not one of {}{}",

@@ -62,9 +62,10 @@ impl<'a> Search<'a> {
         listing: Listing<'a>,
         report: &'a mut dyn FnMut(Problem),
     ) -> Result<Self, PackError> {
-        let mut modules = Modules::new(Box::new(Rc::clone(&assets)));
-        let templates = scene.with_imports(&assets, drop).templates;
-        let sources: Vec<_> = elements(scene, &templates).into_iter().flat_map(sources_of).collect();
+        let mut modules = Modules::new(Rc::clone(&assets));
+        let library = scene.with_imports(&assets, drop);
+        let scripts = elements(scene, &library.templates).into_iter().flat_map(sources_of);
+        let sources: Vec<_> = scripts.chain(library.ui_widgets.iter().map(String::as_str)).collect();
         modules.set_project_root(sources.iter().copied());
         let mut search = Self {
             pack: Pack::of(scene, &assets, report)?,
@@ -96,7 +97,7 @@ impl<'a> Search<'a> {
         Ok(search)
     }
 
-    /// Takes in a scene's data, its scripts, and what it lists to include.
+    /// Takes in a scene's data, its scripts and widgets, and what it lists to include.
     fn enter(&mut self, path: &str, scene: &Scene) -> Result<(), PackError> {
         let folder = join_src(path, "scene");
         self.folders.insert(folder.clone());
@@ -115,6 +116,11 @@ impl<'a> Search<'a> {
                     Ok(module) => self.start(module, &folder),
                     Err(message) => (self.report)(error(Some(element), message)),
                 }
+            }
+        }
+        for src in &library.ui_widgets {
+            if let Err(message) = self.script(path, src)? {
+                (self.report)(error(None, message));
             }
         }
         for entry in &library.always_include {

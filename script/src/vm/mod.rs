@@ -14,11 +14,11 @@ pub(crate) use call::{Call, Failure, call};
 pub(crate) use heap::Heap;
 pub(crate) use interrupts::Interrupts;
 pub(crate) use jobs::Jobs;
-use rquickjs::{Context, Function, Object, Persistent, Runtime};
+use rquickjs::{Context, Ctx, Function, Object, Persistent, Runtime};
 pub(crate) use watchdog::Watchdog;
 
 use crate::modules::Importer;
-use crate::{Shared, api};
+use crate::Shared;
 
 /// The longest array that a method which cannot be interrupted will go through. A full one would take 512 MB.
 const MAX_ARRAY_LENGTH: u32 = 1 << 25;
@@ -40,7 +40,7 @@ impl Default for Limits {
 }
 
 pub(crate) struct Vm {
-    /// The prototype of each script's own `api` object.
+    /// What `install` returned. For a game's scripts, it is the prototype of each one's own `api` object.
     pub api: Option<Persistent<Object<'static>>>,
     pub context: Context,
     shared: Rc<Shared>,
@@ -48,7 +48,7 @@ pub(crate) struct Vm {
 
 impl Vm {
     #[expect(unsafe_code, reason = "the VM owns the context that `Interrupts` points into")]
-    pub fn new(shared: &Rc<Shared>) -> rquickjs::Result<Self> {
+    pub fn new(shared: &Rc<Shared>, install: for<'js> fn(&Ctx<'js>, &Rc<Shared>) -> rquickjs::Result<Object<'js>>) -> rquickjs::Result<Self> {
         let runtime = Runtime::new_with_alloc(heap::OwnedAllocator(Rc::clone(&shared.heap)))?;
         // Half of the smallest main thread's, which is Windows's.
         runtime.set_max_stack_size(512 << 10);
@@ -64,7 +64,7 @@ impl Vm {
             unsafe { shared.interrupts.attach(&ctx) }?;
             jobs::install(&ctx, shared)?;
             ctx.eval::<Function, _>(include_str!("sparse_arrays.js"))?.call::<_, ()>((MAX_ARRAY_LENGTH,))?;
-            api::install(&ctx, shared).map(|api| Persistent::save(&ctx, api))
+            install(&ctx, shared).map(|api| Persistent::save(&ctx, api))
         })?);
 
         let own = Rc::clone(shared);
@@ -88,6 +88,7 @@ impl Drop for Vm {
         self.shared.watchdog.wake();
         self.shared.callbacks.take();
         self.shared.intl.take();
+        self.shared.event_class.take();
         self.shared.jobs.clear();
         self.shared.call.clear();
     }

@@ -100,8 +100,18 @@ impl Watchdog {
     /// Until [`end_batch`](Self::end_batch), all the calls to one owner count as one. For calls that scripts can multiply
     /// without end, each of which is within the limit.
     pub fn start_batch(&self) {
-        self.is_in_batch.set(true);
+        self.start_round();
+        self.continue_batch();
+    }
+
+    /// Gives every owner the whole limit again.
+    pub fn start_round(&self) {
         self.round.update(|round| round.wrapping_add(1));
+    }
+
+    /// Like [`start_batch`](Self::start_batch), with each owner having only the time that it has left in this round.
+    pub fn continue_batch(&self) {
+        self.is_in_batch.set(true);
     }
 
     pub fn end_batch(&self) {
@@ -114,7 +124,7 @@ impl Watchdog {
         let call_number = self.signals.call_number.load(Ordering::Relaxed);
         self.signals.call_number.store(call_number.wrapping_add(1), Ordering::Relaxed);
         if !self.is_in_batch.get() {
-            self.round.update(|round| round.wrapping_add(1));
+            self.start_round();
         }
         self.resume(owner);
     }

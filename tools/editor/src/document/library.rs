@@ -32,7 +32,12 @@ impl LoadedHeader {
                     ui.add_clip(clip);
                 }
             }
-            _ => ui.load(tree.header(path)),
+            _ => {
+                let header = tree.header(path);
+                let assets = header.assets();
+                ui.load(header);
+                hudlight_script::load_widgets(ui, assets);
+            }
         }
         true
     }
