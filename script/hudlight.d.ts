@@ -577,7 +577,6 @@ interface RustExtras {
   RectTransform: RectTransform;
   SafeArea: SafeArea;
   UIScroll: UIScroll;
-  UIList: UIList;
   UIGroup: UIGroup;
   UIBoxStyle: UIBoxStyle;
   UISpriteStyle: UISpriteStyle;
@@ -585,14 +584,6 @@ interface RustExtras {
   UIRichText: UIRichText;
   UILocalized: UILocalized;
   UIStates: UIStates;
-  UICheckbox: UICheckbox;
-  UISlider: UISlider;
-  UIDropdown: UIDropdown;
-  UIProgress: UIProgress;
-  UITextField: UITextField;
-  UITooltip: UITooltip;
-  UIDraggable: UIDraggable;
-  UIDropTarget: UIDropTarget;
   UIPart: UIPart;
   UINavigation: UINavigation;
   UIShader: UIShader;
@@ -603,6 +594,48 @@ interface RustExtras {
   Camera: Camera;
   Sprite: Sprite;
   Shape2D: Shape2D;
+  UICheckbox: UICheckbox;
+  UIDraggable: UIDraggable;
+  UIDropTarget: UIDropTarget;
+  UIDropdown: UIDropdown;
+  UIList: UIList;
+  UIProgress: UIProgress;
+  UISlider: UISlider;
+  UITextField: UITextField;
+  UITooltip: UITooltip;
+}
+
+interface UIScreen {
+  /** The component's enable checkbox. Off hides the screen, and no verb turns it on. Default: `true`. */
+  enabled: boolean;
+  /** What the screen verbs set. Default: `true`. */
+  visible: boolean;
+  /** Whether it stays up when another screen is switched to. Default: `false`. */
+  pinned: boolean;
+  /** Whether, while it shows, it is on top, and nothing outside it takes presses or focus or is read out. Default: `false`. */
+  modal: boolean;
+  /** The least view height it is for, in CSS px. Default: `0`. */
+  minHeight: number;
+  /** The greatest view height it is for, in CSS px. Default: `0`. */
+  maxHeight: number;
+  /** The least view width over height it is for. Default: `0`. */
+  minAspect: number;
+  /** The greatest view width over height it is for. Default: `0`. */
+  maxAspect: number;
+  /** How much of the top edge it keeps out of the game area. Default: `0`. */
+  insetTop: number;
+  /** How much of the right edge it keeps out of the game area. Default: `0`. */
+  insetRight: number;
+  /** How much of the bottom edge it keeps out of the game area. Default: `0`. */
+  insetBottom: number;
+  /** How much of the left edge it keeps out of the game area. Default: `0`. */
+  insetLeft: number;
+  /** The view width it was laid out for. Default: `0`. */
+  designWidth: number;
+  /** The view height it was laid out for. Default: `0`. */
+  designHeight: number;
+  /** Whether it shows only while the screen above it shows and no element above it is hidden. Default: `false`. */
+  followParent: boolean;
 }
 
 interface UINode {
@@ -682,39 +715,6 @@ interface UINode {
   disabled: boolean;
   /** What a screen reader says for it, in place of its text. An image without one is not read out. Default: `""`. */
   label: string;
-}
-
-interface UIScreen {
-  /** The component's enable checkbox. Off hides the screen, and no verb turns it on. Default: `true`. */
-  enabled: boolean;
-  /** What the screen verbs set. Default: `true`. */
-  visible: boolean;
-  /** Whether it stays up when another screen is switched to. Default: `false`. */
-  pinned: boolean;
-  /** Whether, while it shows, it is on top, and nothing outside it takes presses or focus or is read out. Default: `false`. */
-  modal: boolean;
-  /** The least view height it is for, in CSS px. Default: `0`. */
-  minHeight: number;
-  /** The greatest view height it is for, in CSS px. Default: `0`. */
-  maxHeight: number;
-  /** The least view width over height it is for. Default: `0`. */
-  minAspect: number;
-  /** The greatest view width over height it is for. Default: `0`. */
-  maxAspect: number;
-  /** How much of the top edge it keeps out of the game area. Default: `0`. */
-  insetTop: number;
-  /** How much of the right edge it keeps out of the game area. Default: `0`. */
-  insetRight: number;
-  /** How much of the bottom edge it keeps out of the game area. Default: `0`. */
-  insetBottom: number;
-  /** How much of the left edge it keeps out of the game area. Default: `0`. */
-  insetLeft: number;
-  /** The view width it was laid out for. Default: `0`. */
-  designWidth: number;
-  /** The view height it was laid out for. Default: `0`. */
-  designHeight: number;
-  /** Whether it shows only while the screen above it shows and no element above it is hidden. Default: `false`. */
-  followParent: boolean;
 }
 
 interface UIAnimator {
@@ -819,21 +819,6 @@ interface UIScroll {
   stickToEnd: boolean;
 }
 
-interface UIList {
-  /** How many rows there are. Default: `0`. */
-  count: number;
-  /** The name of the template that each is made from. Default: `""`. */
-  template: string;
-  /** The height of each. Default: `40`. */
-  rowHeight: number;
-  /** How many stand side by side, sharing the width. Default: `1`. */
-  columns: number;
-  /** Between them. Default: `0`. */
-  gap: number;
-  /** Around them all. Default: `[0,0,0,0]`. */
-  padding: Insets;
-}
-
 interface UIGroup {
   /** The alpha of that picture, so that overlapping parts do not show through each other. Default: `1`. */
   opacity: number;
@@ -931,111 +916,9 @@ interface UIStates {
   duration: number;
 }
 
-interface UICheckbox {
-  /** Its value. Default: `false`. */
-  checked: boolean;
-  /** Makes it a radio button: checking it clears the others with this group. Default: `""`. */
-  group: string;
-  /** What it draws beside its label, where it has no such parts of its own. Default: `"auto"`. */
-  look: "auto" | "switch" | "none";
-  /** The colour of that while it is checked. Default: `"#4d8dff"`. */
-  accent: Color;
-}
-
-interface UISlider {
-  /** Its value. It is kept in range, and on a step or at `max`. Default: `0`. */
-  value: number;
-  /** The value at the start, or at the bottom. Default: `0`. */
-  min: number;
-  /** The value at the end. Default: `1`. */
-  max: number;
-  /** The least change, or 0 for any. Keys and pads move by this, or else by a twentieth of the range. Default: `0`. */
-  step: number;
-  /** Whether it stands upright. Default: `false`. */
-  vertical: boolean;
-  /** The size of the default thumb, or 0 for none. Default: `22`. */
-  thumbSize: number;
-  /** The colour of the default fill. Default: `"#4d8dff"`. */
-  accent: Color;
-}
-
-interface UIDropdown {
-  /** What can be picked. Default: `[]`. */
-  options: readonly string[];
-  /** Its value: the index of an option. Past the last, none is selected. Default: `0`. */
-  selected: number;
-  /** What it shows while none is selected. Default: `""`. */
-  placeholder: string;
-  /** The name of a template for the list's box. Default: `""`. */
-  listTemplate: string;
-  /** The name of a template for each option. Its first label shows the option. Default: `""`. */
-  optionTemplate: string;
-  /** The colour of the selected option in the default list. Default: `"#4d8dff"`. */
-  accent: Color;
-}
-
-interface UIProgress {
-  /** Its value: the share that is drawn. Default: `0`. */
-  value: number;
-  /** The way it fills. Default: `"right"`. */
-  direction: "right" | "left" | "up" | "down" | "clockwise" | "counterclockwise";
-  /** Where a radial fill starts, in degrees clockwise from up. Default: `0`. */
-  startAngle: number;
-  /** How many degrees a radial fill covers at a value of 1. Default: `360`. */
-  sweepAngle: number;
-  /** What a radial fill turns about, in fractions of its box. Default: `[0.5,0.5]`. */
-  origin: readonly number[];
-  /** Whether a radial fill's angles stretch with its box, so that each corner is at a diagonal from `origin`, as in uGUI. Default: `false`. */
-  stretchAngles: boolean;
-  /** Leaves only a band this wide along the edge of a fill, or 0 for all of it. Default: `0`. */
-  thickness: number;
-  /** The colour, or the tint, of the whole shape under it. Default: `"#000000"`. */
-  trackColor: Color;
-  /** The alpha of that. Default: `0.45`. */
-  trackOpacity: number;
-}
-
-interface UITextField {
-  /** Its value. Setting the element's text sets this. Default: `""`. */
-  value: string;
-  /** What it shows while it is empty. Default: `""`. */
-  placeholder: string;
-  /** Whether it shows dots, and cannot be copied. Default: `false`. */
-  password: boolean;
-  /** How many lines tall it is while its height is auto. With more than one it wraps, and Enter starts a line. Default: `1`. */
-  lines: number;
-  /** The most code points that the player can enter. A letter's marks each count as one. Default: `10000`. */
-  maxLength: number;
-  /** Whether it can only be selected and copied. Default: `false`. */
-  readOnly: boolean;
-  /** The colour of the selection. Default: `"#4d8dff"`. */
-  accent: Color;
-}
-
-interface UITooltip {
-  /** What it says. Default: `""`. */
-  text: string;
-  /** How many seconds it waits. Default: `0.5`. */
-  delay: number;
-  /** The name of a template to show. Its first label shows the text, if there is any. Default: `""`. */
-  template: string;
-}
-
-interface UIDraggable {
-  /** What targets go by to accept it. Default: `""`. */
-  kind: string;
-  /** The value that a drop's event has. Default: `""`. */
-  data: string;
-}
-
-interface UIDropTarget {
-  /** The kinds that it takes. With none, it takes any. Default: `[]`. */
-  accepts: readonly string[];
-}
-
 interface UIPart {
-  /** What the widget does with it. Default: `"track"`. */
-  role: "track" | "fill" | "thumb" | "mark" | "scrollbar" | "horizontal-scrollbar";
+  /** What the widget does with it: track, fill, thumb, mark, scrollbar, horizontal-scrollbar, or a role of a game's widget. Default: `"track"`. */
+  role: string;
   /** The name of its widget, if it is not under that. Of several, the nearest in the hierarchy counts. Default: `""`. */
   of: string;
 }
@@ -1185,6 +1068,123 @@ interface Shape2D {
   cap: "butt" | "round" | "square";
   /** Whether it is drawn. Default: `true`. */
   visible: boolean;
+}
+
+interface UICheckbox {
+  /** Its value. Default: `false`. */
+  checked: boolean;
+  /** Makes it a radio button: checking it clears the others with this group. Default: `""`. */
+  group: string;
+  /** What it draws beside its label, where it has no such parts of its own. Default: `"auto"`. */
+  look: "auto" | "switch" | "none";
+  /** The colour of that while it is checked. Default: `"#4d8dff"`. */
+  accent: Color;
+}
+
+interface UIDraggable {
+  /** What targets go by to accept it. Default: `""`. */
+  kind: string;
+  /** The value that a drop's event has. Default: `""`. */
+  data: string;
+}
+
+interface UIDropTarget {
+  /** The kinds that it takes. With none, it takes any. Default: `[]`. */
+  accepts: readonly string[];
+}
+
+interface UIDropdown {
+  /** What can be picked. Default: `[]`. */
+  options: readonly string[];
+  /** Its value: the index of an option. Past the last, none is selected. Default: `0`. */
+  selected: number;
+  /** What it shows while none is selected. Default: `""`. */
+  placeholder: string;
+  /** The name of a template for the list's box. Default: `""`. */
+  listTemplate: string;
+  /** The name of a template for each option. Its first label shows the option. Default: `""`. */
+  optionTemplate: string;
+  /** The colour of the selected option in the default list. Default: `"#4d8dff"`. */
+  accent: Color;
+}
+
+interface UIList {
+  /** How many rows there are. Default: `0`. */
+  count: number;
+  /** The name of the template that each is made from. Default: `""`. */
+  template: string;
+  /** The height of each. Default: `40`. */
+  rowHeight: number;
+  /** How many stand side by side, sharing the width. Default: `1`. */
+  columns: number;
+  /** Between them. Default: `0`. */
+  gap: number;
+  /** Around them all. Default: `[0,0,0,0]`. */
+  padding: Insets;
+}
+
+interface UIProgress {
+  /** Its value: the share that is drawn. Default: `0`. */
+  value: number;
+  /** The way it fills. Default: `"right"`. */
+  direction: "right" | "left" | "up" | "down" | "clockwise" | "counterclockwise";
+  /** Where a radial fill starts, in degrees clockwise from up. Default: `0`. */
+  startAngle: number;
+  /** How many degrees a radial fill covers at a value of 1. Default: `360`. */
+  sweepAngle: number;
+  /** What a radial fill turns about, in fractions of its box. Default: `[0.5,0.5]`. */
+  origin: readonly number[];
+  /** Whether a radial fill's angles stretch with its box, so that each corner is at a diagonal from `origin`, as in uGUI. Default: `false`. */
+  stretchAngles: boolean;
+  /** Leaves only a band this wide along the edge of a fill, or 0 for all of it. Default: `0`. */
+  thickness: number;
+  /** The colour, or the tint, of the whole shape under it. Default: `"#000000"`. */
+  trackColor: Color;
+  /** The alpha of that. Default: `0.45`. */
+  trackOpacity: number;
+}
+
+interface UISlider {
+  /** Its value. It is kept in range, and on a step or at `max`. Default: `0`. */
+  value: number;
+  /** The value at the start, or at the bottom. Default: `0`. */
+  min: number;
+  /** The value at the end. Default: `1`. */
+  max: number;
+  /** The least change, or 0 for any. Keys and pads move by this, or else by a twentieth of the range. Default: `0`. */
+  step: number;
+  /** Whether it stands upright. Default: `false`. */
+  vertical: boolean;
+  /** The size of the default thumb, or 0 for none. Default: `22`. */
+  thumbSize: number;
+  /** The colour of the default fill. Default: `"#4d8dff"`. */
+  accent: Color;
+}
+
+interface UITextField {
+  /** Its value. Setting the element's text sets this. Default: `""`. */
+  value: string;
+  /** What it shows while it is empty. Default: `""`. */
+  placeholder: string;
+  /** Whether it shows dots, and cannot be copied. Default: `false`. */
+  password: boolean;
+  /** How many lines tall it is while its height is auto. With more than one it wraps, and Enter starts a line. Default: `1`. */
+  lines: number;
+  /** The most code points that the player can enter. A letter's marks each count as one. Default: `10000`. */
+  maxLength: number;
+  /** Whether it can only be selected and copied. Default: `false`. */
+  readOnly: boolean;
+  /** The colour of the selection. Default: `"#4d8dff"`. */
+  accent: Color;
+}
+
+interface UITooltip {
+  /** What it says. Default: `""`. */
+  text: string;
+  /** How many seconds it waits. Default: `0.5`. */
+  delay: number;
+  /** The name of a template to show. Its first label shows the text, if there is any. Default: `""`. */
+  template: string;
 }
 
 interface StateLook {

@@ -44,4 +44,18 @@ api.ui.setText("Title", playerName.toLocaleUpperCase()); // In Turkish, "i" beco
 const slots = ["Slot 10", "Slot 2"].sort(new Intl.Collator(undefined, { numeric: true }).compare);
 const form = new Intl.PluralRules("en", { type: "ordinal" }).select(22); // "two", as in "22nd"
 
+api.ui.addListener("Window", "pointerDown", (event) => event.capturePointer());
+api.ui.addListener("Window", "pointerMove", ({ isCaptured, deltaX, deltaY }) => {
+  const left = api.ui.get("Window", "x")!, top = api.ui.get("Window", "y")!, scale = api.ui.scale("Window");
+  if (isCaptured) api.ui.set("Window", { x: left + deltaX / scale, y: top + deltaY / scale });
+});
+const remove = api.ui.addListener("Bag", "contextMenu", ({ x, y }) => api.ui.set("Item menu", { x, y, visible: true }));
+
+for (const member of ["Ash", "Bo", "Cy"]) {
+  api.ui.spawn("Kick", { kind: "button", text: `Kick ${member}`, onClick: () => api.emit("kick", member) }, "Party");
+}
+
+api.ui.onChange("Food", ({ value }) => api.emit("rated", value));
+api.ui.tween("Food", { "Rating.stars": 5 }, 0.5);
+
 export {};

@@ -182,7 +182,7 @@ fn a_wrong_argument_is_told_by_its_function_and_in_plain_words() {
     for (call, said) in [
         ("api.ui.setText('Go')", "setText was given 1 of the 2 arguments"),
         ("api.ui.hitTest('a', 1)", "hitTest was given a value of type string in place of number"),
-        ("api.ui.onClick(api.ui.find('Go'), () => {})", "goes by an element's name"),
+        ("api.ui.onClick({}, () => {})", "a name or an entity is needed here"),
         ("api.ui.tween('Go', {x: 1}, -1)", "cannot last -1 seconds"),
     ] {
         assert_says(&Game::of(&format!("onStart(api) {{ {call} }}")).problems(), &["game.ts:1:", said]);

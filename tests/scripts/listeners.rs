@@ -101,6 +101,7 @@ fn an_event_has_its_pointer_and_its_keys() {
     );
     game.input(Input::Modifiers(Modifiers::SHIFT));
     game.right_click("Go");
+    game.input(Input::Modifiers(Modifiers::empty()));
     game.scroll("Go", 30.0);
     game.key("Control+k");
     game.navigate(Navigation::PageUp);
@@ -147,7 +148,7 @@ fn a_listener_can_remove_itself() {
 #[test]
 fn listeners_go_with_their_script() {
     let mut game = game(
-        "ui.addListener(ui.spawn('Pane', { kind: 'panel', x: 500, y: 500, w: 50, h: 50 }), 'clicked', () => log('pane'));
+        "ui.addListener(ui.spawn('Pane', { kind: 'panel', anchor: 'top-left', x: 500, y: 500, w: 50, h: 50 }), 'clicked', () => log('pane'));
         ui.addGlobalListener('clicked', () => log('global'));",
     );
     game.click("Pane");
@@ -203,7 +204,7 @@ fn slow_listeners_that_set_each_other_off_share_one_limit() {
 #[test]
 fn buttons_with_one_name_each_kick_their_own_member() {
     let mut game = game(
-        "const at = (y) => ({ kind: 'button', x: 400, y, w: 80, h: 40 });
+        "const at = (y) => ({ kind: 'button', anchor: 'top-left', x: 400, y, w: 80, h: 40 });
         ['Ash', 'Bo', 'Cy'].forEach((member, row) => ui.spawn('Kick', { ...at(50 * row), onClick: () => log(member) }));
         ui.spawn({ children: [{ name: 'Kick', components: { UINode: at(150) }, onClick: () => log('Di') }] });
         const last = ui.spawn('Kick', at(200));
@@ -237,6 +238,7 @@ fn mistakes_are_named() {
         ("ui.addListener('Go', 'grabLost', log)", "goes only to widgets"),
         ("ui.addListener('Goo', 'clicked', log)", "nothing is named \"Goo\""),
         ("ui.on('Go', 'pointerMove', log)", "use addListener"),
+        ("ui.onClick(ui.find('Goo'), log)", "needs a name or an entity"),
         ("ui.onClick(1e9, log)", "there is no entity"),
         ("ui.spawn('New', {}, box, -1)", "an index must be a whole number from 0"),
         ("ui.spawn('New', { onClick: 3 })", "in place of function"),

@@ -201,3 +201,17 @@ fn an_instance_overrides_its_fields_and_a_clip_drives_them() {
     game.assert_no_problems();
     assert_eq!((game.text("Volume"), game.text("Bass")), ("Level 4", "Level 9"));
 }
+
+#[test]
+fn the_rating_in_the_manual_works() {
+    let scene = r#"{"uiWidgets": ["rating.ts"], "entities": [{"name": "Food", "components": {"Rating": {"stars": 1}}}]}"#;
+    let module = std::fs::read_to_string(path("manual/rating.ts")).unwrap();
+    let mut game = Game::with("", &[("scene.json", scene), ("rating.ts", &module)], |_| {});
+    game.click("Food");
+    assert_eq!(game.text("Food"), "★★★☆☆");
+    for _ in 0..3 {
+        game.key("ArrowRight");
+    }
+    assert_eq!(game.value("Food"), Some(5.0.into()));
+    game.assert_no_problems();
+}

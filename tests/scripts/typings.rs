@@ -81,9 +81,8 @@ fn the_typings_declare_exactly_what_the_api_has() {
 
 hudlight_engine::keyword! {
     /// What a tank holds.
-    pub enum Grade {
+    Grade {
         /// The usual.
-        #[default]
         Petrol = "petrol",
         /// For lorries.
         Diesel = "diesel",

@@ -186,12 +186,13 @@ impl Ui {
     }
 
     /// Whether [`settle`](Self::settle) or [`advance`](Self::advance) may have callbacks to run: listeners, or handlers for rows,
-    /// tooltips, hover or long presses.
+    /// tooltips, hover, long presses or an event that is waiting.
     pub fn has_layout_handlers(&self) -> bool {
         use UiEventKind::{ContextMenu, LongPress, RowShown, TooltipShown};
         let subscriptions = &self.document.events.subscriptions;
         subscriptions.has_had(Kinds::HOVER.with(Kinds::of(&[RowShown, TooltipShown, LongPress, ContextMenu])))
             || subscriptions.has_had_listeners(Kinds::ALL)
+            || !self.document.events.outbox.is_empty()
     }
 
     /// Removes the handlers for this name.

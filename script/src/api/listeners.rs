@@ -52,8 +52,8 @@ pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()>
         "onChange" => move |target: Selector, handler: Function<'js>| on(&shared, target, UiEventKind::Changed, handler),
         "onRow" => move |target: Selector, handler: Function<'js>| on(&shared, target, UiEventKind::RowShown, handler),
         "onPointer" => move |ctx: Ctx<'js>, target: Selector, handler: Function<'js>| match target {
-            Selector::Name(name) => add_handler(&shared, Trigger::Pointer(Name::new(&ctx, Text(name))?.0), handler),
-            entity => on(&shared, entity, UiEventKind::Clicked, handler),
+            Selector::Name(name) if !name.is_empty() => add_handler(&shared, Trigger::Pointer(Name::new(&ctx, Text(name))?.0), handler),
+            other => on(&shared, other, UiEventKind::Clicked, handler),
         },
         "onBack" => move |handler: Function<'js>| add_handler(&shared, Trigger::Back, handler),
         "removeHandlers" => move |name: Text| shared.ui.borrow_mut().remove_handlers(&name.0),
@@ -107,6 +107,10 @@ fn add_listener<'js>(
 
 fn on(shared: &Shared, target: Selector, kind: UiEventKind, handler: Function) -> Result<()> {
     let trigger = match target {
+        // It is also what `find` gives for nothing, and would stand for every unnamed element.
+        Selector::Name(name) if name.is_empty() && kind != UiEventKind::Back => {
+            return Err(throw(handler.ctx(), "a handler needs a name or an entity, and was given none"));
+        }
         Selector::Name(name) => Trigger::Event(Name::new(handler.ctx(), Text(name))?.0, kind),
         Selector::Number(_) => Trigger::Entity(super::tree::require(handler.ctx(), shared, &target)?, kind),
     };

@@ -37,7 +37,7 @@ fn snippets(language: &str) -> Vec<(String, String)> {
 #[test]
 fn its_rust_and_typescript_are_in_files_that_are_compiled() {
     let squeezed = |code: &str| code.replace("#[test]", "").split_whitespace().collect::<String>();
-    let scripts = ["snippets", "timer", "tutorial"].map(|name| text(&format!("manual/{name}.ts"))).concat();
+    let scripts = ["rating", "snippets", "timer", "tutorial"].map(|name| text(&format!("manual/{name}.ts"))).concat();
     for (language, compiled) in [("rust", text("player/manual/rust.rs")), ("ts", scripts)] {
         for (page, snippet) in snippets(language) {
             assert!(
