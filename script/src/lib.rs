@@ -101,7 +101,7 @@ impl Shared {
         let host_owner = Rc::new(owner::Owner::default());
         let interrupts = Arc::new(vm::Interrupts::default());
         Self {
- id: listeners::ScriptsId::unique(),
+            id: listeners::ScriptsId::unique(),
             ui: RefCell::default(),
             input: RefCell::default(),
             time: Cell::new(Time { scale: 1.0, unscaled_step: 0.0, step: 0.0, unscaled: 0.0, scaled: 0.0 }),
@@ -116,7 +116,7 @@ impl Shared {
             host_owner,
             quota: quota::Quota::default(),
             intl: RefCell::default(),
-event_class: RefCell::default(),
+            event_class: RefCell::default(),
             has_moved: Cell::default(),
             next_scene: RefCell::default(),
             loads_in_a_row: Cell::default(),
@@ -129,7 +129,11 @@ event_class: RefCell::default(),
         ui.define_widget_modules(|ui| {
             let mut modules = self.modules.borrow_mut();
             modules.init_project_root(ui);
-            widgets::define(ui, modules.sibling(), Limits { time: self.watchdog.limit.get(), memory: self.heap.limit() });
+            widgets::define(
+                ui,
+                modules.sibling(),
+                Limits { time: self.watchdog.limit.get(), memory: self.heap.limit() },
+            );
         });
     }
 }

@@ -123,12 +123,14 @@ impl Scheduler {
     pub fn run_listener(&mut self, shared: &Rc<Shared>, ui: &mut Ui, id: u32, event: &mut UiEvent) {
         self.enter(shared, ui, |scheduler, ctx, shared| {
             let callback = shared.callbacks.borrow().ui_listener(id);
-            let Some(Callback { function, owner }) = callback.filter(|it| it.owner.is_alive(&shared.ui.borrow())) else {
+            let Some(Callback { function, owner }) = callback.filter(|it| it.owner.is_alive(&shared.ui.borrow()))
+            else {
                 return;
             };
             scheduler.listener_calls += 1;
             if scheduler.listener_calls > MAX_HANDLERS {
-                let error = ScriptError::new(format!("listeners ran {MAX_HANDLERS} times in a row, so the rest were left out"));
+                let error =
+                    ScriptError::new(format!("listeners ran {MAX_HANDLERS} times in a row, so the rest were left out"));
                 return scheduler.error_policy.report(shared, &owner, error);
             }
             shared.watchdog.continue_batch();
@@ -268,7 +270,9 @@ impl Scheduler {
                 shared.watchdog.start_batch();
             }
             if count < MAX_HANDLERS {
-                self.call(ctx, shared, &owner, || function.restore(ctx)?.call((api::event::to_js(ctx, shared, &event)?,)));
+                self.call(ctx, shared, &owner, || {
+                    function.restore(ctx)?.call((api::event::to_js(ctx, shared, &event)?,))
+                });
             } else {
                 let error = ScriptError::new(format!("handlers keep firing {:?}, without end", event.name));
                 self.error_policy.report(shared, &owner, error);
@@ -378,7 +382,9 @@ impl Scheduler {
         self.call(ctx, shared, &top_level, || Module::import(ctx, path).map(|promise| import = Some(promise)));
         self.call(ctx, shared, &owner, || {
             // A module that failed has been reported.
-            let Some(export) = import.map(|import| default_export(ctx, import)).transpose()?.flatten() else { return Ok(()) };
+            let Some(export) = import.map(|import| default_export(ctx, import)).transpose()?.flatten() else {
+                return Ok(());
+            };
             class = export.into_constructor();
             class.as_ref().map(drop).ok_or_else(|| throw(ctx, "its default export must be a class"))
         });

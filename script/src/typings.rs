@@ -27,7 +27,12 @@ pub fn with_own_components() -> String {
     for kind in ComponentType::all().iter().filter(|kind| !kind.is_standard()) {
         // Inline, since its name may be one that the typings already use.
         let fields = declare(&schema.fields(kind.name), "    ");
-        let _ = write!(text, "\ninterface RustExtras {{\n  /** {} */\n  {}: {{\n{fields}  }};\n}}\n", plain(kind.summary()), kind.name);
+        let _ = write!(
+            text,
+            "\ninterface RustExtras {{\n  /** {} */\n  {}: {{\n{fields}  }};\n}}\n",
+            plain(kind.summary()),
+            kind.name
+        );
     }
     text
 }
@@ -76,7 +81,8 @@ impl Schema {
             let typescript = self.typescript(field, 0);
             let default = match field["default"].as_array().filter(|_| typescript == "Color") {
                 Some(channels) => {
-                    let byte = |channel: &Value| format!("{:02x}", (channel.as_f64().unwrap_or(0.0) * 255.0).round() as u8);
+                    let byte =
+                        |channel: &Value| format!("{:02x}", (channel.as_f64().unwrap_or(0.0) * 255.0).round() as u8);
                     format!("\"#{}\"", channels.iter().map(byte).collect::<String>())
                 }
                 None => field["default"].to_string(),

@@ -172,7 +172,8 @@ fn what_a_listener_holds_is_freed_with_its_entity() {
 }
 
 fn limit_time(game: &mut Game) {
-    game.scripts.set_limits(hudlight_script::Limits { time: std::time::Duration::from_millis(100), ..Default::default() });
+    game.scripts
+        .set_limits(hudlight_script::Limits { time: std::time::Duration::from_millis(100), ..Default::default() });
 }
 
 #[test]

@@ -129,9 +129,15 @@ fn an_exception_names_the_file_the_line_and_the_element() {
 
 #[test]
 fn a_hook_that_passes_a_limit_stops_its_widget_and_not_the_script_that_set_it_off() {
-    for (work, cause) in [("for (;;);", "it ran for over 50ms"), ("for (;;) kept.push(new Uint8Array(4 << 20));", "16 MB")] {
-        let module = format!("const kept = []; {}", dial(&format!("sync({{ fields }}) {{ if (fields.level > 2) {work} }},")));
-        let mut game = play(&module, "for (let level = 3; level < 10; level++) ui.set('Volume', { 'Dial.level': level }); emit('', 1);");
+    for (work, cause) in
+        [("for (;;);", "it ran for over 50ms"), ("for (;;) kept.push(new Uint8Array(4 << 20));", "16 MB")]
+    {
+        let module =
+            format!("const kept = []; {}", dial(&format!("sync({{ fields }}) {{ if (fields.level > 2) {work} }},")));
+        let mut game = play(
+            &module,
+            "for (let level = 3; level < 10; level++) ui.set('Volume', { 'Dial.level': level }); emit('', 1);",
+        );
         assert_says(&game.problems(), &["dial.ts", "element \"Volume\"", cause, "so every Dial was stopped"]);
         assert_eq!(game.emitted(), json!([1]));
     }
@@ -176,9 +182,21 @@ fn an_import_from_another_folder_brings_its_widgets_and_a_pack_keeps_them() {
     let project = Project::with(&[
         ("game/scene.json", r#"{"entities": [{"components": {"Script": {"src": "../start.ts"}}}]}"#),
         ("start.ts", "export default class { onStart(api) { api.loadScene('levels/one.json'); } }"),
-        ("game/levels/one.json", r#"{"imports": ["../../kit/kit.json"], "entities": [{"name": "Volume", "template": "Big"}]}"#),
-        ("kit/kit.json", r#"{"uiWidgets": ["dial.ts"], "templates": [{"name": "Big", "components": {"Dial": {"level": 7}}}]}"#),
-        ("kit/dial.ts", &format!("import {{ word }} from './word'; {}", dial("style: ({ fields }) => ({ text: word + fields.level }),"))),
+        (
+            "game/levels/one.json",
+            r#"{"imports": ["../../kit/kit.json"], "entities": [{"name": "Volume", "template": "Big"}]}"#,
+        ),
+        (
+            "kit/kit.json",
+            r#"{"uiWidgets": ["dial.ts"], "templates": [{"name": "Big", "components": {"Dial": {"level": 7}}}]}"#,
+        ),
+        (
+            "kit/dial.ts",
+            &format!(
+                "import {{ word }} from './word'; {}",
+                dial("style: ({ fields }) => ({ text: word + fields.level }),")
+            ),
+        ),
         ("kit/word.ts", "export const word: string = 'No. ';"),
     ]);
     let scene = Scene::load(project.path("game/scene.json")).unwrap();
@@ -204,7 +222,8 @@ fn an_instance_overrides_its_fields_and_a_clip_drives_them() {
 
 #[test]
 fn the_rating_in_the_manual_works() {
-    let scene = r#"{"uiWidgets": ["rating.ts"], "entities": [{"name": "Food", "components": {"Rating": {"stars": 1}}}]}"#;
+    let scene =
+        r#"{"uiWidgets": ["rating.ts"], "entities": [{"name": "Food", "components": {"Rating": {"stars": 1}}}]}"#;
     let module = std::fs::read_to_string(path("manual/rating.ts")).unwrap();
     let mut game = Game::with("", &[("scene.json", scene), ("rating.ts", &module)], |_| {});
     game.click("Food");

@@ -123,7 +123,8 @@ fn a_component_that_a_game_declares_in_rust_is_scripted() {
 #[test]
 fn the_typings_list_the_kinds_of_event_that_scripts_can_listen_for() {
     let words = |alias: &str| {
-        let body = hudlight_script::TYPINGS.split(&format!("type {alias} =")).nth(1).unwrap().split(';').next().unwrap();
+        let body =
+            hudlight_script::TYPINGS.split(&format!("type {alias} =")).nth(1).unwrap().split(';').next().unwrap();
         body.split('"').skip(1).step_by(2).collect::<Vec<_>>()
     };
     let unknown = serde_json::from_value::<UiEventKind>(json!("")).unwrap_err().to_string();

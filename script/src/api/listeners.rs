@@ -14,7 +14,8 @@ use crate::scheduler::MAX_HANDLERS;
 use crate::{Shared, quota};
 
 /// The handlers that `spawn` takes beside an element's fields.
-const GIVEN_HANDLERS: [(&str, UiEventKind); 2] = [("onClick", UiEventKind::Clicked), ("onChange", UiEventKind::Changed)];
+const GIVEN_HANDLERS: [(&str, UiEventKind); 2] =
+    [("onClick", UiEventKind::Clicked), ("onChange", UiEventKind::Changed)];
 /// About what the engine keeps for each entity that a listener is on.
 pub(crate) const LISTENER_SIZE: usize = 128;
 

@@ -17,10 +17,10 @@ use std::rc::Rc;
 pub(crate) use globals::{inspect, install_console};
 pub(crate) use host::install_members;
 use hudlight_engine::{Entity, Ui};
+pub(crate) use listeners::LISTENER_SIZE;
 use rquickjs::function::Opt;
 use rquickjs::object::Accessor;
 use rquickjs::{Ctx, Function, Object, Persistent, Result};
-pub(crate) use listeners::LISTENER_SIZE;
 pub(crate) use widgets::{value, with_nearest_variant};
 
 use crate::callbacks::Callback;

@@ -178,7 +178,13 @@ fn spawn<'js>(ctx: &Ctx<'js>, shared: &Shared, what: Value<'js>, rest: Vec<Value
     Ok(Ui::number(entity) as f64)
 }
 
-pub(super) fn add(ctx: &Ctx, shared: &Shared, element: Element, parent: Option<Selector>, index: Option<f64>) -> Result<Entity> {
+pub(super) fn add(
+    ctx: &Ctx,
+    shared: &Shared,
+    element: Element,
+    parent: Option<Selector>,
+    index: Option<f64>,
+) -> Result<Entity> {
     let index = tree::child_index(ctx, index)?;
     if shared.ui.borrow().entity_count() >= MAX_ENTITIES {
         return Err(throw(ctx, format_args!("there are already {MAX_ENTITIES} entities")));

@@ -17,8 +17,8 @@ pub(crate) use jobs::Jobs;
 use rquickjs::{Context, Ctx, Function, Object, Persistent, Runtime};
 pub(crate) use watchdog::Watchdog;
 
-use crate::modules::Importer;
 use crate::Shared;
+use crate::modules::Importer;
 
 /// The longest array that a method which cannot be interrupted will go through. A full one would take 512 MB.
 const MAX_ARRAY_LENGTH: u32 = 1 << 25;
@@ -48,7 +48,10 @@ pub(crate) struct Vm {
 
 impl Vm {
     #[expect(unsafe_code, reason = "the VM owns the context that `Interrupts` points into")]
-    pub fn new(shared: &Rc<Shared>, install: for<'js> fn(&Ctx<'js>, &Rc<Shared>) -> rquickjs::Result<Object<'js>>) -> rquickjs::Result<Self> {
+    pub fn new(
+        shared: &Rc<Shared>,
+        install: for<'js> fn(&Ctx<'js>, &Rc<Shared>) -> rquickjs::Result<Object<'js>>,
+    ) -> rquickjs::Result<Self> {
         let runtime = Runtime::new_with_alloc(heap::OwnedAllocator(Rc::clone(&shared.heap)))?;
         // Half of the smallest main thread's, which is Windows's.
         runtime.set_max_stack_size(512 << 10);

@@ -123,7 +123,9 @@ impl ScriptedWidget {
     ) -> Option<T> {
         let State(state) = state.downcast_ref().filter(|_| self.has(hook))?;
         let context = json!({"fontSize": cx.node().font_size}).to_string();
-        self.run(("read", hook), this, (state, &context), Argument::None, read).map_err(|error| self.report(cx, error)).ok()
+        self.run(("read", hook), this, (state, &context), Argument::None, read)
+            .map_err(|error| self.report(cx, error))
+            .ok()
     }
 
     /// Runs a hook that may change the fields and the state, if there is one. If it fails, nothing changes. Also returns
@@ -198,7 +200,8 @@ impl ScriptedWidget {
         if !["value", "measure", "hitShape"].iter().any(|hook| self.has(hook)) {
             return Derived::default();
         }
-        let outcome = self.run(("derive", "value, measure or hitShape"), this, ("", ""), Argument::None, parse::<Derived>);
+        let outcome =
+            self.run(("derive", "value, measure or hitShape"), this, ("", ""), Argument::None, parse::<Derived>);
         let mut cache = self.cache();
         let derived = outcome.map_err(|error| cache.unreported = Some(error)).unwrap_or_default();
         cache.derived = Some((this.to_shared(), derived.clone()));
@@ -265,7 +268,13 @@ impl AnyWidget for ScriptedWidget {
         self.derived(this).hit_shape()
     }
 
-    fn event(&self, this: &dyn AnyComponent, state: &mut AnyState, cx: &mut dyn EventCx, event: &mut UiEvent) -> Edited {
+    fn event(
+        &self,
+        this: &dyn AnyComponent,
+        state: &mut AnyState,
+        cx: &mut dyn EventCx,
+        event: &mut UiEvent,
+    ) -> Edited {
         self.act("event", this, state, cx, Argument::Event(event))
     }
 
@@ -277,12 +286,18 @@ impl AnyWidget for ScriptedWidget {
         self.derived(this).value()
     }
 
-    fn set_value(&self, this: &dyn AnyComponent, cx: &dyn WidgetCx, value: &WidgetValue) -> Option<Arc<dyn AnyComponent>> {
+    fn set_value(
+        &self,
+        this: &dyn AnyComponent,
+        cx: &dyn WidgetCx,
+        value: &WidgetValue,
+    ) -> Option<Arc<dyn AnyComponent>> {
         if !self.has("setValue") {
             return None;
         }
         let read = |reply: &str| parse::<Option<Changes>>(reply)?.map(|changes| edited(this, &changes)).transpose();
-        let outcome = self.run(("setValue", "setValue"), this, ("", ""), Argument::Json(api::value(value.clone())), read);
+        let outcome =
+            self.run(("setValue", "setValue"), this, ("", ""), Argument::Json(api::value(value.clone())), read);
         let edited = outcome.map_err(|error| self.report(cx, error)).ok()??;
         Some(edited.unwrap_or_else(|| this.to_shared()))
     }

@@ -97,7 +97,9 @@ impl Definition {
             return Err(refuse(format!("there is no hook {unknown:?}{}", Problem::did_you_mean(unknown, HOOKS))));
         }
         let field = |(key, field): (String, Value)| {
-            from_json(&field).and_then(|field: Field| field.named(&key)).map_err(|cause| refuse(format!("{key}: {cause}")))
+            from_json(&field)
+                .and_then(|field: Field| field.named(&key))
+                .map_err(|cause| refuse(format!("{key}: {cause}")))
         };
         let fields: Vec<_> = fields.into_iter().map(field).collect::<Result<_, _>>()?;
         let kind = ComponentType::define(&name, &doc, &fields).map_err(|error| error.to_string())?;

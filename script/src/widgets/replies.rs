@@ -102,8 +102,9 @@ impl From<PartStyleReply> for PartStyle {
             from: share(from).min(share(to)),
             to: share(from).max(share(to)),
         });
-        let rect = rect
-            .map(|Exact { x, y, w, h }| PartPlacement::Exact(Rect { x: x.0, y: y.0, w: w.0.max(0.0), h: h.0.max(0.0) }));
+        let rect = rect.map(|Exact { x, y, w, h }| {
+            PartPlacement::Exact(Rect { x: x.0, y: y.0, w: w.0.max(0.0), h: h.0.max(0.0) })
+        });
         Self { placement: rect.or(span).or(slide), rotation: rotation.0, is_hidden: hidden, is_handle: handle }
     }
 }
@@ -151,7 +152,9 @@ impl Derived {
             None | Some(Shape::Box) => HitShape::Box,
             Some(Shape::Ellipse) => HitShape::Ellipse,
             Some(Shape::Ring(hole)) => HitShape::Ring(hole.0),
-            Some(Shape::Polygon(corners)) => HitShape::Polygon(corners.iter().map(|[x, y]| Vec2::new(x.0, y.0)).collect()),
+            Some(Shape::Polygon(corners)) => {
+                HitShape::Polygon(corners.iter().map(|[x, y]| Vec2::new(x.0, y.0)).collect())
+            }
         }
     }
 }
@@ -289,7 +292,9 @@ pub(super) fn parts(json: &str) -> Result<Vec<Element>, String> {
     let mut waiting: Vec<_> = parts.iter().collect();
     for _ in 0..=MAX_PARTS {
         let Some(part) = waiting.pop() else { return Ok(parts) };
-        if let Some(key) = part.other.keys().map(String::as_str).chain((!part.template.is_empty()).then_some("template")).next() {
+        if let Some(key) =
+            part.other.keys().map(String::as_str).chain((!part.template.is_empty()).then_some("template")).next()
+        {
             return Err(format!("a part has a name, components and children, and no {key:?}"));
         }
         if let Some(name) = part.components.other.keys().next() {

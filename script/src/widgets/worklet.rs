@@ -213,5 +213,6 @@ impl Drop for Program {
 
 /// Drops this thread's worklet for `program`, and any whose programs have gone.
 fn drop_worklets(program: *const Program) {
-    let _ = WORKLETS.try_with(|all| all.borrow_mut().retain(|(own, _)| own.strong_count() > 0 && own.as_ptr() != program));
+    let _ =
+        WORKLETS.try_with(|all| all.borrow_mut().retain(|(own, _)| own.strong_count() > 0 && own.as_ptr() != program));
 }
