@@ -35,7 +35,7 @@ impl Pack {
 
     /// Replaces the scene that the game starts with, and no other file.
     pub fn replace_scene(&mut self, scene: &Scene) -> Result<(), SceneError> {
-        let text = self.as_shipped("", scene)?;
+        let text = self.packed_scene_text("", scene)?;
         Arc::make_mut(&mut self.files).insert(Self::FIRST_SCENE.into(), text.into());
         Ok(())
     }
@@ -52,7 +52,7 @@ impl Pack {
         let mut scene = scene.clone();
         scene.app = AppSettings::default();
         self.add_files_of(path, &scene, assets, report)?;
-        self.insert(path, self.as_shipped(path, &scene)?);
+        self.insert(path, self.packed_scene_text(path, &scene)?);
         Ok(())
     }
 
@@ -93,7 +93,7 @@ impl Pack {
             if self.contains(&place) {
                 continue;
             }
-            match assets.read(&path).map_err(|cause| cause.to_string()).and_then(|bytes| kind.admit(src, bytes)) {
+            match assets.read(&path).map_err(|cause| cause.to_string()).and_then(|bytes| kind.validate(src, bytes)) {
                 Ok(bytes) => self.insert(&place, bytes),
                 Err(cause) => report(format!("{src} cannot be packed: {cause}")),
             }
@@ -115,7 +115,7 @@ impl Pack {
             let place = self.relocated.get(path).unwrap_or(path).clone();
             // It may be there as a scene to load, with its entities.
             if !self.contains(&place) {
-                self.insert(&place, self.as_shipped(path, import)?);
+                self.insert(&place, self.packed_scene_text(path, import)?);
             }
         }
         Ok(())
@@ -138,7 +138,7 @@ impl Pack {
 
     /// The text of the scene at `path`, naming files by their places in the pack, and without what is only for the
     /// project: comments, fonts' licence notes, and paths for tools.
-    fn as_shipped(&self, path: &str, scene: &Scene) -> Result<String, SceneError> {
+    fn packed_scene_text(&self, path: &str, scene: &Scene) -> Result<String, SceneError> {
         let mut scene = scene.without_comments();
         scene.always_include.clear();
         scene.other.retain(|key, _| key != "$schema" && !is_comment_key(key));
@@ -180,7 +180,7 @@ fn has_script_outside(path: &str, element: &Element) -> bool {
 }
 
 impl Kind {
-    fn admit(self, src: &str, bytes: Bytes) -> Result<Bytes, String> {
+    fn validate(self, src: &str, bytes: Bytes) -> Result<Bytes, String> {
         let text = || std::io::read_to_string(&*bytes).map_err(|cause| cause.to_string());
         match self {
             Self::Font => FontBook::default().add(&FontFace::default(), bytes.clone())?,

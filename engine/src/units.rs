@@ -74,3 +74,42 @@ pub(crate) fn baseline(font_size: f32, line_height: f32, ascent_and_descent: [f3
     }
     above + floor(truncate((line_height - above - below) / 2.0))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn floor_agrees_with_the_standard_library() {
+        for value in (-40..=40).map(|quarters| quarters as f32 / 4.0) {
+            assert_eq!(floor(value), value.floor(), "{value}");
+        }
+    }
+
+    #[test]
+    fn halves_round_up_on_both_sides_of_zero() {
+        assert_eq!(round(2.5), 3.0);
+        assert_eq!(round(-2.5), -2.0);
+        assert_eq!(snap(Vec2::new(0.5, -0.5)), Vec2::new(1.0, 0.0));
+    }
+
+    #[test]
+    fn lengths_go_to_64ths_in_the_direction_named() {
+        let length = 1.75 / 64.0;
+        assert_eq!(truncate(length), 1.0 / 64.0);
+        assert_eq!(truncate(-length), -1.0 / 64.0);
+        assert_eq!(widen(1.25 / 64.0), 2.0 / 64.0);
+        assert_eq!(nearest(length), 2.0 / 64.0);
+    }
+
+    #[test]
+    fn a_product_that_falls_a_hair_short_is_not_truncated_by_a_whole_unit() {
+        assert_eq!(truncate(59.75_f32.next_down()), 59.75);
+    }
+
+    #[test]
+    fn a_descent_that_would_round_down_takes_a_pixel_from_the_ascent() {
+        assert_eq!(baseline(10.0, 12.0, [0.9, 0.26]), 9.0);
+        assert_eq!(baseline(10.0, 11.0, [0.9, 0.24]), 8.0);
+    }
+}

@@ -113,13 +113,13 @@ impl Checker<'_> {
 
     fn check_header(&self, problems: &mut Problems) {
         let (own, mut warn) = (self.header, |message| problems.warn(None, message));
-        for id in repeats(self.library.ui_images.iter().map(|image| &image.id)) {
+        for id in duplicates(self.library.ui_images.iter().map(|image| &image.id)) {
             warn(format!("two images have the id {id:?}, and the last is used"));
         }
         for (plural, names) in [
-            ("clips", repeats(own.ui_clips.iter().map(|clip| &clip.name))),
-            ("shaders", repeats(own.ui_shaders.iter().map(|shader| &shader.id))),
-            ("templates", repeats(own.templates.iter().map(|template| &template.name))),
+            ("clips", duplicates(own.ui_clips.iter().map(|clip| &clip.name))),
+            ("shaders", duplicates(own.ui_shaders.iter().map(|shader| &shader.id))),
+            ("templates", duplicates(own.templates.iter().map(|template| &template.name))),
         ] {
             for name in names {
                 warn(format!("two {plural} are named {name:?}, and the first is used"));
@@ -240,7 +240,7 @@ impl Checker<'_> {
     }
 }
 
-fn repeats<'a>(names: impl Iterator<Item = &'a SmolStr>) -> Vec<&'a SmolStr> {
+fn duplicates<'a>(names: impl Iterator<Item = &'a SmolStr>) -> Vec<&'a SmolStr> {
     let mut seen = HashSet::new();
     names.filter(|name| !seen.insert(*name)).collect()
 }

@@ -20,7 +20,7 @@ impl Checker<'_> {
             let namesakes = variants.entry((name, name.is_empty().then_some(slot))).or_default();
             if namesakes
                 .iter()
-                .any(|&(other, it)| Limits::of(it) == Limits::of(screen) && !self.take_turns(slot, other))
+                .any(|&(other, it)| Limits::of(it) == Limits::of(screen) && !self.are_mutually_exclusive(slot, other))
             {
                 problems.warn(Some(name), "another screen has this name and these limits, so both draw at once".into());
             }
@@ -43,7 +43,7 @@ impl Checker<'_> {
     }
 
     /// Whether two screens follow different variants of a screen above them, so that only one shows.
-    fn take_turns(&self, one: Slot, other: Slot) -> bool {
+    fn are_mutually_exclusive(&self, one: Slot, other: Slot) -> bool {
         let followed = |screen: Slot| {
             let above = self.document.tree.links()[self.document.tree.links()[screen].parent]
                 .screen
@@ -51,7 +51,7 @@ impl Checker<'_> {
             Some((above, self.document.tree.name(above), Limits::of(&self.document.tree.screens()[&above])))
         };
         followed(one).zip(followed(other)).is_some_and(|((a, a_name, a_limits), (b, b_name, b_limits))| {
-            a != b && a_name == b_name && (a_limits != b_limits || self.take_turns(a, b))
+            a != b && a_name == b_name && (a_limits != b_limits || self.are_mutually_exclusive(a, b))
         })
     }
 

@@ -70,10 +70,10 @@ impl Image {
         self.picture.get_or_init(|| {
             let decode = || {
                 let Ok(format) = image::guess_format(&self.encoded) else { return svg::decode(&self.encoded, fonts) };
-                let raster::Decoded { frames, ends, plays } =
+                let raster::Decoded { frames, ends, play_count } =
                     raster::decode(&self.encoded, format, demand).map_err(|error| error.to_string())?;
                 let raster = Raster::new(frames, Some((Arc::clone(&self.encoded), format)), demand);
-                Ok(Picture::new(raster.size.as_vec2(), Content::Raster { raster, ends, plays }))
+                Ok(Picture::new(raster.size.as_vec2(), Content::Raster { raster, ends, play_count }))
             };
             // Whoever waits for this must get an answer, even from a decoder with a bug.
             let decoded = catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err("it is damaged".into()));

@@ -24,7 +24,7 @@ pub(crate) enum Content {
         /// When each frame ends, from the start of the animation.
         ends: Vec<Duration>,
         /// How many times an animation runs, or `None` for ever.
-        plays: Option<u32>,
+        play_count: Option<u32>,
     },
     Vector(Box<resvg::usvg::Tree>, super::svg::Cost),
     Host(HostTexture),
@@ -76,7 +76,7 @@ impl Picture {
         let mut frames = Frames::default();
         frames.push(pixels);
         let raster = Raster::new(frames, None, Demand::FULL_SIZE);
-        Self::new(raster.size.as_vec2(), Content::Raster { raster, ends: vec![Duration::ZERO], plays: Some(1) })
+        Self::new(raster.size.as_vec2(), Content::Raster { raster, ends: vec![Duration::ZERO], play_count: Some(1) })
     }
 
     #[inline]
@@ -101,9 +101,9 @@ impl Picture {
 
     /// The frame that shows `elapsed` after the start, and how much longer it does, unless that is for good.
     pub fn frame_at(&self, elapsed: Duration) -> (u32, Option<Duration>) {
-        let Content::Raster { ends, plays, .. } = &self.content else { return (0, None) };
+        let Content::Raster { ends, play_count, .. } = &self.content else { return (0, None) };
         let length = ends.last().map_or(0, Duration::as_nanos);
-        if length == 0 || plays.is_some_and(|plays| elapsed.as_nanos() >= length * u128::from(plays)) {
+        if length == 0 || play_count.is_some_and(|play_count| elapsed.as_nanos() >= length * u128::from(play_count)) {
             return (ends.len() as u32 - 1, None);
         }
         let time = Duration::from_nanos((elapsed.as_nanos() % length) as u64);

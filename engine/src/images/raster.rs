@@ -24,14 +24,14 @@ pub(super) struct Decoded {
     /// When each frame ends, from the start of the animation.
     pub ends: Vec<Duration>,
     /// How many times an animation runs, or `None` for ever.
-    pub plays: Option<u32>,
+    pub play_count: Option<u32>,
 }
 
 /// Keeps only the mip levels that `demand` calls for.
 pub(super) fn decode(bytes: &[u8], format: ImageFormat, demand: Demand) -> ImageResult<Decoded> {
     let (mut frames, mut ends) = (Frames::default(), Vec::new());
     // Each frame is shrunk as it comes, so that a long animation is never in memory at its full size.
-    let plays = decode_frames(bytes, format, &mut |pixels, end| {
+    let play_count = decode_frames(bytes, format, &mut |pixels, end| {
         frames.push(pixels);
         frames.shrink(demand.level(frames.size), MAX_SPARE_BYTES_EACH);
         frames.shrink(frames.finest_level(), 0);
@@ -42,7 +42,7 @@ pub(super) fn decode(bytes: &[u8], format: ImageFormat, demand: Demand) -> Image
         // Makes every mip level here, off the frame's thread.
         still.within(UVec2::ONE);
     }
-    Ok(Decoded { frames, ends, plays })
+    Ok(Decoded { frames, ends, play_count })
 }
 
 /// Takes each frame at its full size, and when it ends.
@@ -56,19 +56,19 @@ pub(super) fn decode_frames(bytes: &[u8], format: ImageFormat, sink: FrameSink) 
             let mut decoder = GifDecoder::new(reader)?;
             let corrections = Corrections::read(&mut decoder)?;
             // The file counts repeats, and one that has no count plays once. The decoder tells neither apart.
-            let plays = match decoder.loop_count() {
+            let play_count = match decoder.loop_count() {
                 LoopCount::Finite(repeats) => Some(repeats.get() + 1),
                 LoopCount::Infinite => (!bytes.windows(11).any(|tag| tag == b"NETSCAPE2.0")).then_some(1),
             };
-            animation(decoder, plays, &corrections, sink)
+            animation(decoder, play_count, &corrections, sink)
         }
         #[cfg(feature = "more-formats")]
         ImageFormat::WebP => {
             let mut decoder = image::codecs::webp::WebPDecoder::new(reader)?;
             let corrections = Corrections::read(&mut decoder)?;
-            let plays = plays(&decoder);
+            let play_count = play_count(&decoder);
             if decoder.has_animation() {
-                animation(decoder, plays, &corrections, sink)
+                animation(decoder, play_count, &corrections, sink)
             } else {
                 still(decoder, &corrections, sink)
             }
@@ -81,8 +81,8 @@ pub(super) fn decode_frames(bytes: &[u8], format: ImageFormat, sink: FrameSink) 
                 return still(decoder, &corrections, sink);
             }
             let decoder = decoder.apng()?;
-            let plays = plays(&decoder);
-            animation(decoder, plays, &corrections, sink)
+            let play_count = play_count(&decoder);
+            animation(decoder, play_count, &corrections, sink)
         }
         #[cfg(not(feature = "more-formats"))]
         ImageFormat::Jpeg | ImageFormat::WebP => Err(std::io::Error::other(crate::assets::NEEDS_MORE_FORMATS).into()),
@@ -94,9 +94,9 @@ pub(super) fn decode_frames(bytes: &[u8], format: ImageFormat, sink: FrameSink) 
     }
 }
 
-fn plays<'a>(decoder: &impl AnimationDecoder<'a>) -> Option<u32> {
+fn play_count<'a>(decoder: &impl AnimationDecoder<'a>) -> Option<u32> {
     match decoder.loop_count() {
-        LoopCount::Finite(plays) => Some(plays.get()),
+        LoopCount::Finite(play_count) => Some(play_count.get()),
         LoopCount::Infinite => None,
     }
 }
@@ -108,7 +108,7 @@ fn still(decoder: impl ImageDecoder, corrections: &Corrections, sink: FrameSink)
 
 fn animation<'a>(
     decoder: impl AnimationDecoder<'a>,
-    plays: Option<u32>,
+    play_count: Option<u32>,
     corrections: &Corrections,
     sink: FrameSink,
 ) -> ImageResult<Option<u32>> {
@@ -130,7 +130,7 @@ fn animation<'a>(
     if ends.is_zero() {
         return Err(std::io::Error::other("it has no frames").into());
     }
-    Ok(plays)
+    Ok(play_count)
 }
 
 fn too_large() -> ImageError {

@@ -37,7 +37,7 @@ impl Label {
         let mut content = self.break_at(style, style.font_size, limit - padding.sum().x);
         if style.overflow != Overflow::Visible {
             let most = Vec2::new(set[0].unwrap_or(room), set[1].unwrap_or(f32::INFINITY)) - padding.sum();
-            content = self.confine(style, content, most.max(Vec2::ZERO));
+            content = self.fit_overflow(style, content, most.max(Vec2::ZERO));
         }
         let extent = content + padding.sum();
         let size = Vec2::new(set[0].unwrap_or(extent.x.min(limit)), set[1].unwrap_or(extent.y));
@@ -92,7 +92,7 @@ impl Label {
 
     /// Shrinks or shortens lines whose extent is `content` to fit in `most`, and returns their new extent.
     #[cold]
-    fn confine(&mut self, style: &LabelStyle, mut content: Vec2, most: Vec2) -> Vec2 {
+    fn fit_overflow(&mut self, style: &LabelStyle, mut content: Vec2, most: Vec2) -> Vec2 {
         if style.overflow == Overflow::Ellipsis {
             let (count, mut bottom) = (self.lines.len(), 0.0);
             let fitting = self.lines.iter().take_while(|line| {

@@ -279,7 +279,7 @@ impl LayoutPass<'_> {
             if !follows {
                 continue;
             }
-            let change = self.tree.take_layout_dirty(slot) | self.narrowed(slot, change);
+            let change = self.tree.take_layout_dirty(slot) | self.reduce_change(slot, change);
             if !change.is_empty() {
                 // Its own change may be one that leaves it in place, but its container has moved.
                 self.visit(slot, change | Change::POSITION);
@@ -294,7 +294,7 @@ impl LayoutPass<'_> {
 
     /// A resized container repositions what is in it, but measures again only what takes its size from it.
     #[inline]
-    fn narrowed(&self, slot: Slot, change: Change) -> Change {
+    fn reduce_change(&self, slot: Slot, change: Change) -> Change {
         let is_relative = |node: &UINode| [node.w, node.h].iter().any(|&side| side > 0.0 && side <= 1.0) || node.wrap;
         let may_be_squeezed = || {
             let links = &self.tree.links()[slot];

@@ -149,7 +149,7 @@ impl LayoutPass<'_> {
             return self.layout.cells.get(slot).map(|cell| cell.rect).unwrap_or_default().into();
         }
         if let Some(transform) = self.tree.get::<RectTransform>(slot) {
-            let rect = pinned(transform.clone(), placement, context, room);
+            let rect = anchored_rect(transform.clone(), placement, context, room);
             let mut constraints = Constraints::from(rect);
             for axis in (0..2).filter(|axis| transform.is_auto(*axis)) {
                 constraints.pivot[axis] = transform.pivot[axis];
@@ -237,7 +237,7 @@ fn span(placement: PlacementOverride, context: &StyleContext, room: Vec2) -> Opt
 }
 
 /// The box that a `RectTransform` gives. As in uGUI, a widget moves the anchors of a part that has them.
-fn pinned(
+fn anchored_rect(
     mut transform: RectTransform,
     placement: Option<PlacementOverride>,
     context: &StyleContext,

@@ -72,3 +72,46 @@ impl Digits {
 pub(super) fn decimal(number: f64) -> Option<Decimal> {
     Decimal::try_from_f64(number, FloatPrecision::RoundTrip).ok()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(number: f64, settings: &[(&str, &str)]) -> Result<String, LocaleError> {
+        let mut options = NumberOptions::default();
+        for (name, value) in settings {
+            options.set(name, value)?;
+        }
+        Ok(Digits::new(&options)?.shown(decimal(number).unwrap()).to_string())
+    }
+
+    #[test]
+    fn by_default_three_decimals_are_kept_and_halves_round_away_from_zero() {
+        assert_eq!(shown(1.2345, &[]).unwrap(), "1.235");
+        assert_eq!(shown(-1.2345, &[]).unwrap(), "-1.235");
+        assert_eq!(shown(2.0, &[]).unwrap(), "2");
+    }
+
+    #[test]
+    fn minimums_pad_with_zeros() {
+        assert_eq!(shown(7.5, &[("minimumIntegerDigits", "2"), ("minimumFractionDigits", "2")]).unwrap(), "07.50");
+    }
+
+    #[test]
+    fn significant_digits_are_counted_after_rounding() {
+        let two = [("minimumSignificantDigits", "2"), ("maximumSignificantDigits", "2")];
+        assert_eq!(shown(9.99, &two).unwrap(), "10");
+        assert_eq!(shown(0.0999, &two).unwrap(), "0.10");
+    }
+
+    #[test]
+    fn a_percentage_is_whole_by_default() {
+        assert_eq!(shown(0.256, &[("style", "percent")]).unwrap(), "26");
+    }
+
+    #[test]
+    fn a_minimum_above_the_maximum_is_refused() {
+        let error = shown(1.0, &[("minimumFractionDigits", "3"), ("maximumFractionDigits", "1")]).unwrap_err();
+        assert_eq!(error.to_string(), "minimumFractionDigits, 3, is more than maximumFractionDigits, 1");
+    }
+}

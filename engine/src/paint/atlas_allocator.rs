@@ -61,3 +61,50 @@ impl AtlasAllocator {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn mask(side: u32) -> Arc<Pixels> {
+        Arc::new(Pixels { format: Format::Mask, size: [side; 2], data: vec![255; (side * side) as usize] })
+    }
+
+    #[test]
+    fn bitmaps_on_one_page_do_not_overlap() {
+        let (mut allocator, mut atlases) = (AtlasAllocator::default(), Atlases::default());
+        let regions: Vec<_> = (1..60).map(|side| allocator.add(mask(side), &mut atlases).unwrap().0).collect();
+        for (index, region) in regions.iter().enumerate() {
+            assert_eq!(region.page, 0);
+            let [left, top, right, bottom] = region.texels;
+            for other in regions[..index].iter().map(|other| other.texels) {
+                assert!(other[2] <= left || right <= other[0] || other[3] <= top || bottom <= other[1]);
+            }
+        }
+    }
+
+    #[test]
+    fn a_full_page_starts_another_and_empty_pages_are_freed() {
+        let (mut allocator, mut atlases) = (AtlasAllocator::default(), Atlases::default());
+        let added = [(); 2].map(|()| allocator.add(mask(Atlas::PAGE_SIDE), &mut atlases).unwrap());
+        assert_eq!(added.map(|(region, _)| region.page), [0, 1]);
+        for (region, allocation) in added {
+            allocator.remove(region, allocation, &mut atlases);
+        }
+        assert_eq!(atlases.masks.bytes.len(), 0);
+    }
+
+    #[test]
+    fn a_bitmap_larger_than_a_page_gets_a_texture_whose_key_is_used_again() {
+        let (mut allocator, mut atlases) = (AtlasAllocator::default(), Atlases::default());
+        let large = mask(Atlas::PAGE_SIDE + 1);
+        let [(first, allocation), (second, _)] = [(); 2].map(|()| allocator.add(large.clone(), &mut atlases).unwrap());
+        assert_eq!(first.source, Source::MaskTexture);
+        assert_ne!(first.page, second.page);
+
+        allocator.remove(first, allocation, &mut atlases);
+        let (third, _) = allocator.add(large, &mut atlases).unwrap();
+        assert_eq!(third.page, first.page);
+        assert_eq!(atlases.textures.len(), 2);
+    }
+}

@@ -55,20 +55,20 @@ impl BoxDecoration<'_> {
         let mut whole = Effect { band: self.context.pixels(progress.thickness), ..self.outline() };
         if progress.direction.is_radial() {
             whole.wedge = wedge(progress, 1.0, size);
-            whole.wedge_origin = progress.origin.map(|share| ((share * 2.0 - 1.0) * f32::from(i16::MAX)) as i16);
+            whole.wedge_origin = progress.origin.map(|fraction| ((fraction * 2.0 - 1.0) * f32::from(i16::MAX)) as i16);
         }
-        let (share, mut part) = (progress.value.clamp(0.0, 1.0), whole);
+        let (fraction, mut part) = (progress.value.clamp(0.0, 1.0), whole);
         match (progress.direction, self.is_mirrored) {
-            _ if share == 1.0 => {}
-            (FillDirection::Right, false) | (FillDirection::Left, true) => part.edges[2] = share,
-            (FillDirection::Left | FillDirection::Right, _) => part.edges[0] = 1.0 - share,
-            (FillDirection::Down, _) => part.edges[3] = share,
-            (FillDirection::Up, _) => part.edges[1] = 1.0 - share,
+            _ if fraction == 1.0 => {}
+            (FillDirection::Right, false) | (FillDirection::Left, true) => part.edges[2] = fraction,
+            (FillDirection::Left | FillDirection::Right, _) => part.edges[0] = 1.0 - fraction,
+            (FillDirection::Down, _) => part.edges[3] = fraction,
+            (FillDirection::Up, _) => part.edges[1] = 1.0 - fraction,
             (FillDirection::Clockwise | FillDirection::Counterclockwise, _) => {
-                part.wedge = wedge(progress, share, size)
+                part.wedge = wedge(progress, fraction, size)
             }
         }
-        [(progress.track_opacity > 0.0).then_some(whole), (share > 0.0).then_some(part)]
+        [(progress.track_opacity > 0.0).then_some(whole), (fraction > 0.0).then_some(part)]
     }
 }
 
@@ -140,9 +140,9 @@ impl Brush<'_> {
     }
 }
 
-/// Where `share` of a radial fill starts and how far it goes, in turns clockwise from up.
-fn wedge(progress: &PartialFill, share: f32, size: Vec2) -> [f32; 2] {
-    let sweep = share * progress.sweep_angle / 360.0;
+/// Where `fraction` of a radial fill starts and how far it goes, in turns clockwise from up.
+fn wedge(progress: &PartialFill, fraction: f32, size: Vec2) -> [f32; 2] {
+    let sweep = fraction * progress.sweep_angle / 360.0;
     if sweep >= 1.0 {
         return Effect::NONE.wedge;
     }
@@ -164,17 +164,20 @@ fn wedge(progress: &PartialFill, share: f32, size: Vec2) -> [f32; 2] {
 /// A gradient as one row of texels.
 fn ramp(stops: &[Stop]) -> Bitmap {
     const TEXELS: u32 = 512;
-    let places = places(stops);
+    let positions = stop_positions(stops);
     let premultiplied = |index: usize| {
         let Stop { color, opacity, .. } = stops[index.min(stops.len() - 1)];
         Vec4::new(color.r, color.g, color.b, 1.0) * opacity.unwrap_or(1.0)
     };
     let texel = |index: u32| {
         let at = (index as f32 + 0.5) / TEXELS as f32;
-        let next = places.partition_point(|place| *place <= at);
+        let next = positions.partition_point(|place| *place <= at);
         let last = next.saturating_sub(1);
-        let share = places.get(next).filter(|_| next > 0).map_or(0.0, |end| (at - places[last]) / (end - places[last]));
-        (premultiplied(last).lerp(premultiplied(next), share) * 255.0 + 0.5).to_array().map(|channel| channel as u8)
+        let fraction = positions
+            .get(next)
+            .filter(|_| next > 0)
+            .map_or(0.0, |end| (at - positions[last]) / (end - positions[last]));
+        (premultiplied(last).lerp(premultiplied(next), fraction) * 255.0 + 0.5).to_array().map(|channel| channel as u8)
     };
     let pixels = Pixels { format: Format::Color, size: [TEXELS, 1], data: (0..TEXELS).flat_map(texel).collect() };
     Bitmap { pixels: Arc::new(pixels), bounds: Vec4::ZERO }
@@ -182,13 +185,13 @@ fn ramp(stops: &[Stop]) -> Bitmap {
 
 /// The position of each stop, as in CSS: from 0 to 1 unless given, never going back, and even between those that are
 /// given.
-fn places(stops: &[Stop]) -> Vec<f32> {
-    let mut places = vec![stops[0].at.unwrap_or(0.0)];
+fn stop_positions(stops: &[Stop]) -> Vec<f32> {
+    let mut positions = vec![stops[0].at.unwrap_or(0.0)];
     for (index, stop) in stops.iter().enumerate().skip(1) {
         if let Some(at) = stop.at.or((index + 1 == stops.len()).then_some(1.0)) {
-            let (from, steps) = (places[places.len() - 1], index + 1 - places.len());
-            places.extend((1..=steps).map(|step| from + (at.max(from) - from) * step as f32 / steps as f32));
+            let (from, steps) = (positions[positions.len() - 1], index + 1 - positions.len());
+            positions.extend((1..=steps).map(|step| from + (at.max(from) - from) * step as f32 / steps as f32));
         }
     }
-    places
+    positions
 }

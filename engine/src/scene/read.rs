@@ -18,7 +18,7 @@ impl Scene {
         let path = path.as_ref();
         let unreadable = |cause| SceneError::Io { path: path.into(), cause };
         let bytes = read_file(path).map_err(unreadable)?;
-        if Pack::is_start_of_one(&bytes) {
+        if Pack::has_signature(&bytes) {
             return Pack::from_bytes(&bytes, path)?.scene();
         }
         let not_text = |_| unreadable(std::io::Error::other("it is not a pack, or a scene saved as UTF-8 text"));
@@ -57,7 +57,7 @@ impl Scene {
                 path: path.map(Path::to_owned),
                 line,
                 column,
-                within: surroundings(text, offset),
+                within: describe_location(text, offset),
                 cause,
             }
         };
@@ -79,7 +79,7 @@ fn describe(fault: &ParseErrorKind) -> String {
 }
 
 /// Names the innermost named object, and the field in it, around a fault. Only failure pays for the syntax tree.
-fn surroundings(text: &str, offset: usize) -> String {
+fn describe_location(text: &str, offset: usize) -> String {
     let tree = syntax_tree(text);
     let holds_fault = |value: &&Value| (value.start()..value.end()).contains(&offset);
     let (mut owner, mut fields) = (None, Vec::new());

@@ -251,7 +251,7 @@ fn is_alike(old: &ast::Value, new: &Value) -> bool {
 }
 
 /// Where `wanted` first is in `gap`, outside any comment. The end of a line comment is outside it.
-fn find_bare(gap: &str, wanted: &[char]) -> Option<usize> {
+fn find_outside_comments(gap: &str, wanted: &[char]) -> Option<usize> {
     let mut at = 0;
     while let Some(letter) = gap[at..].chars().next() {
         at += match &gap[at..] {
@@ -265,12 +265,12 @@ fn find_bare(gap: &str, wanted: &[char]) -> Option<usize> {
 }
 
 fn split_comma(gap: &str) -> (&str, bool, &str) {
-    find_bare(gap, &[',']).map_or(("", false, gap), |at| (&gap[..at], true, &gap[at + 1..]))
+    find_outside_comments(gap, &[',']).map_or(("", false, gap), |at| (&gap[..at], true, &gap[at + 1..]))
 }
 
 /// What ends a line and what follows that. With no line's end in it, it all follows.
 fn split_line(gap: &str) -> (&str, &str) {
-    gap.split_at(find_bare(gap, &['\r', '\n']).unwrap_or(0))
+    gap.split_at(find_outside_comments(gap, &['\r', '\n']).unwrap_or(0))
 }
 
 /// The indent of the last line of `text`, if it has more than one line.

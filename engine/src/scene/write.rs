@@ -14,7 +14,7 @@ impl Scene {
         let mut bytes = Vec::new();
         let written = self.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, Layout::default()));
         written.map_err(|error| {
-            SceneError::Unwritable(format!("{}{error}", culprit(&self.entities).unwrap_or_default()))
+            SceneError::Unwritable(format!("{}{error}", first_unwritable_element(&self.entities).unwrap_or_default()))
         })?;
         let text = String::from_utf8_lossy(&bytes) + "\n";
 
@@ -35,9 +35,9 @@ impl Scene {
     }
 }
 
-fn culprit(elements: &[Element]) -> Option<String> {
+fn first_unwritable_element(elements: &[Element]) -> Option<String> {
     elements.iter().find_map(|element| match serde_json::to_writer(io::sink(), &element.components) {
-        Ok(()) => culprit(&element.children),
+        Ok(()) => first_unwritable_element(&element.children),
         Err(_) => Some(format!("element {:?}: ", element.name)),
     })
 }

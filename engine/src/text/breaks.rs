@@ -41,3 +41,56 @@ fn breaks_between_ascii(before: u8, after: u8) -> bool {
         _ => b"(<[{".contains(&after) && b"!\"#%&)*+,.:;=>\\]|}~".contains(&before),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `text` with a `|` wherever a line may end.
+    fn marked(text: &str) -> String {
+        let glyph = |(at, letter): (usize, char)| Glyph {
+            cluster: at as u32,
+            marks: if letter == ' ' { Marks::CLUSTER | Marks::SPACE } else { Marks::CLUSTER },
+            advance: 1.0,
+            end_of_line: 0.0,
+            offset: glam::Vec2::ZERO,
+            font: crate::text::FontKey { face: 0, weight: 400, is_system: false, embolden: false, slant: false },
+            id: 0,
+            bidi_level: 0,
+        };
+        let mut glyphs: Vec<_> = text.char_indices().map(glyph).collect();
+        mark_breaks(text, &mut glyphs);
+        let mut marked = String::new();
+        for (letter, glyph) in text.chars().zip(glyphs) {
+            if glyph.marks.contains(Marks::BREAK) {
+                marked.push('|');
+            }
+            marked.push(letter);
+        }
+        marked
+    }
+
+    #[test]
+    fn a_line_ends_after_all_the_spaces_between_two_words() {
+        assert_eq!(marked("one two   three"), "one |two   |three");
+    }
+
+    #[test]
+    fn a_hyphen_breaks_but_a_minus_sign_stays_with_its_number() {
+        assert_eq!(marked("well-known"), "well-|known");
+        assert_eq!(marked("10-20"), "10-|20");
+        assert_eq!(marked("-20"), "-20");
+        assert_eq!(marked("(-20)"), "(-20)");
+    }
+
+    #[test]
+    fn a_slash_and_a_no_break_space_do_not_break() {
+        assert_eq!(marked("and/or"), "and/or");
+        assert_eq!(marked("10\u{a0}kg"), "10\u{a0}kg");
+    }
+
+    #[test]
+    fn ideographs_break_anywhere_but_before_closing_punctuation() {
+        assert_eq!(marked("日本語。次"), "日|本|語。|次");
+    }
+}

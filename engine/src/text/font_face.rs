@@ -86,13 +86,17 @@ fn guess(stem: &str) -> (&str, FontWeight, FontStyle) {
     let lower = stem.to_ascii_lowercase();
     let variable = lower.find("variable").or(lower.find('[')).or(lower.rfind("-vf")).filter(|at| *at > 0);
     let mut family = &stem[..variable.unwrap_or(stem.len())];
-    let style = if peel(&mut family, "italic") || peel(&mut family, "oblique") || lower.ends_with("italic") {
+    let style = if strip_word_suffix(&mut family, "italic")
+        || strip_word_suffix(&mut family, "oblique")
+        || lower.ends_with("italic")
+    {
         FontStyle::Italic
     } else {
         FontStyle::Normal
     };
-    let named = WEIGHT_WORDS.iter().find(|(word, _)| peel(&mut family, word)).map(|(_, weight)| *weight);
-    let weight = named.or_else(|| (100..=900).step_by(100).find(|weight| peel(&mut family, &weight.to_string())));
+    let named = WEIGHT_WORDS.iter().find(|(word, _)| strip_word_suffix(&mut family, word)).map(|(_, weight)| *weight);
+    let weight =
+        named.or_else(|| (100..=900).step_by(100).find(|weight| strip_word_suffix(&mut family, &weight.to_string())));
     let weight = if variable.is_some() { FontWeight::Variable } else { FontWeight::Fixed(weight.unwrap_or(400)) };
     (family.trim_end_matches(SEPARATORS), weight, style)
 }
@@ -100,7 +104,7 @@ fn guess(stem: &str) -> (&str, FontWeight, FontStyle) {
 const SEPARATORS: [char; 3] = ['-', '_', ' '];
 
 /// Removes `word` from the end of `name`, if it stands apart there: `Moonlight` is not a light `Moon`.
-fn peel(name: &mut &str, word: &str) -> bool {
+fn strip_word_suffix(name: &mut &str, word: &str) -> bool {
     let mut rest = name.trim_end_matches(SEPARATORS);
     let mut first = ' ';
     for (index, letter) in word.chars().rev().enumerate() {

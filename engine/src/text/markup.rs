@@ -108,3 +108,64 @@ fn styled(outer: &Span, tag: &str, value: &str) -> Result<Span, String> {
     }
     Ok(inner)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The text and spans of `markup`, and what was reported.
+    fn parsed(markup: &str) -> (String, Vec<Span>, Vec<String>) {
+        let mut reports = Vec::new();
+        let (text, spans) = parse(markup, |report| reports.push(report));
+        (text, spans, reports)
+    }
+
+    #[test]
+    fn nested_tags_add_to_the_style_around_them() {
+        let (text, spans, reports) = parsed("a<b>b<i>c</i>d</B>e");
+        assert_eq!(text, "abcde");
+        let styles: Vec<_> = spans.iter().map(|span| (span.end, span.weight, span.is_italic)).collect();
+        let bold = Some(800);
+        assert_eq!(styles, [(1, None, false), (2, bold, false), (3, bold, true), (4, bold, false), (5, None, false)]);
+        assert!(reports.is_empty());
+    }
+
+    #[test]
+    fn an_icon_is_one_character_and_needs_no_closing_tag() {
+        let (text, spans, _) = parsed("<icon=\"coin\">5");
+        assert_eq!(text, format!("{ICON}5"));
+        let icons: Vec<_> = spans.iter().map(|span| span.icon.as_deref()).collect();
+        assert_eq!(icons, [Some("coin"), None]);
+    }
+
+    #[test]
+    fn a_bad_tag_stays_as_text_and_is_reported() {
+        for markup in ["<blink>x", "<size=0>x", "<color=nope>x", "x</b>"] {
+            let (text, _, reports) = parsed(markup);
+            assert_eq!(text, markup);
+            assert_eq!(reports.len(), 1, "{markup}");
+        }
+    }
+
+    #[test]
+    fn a_less_than_sign_that_starts_no_tag_is_text() {
+        let (text, _, reports) = parsed("1 < 2 > 0 <3");
+        assert_eq!(text, "1 < 2 > 0 <3");
+        assert!(reports.is_empty());
+    }
+
+    #[test]
+    fn escaped_text_comes_back_as_it_was() {
+        for text in ["<b>bold</b>", "&lt; is <", "&amp;amp;", "\"quoted\" & <icon=x>"] {
+            assert_eq!(parsed(&escape_markup(text)).0, text);
+        }
+    }
+
+    #[test]
+    fn an_argument_is_never_markup() {
+        let args = Args::from([("name".into(), "<i>{other}".into())]);
+        let (markup, unfilled) = substitute("<b>{name}</b> {gold}", &args, 1000).unwrap();
+        assert_eq!(parsed(&markup).0, "<i>{other} {gold}");
+        assert_eq!(unfilled, Some("gold"));
+    }
+}

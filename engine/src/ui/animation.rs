@@ -22,6 +22,14 @@ impl Ui {
     }
 
     /// Plays `clip` on `target` from its start, giving it an animator if it has none. Returns whether there was any.
+    ///
+    /// ```
+    /// # use hudlight_engine::prelude::*;
+    /// # let mut ui = Ui::new();
+    /// # ui.spawn(Element::new("Toast", UINode::panel()));
+    /// ui.add_clip(UIClip::new("Fade in", 0.3).track("", Prop::OPACITY, [(0.0, 0.0), (0.3, 1.0)]));
+    /// assert!(ui.play("Toast", "Fade in"));
+    /// ```
     pub fn play<'a>(&mut self, target: impl Into<Target<'a>>, clip: impl Into<SmolStr>) -> bool {
         let clip = clip.into();
         self.apply(target.into(), Needs::Entity, |ui, slot| {

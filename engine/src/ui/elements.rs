@@ -38,6 +38,14 @@ impl Ui {
     }
 
     /// Sets the label of `target`, in place of any rich text or message, or a text field's value. The text is only ever text.
+    ///
+    /// ```
+    /// # use hudlight_engine::prelude::*;
+    /// # let mut ui = Ui::new();
+    /// ui.spawn(Element::new("Score", UINode::label("0")));
+    /// ui.set_text("Score", format!("{} points", 120));
+    /// assert_eq!(ui.text("Score"), Some("120 points"));
+    /// ```
     pub fn set_text<'a>(&mut self, target: impl Into<Target<'a>>, text: impl Into<SmolStr>) -> bool {
         let found = self.write_text(target.into(), text.into());
         self.document.sync_widgets();
@@ -63,6 +71,15 @@ impl Ui {
 
     /// Shows `markup` as the label of `target`, with each of `args` in place of its `{name}`. Pass what a player wrote
     /// as an argument, where it stays text.
+    ///
+    /// ```
+    /// # use hudlight_engine::{Args, prelude::*};
+    /// # let mut ui = Ui::new();
+    /// # ui.spawn(Element::new("Chat", UINode::label("")));
+    /// let args = Args::from([("player".into(), "<i>Ada".into())]);
+    /// ui.set_rich_text("Chat", "<b>{player}</b> joined", args);
+    /// assert_eq!(ui.text("Chat"), Some("<i>Ada joined"));
+    /// ```
     pub fn set_rich_text<'a>(
         &mut self,
         target: impl Into<Target<'a>>,
@@ -164,6 +181,16 @@ impl Ui {
     /// Shows `target`, and hides every other screen that is not pinned. An unknown name does nothing.
     ///
     /// Only the screens in the view, or on the same [surface](crate::UISurface), take turns.
+    ///
+    /// ```
+    /// # use hudlight_engine::prelude::*;
+    /// # let mut ui = Ui::new();
+    /// ui.spawn(Element::screen("Menu", UIScreen::default()));
+    /// ui.spawn(Element::screen("Options", UIScreen::default()));
+    /// ui.switch_screen("Options");
+    /// assert!(ui.screen_visible("Options"));
+    /// assert!(!ui.screen_visible("Menu"));
+    /// ```
     pub fn switch_screen<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         let target = target.into();
         let Some(first) = self.first_for(target, Needs::Screen, |slot| self.document.tree.links()[slot].is_screen)

@@ -92,6 +92,16 @@ impl Ui {
     ///
     /// An image that takes more than a millisecond to decode is left out, and text that is changing size is drawn from a
     /// near size. Later frames finish both, and [`next_frame`](Self::next_frame) asks for them.
+    ///
+    /// ```
+    /// # use hudlight_engine::prelude::*;
+    /// # let mut ui = Ui::new();
+    /// # ui.spawn(Element::new("Score", UINode::label("0")));
+    /// ui.set_view(View::new(1280.0, 720.0));
+    /// ui.advance(std::time::Duration::from_millis(16));
+    /// let list = ui.draw_list();
+    /// assert_eq!(list.size, [1280, 720]);
+    /// ```
     pub fn draw_list(&mut self) -> &DrawList {
         self.paint(false)
     }

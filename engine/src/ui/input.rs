@@ -17,6 +17,16 @@ impl Ui {
     /// A press that begins on an element is the UI's until it ends, and one that begins elsewhere never is. A modal
     /// screen takes every press. A key is the UI's if it worked a control, moved focus or was typed in a field. Whatever
     /// a listener [prevents](crate::UiEvent::prevent_default) is the UI's too.
+    ///
+    /// ```
+    /// # use hudlight_engine::prelude::*;
+    /// # let mut ui = Ui::new();
+    /// ui.set_view(View::new(1280.0, 720.0));
+    /// ui.spawn(Element::new("Play", UINode::button("Play")));
+    /// // The button is in the middle, so a press in the corner is the game's.
+    /// assert!(!ui.input(Input::touch(0, Phase::Down, [10.0, 10.0])));
+    /// assert!(ui.input(Input::touch(1, Phase::Down, [640.0, 360.0])));
+    /// ```
     pub fn input(&mut self, input: Input) -> bool {
         let is_taken = Router(self).route(input);
         self.run_due_handlers();

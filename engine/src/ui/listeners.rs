@@ -148,6 +148,17 @@ impl Ui {
 
     shorthands! {
         /// Runs `handler` when a button or another control with this name is clicked.
+        ///
+        /// ```
+        /// # use hudlight_engine::prelude::*;
+        /// # let mut ui = Ui::new();
+        /// ui.spawn(Element::new("Play", UINode::button("Play")));
+        /// ui.on_click("Play", |ui, _event| {
+        ///     ui.set_text("Play", "Loading");
+        /// });
+        /// # ui.fire("Play");
+        /// # assert_eq!(ui.text("Play"), Some("Loading"));
+        /// ```
         on_click: Clicked,
         /// Runs `handler` when a pointer goes down on any element with this name, which then takes presses.
         on_press: Pressed,
@@ -312,6 +323,22 @@ impl Ui {
     ///
     /// Lists are laid out first, so that the rows which the next frame draws are announced in time to be filled in. Only
     /// the latest 4,096 other events are kept, and the loss of earlier ones is [reported](Self::take_problems).
+    ///
+    /// ```
+    /// # use hudlight_engine::prelude::*;
+    /// # let mut ui = Ui::new();
+    /// # ui.set_view(View::new(1280.0, 720.0));
+    /// ui.spawn(Element::new("Buy", UINode::button("Buy")));
+    /// # ui.input(Input::mouse(Phase::Down, [640.0, 360.0]));
+    /// # ui.input(Input::mouse(Phase::Up, [640.0, 360.0]));
+    /// let mut gold = 100;
+    /// for event in ui.take_events() {
+    ///     if event.kind == UiEventKind::Clicked && event.name == "Buy" {
+    ///         gold -= 10;
+    ///     }
+    /// }
+    /// # assert_eq!(gold, 90);
+    /// ```
     pub fn take_events(&mut self) -> Vec<UiEvent> {
         self.lay_out_for_events();
         self.make_up_for_overflow();

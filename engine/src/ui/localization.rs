@@ -56,6 +56,18 @@ impl Ui {
     }
 
     /// Has `target` show a message, in whatever the language is at the time.
+    ///
+    /// ```
+    /// # use hudlight_engine::{Args, prelude::*};
+    /// # let mut ui = Ui::new();
+    /// # ui.spawn(Element::new("Greeting", UINode::label("")));
+    /// ui.add_translation("en", "hello = Hello, { $name }")?;
+    /// ui.add_translation("fr", "hello = Bonjour, { $name }")?;
+    /// ui.localize("Greeting", "hello", Args::from([("name".into(), "Ada".into())]));
+    /// ui.set_locale("fr");
+    /// assert_eq!(ui.text("Greeting"), Some("Bonjour, Ada"));
+    /// # Ok::<(), UiError>(())
+    /// ```
     pub fn localize<'a>(&mut self, target: impl Into<Target<'a>>, key: impl Into<SmolStr>, args: Args) -> bool {
         let (target, key) = (target.into(), key.into());
         self.modify(target, |it: &mut UILocalized| (it.key, it.args) = (key.clone(), args.clone()))

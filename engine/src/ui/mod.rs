@@ -120,6 +120,15 @@ impl Ui {
 
     /// Missing assets, invalid values and likely mistakes found since the last call. Each is reported once. They also
     /// go to the `log` crate, with the target `hudlight`, by the end of the frame in which they arise.
+    ///
+    /// ```
+    /// # use hudlight_engine::prelude::*;
+    /// # let mut ui = Ui::new();
+    /// ui.spawn(Element::new("Score", UINode::label("0")));
+    /// ui.set_text("Scroe", "10");
+    /// let problems = ui.take_problems();
+    /// assert!(problems[0].message.contains("Score"), "it suggests the nearest name");
+    /// ```
     pub fn take_problems(&mut self) -> Vec<Problem> {
         self.unknown_names.report(&mut self.document);
         self.document.problems.take()

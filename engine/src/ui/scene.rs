@@ -17,6 +17,13 @@ use crate::tree::{NodeFlags, Slot};
 
 impl Ui {
     /// A UI with the scene file at `path` loaded.
+    ///
+    /// ```no_run
+    /// # use hudlight_engine::prelude::*;
+    /// let mut ui = Ui::open("assets/hud.json")?;
+    /// ui.set_text("Score", "0");
+    /// # Ok::<(), hudlight_engine::SceneError>(())
+    /// ```
     pub fn open(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         let mut ui = Self::new();
         ui.load(Scene::load(path)?);

@@ -9,6 +9,13 @@ use crate::tree::{NodeFlags, Slot, Unwritten, serial_number};
 impl Ui {
     /// Adds `element` and its children at the end of the scene. A template that cannot be copied is
     /// [reported](Self::take_problems).
+    ///
+    /// ```
+    /// # use hudlight_engine::prelude::*;
+    /// # let mut ui = Ui::new();
+    /// let pause = ui.spawn(Element::new("Pause", UINode::panel()).child(Element::new("Resume", UINode::button("Resume"))));
+    /// assert_eq!(ui.children(pause).next(), ui.find("Resume"));
+    /// ```
     pub fn spawn(&mut self, element: Element) -> Entity {
         let (entity, _) = self.document.spawn(Slot::ROOT, None, NodeFlags::empty(), element);
         self.document.sync_widgets();
@@ -16,6 +23,15 @@ impl Ui {
     }
 
     /// Adds `element` and its children as the last child of `parent`, or of the first with that name.
+    ///
+    /// ```
+    /// # use hudlight_engine::prelude::*;
+    /// # let mut ui = Ui::new();
+    /// ui.spawn(Element::new("Inventory", UINode::panel()).with(UIContainer::vstack(8.0)));
+    /// let sword = ui.spawn_in("Inventory", Element::new("Sword", UINode::label("Sword")))?;
+    /// assert_eq!(ui.parent(sword), ui.find("Inventory"));
+    /// # Ok::<(), UiError>(())
+    /// ```
     pub fn spawn_in<'a>(&mut self, parent: impl Into<Target<'a>>, element: Element) -> Result<Entity, UiError> {
         self.try_spawn(Some(parent.into()), element)
     }
@@ -67,6 +83,14 @@ impl Ui {
     /// Removes `target` and everything under it. Returns whether there was any.
     ///
     /// Their listeners go with them. Handlers go by name, so they stay until they are [removed](Self::remove_handlers).
+    ///
+    /// ```
+    /// # use hudlight_engine::prelude::*;
+    /// # let mut ui = Ui::new();
+    /// ui.spawn(Element::new("Toast", UINode::panel()).child(Element::new("Message", UINode::label("Saved"))));
+    /// assert!(ui.destroy("Toast"));
+    /// assert_eq!(ui.find("Message"), None);
+    /// ```
     pub fn destroy<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         let target = target.into();
         let slots = self.document.tree.slots(target);

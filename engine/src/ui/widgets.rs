@@ -93,6 +93,15 @@ impl Ui {
 
     /// Sets a widget's value. Does not emit [`Changed`](UiEventKind::Changed). A dropdown also takes one of its options.
     /// Returns whether there was such a widget.
+    ///
+    /// ```
+    /// # use hudlight_engine::prelude::*;
+    /// # let mut ui = Ui::new();
+    /// ui.create_slider(Desc::of("Volume", UISlider::default()))?;
+    /// ui.set_value("Volume", 0.5)?;
+    /// assert_eq!(ui.value("Volume"), Some(WidgetValue::Number(0.5)));
+    /// # Ok::<(), UiError>(())
+    /// ```
     pub fn set_value<'a>(
         &mut self,
         target: impl Into<Target<'a>>,

@@ -122,3 +122,25 @@ pub(super) fn find_function<'a>(value: &'a str, names: &[&str]) -> Option<Functi
         })
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn separators_in_brackets_and_strings_do_not_split() {
+        let parts: Vec<_> = split(r#"rgb(1, 2, 3), "a,b" , c\,d"#, b',').collect();
+        assert_eq!(parts, ["rgb(1, 2, 3)", r#""a,b""#, r"c\,d"]);
+    }
+
+    #[test]
+    fn comments_go_unless_they_are_in_a_string() {
+        assert_eq!(without_comments("a/* one */b'/* two */'c/* open"), "ab'/* two */'c");
+    }
+
+    #[test]
+    fn at_rules_are_skipped_and_the_end_closes_a_block() {
+        let sheet = "@import 'x'; a{fill:red} @media print{b{fill:blue}} c{fill:green";
+        assert_eq!(rules(sheet).collect::<Vec<_>>(), [("a", "fill:red"), ("c", "fill:green")]);
+    }
+}

@@ -25,7 +25,7 @@ struct Manifest {
 
 impl Pack {
     /// Whether a file that starts with `bytes` is meant to be one.
-    pub(crate) fn is_start_of_one(bytes: &[u8]) -> bool {
+    pub(crate) fn has_signature(bytes: &[u8]) -> bool {
         bytes.starts_with(b"PK")
     }
 
