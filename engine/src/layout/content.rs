@@ -24,17 +24,17 @@ use crate::units;
 pub(super) enum MeasureRequest {
     MinContentWidth,
     MaxContentWidth,
-    HeightForWidth(f32),
+    HeightAt(f32),
     /// The shortest that it can be at a width. That is less than its height only if it is, or holds, a scroll view that
     /// can shrink.
-    MinHeightForWidth(f32),
+    MinHeightAt(f32),
 }
 
 impl MeasureRequest {
     /// The width at which a height is to be measured.
     pub fn width(self) -> Option<f32> {
         match self {
-            Self::HeightForWidth(width) | Self::MinHeightForWidth(width) => Some(width),
+            Self::HeightAt(width) | Self::MinHeightAt(width) => Some(width),
             Self::MinContentWidth | Self::MaxContentWidth => None,
         }
     }
@@ -154,14 +154,14 @@ impl LayoutPass<'_> {
     pub(super) fn measure(&mut self, slot: Slot, mut request: MeasureRequest) -> f32 {
         // Each container above it may try a few widths, and forgetting those would multiply the work at every level.
         let max_measurements = (4 * usize::from(self.tree.links()[slot].depth)).saturating_sub(24).max(8);
-        if let MeasureRequest::MinHeightForWidth(width) = request
+        if let MeasureRequest::MinHeightAt(width) = request
             && !self.can_shrink_height(slot)
         {
-            request = MeasureRequest::HeightForWidth(width);
+            request = MeasureRequest::HeightAt(width);
         }
         let cell = &self.layout.cells[slot];
-        if matches!(request, MeasureRequest::HeightForWidth(_)) && cell.item.is_some_and(|item| !item.wraps) {
-            request = MeasureRequest::HeightForWidth(f32::INFINITY);
+        if matches!(request, MeasureRequest::HeightAt(_)) && cell.item.is_some_and(|item| !item.wraps) {
+            request = MeasureRequest::HeightAt(f32::INFINITY);
         }
         if let Some((_, measured)) = cell.measurements.iter().find(|(cached, _)| *cached == request) {
             return *measured;
@@ -191,8 +191,8 @@ impl LayoutPass<'_> {
     fn measure_uncached(&mut self, slot: Slot, request: MeasureRequest) -> f32 {
         let min_content_axis = match request {
             MeasureRequest::MinContentWidth => Some(0),
-            MeasureRequest::MinHeightForWidth(_) => Some(1),
-            MeasureRequest::MaxContentWidth | MeasureRequest::HeightForWidth(_) => None,
+            MeasureRequest::MinHeightAt(_) => Some(1),
+            MeasureRequest::MaxContentWidth | MeasureRequest::HeightAt(_) => None,
         };
         if min_content_axis.is_some_and(|axis| self.scrolls(slot, axis)) {
             return 0.0;
@@ -213,7 +213,7 @@ impl LayoutPass<'_> {
             return natural.map_or(0.0, |natural| natural.min(squeezed * 2.0));
         };
         let ems = match request {
-            MeasureRequest::HeightForWidth(width) => {
+            MeasureRequest::HeightAt(width) => {
                 let shape =
                     |breaking| self.shaper.shape((self.tree, slot, node), breaking, None, self.problems, self.stats);
                 return label::measure(style, &mut Some(Label::new(text.clone())), [Some(width), None], width, shape).y;
@@ -237,7 +237,7 @@ impl LayoutPass<'_> {
     }
 
     pub(super) fn content_height(&mut self, slot: Slot, width: f32) -> f32 {
-        self.measure_uncached(slot, MeasureRequest::HeightForWidth(width))
+        self.measure_uncached(slot, MeasureRequest::HeightAt(width))
     }
 
     /// CSS's `fit-content`, for an item.
@@ -253,11 +253,11 @@ impl LayoutPass<'_> {
 
     /// The fit-content height of an item at `width`, so that a scroll view stays inside a row of a set height.
     pub(super) fn fitted_height(&mut self, slot: Slot, width: f32, room: f32) -> f32 {
-        let max_content = self.measure(slot, MeasureRequest::HeightForWidth(width));
+        let max_content = self.measure(slot, MeasureRequest::HeightAt(width));
         if max_content <= room {
             max_content
         } else {
-            self.measure(slot, MeasureRequest::MinHeightForWidth(width)).max(room).min(max_content)
+            self.measure(slot, MeasureRequest::MinHeightAt(width)).max(room).min(max_content)
         }
     }
 }

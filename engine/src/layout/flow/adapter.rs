@@ -107,7 +107,7 @@ impl LayoutPass<'_> {
         let axis = usize::from(!is_row);
         // A scroll view's items keep their length, since there is no end to the room.
         let scrolls = self.scrolls(plan.slot, axis);
-        let is_squeezed = matches!(task, Task::Measure(MeasureRequest::MinHeightForWidth(_)));
+        let is_squeezed = matches!(task, Task::Measure(MeasureRequest::MinHeightAt(_)));
         let is_measured = known[axis].is_none();
         let mut stack = Stack { pass: self, plan, style: &style, axis, is_measured, scrolls, is_squeezed };
         let Size { width, height } = taffy::compute_flexbox_layout(&mut stack, CONTAINER, input(task, known)).size;
@@ -142,11 +142,11 @@ impl Stack<'_, '_> {
         let is_row = self.axis == 0;
         let gives_way = self.is_squeezed && (is_row || item.fill > 0.0 || item.can_shrink);
         if gives_way || input.available_space.height == AvailableSpace::MinContent {
-            self.pass.measure(slot, MeasureRequest::MinHeightForWidth(width))
+            self.pass.measure(slot, MeasureRequest::MinHeightAt(width))
         } else if let Some(room) = input.parent_size.height.filter(|_| is_row) {
             self.pass.fitted_height(slot, width, room)
         } else {
-            self.pass.measure(slot, MeasureRequest::HeightForWidth(width))
+            self.pass.measure(slot, MeasureRequest::HeightAt(width))
         }
     }
 }

@@ -70,7 +70,7 @@ impl LayoutPass<'_> {
     /// items need, and the rows with scroll views share the room that is left.
     fn max_row_heights(&mut self, plan: &Plan, task: Task, columns: &[(f32, f32)]) -> Vec<f32> {
         let room = match task {
-            Task::Measure(MeasureRequest::MinHeightForWidth(_)) => Some(0.0),
+            Task::Measure(MeasureRequest::MinHeightAt(_)) => Some(0.0),
             _ => task.inner(plan.padding)[1].filter(|_| !self.scrolls(plan.slot, 1)),
         };
         let Some(room) = room.filter(|_| plan.items.iter().any(|slot| self.can_shrink_height(*slot))) else {
@@ -83,7 +83,7 @@ impl LayoutPass<'_> {
                 let is_fraction = matches!(item.axes[1].size, Length::Fraction(_));
                 let follows_row = is_fraction || (item.is_auto(1) && placing(plan, &item).is_none());
                 let min_content = if follows_row {
-                    item.limited(1, self.measure(slot, MeasureRequest::MinHeightForWidth(width)))
+                    item.limited(1, self.measure(slot, MeasureRequest::MinHeightAt(width)))
                 } else {
                     max_content
                 };

@@ -121,8 +121,7 @@ impl LayoutPass<'_> {
 
     #[inline]
     fn item_height(&mut self, slot: Slot, item: &Item, room: Option<f32>, width: f32) -> f32 {
-        item.set_size(1, room)
-            .unwrap_or_else(|| item.limited(1, self.measure(slot, MeasureRequest::HeightForWidth(width))))
+        item.set_size(1, room).unwrap_or_else(|| item.limited(1, self.measure(slot, MeasureRequest::HeightAt(width))))
     }
 
     /// `corner` is from inside the padding.
