@@ -20,8 +20,9 @@
 //! assert_eq!(ui.draw_list().batches.len(), 1);
 //! ```
 //!
-//! The [`prelude`] has what most games use, and the modules have the rest by subject. Start with [`event`] to listen for
-//! input, and with [`widget`] to write a widget.
+//! The [`prelude`] has what most games use, and the modules have the rest by subject. Start with [`model`] and [`widgets`] for
+//! what a UI is made of, [`event`] to listen for input, and [`widget`] to write a widget. The types in those subject modules
+//! can also be named from the root, as in `hudlight_engine::UINode`.
 
 mod access;
 mod animation;
@@ -30,61 +31,104 @@ mod check;
 mod document;
 mod events;
 mod images;
-mod input;
+pub mod input;
 mod jsonc;
-mod layout;
+pub mod layout;
 pub mod locale;
 mod localization;
 mod packing;
 mod paint;
+pub mod prelude;
 mod problem;
 mod router;
-mod scene;
+pub mod scene;
 mod scroll;
 mod space;
 mod stats;
-mod text;
+pub mod text;
 mod tree;
 mod ui;
 mod units;
 mod workers;
-mod world;
+pub mod world;
 
-pub mod prelude;
+/// Finding out what is wrong, and what the UI costs: problems, errors, counters and memory.
+pub mod diagnostics {
+    pub use hudlight_core::{Severity, UiError};
 
-pub use accesskit;
-pub use assets::{Assets, Bytes, Folder, join_src};
-pub use glam::{self, Vec2, Vec3};
-pub use hudlight_core::component::{Args, Component};
-pub use hudlight_core::event::{self, UiEvent, UiEventKind};
-pub use hudlight_core::geometry::{Insets, Rect};
-pub use hudlight_core::input::{Cursor, Input, KeyEvent, KeyState, Modifiers, Navigation, Phase, PointerId, TextInput};
-pub use hudlight_core::model::*;
-pub use hudlight_core::view::{
-    CameraView, DesignFit, Framing, Ray, View, compute_effective_ortho_size, ui_layout_rect,
-};
-pub use hudlight_core::widget::{self, WidgetState, WidgetValue};
-pub use hudlight_core::{Components, Element, Overrides, Prop, Severity, UiError, component, keyword};
-pub use hudlight_draw_list::{self as draw_list, DrawList, HostTexture};
-pub use hudlight_widgets::{
-    CheckLook, UICheckbox, UIDraggable, UIDropTarget, UIDropdown, UIList, UIProgress, UISlider, UITextField, UITooltip,
-    theme,
-};
-pub use kurbo;
-pub use layout::{
-    Align, Axis, Background, Device, LabelStyle, Length, NodeStyle, Press, Scaling, Shadow, StyleContext, Surface,
-    choose_variant, game_area, game_area_insets, resolve_rect, ui_node_style, ui_scale,
-};
-pub use legion::{self, Entity};
-pub use problem::Problem;
-pub use scene::{
-    AppSettings, Pack, RenderSettings, Scene, SceneError, ShaderFile, Translation, UIImage, WAS_AT, replace_file,
-    rewrite,
-};
-pub use smol_str::SmolStr;
-pub use space::{ScreenEvent, ScreenInfo, Subscription};
-pub use stats::{Memory, Stats};
-pub use text::{FontFace, FontStyle, FontWeight, escape_markup};
+    pub use crate::problem::Problem;
+    pub use crate::stats::{Memory, Stats};
+    pub use crate::ui::Placement;
+}
+
+/// Sharing entities with a game's own legion `World`.
+pub mod ecs {
+    pub use crate::ui::{GuestUi, Visit};
+}
+
+/// The components that a UI is made of: plain data, with the names and defaults of the scene format.
+///
+/// An [`Element`] is an entity's name, components and children. Most have a [`UINode`]. The standard widgets' components are in
+/// [`widgets`].
+pub mod model {
+    pub use hudlight_core::model::*;
+    pub use hudlight_core::{Components, Element, Overrides, Prop};
+}
+
+/// The window that the UI is laid out for, and how a camera and a design resolution are fitted to it.
+pub mod view {
+    pub use hudlight_core::view::{
+        CameraView, DesignFit, Framing, Ray, View, compute_effective_ortho_size, ui_layout_rect,
+    };
+
+    pub use crate::space::{ScreenEvent, ScreenInfo, Subscription};
+}
+
+/// The standard widgets. Each is a component, written on the same [`Widget`](widget::Widget) trait as a game's own.
+pub mod widgets {
+    pub use hudlight_widgets::{
+        CheckLook, UICheckbox, UIDraggable, UIDropTarget, UIDropdown, UIList, UIProgress, UISlider, UITextField,
+        UITooltip,
+    };
+}
+
+pub use hudlight_core::{component, event, geometry, keyword, widget};
+pub use hudlight_widgets::theme;
 pub use tree::Target;
-pub use ui::{Desc, GuestUi, ListenerId, Placement, Ui, Visit};
-pub use world::{Figure, SpriteImage, SurfaceHit};
+pub use ui::{Desc, ListenerId, Ui};
+
+// The crates whose types are in this one's API.
+#[doc(no_inline)]
+pub use {accesskit, glam, hudlight_draw_list as draw_list, kurbo, legion};
+#[doc(no_inline)]
+pub use {
+    glam::{Vec2, Vec3},
+    hudlight_draw_list::{DrawList, HostTexture},
+    legion::Entity,
+    smol_str::SmolStr,
+};
+
+// Short names for what the modules hold. Each is documented in its module, so that the front page stays short.
+#[doc(hidden)]
+pub use {
+    diagnostics::*,
+    ecs::*,
+    hudlight_core::component::{Args, Component},
+    hudlight_core::event::{UiEvent, UiEventKind},
+    hudlight_core::geometry::{Insets, Rect},
+    hudlight_core::widget::{WidgetState, WidgetValue},
+    input::{Cursor, Input, KeyEvent, KeyState, Modifiers, Navigation, Phase, PointerId, TextInput},
+    layout::{
+        Align, Axis, Background, Device, LabelStyle, Length, NodeStyle, Press, Scaling, Shadow, StyleContext, Surface,
+        choose_variant, game_area, game_area_insets, resolve_rect, ui_node_style, ui_scale,
+    },
+    model::*,
+    scene::{
+        AppSettings, Assets, Bytes, Folder, Pack, RenderSettings, Scene, SceneError, ShaderFile, Translation, UIImage,
+        WAS_AT, join_src, replace_file, rewrite,
+    },
+    text::{FontFace, FontStyle, FontWeight, escape_markup},
+    view::*,
+    widgets::*,
+    world::{Figure, SpriteImage, SurfaceHit},
+};

@@ -1,10 +1,23 @@
 //! What most games use. `use hudlight_engine::prelude::*;` brings it all in.
 
+#[doc(no_inline)]
 pub use crate::{
-    Alignment, Anchor, Color, Component, Desc, Ease, Element, Entity, Input, Insets, Justify, KeyEvent, KeyState, Kind,
-    ListenerId, Modifiers, Navigation, PartRole, Phase, PointerId, Problem, Prop, Rect, RectTransform, Scene, SmolStr,
-    StateLook, Target, TextAlign, UIAnimator, UIBoxStyle, UICheckbox, UIClip, UIContainer, UIDraggable, UIDropTarget,
-    UIDropdown, UIGroup, UILayoutItem, UIList, UINavigation, UINode, UIPart, UIProgress, UIScreen, UIScroll, UISlider,
-    UIStates, UITextField, UITextStyle, UITooltip, Ui, UiError, UiEvent, UiEventKind, Vec2, View, WidgetValue,
-    component, keyword,
+    Desc, Entity, ListenerId, SmolStr, Target, Ui, Vec2, component,
+    component::Component,
+    diagnostics::{Problem, UiError},
+    event::{UiEvent, UiEventKind},
+    geometry::{Insets, Rect},
+    input::{Input, KeyEvent, KeyState, Modifiers, Navigation, Phase, PointerId},
+    keyword,
+    model::{
+        Alignment, Anchor, Color, Ease, Element, Justify, Kind, PartRole, Prop, RectTransform, StateLook, TextAlign,
+        UIAnimator, UIBoxStyle, UIClip, UIContainer, UIGroup, UILayoutItem, UINavigation, UINode, UIPart, UIScreen,
+        UIScroll, UIStates, UITextStyle,
+    },
+    scene::Scene,
+    view::View,
+    widget::WidgetValue,
+    widgets::{
+        UICheckbox, UIDraggable, UIDropTarget, UIDropdown, UIList, UIProgress, UISlider, UITextField, UITooltip,
+    },
 };

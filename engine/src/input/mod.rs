@@ -1,6 +1,7 @@
-//! Pointers, hover and focus: their state, where input would go, and the changes that input makes to that state.
-//!
-//! [`InputQuery`] only reads. [`InputPass`] changes the state and announces events, but calls no widget or listener.
+//! What the player does, as plain values for [`Ui::input`](crate::Ui::input), and the cursor and text input that the UI asks for.
+
+// Inside the crate, this module holds the state of pointers, hover and focus. `InputQuery` only reads it. `InputPass` changes
+// it and emits events, but calls no widget or listener.
 
 mod focus;
 mod hit;
@@ -16,7 +17,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hudlight_core::event::UiEventKind;
-use hudlight_core::input::Modifiers;
 use hudlight_core::widget::Grab;
 
 use crate::events::{Events, PointerAt, Subscriptions};
@@ -28,6 +28,7 @@ use crate::text::FontBook;
 use crate::tree::{Slot, Tree};
 use crate::world::WorldQuery;
 
+pub use hudlight_core::input::{Cursor, Input, KeyEvent, KeyState, Modifiers, Navigation, Phase, PointerId, TextInput};
 pub(crate) use press::{Gesture, slop};
 pub(crate) use scope::InputScope;
 

@@ -1,4 +1,8 @@
-//! From components to boxes. Only elements that changed, and those inside them, are visited.
+//! Layout's rules, from components to boxes.
+//!
+//! A [`Ui`](crate::Ui) lays itself out, and visits only the elements that changed and those inside them.
+//! The rules that it follows are public here as pure functions, for tools and tests:
+//! [`ui_node_style`] for an element, and [`ui_scale`] and [`choose_variant`] for screens.
 
 mod accessors;
 mod carets;

@@ -1,4 +1,6 @@
-//! Scene files: their layout, reading and writing.
+//! Scene files and packs, and the assets that they name.
+//!
+//! [`Scene::load`] reads either, and [`Ui::load`](crate::Ui::load) shows the result.
 
 mod imports;
 mod pack;
@@ -19,9 +21,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smol_str::SmolStr;
 
-use crate::assets::{Assets, Folder};
 use crate::text::FontFace;
 
+pub use crate::assets::{Assets, Bytes, Folder, join_src};
 pub use pack::Pack;
 pub(crate) use pack::{entry_name, is_absolute};
 pub(crate) use prevalidate::{MAX_ENTITIES, is_comment_key};

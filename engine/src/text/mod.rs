@@ -1,7 +1,7 @@
-//! From strings to glyphs and lines, as CSS would have them.
-//!
-//! cosmic-text supplies the fonts and their shapers. Its own buffer and fallback are not used: it shapes word by word,
-//! which loses kerning against spaces, and does not match faces or break lines as a browser does.
+//! Fonts and rich text. The engine turns strings into glyphs and lines as CSS would.
+
+// cosmic-text supplies the fonts and their shapers. Its own buffer and fallback are not used: it shapes word by word,
+// which loses kerning against spaces, and does not match faces or break lines as a browser does.
 
 mod arguments;
 mod book;

@@ -60,7 +60,7 @@ impl<'a, W: Default> Desc<'a, W> {
         Self { place: Some((anchor, Vec2::new(x, y))), ..self }
     }
 
-    /// Sets the width and height, as a [`UINode`] has them.
+    /// Sets the width and height, as a [`UINode`](crate::UINode) has them.
     pub fn size(self, w: f32, h: f32) -> Self {
         Self { size: Vec2::new(w, h), ..self }
     }

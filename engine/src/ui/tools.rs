@@ -7,11 +7,12 @@ use hudlight_core::{Components, Element, UiError};
 use legion::Entity;
 use serde_json::Value;
 
-use super::{Target, Ui, footprint};
+use super::{Ui, footprint};
 use crate::check::Checker;
 use crate::document::Document;
 use crate::problem::Problem;
 use crate::text::Fonts;
+use crate::tree::Target;
 use crate::tree::{NodeFlags, Slot};
 
 /// Where an element's box is, in CSS px.

@@ -162,7 +162,7 @@ impl dyn AnyComponent {
         (self as &dyn Any).downcast_ref()
     }
 
-    /// Like [`downcast_ref`](Self::downcast_ref), to change it.
+    /// The component, if it is a `T`, to change it.
     #[inline]
     pub fn downcast_mut<T: AnyComponent>(&mut self) -> Option<&mut T> {
         (self as &mut dyn Any).downcast_mut()
