@@ -10,7 +10,7 @@ use image::ImageFormat;
 
 use super::mipmap::Mipmap;
 use super::raster::decode_frames;
-use crate::assets::Bytes;
+use crate::scene::Bytes;
 
 /// Dropping it ends its thread.
 pub(super) struct Stream {

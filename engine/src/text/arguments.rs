@@ -8,6 +8,7 @@ use unicode_bidi::{Direction, get_base_direction};
 use super::{escape_markup, may_run_right_to_left, parse_markup};
 
 pub(crate) use hudlight_core::widget::MAX_TEXT;
+
 /// The limit in bytes for all the texts that elements show in place of their own. Shaped, a text takes some 30 times
 /// its bytes.
 pub(crate) const MAX_TOTAL_TEXT: usize = 4 << 20;

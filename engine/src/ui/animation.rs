@@ -6,9 +6,9 @@ use hudlight_core::Prop;
 use hudlight_core::model::{Ease, UIAnimator, UIClip};
 use smol_str::SmolStr;
 
-use super::{Needs, Target, Ui};
+use super::{Needs, Ui};
 use crate::animation::Tween;
-use crate::tree::Slot;
+use crate::tree::{Slot, Target};
 
 impl Ui {
     /// Adds a clip, or replaces the one with its name.

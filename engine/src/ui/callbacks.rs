@@ -14,7 +14,9 @@ use crate::tree::Slot;
 
 /// A listener or a handler. It is shared, so that it can replace or remove itself while it runs.
 #[derive(Clone)]
-pub(super) struct Callback(Arc<Mutex<dyn FnMut(&mut Ui, &mut UiEvent) + Send>>);
+pub(super) struct Callback(Arc<Mutex<CallbackFn>>);
+
+type CallbackFn = dyn FnMut(&mut Ui, &mut UiEvent) + Send;
 
 impl Callback {
     pub fn listener(listener: impl FnMut(&mut Ui, &mut UiEvent) + Send + 'static) -> Self {

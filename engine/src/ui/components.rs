@@ -12,8 +12,8 @@ use legion::Entity;
 use serde::de::DeserializeSeed;
 use serde_json::Value;
 
-use super::{Needs, Target, Ui};
-use crate::tree::{Slot, Unwritten};
+use super::{Needs, Ui};
+use crate::tree::{Slot, Target, Unwritten};
 
 /// Runs `edit` on `component`, if that is a `T`.
 fn edit_as<T: Component>(component: &mut dyn Any, edit: &mut impl FnMut(&mut T)) {

@@ -5,8 +5,9 @@ use hudlight_core::event::{UiEvent, UiEventKind};
 use hudlight_core::model::Anchor;
 use smol_str::SmolStr;
 
+use super::Ui;
 use super::callbacks::Callback;
-use super::{Target, Ui};
+use crate::tree::Target;
 
 /// Describes a widget for [`Ui::create_button`] and its like. `W` is the widget's component.
 ///

@@ -5,8 +5,8 @@ use hudlight_core::geometry::Rect;
 use hudlight_core::model::{Sprite, UILocalized, UINode, UIRichText, UIScreen};
 use smol_str::SmolStr;
 
-use super::{Needs, Target, Ui};
-use crate::tree::{Slot, Unwritten};
+use super::{Needs, Ui};
+use crate::tree::{Slot, Target, Unwritten};
 
 impl Ui {
     /// The fields of `target`, or of the first element with that name. It is short for [`get`](Self::get).

@@ -7,11 +7,12 @@ use hudlight_core::geometry::Rect;
 use hudlight_core::view::View;
 use hudlight_draw_list::{DrawList, Texture};
 
-use super::{Target, Ui};
+use super::Ui;
 use crate::access::note_layout_changes;
 use crate::paint::{PaintContext, RasterCache};
 use crate::router::Router;
 use crate::stats::Memory;
+use crate::tree::Target;
 
 impl Ui {
     /// The view that the UI is laid out for.

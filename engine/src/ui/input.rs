@@ -6,10 +6,10 @@ use hudlight_core::component::ComponentMask;
 use hudlight_core::input::{Cursor, Input, PointerId, TextInput};
 use legion::Entity;
 
-use super::{Needs, Target, Ui};
+use super::{Needs, Ui};
 use crate::input::Clipboard;
 use crate::router::Router;
-use crate::tree::Slot;
+use crate::tree::{Slot, Target};
 
 impl Ui {
     /// Handles `input` at once, running any listeners and handlers, and returns whether the UI took it.

@@ -8,10 +8,11 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::callbacks::{Callback, ListenerId, When};
-use super::{Needs, Target, Ui};
+use super::{Needs, Ui};
 use crate::document::Document;
 use crate::events::{Kinds, is_current, set_current_target};
 use crate::router::Host;
+use crate::tree::Target;
 
 macro_rules! shorthands {
     ($($(#[$doc:meta])* $name:ident: $kind:ident,)+) => {$(

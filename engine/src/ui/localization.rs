@@ -8,11 +8,12 @@ use hudlight_core::model::{UILocalized, UIRichText};
 use smol_str::SmolStr;
 use unic_langid::CharacterDirection;
 
-use super::{Target, Ui};
-use crate::assets::{Assets, describe_src};
+use super::Ui;
+use crate::assets::describe_src;
 use crate::localization::{File, Language, Translations, read_translation};
-use crate::scene::Translation;
+use crate::scene::{Assets, Translation};
 use crate::text::FontBook;
+use crate::tree::Target;
 
 impl Ui {
     /// The language of the text: what was [set](Self::set_locale), or else that of the scene's first translation.

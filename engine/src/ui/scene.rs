@@ -8,12 +8,12 @@ use hudlight_core::{Element, UiError};
 use rustc_hash::FxHashMap;
 
 use super::Ui;
-use crate::assets::{Assets, Bytes, Metered, describe_src, read_src};
+use crate::assets::{Metered, describe_src, read_src};
 use crate::check::unknown_keys;
 use crate::images::Image;
-use crate::scene::{MAX_ENTITIES, Scene, SceneError, ShaderFile, Templates, UIImage};
+use crate::scene::{Assets, Bytes, MAX_ENTITIES, Scene, SceneError, ShaderFile, Templates, UIImage};
 use crate::text::FontBook;
-use crate::tree::{NodeFlags, Slot};
+use crate::tree::{NodeFlags, Slot, Target};
 
 impl Ui {
     /// A UI with the scene file at `path` loaded.
@@ -188,7 +188,7 @@ impl Ui {
     }
 
     /// A copy of `target` and everything under it, or of the first with that name, to spawn again.
-    pub fn element<'a>(&self, target: impl Into<super::Target<'a>>) -> Option<Element> {
+    pub fn element<'a>(&self, target: impl Into<Target<'a>>) -> Option<Element> {
         Some(self.document.snapshot(self.document.tree.first(target.into(), |_| true)?))
     }
 

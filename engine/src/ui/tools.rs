@@ -12,8 +12,7 @@ use crate::check::Checker;
 use crate::document::Document;
 use crate::problem::Problem;
 use crate::text::Fonts;
-use crate::tree::Target;
-use crate::tree::{NodeFlags, Slot};
+use crate::tree::{NodeFlags, Slot, Target};
 
 /// Where an element's box is, in CSS px.
 #[derive(Clone, Copy, Debug, PartialEq)]

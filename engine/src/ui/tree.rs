@@ -3,8 +3,8 @@
 use hudlight_core::{Element, MAX_DEPTH, UiError};
 use legion::Entity;
 
-use super::{Needs, Target, Ui};
-use crate::tree::{NodeFlags, Slot, Unwritten, serial_number};
+use super::{Needs, Ui};
+use crate::tree::{NodeFlags, Slot, Target, Unwritten, serial_number};
 
 impl Ui {
     /// Adds `element` and its children at the end of the scene. A template that cannot be copied is

@@ -9,9 +9,9 @@ use hudlight_widgets::{UICheckbox, UIDraggable, UIDropdown, UIList, UIProgress, 
 use legion::Entity;
 
 use super::callbacks::When;
-use super::{Desc, Needs, Target, Ui};
+use super::{Desc, Needs, Ui};
 use crate::document::Document;
-use crate::tree::Slot;
+use crate::tree::{Slot, Target};
 
 macro_rules! constructors {
     ($($(#[$doc:meta])* $name:ident: $widget:ty,)+) => {$(

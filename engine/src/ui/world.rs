@@ -10,9 +10,9 @@ use hudlight_core::view::{CameraView, Framing, Ray};
 use hudlight_draw_list::Pixels;
 use legion::Entity;
 
-use super::{Target, Ui};
+use super::Ui;
 use crate::document::Document;
-use crate::tree::Slot;
+use crate::tree::{Slot, Target};
 use crate::world::{Figure, SpriteImage, SurfaceHit, current_frames};
 
 impl Ui {
@@ -75,7 +75,7 @@ impl Ui {
     }
 
     /// The transform to the world from the space of `target`, or of the first with that name. An entity with no
-    /// [`Transform`](crate::Transform) is where the nearest above it is.
+    /// [`Transform`] is where the nearest above it is.
     pub fn world_matrix<'a>(&mut self, target: impl Into<Target<'a>>) -> Option<Affine3A> {
         self.document.space.update(&mut self.document.tree);
         Some(self.document.space.pose(&self.document.tree, self.document.tree.first(target.into(), |_| true)?).matrix)

@@ -15,7 +15,7 @@ use crate::tree::{Slot, Tree, serial_number};
 /// Where a ray meets a screen in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SurfaceHit {
-    /// The entity with the [`UISurface`](crate::UISurface).
+    /// The entity with the [`UISurface`].
     pub surface: Entity,
     /// In its CSS px.
     pub position: Vec2,

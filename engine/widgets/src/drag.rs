@@ -215,7 +215,8 @@ impl UIDraggable {
                 event.prevent_default();
             }
             UiEventKind::Clicked if event.pointer.is_none() && event.is_at_target() && !has_own_click => {
-                if self.pick_up(drag, cx, None) {
+                let is_picked_up = self.pick_up(drag, cx, None);
+                if is_picked_up {
                     event.stop_immediate_propagation();
                 }
             }

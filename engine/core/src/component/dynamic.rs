@@ -215,8 +215,11 @@ fn is_identifier(name: &str) -> bool {
         && name.chars().all(|letter| letter.is_ascii_alphanumeric())
 }
 
+/// A definition's fields, what came of it, and its name and description.
+type Definition = (Vec<DynamicField>, Result<&'static ComponentType, String>, String);
+
 /// Types live as long as the program, so a definition that is made again, as on a hot reload, is found here.
-static DEFINED: Mutex<Vec<(Vec<DynamicField>, Result<&ComponentType, String>, String)>> = Mutex::new(Vec::new());
+static DEFINED: Mutex<Vec<Definition>> = Mutex::new(Vec::new());
 
 impl ComponentType {
     /// Makes a type while the program runs. It is not in the registry: give it to a `Ui` with `Ui::define`.

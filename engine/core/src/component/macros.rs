@@ -69,6 +69,7 @@ macro_rules! component {
                 $(
                     #[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
                     #[must_use]
+                    #[allow(clippy::wrong_self_convention, reason = "a field may be called `is_…`")]
                     #[inline]
                     pub fn $field(mut self, value: $crate::component!(@first_type $($argument,)? $type)) -> Self {
                         self.$field = value.into();
