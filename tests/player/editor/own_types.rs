@@ -2,25 +2,36 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use hudlight::EditorHost;
-use hudlight_editor::egui::{Key, Modifiers, vec2};
+use hudlight_editor::egui::{Event, Key, Modifiers, vec2};
 use hudlight_editor::{Host, Runner};
-use hudlight_engine::component::{AnyComponent, ComponentType, DynamicField, FieldKind};
-use hudlight_engine::widget::{
-    AnyState, AnyWidget, Edited, EventCx, HitShape, NaturalSize, SyncCx, WidgetCx, WidgetFlags, WidgetStyle,
-};
+use hudlight_engine::component::{ComponentType, DynamicField, FieldKind};
 use serde_json::{Value, json};
 
 use super::driver::Driver;
 use crate::game_types::{Kind, Loot};
 use crate::support::*;
 
+const GAUGE: &str = r#"export default defineWidget({
+    name: "Gauge",
+    doc: "Shows fuel.",
+    fields: {
+        fuel: { type: "number", default: 0.5, min: 0, max: 1, doc: "How full the tank is." },
+        unit: { type: ["litres", "gallons"], default: "litres" },
+    },
+    measure: (fields) => ({ width: 200 * fields.fuel, height: 20 }),
+});"#;
+
+/// Opens `scene` with the widget `Gauge`, which is in TypeScript.
+fn open(mut scene: Value) -> Driver {
+    scene["uiWidgets"] = json!(["gauge.ts"]);
+    Driver::open(Project::with(&[("scene.json", &scene.to_string()), ("gauge.ts", GAUGE)]))
+}
+
 /// Selects a new element that has only `components`.
-fn selecting(components: Value, host: impl Host + 'static) -> Driver {
-    let scene = json!({"entities": [{"name": "Slot", "components": components}]}).to_string();
-    let mut driver = Driver::hosted(Project::with(&[("scene.json", &scene)]), Arc::new(host));
+fn selecting(components: Value) -> Driver {
+    let mut driver = open(json!({"entities": [{"name": "Slot", "components": components}]}));
     driver.click_through(["16:9", "Match Game view", "100%", "Slot"]);
     driver
 }
@@ -39,7 +50,7 @@ fn key(driver: &mut Driver, prop: &str, value: &str) {
 
 #[test]
 fn a_declared_component_is_added_edited_and_saved() {
-    let mut driver = selecting(json!({}), EditorHost);
+    let mut driver = selecting(json!({}));
     driver.click("Add component");
     driver.hover("Loot");
     assert!(driver.shows("What an inventory slot holds."));
@@ -67,7 +78,7 @@ fn a_declared_component_is_added_edited_and_saved() {
 
 #[test]
 fn a_declared_widget_is_created_previewed_and_animated() {
-    let mut driver = selecting(json!({}), EditorHost);
+    let mut driver = selecting(json!({}));
     driver.click_through(["Create", "Widgets"]);
     assert!(!driver.shows("Loot"));
     driver.click("Lives");
@@ -79,62 +90,9 @@ fn a_declared_widget_is_created_previewed_and_animated() {
     assert_eq!(driver.saved("Lives", "Lives"), json!({}));
 }
 
-/// A widget that is as wide as its `fuel` says, in place of one that a script would define.
-struct Gauge;
-
-#[rustfmt::skip]
-impl AnyWidget for Gauge {
-    fn measure(&self, this: &dyn AnyComponent) -> NaturalSize {
-        NaturalSize::px(200.0 * this.field_at(0).channel(0), 20.0)
-    }
-
-    fn flags(&self) -> WidgetFlags { WidgetFlags::HAS_BOX }
-    fn new_state(&self) -> Box<AnyState> { Box::new(()) }
-    fn default_parts(&self, _: &dyn AnyComponent, _: &AnyState, _: &dyn WidgetCx) -> Vec<Element> { Vec::new() }
-    fn sync(&self, _: &dyn AnyComponent, _: &mut AnyState, _: &mut dyn SyncCx) -> Edited { None }
-    fn style(&self, _: &dyn AnyComponent, _: &AnyState, _: &dyn WidgetCx, style: &mut WidgetStyle) { style.is_boxed = true }
-    fn hit_shape(&self, _: &dyn AnyComponent) -> HitShape { HitShape::default() }
-    fn event(&self, _: &dyn AnyComponent, _: &mut AnyState, _: &mut dyn EventCx, _: &mut UiEvent) -> Edited { None }
-    fn tick(&self, _: &dyn AnyComponent, _: &mut AnyState, _: &mut dyn EventCx, _: Duration) -> Edited { None }
-    fn value(&self, _: &dyn AnyComponent) -> Option<WidgetValue> { None }
-    fn set_value(&self, _: &dyn AnyComponent, _: &dyn WidgetCx, _: &WidgetValue) -> Option<Arc<dyn AnyComponent>> { None }
-    fn accessibility(&self, _: &dyn AnyComponent, _: &AnyState, _: &dyn WidgetCx, _: &mut accesskit::Node) {}
-}
-
-/// Gives each of the editor's UIs the widget `Gauge`.
-struct DefiningHost;
-
-impl Host for DefiningHost {
-    fn load(&self, scene: Scene) -> Box<dyn Runner> {
-        let field = |key: &str, doc: &str, kind, default, range| DynamicField {
-            key: key.into(),
-            doc: doc.into(),
-            kind,
-            default,
-            range,
-        };
-        let units = FieldKind::Keyword(vec!["litres".into(), "gallons".into()]);
-        let fields = [
-            field("fuel", "How full the tank is.", FieldKind::Number, json!(0.5), Some(0.0..=1.0)),
-            field("unit", "", units, json!("litres"), None),
-        ];
-        let mut runner = EditorHost.load(scene);
-        runner.ui().define(ComponentType::define("Gauge", "Shows fuel.", &fields).unwrap(), Some(Arc::new(Gauge)));
-        runner
-    }
-
-    fn check(&self, scene: Scene) -> Vec<Problem> {
-        self.load(scene).ui().check()
-    }
-
-    fn import(&self, source: &Path, folder: &Path) -> Result<(Vec<PathBuf>, Vec<String>), String> {
-        EditorHost.import(source, folder)
-    }
-}
-
 #[test]
 fn a_defined_widget_is_added_edited_previewed_and_animated() {
-    let mut driver = selecting(json!({}), DefiningHost);
+    let mut driver = selecting(json!({}));
     driver.click_through(["Add component", "Gauge"]);
     assert_eq!(rect(driver.ui(), "Slot")[2], 100.0);
     driver.hover("Fuel");
@@ -160,7 +118,7 @@ fn an_instance_shows_a_defined_components_fields_from_its_template() {
         "templates": [{"name": "Tank", "components": {"Gauge": {"fuel": 0.75}}}],
         "entities": [{"name": "Spare", "template": "Tank"}],
     });
-    let mut driver = Driver::hosted(Project::with(&[("scene.json", &scene.to_string())]), Arc::new(DefiningHost));
+    let mut driver = open(scene);
     driver.click("Spare");
     assert!(driver.shows("0.75"));
     driver.fill("Fuel", "0.5");
@@ -171,7 +129,7 @@ fn an_instance_shows_a_defined_components_fields_from_its_template() {
 
 #[test]
 fn a_component_that_does_not_fit_its_defined_type_is_kept_and_can_be_mended() {
-    let mut driver = selecting(json!({"Gauge": {"fule": 1}}), DefiningHost);
+    let mut driver = selecting(json!({"Gauge": {"fule": 1}}));
     driver.fill("Name", "Tank");
     assert_eq!(driver.saved("Tank", "Gauge"), json!({"fule": 1}));
     driver.fill_at(driver.find(r#"{"fule":1}"#), r#"{"fuel": 1}"#);
@@ -184,8 +142,58 @@ fn a_games_widgets_stay_off_the_stage_of_another_screen() {
         {"name": "Menu", "components": {"UIScreen": {}}},
         {"name": "Loose", "components": {"Gauge": {}, "Lives": {}, "Loot": {}}},
     ]});
-    let mut driver = Driver::hosted(Project::with(&[("scene.json", &scene.to_string())]), Arc::new(DefiningHost));
+    let mut driver = open(scene);
     assert_eq!(driver.ui().node("Loose"), None);
     assert_eq!(driver.ui().field("Loose", "Gauge", "fuel").unwrap(), None);
     assert_eq!(driver.ui().field("Loose", "Loot", "sort").unwrap(), Some("weapon".into()));
+}
+
+#[test]
+fn the_inspector_follows_an_edit_to_a_widgets_module() {
+    let mut driver = selecting(json!({"Gauge": {"fuel": 1}}));
+    driver.project.write("gauge.ts", GAUGE.replace("unit:", "scale:").replace("200", "300"));
+    driver.send([Event::WindowFocused(true)]);
+    assert!(driver.shows("Scale"));
+    assert!(!driver.shows("Unit"));
+    assert_eq!(rect(driver.ui(), "Slot")[2], 300.0);
+}
+
+/// Gives each of the editor's UIs a component that no file declares.
+struct DefiningHost;
+
+impl Host for DefiningHost {
+    fn load(&self, scene: Scene) -> Box<dyn Runner> {
+        let weight = DynamicField {
+            key: "weight".into(),
+            doc: String::new(),
+            kind: FieldKind::Number,
+            default: json!(1),
+            range: Some(0.0..=5.0),
+        };
+        let mut runner = EditorHost.load(scene);
+        runner.ui().define(ComponentType::define("Cargo", "", &[weight]).unwrap(), None);
+        runner
+    }
+
+    fn check(&self, scene: Scene) -> Vec<Problem> {
+        self.load(scene).ui().check()
+    }
+
+    fn import(&self, source: &Path, folder: &Path) -> Result<(Vec<PathBuf>, Vec<String>), String> {
+        EditorHost.import(source, folder)
+    }
+}
+
+#[test]
+fn a_component_that_the_host_defines_is_edited_and_is_no_widget() {
+    let project = Project::with(&[("scene.json", r#"{"entities": [{"name": "Crate"}]}"#)]);
+    let mut driver = Driver::hosted(project, Arc::new(DefiningHost));
+    driver.click_through(["Create", "Widgets"]);
+    assert!(driver.shows("Lives"));
+    assert!(!driver.shows("Cargo"));
+    driver.press(Modifiers::NONE, Key::Escape);
+
+    driver.click_through(["Crate", "Add component", "Cargo"]);
+    driver.fill("Weight", "9");
+    assert_eq!(driver.saved("Crate", "Cargo"), json!({"weight": 5}));
 }

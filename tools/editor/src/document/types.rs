@@ -22,8 +22,11 @@ impl Document {
         if defined == self.defined_types {
             return false;
         }
+        // The library has the scene's own modules already, and lacks what the host defined.
         for DefinedType { kind, .. } in &defined {
-            self.library.ui.define(kind, None);
+            if self.library.ui.component_types().all(|known| known != *kind) {
+                self.library.ui.define(kind, None);
+            }
         }
         self.defined_types = defined;
         self.revisions.structure += 1;
