@@ -18,6 +18,7 @@ mod properties;
 #[cfg(target_os = "linux")]
 mod refusals;
 mod replays;
+mod scripted_widgets;
 mod ship;
 mod space;
 #[path = "../command.rs"]

@@ -48,6 +48,17 @@ fn the_schema_keeps_a_games_keyword_apart_from_a_standard_one_of_its_name() {
 }
 
 #[test]
+fn the_typings_declare_the_games_components() {
+    let project = Project::with(&[]);
+    assert_eq!(game(&project, "typings .").code, 0);
+    let typings = std::fs::read_to_string(project.path("hudlight.d.ts")).unwrap();
+    assert_says(
+        &typings,
+        &["  Lives: {", r#"sort: "weapon" | "potion";"#, "price: { asked?: number; isFixed?: boolean };"],
+    );
+}
+
+#[test]
 fn export_refuses_the_stock_runtime_wherever_the_games_types_are_used() {
     let row = json!({"name": "Row", "components": {"Loot": {}}});
     let clip = json!({"name": "Wear", "duration": 1, "tracks": [{"prop": "Loot.wear", "keys": [{"t": 0, "v": 0}]}]});

@@ -258,8 +258,8 @@ impl Accessibility {
             AriaRole::Tab => Role::Tab,
             AriaRole::Timer => Role::Timer,
         });
-        let numbers: [(_, fn(&mut Node, f64)); 4] = [
-            (self.value, Node::set_numeric_value),
+        let numbers = [
+            (self.value, Node::set_numeric_value as fn(&mut Node, f64)),
             (self.min, Node::set_min_numeric_value),
             (self.max, Node::set_max_numeric_value),
             (self.step, Node::set_numeric_value_step),

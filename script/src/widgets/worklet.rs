@@ -157,7 +157,8 @@ thread_local! {
 }
 
 impl Program {
-    /// All that `worklet` has compiled. It becomes this thread's, unless a module was stopped in it.
+    /// All that `worklet` has compiled. It becomes this thread's, unless it is half full, as after a module was
+    /// stopped for its memory.
     pub fn of(worklet: Worklet) -> Arc<Self> {
         let compiled = worklet.shared.modules.borrow().compiled.clone();
         let files = compiled.keys().map(|path| (path.clone(), worklet.locate(path))).collect();

@@ -197,3 +197,17 @@ fn a_component_that_the_host_defines_is_edited_and_is_no_widget() {
     driver.fill("Weight", "9");
     assert_eq!(driver.saved("Crate", "Cargo"), json!({"weight": 5}));
 }
+
+#[test]
+fn a_widget_in_typescript_is_previewed_and_edited() {
+    let paint = json!({"name": "Paint", "components": {"Swatch": {"reach": 300}}});
+    let scene = json!({"uiWidgets": ["swatch.ts"], "entities": [paint]}).to_string();
+    let module = crate::scripted_widgets::swatch("red");
+    let mut driver = Driver::open(Project::with(&[("scene.json", &scene), ("swatch.ts", &module)]));
+    driver.click_through(["16:9", "Match Game view", "100%", "Paint"]);
+    assert_eq!(rect(driver.ui(), "Paint")[2], 300.0);
+    driver.fill("Reach", "250");
+    assert_eq!(driver.saved("Paint", "Swatch"), json!({"reach": 250}));
+    assert_eq!(rect(driver.ui(), "Paint")[2], 250.0);
+    assert_says(&driver.text(), &["uiWidgets"]);
+}

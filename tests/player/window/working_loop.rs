@@ -118,6 +118,15 @@ fn a_save_replaces_the_shapes_of_the_world() {
 }
 
 #[test]
+fn a_save_replaces_a_widgets_module() {
+    use crate::scripted_widgets::{project_with, swatch};
+    let mut desktop = Desktop::play(project_with(serde_json::json!({})), "scene.json --size 400x200", &[]);
+    desktop.wait_for_pixel(GO, RED);
+    desktop.project.write("swatch.ts", swatch("blue"));
+    desktop.wait_for_pixel(GO, BLUE);
+}
+
+#[test]
 fn what_the_renderer_cannot_draw_is_refused_in_a_save_and_clears_in_a_window() {
     let shows_error =
         |desktop: &mut Desktop| pixels(&desktop.screen(), 0..400, 150..200).any(|[r, g, ..]| r > 240 && g < 160);
