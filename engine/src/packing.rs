@@ -6,12 +6,11 @@ use std::sync::Arc;
 use hudlight_core::{Element, Severity};
 use rustc_hash::FxHashSet;
 
+use crate::assets::{Assets, Bytes, join_src};
 use crate::images::Image;
 use crate::localization::is_fluent;
 use crate::problem::Problem;
-use crate::scene::{
-    AppSettings, Assets, Bytes, Pack, Scene, SceneError, entry_name, is_absolute, is_comment_key, join_src,
-};
+use crate::scene::{AppSettings, Pack, Scene, SceneError, entry_name, is_absolute, is_comment_key};
 use crate::text::{FontBook, FontFace};
 
 /// What a file is named as. It must be that to be packed, so that a scene cannot carry off any file it likes.

@@ -14,9 +14,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Document, WidgetContext};
+use crate::assets::Bytes;
 use crate::events::{set_current_target, set_target};
 use crate::images::Image;
-use crate::scene::Bytes;
 use crate::tree::{Custom, NodeFlags, Slot, Unwritten, WidgetLook};
 
 /// One of an entity's widgets.

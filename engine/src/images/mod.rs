@@ -18,7 +18,7 @@ use hudlight_core::spelling::did_you_mean;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use crate::scene::Bytes;
+use crate::assets::Bytes;
 use crate::text::FontBook;
 use crate::workers;
 use residency::{Budget, Raster};

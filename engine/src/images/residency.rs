@@ -10,7 +10,7 @@ use image::ImageFormat;
 use super::Image;
 use super::mipmap::{Frames, MAX_LEVELS, Mipmap, level_size, level_to_keep};
 use super::stream::Stream;
-use crate::scene::Bytes;
+use crate::assets::Bytes;
 use crate::workers;
 
 /// How much more than it needs an image that is shown may keep, so that growing a little does not decode it again.

@@ -10,7 +10,7 @@ use image::ImageFormat;
 
 use super::mipmap::Mipmap;
 use super::raster::decode_frames;
-use crate::scene::Bytes;
+use crate::assets::Bytes;
 
 /// Dropping it ends its thread.
 pub(super) struct Stream {

@@ -12,9 +12,9 @@ use hudlight_core::component::Args;
 use hudlight_core::model::{UILocalized, UIRichText};
 use smol_str::SmolStr;
 
-use crate::assets::read_src;
+use crate::assets::{Assets, read_src};
 use crate::problem::Problems;
-use crate::scene::{Assets, Translation};
+use crate::scene::Translation;
 use crate::text::{Expansion, MAX_TEXT, MAX_TOTAL_TEXT, escape_markup, misspelt_argument, parse_markup, substitute};
 use crate::tree::{Slot, Span, Tree, UNCOUNTED_TEXT};
 

@@ -1,6 +1,7 @@
 use rustc_hash::FxHashSet;
 
-use super::{Assets, Scene, join_src};
+use super::Scene;
+use crate::assets::{Assets, join_src};
 
 impl Scene {
     /// The scene's fonts, images, shaders, clips, templates, widgets and translations, then those of the files that it

@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
 use super::{FontFace, FontStyle, FontWeight};
-use crate::scene::Bytes;
+use crate::assets::Bytes;
 
 /// A face at a weight. It means the same in every UI and on every thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

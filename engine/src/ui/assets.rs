@@ -12,10 +12,9 @@ use smol_str::SmolStr;
 
 use super::preload::Preload;
 use super::{Needs, Ui};
-use crate::assets::describe_src;
+use crate::assets::{Bytes, describe_src};
 use crate::images::{Content, Image, Images, Picture, premultiplied};
 use crate::problem::Problem;
-use crate::scene::Bytes;
 use crate::text::{FontBook, FontFace, Shaper};
 use crate::tree::Slot;
 

@@ -9,9 +9,9 @@ use smol_str::SmolStr;
 use unic_langid::CharacterDirection;
 
 use super::Ui;
-use crate::assets::describe_src;
+use crate::assets::{Assets, describe_src};
 use crate::localization::{File, Language, Translations, read_translation};
-use crate::scene::{Assets, Translation};
+use crate::scene::Translation;
 use crate::text::FontBook;
 use crate::tree::Target;
 

@@ -8,10 +8,10 @@ use hudlight_core::{Element, UiError};
 use rustc_hash::FxHashMap;
 
 use super::Ui;
-use crate::assets::{Metered, describe_src, read_src};
+use crate::assets::{Assets, Bytes, Metered, describe_src, read_src};
 use crate::check::unknown_keys;
 use crate::images::Image;
-use crate::scene::{Assets, Bytes, MAX_ENTITIES, Scene, SceneError, ShaderFile, Templates, UIImage};
+use crate::scene::{MAX_ENTITIES, Scene, SceneError, ShaderFile, Templates, UIImage};
 use crate::text::FontBook;
 use crate::tree::{NodeFlags, Slot, Target};
 

@@ -7,7 +7,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::scene::{Assets, Bytes, Scene, SceneError, join_src};
+use crate::assets::{Assets, Bytes, join_src};
+use crate::scene::{Scene, SceneError};
 
 /// A scene with its fonts, images, translations, shaders and scripts. It is saved as a ZIP archive, which
 /// [`Scene::load`] opens like any scene file. Clones share their files.
