@@ -421,3 +421,66 @@ fn problems_reach_the_log() {
     assert_eq!(*LOGGER.0.lock().unwrap(), expected);
     assert_eq!(ui.take_problems().len(), 2);
 }
+
+#[test]
+fn a_press_goes_on_to_what_is_left_when_its_target_is_destroyed() {
+    // The label leaves the card pressed, and the button takes the press with it.
+    let cases = [("Title", ON_TITLE, &["PointerUp", "Clicked"][..]), ("OK", ON_OK, &["PointerUp"])];
+    for (name, position, expected) in cases {
+        let (mut ui, log) = (card(), Log::default());
+        log.watch(&mut ui, "Card", &[PointerUp, Clicked]);
+        ui.add_listener("Card", PointerDown, move |ui, _| assert!(ui.destroy(name)));
+        swipe(&mut ui, &[position]);
+        lift(&mut ui, position);
+        assert_eq!(log.take(), expected, "{name}");
+    }
+}
+
+#[test]
+fn what_is_above_a_destroyed_captor_hears_its_pointer_come_up() {
+    let (mut ui, log) = (card(), Log::default());
+    log.watch(&mut ui, "Screen", &[PointerUp, PointerCancel]);
+    ui.add_listener("OK", PointerDown, |_, event| event.capture_pointer());
+    swipe(&mut ui, &[ON_OK]);
+    ui.destroy("Card");
+    lift(&mut ui, ON_OK);
+    assert_eq!(log.take(), ["PointerUp"]);
+}
+
+#[test]
+fn a_finger_loses_its_capture_where_it_was_lifted() {
+    let (mut ui, log) = (card(), Log::default());
+    let seen = log.clone();
+    ui.add_listener("Card", PointerDown, |_, event| event.capture_pointer());
+    ui.add_listener("Card", LostPointerCapture, move |_, event| seen.push(event.position.to_string()));
+    swipe(&mut ui, &[ON_TITLE]);
+    lift(&mut ui, [7.0, 9.0]);
+    assert_eq!(log.take(), ["[7, 9]"]);
+}
+
+#[test]
+fn a_capture_by_the_right_button_takes_the_left_too_and_ends_outside_the_window() {
+    let (mut ui, log) = (card(), Log::default());
+    log.watch(&mut ui, "Title", &[PointerDown, PointerUp, LostPointerCapture]);
+    ui.add_listener("Title", PointerDown, |_, event| event.capture_pointer());
+    mouse(&mut ui, Phase::Move, ON_TITLE);
+    right_button(&mut ui, true);
+    ui.click_at(ON_OK);
+    assert_eq!(log.take(), ["PointerDown", "PointerDown", "PointerUp"]);
+    assert!(!clicks(&mut ui).contains(&"OK".into()));
+    mouse(&mut ui, Phase::Leave, [0.0, 0.0]);
+    right_button(&mut ui, false);
+    assert_eq!(log.take(), ["PointerUp", "LostPointerCapture"]);
+    assert!(!mouse(&mut ui, Phase::Move, [5.0, 5.0]));
+}
+
+#[test]
+fn a_press_has_the_modifiers_and_the_count_of_its_click() {
+    let mut ui = card();
+    ui.input(Input::Modifiers(Modifiers::SHIFT));
+    ui.click("OK");
+    ui.take_events();
+    ui.click("OK");
+    let seen: Vec<_> = ui.take_events().iter().map(|event| (event.kind, event.modifiers, event.click_count)).collect();
+    assert_eq!(seen, [Pressed, Released, Clicked].map(|kind| (kind, Modifiers::SHIFT, 2)));
+}

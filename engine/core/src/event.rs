@@ -44,7 +44,8 @@ pub struct UiEvent {
     /// For a pointer that goes down or starts to pan: whether a scroll view may take it unless it is
     /// [captured](Self::capture_pointer).
     pub would_scroll: bool,
-    /// Whether the pointer is captured by the target.
+    /// Whether the pointer is captured by the target. That may be something under the current target, such as a slider in a
+    /// window, so ask [`is_at_target`](Self::is_at_target) too.
     pub is_captured: bool,
     /// For a key's events, the key.
     pub key: Option<KeyEvent>,
@@ -135,7 +136,7 @@ impl UiEvent {
     }
 
     /// Sends all of this pointer's events to the current target until it is let go, wherever it moves. No scroll view takes
-    /// a captured pointer. It has no effect unless the pointer is down.
+    /// a captured pointer, and it has no later `PanStart` or `LongPress`. It has no effect unless the pointer is down.
     pub fn capture_pointer(&mut self) {
         self.requests.capture = self.current_target;
     }

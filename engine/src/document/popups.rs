@@ -2,7 +2,7 @@
 
 use hudlight_core::event::UiEventKind;
 use hudlight_core::model::UINavigation;
-use hudlight_core::widget::PopupKind;
+use hudlight_core::widget::{PartPlacement, PopupKind};
 use hudlight_core::{Element, MAX_DEPTH};
 
 use super::{Document, WidgetId};
@@ -55,24 +55,29 @@ impl Document {
         }
     }
 
-    /// Returns false if its owner is nowhere to be beside.
+    /// Returns false if its owner is nowhere to be beside. One that its owner has given a box keeps that.
     fn keep_beside(&mut self, owner: Slot, popup: Slot, is_hint: bool) -> bool {
         let is_in_sight = self.layout.is_shown(owner) && self.layout.is_in_sight(&self.tree, owner);
         let bounds = is_in_sight.then(|| self.layout.bounds_in(&self.tree, owner, None));
         let Some(bounds) = bounds.filter(|bounds| bounds.max().is_finite()) else { return false };
-        self.tree.set_placement(popup, Some(PlacementOverride::Beside { bounds, is_hint }));
+        if !matches!(self.tree.placement(popup), Some(PlacementOverride::Part(PartPlacement::Exact(_)))) {
+            self.tree.set_placement(popup, Some(PlacementOverride::Beside { bounds, is_hint }));
+        }
         true
     }
 
     /// Destroys the popups that are closing, and tells their owners before anything else.
     #[inline]
     pub(super) fn close_popups(&mut self) {
-        while let Some(&Popup { slot, .. }) = self.tree.top_layer().popups().iter().find(|popup| popup.is_closing) {
+        // An owner may answer by opening a menu, which closes another's, so this could go on for ever.
+        for _ in 0..self.tree.top_layer().popups().len() {
+            let closing = self.tree.top_layer().popups().iter().find(|popup| popup.is_closing);
+            let Some(&Popup { slot, .. }) = closing else { return };
             let owner = self.tree.links()[slot].parent;
             let mut event = describe(&self.tree, &self.layout, UiEventKind::PopupClosed, owner, None);
             event.source = self.tree.entity(slot);
             self.destroy(slot);
-            self.deliver(&mut event, &[]);
+            self.deliver(&mut event, &[], None);
         }
     }
 

@@ -61,10 +61,11 @@ impl Document {
             self.close_popups();
             self.sync_stale_widgets();
             let Some((mut event, audience)) = self.events.inbox.pop_front() else { return };
+            event.modifiers |= self.interaction.modifiers;
             self.events.post(&self.tree, &event, audience);
             // What an event leads to comes before those that were waiting behind it.
             let waiting = self.events.inbox.len();
-            self.deliver(&mut event, &[]);
+            self.deliver(&mut event, &[], None);
             let caused = self.events.inbox.len() - waiting;
             self.events.inbox.rotate_right(caused);
         }
@@ -249,7 +250,8 @@ impl Document {
     }
 
     /// Gives an event to the widgets of `first`, and then to those from its origin upward, until one stops or prevents it.
-    pub fn deliver(&mut self, event: &mut UiEvent, first: &[Option<Slot>]) {
+    /// Those of `except` are passed over.
+    pub fn deliver(&mut self, event: &mut UiEvent, first: &[Option<Slot>], except: Option<Entity>) {
         if !self.tree.has_had(ComponentMask::WIDGET) {
             return;
         }
@@ -264,7 +266,7 @@ impl Document {
         for slot in
             first.iter().copied().chain(bubbled).flatten().filter(|slot| self.tree.has(*slot, ComponentMask::WIDGET))
         {
-            path.extend(self.tree.entity(slot).filter(|entity| !path.contains(entity)));
+            path.extend(self.tree.entity(slot).filter(|entity| !path.contains(entity) && Some(*entity) != except));
         }
         event.requests = Default::default();
         for entity in path {
@@ -275,10 +277,12 @@ impl Document {
         }
     }
 
-    fn deliver_to(&mut self, entity: Entity, event: &mut UiEvent) {
+    /// Gives an event to the widgets of one entity.
+    pub fn deliver_to(&mut self, entity: Entity, event: &mut UiEvent) {
         let Some(slot) = self.tree.slot(entity) else { return };
-        let is_ending =
-            matches!(event.kind, UiEventKind::PointerCancel | UiEventKind::LostPointerCapture | UiEventKind::Blurred);
+        // One that was disabled midway must still hear the end of what it heard begin.
+        use UiEventKind::{Blurred, Left, LostPointerCapture, PointerCancel, Released};
+        let is_ending = matches!(event.kind, PointerCancel | LostPointerCapture | Released | Left | Blurred);
         if self.tree.is_disabled(slot) && !is_ending && !event.kind.is_for_widgets() {
             return;
         }

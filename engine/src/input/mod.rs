@@ -19,7 +19,7 @@ use std::time::Duration;
 use hudlight_core::event::UiEventKind;
 use hudlight_core::widget::Grab;
 
-use crate::events::{Events, PointerAt, Subscriptions};
+use crate::events::{Events, PointerAt, Subscriptions, describe};
 use crate::images::Images;
 use crate::layout::Layout;
 use crate::scroll::Scrolling;
@@ -119,7 +119,9 @@ impl InputPass<'_> {
     }
 
     fn announce(&mut self, kind: UiEventKind, slot: Slot, pointer: Option<PointerAt>) {
-        self.events.announce(self.tree, self.layout, kind, slot, pointer);
+        let mut event = describe(self.tree, self.layout, kind, slot, pointer);
+        event.click_count = pointer.and_then(|(id, _)| self.interaction.press(id)).map_or(0, |press| press.click_count);
+        self.events.emit(self.tree, slot, event);
     }
 
     /// Returns false if another widget holds the grab.

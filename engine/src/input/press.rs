@@ -46,7 +46,7 @@ pub(crate) struct Press {
     pub is_ours: bool,
     /// What it holds down.
     pub element: Option<Slot>,
-    /// What it went down on, even if that is disabled.
+    /// What it went down on, even if that is disabled. If that is destroyed, the entity above takes its place.
     pub origin: Option<Slot>,
     /// What listeners saw it go down on.
     pub target: Option<Entity>,
@@ -109,6 +109,17 @@ impl Interaction {
 
     pub fn captor(&self, id: PointerId) -> Option<Slot> {
         self.presses.captures.iter().find(|((own, _), _)| *own == id).map(|(_, captor)| *captor)
+    }
+
+    /// Where a captured pointer was last seen. That outlasts its press, and the mouse's stay in the window.
+    pub fn captured_at(&self, id: PointerId) -> Option<Vec2> {
+        self.presses.captures.iter().find(|((own, _), _)| *own == id).map(|((_, position), _)| *position)
+    }
+
+    pub fn move_capture(&mut self, pointer: PointerAt) {
+        if let Some((own, _)) = self.presses.captures.iter_mut().find(|(own, _)| own.0 == pointer.0) {
+            *own = pointer;
+        }
     }
 
     /// Whether it is a finger on the screen, or the mouse with any button held.
@@ -209,7 +220,8 @@ impl InputPass<'_> {
         if captor.is_some() && (is_taken || !self.interaction.is_down(id)) {
             return false;
         }
-        let pointer = (id, press.map(|press| press.position).or(self.interaction.mouse()).unwrap_or_default());
+        let position = press.map(|press| press.position).or(self.interaction.captured_at(id));
+        let pointer = (id, position.or(self.interaction.mouse()).unwrap_or_default());
         if let Some(old) = self.interaction.captor(id).filter(|old| Some(*old) != captor) {
             self.announce(UiEventKind::LostPointerCapture, old, Some(pointer));
         }
@@ -233,18 +245,22 @@ impl InputPass<'_> {
 
     #[inline]
     pub(super) fn forget_presses(&mut self, slot: Slot) {
-        while self.interaction.presses.captors().any(|captor| captor == slot) {
-            self.cancel_capture_of(slot);
+        // As in the DOM, the pointer goes on, so that whatever heard it go down hears it come up.
+        while let Some(&((id, _), _)) = self.interaction.presses.captures.iter().find(|(_, captor)| *captor == slot) {
+            self.set_capture(id, None);
         }
         for press in &mut self.interaction.presses.down {
-            press.origin.take_if(|origin| *origin == slot);
+            if press.origin == Some(slot) {
+                press.origin =
+                    Some(self.tree.links()[slot].parent).filter(|parent| self.tree.entity(*parent).is_some());
+            }
             if matches!(press.gesture, Gesture::Scrolling { view, .. } if view == slot) {
                 press.gesture = Gesture::Cancelled;
             }
         }
         while let Some(press) = self.interaction.presses.down.iter_mut().find(|press| press.element == Some(slot)) {
             press.element = None;
-            let pointer = press.id.map(|id| (id, Vec2::ZERO));
+            let pointer = press.id.map(|id| (id, press.position));
             self.announce(UiEventKind::Released, slot, pointer);
         }
         if self.layout.is_held(slot) {

@@ -34,6 +34,11 @@ impl Router<'_> {
         self.document().tree.slot(entity?)
     }
 
+    fn grab_owner(&mut self) -> Option<Entity> {
+        let Document { tree, interaction, .. } = self.document();
+        tree.entity(interaction.grab()?.0)
+    }
+
     /// Returns whether the UI took it.
     pub fn route(&mut self, input: Input) -> bool {
         profiling::scope!("input");
@@ -88,15 +93,18 @@ impl Router<'_> {
     ///
     /// Listeners see it at `target` if there is one, and the widgets of `first` have it before those at its origin.
     fn dispatch(&mut self, mut event: UiEvent, target: Option<Entity>, first: &[Option<Entity>]) -> bool {
-        let is_prevented = self.dispatch_to_listeners(&event, target) || self.dispatch_to_widgets(&mut event, first);
+        let is_prevented =
+            self.dispatch_to_listeners(&event, target) || self.dispatch_to_widgets(&mut event, first, None);
         self.post_to_handlers(event);
         is_prevented
     }
 
     /// Returns whether one prevented it.
     fn dispatch_to_listeners(&mut self, event: &UiEvent, target: Option<Entity>) -> bool {
+        // What a press began on may have gone since, and left the element that it was in.
+        let target = self.slot(target).or(self.slot(event.part));
         let Document { tree, events, .. } = self.document();
-        let target = target.or(event.part).and_then(|target| tree.slot(target)).map(|slot| tree.shadow_host(slot));
+        let target = target.map(|slot| tree.shadow_host(slot));
         if !events.subscriptions.is_listened_to(tree, target, event.kind) {
             return false;
         }
@@ -110,11 +118,11 @@ impl Router<'_> {
         event.default_prevented()
     }
 
-    /// Returns whether one prevented it.
-    fn dispatch_to_widgets(&mut self, event: &mut UiEvent, first: &[Option<Entity>]) -> bool {
+    /// Returns whether one prevented it. The widgets of `except` have had it already.
+    fn dispatch_to_widgets(&mut self, event: &mut UiEvent, first: &[Option<Entity>], except: Option<Entity>) -> bool {
         self.document().sync_widgets();
         let first: smallvec::SmallVec<[_; 3]> = first.iter().map(|entity| self.slot(*entity)).collect();
-        self.document().deliver(event, &first);
+        self.document().deliver(event, &first, except);
         self.capture_if_asked(event);
         self.document().sync_widgets();
         event.default_prevented()
@@ -145,7 +153,7 @@ impl Router<'_> {
         event.click_count = click_count;
         let mut double = (click_count == 2).then(|| event.clone());
         if !self.dispatch_to_listeners(&event, target) {
-            self.dispatch_to_widgets(&mut event, &[]);
+            self.dispatch_to_widgets(&mut event, &[], None);
         }
         self.document().sync_widgets();
         if !event.requests.stops_immediately {

@@ -82,11 +82,13 @@ impl Router<'_> {
     fn pointer_down(&mut self, pointer @ (id, position): PointerAt) -> bool {
         let document = self.document();
         document.lay_out();
-        let hit = document.hit_query().hit(position);
+        // The mouse may have been captured while another of its buttons went down.
+        let captor = document.interaction.captor(id);
+        let hit = captor.or_else(|| document.hit_query().hit(position));
         document.input_pass().dismiss_interest();
         let menu = document.tree.top_layer().menu();
         // A press outside an open menu only closes it.
-        if menu.is_some_and(|menu| hit.is_none_or(|slot| !document.tree.links().is_within(slot, menu))) {
+        if is_outside_menu(document, hit) {
             document.input_pass().begin_press(None, Some(pointer)).gesture = Gesture::Cancelled;
             document.tree.close_menu();
             return true;
@@ -97,23 +99,27 @@ impl Router<'_> {
         let mut views = origin.into_iter().flat_map(|slot| document.tree.scroll_views(slot));
         let would_scroll = id != PointerId::Mouse && views.any(|view| document.scrolling.can_scroll(view));
         drop(views);
-        let grab_owner = document.interaction.grab().and_then(|(owner, _)| document.tree.entity(owner));
 
         let kinds = Kinds::PRESSES.with(Kinds::of(&[
             UiEventKind::Clicked,
             UiEventKind::PointerMove,
             UiEventKind::PointerCancel,
         ]));
-        let target = self.listened_target(kinds, UiEventKind::PointerDown, position).filter(|_| caught.is_none());
+        let target =
+            self.listened_target(kinds, UiEventKind::PointerDown, position).filter(|_| caught.or(captor).is_none());
         self.document().input_pass().begin_press(origin, Some(pointer)).target = target;
         let mut event = self.event(UiEventKind::PointerDown, origin, Some(pointer));
         event.would_scroll = would_scroll;
         let is_prevented = self.dispatch_to_listeners(&event, target);
-        if !is_prevented && let Some(owner) = self.slot(grab_owner) {
-            // It may end its grab, which decides where focus can go.
+        // A grab's owner has it before focus moves, since it may end the grab, which decides where focus can go.
+        let grab_owner = self.grab_owner().filter(|_| !is_prevented);
+        if let Some(owner) = grab_owner {
             let mut for_owner = event.clone();
-            for_owner.part = None;
-            self.document().deliver(&mut for_owner, &[Some(owner)]);
+            self.document().deliver_to(owner, &mut for_owner);
+            self.capture_if_asked(&for_owner);
+            if for_owner.default_prevented() {
+                return self.keep_press(id, true);
+            }
         }
         let origin = self.slot(event.part);
         if !is_prevented
@@ -122,11 +128,19 @@ impl Router<'_> {
         {
             self.document().input_pass().focus_pressed(origin);
         }
-        self.document().input_pass().hold(Some(pointer));
-        let is_prevented = is_prevented || self.dispatch_to_widgets(&mut event, &[]);
+        if origin.is_some() {
+            self.document().input_pass().hold(Some(pointer));
+        }
+        // One that ended its grab is an ordinary widget again, to which this is a new press.
+        let still_grabbing = grab_owner.filter(|_| self.grab_owner() == grab_owner);
+        let is_prevented = is_prevented || self.dispatch_to_widgets(&mut event, &[], still_grabbing);
         self.document().sync_widgets();
         self.post_to_handlers(event);
+        self.keep_press(id, is_prevented)
+    }
 
+    /// Keeps a new press that was prevented or captured from scroll views and from the game. Returns whether it is the UI's.
+    fn keep_press(&mut self, id: PointerId, is_prevented: bool) -> bool {
         let is_captured = self.document().interaction.captor(id).is_some();
         let Some(press) = self.document().interaction.press_mut(id) else { return true };
         if is_prevented && matches!(press.gesture, Gesture::Undecided) {
@@ -141,6 +155,7 @@ impl Router<'_> {
         if !position.is_finite() {
             return false;
         }
+        self.document().interaction.move_capture(pointer);
         if let Some(press) = self.document().interaction.press_mut(id) {
             press.position = position;
             if press.start.distance(position) > slop(id) {
@@ -252,7 +267,9 @@ impl Router<'_> {
     pub(super) fn mouse_button(&mut self, button: u8, is_down: bool) -> bool {
         let document = self.document();
         document.update_hover();
-        let Some(position) = document.interaction.mouse().filter(|_| button != 0) else {
+        // A captor must hear of the release even if the mouse has left the window.
+        let position = document.interaction.mouse().or(document.interaction.captured_at(PointerId::Mouse));
+        let Some(position) = position.filter(|_| button != 0) else {
             document.interaction.release_other_button(button);
             return is_down && self.is_mouse_over_ui();
         };
@@ -262,11 +279,15 @@ impl Router<'_> {
             document.interaction.press_other_button(button, entity);
         }
         let is_over_ui = self.is_mouse_over_ui();
+        if is_down && is_outside_menu(self.document(), under) {
+            self.document().tree.close_menu();
+        }
         let (mut event, target) =
             self.pointer_event(if is_down { UiEventKind::PointerDown } else { UiEventKind::PointerUp }, pointer);
         event.button = button;
         let was_captured = event.is_captured;
-        let is_prevented = self.dispatch(event, target, &[]);
+        let grab_owner = self.grab_owner().filter(|_| is_down);
+        let is_prevented = self.dispatch(event, target, &[grab_owner]);
         if is_down {
             return is_prevented || is_over_ui;
         }
@@ -321,6 +342,11 @@ impl Router<'_> {
             self.dispatch(event, target, &[]);
         }
     }
+}
+
+/// Whether a menu is open, and `hit` is not in it.
+pub(super) fn is_outside_menu(Document { tree, .. }: &Document, hit: Option<Slot>) -> bool {
+    tree.top_layer().menu().is_some_and(|menu| hit.is_none_or(|slot| !tree.links().is_within(slot, menu)))
 }
 
 /// A scrollbar takes no focus. A field waits for a finger's tap, since its focus brings up a phone's keyboard.

@@ -7,6 +7,7 @@ use hudlight_core::event::UiEventKind;
 use hudlight_core::input::{Modifiers, Navigation, PointerId};
 
 use super::Router;
+use super::pointer::is_outside_menu;
 use crate::document::Document;
 use crate::events::PointerAt;
 use crate::input::Gesture;
@@ -25,12 +26,12 @@ impl Router<'_> {
     pub(super) fn wheel(&mut self, by: Vec2) -> bool {
         self.document().update_hover();
         let is_ours = self.is_mouse_over_ui();
-        let Document { interaction, tree, .. } = self.document();
+        let document = &*self.document();
+        let interaction = &document.interaction;
         let by =
             if interaction.modifiers.contains(Modifiers::SHIFT) && by.x == 0.0 { Vec2::new(by.y, 0.0) } else { by };
-        let is_outside = |menu| interaction.under_mouse().is_none_or(|slot| !tree.links().is_within(slot, menu));
         let Some(position) =
-            interaction.mouse().filter(|_| by.is_finite() && !tree.top_layer().menu().is_some_and(is_outside))
+            interaction.mouse().filter(|_| by.is_finite() && !is_outside_menu(document, interaction.under_mouse()))
         else {
             return is_ours;
         };

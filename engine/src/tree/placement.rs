@@ -56,9 +56,11 @@ impl Tree {
         }
     }
 
-    /// Applies what a widget does to its part. One that follows the world, or stands beside its owner, stays there.
+    /// Applies what a widget does to its part. One that follows the world stays there, and so does a popup beside its
+    /// owner unless it is given a box.
     pub fn style_part(&mut self, part: Slot, style: PartStyle) {
-        let is_anchored = matches!(self.stored_placement(part), Some(PlacementOverride::Beside { .. }));
+        let is_anchored = matches!(self.stored_placement(part), Some(PlacementOverride::Beside { .. }))
+            && !matches!(style.placement, Some(PartPlacement::Exact(_)));
         if !is_anchored && !self.has(part, ComponentMask::FOLLOW) {
             self.set_placement(part, style.placement.filter(is_usable).map(PlacementOverride::Part));
         }

@@ -36,7 +36,7 @@ impl Ui {
     /// let window = ui.spawn(Element::new("Window", UINode::panel().at(Anchor::TopLeft, 40.0, 40.0)));
     /// ui.add_listener(window, UiEventKind::PointerDown, |_, event| event.capture_pointer());
     /// ui.add_listener(window, UiEventKind::PointerMove, move |ui, event| {
-    ///     if event.is_captured {
+    ///     if event.is_captured && event.is_at_target() {
     ///         let moved = event.delta / ui.scale(window).unwrap_or(1.0);
     ///         ui.edit(window, |node| (node.x, node.y) = (node.x + moved.x, node.y + moved.y));
     ///     }

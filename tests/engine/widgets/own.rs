@@ -8,7 +8,9 @@ use std::time::Duration;
 
 use accesskit::{Action, ActionData};
 use hudlight_engine::component::{ComponentType, DynamicField, FieldKind};
-use hudlight_engine::widget::{EventCx, NaturalSize, PartPlacement, SyncCx, Widget, WidgetCx, WidgetFlags};
+use hudlight_engine::widget::{
+    EventCx, Grab, NaturalSize, PartPlacement, PopupKind, SyncCx, Widget, WidgetCx, WidgetFlags,
+};
 use knob::Knob;
 use serde_json::json;
 
@@ -262,4 +264,104 @@ fn a_type_that_is_defined_later_takes_over_what_the_scene_had_as_json() {
     ui.define(gauge(5.0), None::<Arc<_>>);
     assert_eq!(ui.path("Right", "FuelGauge.level"), Ok(Some(json!(5))));
     assert_says(&messages(ui.take_problems()), &["Right", "FuelGauge.level must be a number from 0 to 5"]);
+}
+
+component! {
+    /// Once clicked, it waits for a mouse button to bind.
+    Binding: Widget {
+        /// The presses that it has had while waiting.
+        presses: u32 = 0;
+        /// Whether a pointer or a key holds it down.
+        is_held: bool = false;
+    }
+}
+
+impl Widget for Binding {
+    type State = bool;
+
+    fn event(&mut self, is_waiting: &mut bool, cx: &mut dyn EventCx, event: &mut UiEvent) {
+        match event.kind {
+            UiEventKind::Pressed | UiEventKind::Released => self.is_held = event.kind == UiEventKind::Pressed,
+            UiEventKind::Clicked => *is_waiting = cx.set_grab(Some(Grab::default())),
+            UiEventKind::PointerDown if *is_waiting => {
+                self.presses += 1;
+                if event.name == "Quit" {
+                    event.prevent_default();
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn a_grab_gets_each_press_once_and_can_keep_it_from_what_was_pressed() {
+    let mut ui = sized(200.0, 100.0);
+    ui.spawn(widget("Fire", [0.0, 0.0, 100.0, 100.0], Binding::default()));
+    put(&mut ui, "Quit", button([100.0, 0.0, 100.0, 100.0]));
+    ui.click("Fire");
+    ui.click("Fire");
+    assert_eq!(ui.get::<Binding>("Fire").unwrap().presses, 1);
+    ui.take_events();
+    ui.click("Quit");
+    ui.right_click("Quit");
+    assert_eq!(ui.get::<Binding>("Fire").unwrap().presses, 3);
+    assert!(clicks(&mut ui).is_empty());
+    assert_eq!(ui.focused_name(), Some("Fire"));
+}
+
+#[test]
+fn a_widget_that_is_disabled_while_it_is_held_hears_the_release() {
+    let mut ui = sized(100.0, 100.0);
+    ui.spawn(widget("Fire", [0.0, 0.0, 100.0, 100.0], Binding::default()));
+    swipe(&mut ui, &[[50.0, 50.0]]);
+    assert!(ui.get::<Binding>("Fire").unwrap().is_held);
+    ui.edit("Fire", |node| node.disabled = true);
+    lift(&mut ui, [50.0, 50.0]);
+    assert!(!ui.get::<Binding>("Fire").unwrap().is_held);
+}
+
+component! {
+    /// Opens a menu around the pointer.
+    PieMenu: Widget {
+        /// Whether it opens the menu again when that is closed.
+        insists: bool = false;
+    }
+}
+
+impl Widget for PieMenu {
+    type State = ();
+
+    fn event(&mut self, (): &mut (), cx: &mut dyn EventCx, event: &mut UiEvent) {
+        if event.kind == UiEventKind::ContextMenu || (self.insists && event.kind == UiEventKind::PopupClosed) {
+            let menu = cx.open_popup(Element::new("Pie", button([0.0; 4])), PopupKind::Menu).unwrap();
+            let corner = cx.point_in(None, event.position) - 20.0;
+            cx.style_part(menu, PartPlacement::Exact(Rect::between(corner, corner + 40.0)).into());
+        }
+    }
+}
+
+#[test]
+fn a_menu_stays_where_its_widget_puts_it_until_any_button_is_pressed_outside() {
+    let mut ui = sized(300.0, 300.0);
+    ui.spawn(widget("Map", [0.0, 0.0, 100.0, 100.0], PieMenu::default()));
+    put(&mut ui, "Other", button([200.0, 200.0, 100.0, 100.0]));
+    ui.right_click("Map");
+    assert_eq!(rect(&mut ui, "Pie"), [30.0, 30.0, 40.0, 40.0]);
+    ui.right_click("Pie");
+    ui.click("Pie");
+    ui.right_click("Other");
+    assert_eq!(ui.find("Pie"), None);
+    ui.assert_no_problems();
+}
+
+#[test]
+fn widgets_that_keep_closing_each_others_menus_are_reported() {
+    let mut ui = sized(300.0, 100.0);
+    ui.spawn(widget("Left", [0.0, 0.0, 100.0, 100.0], PieMenu::default().insists(true)));
+    ui.spawn(widget("Right", [200.0, 0.0, 100.0, 100.0], PieMenu::default().insists(true)));
+    ui.right_click("Left");
+    ui.right_click("Right");
+    ui.draw_list();
+    assert_says(&messages(ui.take_problems()), &["did not settle"]);
 }

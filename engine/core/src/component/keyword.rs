@@ -3,12 +3,14 @@
 use crate::spelling::{did_you_mean, letters};
 
 /// Declares an enum that can be a field of a [`component!`](crate::component!). It is saved as the given words, and read
-/// in any letter case, with or without hyphens.
+/// in any letter case, with or without hyphens. To go in an `Option` or a list, it must derive `Default`.
 ///
 /// ```
 /// hudlight_core::keyword! {
 ///     /// Which way a knob turns up.
+///     #[derive(Default)]
 ///     Winding {
+///         #[default]
 ///         Clockwise = "clockwise",
 ///         Counterclockwise = "counterclockwise",
 ///     }

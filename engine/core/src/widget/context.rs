@@ -40,7 +40,8 @@ pub struct BoxLayout {
     pub mirrors_children: bool,
 }
 
-/// Where a popup goes, and what closes it. Each closes when its owner is hidden.
+/// Where a popup goes, and what closes it. Each closes when its owner is hidden. Any kind can be given
+/// [a box of its own](super::PartPlacement::Exact) instead, as a menu at the pointer is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PopupKind {
@@ -53,8 +54,8 @@ pub enum PopupKind {
     Free,
 }
 
-/// Gives a widget keys, navigation and presses before anything else has them, as during a drag. Meanwhile nothing shows the
-/// mouse's hover, and no tooltip opens.
+/// Gives a widget keys, navigation and each `PointerDown` before other widgets have them, as during a drag. A press that it
+/// prevents neither focuses nor clicks anything. Meanwhile nothing shows the mouse's hover, and no tooltip opens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Grab {
     /// The mouse cursor, wherever it is.
