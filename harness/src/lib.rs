@@ -190,12 +190,12 @@ impl Harness {
         self.scripts.update(&mut self.ui, Duration::ZERO);
     }
 
-    /// Lets time pass, in frames of a 60th of a second if a script is waiting for any.
+    /// Lets time pass, in frames of a 60th of a second if a script or a widget is waiting for any.
     pub fn wait(&mut self, seconds: f64) {
         let mut left = Duration::from_secs_f64(seconds);
         while let Some(frame) = hudlight_script::frames(left).next() {
             let elapsed =
-                if self.scripts.next_update().is_some() || self.ui.dragged().is_some() { frame } else { left };
+                if self.scripts.next_update().is_some() || self.ui.has_animated_widgets() { frame } else { left };
             self.ui.advance(elapsed);
             self.scripts.update(&mut self.ui, elapsed);
             self.scripts.settle(&mut self.ui);

@@ -293,10 +293,7 @@ impl<D: DerefMut<Target = Document>> SyncCx for WidgetContext<D> {
     }
 
     fn request_animation_frame(&mut self) {
-        let animated = &mut self.document.widgets.animated;
-        if animated.last() != Some(&self.id) {
-            animated.push(self.id);
-        }
+        self.document.widgets.animated.insert(self.id);
     }
 
     fn set_timeout(&mut self, delay: Option<Duration>) {
@@ -309,10 +306,10 @@ impl<D: DerefMut<Target = Document>> SyncCx for WidgetContext<D> {
 
     fn observe_layout(&mut self, is_on: bool) {
         let observers = &mut self.document.widgets.layout_observers;
-        if !is_on {
-            observers.retain(|id| *id != self.id);
-        } else if !observers.contains(&self.id) {
-            observers.push(self.id);
+        if is_on {
+            observers.insert(self.id);
+        } else {
+            observers.remove(&self.id);
         }
     }
 

@@ -10,7 +10,7 @@ use hudlight_core::component::{AnyComponent, Change, ComponentMask, ComponentTyp
 use hudlight_core::event::{UiEvent, UiEventKind};
 use hudlight_core::widget::{AnyState, AnyWidget, Edited, EventCx, TextState, WidgetCx, WidgetFlags, WidgetValue};
 use legion::Entity;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Document, WidgetContext};
@@ -31,11 +31,18 @@ pub(super) struct Widgets {
     pub parts: FxHashMap<Slot, SmallVec<[Slot; 4]>>,
     pub timeouts: FxHashMap<WidgetId, Duration>,
     /// Those that have asked for the next frame.
-    pub animated: Vec<WidgetId>,
-    pub layout_observers: Vec<WidgetId>,
+    pub animated: FxHashSet<WidgetId>,
+    pub layout_observers: FxHashSet<WidgetId>,
     /// How often each list has been asked to refresh its rows in this frame, and how many rows it had when last asked.
     pub refreshes: FxHashMap<Slot, (u8, u32)>,
     pub active_descendant: Option<Entity>,
+}
+
+/// A set's own order goes by addresses, which differ from run to run.
+fn in_call_order(widgets: impl IntoIterator<Item = WidgetId>) -> SmallVec<[WidgetId; 4]> {
+    let mut widgets = SmallVec::from_iter(widgets);
+    widgets.sort_unstable_by_key(|(slot, kind): &WidgetId| (*slot, kind.name));
+    widgets
 }
 
 impl Document {
@@ -347,12 +354,9 @@ impl Document {
 
     #[inline]
     pub(super) fn run_animation_frames(&mut self, elapsed: Duration) {
-        if !self.widgets.animated.is_empty() {
+        if self.has_animated_widgets() {
             self.lay_out();
-            let mut due = std::mem::take(&mut self.widgets.animated);
-            due.sort_by_key(|(slot, kind)| (*slot, kind.name));
-            due.dedup();
-            for id in due {
+            for id in in_call_order(std::mem::take(&mut self.widgets.animated)) {
                 self.tick(id, elapsed);
             }
         }
@@ -374,9 +378,13 @@ impl Document {
         true
     }
 
+    pub fn has_animated_widgets(&self) -> bool {
+        !self.widgets.animated.is_empty()
+    }
+
     /// When a widget is next due to be called.
     pub(super) fn next_widget_call(&self) -> Option<Duration> {
-        let is_due = !self.widgets.animated.is_empty() || self.has_late_refreshes();
+        let is_due = self.has_animated_widgets() || self.has_late_refreshes();
         is_due.then_some(self.clock).or_else(|| self.widgets.timeouts.values().min().copied())
     }
 
@@ -392,7 +400,7 @@ impl Document {
             return;
         }
         profiling::scope!("after layout");
-        for id in SmallVec::<[WidgetId; 4]>::from_slice(&self.widgets.layout_observers) {
+        for id in in_call_order(self.widgets.layout_observers.iter().copied()) {
             self.call(id, |widget, this, state, cx| widget.after_layout(this, state, cx));
         }
     }
@@ -405,8 +413,8 @@ impl Document {
             widget.unmount(&*custom.component, &mut *state, &mut WidgetContext::new(&mut *self, id, entity));
         }
         self.widgets.timeouts.remove(&id);
-        self.widgets.animated.retain(|own| *own != id);
-        self.widgets.layout_observers.retain(|own| *own != id);
+        self.widgets.animated.remove(&id);
+        self.widgets.layout_observers.remove(&id);
         self.input_pass().release_grab(slot);
         self.remove_popups_of(id);
         if widget.flags().contains(WidgetFlags::VIRTUAL_SCROLL) {

@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 
 use super::navigation::StartingPoint;
 use super::{InputPass, InputScope};
-use crate::events::describe;
+use crate::events::{Audience, describe};
 use crate::tree::{NodeFlags, Slot, Target};
 
 /// A control that had focus until it was hidden, covered or destroyed.
@@ -102,10 +102,15 @@ impl InputPass<'_> {
     }
 
     fn announce_move(&mut self, steps: [(UiEventKind, Option<Slot>); 2], cause: Option<Navigation>) {
+        // As with a shadow tree, the game hears of a move into or out of a widget's parts, and of none among them.
+        let [from, to] = steps.map(|(_, slot)| slot.map(|slot| self.tree.shadow_host(slot)));
         for (kind, slot) in steps.into_iter().filter_map(|(kind, slot)| Some((kind, slot?))) {
             let mut event = describe(self.tree, self.layout, kind, slot, None);
             event.navigation = cause;
-            self.events.emit(self.tree, slot, event);
+            let mut audience = Audience::of(self.tree, self.tree.shadow_host(slot), kind);
+            audience.listeners &= from != to;
+            audience.handlers &= from != to;
+            self.events.inbox.push_back((event, audience));
         }
     }
 

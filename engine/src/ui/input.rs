@@ -97,10 +97,10 @@ impl Ui {
         interaction.grab().and_then(|(_, grab)| grab.cursor).or_else(of_element).unwrap_or_default()
     }
 
-    /// The control that Enter, Space and a gamepad would click.
+    /// The control that Enter, Space and a gamepad would click. For one of a widget's default parts, it is that widget.
     pub fn focused(&mut self) -> Option<Entity> {
         self.document.lay_out();
-        self.document.tree.entity(self.document.interaction.focused()?)
+        self.document.tree.entity(self.document.tree.shadow_host(self.document.interaction.focused()?))
     }
 
     /// Focuses `target`, or the first with that name that is a control within reach. Returns whether there was one.

@@ -128,12 +128,18 @@ impl Ui {
         for slot in tree.slots(target) {
             state.hovered |= interaction.is_hovered(slot);
             state.held |= layout.is_held(slot);
-            state.focused |= interaction.focused() == Some(slot);
+            state.focused |= interaction.focused().is_some_and(|focused| tree.shadow_host(focused) == slot);
             state.disabled |= tree.is_disabled(slot);
             state.clicked |= events.happened_lately(UiEventKind::Clicked, tree.entity(slot));
             state.changed |= events.happened_lately(UiEventKind::Changed, tree.entity(slot));
         }
         state
+    }
+
+    /// Whether a widget has [asked](crate::widget::SyncCx::request_animation_frame) for the next frame. Time should then pass a
+    /// frame at a time.
+    pub fn has_animated_widgets(&self) -> bool {
+        self.document.has_animated_widgets()
     }
 
     /// The element that the player is carrying.

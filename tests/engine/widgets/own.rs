@@ -365,3 +365,51 @@ fn widgets_that_keep_closing_each_others_menus_are_reported() {
     ui.draw_list();
     assert_says(&messages(ui.take_problems()), &["did not settle"]);
 }
+
+#[test]
+fn focus_in_a_widgets_parts_is_the_widgets_to_the_game() {
+    let mut ui = sized(200.0, 200.0);
+    ui.spawn(widget("Count", [0.0; 4], Stepper::default()));
+    for position in [[80.0, 20.0], [20.0, 20.0]] {
+        ui.click_at(position);
+        assert_eq!(ui.focused_name(), Some("Count"));
+        assert!(ui.state("Count").focused);
+    }
+    ui.click_at([190.0, 190.0]);
+    let moves = [UiEventKind::Focused, UiEventKind::Blurred];
+    let seen = ui.take_events().into_iter().filter(|event| moves.contains(&event.kind));
+    assert_eq!(
+        seen.map(|event| (event.kind, event.name)).collect::<Vec<_>>(),
+        moves.map(|kind| (kind, "Count".into()))
+    );
+}
+
+component! {
+    /// Asks for every frame.
+    Spinner: Widget {
+        /// How many it has had.
+        frames: u32 = 0;
+    }
+}
+
+impl Widget for Spinner {
+    type State = ();
+
+    fn sync(&mut self, (): &mut (), cx: &mut dyn SyncCx) {
+        cx.request_animation_frame();
+    }
+
+    fn tick(&mut self, (): &mut (), cx: &mut dyn EventCx, _: Duration) {
+        self.frames += 1;
+        cx.request_animation_frame();
+    }
+}
+
+#[test]
+fn waiting_gives_an_animated_widget_each_frame_once() {
+    let mut ui = sized(100.0, 100.0);
+    ui.spawn(widget("Busy", [0.0; 4], Spinner::default()));
+    ui.draw_list();
+    ui.wait(0.49);
+    assert_eq!(ui.get::<Spinner>("Busy").unwrap().frames, 30);
+}

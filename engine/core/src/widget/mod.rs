@@ -46,7 +46,8 @@ bitflags::bitflags! {
         const TAKES_TEXT = 1 << 7;
         /// It gets [`InterestGained`](crate::event::UiEventKind::InterestGained) and `InterestLost`, as a tooltip needs.
         const TAKES_INTEREST = 1 << 8;
-        /// It is a scroll view of [rows](SyncCx::spawn_row) that it makes and places itself.
+        /// It is a scroll view of [rows](SyncCx::spawn_row) that it makes and places itself. Its `sync` must give its entity a
+        /// [`UIScroll`](crate::model::UIScroll).
         const VIRTUAL_SCROLL = 1 << 9;
         /// Only other widgets put it on elements. Scene files, scripts and the editor do not know of it.
         const UNSAVED = 1 << 10;
