@@ -17,15 +17,20 @@ use super::{Document, WidgetContext};
 use crate::assets::Bytes;
 use crate::events::{set_current_target, set_target};
 use crate::images::Image;
-use crate::tree::{Custom, NodeFlags, Slot, Unwritten, WidgetLook};
+use crate::tree::{Custom, NodeFlags, Slot, SparseSet, Unwritten, WidgetLook};
 
 /// One of an entity's widgets.
 pub(crate) type WidgetId = (Slot, &'static ComponentType);
 
+struct Mounted {
+    kind: &'static ComponentType,
+    /// `None` while its widget is being called.
+    state: Option<Box<AnyState>>,
+}
+
 #[derive(Default)]
 pub(super) struct Widgets {
-    /// One is taken out while its widget is being called.
-    states: FxHashMap<WidgetId, Box<AnyState>>,
+    states: SparseSet<SmallVec<[Mounted; 1]>>,
     pub shared: FxHashMap<TypeId, Box<AnyState>>,
     /// Each entity's parts, the scene's and default ones alike.
     pub parts: FxHashMap<Slot, SmallVec<[Slot; 4]>>,
@@ -43,6 +48,25 @@ fn in_call_order(widgets: impl IntoIterator<Item = WidgetId>) -> SmallVec<[Widge
     let mut widgets = SmallVec::from_iter(widgets);
     widgets.sort_unstable_by_key(|(slot, kind): &WidgetId| (*slot, kind.name));
     widgets
+}
+
+impl Widgets {
+    fn mounted(&self, (slot, kind): WidgetId) -> Option<&Mounted> {
+        self.states.get(slot)?.iter().find(|mounted| mounted.kind == kind)
+    }
+
+    fn mounted_mut(&mut self, (slot, kind): WidgetId) -> Option<&mut Mounted> {
+        self.states.get_mut(slot)?.iter_mut().find(|mounted| mounted.kind == kind)
+    }
+
+    fn remove_state(&mut self, (slot, kind): WidgetId) -> Option<Box<AnyState>> {
+        let all = self.states.get_mut(slot)?;
+        let removed = all.remove(all.iter().position(|mounted| mounted.kind == kind)?);
+        if all.is_empty() {
+            self.states.remove(slot);
+        }
+        removed.state
+    }
 }
 
 impl Document {
@@ -157,16 +181,15 @@ impl Document {
     }
 
     fn mount(&mut self, id: WidgetId) {
-        let Some(widget) = self.custom(id).and_then(|custom| custom.behavior.clone()) else { return };
-        self.widgets.states.entry(id).or_insert_with(|| {
-            for &(image, file) in widget.images() {
-                self.images
-                    .textures
-                    .entry(image.into())
-                    .or_insert_with(|| Image::file(image.into(), Bytes::from(file.to_vec())));
-            }
-            widget.new_state()
-        });
+        let unmounted = self.custom(id).filter(|_| self.widgets.mounted(id).is_none());
+        let Some(widget) = unmounted.and_then(|custom| custom.behavior.clone()) else { return };
+        for &(image, file) in widget.images() {
+            self.images
+                .textures
+                .entry(image.into())
+                .or_insert_with(|| Image::file(image.into(), Bytes::from(file.to_vec())));
+        }
+        self.widgets.states.get_or_default(id.0).push(Mounted { kind: id.1, state: Some(widget.new_state()) });
     }
 
     /// Calls a widget that may change the document. `None` if there is no such widget.
@@ -177,9 +200,11 @@ impl Document {
     ) -> Option<R> {
         let Custom { component, behavior, .. } = self.custom(id)?.clone();
         let (widget, entity) = (behavior?, self.tree.entity(id.0)?);
-        let mut state = self.widgets.states.remove(&id)?;
+        let mut state = self.widgets.mounted_mut(id)?.state.take()?;
         let result = call(&*widget, &*component, &mut *state, &mut WidgetContext::new(&mut *self, id, entity));
-        self.widgets.states.insert(id, state);
+        if let Some(mounted) = self.widgets.mounted_mut(id) {
+            mounted.state.get_or_insert(state);
+        }
         Some(result)
     }
 
@@ -192,8 +217,8 @@ impl Document {
         let Some(entity) = self.tree.entity(slot) else { return };
         for (widget, component) in self.tree.widgets(slot) {
             let id = (slot, component.component_type());
-            if let Some(state) = self.widgets.states.get(&id) {
-                read(widget, component, &**state, &WidgetContext::new(self, id, entity));
+            if let Some(state) = self.widgets.mounted(id).and_then(|mounted| mounted.state.as_deref()) {
+                read(widget, component, state, &WidgetContext::new(self, id, entity));
             }
         }
     }
@@ -409,7 +434,7 @@ impl Document {
     fn unmount(&mut self, slot: Slot, custom: &Custom) {
         let id = (slot, custom.kind);
         let (Some(widget), Some(entity)) = (&custom.behavior, self.tree.entity(slot)) else { return };
-        if let Some(mut state) = self.widgets.states.remove(&id) {
+        if let Some(mut state) = self.widgets.remove_state(id) {
             widget.unmount(&*custom.component, &mut *state, &mut WidgetContext::new(&mut *self, id, entity));
         }
         self.widgets.timeouts.remove(&id);

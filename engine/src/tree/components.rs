@@ -7,7 +7,7 @@ use hudlight_core::widget::{AnyWidget, Companion, WidgetFlags};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{NodeFlags, Slot, Tree};
+use super::{NodeFlags, Slot, SparseSet, Tree};
 use crate::problem::Problems;
 
 type Shared = Arc<dyn AnyComponent>;
@@ -51,7 +51,7 @@ impl Custom {
 pub(super) struct Storage {
     /// One for each of the engine's own components, by its bit.
     tables: [FxHashMap<Slot, Shared>; ComponentMask::TABLES],
-    custom: FxHashMap<Slot, SmallVec<[Custom; 1]>>,
+    custom: SparseSet<SmallVec<[Custom; 1]>>,
     /// The types that were defined for this UI while the program runs.
     defined: Vec<(&'static ComponentType, Option<Behavior>)>,
     /// Widgets that were removed from entities that stay, and have yet to hear of it.
@@ -92,7 +92,7 @@ impl Tree {
 
     fn shared_mut(&mut self, slot: Slot, kind: &ComponentType) -> Option<&mut Shared> {
         if kind.mask == ComponentMask::CUSTOM {
-            let mut customs = self.components.custom.get_mut(&slot)?.iter_mut();
+            let mut customs = self.components.custom.get_mut(slot)?.iter_mut();
             customs.find(|custom| custom.kind == kind).map(|custom| &mut custom.component)
         } else {
             self.components.tables[table_index(kind.mask)].get_mut(&slot)
@@ -120,7 +120,7 @@ impl Tree {
     #[inline]
     pub fn customs(&self, slot: Slot) -> &[Custom] {
         let has_any = self.links[slot].mask.contains(ComponentMask::CUSTOM);
-        has_any.then(|| self.components.custom.get(&slot)).flatten().map_or(&[], |customs| customs)
+        has_any.then(|| self.components.custom.get(slot)).flatten().map_or(&[], |customs| customs)
     }
 
     #[inline]
@@ -139,7 +139,7 @@ impl Tree {
         match self.components.tables.get(table_index(kind.mask)) {
             Some(table) => table.keys().copied().collect(),
             None if kind.mask == ComponentMask::CUSTOM => {
-                self.components.custom.keys().copied().filter(|slot| self.shared(*slot, kind).is_some()).collect()
+                self.components.custom.slots().filter(|slot| self.shared(*slot, kind).is_some()).collect()
             }
             None => self.links.subtree(Slot::ROOT).filter(|slot| self.component(*slot, kind).is_some()).collect(),
         }
@@ -260,7 +260,7 @@ impl Tree {
             let defined = || self.components.defined.iter().find(|(own, _)| *own == kind)?.1.clone();
             let behavior = kind.widget.map(Behavior::Declared).or_else(defined);
             self.before_presence_change(slot, behavior.as_ref().map_or(kind.mask, |widget| widget.mask()));
-            let customs = self.components.custom.entry(slot).or_default();
+            let customs = self.components.custom.get_or_default(slot);
             customs.push(Custom { kind, component, behavior });
             customs.sort_by_key(Custom::rank);
             self.refresh_custom_bits(slot);
@@ -277,7 +277,7 @@ impl Tree {
         if let Some(index) = self.customs(slot).iter().position(|custom| custom.kind == kind) {
             let custom = self.customs(slot)[index].clone();
             self.before_presence_change(slot, custom.behavior.as_ref().map_or(kind.mask, |widget| widget.mask()));
-            self.components.custom.entry(slot).or_default().remove(index);
+            self.components.custom.get_or_default(slot).remove(index);
             self.components.unmounts.push((slot, custom));
             self.refresh_custom_bits(slot);
         } else {
@@ -302,13 +302,13 @@ impl Tree {
     }
 
     fn refresh_custom_bits(&mut self, slot: Slot) {
-        let customs = self.components.custom.get(&slot).map_or(&[][..], |customs| customs);
+        let customs = self.components.custom.get(slot).map_or(&[][..], |customs| customs);
         let bits =
             |custom: &Custom| custom.behavior.as_ref().map_or(custom.kind.mask, |it| it.mask() | custom.kind.mask);
         let own = ComponentMask::from_bits_retain((1 << ComponentMask::TABLES) - 1);
         self.links[slot].mask = (self.links[slot].mask & own) | customs.iter().map(bits).collect();
         if customs.is_empty() {
-            self.components.custom.remove(&slot);
+            self.components.custom.remove(slot);
         }
     }
 
@@ -438,7 +438,7 @@ impl Tree {
                     table.remove(&slot);
                 }
             }
-            self.components.custom.remove(&slot);
+            self.components.custom.remove(slot);
             self.forget_overrides(slot);
             self.placements.remove(&slot);
             self.rows.forget(slot, self.links[slot].parent);

@@ -18,6 +18,7 @@ mod placement;
 mod roles;
 mod rows;
 mod slot;
+mod sparse_set;
 mod style_override;
 mod target;
 mod top_layer;
@@ -40,6 +41,7 @@ pub(crate) use hierarchy::{Links, OrderKey};
 pub(crate) use placement::PlacementOverride;
 pub(crate) use rows::Rows;
 pub(crate) use slot::{Dirty, NameIndex, Slot, SlotVec};
+pub(crate) use sparse_set::SparseSet;
 pub(crate) use style_override::{Span, StyleOverride, UNCOUNTED_TEXT, WidgetLook};
 pub use target::Target;
 pub(crate) use top_layer::Popup;
@@ -59,7 +61,7 @@ pub(crate) struct Tree {
     animators: FxHashMap<Slot, UIAnimator>,
     components: components::Storage,
     style_overrides: FxHashMap<Slot, StyleOverride>,
-    widget_looks: FxHashMap<Slot, Box<WidgetLook>>,
+    widget_looks: SparseSet<WidgetLook>,
     /// The bytes of all the texts that elements show in place of their own.
     override_text_len: usize,
     placements: FxHashMap<Slot, PlacementOverride>,

@@ -104,7 +104,7 @@ impl Tree {
 
     #[inline]
     pub fn widget_look(&self, slot: Slot) -> Option<&WidgetLook> {
-        self.has(slot, ComponentMask::WIDGET).then(|| self.widget_looks.get(&slot)).flatten().map(|look| &**look)
+        self.has(slot, ComponentMask::WIDGET).then(|| self.widget_looks.get(slot)).flatten()
     }
 
     #[inline]
@@ -113,8 +113,7 @@ impl Tree {
     }
 
     pub fn set_widget_look(&mut self, slot: Slot, new: WidgetLook) {
-        let blank = WidgetLook::default();
-        let old = self.widget_looks.get(&slot).map_or(&blank, |look| look);
+        let old = self.widget_looks.get_or_default(slot);
         if *old == new {
             return;
         }
@@ -127,11 +126,7 @@ impl Tree {
         let changes_node = of_node(before) != of_node(after) || before.states != after.states;
         let changes_states = (before.states_on, before.states_off) != (after.states_on, after.states_off);
         self.input_scope_revision += u64::from(old.hit_shape != new.hit_shape || changes_states);
-        match self.widget_looks.get_mut(&slot) {
-            _ if new == blank => drop(self.widget_looks.remove(&slot)),
-            Some(look) => **look = new,
-            None => drop(self.widget_looks.insert(slot, Box::new(new))),
-        }
+        *old = new;
         self.layout_dirty.mark(slot, if changes_size { Change::TEXT | Change::LAYOUT } else { Change::PAINT });
         if changes_node {
             self.reapply_overrides(slot);
@@ -143,7 +138,7 @@ impl Tree {
 
     pub(super) fn forget_overrides(&mut self, slot: Slot) {
         self.override_text_len -= self.style_overrides.remove(&slot).map_or(0, |style| style.counted_len());
-        self.widget_looks.remove(&slot);
+        self.widget_looks.remove(slot);
     }
 
     /// Whether its look may depend on a control's state.
