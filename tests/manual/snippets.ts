@@ -45,9 +45,9 @@ const slots = ["Slot 10", "Slot 2"].sort(new Intl.Collator(undefined, { numeric:
 const form = new Intl.PluralRules("en", { type: "ordinal" }).select(22); // "two", as in "22nd"
 
 api.ui.addListener("Window", "pointerDown", (event) => event.capturePointer());
-api.ui.addListener("Window", "pointerMove", ({ isCaptured, deltaX, deltaY }) => {
+api.ui.addListener("Window", "pointerMove", ({ name, isCaptured, deltaX, deltaY }) => {
   const left = api.ui.get("Window", "x")!, top = api.ui.get("Window", "y")!, scale = api.ui.scale("Window");
-  if (isCaptured) api.ui.set("Window", { x: left + deltaX / scale, y: top + deltaY / scale });
+  if (isCaptured && name === "Window") api.ui.set("Window", { x: left + deltaX / scale, y: top + deltaY / scale });
 });
 const remove = api.ui.addListener("Bag", "contextMenu", ({ x, y }) => api.ui.set("Item menu", { x, y, visible: true }));
 

@@ -152,7 +152,7 @@ fn events(ui: &mut Ui) -> Outcome {
     }
     ui.add_listener("Title bar", UiEventKind::PointerDown, |_, event| event.capture_pointer());
     ui.add_listener("Title bar", UiEventKind::PointerMove, |ui, event| {
-        if event.is_captured {
+        if event.is_captured && event.is_at_target() {
             let moved = event.delta / ui.scale("Window").unwrap_or(1.0);
             ui.edit("Window", |window| (window.x, window.y) = (window.x + moved.x, window.y + moved.y));
         }
