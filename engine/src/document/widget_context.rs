@@ -305,11 +305,10 @@ impl<D: DerefMut<Target = Document>> SyncCx for WidgetContext<D> {
     }
 
     fn observe_layout(&mut self, is_on: bool) {
-        let observers = &mut self.document.widgets.layout_observers;
         if is_on {
-            observers.insert(self.id);
+            self.document.widgets.layout_observers.insert(self.id);
         } else {
-            observers.remove(&self.id);
+            self.document.widgets.layout_observers.remove(&self.id);
         }
     }
 
