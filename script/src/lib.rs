@@ -156,7 +156,24 @@ impl Time {
 impl Scripts {
     /// Creates a runner that reads scripts from `assets`, which is usually [`Scene::assets`].
     pub fn new(assets: impl Assets + 'static) -> Self {
-        let shared = Rc::new(Shared::new(modules::Modules::new(Rc::new(assets)), Limits::default()));
+        Self::with_modules(modules::Modules::new(Rc::new(assets)))
+    }
+
+    /// Like [`new`](Self::new), for a pack, whose scripts are compiled already. A program that makes its runners only in this way
+    /// holds no TypeScript compiler, even with the `typescript` feature on.
+    ///
+    /// ```no_run
+    /// # use {hudlight_engine::Scene, hudlight_script::Scripts};
+    /// let scene = Scene::load("game.hudpack")?;
+    /// let scripts = Scripts::precompiled(scene.assets());
+    /// # Ok::<(), hudlight_engine::SceneError>(())
+    /// ```
+    pub fn precompiled(assets: impl Assets + 'static) -> Self {
+        Self::with_modules(modules::Modules::with_compiler(Rc::new(assets), modules::javascript_only))
+    }
+
+    fn with_modules(modules: modules::Modules) -> Self {
+        let shared = Rc::new(Shared::new(modules, Limits::default()));
         let scheduler = Rc::default();
         listeners::register(&shared, &scheduler);
         Self { scheduler, shared }

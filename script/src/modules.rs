@@ -41,9 +41,28 @@ pub(crate) struct Compiled {
     pub positions: Vec<([u32; 2], [u32; 2])>,
 }
 
+/// Turns a module's source into JavaScript, given whether it is TypeScript. An error has a line and column, if they are known.
+///
+/// It is passed as a value, so that the linker leaves the compiler out of a program that never names [`DEFAULT_COMPILER`], whatever
+/// features the rest of its build turned on.
+pub(crate) type Compiler = fn(&str, bool) -> Result<Compiled, (Option<[u32; 2]>, String)>;
+
+#[cfg(feature = "typescript")]
+pub(crate) const DEFAULT_COMPILER: Compiler = crate::compiler::compile;
+#[cfg(not(feature = "typescript"))]
+pub(crate) const DEFAULT_COMPILER: Compiler = javascript_only;
+
+pub(crate) fn javascript_only(source: &str, is_typed: bool) -> Result<Compiled, (Option<[u32; 2]>, String)> {
+    if is_typed {
+        return Err((None, "this build runs only JavaScript; TypeScript needs the `typescript` feature".into()));
+    }
+    Ok(Compiled { code: source.into(), ..Compiled::default() })
+}
+
 /// The module cache. All paths are relative to the first scene, with no `.` and with `..` only at the start.
 pub(crate) struct Modules {
     assets: Rc<dyn Assets>,
+    compiler: Compiler,
     /// The scene that is loaded, or empty for the first.
     pub scene: String,
     /// How many folders above the first scene the project begins: as many as that scene's own `Script`s and widgets climb.
@@ -57,8 +76,13 @@ pub(crate) struct Modules {
 
 impl Modules {
     pub fn new(assets: Rc<dyn Assets>) -> Self {
+        Self::with_compiler(assets, DEFAULT_COMPILER)
+    }
+
+    pub fn with_compiler(assets: Rc<dyn Assets>, compiler: Compiler) -> Self {
         Self {
             assets,
+            compiler,
             scene: String::new(),
             root_depth: None,
             compiled: FxHashMap::default(),
@@ -69,13 +93,17 @@ impl Modules {
 
     /// An empty cache for the same project and scene.
     pub fn sibling(&self) -> Self {
-        Self { scene: self.scene.clone(), root_depth: self.root_depth, ..Self::new(Rc::clone(&self.assets)) }
+        Self {
+            scene: self.scene.clone(),
+            root_depth: self.root_depth,
+            ..Self::with_compiler(Rc::clone(&self.assets), self.compiler)
+        }
     }
 
     /// A cache of these modules, which reads no files.
     pub fn precompiled(compiled: FxHashMap<String, Compiled>) -> Self {
         let no_files = |_: &str| -> io::Result<Bytes> { Err(io::ErrorKind::NotFound.into()) };
-        Self { compiled, root_depth: Some(usize::MAX), ..Self::new(Rc::new(no_files)) }
+        Self { compiled, root_depth: Some(usize::MAX), ..Self::with_compiler(Rc::new(no_files), javascript_only) }
     }
 
     pub fn init_project_root(&mut self, ui: &Ui) {
@@ -145,7 +173,7 @@ impl Modules {
             }
             match self.read_text(&path).or_else(|error| self.read_packed(&path).ok_or(error)) {
                 Ok(source) => {
-                    let compiled = compile(&path, source)
+                    let compiled = compile(self.compiler, &path, source)
                         .inspect_err(|error| drop(self.broken.insert(path.clone(), error.clone())))?;
                     self.compiled.insert(path.clone(), compiled);
                     return Ok(path);
@@ -226,20 +254,15 @@ fn candidates(path: &str) -> Vec<String> {
     vec![format!("{path}.ts"), format!("{path}.js"), format!("{folder}index.ts"), format!("{folder}index.js")]
 }
 
-fn compile(path: &str, source: String) -> Result<Compiled, ScriptError> {
+fn compile(compiler: Compiler, path: &str, source: String) -> Result<Compiled, ScriptError> {
     if let Some(positions) = source.rsplit_once(POSITIONS).and_then(|(_, json)| serde_json::from_str(json).ok()) {
         return Ok(Compiled { code: source, positions });
     }
-    let is_typed = is_typed(path);
-    #[cfg(feature = "typescript")]
-    let compiled = crate::compiler::compile(&source, is_typed);
-    #[cfg(not(feature = "typescript"))]
-    let compiled = if is_typed {
-        Err((None, "this build runs only JavaScript; TypeScript needs the `typescript` feature".into()))
-    } else {
-        Ok(Compiled { code: source, ..Compiled::default() })
-    };
-    compiled.map_err(|(position, message)| ScriptError { module: Some(path.into()), position, message })
+    compiler(&source, is_typed(path)).map_err(|(position, message)| ScriptError {
+        module: Some(path.into()),
+        position,
+        message,
+    })
 }
 
 /// How many folders `path` goes up before it comes down.

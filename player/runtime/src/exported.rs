@@ -63,7 +63,7 @@ fn play(bundle: &AppBundle, event_loop: impl FnOnce() -> Result<EventLoop, Error
     let scene = read_scene(bundle)?;
     let title = scene.app.name.clone().unwrap_or_default();
     let options = WindowOptions { title, icon: read_icon(bundle), size: None };
-    event_loop()?.run(Game::new(scene), options, DefaultHost::default())
+    event_loop()?.run(Game::from_pack(scene), options, DefaultHost::default())
 }
 
 fn read_scene(bundle: &dyn Assets) -> Result<Scene, Error> {

@@ -35,7 +35,17 @@ impl Game {
     pub fn with_assets(scene: Scene, assets: impl Assets + 'static) -> Self {
         let mut ui = Ui::new();
         ui.load_with(scene, &assets);
-        let mut scripts = Scripts::new(assets);
+        Self::start(ui, Scripts::new(assets))
+    }
+
+    /// Loads a pack's scene without naming the compiler, so that it is not linked into an exported game.
+    pub(crate) fn from_pack(scene: Scene) -> Self {
+        let (mut ui, assets) = (Ui::new(), scene.assets());
+        ui.load_with(scene, &assets);
+        Self::start(ui, Scripts::precompiled(assets))
+    }
+
+    fn start(mut ui: Ui, mut scripts: Scripts) -> Self {
         scripts.load_widgets(&mut ui);
         Self { ui, scripts }
     }

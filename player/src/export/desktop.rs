@@ -7,10 +7,7 @@ use crate::Error;
 use crate::cli::ExportOptions;
 
 pub fn export(app: &App, options: &ExportOptions, output: &Output) -> Result<String, Error> {
-    let runtime = match &options.runtime {
-        Some(runtime) => runtime::checked_program(runtime, std::env::consts::OS)?,
-        None => runtime::build_program(options)?,
-    };
+    let runtime = runtime::desktop_program(options)?;
     let bundle = format!("{}.app/Contents", app.slug);
     let (program, resources) = if cfg!(target_os = "macos") {
         output.write(

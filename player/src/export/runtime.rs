@@ -1,7 +1,4 @@
-//! Builds the runtime that an export ships.
-//!
-//! It is a Cargo build of its own. Built together with this program, the runtime would share this program's features,
-//! and so hold the TypeScript compiler.
+//! Finds or builds the runtime that an export ships.
 
 use std::env;
 use std::ffi::OsString;
@@ -56,8 +53,17 @@ pub fn cargo(options: &ExportOptions, target: Option<&str>, cargo_args: &[&str])
     Ok((command, built))
 }
 
-/// Builds the runtime as a program for this computer, and gives its path.
-pub fn build_program(options: &ExportOptions) -> Result<PathBuf, Error> {
+/// The runtime for this computer: the one that was asked for, or else the one beside this program, or else a new build.
+pub fn desktop_program(options: &ExportOptions) -> Result<PathBuf, Error> {
+    if let Some(runtime) = &options.runtime {
+        return checked_program(runtime, env::consts::OS);
+    }
+    let installed = env::current_exe()?.with_file_name(format!("hudlight-desktop-runtime{}", env::consts::EXE_SUFFIX));
+    let asks_for_a_build = options.debug || options.player_source.is_some();
+    if installed.is_file() && !asks_for_a_build { Ok(installed) } else { build_program(options) }
+}
+
+fn build_program(options: &ExportOptions) -> Result<PathBuf, Error> {
     let features = if cfg!(feature = "gamepad") { "--features=gamepad" } else { "--features=" };
     let (mut command, built) = cargo(options, None, &["--bin", NAME, features])?;
     eprintln!("Building the runtime. The first time, this takes some minutes.");

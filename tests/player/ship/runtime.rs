@@ -20,12 +20,11 @@ fn the_runtime_depends_on_no_tool_compiler_or_command_line() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn an_exported_program_holds_no_demo_island_editor_importer_or_command_line() {
+fn an_exported_program_holds_no_demo_island_editor_importer_compiler_or_command_line() {
     let project = Project::with(&[("scene.json", SCENE)]);
     stdout(project.player("export desktop -o out --name Chase --runtime").arg(RUNTIME));
     let holds = |program: &std::path::Path, mark: &str| run(Command::new("grep").args(["-qF", mark]).arg(program)).code;
-    // The workspace is built with one set of features, so this runtime has the compiler. The test above covers that.
-    for mark in include_str!("not-in-runtime.txt").lines().filter(|mark| *mark != "oxc_parser") {
+    for mark in include_str!("not-in-runtime.txt").lines() {
         assert_eq!(holds(env!("CARGO_BIN_EXE_tested-player").as_ref(), mark), 0, "the command lacks {mark:?}");
         assert_eq!(holds(&project.path("out/chase"), mark), 1, "the game holds {mark:?}");
     }
@@ -33,14 +32,15 @@ fn an_exported_program_holds_no_demo_island_editor_importer_or_command_line() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn an_export_has_cargo_build_the_runtime_alone() {
+fn an_export_from_a_clone_has_cargo_build_the_runtime_alone() {
     use std::os::unix::fs::PermissionsExt;
 
     let project = Project::with(&[("scene.json", SCENE), ("built/release/hudlight-runtime", "the runtime")]);
     let export_with_cargo = |script: &str| {
         project.write("cargo", format!("#!/bin/sh\n{script}"));
         std::fs::set_permissions(project.path("cargo"), PermissionsExt::from_mode(0o755)).unwrap();
-        let mut export = project.player("export desktop -o out --name Chase");
+        let mut export = project.player("export desktop -o out --name Chase --player-source");
+        export.arg(path(""));
         run(export.env("CARGO", project.path("cargo")).env("CARGO_TARGET_DIR", "built"))
     };
     let failed = export_with_cargo("echo 'linker not found' >&2; exit 101");
@@ -50,6 +50,20 @@ fn an_export_has_cargo_build_the_runtime_alone() {
     assert_eq!(export_with_cargo("echo \"$*\" > called").code, 0);
     let called = std::fs::read_to_string(project.path("called")).unwrap();
     assert_says(&called, &["--bin hudlight-runtime", "player/runtime/Cargo.toml", "--release"]);
+    assert_eq!(std::fs::read_to_string(project.path("out/chase")).unwrap(), "the runtime");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_export_ships_the_runtime_beside_the_command_and_needs_no_cargo() {
+    // A link needs the same file system, and unlike a fresh copy it is never busy when another test starts a process.
+    let installed = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    std::fs::hard_link(env!("CARGO_BIN_EXE_tested-player"), installed.path().join("hudlight")).unwrap();
+    std::fs::write(installed.path().join("hudlight-desktop-runtime"), "the runtime").unwrap();
+    let project = Project::with(&[("scene.json", SCENE)]);
+    let mut export = Command::new(installed.path().join("hudlight"));
+    export.args("export desktop -o out --name Chase".split(' ')).env("CARGO", "missing");
+    stdout(export.current_dir(project.path("")));
     assert_eq!(std::fs::read_to_string(project.path("out/chase")).unwrap(), "the runtime");
 }
 
