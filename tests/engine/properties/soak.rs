@@ -1,4 +1,4 @@
-//! A long game. `HUDLIGHT_SEEDS=100` makes it 1,000,000 frames.
+//! A long game. `HUDLIGHT_SEEDS=100` makes it 2,000,000 frames.
 
 use std::time::Duration;
 
@@ -40,7 +40,8 @@ fn round(rng: &mut Rng, ui: &mut Harness, saved: &Scene, first_frame: u64) {
 
 #[test]
 fn a_long_game_ends_with_flat_memory_and_the_pixels_of_a_fresh_build() {
-    let (mut rng, rounds) = (Rng::with_seed(1), 10 * super::factor());
+    // The glyph atlas takes about ten rounds to reach its working size, which must fall in the first half.
+    let (mut rng, rounds) = (Rng::with_seed(1), 24 * super::factor());
     let mut ui = scene(&mut rng);
     let saved = ui.to_scene();
     let kept = |index| allocation_counter::measure(|| round(&mut rng, &mut ui, &saved, index * ROUND)).bytes_current;
