@@ -23,6 +23,8 @@ fn the_runtime_depends_on_no_tool_compiler_or_command_line() {
 fn an_exported_program_holds_no_demo_island_editor_importer_compiler_or_command_line() {
     let project = Project::with(&[("scene.json", SCENE)]);
     stdout(project.player("export desktop -o out --name Chase --runtime").arg(RUNTIME));
+    // Debug information still names the code that the linker dropped.
+    stdout(Command::new("strip").arg("--strip-debug").arg(project.path("out/chase")));
     let holds = |program: &std::path::Path, mark: &str| run(Command::new("grep").args(["-qF", mark]).arg(program)).code;
     for mark in include_str!("not-in-runtime.txt").lines() {
         assert_eq!(holds(env!("CARGO_BIN_EXE_tested-player").as_ref(), mark), 0, "the command lacks {mark:?}");
@@ -40,7 +42,7 @@ fn an_export_from_a_clone_has_cargo_build_the_runtime_alone() {
         project.write("cargo", format!("#!/bin/sh\n{script}"));
         std::fs::set_permissions(project.path("cargo"), PermissionsExt::from_mode(0o755)).unwrap();
         let mut export = project.player("export desktop -o out --name Chase --player-source");
-        export.arg(path(""));
+        export.arg(path(".."));
         run(export.env("CARGO", project.path("cargo")).env("CARGO_TARGET_DIR", "built"))
     };
     let failed = export_with_cargo("echo 'linker not found' >&2; exit 101");
