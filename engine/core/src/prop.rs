@@ -70,14 +70,14 @@ impl Prop {
         Self(Path::Node { field: index_of_key(UINode::FIELDS, key) as u8, channel })
     }
 
-    /// Those of every registered component.
+    /// The properties of every registered component.
     pub fn all() -> impl Iterator<Item = Self> {
         let is_of_element =
             |kind: &&ComponentType| !kind.mask.intersects(ComponentMask::SCREEN | ComponentMask::ANIMATOR);
         ComponentType::all().iter().copied().filter(is_of_element).flat_map(Self::all_of)
     }
 
-    /// Those of one type of component.
+    /// The properties of one type of component.
     pub fn all_of(kind: &'static ComponentType) -> impl Iterator<Item = Self> {
         (0..).zip(kind.fields).flat_map(move |(field, info)| {
             (0..info.channels.len() as u8).map(move |channel| match kind.mask {

@@ -73,9 +73,9 @@ pub(crate) struct Animations {
     clips: FxHashMap<SmolStr, Arc<UIClip>>,
     /// One for each animator that is playing a known clip.
     playbacks: FxHashMap<Slot, Playback>,
-    /// Those that drive something on a showing screen, outer ones first so that inner ones win.
+    /// The animators that drive something on a showing screen, outer ones first so that inner ones win.
     active: Vec<Slot>,
-    /// Those that start again whenever their element shows.
+    /// The animators that start again whenever their element shows.
     entrances: Vec<Slot>,
     screen_switches: u64,
     visibility_revision: u64,

@@ -35,7 +35,7 @@ pub(super) struct Widgets {
     /// Each entity's parts, the scene's and default ones alike.
     pub parts: FxHashMap<Slot, SmallVec<[Slot; 4]>>,
     pub timeouts: FxHashMap<WidgetId, Duration>,
-    /// Those that have asked for the next frame.
+    /// The widgets that have asked for the next frame.
     pub animated: FxHashSet<WidgetId>,
     pub layout_observers: FxHashSet<WidgetId>,
     /// How often each list has been asked to refresh its rows in this frame, and how many rows it had when last asked.
@@ -51,8 +51,8 @@ fn in_call_order(widgets: impl IntoIterator<Item = WidgetId>) -> SmallVec<[Widge
 }
 
 impl Widgets {
-    fn mounted(&self, (slot, kind): WidgetId) -> Option<&Mounted> {
-        self.states.get(slot)?.iter().find(|mounted| mounted.kind == kind)
+    fn state(&self, (slot, kind): WidgetId) -> Option<&AnyState> {
+        self.states.get(slot)?.iter().find(|mounted| mounted.kind == kind)?.state.as_deref()
     }
 
     fn mounted_mut(&mut self, (slot, kind): WidgetId) -> Option<&mut Mounted> {
@@ -181,7 +181,7 @@ impl Document {
     }
 
     fn mount(&mut self, id: WidgetId) {
-        let unmounted = self.custom(id).filter(|_| self.widgets.mounted(id).is_none());
+        let unmounted = self.custom(id).filter(|_| self.widgets.state(id).is_none());
         let Some(widget) = unmounted.and_then(|custom| custom.behavior.clone()) else { return };
         for &(image, file) in widget.images() {
             self.images
@@ -189,6 +189,8 @@ impl Document {
                 .entry(image.into())
                 .or_insert_with(|| Image::file(image.into(), Bytes::from(file.to_vec())));
         }
+        // A widget that panicked in a call is still listed, with no state.
+        self.widgets.remove_state(id);
         self.widgets.states.get_or_default(id.0).push(Mounted { kind: id.1, state: Some(widget.new_state()) });
     }
 
@@ -203,7 +205,7 @@ impl Document {
         let mut state = self.widgets.mounted_mut(id)?.state.take()?;
         let result = call(&*widget, &*component, &mut *state, &mut WidgetContext::new(&mut *self, id, entity));
         if let Some(mounted) = self.widgets.mounted_mut(id) {
-            mounted.state.get_or_insert(state);
+            mounted.state = Some(state);
         }
         Some(result)
     }
@@ -217,7 +219,7 @@ impl Document {
         let Some(entity) = self.tree.entity(slot) else { return };
         for (widget, component) in self.tree.widgets(slot) {
             let id = (slot, component.component_type());
-            if let Some(state) = self.widgets.mounted(id).and_then(|mounted| mounted.state.as_deref()) {
+            if let Some(state) = self.widgets.state(id) {
                 read(widget, component, state, &WidgetContext::new(self, id, entity));
             }
         }

@@ -70,7 +70,7 @@ pub(crate) struct Subscriptions {
     global: Kinds,
     /// All that any listener has been added for, so that other events skip the walk up the hierarchy.
     ever_listened: Kinds,
-    /// The same, with the handlers that go by name.
+    /// Every kind that a listener, or a handler that goes by name, has ever been for.
     ever_subscribed: Kinds,
     /// Entities that have gone, whose listeners have yet to be dropped.
     gone: Vec<Entity>,
@@ -116,7 +116,7 @@ impl Subscriptions {
         self.by_entity.get(&slot).copied().unwrap_or_default()
     }
 
-    /// Those of the entity's own listeners, and of the handlers for its name.
+    /// The kinds of the entity's own listeners, and of the handlers for its name.
     pub fn of(&self, tree: &Tree, slot: Slot) -> Kinds {
         self.of_name(tree.name(slot)).with(self.of_entity(slot))
     }

@@ -15,7 +15,7 @@ pub(super) struct Hover {
     mouse: Option<Vec2>,
     /// What it would press.
     element: Option<Slot>,
-    /// That, or something over it that only notices the mouse, as one with a tooltip does.
+    /// The hovered control, or something over it that only notices the mouse, as one with a tooltip does.
     passive: Option<Slot>,
     /// What those were found for: the mouse, and counts that rise when anything could come under it.
     found_for: (Option<Vec2>, u64, u64),

@@ -102,7 +102,7 @@ impl Problems {
         self.seen = self.untold.iter().map(|problem| Problem { position: None, ..problem.clone() }).collect();
     }
 
-    /// Those that wait to be taken, the ones reported through `&self` included.
+    /// The problems that wait to be taken, the ones reported through `&self` included.
     pub fn pending(&mut self) -> &mut Vec<Problem> {
         let shared = self.shared.get_mut().unwrap_or_else(PoisonError::into_inner);
         for problem in std::mem::take(&mut shared.untold) {

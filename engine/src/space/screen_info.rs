@@ -45,7 +45,7 @@ impl ScreenInfo {
         self.view.unwrap_or_default()
     }
 
-    /// That of the last view.
+    /// The orientation of the last view.
     pub fn orientation(&self) -> Orientation {
         self.view().orientation()
     }

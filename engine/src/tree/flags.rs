@@ -51,7 +51,7 @@ bitflags::bitflags! {
 }
 
 impl NodeFlags {
-    /// Those that are set on the entity itself. The rest are derived.
+    /// The flags that are set on the entity itself. The rest are derived.
     const OWN: Self = Self::from_bits_retain(Self::ADOPTS.bits() - 1).union(Self::HANDLE);
 }
 

@@ -32,7 +32,7 @@ impl OrderedIndex {
         }
     }
 
-    /// Those with `name` at or under the entity whose scene order is `top`.
+    /// The entities with `name` at or under the entity whose scene order is `top`.
     fn within<'a>(&'a self, name: &'a SmolStr, top: &'a [u32]) -> impl Iterator<Item = Slot> {
         let onward = self.entries.range((name.clone(), OrderKey::from_slice(top), Slot::ROOT)..);
         onward.take_while(move |(own, order, _)| own == name && order.starts_with(top)).map(|(.., slot)| *slot)

@@ -79,7 +79,7 @@ impl WorldQuery<'_> {
             .then_some(nearest)
     }
 
-    /// Those that are showing, for the draw list, from the farthest to the nearest.
+    /// The surfaces that are showing, for the draw list, from the farthest to the nearest.
     pub fn surfaces(&self, camera: &CameraView) -> Vec<(Slot, Surface)> {
         let describe = |slot: Slot| {
             let (view, stand) =

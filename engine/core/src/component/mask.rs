@@ -111,23 +111,23 @@ impl ComponentMask {
     pub const TABLES: usize = 22;
     /// Scroll views and virtual lists.
     pub const SCROLLS: Self = Self::SCROLL.union(Self::VIRTUAL_SCROLL);
-    /// Those that a [`UIPart`](crate::model::UIPart) can belong to.
+    /// The components that a [`UIPart`](crate::model::UIPart) can belong to.
     pub const OWNS_PARTS: Self = Self::HAS_PARTS.union(Self::SCROLLS);
-    /// Those under which everything follows its parent.
+    /// The components under which everything follows its parent.
     pub const ARRANGES: Self = Self::CONTAINER.union(Self::SCROLLS).union(Self::SAFE_AREA).union(Self::FOLLOW);
-    /// Those whose look may depend on a control's state.
+    /// The components whose look may depend on a control's state.
     pub const STATEFUL: Self = Self::STATES.union(Self::PART);
-    /// Those that may change the defaults of the node beside them.
+    /// The components that may change the defaults of the node beside them.
     pub const OWN_DEFAULTS: Self = Self::HAS_BOX.union(Self::PART);
     /// Sprites and shapes.
     pub const FIGURE: Self = Self::SPRITE.union(Self::SHAPE);
-    /// Those that belong to the game's world, and leave the element beside them as it is.
+    /// The components that belong to the game's world, and leave the element beside them as it is.
     pub const OF_WORLD: Self = Self::FIGURE.union(Self::TRANSFORM).union(Self::CAMERA).union(Self::CANVAS);
-    /// Those that change how an element is laid out, drawn or used.
+    /// The components that change how an element is laid out, drawn or used.
     pub const OF_UI: Self = Self::all().difference(Self::OF_WORLD).difference(Self::CUSTOM);
-    /// Those that depend on a place in the world.
+    /// The components that depend on a place in the world.
     pub const SPATIAL: Self = Self::OF_WORLD.union(Self::FOLLOW).union(Self::SURFACE);
-    /// Those that need a box, and get a blank one on an entity with no [`UINode`](crate::model::UINode).
+    /// The components that need a box, and get a blank one on an entity with no [`UINode`](crate::model::UINode).
     pub const NEEDS_BOX: Self = Self::from_bits_retain((1 << Self::TABLES) - 1)
         .difference(Self::OF_WORLD.union(Self::NAVIGATION).union(Self::STATES).union(Self::SURFACE))
         .union(Self::HAS_BOX);

@@ -99,7 +99,7 @@ impl ComponentType {
         Self::all().iter().map(|kind| kind.name)
     }
 
-    /// Those of [`all`](Self::all), the widgets that are never saved, and any whose name another has taken.
+    /// The types of [`all`](Self::all), the widgets that are never saved, and any whose name another has taken.
     pub fn declared() -> &'static [&'static Self] {
         &REGISTERED
     }

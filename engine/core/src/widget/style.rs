@@ -146,7 +146,7 @@ pub enum HitShape {
     Box,
     /// The ellipse that touches its sides.
     Ellipse,
-    /// That ellipse, less one of this fraction of its size.
+    /// The ellipse that fits the box, less a hole of this fraction of its size.
     Ring(f32),
     /// Inside these corners, which are in fractions of the box.
     Polygon(Arc<[Vec2]>),
