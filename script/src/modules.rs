@@ -319,7 +319,7 @@ mod tests {
     #[test]
     fn paths_resolve_only_within_the_project() {
         let mut modules = Modules::new(Scene::default().assets());
-        modules.set_project_root(["../shared/game.ts"].into_iter());
+        modules.set_project_root(["../common/game.ts"].into_iter());
         assert_eq!(modules.resolve_in_project("menu/a.ts", "../../b.ts").ok().as_deref(), Some("../b.ts"));
         for path in ["../../../b.ts", "/b.ts", "C:/b.ts", "\\b.ts"] {
             assert!(modules.resolve_in_project("menu/a.ts", path).is_err(), "{path}");
