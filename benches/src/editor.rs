@@ -9,7 +9,7 @@ use hudlight_editor::{Editor, Painter};
 use hudlight_render::{Gpu, Offscreen, wgpu};
 use peer_common::{Result, thread_cpu_time};
 
-use crate::features::median_and_worst;
+use crate::timing::median_and_worst;
 
 struct Window {
     editor: Editor,

@@ -1,18 +1,35 @@
-//! `hudlight-bench SCENE --workload …` runs one row of the peer table. `hudlight-bench features [NAME_PART]` times what the
-//! card scenes leave out, `hudlight-bench scripts` what a script adds to each call, and `hudlight-bench editor SCENE` the editor.
+//! Hudlight's benchmarks. `docs/performance.md` has their figures.
+//!
+//! | Command | Times |
+//! | --- | --- |
+//! | `SCENE --workload …` | One row of the table of peers |
+//! | `everyday [NAME_PART]` | Everyday edits of a list, beside egui |
+//! | `features [NAME_PART]` | What the card scenes leave out |
+//! | `scripts` | What a script adds to each call |
+//! | `editor SCENE` | The editor, with the `editor` feature |
 
 mod cards;
+#[cfg(feature = "editor")]
 mod editor;
+mod egui_rows;
+mod everyday;
 mod features;
 mod flow;
 mod host;
+mod rows;
 mod scripts;
+mod timing;
 
 fn main() -> peer_common::Result<()> {
     let mut words = std::env::args().skip(1);
     match words.next().as_deref() {
+        Some("everyday") => everyday::run(&words.next().unwrap_or_default()),
+        Some(everyday::first_line::COMMAND) => everyday::first_line::run(&words.next().ok_or("give a line")?),
         Some("features") => features::run(&words.next().unwrap_or_default()),
+        #[cfg(feature = "editor")]
         Some("editor") => editor::run(words.next().ok_or("name a scene")?.as_ref()),
+        #[cfg(not(feature = "editor"))]
+        Some("editor") => Err("build with --features hudlight-bench/editor".into()),
         Some("scripts") => scripts::run(),
         _ => cards::run(),
     }

@@ -6,13 +6,14 @@ mod world;
 
 use std::path::Path;
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use hudlight_engine::{Element, Scene, UIScreen, Ui, View};
 use peer_common::{Result, thread_cpu_time};
 use scenarios::{SCENARIOS, Scenario};
 
 use crate::host::Host;
+use crate::timing::median_and_worst;
 
 const SIZE: [u32; 2] = [1920, 1080];
 const FRAMES: usize = 60;
@@ -41,11 +42,6 @@ pub fn run(only: &str) -> Result<()> {
 
 fn print_row(name: &str, size: usize, [median, worst]: [f64; 2], [large_median, large_worst]: [f64; 2], cold: &str) {
     println!("| {name} | {size} | {median:.2} | {worst:.2} | {large_median:.2} | {large_worst:.2} | {cold} |");
-}
-
-pub fn median_and_worst(mut times: Vec<Duration>) -> [f64; 2] {
-    times.sort();
-    [times[times.len() / 2], times[times.len() - 1]].map(|time| time.as_secs_f64() * 1e3)
 }
 
 fn build(scenario: &Scenario, size: usize) -> Result<Ui> {
