@@ -19,11 +19,13 @@ PEERS = {"egui": ["peer-egui"], "egui, batched": ["peer-egui", "--variant", "bat
          "bevy_ui": ["peer-bevy"], "yakui": ["peer-yakui"]}
 # How many times faster than the best peer each row aims to be.
 TARGETS = {
-    (640, "idle"): 5, (640, "counters"): 3, (640, "move"): 3, (640, "resize"): 2, (640, "churn"): 3,
-    (6400, "idle"): 30, (6400, "counters"): 6, (6400, "move"): 8, (6400, "resize"): 4, (6400, "churn"): 6,
-    (64000, "idle"): 200, (64000, "counters"): 6,
+    (640, "idle"): 6, (640, "counters"): 4, (640, "move"): 4, (640, "resize"): 5, (640, "churn"): 4,
+    (6400, "idle"): 40, (6400, "counters"): 10, (6400, "move"): 12, (6400, "resize"): 8, (6400, "churn"): 12,
+    (64000, "idle"): 400, (64000, "counters"): 10,
     (6400, "grid"): 2, (6400, "scroll"): 2, (100_000, "list"): 2,
 }
+# The most that the whole frame aims to be of yakui's, by the number of elements.
+WHOLE_FRAME_TARGETS = {640: 0.5, 6400: 0.5}
 # The peers that can do the workloads that need layout.
 LAYOUT_PEERS = {"grid": ["egui", "bevy_ui"], "scroll": ["egui", "bevy_ui"], "list": ["egui"]}
 # Stops glibc from handing large buffers back to the kernel, to be faulted in again on every frame.
@@ -33,36 +35,39 @@ Row = tuple[int, str]
 Results = dict[tuple[Row, str], list[Json]]
 
 
-def peers(row: Row) -> list[str]:
-    return LAYOUT_PEERS.get(row[1], [*PEERS])
+def peers(row: Row, chosen: list[str]) -> list[str]:
+    return [name for name in chosen if name in LAYOUT_PEERS.get(row[1], PEERS)]
 
 
-def build(target: Path) -> dict[str, list[str]]:
-    """Returns each library's command."""
+def rows(chosen: list[str]) -> list[Row]:
+    """The rows that at least one of the chosen peers can do."""
+    return [row for row in TARGETS if peers(row, chosen)]
+
+
+def build(target: Path, chosen: list[str]) -> None:
     cargo = ["cargo", "build", "--release", "--locked", "--target-dir"]
     subprocess.run([*cargo, str(target), "-p", "hudlight", "-p", "hudlight-bench"], cwd=ROOT, check=True)
     # One at a time, so that no peer's cargo features leak into another's dependencies.
-    for package in sorted({program for program, *_ in PEERS.values()}):
+    for package in sorted({PEERS[name][0] for name in chosen}):
         subprocess.run([*cargo, str(target / "peers"), "-p", package], cwd=ROOT / "benches/peers", check=True)
-    peers = {name: [str(target / "peers/release" / program), *options] for name, (program, *options) in PEERS.items()}
-    return {**peers, OURS: [str(target / "release/hudlight-bench")]}
 
 
-def measure(commands: dict[str, list[str]], out: Path, rounds: int, seconds: float) -> Results:
+def measure(target: Path, chosen: list[str], out: Path, rounds: int, seconds: float) -> Results:
     def run(name: str, row: Row, *options: str) -> Json:
-        program, *variant = commands[name]
+        file, *variant = PEERS.get(name, ["hudlight-bench"])
+        program = str(target / ("release" if name == OURS else "peers/release") / file)
         command = [program, str(out / f"cards-{640 if row[1] in LAYOUT_PEERS else row[0]}.json"), "--workload", row[1], *variant, *options]
         report: Json = json.loads(subprocess.check_output(command, env={**os.environ, **ALLOCATOR}))
         return report
 
-    for name in commands:
+    for name in [*chosen, OURS]:
         run(name, (640, "idle"), "--frames", "1")  # fills the driver's shader cache
     results: Results = defaultdict(list)
     with (out / "results.jsonl").open("w") as log:
         # The libraries take turns, so that a busy spell on the machine falls on them all.
-        for row in [*TARGETS] * rounds:
+        for row in rows(chosen) * rounds:
             print(*row, file=sys.stderr)
-            for name in [*peers(row), OURS]:
+            for name in [*peers(row, chosen), OURS]:
                 results[row, name].append(run(name, row, "--seconds", str(seconds)))
                 print(json.dumps(results[row, name][-1]), file=log, flush=True)
     return results
@@ -74,22 +79,26 @@ def median(reports: list[Json], field: str = "cpu_ms") -> float:
 
 
 def best_peer(results: Results, row: Row) -> tuple[float, str]:
-    return min((median(results[row, name]), name) for name in peers(row))
+    return min((median(results[row, name]), name) for name in PEERS if results[row, name])
 
 
 def figure(value: float) -> str:
     return f"{value:.{0 if value >= 10 else 1 if value >= 1 else 2}f}"
 
 
-def tables(results: Results) -> Iterator[str]:
-    names = [*PEERS, OURS]
+def goal(target: float, is_met: bool) -> str:
+    return f"{target}{'' if is_met else ', missed'}"
+
+
+def tables(results: Results, chosen: list[str]) -> Iterator[str]:
+    names = [*chosen, OURS]
     yield f"| Elements | Workload | {' | '.join(names)} | Times the best peer | Target |"
     yield "| ---: | --- |" + " ---: |" * (len(names) + 2)
-    for row, target in TARGETS.items():
+    for row in rows(chosen):
         times = [figure(median(results[row, name])) if results[row, name] else "" for name in names]
         ratio = best_peer(results, row)[0] / median(results[row, OURS])
         cells = [f"{row[0]:,}", row[1], *times, f"**{figure(ratio)}**"]
-        yield f"| {' | '.join(cells)} | {target}{'' if ratio >= target else ', missed'} |"
+        yield f"| {' | '.join(cells)} | {goal(TARGETS[row], ratio >= TARGETS[row])} |"
     yield f"\n| Idle | Elements | {' | '.join(names)} |"
     yield "| --- |" + " ---: |" * (len(names) + 1)
     for title, field in [("Whole frame, ms", "frame_ms"), ("First frame, ms", "first_frame_ms"),
@@ -97,16 +106,22 @@ def tables(results: Results) -> Iterator[str]:
         for size in SIZES:
             figures = (figure(median(results[(size, "idle"), name], field)) for name in names)
             yield f"| {title} | {size:,} | {' | '.join(figures)} |"
+    if "yakui" in chosen:
+        yield "\n| Elements | Whole frame, as a share of yakui's | Target |\n| ---: | ---: | ---: |"
+        for size in SIZES:
+            ours, yakui = (median(results[(size, "idle"), name], "frame_ms") for name in [OURS, "yakui"])
+            most = WHOLE_FRAME_TARGETS.get(size)
+            yield f"| {size:,} | **{figure(ours / yakui)}** | {goal(most, ours / yakui <= most) if most else ''} |"
     yield f"\nAdapter: {results[(640, 'idle'), OURS][0]['adapter']}"
 
 
-def chart(results: Results) -> Iterator[Json]:
+def chart(results: Results, chosen: list[str]) -> Iterator[Json]:
     """A scene with a pair of bars for each row, on a logarithmic scale."""
     def label(text: str, x: float, y: float, color: str, size: int = 13) -> Json:
         return entity("", text=text, x=x, y=y, color=color, fontSize=size, fontWeight=500, textShadow=False)
 
     yield label("CPU ms per frame, on a logarithmic scale. Shorter is better.", 20, 16, "#ffffff", 16)
-    for index, row in enumerate(TARGETS):
+    for index, row in enumerate(rows(chosen)):
         top, (peer_time, peer), time = 54 + 44 * index, best_peer(results, row), median(results[row, OURS])
         yield label(f"{row[0]:,} {row[1]}", 20, top + 8, "#ffffff", 14)
         yield label(f"{figure(peer_time / time)}×", 720, top + 6, "#ffc247", 18)
@@ -121,15 +136,23 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3, help="runs of each row, of which the median counts")
     parser.add_argument("--seconds", type=float, default=2, help="how long each run measures for")
     parser.add_argument("--seed", type=int, default=1, help="for the scenes' words, numbers and tints")
+    parser.add_argument("--without", nargs="+", default=[], choices=PEERS, metavar="PEER",
+                        help=f"peers to neither build nor run, of: {'; '.join(PEERS)}")
+    parser.add_argument("--no-build", action="store_true", help="run the programs that are already built")
     options = parser.parse_args()
+    chosen = [name for name in PEERS if name not in options.without]
+    if not chosen:
+        parser.error("--without leaves no peer to compare with")
     target = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
     out = target / "comparison"
     write_scenes(out, options.seed)
-    results = measure(build(target), out, options.rounds, options.seconds)
-    print(*tables(results), sep="\n")
+    if not options.no_build:
+        build(target, chosen)
+    results = measure(target, chosen, out, options.rounds, options.seconds)
+    print(*tables(results, chosen), sep="\n")
 
-    (out / "chart.json").write_text(json.dumps({"entities": list(chart(results))}))
-    view = ["--size", f"800x{64 + 44 * len(TARGETS)}", "--dpr", "2", "--background", "#141233"]
+    (out / "chart.json").write_text(json.dumps({"entities": list(chart(results, chosen))}))
+    view = ["--size", f"800x{64 + 44 * len(rows(chosen))}", "--dpr", "2", "--background", "#141233"]
     subprocess.run([target / "release/hudlight", "render", "chart.json", *view, "-o", "chart.png"], cwd=out, check=True)
     print(f"The chart and every run's figures are in {out}", file=sys.stderr)
 
