@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `SCENE --workload …` | One row of the table of peers |
 //! | `everyday [NAME_PART]` | Everyday edits of a list, beside egui |
+//! | `sweep [NAME_PART]` | Every verb and field, to find the slow ones. `--help` has its options |
 //! | `features [NAME_PART]` | What the card scenes leave out |
 //! | `scripts` | What a script adds to each call |
 //! | `editor SCENE` | The editor, with the `editor` feature |
@@ -18,6 +19,7 @@ mod flow;
 mod host;
 mod rows;
 mod scripts;
+mod sweep;
 mod timing;
 
 fn main() -> peer_common::Result<()> {
@@ -30,6 +32,7 @@ fn main() -> peer_common::Result<()> {
         Some("editor") => editor::run(words.next().ok_or("name a scene")?.as_ref()),
         #[cfg(not(feature = "editor"))]
         Some("editor") => Err("build with --features hudlight-bench/editor".into()),
+        Some("sweep") => sweep::run(),
         Some("scripts") => scripts::run(),
         _ => cards::run(),
     }

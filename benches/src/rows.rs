@@ -22,6 +22,11 @@ pub fn texts(number: usize) -> [String; 3] {
     [format!("Player {number}"), format!("Level {}", number * 7 % 99 + 1), (number * 7919 % 100_000).to_string()]
 }
 
+/// Words of random letters, so that a cache of words is no help.
+pub fn prose(random: &mut fastrand::Rng, letters: usize) -> String {
+    (0..letters).map(|_| if random.u8(..6) == 0 { ' ' } else { random.lowercase() }).collect()
+}
+
 pub fn label(text: &str) -> UINode {
     UINode::label(text).font_size(FONT_SIZE)
 }

@@ -5,8 +5,7 @@ use hudlight_engine::glam::{Affine2, Mat2};
 use hudlight_engine::{Element, Rect, UIContainer, UIScroll, Vec2};
 use peer_common::Result;
 
-use super::others::prose;
-use crate::rows::{self, WINDOW_SIZE};
+use crate::rows::{self, WINDOW_SIZE, prose};
 use crate::timing::{come_to_rest, fail_on_problem, new_ui};
 
 const LINES_IN_SIGHT: f32 = 24.0;

@@ -7,7 +7,7 @@ use peer_common::Result;
 
 use super::list::List;
 use super::{BUDGET, FRAMES, time_edit};
-use crate::rows::{self, RowKind, WINDOW_CORNER, WINDOW_SIZE};
+use crate::rows::{self, RowKind, WINDOW_CORNER, WINDOW_SIZE, prose};
 use crate::timing::{come_to_rest, cpu_time, fail_on_problem, frame, median_and_worst, sample};
 
 /// The most that a local edit may grow by. It should not grow at all, but a larger scene misses the processor's caches more.
@@ -156,9 +156,4 @@ fn time_filling(mut fill: impl FnMut(&mut List)) -> Result<[f64; 2]> {
         time
     });
     outcome.map(|()| median_and_worst(times))
-}
-
-/// Words of random letters, so that a cache of words is no help.
-pub fn prose(random: &mut fastrand::Rng, letters: usize) -> String {
-    (0..letters).map(|_| if random.u8(..6) == 0 { ' ' } else { random.lowercase() }).collect()
 }
