@@ -1,4 +1,4 @@
-//! The records that the GPU reads. Each has a twin in `ui.wgsl`.
+//! The records that the GPU reads. Each has a twin in `quad.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -17,6 +17,19 @@ pub struct Placement {
     pub origin: [f32; 2],
     /// The snapped left, top, right and bottom of the element's fill or sprite. Other shapes measure from here.
     pub frame: [f32; 4],
+}
+
+impl Placement {
+    /// The bounds in the view of a box that has `edges` in the space, with a pixel's room all round for anti-aliasing.
+    pub fn bounds(&self, [left, top, right, bottom]: [f32; 4]) -> [f32; 4] {
+        let [[left, right], [top, bottom]] = [0, 1].map(|axis| {
+            let (across, down) = (self.axes[axis], self.axes[axis + 2]);
+            let centre = (across * (left + right) + down * (top + bottom)) / 2.0 + self.translation[axis];
+            let reach = ((across * (right - left)).abs() + (down * (bottom - top)).abs()) / 2.0 + 1.0;
+            [centre - reach, centre + reach]
+        });
+        [left, top, right, bottom]
+    }
 }
 
 /// How a [`Quad`] reads its [`Quad::geometry`].
@@ -39,7 +52,8 @@ pub enum Shape {
     /// A bitmap whose outer texel centres lie on the geometry: left, top, right and bottom, from the origin's x and
     /// the snapped baseline.
     Glyph,
-    /// A glyph with one texel row to each pixel row, which then moves to the nearest row and quarter pixel across.
+    /// A glyph with one texel row to each pixel row, which then moves to the nearest row and quarter pixel across. Its
+    /// first and last rows must be clear, and are not drawn.
     AlignedGlyph,
 }
 
@@ -74,7 +88,7 @@ pub struct Region {
 pub struct Quad {
     /// See [`Shape`].
     pub geometry: [f32; 4],
-    /// [`Region::texels`].
+    /// [`Region::texels`]. A [hollow](Self::hollow) quad ends with its side, from 1 for the top, and its depth.
     pub texels: [u16; 4],
     /// The colour, with straight alpha. It multiplies the bitmap, if there is one.
     pub color: [u8; 4],
@@ -128,6 +142,23 @@ impl Quad {
         Self { baseline: index as f32, ..self }
     }
 
+    /// Four quads that draw a box or rect of one colour, but for what is more than `depth` inside the frame or rect.
+    pub fn hollow(self, depth: u16) -> [Self; 4] {
+        [1, 2, 3, 4].map(|side| Self { texels: [0, 0, side, depth], ..self })
+    }
+
+    /// Whether the quad is one side of a [hollow](Self::hollow) box or rect.
+    #[inline]
+    pub fn is_hollow(&self) -> bool {
+        self.source == 0 && self.texels[2] != 0
+    }
+
+    /// Whether the quad has an [effect](Self::effect), or is [shaded](Self::shaded).
+    #[inline]
+    pub fn is_styled(&self) -> bool {
+        self.placement & Self::SHADED != 0 || (self.shape < Shape::Glyph as u8 && self.baseline != 0.0)
+    }
+
     /// Has the quad coloured by its batch's shader, which is given its placement's [`Clip::material`](crate::Clip::material).
     #[must_use]
     pub fn shaded(self) -> Self {
@@ -135,6 +166,7 @@ impl Quad {
     }
 
     /// An index into [`DrawList::placements`](crate::DrawList::placements).
+    #[inline]
     pub fn placement_index(&self) -> usize {
         (self.placement & !Self::SHADED) as usize
     }

@@ -22,8 +22,12 @@ pub struct Tracked<T> {
     items: Vec<T>,
     chunk_shift: u32,
     chunk_writes: Vec<u64>,
+    /// When each block of chunks was last written, so that a reader can pass over a whole block that was not.
+    block_writes: Vec<u64>,
     revision: Revision,
 }
+
+const CHUNKS_PER_BLOCK: usize = 64;
 
 impl<T: Copy> Tracked<T> {
     /// An empty list that tracks writes in chunks of `chunk_len` items, rounded up to a power of two.
@@ -33,6 +37,7 @@ impl<T: Copy> Tracked<T> {
             items: Vec::new(),
             chunk_shift: chunk_len.next_power_of_two().ilog2(),
             chunk_writes: Vec::new(),
+            block_writes: Vec::new(),
             revision: Revision { list: NEXT_LIST.fetch_add(1, Ordering::Relaxed), writes: 0 },
         }
     }
@@ -47,8 +52,9 @@ impl<T: Copy> Tracked<T> {
     pub fn write(&mut self, range: Range<usize>) -> &mut [T] {
         if !range.is_empty() {
             self.revision.writes += 1;
-            let chunks = range.start >> self.chunk_shift..=(range.end - 1) >> self.chunk_shift;
-            self.chunk_writes[chunks].fill(self.revision.writes);
+            let (first, last) = (range.start >> self.chunk_shift, (range.end - 1) >> self.chunk_shift);
+            self.chunk_writes[first..=last].fill(self.revision.writes);
+            self.block_writes[first / CHUNKS_PER_BLOCK..=last / CHUNKS_PER_BLOCK].fill(self.revision.writes);
         }
         &mut self.items[range]
     }
@@ -58,15 +64,22 @@ impl<T: Copy> Tracked<T> {
         let kept = self.items.len().min(len);
         self.items.resize(len, filler);
         self.chunk_writes.resize(len.div_ceil(1 << self.chunk_shift), 0);
+        self.block_writes.resize(self.chunk_writes.len().div_ceil(CHUNKS_PER_BLOCK), 0);
         self.write(kept..len);
     }
 
     /// The ranges written after `seen`, in order. Ranges at most `bridge` items apart come as one, since a few large
     /// copies cost less than many small ones.
     pub fn changed_since(&self, seen: Revision, bridge: usize) -> impl Iterator<Item = Range<usize>> {
-        let chunks = if seen == self.revision { &[] } else { &self.chunk_writes[..] };
+        let blocks = if seen == self.revision { &[] } else { &self.block_writes[..] };
         let seen_writes = if seen.list == self.revision.list { seen.writes } else { 0 };
-        let mut changed = (0..).zip(chunks).filter(move |(_, writes)| **writes > seen_writes).peekable();
+        let is_changed = move |(_, writes): &(usize, &u64)| **writes > seen_writes;
+        let chunks_of = |(block, _)| {
+            let first = block * CHUNKS_PER_BLOCK;
+            (first..first + CHUNKS_PER_BLOCK).zip(&self.chunk_writes[first..])
+        };
+        let mut changed =
+            blocks.iter().enumerate().filter(is_changed).flat_map(chunks_of).filter(is_changed).peekable();
         std::iter::from_fn(move || {
             let (first, _) = changed.next()?;
             let mut end: usize = first + 1;
@@ -109,6 +122,17 @@ mod tests {
         list.write(13..14);
         assert_eq!(changes(&list, seen, 7), [(0, 4), (12, 14)]);
         assert_eq!(changes(&list, seen, 8), [(0, 14)]);
+    }
+
+    #[test]
+    fn changes_are_found_in_any_block_and_across_its_ends() {
+        let mut list = list_of(1000);
+        let seen = list.revision();
+        list.write(255..257);
+        list.write(999..1000);
+        assert_eq!(changes(&list, seen, 0), [(252, 260), (996, 1000)]);
+        list.resize(254, 0);
+        assert_eq!(changes(&list, seen, 0), [(252, 254)]);
     }
 
     #[test]

@@ -1,50 +1,13 @@
 // The UI pass: one instanced pipeline for boxes, shadows, sprites and glyphs. `plain.wgsl` and `styled.wgsl` use it.
-// The records and their constants are documented in hudlight-draw-list.
 
 // Off, it leaves out blurs, rings and standalone textures. Few frames have any, and a software rasteriser pays for every
 // branch in every pixel, as a phone does in registers.
 override is_general: bool = true;
 
-const SHAPE_EMPTY = 0u;
-const SHAPE_BOX = 1u;
-const SHAPE_SPRITE = 2u;
-const SHAPE_RECT = 4u;
-const SHAPE_MARK = 5u;
-const SHAPE_GLYPH = 6u;
-const SHAPE_ALIGNED_GLYPH = 7u;
-
-const SOURCE_MASK_ATLAS = 1u;
-const SOURCE_COLOR_ATLAS = 2u;
-const SOURCE_MASK_TEXTURE = 3u;
-
-const RECORDS_PER_ROW = 256u;
 const EVERYWHERE = vec4(-1e30, -1e30, 1e30, 1e30);
 
 // In standard deviations. Past this a Gaussian leaves less than half a colour step.
 const BLUR_REACH = 3.0;
-
-struct Quad {
-    @location(0) geometry: vec4f,
-    @location(1) texels: vec4u,
-    @location(2) color: vec4f,
-    @location(3) baseline: f32,
-    // The placement; then the shape, source and page in one word.
-    @location(4) indices: vec2u,
-}
-
-struct Placement {
-    axes: mat2x2f,
-    translation: vec2f,
-    origin: vec2f,
-    frame: vec4f,
-}
-
-struct View {
-    // Its width and height, and the time.
-    size: vec4f,
-    // Of a page of masks, then of colours.
-    atlas_sizes: vec4f,
-}
 
 struct TextureInfo {
     size: vec2f,
@@ -53,12 +16,6 @@ struct TextureInfo {
     has_straight_alpha: u32,
 }
 
-@group(0) @binding(0) var<uniform> view: View;
-// A texture, because phones may lack storage buffers.
-@group(0) @binding(1) var placements: texture_2d<f32>;
-@group(0) @binding(2) var masks: texture_2d_array<f32>;
-@group(0) @binding(3) var colors: texture_2d_array<f32>;
-@group(0) @binding(4) var bilinear: sampler;
 @group(1) @binding(0) var standalone: texture_2d<f32>;
 @group(1) @binding(1) var<uniform> standalone_info: TextureInfo;
 
@@ -74,24 +31,25 @@ struct Varyings {
     @location(4) @interpolate(flat, either) paint: vec4f,
 }
 
-fn load_placement(index: u32) -> Placement {
-    let texel = vec2u(index % RECORDS_PER_ROW * 3u, index / RECORDS_PER_ROW);
-    let axes = textureLoad(placements, texel, 0);
-    let points = textureLoad(placements, texel + vec2u(1u, 0u), 0);
-    let frame = textureLoad(placements, texel + vec2u(2u, 0u), 0);
-    return Placement(mat2x2f(axes.xy, axes.zw), points.xy, points.zw, frame);
-}
-
 fn source_size(source: u32) -> vec2f {
     let of_atlas = select(view.atlas_sizes.zw, view.atlas_sizes.xy, source == SOURCE_MASK_ATLAS);
     return select(of_atlas, standalone_info.size, source >= SOURCE_MASK_TEXTURE);
+}
+
+// One corner of a side of a hollow box, which covers `outer` but for a hole that is `depth` inside `frame`. The sides are
+// mitred like a picture frame's, so that they share whole edges and no pixel is missed or drawn twice.
+fn side_corner(index: u32, side: u32, outer: vec4f, frame: vec4f, depth: f32) -> vec2f {
+    let centre = (frame.xy + frame.zw) / 2.0;
+    let hole = min(max(vec4(min(frame.xy + depth, centre), max(frame.zw - depth, centre)), outer.xyxy), outer.zwzw);
+    let edges = select(outer, hole, index >= 2u);
+    let clockwise = (side + (index & 1u)) & 3u;
+    return select(edges.xy, edges.zw, vec2(clockwise == 1u || clockwise == 2u, clockwise >= 2u));
 }
 
 // One corner of a quad, kept within `limits` in the element's space.
 fn place_corner(index: u32, quad: Quad, placement: Placement, limits: vec4f) -> Varyings {
     let shape = quad.indices.y & 0xffu;
     let source = (quad.indices.y >> 8u) & 0xffu;
-    let is_far = vec2((index & 1u) != 0u, (index & 2u) != 0u);
 
     let axes = placement.axes;
     let area = abs(axes[0].x * axes[1].y - axes[0].y * axes[1].x);
@@ -124,38 +82,36 @@ fn place_corner(index: u32, quad: Quad, placement: Placement, limits: vec4f) -> 
         );
     } else {
         if shape >= SHAPE_GLYPH {
-            mapped = vec2(placement.origin.x, floor(placement.origin.y + quad.baseline + 0.5)).xyxy + quad.geometry;
-            mapped_texels += vec4(0.5, 0.5, -0.5, -0.5);
+            mapped = glyph_edges(quad, placement);
+            mapped_texels += TO_TEXEL_CENTRES;
             covered = mapped;
         }
         if shape == SHAPE_ALIGNED_GLYPH {
-            // The bias makes halves round up whatever the float error.
-            let corner = axes * mapped.xy + placement.translation;
-            let biased = corner + 1.0 / 512.0;
-            nudge = vec2(floor(biased.x * 4.0 + 0.5) / 4.0, floor(biased.y) + 0.5) - corner;
+            nudge = glyph_nudge(axes * mapped.xy + placement.translation);
+            covered += WITHOUT_CLEAR_ROWS / max(density.y, 1e-3);
         }
         outline = mapped + 4.0 * vec4(-fringe - 1.0, fringe + 1.0);
     }
 
-    let point = min(max(select(covered.xy, covered.zw, is_far), limits.xy), limits.zw);
-    let texels_per_unit = (mapped_texels.zw - mapped_texels.xy) / max(mapped.zw - mapped.xy, vec2(1e-6));
-    let texel = mapped_texels.xy + (point - mapped.xy) * texels_per_unit;
+    var corner = select(covered.xy, covered.zw, far_sides(index));
+    if shape == SHAPE_BOX && source == 0u && quad.texels.z != 0u {
+        corner = side_corner(index, quad.texels.z - 1u, covered, placement.frame, texels.w);
+    }
+    let point = min(max(corner, limits.xy), limits.zw);
     let texture_size = source_size(source);
     out.paint.z = f32(source);
     out.paint.w = f32(quad.indices.y >> 16u);
     if source >= SOURCE_MASK_TEXTURE {
         // As in browsers, the less shrunken axis picks the level.
-        let shrinkage = texels_per_unit / max(density, vec2(1e-6));
+        let shrinkage = texels_per_unit(mapped, mapped_texels) / max(density, vec2(1e-6));
         out.paint.w = log2(max(min(shrinkage.x, shrinkage.y), 1.0));
     }
 
-    let pixel = axes * point + placement.translation + nudge;
-    let clip = (pixel / view.size.xy * 2.0 - 1.0) * vec2(1.0, -1.0);
-    out.position = vec4(select(clip, vec2(-2.0), shape == SHAPE_EMPTY), 0.0, 1.0);
-    out.point = vec4(point - (outline.xy + outline.zw) / 2.0, texel / texture_size);
-    out.color = vec4(quad.color.rgb * quad.color.a, quad.color.a);
+    out.position = clip_position(axes * point + placement.translation + nudge, shape != SHAPE_EMPTY);
+    out.point = vec4(point - (outline.xy + outline.zw) / 2.0, texel_at(point, mapped, mapped_texels) / texture_size);
+    out.color = premultiplied_color(quad);
     out.outline = vec4((outline.zw - outline.xy) / 2.0, density);
-    out.uv_bounds = (texels + vec4(0.5, 0.5, -0.5, -0.5)) / texture_size.xyxy;
+    out.uv_bounds = (texels + TO_TEXEL_CENTRES) / texture_size.xyxy;
     return out;
 }
 

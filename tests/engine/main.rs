@@ -11,6 +11,7 @@ mod content;
 mod costs;
 mod events;
 mod faults;
+mod fill;
 mod focus;
 mod images;
 mod input;

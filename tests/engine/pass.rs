@@ -132,8 +132,8 @@ fn the_device_has_only_a_phones_limits() {
 
 #[test]
 fn shaders_are_valid_with_no_optional_capabilities() {
-    use hudlight_shaders::{BLUR, COMPOSITE, ISLAND, LAYER, POST, STYLED_UI, SURFACE, UI, WORLD};
-    for wgsl in [UI, STYLED_UI, LAYER, COMPOSITE, BLUR, SURFACE, ISLAND, WORLD, POST] {
+    use hudlight_shaders::{BLUR, COMPOSITE, ISLAND, LAYER, POST, SPECIALIZED_UI, STYLED_UI, SURFACE, UI, WORLD};
+    for wgsl in [UI, SPECIALIZED_UI, STYLED_UI, LAYER, COMPOSITE, BLUR, SURFACE, ISLAND, WORLD, POST] {
         let module =
             naga::front::wgsl::parse_str(wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
         let mut validator =

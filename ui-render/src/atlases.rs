@@ -15,7 +15,27 @@ pub(crate) struct GpuAtlases {
     pub masks: AtlasTexture,
     pub colors: AtlasTexture,
     /// The bitmaps that are too large for an atlas.
-    pub standalone: BTreeMap<u16, (Arc<Pixels>, BindGroup)>,
+    pub standalone: BTreeMap<u16, StandaloneTexture>,
+}
+
+pub(crate) struct StandaloneTexture {
+    pixels: Arc<Pixels>,
+    pub group: BindGroup,
+    pub is_opaque: bool,
+}
+
+impl StandaloneTexture {
+    fn new(pixels: &Arc<Pixels>, layout: &BindGroupLayout, uploader: &mut Uploader) -> Self {
+        // A row at a time, with no branch for each texel, so that the compiler can use vectors.
+        let is_opaque = |row: &[u8]| {
+            row.as_chunks().0.iter().fold(u32::MAX, |all, texel| all & u32::from_le_bytes(*texel)) >> 24 == 0xff
+        };
+        Self {
+            pixels: Arc::clone(pixels),
+            group: upload_standalone(pixels, layout, uploader),
+            is_opaque: pixels.format == Format::Color && pixels.data.chunks(pixels.row_bytes().max(1)).all(is_opaque),
+        }
+    }
 }
 
 impl GpuAtlases {
@@ -33,13 +53,11 @@ impl GpuAtlases {
         self.masks.update(masks, uploader);
         self.colors.update(colors, uploader);
         self.standalone.retain(
-            |key, (held, _)| matches!(textures.get(key), Some(Texture::Pixels(pixels)) if Arc::ptr_eq(pixels, held)),
+            |key, held| matches!(textures.get(key), Some(Texture::Pixels(pixels)) if Arc::ptr_eq(pixels, &held.pixels)),
         );
         for (key, texture) in textures {
             if let Texture::Pixels(pixels) = texture {
-                self.standalone
-                    .entry(*key)
-                    .or_insert_with(|| (Arc::clone(pixels), upload_standalone(pixels, layout, uploader)));
+                self.standalone.entry(*key).or_insert_with(|| StandaloneTexture::new(pixels, layout, uploader));
             }
         }
     }

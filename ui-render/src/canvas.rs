@@ -7,20 +7,24 @@ use wgpu::{BindGroup, BindingResource, CommandEncoder, RenderPass, TextureFormat
 
 use crate::backdrop_blur::{Blur, BlurTextures};
 use crate::descriptors::{CLEAR, size_of_view};
+use crate::fill::{Kind, Picture, Route, Stretches};
 use crate::gpu_buffers::{Instances, Uniform, Uploader};
 use crate::gpu_draw_list::GpuDrawList;
 use crate::pipelines::PipelineKind;
 use crate::plan::{Plan, Step};
 use crate::shared::Shared;
 use crate::util::{begin_pass, bind_group};
-use crate::{RenderError, check_limit};
+use crate::{FrameStats, RenderError, check_limit};
 
 /// The most memory that the layers of one picture may take together.
 const MAX_LAYER_BYTES: u64 = 1 << 30;
 
 pub(crate) struct Canvas {
     pub plan: Plan,
-    /// `View` in `ui.wgsl`.
+    stretches: Stretches,
+    /// [`Stretches::copies`].
+    copies: Instances,
+    /// `View` in `quad.wgsl`.
     view: Uniform<8>,
     /// The view's bind group, and the textures that it binds.
     group: Option<([TextureView; 3], BindGroup)>,
@@ -35,6 +39,8 @@ impl Canvas {
     pub fn new(device: &wgpu::Device) -> Self {
         Self {
             plan: Plan::default(),
+            stretches: Stretches::default(),
+            copies: Instances::default(),
             view: Uniform::new(device),
             group: None,
             pages: Vec::new(),
@@ -54,8 +60,11 @@ impl Canvas {
     ) -> Result<(), RenderError> {
         let shared = &*gpu_list.shared;
         check_limit("the view's longer side", size[0].max(size[1]), shared.limits.max_texture_dimension_2d)?;
-        self.plan.make(list, quads, size);
-        self.instances.update(self.plan.instances.as_flattened(), uploader);
+        self.plan.make(list, quads.clone(), size);
+        self.instances.update(&self.plan.instances, uploader);
+        if self.stretches.update(&Picture { list, quads, size, opaque_textures: &gpu_list.opaque }) {
+            self.copies.update(&self.stretches.copies, uploader);
+        }
         self.blur_textures.update(shared, self.plan.blurs(), size);
         self.update_pages(gpu_list)?;
 
@@ -70,8 +79,21 @@ impl Canvas {
                 [self.view.binding(), placements, masks, colors, BindingResource::Sampler(&shared.bilinear)];
             (textures.map(TextureView::clone), bind_group(&shared.device, &shared.layouts.view, resources))
         });
-        uploader.stats.draw_calls += self.plan.draw_calls();
+        self.count(uploader.stats);
         Ok(())
+    }
+
+    fn count(&self, stats: &mut FrameStats) {
+        stats.hidden_pixels += self.stretches.hidden_pixels;
+        stats.specialized_pixels += self.stretches.specialized_pixels;
+        stats.draw_calls += (Blur::PASSES * self.plan.blurs().count()) as u32;
+        for step in self.plan.all_steps() {
+            match step {
+                Step::Quads { quads, .. } => self.stretches.for_each_draw(quads.clone(), |_, _| stats.draw_calls += 1),
+                Step::Enter { .. } => {}
+                _ => stats.draw_calls += 1,
+            }
+        }
     }
 
     fn update_pages(&mut self, GpuDrawList { shared, .. }: &GpuDrawList) -> Result<(), RenderError> {
@@ -201,7 +223,7 @@ impl Canvas {
         steps: &[Step],
         blur: Option<&Blur>,
     ) {
-        // The shader that the pipeline for quads is bound with, while it is.
+        // The route and the shader of the pipeline for quads that is bound, while one is.
         let mut bound = None;
         for step in steps {
             let (quads, texture, shader) = match *step {
@@ -209,7 +231,7 @@ impl Canvas {
                     (quads.clone(), gpu_list.standalone.get(&texture), shader)
                 }
                 Step::Backdrop { quad, .. } => match blur {
-                    Some(blur) => (quad..quad + 1, self.blur_textures.output_group(blur), bound.flatten()),
+                    Some(blur) => (quad..quad + 1, self.blur_textures.output_group(blur), bound.and_then(|(_, it)| it)),
                     None => continue,
                 },
                 Step::Enter { shift, scissor: [left, top, across, down] } => {
@@ -237,12 +259,20 @@ impl Canvas {
                 }
                 Step::Save(_) => continue,
             };
-            if bound.replace(shader) != Some(shader) {
-                gpu_list.bind(pass, format, shader);
-                pass.set_bind_group(0, self.group.as_ref().map(|(_, group)| group), &[]);
-            }
-            pass.set_bind_group(1, texture, &[]);
-            pass.draw(0..4, quads);
+            self.stretches.for_each_draw(quads, |route, instances| {
+                if bound.replace((route, shader)) != Some((route, shader)) {
+                    gpu_list.bind(pass, format, route, shader);
+                    pass.set_bind_group(0, self.group.as_ref().map(|(_, group)| group), &[]);
+                    match route {
+                        Route::Only(Kind::Boxes | Kind::Sprites) => self.copies.bind(pass),
+                        _ => gpu_list.bind_quads(pass),
+                    }
+                }
+                if !matches!(route, Route::Only(_)) {
+                    pass.set_bind_group(1, texture, &[]);
+                }
+                pass.draw(0..4, instances);
+            });
         }
     }
 }

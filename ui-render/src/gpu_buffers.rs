@@ -70,18 +70,19 @@ impl QuadBuffer {
 pub(crate) struct Table<T> {
     pub view: wgpu::TextureView,
     uploaded: Revision,
-    records: std::marker::PhantomData<T>,
+    /// Whole rows of records, on their way to the texture.
+    padded: Vec<T>,
 }
 
 impl<T: bytemuck::Pod> Table<T> {
-    /// Records in each row of the texture. It must match `ui.wgsl`.
+    /// Records in each row of the texture. It must match `quad.wgsl`.
     const PER_ROW: usize = 256;
     const TEXELS_EACH: usize = size_of::<T>().div_ceil(16);
 
     pub fn new(device: &Device, format: wgpu::TextureFormat, rows: u32) -> Self {
         let size = [(Self::PER_ROW * Self::TEXELS_EACH) as u32, rows, 1];
         let view = texture(device, "hudlight table", size, format, SAMPLED).create_view(&Default::default());
-        Self { view, uploaded: Revision::default(), records: std::marker::PhantomData }
+        Self { view, uploaded: Revision::default(), padded: Vec::new() }
     }
 
     /// Uploads the records that changed, and returns whether the texture was replaced.
@@ -97,7 +98,16 @@ impl<T: bytemuck::Pod> Table<T> {
             if range.start / Self::PER_ROW != (range.end - 1) / Self::PER_ROW {
                 range.start -= range.start % Self::PER_ROW;
             }
-            let (whole_rows, rest) = records[range.clone()].split_at(range.len() - range.len() % Self::PER_ROW);
+            let mut changed = &records[range.clone()];
+            // Padding the last row in a copy costs less than a second write, unless there is much to copy.
+            if changed.len() > Self::PER_ROW && size_of_val(changed) <= WRITE_COST {
+                range.end = range.end.next_multiple_of(Self::PER_ROW);
+                self.padded.clear();
+                self.padded.extend_from_slice(&records[range.start..range.end.min(records.len())]);
+                self.padded.resize(range.len(), T::zeroed());
+                changed = &self.padded;
+            }
+            let (whole_rows, rest) = changed.split_at(range.len() - range.len() % Self::PER_ROW);
             for (start, part) in [(range.start, whole_rows), (range.end - rest.len(), rest)] {
                 let corner =
                     [start % Self::PER_ROW * Self::TEXELS_EACH, start / Self::PER_ROW, 0].map(|edge| edge as u32);
@@ -134,23 +144,33 @@ impl<const N: usize> Uniform<N> {
     }
 }
 
-/// A short list of instances, which is written whole if it differs at all.
+/// A short list of instances. It is written from the first that differs to the last.
 #[derive(Default)]
 pub(crate) struct Instances {
-    written: Vec<f32>,
+    /// What the buffer starts with.
+    written: Vec<u8>,
     buffer: Option<wgpu::Buffer>,
 }
 
 impl Instances {
-    pub fn update(&mut self, numbers: &[f32], uploader: &mut Uploader) {
-        if self.written != numbers && !numbers.is_empty() {
-            let size = size_of_val(numbers) as u64;
-            self.buffer.take_if(|buffer| buffer.size() < size);
-            let buffer =
-                self.buffer.get_or_insert_with(|| buffer(uploader.device, size * 2, wgpu::BufferUsages::VERTEX));
-            uploader.write_buffer(buffer, 0, bytemuck::cast_slice(numbers));
-            numbers.clone_into(&mut self.written);
+    pub fn update<T: bytemuck::Pod>(&mut self, instances: &[T], uploader: &mut Uploader) {
+        let (bytes, size): (&[u8], _) = (bytemuck::cast_slice(instances), size_of::<T>());
+        if self.written.starts_with(bytes) {
+            return;
         }
+        if self.buffer.take_if(|buffer| buffer.size() < bytes.len() as u64).is_some() {
+            self.written.clear();
+        }
+        let pairs = || bytes.chunks_exact(size).zip(self.written.chunks_exact(size));
+        let start = size * pairs().take_while(|(new, old)| new == old).count();
+        let same_at_end =
+            pairs().rev().take_while(|(new, old)| bytes.len() <= self.written.len() && new == old).count();
+        let changed = start..bytes.len() - size * same_at_end;
+        let buffer = self
+            .buffer
+            .get_or_insert_with(|| buffer(uploader.device, bytes.len() as u64 * 2, wgpu::BufferUsages::VERTEX));
+        uploader.write_buffer(buffer, start, &bytes[changed]);
+        bytes.clone_into(&mut self.written);
     }
 
     pub fn bind(&self, pass: &mut wgpu::RenderPass) {

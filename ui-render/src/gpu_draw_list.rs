@@ -8,6 +8,7 @@ use wgpu::{BindGroup, BindingResource, TextureFormat, TextureView};
 
 use crate::RenderError;
 use crate::atlases::GpuAtlases;
+use crate::fill::Route;
 use crate::gpu_buffers::{QuadBuffer, Table, Uploader};
 use crate::pipelines::PipelineKind;
 use crate::shared::{Shared, lock};
@@ -32,10 +33,14 @@ pub(crate) struct GpuDrawList {
     pub standalone: BTreeMap<Option<u16>, BindGroup>,
     /// The keys of the textures that the host may change at any time.
     pub live: Vec<u16>,
+    /// The keys of the batches' textures that have no translucent texel.
+    pub opaque: Vec<u16>,
     shaders: Vec<Arc<Shader>>,
     /// The id of each shader that the device refused, and why.
     pub refused_shaders: Vec<(String, String)>,
-    kind: PipelineKind,
+    /// The pipeline for the quads that have no effect or clip.
+    unstyled: PipelineKind,
+    has_effects: bool,
 }
 
 impl GpuDrawList {
@@ -49,9 +54,11 @@ impl GpuDrawList {
             atlases: [(); 2].map(|()| placements.view.clone()),
             standalone: BTreeMap::new(),
             live: Vec::new(),
+            opaque: Vec::new(),
             shaders: Vec::new(),
             refused_shaders: Vec::new(),
-            kind: PipelineKind::Simple,
+            unstyled: PipelineKind::Simple,
+            has_effects: false,
             placements,
             shared,
         }
@@ -61,14 +68,12 @@ impl GpuDrawList {
         self.quads.update(&list.quads, uploader)?;
         self.placements.update(&list.placements, uploader)?;
         self.update_bitmaps(list, uploader);
-        self.kind = if !list.effects.is_empty() {
+        self.has_effects = !list.effects.is_empty();
+        if self.has_effects {
             self.update_tables(list, uploader)?;
-            PipelineKind::Styled
-        } else if list.costly_boxes > 0 || list.batches.iter().any(|batch| batch.texture.is_some()) {
-            PipelineKind::General
-        } else {
-            PipelineKind::Simple
-        };
+        }
+        let is_general = list.costly_boxes > 0 || list.batches.iter().any(|batch| batch.texture.is_some());
+        self.unstyled = if is_general { PipelineKind::General } else { PipelineKind::Simple };
         if self.shaders != list.shaders {
             // All of them now, as their scene loads, and not when each is first shown.
             self.shaders.clone_from(&list.shaders);
@@ -89,9 +94,13 @@ impl GpuDrawList {
 
         self.standalone.retain(|key, _| key.is_none());
         self.live.clear();
+        self.opaque.clear();
         for key in list.batches.iter().map(|batch| batch.texture) {
             let bound = key.and_then(|key| match atlases.textures.get(&key)? {
-                Texture::Pixels(_) => gpu_atlases.standalone.get(&key).map(|(_, group)| group.clone()),
+                Texture::Pixels(_) => gpu_atlases.standalone.get(&key).map(|texture| {
+                    self.opaque.extend(texture.is_opaque.then_some(key));
+                    texture.group.clone()
+                }),
                 Texture::Host(host) => {
                     self.live.push(key);
                     lock(&self.shared.host_textures).get(&host.id).cloned()
@@ -120,14 +129,23 @@ impl GpuDrawList {
         [&self.placements.view, &self.atlases[0], &self.atlases[1]]
     }
 
-    /// Sets the pipeline for quads, and all that it reads but the view and the standalone texture.
-    pub fn bind(&self, pass: &mut wgpu::RenderPass, format: TextureFormat, shader: Option<u32>) {
-        let shader = shader.and_then(|index| self.shaders.get(index as usize));
+    /// Sets a pipeline for quads, and the tables of effects and clips if it reads them.
+    pub fn bind(&self, pass: &mut wgpu::RenderPass, format: TextureFormat, route: Route, shader: Option<u32>) {
+        let kind = match route {
+            Route::Full if self.has_effects => PipelineKind::Styled,
+            Route::Full | Route::Unstyled => self.unstyled,
+            Route::Only(kind) => PipelineKind::Specialized(kind),
+        };
+        let is_styled = kind == PipelineKind::Styled;
+        let shader = shader.filter(|_| is_styled).and_then(|index| self.shaders.get(index as usize));
         let custom = shader.and_then(|shader| self.shared.custom_pipeline(shader, format).ok());
-        pass.set_pipeline(&custom.unwrap_or_else(|| self.shared.pipeline(self.kind, format)));
-        if let Some(tables) = self.tables.as_ref().filter(|_| self.kind == PipelineKind::Styled) {
+        pass.set_pipeline(&custom.unwrap_or_else(|| self.shared.pipeline(kind, format)));
+        if let Some(tables) = self.tables.as_ref().filter(|_| is_styled) {
             pass.set_bind_group(2, tables.group.as_ref(), &[]);
         }
+    }
+
+    pub fn bind_quads(&self, pass: &mut wgpu::RenderPass) {
         pass.set_vertex_buffer(0, self.quads.buffer.slice(..));
     }
 }

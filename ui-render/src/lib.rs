@@ -1,7 +1,7 @@
 //! Draws Hudlight's [`DrawList`] with wgpu, over a target that the game has already tone mapped.
 //!
 //! The game owns the device, the target and the loop. A [`Renderer`] keeps a copy of the list on the GPU, uploads what
-//! changed, and draws it with one instanced pipeline. It needs nothing beyond WebGL2's limits.
+//! changed, and draws it in one pass of a few instanced draw calls. It needs nothing beyond WebGL2's limits.
 //!
 //! ```no_run
 //! # fn frame(device: &wgpu::Device, queue: &wgpu::Queue, target: &wgpu::TextureView, list: &hudlight_draw_list::DrawList) -> Result<(), hudlight_render::RenderError> {
@@ -20,6 +20,7 @@ mod backdrop_blur;
 mod canvas;
 mod composite;
 mod descriptors;
+mod fill;
 mod gpu_buffers;
 mod gpu_draw_list;
 mod offscreen;

@@ -1,18 +1,22 @@
 //! Every pipeline, each compiled when it is first asked for.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
+use std::thread::JoinHandle;
 
 use hudlight_draw_list::{Quad, Shader};
 use wgpu::{RenderPipeline, ShaderModule, TextureFormat, VertexBufferLayout, vertex_attr_array};
 
 use crate::ScenePass;
+use crate::fill::Kind;
 use crate::shared::{Shared, lock};
 use crate::standalone_textures::is_linear;
 use crate::util::shader_module;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum PipelineKind {
+    /// Quads of one kind that are on the pixel grid and not clipped.
+    Specialized(Kind),
     /// Quads, with no blurred box, ring or standalone texture among them.
     Simple,
     /// Any quads without effects or clips.
@@ -36,11 +40,14 @@ pub(crate) enum PipelineKind {
 /// The pipeline for a user's shader, or the reason that the device refused it.
 type CustomPipeline = Result<RenderPipeline, String>;
 
+/// What is compiled with the cache unlocked, so that only a thread that needs the same thing waits for it.
+type Compiled<T> = Arc<OnceLock<T>>;
+
 #[derive(Default)]
 pub(crate) struct PipelineCache {
-    modules: HashMap<&'static str, ShaderModule>,
+    modules: HashMap<&'static str, Compiled<ShaderModule>>,
     /// Searched linearly, since there are only a few.
-    built_in: Vec<(PipelineKind, ScenePass, RenderPipeline)>,
+    built_in: Vec<(PipelineKind, ScenePass, Compiled<RenderPipeline>)>,
     /// The pipelines of users' shaders, by each shader's hash and the target's format.
     custom: HashMap<(u64, TextureFormat), (Weak<Shader>, CustomPipeline)>,
 }
@@ -63,6 +70,7 @@ const SURFACES: Option<VertexBufferLayout> = instances(
 impl PipelineKind {
     fn wgsl(self) -> &'static str {
         match self {
+            Self::Specialized(_) => hudlight_shaders::SPECIALIZED_UI,
             Self::Simple | Self::General => hudlight_shaders::UI,
             Self::Styled => hudlight_shaders::STYLED_UI,
             Self::Layers | Self::Restore => hudlight_shaders::LAYER,
@@ -73,16 +81,56 @@ impl PipelineKind {
     }
 }
 
+impl PipelineCache {
+    fn entry(&mut self, kind: PipelineKind, pass: &ScenePass) -> Compiled<RenderPipeline> {
+        let known = self.built_in.iter().position(|known| (known.0, &known.1) == (kind, pass));
+        let index = known.unwrap_or_else(|| {
+            self.built_in.push((kind, pass.clone(), Compiled::default()));
+            self.built_in.len() - 1
+        });
+        Arc::clone(&self.built_in[index].2)
+    }
+}
+
+/// A thread that compiles pipelines before a frame needs them. Dropping it waits for the thread, since a driver may not
+/// survive the end of the process in the middle of a call.
+#[derive(Default)]
+pub(crate) struct BackgroundCompiler(Option<JoinHandle<()>>);
+
+impl BackgroundCompiler {
+    /// Starts compiling `pipelines`. They are compiled at once where another thread would be no help.
+    pub fn start(shared: &Arc<Shared>, pipelines: &'static [PipelineKind], format: TextureFormat) -> Self {
+        let compile = move |shared: &Shared| pipelines.iter().for_each(|kind| _ = shared.pipeline(*kind, format));
+        // OpenGL has one context, so the frame's thread would wait for the compiler anyway.
+        let has_threads = shared.device.adapter_info().backend != wgpu::Backend::Gl;
+        let thread = has_threads.then(|| {
+            let shared = Arc::clone(shared);
+            std::thread::Builder::new().name("hudlight pipelines".into()).spawn(move || compile(&shared)).ok()
+        });
+        let thread = thread.flatten();
+        if thread.is_none() {
+            compile(shared);
+        }
+        Self(thread)
+    }
+}
+
+impl Drop for BackgroundCompiler {
+    fn drop(&mut self) {
+        // If it panicked, a frame that needs the pipeline has compiled it again and met the same fault.
+        _ = self.0.take().map(JoinHandle::join);
+    }
+}
+
 impl Shared {
     pub fn pipeline(&self, kind: PipelineKind, pass: impl Into<ScenePass>) -> RenderPipeline {
-        let (pass, pipelines) = (pass.into(), &mut *lock(&self.pipelines));
-        if let Some((.., known)) = pipelines.built_in.iter().find(|known| (known.0, &known.1) == (kind, &pass)) {
-            return known.clone();
-        }
-        let module = pipelines.modules.entry(kind.wgsl()).or_insert_with(|| shader_module(&self.device, kind.wgsl()));
-        let pipeline = self.build(kind, module, &pass);
-        pipelines.built_in.push((kind, pass, pipeline.clone()));
-        pipeline
+        let pass = pass.into();
+        let compile = || {
+            let module = Arc::clone(lock(&self.pipelines).modules.entry(kind.wgsl()).or_default());
+            self.build(kind, module.get_or_init(|| shader_module(&self.device, kind.wgsl())), &pass)
+        };
+        let pipeline = lock(&self.pipelines).entry(kind, &pass);
+        pipeline.get_or_init(compile).clone()
     }
 
     /// The styled pipeline with a user's shader, or why this device cannot compile the shader.
@@ -105,10 +153,11 @@ impl Shared {
         pipeline.clone()
     }
 
-    /// Creates a pipeline from a module with one vertex and one fragment entry point.
+    /// Creates a pipeline from the module that `kind` names, or from a user's that stands in for it.
     fn build(&self, kind: PipelineKind, module: &ShaderModule, pass: &ScenePass) -> RenderPipeline {
         let (layouts, label) = (&self.layouts, Some("hudlight"));
         let (groups, buffer): (&[_], _) = match kind {
+            PipelineKind::Specialized(_) => (&[Some(&layouts.view)], QUADS),
             PipelineKind::Simple | PipelineKind::General => (&[Some(&layouts.view), Some(&layouts.standalone)], QUADS),
             PipelineKind::Styled => (&[Some(&layouts.view), Some(&layouts.standalone), Some(&layouts.tables)], QUADS),
             PipelineKind::Layers | PipelineKind::Restore => (&[Some(&layouts.page)], REGIONS),
@@ -116,6 +165,13 @@ impl Shared {
             PipelineKind::Composite => (&[Some(&layouts.backdrop)], None),
             PipelineKind::Surface => (&[Some(&layouts.surface)], SURFACES),
         };
+        let entry_points = match kind {
+            PipelineKind::Specialized(Kind::Boxes) => Some(("box_vertex", "box_fragment")),
+            PipelineKind::Specialized(Kind::Sprites) => Some(("sprite_vertex", "sprite_fragment")),
+            PipelineKind::Specialized(Kind::Glyphs) => Some(("glyph_vertex", "glyph_fragment")),
+            _ => None,
+        };
+        let (vertex, fragment) = entry_points.unzip();
         let constant = match kind {
             PipelineKind::Simple => Some(("is_general", 0.0)),
             PipelineKind::Downsample => Some(("is_downsampling", 1.0)),
@@ -141,7 +197,7 @@ impl Shared {
             layout: Some(&self.device.create_pipeline_layout(&layout)),
             vertex: wgpu::VertexState {
                 module,
-                entry_point: None,
+                entry_point: vertex,
                 compilation_options: options(),
                 buffers: buffer.map(Some).as_slice(),
             },
@@ -150,7 +206,7 @@ impl Shared {
             multisample: wgpu::MultisampleState { count: pass.samples, ..Default::default() },
             fragment: Some(wgpu::FragmentState {
                 module,
-                entry_point: None,
+                entry_point: fragment,
                 compilation_options: options(),
                 targets: &[Some(wgpu::ColorTargetState { blend, ..pass.format.into() })],
             }),

@@ -141,11 +141,6 @@ impl Plan {
         self.schedule.rounds.len() > 1
     }
 
-    pub fn draw_calls(&self) -> u32 {
-        let draws = self.all_steps().filter(|step| !matches!(step, Step::Enter { .. }));
-        (draws.count() + Blur::PASSES * self.blurs().count()) as u32
-    }
-
     /// Adds the steps for `quads`, among which are `layers`.
     fn add(
         &mut self,
@@ -249,8 +244,8 @@ fn add_quads(list: &DrawList, quads: Range<u32>, steps: &mut Vec<Step>) {
     for batch in list.batches[first..].iter().take_while(|batch| batch.quads.start < quads.end) {
         let quads = batch.quads.start.max(quads.start)..batch.quads.end.min(quads.end);
         // Between two layers there is often only slack.
-        if list.quads[quads.start as usize..quads.end as usize].iter().any(|quad| quad.shape != 0) {
-            steps.push(Step::Quads { quads, texture: batch.texture, shader: batch.shader });
+        if let Some(first) = quads.clone().find(|index| list.quads[*index as usize].shape != 0) {
+            steps.push(Step::Quads { quads: first..quads.end, texture: batch.texture, shader: batch.shader });
         }
     }
 }

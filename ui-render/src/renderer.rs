@@ -8,8 +8,9 @@ use crate::composite::Compositor;
 use crate::shared::{Shared, lock};
 use crate::standalone_textures::{Alpha, is_linear};
 
+use crate::fill::Kind;
 use crate::gpu_draw_list::GpuDrawList;
-use crate::pipelines::PipelineKind;
+use crate::pipelines::{BackgroundCompiler, PipelineKind};
 use crate::surfaces::Surfaces;
 use crate::util::begin_pass;
 use crate::{RenderError, ScenePass};
@@ -20,7 +21,7 @@ use crate::{RenderError, ScenePass};
 pub struct FrameStats {
     /// Draw calls.
     pub draw_calls: u32,
-    /// Instances drawn, slack included.
+    /// The quads in the list, slack included.
     pub quads: u32,
     /// Writes to buffers and textures.
     pub uploads: u32,
@@ -28,6 +29,10 @@ pub struct FrameStats {
     pub uploaded_bytes: u64,
     /// Surfaces that were drawn again.
     pub surfaces: u32,
+    /// The area of the quads that were left out because opaque ones hide them, in pixels.
+    pub hidden_pixels: u64,
+    /// The area of the plain boxes, sprites and labels that were drawn by the shortest shaders, in pixels.
+    pub specialized_pixels: u64,
 }
 
 /// Draws one [`DrawList`] to targets of one format.
@@ -43,6 +48,7 @@ pub struct Renderer {
     surfaces: Surfaces,
     /// Present while the UI cannot be blended straight onto the target.
     compositor: Option<Compositor>,
+    compiler: BackgroundCompiler,
 }
 
 impl std::fmt::Debug for Renderer {
@@ -58,9 +64,12 @@ impl Renderer {
     /// one gets the same colours through a layer and a copy, and needs `COPY_SRC` too, as does a backdrop blur. A
     /// multisampled target is resolved in place of the copy, and needs no more.
     pub fn new(device: &Device, queue: &Queue, format: TextureFormat) -> Self {
-        let renderer = Self::sharing(Arc::new(Shared::new(device, queue, format)), format);
-        // Both now, so that no frame waits for a compiler.
-        renderer.compile(&[PipelineKind::Simple, PipelineKind::General]);
+        let mut renderer = Self::sharing(Arc::new(Shared::new(device, queue, format)), format);
+        // These are slow to compile, and many first frames do without them.
+        let later = &[PipelineKind::Styled, PipelineKind::General, PipelineKind::Layers];
+        renderer.compiler = BackgroundCompiler::start(&renderer.gpu_list.shared, later, renderer.quad_format());
+        renderer.compile(&[PipelineKind::Simple]);
+        renderer.compile(&[Kind::Boxes, Kind::Sprites, Kind::Glyphs].map(PipelineKind::Specialized));
         renderer
     }
 
@@ -81,21 +90,26 @@ impl Renderer {
             canvas,
             surfaces,
             compositor: None,
+            compiler: BackgroundCompiler::default(),
         }
+    }
+
+    /// The format of the texture that the view's quads are drawn to.
+    fn quad_format(&self) -> TextureFormat {
+        if is_linear(self.format) { self.gpu_list.shared.internal_format } else { self.format }
     }
 
     fn compile(&self, pipelines: &[PipelineKind]) {
-        let shared = &self.gpu_list.shared;
-        let format = if is_linear(self.format) { shared.internal_format } else { self.format };
         for kind in pipelines {
-            shared.pipeline(*kind, format);
+            self.gpu_list.shared.pipeline(*kind, self.quad_format());
         }
     }
 
-    /// Compiles the pipelines for borders, gradients, clips, translucent groups and blurs now, as on a loading screen.
-    /// Otherwise the first frame that has one waits for that, and a UI with none never does.
+    /// Finishes compiling every pipeline now, as on a loading screen. Otherwise those for shadows, borders, gradients, clips
+    /// and translucent groups are compiled in the background, and the first frame with a backdrop blur waits for its own.
     pub fn warm_up(&mut self) {
         self.compile(&[
+            PipelineKind::General,
             PipelineKind::Styled,
             PipelineKind::Layers,
             PipelineKind::Restore,

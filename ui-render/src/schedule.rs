@@ -162,15 +162,9 @@ fn can_share(own: &Backdrop, earlier: &[Backdrop]) -> bool {
 fn quad_bounds(list: &DrawList, index: u32, size: [u32; 2]) -> Option<[u32; 4]> {
     let quad = &list.quads[index as usize];
     let placement = &list.placements[quad.placement_index()];
-    let [left, top, right, bottom] = quad.edges(placement)?;
-    let spans = [0, 1].map(|axis| {
-        let (across, down) = (placement.axes[axis], placement.axes[axis + 2]);
-        let centre = (across * (left + right) + down * (top + bottom)) / 2.0 + placement.translation[axis];
-        // Anti-aliasing reaches a pixel further.
-        let reach = ((across * (right - left)).abs() + (down * (bottom - top)).abs()) / 2.0 + 1.0;
-        [centre - reach, (centre + reach).ceil()].map(|edge| (edge as u32).min(size[axis]))
-    });
-    Some([spans[0][0], spans[1][0], spans[0][1], spans[1][1]]).filter(|bounds| area(*bounds) > 0)
+    let [left, top, right, bottom] = placement.bounds(quad.edges(placement)?);
+    let edges = [left, top, right.ceil(), bottom.ceil()];
+    Some(std::array::from_fn(|edge| (edges[edge] as u32).min(size[edge % 2]))).filter(|bounds| area(*bounds) > 0)
 }
 
 /// The last rounds to touch a square of the target.

@@ -9,7 +9,7 @@ use hudlight_core::model::{FillDirection, Stop, UIBoxStyle};
 use hudlight_core::widget::PartialFill;
 use hudlight_draw_list::{Backdrop, Effect, Format, Mapping, Pixels, Quad, Shape};
 
-use super::brush::Brush;
+use super::brush::{Brush, Hole};
 use super::raster_cache::{Bitmap, BitmapKey};
 use super::sprite::SpriteKey;
 use crate::layout::{Background, StyleContext, fit_radii};
@@ -40,6 +40,11 @@ impl BoxDecoration<'_> {
     fn border_width(&self) -> Option<f32> {
         let style = self.style.as_ref().filter(|style| style.border_width > 0.0)?;
         Some(units::floor(self.context.pixels(style.border_width) + 1e-3).max(1.0))
+    }
+
+    /// What is more than `inset` inside the outline.
+    fn hole(&self, inset: f32) -> Hole {
+        Hole { size: self.size, radius: self.outline().radii.into_iter().fold(0.0, f32::max), inset }
     }
 
     /// The shape inside the border.
@@ -85,10 +90,15 @@ impl Brush<'_> {
     pub fn decorated_fill(&mut self, background: &Background, decoration: &BoxDecoration) {
         let gradient = decoration.style.as_ref().filter(|style| !style.gradient.is_empty());
         if gradient.is_none() && decoration.progress.is_none() && !decoration.has_own_corners() && !self.is_shaded {
-            return self.fill(background, decoration.radii[0]);
+            return self.fill(background, decoration.size, decoration.radii[0]);
         }
         if let Some(shadow) = &background.shadow {
-            self.push_styled(self.box_shadow(shadow, 0.0), decoration.outline());
+            let is_opaque = background.opacity >= 1.0
+                && decoration.progress.is_none()
+                && !self.is_shaded
+                && gradient.is_none_or(|style| style.gradient.iter().all(|stop| stop.opacity.unwrap_or(1.0) >= 1.0));
+            let shadow = self.box_shadow(shadow, 0.0).effect(self.effects.add(decoration.outline(), self.list));
+            self.push_hollow(shadow, is_opaque.then(|| decoration.hole(0.0)));
         }
         let plain = |color| Quad::rounded_box(self.placement, 0.0, 0.0, 0.0, color);
         let (mut quad, under) =
@@ -136,7 +146,8 @@ impl Brush<'_> {
         };
         let color = self.rgba(style.border_color, style.border_opacity);
         let quad = Quad::rect(Shape::Rect, self.placement, [0.0, 0.0, decoration.size.x, decoration.size.y], color);
-        self.push_styled(quad, Effect { band, ..decoration.outline() });
+        let effect = self.effects.add(Effect { band, ..decoration.outline() }, self.list);
+        self.push_hollow(quad.effect(effect), Some(decoration.hole(band)));
     }
 }
 

@@ -57,6 +57,17 @@ pub(super) struct Sprite<'a> {
     pub made_for: (Vec2, sprite::Shape),
 }
 
+/// A rounded box in which a quad would draw nothing that can be seen.
+#[derive(Clone, Copy)]
+pub(super) struct Hole {
+    /// The element's.
+    pub size: Vec2,
+    /// The largest of the element's corners.
+    pub radius: f32,
+    /// How far inside the element's edges it is.
+    pub inset: f32,
+}
+
 impl Brush<'_> {
     #[inline]
     pub fn rgba(&self, color: Color, opacity: f32) -> [u8; 4] {
@@ -65,12 +76,30 @@ impl Brush<'_> {
     }
 
     #[inline]
-    pub fn fill(&mut self, background: &Background, radius: f32) {
-        if let Some(shadow) = &background.shadow {
-            self.quads.push(self.box_shadow(shadow, radius));
-        }
+    pub fn fill(&mut self, background: &Background, size: Vec2, radius: f32) {
         let color = self.rgba(background.color, background.opacity);
+        if let Some(shadow) = &background.shadow {
+            let (shadow, is_opaque) = (self.box_shadow(shadow, radius), color[3] == u8::MAX);
+            self.push_hollow(shadow, is_opaque.then_some(Hole { size, radius, inset: 0.0 }));
+        }
         self.quads.push(Quad::rounded_box(self.placement, radius, 0.0, 0.0, color));
+    }
+
+    /// Adds a quad of one colour. A `hole` that is large enough is left out of it, and so costs no fragments.
+    pub fn push_hollow(&mut self, quad: Quad, hole: Option<Hole>) {
+        /// How many pixels a hole must have to pay for three more quads.
+        const MIN_PIXELS: f32 = 2048.0;
+        let scale = self.zoom.scale;
+        let depth = hole.filter(|_| self.zoom.is_upright).and_then(|Hole { size, radius, inset }| {
+            // A corner's arc crosses the diagonal 0.293 of its radius in, and is faded for less than a pixel more.
+            let depth = (inset + 0.3 * radius + 1.0 / scale.min_element()).ceil();
+            let pixels = ((size - 2.0 * depth).max(Vec2::ZERO) * scale).element_product();
+            u16::try_from(depth as u32).ok().filter(|_| pixels >= MIN_PIXELS)
+        });
+        match depth {
+            Some(depth) => self.quads.extend(quad.hollow(depth)),
+            None => self.quads.push(quad),
+        }
     }
 
     /// Hands the quads from `first` on to the shader, if there is one and it has no others yet.
@@ -121,9 +150,13 @@ impl Brush<'_> {
                 }
                 None => piece.size() / piece.repeats * self.zoom.scale,
             };
-            let Some(Stored { region, .. }) = self.piece(sprite.picture, sprite.frame, piece.part, covered) else {
+            let Some(Stored { region, bounds }) = self.piece(sprite.picture, sprite.frame, piece.part, covered) else {
                 continue;
             };
+            // The middle of a frame is often clear. A shader may colour it even so.
+            if bounds == sprite::CLEAR && !self.is_shaded {
+                continue;
+            }
             let quad = Quad::bitmap(Shape::Sprite, self.placement, (piece.place - far_edges).into(), region, color);
             match effect {
                 Some(effect) if piece.repeats != Vec2::ONE => {

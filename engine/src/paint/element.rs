@@ -102,7 +102,7 @@ impl Painter {
         match (style.background.filter(|background| has_area && background.opacity > 0.0), image) {
             (Some(background @ Background { surface: Surface::Fill { radius }, .. }), _) => match &decoration {
                 Some(decoration) => brush.decorated_fill(&background, decoration),
-                None => brush.fill(&background, radius),
+                None => brush.fill(&background, placed.size, radius),
             },
             (Some(background), Some((image, picture))) => {
                 let mut shape = sprite::Shape::new(background.surface, picture);

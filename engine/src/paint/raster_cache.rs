@@ -166,7 +166,7 @@ impl RasterCache {
             return entry.stored;
         }
         self.make_sprite(key, (picture, frame, picture.source_level(part, size)), |source| {
-            Some(Bitmap { pixels: source.bitmap(part, size)?, bounds: Vec4::ZERO })
+            source.bitmap(part, size).map(super::sprite::piece_bitmap)
         })
     }
 

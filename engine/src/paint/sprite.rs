@@ -27,6 +27,15 @@ pub(super) fn frame(origin: Vec2, size: Vec2, contained: Option<Vec2>) -> Vec4 {
     (corner, corner + fitted).into()
 }
 
+/// The [`Bitmap::bounds`] of a piece whose texels are all clear. Those of any other piece are zero.
+pub(super) const CLEAR: Vec4 = Vec4::NEG_ONE;
+
+/// The bitmap for a piece with these texels.
+pub(super) fn piece_bitmap(pixels: Arc<Pixels>) -> Bitmap {
+    let is_clear = pixels.data.chunks(1024).all(|bytes| bytes.iter().fold(0, |any, byte| any | byte) == 0);
+    Bitmap { pixels, bounds: if is_clear { CLEAR } else { Vec4::ZERO } }
+}
+
 /// A part of a picture, and where it goes from the frame's corner. Both are left, top, right and bottom.
 #[derive(Clone, Copy)]
 pub(super) struct Piece {

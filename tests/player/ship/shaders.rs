@@ -7,7 +7,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 #[test]
 fn every_entry_point_translates_to_metal_hlsl_spirv_and_glsl_es_3() {
     let custom = format!("fn paint(in: Fragment) -> vec4f {{ return sprite(in.uv) * in.time; }}\n{CUSTOM_UI}");
-    for source in [UI, STYLED_UI, &custom, BLUR, SURFACE, LAYER, COMPOSITE, ISLAND, WORLD, POST] {
+    for source in [UI, SPECIALIZED_UI, STYLED_UI, &custom, BLUR, SURFACE, LAYER, COMPOSITE, ISLAND, WORLD, POST] {
         let whole = naga::front::wgsl::parse_str(source).unwrap();
         let validate = |module: &_| {
             Validator::new(ValidationFlags::all(), Capabilities::SHADER_FLOAT16_IN_FLOAT32).validate(module).unwrap()

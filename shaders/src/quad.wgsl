@@ -1,0 +1,92 @@
+// What every pipeline for quads reads. The records and their constants are documented in hudlight-draw-list.
+
+const SHAPE_EMPTY = 0u;
+const SHAPE_BOX = 1u;
+const SHAPE_SPRITE = 2u;
+const SHAPE_RECT = 4u;
+const SHAPE_MARK = 5u;
+const SHAPE_GLYPH = 6u;
+const SHAPE_ALIGNED_GLYPH = 7u;
+
+const SOURCE_MASK_ATLAS = 1u;
+const SOURCE_COLOR_ATLAS = 2u;
+const SOURCE_MASK_TEXTURE = 3u;
+
+const RECORDS_PER_ROW = 256u;
+// What to add to the edges of some texels to get the centres of the outer ones.
+const TO_TEXEL_CENTRES = vec4(0.5, 0.5, -0.5, -0.5);
+
+struct Quad {
+    @location(0) geometry: vec4f,
+    @location(1) texels: vec4u,
+    @location(2) color: vec4f,
+    @location(3) baseline: f32,
+    // The placement; then the shape, source and page in one word.
+    @location(4) indices: vec2u,
+}
+
+struct Placement {
+    axes: mat2x2f,
+    translation: vec2f,
+    origin: vec2f,
+    frame: vec4f,
+}
+
+struct View {
+    // Its width and height, and the time.
+    size: vec4f,
+    // Of a page of masks, then of colours.
+    atlas_sizes: vec4f,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+// A texture, because phones may lack storage buffers.
+@group(0) @binding(1) var placements: texture_2d<f32>;
+@group(0) @binding(2) var masks: texture_2d_array<f32>;
+@group(0) @binding(3) var colors: texture_2d_array<f32>;
+@group(0) @binding(4) var bilinear: sampler;
+
+fn load_placement(index: u32) -> Placement {
+    let texel = vec2u(index % RECORDS_PER_ROW * 3u, index / RECORDS_PER_ROW);
+    let axes = textureLoad(placements, texel, 0);
+    let points = textureLoad(placements, texel + vec2u(1u, 0u), 0);
+    let frame = textureLoad(placements, texel + vec2u(2u, 0u), 0);
+    return Placement(mat2x2f(axes.xy, axes.zw), points.xy, points.zw, frame);
+}
+
+// Whether a vertex of a quad's strip is on its right, and on its bottom.
+fn far_sides(index: u32) -> vec2<bool> {
+    return vec2((index & 1u) != 0u, (index & 2u) != 0u);
+}
+
+fn clip_position(pixel: vec2f, is_drawn: bool) -> vec4f {
+    return vec4(select(vec2(-2.0), (pixel / view.size.xy * 2.0 - 1.0) * vec2(1.0, -1.0), is_drawn), 0.0, 1.0);
+}
+
+fn premultiplied_color(quad: Quad) -> vec4f {
+    return vec4(quad.color.rgb * quad.color.a, quad.color.a);
+}
+
+fn texels_per_unit(edges: vec4f, texels: vec4f) -> vec2f {
+    return (texels.zw - texels.xy) / max(edges.zw - edges.xy, vec2(1e-6));
+}
+
+// Where `point` is in a bitmap whose `texels` are stretched over `edges`.
+fn texel_at(point: vec2f, edges: vec4f, texels: vec4f) -> vec2f {
+    return texels.xy + (point - edges.xy) * texels_per_unit(edges, texels);
+}
+
+// Where a glyph's outer texel centres lie, in its element's space.
+fn glyph_edges(quad: Quad, placement: Placement) -> vec4f {
+    return vec2(placement.origin.x, floor(placement.origin.y + quad.baseline + 0.5)).xyxy + quad.geometry;
+}
+
+// What moves an aligned glyph whose corner is at `pixel` to the nearest row and quarter pixel across.
+fn glyph_nudge(pixel: vec2f) -> vec2f {
+    // The bias makes halves round up whatever the float error.
+    let biased = pixel + 1.0 / 512.0;
+    return vec2(floor(biased.x * 4.0 + 0.5) / 4.0, floor(biased.y) + 0.5) - pixel;
+}
+
+// What to add to an aligned glyph's edges, in pixels, so that its clear first and last rows make no fragments.
+const WITHOUT_CLEAR_ROWS = vec4(0.0, 0.5, 0.0, -0.5);
