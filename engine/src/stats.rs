@@ -4,6 +4,8 @@
 pub struct Stats {
     /// Strings shaped.
     pub shaped: u64,
+    /// Bytes of those strings that were shaped, and not taken from the text that they replaced.
+    pub shaped_bytes: u64,
     /// Boxes measured, with their lines broken.
     pub measured: u64,
     /// Containers whose children were placed.
@@ -22,6 +24,7 @@ impl std::ops::Sub for Stats {
     fn sub(self, earlier: Self) -> Self {
         Self {
             shaped: self.shaped.saturating_sub(earlier.shaped),
+            shaped_bytes: self.shaped_bytes.saturating_sub(earlier.shaped_bytes),
             measured: self.measured.saturating_sub(earlier.measured),
             arranged: self.arranged.saturating_sub(earlier.arranged),
             placed: self.placed.saturating_sub(earlier.placed),

@@ -69,6 +69,7 @@ impl Harness {
     /// Like [`of`](Self::of), for scripts that need something from the game as they start. `host` can register and share it.
     pub fn hosting(scene: Scene, host: impl FnOnce(&mut Scripts)) -> Self {
         let (mut ui, mut scripts) = (Ui::new(), Scripts::new(scene.assets()));
+        ui.set_waits_for_text(true);
         ui.load(scene);
         host(&mut scripts);
         Self { ui, scripts, background: None, renderers: None }.with_view(View::new(1280.0, 720.0))

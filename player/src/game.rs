@@ -45,6 +45,7 @@ impl DevGame {
     /// Loads, and plays out the input and time that a command asks for. `first_frame` sees the UI before any of that.
     pub fn simulate(options: &ViewOptions, view: View, first_frame: impl FnOnce(&mut Ui)) -> Result<Self, Error> {
         let mut game = Self::open(&options.source)?;
+        game.ui.set_waits_for_text(true);
         game.ui.set_view(view);
         game.ui.set_ui_size(options.ui_size);
         game.step(Duration::ZERO);

@@ -21,6 +21,7 @@ mod scenes;
 mod spec;
 mod styling;
 mod text;
+mod text_costs;
 mod widgets;
 mod world;
 

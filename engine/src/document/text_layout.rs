@@ -84,8 +84,11 @@ impl Document {
     /// How wide an element would be if it fitted `text` in place of its label, in its own px.
     pub(super) fn measure_text(&mut self, slot: Slot, text: &SmolStr) -> Option<f32> {
         let (style, node) = (self.label_style(slot)?, self.tree.node(slot)?.clone().text(text.clone()));
+        // A widget keeps the answer, and would not ask again when a font arrived.
+        let may_defer = std::mem::take(&mut self.shaper.fonts.may_defer);
         let shaped =
             self.shaper.shape((&self.tree, slot, &node), Breaking::Never, None, &mut self.problems, &mut self.stats);
+        self.shaper.fonts.may_defer = may_defer;
         Some(Label::max_content_width(&shaped, &style) / self.layout.density(&self.tree, slot) as f32)
     }
 

@@ -17,12 +17,9 @@ impl Label {
     /// It has no width.
     pub fn caret(&self, offset: usize) -> Rect {
         let Some(line) = self.lines.get(self.line_at(offset)) else { return Rect::default() };
-        let letters = self.text.letters(line, self.glyph_size);
         // It keeps to the letter that was typed last, where two directions meet.
-        let x = match letters.iter().rfind(|letter| letter.bytes.end <= offset) {
-            Some(before) => before.edges[1],
-            None => letters.first().map_or(line.start.x, |first| first.edges[0]),
-        };
+        let letter = self.text.letter_before(line, offset, self.glyph_size);
+        let x = letter.map_or(line.start.x, |letter| letter.edges[usize::from(letter.bytes.end <= offset)]);
         Rect { x, y: line.top(), w: 0.0, h: line.height }
     }
 

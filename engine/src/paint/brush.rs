@@ -6,7 +6,7 @@ use hudlight_draw_list::{DrawList, Effect, Mapping, Quad, Shape};
 
 use super::box_decoration::BoxDecoration;
 use super::effects::Effects;
-use super::glyph::GlyphRasterizer;
+use super::glyph_queue::GlyphQueue;
 use super::images::nearest_coverage;
 use super::raster_cache::{RasterCache, Stored};
 use super::sprite;
@@ -39,7 +39,7 @@ pub(super) struct Brush<'a> {
     pub list: &'a mut DrawList,
     pub raster_cache: &'a mut RasterCache,
     pub effects: &'a mut Effects,
-    pub rasterizer: &'a mut GlyphRasterizer,
+    pub glyphs: &'a mut GlyphQueue,
     pub fonts: &'a mut Fonts,
     pub placement: u32,
     pub zoom: Zoom,

@@ -85,7 +85,7 @@ impl Painter {
             list: &mut self.list,
             raster_cache: cx.raster_cache,
             effects: &mut self.effects,
-            rasterizer: &mut self.rasterizer,
+            glyphs: &mut self.glyphs,
             fonts: cx.fonts,
             placement: slot.index() as u32,
             zoom,
@@ -143,7 +143,11 @@ impl Painter {
             && style.opacity > 0.0
             && label.glyph_size > 0.0
         {
+            let drawn_as = (painted.label.used_size(), self.geometries[slot].zoom.is_upright);
             let (em, ()) = painted.label.choose((label.glyph_size * zoom.scale, ()), budget);
+            // Letters that are showing must not blink out while they are drawn at another size.
+            let is_same_size = drawn_as == (em, zoom.is_upright) && painted.label.is_settled();
+            brush.glyphs.may_defer = is_same_size || !painted.has_all_glyphs;
             is_settled &= painted.label.is_settled();
             let icons = self.icons.get(&slot).map_or(&[][..], Vec::as_slice);
             let decorations = decoration
@@ -157,6 +161,8 @@ impl Painter {
             let (is_exact, decorations) = (painted.label.is_settled(), decorations.as_ref());
             let letters =
                 brush.label(&TextPainter { label, style: opaque.as_ref().unwrap_or(style), em, is_exact, decorations });
+            painted.has_all_glyphs = !std::mem::take(&mut brush.glyphs.has_deferred);
+            is_settled &= painted.has_all_glyphs;
             if is_grouped && !letters.is_empty() {
                 brush.effects.add_faded_label(slot, style.opacity, letters, brush.list);
             }

@@ -10,6 +10,7 @@ mod element;
 mod filter;
 mod focus_ring;
 mod glyph;
+mod glyph_queue;
 mod images;
 mod raster_cache;
 mod resolution;
@@ -64,6 +65,8 @@ struct PaintResources {
     /// A lease on the element's image, which keeps it decoded.
     image: Option<Lease>,
     label: Resolution<()>,
+    /// Whether its label was drawn with no glyph left for later.
+    has_all_glyphs: bool,
     sprite: Option<Box<Resolution<sprite::Shape>>>,
 }
 
@@ -89,7 +92,7 @@ pub(crate) struct Painter {
     runs: Runs,
     effects: effects::Effects,
     focus_ring: Option<focus_ring::FocusRing>,
-    rasterizer: glyph::GlyphRasterizer,
+    glyphs: glyph_queue::GlyphQueue,
     geometries: SlotVec<PaintGeometry>,
     painted: SlotVec<PaintResources>,
     /// For each element with icons in its text, the image of each span. Holding them keeps them decoded.
@@ -117,6 +120,7 @@ impl Painter {
         // From 2, so that no element seems to have changed in the frame before.
         self.frame = self.frame.wrapping_add(1).max(2);
         cx.raster_cache.is_exact = cx.is_exact;
+        self.glyphs.receive(cx.raster_cache);
 
         self.is_changed |= std::mem::replace(&mut self.list.size, cx.layout.view().pixels()) != self.list.size;
         let slots = cx.tree.links().len();
@@ -151,6 +155,10 @@ impl Painter {
             self.effects.finish(&self.runs, &mut self.list);
         }
         self.trim_images(cx);
+        match self.unsettled.is_empty() {
+            true => self.glyphs.stop(),
+            false => self.glyphs.dispatch(cx.raster_cache, cx.fonts),
+        }
     }
 
     fn run_shaders(&mut self, cx: &PaintContext) {

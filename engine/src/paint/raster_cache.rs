@@ -105,9 +105,34 @@ impl RasterCache {
         self.effort < Self::EFFORT_PER_FRAME
     }
 
+    /// Roughly, the nanoseconds that this frame has spent on new bitmaps.
+    pub(super) fn effort(&self) -> usize {
+        self.effort
+    }
+
+    /// Counts the decoding or the layers of a colour glyph, which cost far more than its texels do.
+    pub(super) fn note_color_glyph(&mut self) {
+        self.effort += 300_000;
+    }
+
+    pub(super) fn glyph_bytes(&self) -> usize {
+        self.glyph_bytes
+    }
+
     /// The most texels that the next glyph's em square may have.
     pub fn glyph_allowance(&self) -> f32 {
-        (Self::MAX_GLYPH_BYTES.saturating_sub(self.glyph_bytes) / 16).max(32 * 32) as f32
+        Self::allowance_with(self.glyph_bytes)
+    }
+
+    /// What that is once glyphs take `glyph_bytes`.
+    pub(super) fn allowance_with(glyph_bytes: usize) -> f32 {
+        (Self::MAX_GLYPH_BYTES.saturating_sub(glyph_bytes) / 16).max(32 * 32) as f32
+    }
+
+    /// `None` if the bitmap has not been made, and `Some(None)` if it has no ink.
+    #[inline(always)]
+    pub(super) fn get(&mut self, key: BitmapKey) -> Option<Option<Stored>> {
+        self.claim(key).map(|entry| entry.stored)
     }
 
     #[inline(always)]

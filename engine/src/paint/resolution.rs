@@ -42,10 +42,16 @@ impl<T: Copy + PartialEq> Resolution<T> {
         let (least, most) = if budget.has_time { (0.7, 1.1) } else { (0.25, 4.0) };
         let stretch = wanted.0 / self.used.0;
         if stretch.min_element() < least || stretch.max_element() > most {
-            // Steps, so that elements pulsing out of phase share bitmaps.
-            self.used = (wanted.0.map(|side| ((side.log2() * 3.0).ceil() / 3.0).exp2()), wanted.1);
+            // Steps, so that elements pulsing out of phase share bitmaps. With no time left, far fewer must do.
+            let step = |octaves: f32| if budget.has_time { (octaves * 3.0).ceil() / 3.0 } else { octaves.round() };
+            self.used = (wanted.0.map(|side| step(side.log2()).exp2()), wanted.1);
         }
         self.used
+    }
+
+    /// The size that bitmaps were last made for.
+    pub fn used_size(&self) -> Vec2 {
+        self.used.0
     }
 
     pub fn is_settled(&self) -> bool {

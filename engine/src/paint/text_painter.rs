@@ -11,7 +11,7 @@ use hudlight_draw_list::{Effect, Quad, Shape, Source};
 use super::brush::Brush;
 use super::glyph::{GlyphKey, Placed, Strike};
 use super::images::Icon;
-use super::raster_cache::{BitmapKey, RasterCache, Stored};
+use super::raster_cache::{BitmapKey, Stored};
 use crate::layout::{Label, LabelStyle};
 use crate::text::{Glyph, Line};
 use crate::tree::Span;
@@ -200,11 +200,7 @@ impl Brush<'_> {
         (strike, scale): (Strike, f32),
         colors: [[u8; 4]; 2],
     ) {
-        let key = BitmapKey::Glyph(GlyphKey::new(glyph.font, glyph.id, strike));
-        let make = |raster_cache: &RasterCache| {
-            self.rasterizer.rasterize(self.fonts, glyph.font, glyph.id, strike, raster_cache.glyph_allowance())
-        };
-        if let Some(stored) = self.raster_cache.get_or_make(key, make) {
+        if let Some(stored) = self.glyphs.get(self.raster_cache, self.fonts, (glyph.font, glyph.id, strike)) {
             let shape = if text.is_exact && strike.is_aligned() { Shape::AlignedGlyph } else { Shape::Glyph };
             let color = colors[usize::from(matches!(stored.region.source, Source::ColorAtlas | Source::ColorTexture))];
             let (at, size) = (glyph.offset + Vec2::new(pen, 0.0), text.label.glyph_size);
@@ -229,7 +225,7 @@ impl Brush<'_> {
                     glyph.at -= at;
                 }
                 let key = BitmapKey::Glyph(GlyphKey::glow(glyphs, strike));
-                let make = |_: &_| self.rasterizer.rasterize_glow(self.fonts, glyphs, strike);
+                let make = |_: &_| self.glyphs.rasterizer.rasterize_glow(self.fonts, glyphs, strike);
                 if let Some(stored) = self.raster_cache.get_or_make(key, make) {
                     self.push_text(
                         Shape::Glyph,

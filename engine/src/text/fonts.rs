@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use cosmic_text::fontdb::Weight;
-use cosmic_text::harfrust::{Direction, Feature, GlyphBuffer, Language, Script, ShapePlan, Tag, UnicodeBuffer};
 use cosmic_text::skrifa::FontRef;
+use harfrust::Language;
 use rustc_hash::FxHashMap;
 use swash::{NormalizedCoord, StringId, tag_from_bytes};
 
+use super::segment::SegmentShaper;
 use super::{FontBook, FontKey, system};
 
 /// A face at one weight.
@@ -17,74 +18,54 @@ pub(crate) struct Font {
     pub coords: Vec<NormalizedCoord>,
     pub is_color: bool,
     pub(super) han_forms: Option<HanForms>,
-    plans: Vec<((Script, Direction, Ligatures), ShapePlan)>,
+    pub(super) shaper: SegmentShaper,
 }
 
-/// Which of a font's optional ways of joining letters are used.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Ligatures {
-    All,
-    /// Only the alternates that depend on a letter's neighbours.
-    Contextual,
-    None,
+/// The bytes of a font's file.
+struct FontFile(Arc<cosmic_text::Font>);
+
+impl AsRef<[u8]> for FontFile {
+    fn as_ref(&self) -> &[u8] {
+        self.0.data()
+    }
+}
+
+/// A font's index in its file. cosmic-text keeps that to itself, but swash shows where the font starts.
+fn index_in_file(font: &cosmic_text::Font) -> Option<u32> {
+    let offset = font.as_swash().offset;
+    Some(swash::FontDataRef::new(font.data())?.fonts().position(|font| font.offset == offset)? as u32)
 }
 
 impl Font {
-    fn new(inner: Arc<cosmic_text::Font>) -> Self {
+    /// `face` is the same font at any weight, whose parsed tables this one shares.
+    fn new(inner: Arc<cosmic_text::Font>, face: &harfrust::Font, key: FontKey, language: Option<Language>) -> Self {
         let has_table = |tag| inner.as_swash().table(tag_from_bytes(tag)).is_some();
+        let instance = face.instance_builder().variations([("wght", f32::from(key.weight))]).build();
         Self {
             coords: inner.shaper().coords().iter().map(|coord| coord.to_bits()).collect(),
             is_color: [b"COLR", b"CBDT", b"sbix"].into_iter().any(has_table),
             han_forms: HanForms::of_font(inner.as_swash()),
-            plans: Vec::new(),
+            shaper: SegmentShaper::new(instance, key, language),
             inner,
         }
     }
 
     pub fn glyph(&self, letter: char) -> Option<u16> {
-        Some(self.inner.as_swash().charmap().map(letter)).filter(|glyph| *glyph != 0)
+        self.shaper.glyph(letter)
     }
 
-    /// The font's index in its file. cosmic-text keeps that to itself, but swash shows where the font starts.
-    fn index(&self) -> Option<u32> {
-        let offset = self.inner.as_swash().offset;
-        Some(swash::FontDataRef::new(self.inner.data())?.fonts().position(|font| font.offset == offset)? as u32)
+    /// Whether it is for emoji or ideographs, so that a screen may need thousands of its glyphs.
+    pub fn has_many_glyphs(&self) -> bool {
+        self.is_color || self.han_forms.is_some()
     }
 
     /// The font's tables, as skrifa reads them.
     pub fn tables(&self) -> Option<FontRef<'_>> {
-        FontRef::from_index(self.inner.data(), self.index()?).ok()
+        FontRef::from_index(self.inner.data(), index_in_file(&self.inner)?).ok()
     }
 
     pub fn units_per_em(&self) -> f32 {
         f32::from(self.inner.metrics().units_per_em)
-    }
-
-    /// A glyph's advance in ems, with no kerning. A variable font's is rounded to whole font units, as the shaper has
-    /// it.
-    pub fn advance(&self, glyph: u16) -> f32 {
-        self.inner.as_swash().glyph_metrics(&self.coords).advance_width(glyph).round() / self.units_per_em()
-    }
-
-    /// Making a plan costs far more than shaping a word with it, so each is kept.
-    pub(super) fn shape(
-        &mut self,
-        buffer: UnicodeBuffer,
-        language: Option<&Language>,
-        ligatures: Ligatures,
-    ) -> GlyphBuffer {
-        let switched_off = [b"liga", b"clig", b"calt"].map(|tag| Feature::new(Tag::new(tag), 0, ..));
-        let features = match ligatures {
-            Ligatures::All => &[],
-            Ligatures::Contextual => &switched_off[..2],
-            Ligatures::None => &switched_off[..],
-        };
-        let (shaper, key) = (self.inner.shaper(), (buffer.script(), buffer.direction(), ligatures));
-        let index = self.plans.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
-            self.plans.push((key, ShapePlan::new(shaper, key.1, Some(key.0), language, features)));
-            self.plans.len() - 1
-        });
-        shaper.shape_with_plan(&self.plans[index].1, buffer, features)
     }
 }
 
@@ -144,9 +125,15 @@ pub(super) struct Stack {
 
 pub(crate) struct Fonts {
     pub book: Arc<FontBook>,
-    pub(super) language: Option<Language>,
+    /// Whether slow work may be left for a worker: finding and loading the system's fonts, and drawing many glyphs.
+    pub may_defer: bool,
+    /// Whether shaping has gone without a system font since this was cleared.
+    pub(super) has_deferred: bool,
+    language: Option<Language>,
     pub(super) han_forms: Option<HanForms>,
-    loaded: FxHashMap<FontKey, Option<Font>>,
+    loaded: FxHashMap<FontKey, Option<Box<Font>>>,
+    /// Each face's parsed tables, by its number and whether it is the system's.
+    faces: FxHashMap<(u16, bool), Option<harfrust::Font>>,
     /// The font stacks, by the family's index, its weight and whether it is italic.
     stacks: FxHashMap<(Option<usize>, u16, bool), Arc<Stack>>,
     system_stacks: FxHashMap<(unicode_script::Script, u16, bool), Arc<[FontKey]>>,
@@ -158,6 +145,9 @@ impl Fonts {
             language: book.locale.parse().ok(),
             han_forms: HanForms::of_locale(&book.locale),
             book,
+            may_defer: false,
+            has_deferred: false,
+            faces: FxHashMap::default(),
             loaded: FxHashMap::default(),
             stacks: FxHashMap::default(),
             system_stacks: FxHashMap::default(),
@@ -166,13 +156,34 @@ impl Fonts {
 
     pub fn get(&mut self, key: FontKey) -> Option<&mut Font> {
         let load = || {
-            if key.is_system {
-                return system::load(key);
-            }
-            let id = self.book.id(key.face)?;
-            cosmic_text::Font::new(&self.book.database, id, Weight(key.weight)).map(Arc::new)
+            let inner = match key.is_system {
+                true => system::load(key)?,
+                false => {
+                    cosmic_text::Font::new(&self.book.database, self.book.id(key.face)?, Weight(key.weight))?.into()
+                }
+            };
+            let face = self.faces.entry((key.face, key.is_system)).or_insert_with(|| {
+                let file: Arc<dyn AsRef<[u8]> + Send + Sync> = Arc::new(FontFile(Arc::clone(&inner)));
+                harfrust::Font::new(file, index_in_file(&inner)?)
+            });
+            Some(Box::new(Font::new(inner, face.as_ref()?, key, self.language.clone())))
         };
-        self.loaded.entry(key).or_insert_with(|| load().map(Font::new)).as_mut()
+        self.loaded.entry(key).or_insert_with(load).as_deref_mut()
+    }
+
+    /// Returns whether `face` is left for a worker to load.
+    pub(super) fn defer(&mut self, face: FontKey) -> bool {
+        let is_deferred = self.may_defer && face.is_system && !self.loaded.contains_key(&face);
+        self.has_deferred |= is_deferred;
+        is_deferred
+    }
+
+    /// Takes the system's fonts that a worker has found and loaded, for the same book.
+    pub(super) fn adopt(&mut self, other: Self) {
+        self.system_stacks.extend(other.system_stacks);
+        for (key, font) in other.loaded.into_iter().filter(|(key, _)| key.is_system) {
+            self.loaded.entry(key).or_insert(font);
+        }
     }
 
     pub(super) fn stack(&mut self, family: &str, weight: u16, is_italic: bool) -> Arc<Stack> {
@@ -191,7 +202,7 @@ impl Fonts {
         let first = faces.iter().find_map(|face| {
             let font = self.get(*face)?;
             let metrics = font.inner.metrics();
-            let space = font.glyph(' ').map_or(0.25, |glyph| font.advance(glyph));
+            let space = font.glyph(' ').map_or(0.25, |glyph| font.shaper.advance(glyph));
             Some(([metrics.ascent, -metrics.descent].map(|units| units / font.units_per_em()), space))
         });
         let (ascent_and_descent, space) = first.unwrap_or_default();
@@ -205,7 +216,7 @@ impl Fonts {
         let find = |fonts: &mut Self, faces: &[FontKey]| {
             faces.iter().find_map(|key| {
                 let font = fonts.get(*key).filter(|font| font.glyph(letter).is_some())?;
-                Some((font.inner.data().to_vec(), font.index()?))
+                Some((font.inner.data().to_vec(), index_in_file(&font.inner)?))
             })
         };
         find(self, &stack.faces).or_else(|| {
@@ -219,6 +230,10 @@ impl Fonts {
         script: unicode_script::Script,
         &Stack { weight, is_italic, .. }: &Stack,
     ) -> Arc<[FontKey]> {
+        if self.may_defer && !self.system_stacks.contains_key(&(script, weight, is_italic)) {
+            self.has_deferred = true;
+            return Arc::default();
+        }
         // cosmic-text knows the Han locales by these tags only.
         let locale = match self.han_forms {
             Some(HanForms::Japanese) => "ja",

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use unicode_bidi::ParagraphBidiInfo;
 use unicode_script::{Script, UnicodeScript};
+
+use super::bidi::Levels;
 
 pub(super) struct Item {
     pub bytes: Range<usize>,
@@ -11,42 +12,58 @@ pub(super) struct Item {
     pub script: Script,
 }
 
-/// Fills `items`, and returns whether the paragraph's first strong letter runs right to left.
-pub(super) fn itemize(paragraph: &str, items: &mut Vec<Item>) -> bool {
-    items.clear();
-    if paragraph.is_ascii() {
-        let script =
-            if paragraph.bytes().any(|byte| byte.is_ascii_alphabetic()) { Script::Latin } else { Script::Common };
-        items.push(Item { bytes: 0..paragraph.len(), bidi_level: 0, script });
-        return false;
-    }
-    let bidi = may_run_right_to_left(paragraph).then(|| ParagraphBidiInfo::new(paragraph, None));
-    // Spaces, digits and punctuation join the script before them, whichever way it runs.
-    let mut script = paragraph.chars().find_map(own_script).unwrap_or(Script::Common);
-    for (at, letter) in paragraph.char_indices() {
-        let bidi_level = bidi.as_ref().map_or(0, |bidi| bidi.levels[at].number());
-        script = own_script(letter).unwrap_or(script);
-        let end = at + letter.len_utf8();
-        match items.last_mut() {
-            Some(item) if (item.bidi_level, item.script) == (bidi_level, script) => item.bytes.end = end,
-            _ => items.push(Item { bytes: at..end, bidi_level, script }),
+#[derive(Default)]
+pub(super) struct Itemizer {
+    items: Vec<Item>,
+    /// The scripts of recent letters, by their low bits. Unicode's table takes a long search.
+    recent: Vec<(char, Option<Script>)>,
+}
+
+impl Itemizer {
+    const RECENT_LETTERS: usize = 512;
+
+    /// The items that `part` of `paragraph` falls into.
+    pub fn itemize(&mut self, paragraph: &str, part: Range<usize>, levels: &Levels) -> &[Item] {
+        self.items.clear();
+        if part.is_empty() {
+            return &self.items;
         }
+        let mut script = script_before(paragraph, part.start);
+        if script == Script::Latin && !levels.may_reorder() && paragraph[part.clone()].is_ascii() {
+            self.items.push(Item { bytes: part, bidi_level: 0, script });
+            return &self.items;
+        }
+        self.recent.resize(Self::RECENT_LETTERS, ('\0', None));
+        for (at, letter) in paragraph[part.clone()].char_indices().map(|(at, letter)| (part.start + at, letter)) {
+            let recent = &mut self.recent[letter as usize % Self::RECENT_LETTERS];
+            if recent.0 != letter {
+                *recent = (letter, own_script(letter));
+            }
+            script = recent.1.unwrap_or(script);
+            let (bidi_level, end) = (levels.at(at), at + letter.len_utf8());
+            match self.items.last_mut() {
+                Some(item) if (item.bidi_level, item.script) == (bidi_level, script) => item.bytes.end = end,
+                _ => self.items.push(Item { bytes: at..end, bidi_level, script }),
+            }
+        }
+        &self.items
     }
-    bidi.is_some_and(|bidi| bidi.paragraph_level.is_rtl())
+}
+
+/// The script that spaces, digits and punctuation at `offset` join: the one before them, whichever way it runs, or else
+/// the paragraph's first.
+pub(super) fn script_before(paragraph: &str, offset: usize) -> Script {
+    let (before, after) = paragraph.split_at(offset);
+    before.chars().rev().chain(after.chars()).find_map(own_script).unwrap_or(Script::Common)
 }
 
 fn own_script(letter: char) -> Option<Script> {
+    if letter.is_ascii() {
+        return letter.is_ascii_alphabetic().then_some(Script::Latin);
+    }
     match letter.script() {
         Script::Common | Script::Inherited | Script::Unknown => None,
         Script::Katakana => Some(Script::Hiragana),
         script => Some(script),
     }
-}
-
-/// Whether it has anything from the blocks for right-to-left scripts, or a control that turns text around.
-pub(crate) fn may_run_right_to_left(text: &str) -> bool {
-    text.chars().any(|letter| {
-        matches!(u32::from(letter), 0x590..=0x8ff | 0x200f | 0x202b | 0x202e | 0x2067 | 0xfb1d..=0xfdff | 0xfe70..=0xfefe
-            | 0x10800..=0x10fff | 0x1e800..=0x1efff)
-    })
 }

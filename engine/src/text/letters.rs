@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use unicode_segmentation::UnicodeSegmentation;
+use unicode_segmentation::{GraphemeCursor, UnicodeSegmentation};
 
 use super::Line;
 use super::shaped::{Marks, ShapedText};
 
 /// A character as the player sees one.
+#[derive(Debug, PartialEq)]
 pub(crate) struct Letter {
     pub bytes: Range<usize>,
     /// Where reading enters it, and where it leaves.
@@ -27,10 +28,36 @@ impl ShapedText {
 
     /// The letters of `line`, in the order of the text.
     pub fn letters(&self, line: &Line, glyph_size: f32) -> Vec<Letter> {
+        self.letters_in(line, self.line_bytes(line), glyph_size)
+    }
+
+    /// The last letter of `line` that ends by `offset`, or else its first. A field's one line may have many thousands.
+    pub fn letter_before(&self, line: &Line, offset: usize, glyph_size: f32) -> Option<Letter> {
+        let bytes = self.line_bytes(line);
+        let text = self.text().get(bytes.clone())?;
+        let mut cursor =
+            GraphemeCursor::new(text.floor_char_boundary(offset.saturating_sub(bytes.start)), text.len(), true);
+        if !cursor.is_boundary(text, 0).ok()? {
+            cursor.prev_boundary(text, 0).ok()?;
+        }
+        let start = bytes.start + cursor.prev_boundary(text, 0).ok()?.unwrap_or(0);
+        let length = self.text()[start..bytes.end].graphemes(true).next()?.len();
+        self.letters_in(line, start..start + length, glyph_size).pop()
+    }
+
+    /// `wanted` is some whole letters of `line`.
+    fn letters_in(&self, line: &Line, wanted: Range<usize>, glyph_size: f32) -> Vec<Letter> {
         let start = self.paragraphs[line.paragraph as usize].bytes.start as usize;
+        // The clusters that hold them, and the next, which tells where the last of those ends.
+        let glyphs = &self.glyphs[line.glyphs.start as usize..line.next as usize];
+        let count_before = |offset: usize| glyphs.partition_point(|glyph| start + (glyph.cluster as usize) < offset);
+        let first = glyphs[..count_before(wanted.start + 1)].last().map_or(0, |glyph| glyph.cluster);
+        let near = first..=glyphs.get(count_before(wanted.end)).map_or(u32::MAX, |glyph| glyph.cluster);
         let (mut clusters, mut hanging) = (Vec::new(), 0.0);
         self.walk(line, line.glyphs.start..line.next, |glyph, pen, advance, _| {
-            clusters.push((start + glyph.cluster as usize, pen, pen + advance, glyph.bidi_level % 2 == 1));
+            if near.contains(&glyph.cluster) {
+                clusters.push((start + glyph.cluster as usize, pen, pen + advance, glyph.bidi_level % 2 == 1));
+            }
         });
         if line.right_to_left {
             let spaces = self.glyphs[line.glyphs.end as usize..line.next as usize].iter();
@@ -57,8 +84,8 @@ impl ShapedText {
             let ems = left + (right - left) * if is_reversed { 1.0 - fraction } else { fraction };
             Some(line.start.x + (ems - hanging) * glyph_size)
         };
-        let graphemes = self.text().get(bytes.clone()).unwrap_or_default().grapheme_indices(true);
-        let ranges = graphemes.map(|(at, letter)| bytes.start + at..bytes.start + at + letter.len());
+        let graphemes = self.text().get(wanted.clone()).unwrap_or_default().grapheme_indices(true);
+        let ranges = graphemes.map(|(at, letter)| wanted.start + at..wanted.start + at + letter.len());
         ranges
             .filter_map(|bytes| Some(Letter { edges: [edge(bytes.start, false)?, edge(bytes.end, true)?], bytes }))
             .collect()

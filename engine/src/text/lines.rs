@@ -10,12 +10,14 @@ use super::shaped::{Glyph, Marks, Paragraph, ShapedText};
 use crate::units::widen;
 
 /// Lengths are device pixels.
-#[derive(Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Line {
     /// The line's glyphs, without the spaces that hang at its end.
     pub(super) glyphs: Range<u32>,
     /// The glyph after those spaces.
     pub(super) next: u32,
+    /// The glyph after all that decided where it ends. It is 0 for a paragraph that fits on one line.
+    pub(super) reach: u32,
     pub(super) paragraph: u32,
     /// The left end of its baseline.
     pub start: Vec2,
@@ -63,12 +65,30 @@ impl Line {
 /// Fills `lines` with the text at `size` pixels to the em, breaking paragraphs that are wider than `limit`.
 #[inline]
 pub(crate) fn break_lines(text: &ShapedText, size: f32, limit: Option<f32>, lines: &mut SmallVec<[Line; 1]>) {
+    match text.line_cache.as_ref().zip(limit) {
+        Some((cache, limit)) => {
+            break_paragraphs(text, size, Some(limit), &cache.take(size, limit), lines);
+            cache.keep(size, limit, lines);
+        }
+        None => break_paragraphs(text, size, limit, &[], lines),
+    }
+}
+
+/// The `known` lines are in order, and are used where a line starts at the same glyph as one of them.
+#[inline]
+fn break_paragraphs(
+    text: &ShapedText,
+    size: f32,
+    limit: Option<f32>,
+    mut known: &[Line],
+    lines: &mut SmallVec<[Line; 1]>,
+) {
     lines.clear();
     for (index, paragraph) in (0..).zip(&text.paragraphs) {
         let (glyphs, right_to_left, width) =
             (paragraph.glyphs.clone(), paragraph.right_to_left, widen(paragraph.width * size));
         match limit.filter(|limit| width > *limit) {
-            Some(limit) => wrap(text, index, size, limit, lines),
+            Some(limit) => wrap(text, index, (size, limit), &mut known, lines),
             None => {
                 lines.push(Line { next: glyphs.end, glyphs, paragraph: index, width, right_to_left, ..Line::default() })
             }
@@ -86,11 +106,23 @@ struct Cut {
     next_line: u32,
 }
 
-fn wrap(text: &ShapedText, paragraph: u32, size: f32, limit: f32, lines: &mut SmallVec<[Line; 1]>) {
+fn wrap(
+    text: &ShapedText,
+    paragraph: u32,
+    (size, limit): (f32, f32),
+    known: &mut &[Line],
+    lines: &mut SmallVec<[Line; 1]>,
+) {
     // Chromium lets a line be one layout unit too long.
     let room = (limit + 1.0 / 64.0) / size;
     let Paragraph { glyphs: Range { mut start, end }, right_to_left, .. } = text.paragraphs[paragraph as usize];
     while start < end {
+        *known = &known[known.iter().take_while(|line| line.glyphs.start < start).count()..];
+        if let Some(line) = known.first().filter(|it| it.glyphs.start == start && it.right_to_left == right_to_left) {
+            lines.push(Line { paragraph, ..line.clone() });
+            start = line.next;
+            continue;
+        }
         let (mut pen, mut here) = (0.0, Cut { end: start, width: 0.0, next_line: end });
         let (mut between_words, mut between_letters, mut cut) = (None, None, None);
         let mut has_hidden_break = false;
@@ -135,6 +167,8 @@ fn wrap(text: &ShapedText, paragraph: u32, size: f32, limit: f32, lines: &mut Sm
             is_wrapped: cut.is_some(),
             wants_letters,
             next: last.next_line,
+            // A line that no glyph overflowed depends on where the paragraph ends.
+            reach: if cut.is_some() { here.end } else { end } + 1,
             paragraph,
             ..Line::default()
         });
@@ -178,9 +212,9 @@ impl ShapedText {
             visit(glyph, pen, advance, is_blank);
             pen += advance;
         };
-        if self.needs_reordering {
-            let spaced: SmallVec<[_; 64]> = spaced.collect();
-            let levels: SmallVec<[Level; 64]> = glyphs.iter().map(|glyph| glyph.bidi_level.into()).collect();
+        if self.needs_reordering && glyphs.iter().any(|glyph| glyph.bidi_level > 0) {
+            let spaced: SmallVec<[_; 128]> = spaced.collect();
+            let levels: SmallVec<[Level; 128]> = glyphs.iter().map(|glyph| glyph.bidi_level.into()).collect();
             for index in BidiInfo::reorder_visual(&levels) {
                 emit(spaced[index]);
             }

@@ -1,20 +1,31 @@
 //! Fonts and rich text. The engine turns strings into glyphs and lines as CSS would.
 
-// cosmic-text supplies the fonts and their shapers. Its own buffer and fallback are not used: it shapes word by word,
-// which loses kerning against spaces, and does not match faces or break lines as a browser does.
+// cosmic-text finds and loads the fonts, and harfrust shapes with them. cosmic-text's own buffer and fallback are not
+// used: it shapes word by word, which loses kerning against spaces, and does not match faces or break lines as a browser
+// does.
 
 mod arguments;
+mod bidi;
 mod book;
 mod breaks;
+mod deferred;
 mod font_face;
 mod fonts;
 mod itemize;
 mod letters;
+mod line_cache;
 mod lines;
+mod lookups;
 mod markup;
+mod pairs;
+mod reuse;
+mod run;
+mod segment;
 mod shape;
 mod shaped;
 mod system;
+#[cfg(test)]
+mod tests;
 mod typography;
 
 use std::sync::Arc;
@@ -29,10 +40,10 @@ use crate::tree::{Slot, Tree};
 use typography::Typography;
 
 pub(crate) use arguments::{Expansion, MAX_TEXT, MAX_TOTAL_TEXT, TooLong, plain};
+pub(crate) use bidi::may_run_right_to_left;
 pub(crate) use book::{FontBook, FontKey};
 pub use font_face::{FontFace, FontStyle, FontWeight};
 pub(crate) use fonts::{Font, Fonts};
-pub(crate) use itemize::may_run_right_to_left;
 pub(crate) use letters::Letter;
 pub(crate) use lines::{Line, break_lines};
 pub use markup::escape_markup;
@@ -47,6 +58,21 @@ pub(crate) struct TextKey {
     weight: u16,
     pub breaking: Breaking,
     typography: Option<Arc<Typography>>,
+}
+
+impl TextKey {
+    fn is_italic(&self) -> bool {
+        self.typography.as_ref().is_some_and(|typography| typography.is_italic)
+    }
+
+    /// The letter spacing, in ems.
+    fn spacing(&self) -> f32 {
+        self.typography.as_ref().map_or(0.0, |typography| typography.spacing())
+    }
+
+    fn stack(&self, fonts: &mut Fonts) -> Arc<fonts::Stack> {
+        fonts.stack(&self.family, self.weight, self.is_italic())
+    }
 }
 
 /// Where a label's lines may be broken.
@@ -65,6 +91,7 @@ pub(crate) struct Shaper {
     /// About how many more bytes the cache may take before the strings that no label shows are dropped.
     room: usize,
     scratch: shape::Scratch,
+    deferred: deferred::Deferred,
 }
 
 impl Shaper {
@@ -79,16 +106,32 @@ impl Shaper {
             cache: FxHashMap::default(),
             room: Self::SPARE_BYTES,
             scratch: shape::Scratch::default(),
+            deferred: deferred::Deferred::default(),
         }
     }
 
+    /// Starts again with other fonts.
+    pub fn set_book(&mut self, book: Arc<FontBook>) {
+        let may_defer = self.fonts.may_defer;
+        *self = Self::new(book);
+        self.fonts.may_defer = may_defer;
+    }
+
+    /// Frees all that can be made again.
+    pub fn trim(&mut self) {
+        self.sweep();
+        let may_defer = self.fonts.may_defer;
+        self.fonts = Fonts::new(Arc::clone(&self.fonts.book));
+        self.fonts.may_defer = may_defer;
+    }
+
     /// Drops the strings that no label shows.
-    pub fn sweep(&mut self) {
+    fn sweep(&mut self) {
         self.cache.retain(|_, shaped| Arc::strong_count(shaped) > 1);
         self.room = Self::SPARE_BYTES + self.cache.len() * Self::SPARE_BYTES_PER_LABEL;
     }
 
-    /// The glyphs for the label of `node`. Paragraphs that it shares with the text it `replaced` are not shaped again.
+    /// The glyphs for the label of `node`. What it shares with the text it `replaced` is not shaped again.
     pub fn shape(
         &mut self,
         (tree, slot, node): (&Tree, Slot, &UINode),
@@ -99,7 +142,6 @@ impl Shaper {
     ) -> Arc<ShapedText> {
         let weight = node.font_weight as u16;
         let typography = if tree.links()[slot].is_plain() { None } else { Typography::of(tree, slot, node) };
-        let is_italic = typography.as_ref().is_some_and(|typography| typography.is_italic);
         let key = TextKey { text: node.text.clone(), family: node.font.clone(), weight, breaking, typography };
         if let Some(shaped) = self.cache.get(&key) {
             return Arc::clone(shaped);
@@ -107,18 +149,24 @@ impl Shaper {
         if self.room == 0 {
             self.sweep();
         }
-        let stack = self.fonts.stack(&key.family, weight, is_italic);
+        let stack = key.stack(&mut self.fonts);
         if !stack.has_named_family {
             problems.error(Some(tree.name(slot)), self.fonts.book.unknown_family(&key.family));
         }
-        let is_counter = replaced.is_some() && key.text.bytes().any(|byte| byte.is_ascii_digit());
-        let shaped = Arc::new(shape::shape(&mut self.fonts, &stack, key, replaced, &mut self.scratch));
-        stats.shaped += 1;
-        // A counter's values seldom come again, and keeping them costs a third as much as shaping them.
-        if !is_counter {
-            self.room = self.room.saturating_sub(shaped.size_in_bytes());
-            self.cache.insert(shaped.key.clone(), Arc::clone(&shaped));
+        // Neither a counter's values nor the drafts of a long text are likely to come again.
+        let is_passing = replaced.is_some()
+            && (key.text.len() > shape::LONG_TEXT || key.text.bytes().any(|byte| byte.is_ascii_digit()));
+        let shaped = Arc::new(shape::shape(&mut self.fonts, &stack, key, replaced, &mut self.scratch, stats));
+        if shaped.is_provisional {
+            self.deferred.add(slot, shaped.key.clone());
+        } else if !is_passing {
+            self.keep(Arc::clone(&shaped));
         }
         shaped
+    }
+
+    fn keep(&mut self, shaped: Arc<ShapedText>) {
+        self.room = self.room.saturating_sub(shaped.size_in_bytes());
+        self.cache.insert(shaped.key.clone(), shaped);
     }
 }

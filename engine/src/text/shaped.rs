@@ -3,6 +3,7 @@ use std::ops::Range;
 use glam::Vec2;
 use smallvec::SmallVec;
 
+use super::line_cache::LineCache;
 use super::{FontKey, TextKey};
 
 bitflags::bitflags! {
@@ -51,10 +52,10 @@ pub(super) struct Paragraph {
     /// The paragraph's width on one line, in ems.
     pub width: f32,
     pub right_to_left: bool,
+    pub may_reorder: bool,
 }
 
 /// A label's glyphs in logical order, free of size.
-#[derive(Debug, PartialEq)]
 pub(crate) struct ShapedText {
     /// Every paragraph's glyphs. Those of an ellipsis follow the last paragraph's, if it may need one.
     pub(super) glyphs: Box<[Glyph]>,
@@ -66,6 +67,10 @@ pub(crate) struct ShapedText {
     pub key: TextKey,
     pub(super) space: f32,
     pub(super) needs_reordering: bool,
+    /// Whether some of its letters are blank until a system font arrives.
+    pub(super) is_provisional: bool,
+    /// Only a long text keeps its lines.
+    pub(super) line_cache: Option<Box<LineCache>>,
 }
 
 impl ShapedText {

@@ -1,3 +1,4 @@
+use std::ops::Range;
 use std::sync::Arc;
 
 use hudlight_core::model::{Overflow, UINode, UITextStyle};
@@ -39,12 +40,17 @@ impl Typography {
             typography.has_ellipsis = style.overflow == Overflow::Ellipsis;
         }
         typography.has_ellipsis |= tree.widget_style(slot).is_some_and(|style| style.has_ellipsis);
-        for span in tree.style_override(slot).and_then(|it| it.spans.as_deref()).unwrap_or_default() {
-            let stretch = typography.stretch(span, node);
-            typography.stretches.pop_if(|last| !last.is_icon && Stretch { end: span.end, ..*last } == stretch);
-            typography.stretches.push(stretch);
+        let spans = tree.style_override(slot).and_then(|it| it.spans.as_deref()).unwrap_or_default();
+        Some(typography.with_spans(spans, node)).filter(|typography| *typography != Self::default()).map(Arc::new)
+    }
+
+    pub(super) fn with_spans(mut self, spans: &[Span], node: &UINode) -> Self {
+        for span in spans {
+            let stretch = self.stretch(span, node);
+            self.stretches.pop_if(|last| !last.is_icon && Stretch { end: span.end, ..*last } == stretch);
+            self.stretches.push(stretch);
         }
-        (typography != Self::default()).then(|| Arc::new(typography))
+        self
     }
 
     fn stretch(&self, span: &Span, node: &UINode) -> Stretch {
@@ -59,6 +65,15 @@ impl Typography {
 
     pub(super) fn spacing(&self) -> f32 {
         f32::from_bits(self.spacing)
+    }
+
+    /// The stretches of `bytes`, as they would be in a text of their own.
+    pub(super) fn stretches_in(&self, bytes: Range<u32>) -> impl Iterator<Item = Stretch> {
+        let mut start = bytes.start;
+        self.stretches_from(start).iter().map_while(move |stretch| {
+            let own = Stretch { end: stretch.end.min(bytes.end) - bytes.start, ..*stretch };
+            (std::mem::replace(&mut start, stretch.end) < bytes.end).then_some(own)
+        })
     }
 
     /// The one that holds the byte at `offset`, and those after it.

@@ -15,7 +15,7 @@ use super::{Needs, Ui};
 use crate::assets::{Bytes, describe_src};
 use crate::images::{Content, Image, Images, Picture, premultiplied};
 use crate::problem::Problem;
-use crate::text::{FontBook, FontFace, Shaper};
+use crate::text::{FontBook, FontFace};
 use crate::tree::Slot;
 
 impl Ui {
@@ -29,7 +29,7 @@ impl Ui {
     }
 
     pub(super) fn use_fonts(&mut self, book: FontBook) {
-        self.document.shaper = Shaper::new(Arc::new(book));
+        self.document.shaper.set_book(Arc::new(book));
         // No glyphs from the old fonts may be used again.
         self.document.layout.forget_labels();
         self.document.tree.mark_all(Change::TEXT);

@@ -82,7 +82,7 @@ impl Ui {
     /// The bounds of `target` in CSS px, after transforms, or `None` while it is hidden. Of several with one name, the
     /// first that shows.
     pub fn rect<'a>(&mut self, target: impl Into<Target<'a>>) -> Option<Rect> {
-        self.document.lay_out();
+        self.waiting_for_text(|ui| ui.document.lay_out());
         self.document.layout.rect(
             &self.document.tree,
             self.document.tree.first(target.into(), |slot| self.document.layout.boxes()[slot].shown)?,
@@ -92,7 +92,8 @@ impl Ui {
     /// Brings the draw list up to date.
     ///
     /// An image that takes more than a millisecond to decode is left out, and text that is changing size is drawn from a
-    /// near size. Later frames finish both, and [`next_frame`](Self::next_frame) asks for them.
+    /// near size. Letters are left out while a system font loads, or when too many are new for one frame. Later frames
+    /// finish all that, and [`next_frame`](Self::next_frame) asks for them.
     ///
     /// ```
     /// # use hudlight_engine::prelude::*;
@@ -104,16 +105,34 @@ impl Ui {
     /// assert_eq!(list.size, [1280, 720]);
     /// ```
     pub fn draw_list(&mut self) -> &DrawList {
-        self.paint(false)
+        self.paint(false);
+        &self.painter.list
     }
 
     /// The draw list as it would be at rest, with transitions finished, however long that takes. For screenshots and tests.
     pub fn exact_draw_list(&mut self) -> &DrawList {
-        self.paint(true)
+        self.waiting_for_text(|ui| ui.paint(true));
+        &self.painter.list
     }
 
-    fn paint(&mut self, is_exact: bool) -> &DrawList {
+    /// Makes every frame wait for the fonts and glyphs that it needs, so that a test or a replay goes the same way each
+    /// time. It is off by default, and then only [`rect`](Self::rect) and [`exact_draw_list`](Self::exact_draw_list) wait.
+    pub fn set_waits_for_text(&mut self, waits: bool) {
+        self.document.shaper.allow_deferral(!waits, &mut self.document.tree);
+    }
+
+    /// Does `work` with no font or glyph left for later.
+    #[inline]
+    pub(super) fn waiting_for_text(&mut self, work: impl FnOnce(&mut Self)) {
+        let was_allowed = self.document.shaper.allow_deferral(false, &mut self.document.tree);
+        work(self);
+        self.document.shaper.fonts.may_defer = was_allowed;
+    }
+
+    fn paint(&mut self, is_exact: bool) {
+        self.document.shaper.receive_fonts(&mut self.document.tree);
         self.settle();
+        self.document.shaper.request_fonts();
         if is_exact {
             self.document.finish_transitions();
             self.start_sprites();
@@ -152,7 +171,6 @@ impl Ui {
             raster_cache.collect(&self.painter.list.quads, RasterCache::SPARE_BYTES, is_pinned);
         }
         self.document.space.note_drawn(&self.document.tree);
-        &self.painter.list
     }
 
     /// Has the problems that were only noted reach the log, for a game that never takes them.
@@ -175,6 +193,7 @@ impl Ui {
             || self.painter.list.size != self.document.layout.view().pixels()
             || self.painter.surfaces.are_stale
             || self.has_world_changed()
+            || self.document.shaper.awaits_fonts()
             || self.is_preloading();
         let waits = [
             is_busy.then_some(Duration::ZERO),
@@ -195,8 +214,7 @@ impl Ui {
     pub fn trim_memory(&mut self) {
         self.preloads.clear();
         self.painter.forget_removed(&mut self.document.layout);
-        self.document.shaper.sweep();
-        self.document.shaper.fonts = crate::text::Fonts::new(std::sync::Arc::clone(&self.document.shaper.fonts.book));
+        self.document.shaper.trim();
         self.document.images.trim(0, &self.document.tree);
         self.atlas.lock().collect(&self.painter.list.quads, 0, |_| false);
     }

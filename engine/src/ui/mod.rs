@@ -100,6 +100,7 @@ impl Ui {
         let painter = Painter::new(&atlas.lock());
         let mut document = Document::new();
         document.problems.is_logged = true;
+        document.shaper.fonts.may_defer = true;
         Self {
             document,
             callbacks: Default::default(),

@@ -99,8 +99,10 @@ impl Ui {
     /// All the problems not yet [taken](Self::take_problems), and those that only a look at everything finds. It decodes
     /// every image, so it is for tools and tests.
     pub fn check(&mut self) -> Vec<Problem> {
-        self.checker().run();
-        self.in_each_language(|ui| ui.checker().check_translated_glyphs());
+        self.waiting_for_text(|ui| {
+            ui.checker().run();
+            ui.in_each_language(|ui| ui.checker().check_translated_glyphs());
+        });
         self.take_problems()
     }
 

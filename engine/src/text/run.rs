@@ -1,0 +1,176 @@
+//! Shapes a run of one script and direction, trying each font in turn on the clusters that the ones before it lacked.
+
+use std::ops::Range;
+
+use glam::Vec2;
+use smallvec::SmallVec;
+use unicode_script::Script;
+
+use super::fonts::{Font, Fonts, Stack};
+use super::itemize::Item;
+use super::segment::{Ligatures, Setting};
+use super::shaped::{Glyph, Marks};
+use super::typography::Typography;
+use super::{FontKey, TextKey};
+
+/// Asks for the emoji form of the character before it.
+const EMOJI_SELECTOR: char = '\u{fe0f}';
+
+/// Which clusters a font may take in one round of fallback.
+#[derive(Clone, Copy, PartialEq)]
+enum Accept {
+    /// The clusters that the font has, leaving any that ask to be emoji unless it is a colour font.
+    Suitable,
+    /// The clusters that the font has.
+    Covered,
+    /// All, with its missing-glyph box for the rest.
+    Everything,
+}
+
+type Gaps = SmallVec<[Range<usize>; 4]>;
+
+pub(super) struct Run<'a> {
+    pub fonts: &'a mut Fonts,
+    pub stack: &'a Stack,
+    /// The whole paragraph, since joining letters look past the ends of a run.
+    pub text: &'a str,
+    pub item: &'a Item,
+    pub ligatures: Ligatures,
+    pub buffer: &'a mut harfrust::Buffer,
+    pub glyphs: &'a mut Vec<Glyph>,
+}
+
+impl Run<'_> {
+    /// Shapes each stretch of the item in its own face and size. The paragraph is `start` bytes into the text.
+    pub fn shape_styled(&mut self, key: &TextKey, typography: &Typography, start: u32) {
+        let (spacing, is_cursive) = (typography.spacing(), is_cursive(self.item.script));
+        let mut rest = self.item.bytes.clone();
+        while !rest.is_empty() {
+            let stretch = typography.stretches_from(start + rest.start as u32).first();
+            let end = stretch.map_or(rest.end, |stretch| rest.end.min((stretch.end - start) as usize));
+            let item = &Item { bytes: std::mem::replace(&mut rest.start, end)..end, ..*self.item };
+            let own_stack = stretch.map(|stretch| self.fonts.stack(&key.family, stretch.weight, stretch.is_italic));
+            let (first, stack) = (self.glyphs.len(), own_stack.as_deref().unwrap_or(self.stack));
+            let Self { fonts, buffer, glyphs, text, ligatures, .. } = self;
+            if stretch.is_some_and(|stretch| stretch.is_icon) {
+                glyphs.push(Glyph {
+                    advance: 1.0,
+                    end_of_line: 0.0,
+                    offset: Vec2::ZERO,
+                    cluster: item.bytes.start as u32,
+                    font: stack.faces[0],
+                    id: 0,
+                    bidi_level: item.bidi_level,
+                    marks: Marks::CLUSTER | Marks::ICON,
+                });
+            } else {
+                Run { fonts, stack, text, item, ligatures: *ligatures, buffer, glyphs }.shape();
+            }
+            let scale = stretch.map_or(1.0, |stretch| stretch.scale());
+            for cluster in glyphs[first..].chunk_by_mut(|a, b| a.cluster == b.cluster) {
+                for glyph in &mut *cluster {
+                    glyph.advance *= scale;
+                    glyph.end_of_line *= scale;
+                    glyph.offset *= scale;
+                }
+                let is_spaced = spacing != 0.0 && takes_spacing(cluster, text, is_cursive);
+                if let Some(last) = cluster.last_mut().filter(|_| is_spaced) {
+                    last.advance += spacing;
+                }
+            }
+        }
+    }
+
+    pub fn shape(&mut self) {
+        let (first, stack) = (self.glyphs.len(), self.stack);
+        let mut gaps = Gaps::new();
+        self.shape_range(stack.faces[0], self.item.bytes.clone(), Accept::Suitable, &mut gaps);
+        if gaps.is_empty() {
+            return;
+        }
+
+        if self.item.script == Script::Han && self.fonts.han_forms.is_some() {
+            let wanted = self.fonts.han_forms;
+            let is_local = |face: &FontKey| self.fonts.get(*face).is_some_and(|font| font.han_forms == wanted);
+            let local: Vec<_> = stack.faces[1..].iter().copied().filter(is_local).collect();
+            self.fill(&mut gaps, &local, Accept::Suitable);
+        }
+        self.fill(&mut gaps, &stack.faces[1..], Accept::Suitable);
+        if !gaps.is_empty() {
+            let system = self.fonts.system_stack(self.item.script, stack);
+            self.fill(&mut gaps, &system, Accept::Suitable);
+            self.fill(&mut gaps, &stack.faces, Accept::Covered);
+            self.fill(&mut gaps, &system, Accept::Covered);
+            self.fill(&mut gaps, &stack.faces, Accept::Everything);
+        }
+        self.glyphs[first..].sort_by_key(|glyph| glyph.cluster);
+        if self.fonts.has_deferred {
+            // A letter whose font is on its way keeps its place, and shows no box meanwhile.
+            for glyph in self.glyphs[first..].iter_mut().filter(|glyph| glyph.id == 0) {
+                glyph.id = self.fonts.get(glyph.font).and_then(|font| font.glyph(' ')).unwrap_or(0);
+            }
+        }
+    }
+
+    fn fill(&mut self, gaps: &mut Gaps, faces: &[FontKey], accept: Accept) {
+        for &face in faces {
+            if gaps.is_empty() || self.fonts.defer(face) {
+                return;
+            }
+            for gap in std::mem::take(gaps) {
+                let has_any =
+                    |font: &mut Font| self.text[gap.clone()].chars().any(|letter| font.glyph(letter).is_some());
+                if accept == Accept::Everything || self.fonts.get(face).is_some_and(has_any) {
+                    self.shape_range(face, gap, accept, gaps);
+                } else {
+                    gaps.push(gap);
+                }
+            }
+        }
+    }
+
+    /// Adds the glyphs of the clusters in `bytes` that `face` takes, and the others to `gaps`.
+    fn shape_range(&mut self, face: FontKey, bytes: Range<usize>, accept: Accept, gaps: &mut Gaps) {
+        let Self { text, item, glyphs, .. } = self;
+        let Some(font) = self.fonts.get(face) else { return gaps.push(bytes) };
+        let setting = Setting { script: item.script, bidi_level: item.bidi_level, ligatures: self.ligatures };
+        let first = glyphs.len();
+        font.shaper.shape((text, bytes.clone()), setting, self.buffer, glyphs);
+
+        let is_missing = |glyphs: &[Glyph]| accept != Accept::Everything && glyphs.iter().any(|glyph| glyph.id == 0);
+        let leaves_emoji = accept == Accept::Suitable && !font.is_color && text[bytes.clone()].contains(EMOJI_SELECTOR);
+        if !leaves_emoji && !is_missing(&glyphs[first..]) {
+            return;
+        }
+        let (mut start, mut kept) = (first, first);
+        while let Some(cluster) = glyphs[start..].chunk_by(|a, b| a.cluster == b.cluster).next() {
+            let end = start + cluster.len();
+            let source = cluster[0].cluster as usize..glyphs.get(end).map_or(bytes.end, |next| next.cluster as usize);
+            let is_emoji = |letters: &str| letters.len() > 3 && letters.contains(EMOJI_SELECTOR);
+            if is_missing(cluster) || (leaves_emoji && text.get(source.clone()).is_some_and(is_emoji)) {
+                match gaps.last_mut().filter(|gap| gap.end == source.start) {
+                    Some(gap) => gap.end = source.end,
+                    None => gaps.push(source),
+                }
+            } else {
+                glyphs.copy_within(start..end, kept);
+                kept += end - start;
+            }
+            start = end;
+        }
+        glyphs.truncate(kept);
+    }
+}
+
+/// Whether the script's letters join up.
+fn is_cursive(script: Script) -> bool {
+    use Script::{Arabic, Hanifi_Rohingya, Mandaic, Mongolian, Nko, Phags_Pa, Syriac};
+    matches!(script, Arabic | Hanifi_Rohingya | Mandaic | Mongolian | Nko | Phags_Pa | Syriac)
+}
+
+/// Whether letter spacing follows a cluster. As in Chromium, what has no width gets none, and among letters that join
+/// up only spaces get it.
+fn takes_spacing(cluster: &[Glyph], paragraph: &str, is_cursive: bool) -> bool {
+    let is_space = paragraph[cluster[0].cluster as usize..].starts_with([' ', '\u{a0}']);
+    (is_space || !is_cursive) && !cluster[0].is_icon() && cluster.iter().any(|glyph| glyph.advance != 0.0)
+}
