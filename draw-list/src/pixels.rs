@@ -128,6 +128,7 @@ impl Atlas {
         let top = usize::from(page) * Self::PAGE_SIDE as usize + usize::from(corner[1]);
         let rows = top * row_bytes..(top + pixels.size[1] as usize) * row_bytes;
         if rows.end > self.bytes.len() {
+            self.bytes.reserve_sparingly(rows.end);
             self.bytes.resize(rows.end, 0);
         }
         let left = usize::from(corner[0]) * self.format.bytes();

@@ -42,6 +42,13 @@ impl<T: Copy> Tracked<T> {
         }
     }
 
+    /// Makes room for `len` items and an eighth more, for a list so large that doubling it would waste megabytes.
+    pub(crate) fn reserve_sparingly(&mut self, len: usize) {
+        if len > self.items.capacity() {
+            self.items.reserve_exact(len + len / 8 - self.items.len());
+        }
+    }
+
     /// The current revision, to pass to [`changed_since`](Self::changed_since) later.
     pub fn revision(&self) -> Revision {
         self.revision
