@@ -102,7 +102,7 @@ fn time(stage: &mut Stage, operation: &Operation) -> Result<Rounds> {
         }
         let calls = thread_cpu_time() - start;
         let frame = cpu_time(|| stage.frame());
-        rounds.times.push(millis(calls) * all as f64 / reached as f64 + millis(frame));
+        rounds.times.push(millis(calls) / stage.share_of_first(reached) + millis(frame));
         rounds.slowest_frame = rounds.slowest_frame.max(frame);
     }
     rounds.is_estimate = reached < all;

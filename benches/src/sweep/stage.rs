@@ -62,6 +62,12 @@ impl<'a> Stage<'a> {
         self.subjects.iter().map(|subject| subject.work(work, self.size)).sum()
     }
 
+    /// How much of the scene the first `count` subjects are, as a share of them all. One near the top counts for more.
+    pub fn share_of_first(&self, count: usize) -> f64 {
+        let first: usize = self.subjects[..count].iter().map(|subject| subject.work(Work::Subtree, self.size)).sum();
+        first as f64 / self.work(Work::Subtree) as f64
+    }
+
     /// Does the part of `operation` that is not to be timed.
     pub fn prepare(&mut self, operation: &Operation) -> Result<()> {
         if let Some((kind, field)) = self.visit.family.component.zip(operation.field) {

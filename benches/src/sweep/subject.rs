@@ -1,7 +1,7 @@
 //! The elements that an operation is applied to, with all that it needs to know of them found beforehand.
 
 use std::cell::Cell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use hudlight_engine::{Entity, ListenerId, SmolStr, Target, Ui, Vec2};
 use peer_common::Result;
@@ -84,8 +84,12 @@ pub fn choose(ui: &Ui, scope: Scope, on_screens: bool) -> Result<Vec<Subject>> {
     let screen_of = |it: &Subject| {
         std::iter::successors(Some(it.entity), |entity| ui.parent(*entity)).find(|entity| ui.screen(*entity).is_some())
     };
-    let entities: std::collections::HashSet<_> =
+    let entities: HashSet<_> =
         all[chosen].iter().filter_map(|it| if on_screens { screen_of(it) } else { Some(it.entity) }).collect();
+    // Most shapes have one screen, and it is enough to time that in one scope.
+    if on_screens && scope != Scope::Leaf && entities == HashSet::from_iter(screen_of(&all[leaf])) {
+        return Ok(Vec::new());
+    }
     all.retain(|subject| entities.contains(&subject.entity));
     for subject in &mut all {
         subject.namesakes = namesakes[&subject.name];
