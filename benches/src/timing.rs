@@ -27,12 +27,15 @@ pub fn frame(ui: &mut Ui) {
 
 /// Runs frames until the engine has finished what it spreads over several. An animation never finishes, so there is a limit.
 pub fn come_to_rest(ui: &mut Ui) {
+    // These frames come too fast for a worker to keep up with, and what it left would fall into the timed ones.
+    ui.set_waits_for_text(true);
     for _ in 0..30 {
         frame(ui);
         if ui.next_frame() != Some(Duration::ZERO) {
             break;
         }
     }
+    ui.set_waits_for_text(false);
 }
 
 /// A problem means that a benchmark did not do what it says.

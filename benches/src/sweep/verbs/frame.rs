@@ -21,6 +21,7 @@ fn constant() -> Vec<Op> {
         Op::new("settle", |ui, _, _| ui.settle()),
         Op::new("begin_frame", |ui, _, _| ui.begin_frame()),
         Op::new("draw_list", |ui, _, _| keep(ui.draw_list())),
+        Op::new("set_waits_for_text", |ui, _, on| ui.set_waits_for_text(on)),
         Op::new("next_frame", |ui, _, _| keep(ui.next_frame())),
         Op::new("has_animated_widgets", |ui, _, _| keep(ui.has_animated_widgets())),
         Op::new("set_view, to the same", |ui, _, _| ui.set_view(ui.view())),
