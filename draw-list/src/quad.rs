@@ -156,13 +156,19 @@ impl Quad {
     /// Whether the quad has an [effect](Self::effect), or is [shaded](Self::shaded).
     #[inline]
     pub fn is_styled(&self) -> bool {
-        self.placement & Self::SHADED != 0 || (self.shape < Shape::Glyph as u8 && self.baseline != 0.0)
+        self.is_shaded() || (self.shape < Shape::Glyph as u8 && self.baseline != 0.0)
     }
 
     /// Has the quad coloured by its batch's shader, which is given its placement's [`Clip::material`](crate::Clip::material).
     #[must_use]
     pub fn shaded(self) -> Self {
         Self { placement: self.placement | Self::SHADED, ..self }
+    }
+
+    /// Whether the quad is [shaded](Self::shaded).
+    #[inline]
+    pub fn is_shaded(&self) -> bool {
+        self.placement & Self::SHADED != 0
     }
 
     /// An index into [`DrawList::placements`](crate::DrawList::placements).
@@ -172,21 +178,38 @@ impl Quad {
     }
 
     /// The quad's bounding edges, in the space of its `placement`. `None` for an empty quad.
+    #[inline]
     pub fn edges(&self, placement: &Placement) -> Option<[f32; 4]> {
+        let sum = |a: [f32; 4], b: [f32; 4]| std::array::from_fn(|edge| a[edge] + b[edge]);
         let ([x, y], [drop, _, sigma, growth]) = (placement.origin, self.geometry);
-        let (base, offsets) = match self.shape {
+        Some(match self.shape {
             shape if shape == Shape::Empty as u8 => return None,
             shape if shape == Shape::Box as u8 => {
                 let reach = growth + 3.0 * sigma.max(0.0);
-                (placement.frame, [-reach, drop - reach, reach, drop + reach])
+                self.side(sum(placement.frame, [-reach, drop - reach, reach, drop + reach]), placement.frame)
             }
-            shape if shape == Shape::Sprite as u8 => (placement.frame, [0.0; 4]),
-            shape if shape == Shape::SpriteShadow as u8 => (placement.frame, self.geometry),
-            shape if shape < Shape::Glyph as u8 => ([x, y, x, y], self.geometry),
-            _ => ([x, y + self.baseline, x, y + self.baseline], self.geometry),
-        };
-        // Snapping moves an edge by up to half a pixel.
-        Some(std::array::from_fn(|edge| base[edge] + offsets[edge] + if edge < 2 { -0.5 } else { 0.5 }))
+            shape if shape == Shape::Sprite as u8 => placement.frame,
+            shape if shape == Shape::SpriteShadow as u8 => sum(placement.frame, self.geometry),
+            shape if shape < Shape::Glyph as u8 => {
+                let snapped = sum([x, y, x, y], self.geometry).map(|edge: f32| (edge + 0.5).floor());
+                self.side(snapped, snapped)
+            }
+            // Snapping moves a glyph by up to half a pixel.
+            _ => sum([x - 0.5, y + self.baseline - 0.5, x + 0.5, y + self.baseline + 0.5], self.geometry),
+        })
+    }
+
+    /// The part of `outer` that the quad covers, which is all of it unless the quad is a side of a hole in `frame`.
+    #[inline]
+    fn side(&self, outer @ [left, top, right, bottom]: [f32; 4], frame: [f32; 4]) -> [f32; 4] {
+        let depth = f32::from(self.texels[3]);
+        match self.texels[2] {
+            _ if !self.is_hollow() => outer,
+            1 => [left, top, right, (frame[1] + depth).max(top)],
+            2 => [(frame[2] - depth).min(right), top, right, bottom],
+            3 => [left, (frame[3] - depth).min(bottom), right, bottom],
+            _ => [left, top, (frame[0] + depth).max(left), bottom],
+        }
     }
 
     /// Whether the quad is a blurred box or a ring.

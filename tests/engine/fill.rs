@@ -117,6 +117,24 @@ fn a_screenful_of_cards_is_a_draw_call_for_each_kind_of_quad() {
 }
 
 #[test]
+fn shadows_and_borders_add_a_draw_call_each_and_leave_the_rest_their_shorter_shaders() {
+    let mut ui = with_cards();
+    ui.edit("Card", |card| (card.shadow, card.shadow_blur) = (1.0, 2.0));
+    ui.insert("Card", UIBoxStyle::default().border_width(1.0));
+    let stats = checked_frame(&mut renderer(), &mut ui, "cards with shadows and borders");
+    assert!(stats.draw_calls == 5 && stats.specialized_pixels > 60 * CARD_PIXELS, "{stats:?}");
+}
+
+#[test]
+fn a_large_panel_gets_a_shorter_shader_though_its_contents_are_not_worth_it() {
+    let mut ui = stage();
+    let panel = Element::new("", block([0.0, 0.0, 700.0, 400.0])).with(UIBoxStyle::default().border_width(1.0));
+    ui.spawn(panel.child(card("", 20.0, 20.0)));
+    let stats = checked_frame(&mut renderer(), &mut ui, "a panel");
+    assert_eq!((stats.draw_calls, stats.specialized_pixels), (2, 700 * 400));
+}
+
+#[test]
 fn a_few_cards_are_not_worth_more_than_one_draw_call() {
     let mut ui = stage();
     cards(1).for_each(|card| _ = ui.spawn(card));
@@ -241,4 +259,25 @@ fn savings_never_change_the_picture() {
         }
     }
     assert!(hidden > 0 && specialized > 0 && hollow > 0, "{hidden} {specialized} {hollow}");
+}
+
+#[test]
+fn sorting_keeps_overlapping_quads_in_paint_order() {
+    let (mut renderer, mut sorted) = (renderer(), 0);
+    for (seed, mut rng) in seeds(8) {
+        // These two make the first stretch worth sorting, however soon an overlap ends it.
+        let mut ui = stage();
+        (0..2).for_each(|_| _ = put(&mut ui, "", block(VIEW).opacity(0.2)));
+        for index in 0..12_u8 {
+            let [x, y] = [f32::from(index % 4) * 126.0, f32::from(index / 4) * 116.0].map(|at| at + rng.f32() * 9.0);
+            let card = ui.spawn(card("", x, y));
+            ui.edit(card, |card| (card.shadow, card.shadow_blur) = pick(&mut rng, &[(0.0, 0.0), (2.0, 1.0)]));
+            ui.insert(card, UIBoxStyle::default().border_width(pick(&mut rng, &[0.0, 1.0, 1.0, 7.0])));
+            if rng.u8(..4) == 0 {
+                ui.spawn_in(card, Element::new("", random::node(&mut rng))).unwrap();
+            }
+        }
+        sorted += checked_frame(&mut renderer, &mut ui, &format!("seed {seed}")).specialized_pixels - 2 * VIEW_PIXELS;
+    }
+    assert!(sorted > 8 * CARD_PIXELS, "{sorted}");
 }

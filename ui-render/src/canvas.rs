@@ -7,7 +7,7 @@ use wgpu::{BindGroup, BindingResource, CommandEncoder, RenderPass, TextureFormat
 
 use crate::backdrop_blur::{Blur, BlurTextures};
 use crate::descriptors::{CLEAR, size_of_view};
-use crate::fill::{Kind, Picture, Route, Stretches};
+use crate::fill::{Draw, Picture, Route, Stretches};
 use crate::gpu_buffers::{Instances, Uniform, Uploader};
 use crate::gpu_draw_list::GpuDrawList;
 use crate::pipelines::PipelineKind;
@@ -89,7 +89,7 @@ impl Canvas {
         stats.draw_calls += (Blur::PASSES * self.plan.blurs().count()) as u32;
         for step in self.plan.all_steps() {
             match step {
-                Step::Quads { quads, .. } => self.stretches.for_each_draw(quads.clone(), |_, _| stats.draw_calls += 1),
+                Step::Quads { quads, .. } => self.stretches.for_each_draw(quads.clone(), |_| stats.draw_calls += 1),
                 Step::Enter { .. } => {}
                 _ => stats.draw_calls += 1,
             }
@@ -223,7 +223,7 @@ impl Canvas {
         steps: &[Step],
         blur: Option<&Blur>,
     ) {
-        // The route and the shader of the pipeline for quads that is bound, while one is.
+        // The route, the buffer and the shader that the last quads were drawn with, while those are still bound.
         let mut bound = None;
         for step in steps {
             let (quads, texture, shader) = match *step {
@@ -231,7 +231,9 @@ impl Canvas {
                     (quads.clone(), gpu_list.standalone.get(&texture), shader)
                 }
                 Step::Backdrop { quad, .. } => match blur {
-                    Some(blur) => (quad..quad + 1, self.blur_textures.output_group(blur), bound.and_then(|(_, it)| it)),
+                    Some(blur) => {
+                        (quad..quad + 1, self.blur_textures.output_group(blur), bound.and_then(|(_, _, it)| it))
+                    }
                     None => continue,
                 },
                 Step::Enter { shift, scissor: [left, top, across, down] } => {
@@ -259,14 +261,11 @@ impl Canvas {
                 }
                 Step::Save(_) => continue,
             };
-            self.stretches.for_each_draw(quads, |route, instances| {
-                if bound.replace((route, shader)) != Some((route, shader)) {
+            self.stretches.for_each_draw(quads, |Draw { route, is_copied, instances }| {
+                if bound.replace((route, is_copied, shader)) != Some((route, is_copied, shader)) {
                     gpu_list.bind(pass, format, route, shader);
                     pass.set_bind_group(0, self.group.as_ref().map(|(_, group)| group), &[]);
-                    match route {
-                        Route::Only(Kind::Boxes | Kind::Sprites) => self.copies.bind(pass),
-                        _ => gpu_list.bind_quads(pass),
-                    }
+                    if is_copied { self.copies.bind(pass) } else { gpu_list.bind_quads(pass) }
                 }
                 if !matches!(route, Route::Only(_)) {
                     pass.set_bind_group(1, texture, &[]);

@@ -26,6 +26,8 @@ pub(super) struct Item {
     pub bounds: Rect,
     /// If it is opaque, how far inside its bounds it covers every pixel whole.
     pub opaque_inset: Option<u16>,
+    /// Whether it can be drawn from a copy. A glyph is drawn from the list, and a texture or a shader has its own batch.
+    pub can_be_copied: bool,
     pub is_backdrop: bool,
     pub is_in_layer: bool,
     /// Whether a layer starts or ends just before it.
@@ -45,10 +47,9 @@ pub(super) fn find(picture: &Picture, items: &mut Vec<Item>) {
         let (quad, start) = (&rest[0], quads.end - rest.len() as u32);
         let placement = &list.placements[quad.placement_index()];
         let is_snapped = is_snapped(placement);
-        let (len, edges) = match kind(quad) {
-            _ if quad.shape >= Shape::Glyph as u8 => glyph_run(rest, placement),
-            Some(Kind::Boxes) => (1, placement.frame),
-            _ if quad.shape == Shape::Sprite as u8 => (1, sprite_edges(quad, placement)),
+        let (len, edges) = match quad.shape {
+            shape if shape >= Shape::Glyph as u8 => glyph_run(rest, placement),
+            shape if shape == Shape::Sprite as u8 => (1, sprite_edges(quad, placement)),
             _ => (1, quad.edges(placement).unwrap_or_default()),
         };
         let bounds = if is_snapped { moved(edges, placement) } else { pixels(placement.bounds(edges)) };
@@ -79,6 +80,7 @@ pub(super) fn find(picture: &Picture, items: &mut Vec<Item>) {
             needs,
             bounds,
             opaque_inset,
+            can_be_copied: quad.shape < Shape::Glyph as u8 && quad.texture().is_none() && !quad.is_shaded(),
             is_backdrop: quad.texture() == Some(Backdrop::REGION.page),
             is_in_layer: false,
             is_at_layer_edge: false,

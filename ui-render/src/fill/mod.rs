@@ -2,11 +2,12 @@
 //!
 //! One pipeline can draw a whole list in paint order, but its shader must be ready for every kind of quad in every pixel.
 //! Where many pixels are at stake, a stretch of the list is worth draw calls of its own. One that is hidden is left out.
-//! One in which no box lies over a sprite or a glyph, and no sprite over a glyph, is drawn as its boxes, then its sprites,
-//! then its glyphs, each by a specialised pipeline. The picture is the same either way.
+//! In others, quads that do not overlap are put out of order, so that the boxes, the sprites and the glyphs can each be
+//! drawn together by a specialised pipeline. The picture is the same either way.
 
 mod items;
 mod occlusion;
+mod phases;
 mod rects;
 
 use std::ops::Range;
@@ -14,7 +15,7 @@ use std::ops::Range;
 use hudlight_draw_list::{DrawList, Quad, Revision};
 
 use items::{Item, Needs};
-use rects::RectSet;
+use phases::{Phase, Sorter};
 
 /// How many pixels must get cheaper to pay for one more draw call.
 const PIXELS_PER_DRAW: u64 = 1 << 17;
@@ -23,10 +24,8 @@ const PIXELS_PER_DRAW: u64 = 1 << 17;
 const QUADS_PER_FRAME: usize = 8192;
 /// Looking at more quads than this would be a hitch, and they are too small for their fragments to matter most.
 const MAX_QUADS: usize = 1 << 16;
-/// A stretch ends at this many sprites and labels, which bounds the cost of testing one item against the others.
-const MAX_BITMAPS: usize = 2048;
 
-/// A kind of quad that has a specialised pipeline. In a stretch they are drawn in this order.
+/// A kind of quad that has a specialised pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
     Boxes,
@@ -34,15 +33,23 @@ pub(crate) enum Kind {
     Glyphs,
 }
 
-/// Which pipeline a draw call uses, and so which buffer its instances are in.
+/// Which pipeline a draw call uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Route {
     /// The pipeline that can draw all the list's quads.
     Full,
     /// The pipeline without effects or clips.
     Unstyled,
-    /// Boxes and sprites are drawn from [`Stretches::copies`], and glyphs from the list.
     Only(Kind),
+}
+
+/// One draw call.
+#[derive(Clone)]
+pub(crate) struct Draw {
+    pub route: Route,
+    /// Whether `instances` are among [`Stretches::copies`], and not the list's quads.
+    pub is_copied: bool,
+    pub instances: Range<u32>,
 }
 
 /// Quads that are drawn to one target.
@@ -62,20 +69,20 @@ struct Version {
     size: [u32; 2],
 }
 
-enum Treatment {
-    Hidden,
-    Unstyled,
-    /// The boxes and the sprites among the copies, and the quads from the first glyph to the last.
-    Specialized([Range<u32>; 3]),
+struct Stretch {
+    quads: Range<u32>,
+    /// Indices into [`Stretches::draws`]. A hidden stretch has none.
+    draws: Range<usize>,
 }
 
 /// The stretches of a picture that are not simply drawn by the full pipeline.
 #[derive(Default)]
 pub(crate) struct Stretches {
     /// In paint order.
-    stretches: Vec<(Range<u32>, Treatment)>,
-    /// The boxes and sprites of the specialised stretches. They are few among the glyphs, so gathering them costs less than
-    /// running the vertex shader over the list for each kind.
+    stretches: Vec<Stretch>,
+    draws: Vec<Draw>,
+    /// The quads that are drawn out of order, but for glyphs. They are few among those, so gathering them costs less than
+    /// running the vertex shader over the list for each phase.
     pub copies: Vec<Quad>,
     /// The index in the list of each copy.
     originals: Vec<u32>,
@@ -86,8 +93,7 @@ pub(crate) struct Stretches {
     /// How many quads the frames since the last change can afford together. `None` once they have been looked at.
     allowance: Option<usize>,
     items: Vec<Item>,
-    sprites: RectSet,
-    glyphs: RectSet,
+    sorter: Sorter,
 }
 
 impl Stretches {
@@ -110,107 +116,119 @@ impl Stretches {
     }
 
     fn make(&mut self, picture: &Picture) {
-        let mut items = std::mem::take(&mut self.items);
+        let (mut items, mut sorter) = (std::mem::take(&mut self.items), std::mem::take(&mut self.sorter));
         items::find(picture, &mut items);
         occlusion::mark_hidden(&mut items);
+        self.draws.clear();
         self.copies.clear();
         self.originals.clear();
-        let is_styled = |item: &Item| item.needs == Needs::Styled;
-        let go_together = |a: &Item, b: &Item| {
-            a.is_hidden == b.is_hidden && (a.is_hidden || (is_styled(a) == is_styled(b) && !b.is_at_layer_edge))
-        };
-        for run in items.chunk_by(go_together) {
+        for run in items.chunk_by(|a, b| a.is_hidden == b.is_hidden && (a.is_hidden || !b.is_at_layer_edge)) {
             if run[0].is_hidden {
-                self.stretches.push((quads_of(run), Treatment::Hidden));
+                self.add(run, self.draws.len());
                 self.hidden_pixels += pixels_of(run);
-            } else if !is_styled(&run[0]) && is_worth(run, 1) {
-                self.add_unstyled(picture.list, run);
+            } else {
+                let rest = self.add_sortable(picture.list, run, 0..run.len(), &Phase::CHOICES, &mut sorter);
+                self.add_in_order(picture.list, rest);
             }
         }
-        self.items = items;
+        (self.items, self.sorter) = (items, sorter);
     }
 
-    /// Adds the stretches for a run of items that need no effect or clip.
-    fn add_unstyled(&mut self, list: &DrawList, run: &[Item]) {
-        // The items from `first` to `next` have no stretch yet, and those from `next` on have not been looked at.
-        let (mut first, mut next) = (0, 0);
-        while next < run.len() {
-            let items = &run[next..][..self.count_sortable(&run[next..])];
-            let is_present = |kind: &&Kind| items.iter().any(|item| item.needs == Needs::Only(**kind));
-            let draws = [Kind::Boxes, Kind::Sprites, Kind::Glyphs].iter().filter(is_present).count() as u64;
-            if is_worth(items, draws) {
-                self.add_in_order(list, &run[first..next]);
-                self.add_specialized(list, items);
-                first = next + items.len();
-            }
-            next += items.len().max(1);
+    /// Adds the stretches among the items of `run` in `range` that are worth sorting, and those of the items before them.
+    /// Returns the items of `run` that follow the last.
+    fn add_sortable<'a>(
+        &mut self,
+        list: &DrawList,
+        mut run: &'a [Item],
+        mut range: Range<usize>,
+        choices: &[&[Phase]],
+        sorter: &mut Sorter,
+    ) -> &'a [Item] {
+        let Some((allowed, narrower)) = choices.split_first() else { return run };
+        if !is_worth(specialized_pixels(&run[range.clone()]), 1) {
+            return run;
         }
-        self.add_in_order(list, &run[first..]);
+        while !range.is_empty() {
+            let phases = sorter.sort(&run[range.clone()], allowed);
+            let (sorted, len) = (range.start..range.start + phases.len(), run.len());
+            range.start += phases.len().max(1);
+            let draws = phases.iter().fold(0_u8, |used, phase| used | 1 << *phase as u8).count_ones();
+            let pixels = specialized_pixels(&run[sorted.clone()]);
+            run = if is_worth(pixels, draws) {
+                self.add_in_order(list, &run[..sorted.start]);
+                self.add_sorted(list, &run[sorted.clone()], phases);
+                self.specialized_pixels += pixels;
+                &run[sorted.end..]
+            } else {
+                self.add_sortable(list, run, sorted, narrower, sorter)
+            };
+            let added = len - run.len();
+            range = range.start - added..range.end - added;
+        }
+        run
     }
 
-    /// How many of the first `items` look the same when they are drawn kind by kind.
-    fn count_sortable(&mut self, items: &[Item]) -> usize {
-        let Self { sprites, glyphs, .. } = self;
-        sprites.clear();
-        glyphs.clear();
-        let can_join = |&&Item { needs, bounds, .. }: &&Item| {
-            match needs {
-                _ if sprites.len() + glyphs.len() == MAX_BITMAPS => return false,
-                Needs::Only(Kind::Boxes) if !sprites.overlaps(bounds) && !glyphs.overlaps(bounds) => {}
-                Needs::Only(Kind::Sprites) if !glyphs.overlaps(bounds) => sprites.insert(bounds),
-                Needs::Only(Kind::Glyphs) => glyphs.insert(bounds),
-                _ => return false,
-            }
-            true
-        };
-        items.iter().take_while(can_join).count()
-    }
-
+    /// Adds a stretch for each large run of `items` that needs none of a list's effects and clips.
     fn add_in_order(&mut self, list: &DrawList, items: &[Item]) {
-        if !list.effects.is_empty() && is_worth(items, 1) {
-            self.stretches.push((quads_of(items), Treatment::Unstyled));
+        if list.effects.is_empty() {
+            return;
+        }
+        for run in items.split(|item| item.needs == Needs::Styled).filter(|run| is_worth(pixels_of(run), 1)) {
+            self.draws.push(Draw { route: Route::Unstyled, is_copied: false, instances: quads_of(run) });
+            self.add(run, self.draws.len() - 1);
         }
     }
 
-    fn add_specialized(&mut self, list: &DrawList, items: &[Item]) {
-        let of_kind = |kind| items.iter().filter(move |item| item.needs == Needs::Only(kind));
-        let [boxes, sprites] = [Kind::Boxes, Kind::Sprites].map(|kind| {
-            let start = self.copies.len() as u32;
-            for item in of_kind(kind) {
-                self.originals.push(item.quads.start);
-                self.copies.push(list.quads[item.quads.start as usize]);
-            }
-            start..self.copies.len() as u32
-        });
-        let ends = of_kind(Kind::Glyphs).next().zip(of_kind(Kind::Glyphs).next_back());
-        let glyphs = ends.map_or(0..0, |(first, last)| first.quads.start..last.quads.end);
-        self.stretches.push((quads_of(items), Treatment::Specialized([boxes, sprites, glyphs])));
-        self.specialized_pixels += pixels_of(items);
+    fn add_sorted(&mut self, list: &DrawList, items: &[Item], phases: &[Phase]) {
+        let first_draw = self.draws.len();
+        for phase in Phase::ALL {
+            let members = || items.iter().zip(phases).filter(|(_, own)| **own == phase).map(|(item, _)| item);
+            let Some(first) = members().next() else { continue };
+            let route = match first.needs {
+                Needs::Only(kind) => Route::Only(kind),
+                _ if members().any(|item| item.needs == Needs::Styled) => Route::Full,
+                _ => Route::Unstyled,
+            };
+            let (is_copied, start) = (phase != Phase::Glyphs, self.copies.len() as u32);
+            let instances = if is_copied {
+                for item in members() {
+                    self.originals.push(item.quads.start);
+                    self.copies.push(list.quads[item.quads.start as usize]);
+                }
+                start..self.copies.len() as u32
+            } else {
+                first.quads.start..members().next_back().unwrap_or(first).quads.end
+            };
+            self.draws.push(Draw { route, is_copied, instances });
+        }
+        self.add(items, first_draw);
     }
 
-    /// Calls `draw` with the route and the instances of each draw call that `quads` take.
-    pub fn for_each_draw(&self, mut quads: Range<u32>, mut draw: impl FnMut(Route, Range<u32>)) {
-        let mut draw_any = |route, instances: Range<u32>| {
-            if !instances.is_empty() {
-                draw(route, instances);
+    /// Adds a stretch for `items`, which the draws from `first_draw` on cover.
+    fn add(&mut self, items: &[Item], first_draw: usize) {
+        self.stretches.push(Stretch { quads: quads_of(items), draws: first_draw..self.draws.len() });
+    }
+
+    /// Calls `visit` with each draw call that `quads` take.
+    pub fn for_each_draw(&self, mut quads: Range<u32>, mut visit: impl FnMut(Draw)) {
+        let mut visit_any = |draw: Draw| {
+            if !draw.instances.is_empty() {
+                visit(draw);
             }
         };
-        let (first, end) = (self.stretches.partition_point(|(stretch, _)| stretch.end <= quads.start), quads.end);
-        for (stretch, treatment) in self.stretches[first..].iter().take_while(|(stretch, _)| stretch.start < end) {
-            let shared = stretch.start.max(quads.start)..stretch.end.min(end);
-            draw_any(Route::Full, quads.start..shared.start);
+        let in_order = |instances| Draw { route: Route::Full, is_copied: false, instances };
+        let (first, end) = (self.stretches.partition_point(|stretch| stretch.quads.end <= quads.start), quads.end);
+        for stretch in self.stretches[first..].iter().take_while(|stretch| stretch.quads.start < end) {
+            let shared = intersection(&stretch.quads, &quads);
+            visit_any(in_order(quads.start..shared.start));
             quads.start = shared.end;
-            match treatment {
-                Treatment::Hidden => {}
-                Treatment::Unstyled => draw_any(Route::Unstyled, shared),
-                Treatment::Specialized([boxes, sprites, glyphs]) => {
-                    draw_any(Route::Only(Kind::Boxes), self.copies_of(&shared, boxes));
-                    draw_any(Route::Only(Kind::Sprites), self.copies_of(&shared, sprites));
-                    draw_any(Route::Only(Kind::Glyphs), glyphs.start.max(shared.start)..glyphs.end.min(shared.end));
-                }
+            for draw @ Draw { is_copied, instances, .. } in &self.draws[stretch.draws.clone()] {
+                let instances =
+                    if *is_copied { self.copies_of(&shared, instances) } else { intersection(&shared, instances) };
+                visit_any(Draw { instances, ..*draw });
             }
         }
-        draw_any(Route::Full, quads);
+        visit_any(in_order(quads));
     }
 
     /// Those of `copies` whose originals are among `quads`.
@@ -225,9 +243,17 @@ fn quads_of(items: &[Item]) -> Range<u32> {
     items[0].quads.start..items[items.len() - 1].quads.end
 }
 
-/// Whether `items` are large enough to pay for `draws` calls of their own, and for splitting the one around them.
-fn is_worth(items: &[Item], draws: u64) -> bool {
-    pixels_of(items) >= (draws + 1) * PIXELS_PER_DRAW
+fn intersection(a: &Range<u32>, b: &Range<u32>) -> Range<u32> {
+    a.start.max(b.start)..a.end.min(b.end)
+}
+
+/// Whether making `pixels` cheaper pays for `draws` more calls, and for splitting the one around them.
+fn is_worth(pixels: u64, draws: u32) -> bool {
+    pixels >= u64::from(draws + 1) * PIXELS_PER_DRAW
+}
+
+fn specialized_pixels(items: &[Item]) -> u64 {
+    items.iter().filter(|item| matches!(item.needs, Needs::Only(_))).map(|item| item.bounds.area()).sum()
 }
 
 fn pixels_of(items: &[Item]) -> u64 {

@@ -2,7 +2,7 @@
 
 use super::items::Item;
 use super::rects::Rect;
-use super::{PIXELS_PER_DRAW, is_worth};
+use super::{PIXELS_PER_DRAW, is_worth, pixels_of};
 
 /// Only this many occluders count at once, the topmost first, so that the cost of an item is bounded.
 const MAX_OCCLUDERS: usize = 8;
@@ -25,7 +25,7 @@ pub(super) fn mark_hidden(items: &mut [Item]) {
         }
     }
     for run in items[..topmost].chunk_by_mut(|a, b| a.is_hidden == b.is_hidden) {
-        if !is_worth(run, 0) {
+        if !is_worth(pixels_of(run), 0) {
             run.iter_mut().for_each(|item| item.is_hidden = false);
         }
     }

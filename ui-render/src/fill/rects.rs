@@ -67,10 +67,6 @@ pub(super) struct RectSet {
 }
 
 impl RectSet {
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
     pub fn clear(&mut self) {
         self.leaves.clear();
         self.branches.clear();
@@ -88,6 +84,7 @@ impl RectSet {
         self.len += 1;
     }
 
+    #[inline]
     pub fn overlaps(&self, rect: Rect) -> bool {
         let rect = rect.packed();
         self.branches.iter().zip(self.leaves.chunks(LANES)).any(|(branch, leaves)| {
