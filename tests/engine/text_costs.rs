@@ -90,6 +90,8 @@ fn letters_from_a_system_font_are_blank_until_it_arrives() {
 
     late.set_text("Chat", HEBREW);
     assert_eq!(quad_count(&mut late), 8, "the font is there from then on");
+    late.edit("Chat", |label| label.font_weight = 300.0);
+    assert_eq!(quad_count(&mut late), 8, "another face of it takes over with no gap");
 }
 
 #[test]

@@ -129,6 +129,8 @@ pub(crate) struct Fonts {
     pub may_defer: bool,
     /// Whether shaping has gone without a system font since this was cleared.
     pub(super) has_deferred: bool,
+    /// Whether the system's fonts have been listed, so that choosing among them is quick.
+    has_listed_system: bool,
     language: Option<Language>,
     pub(super) han_forms: Option<HanForms>,
     loaded: FxHashMap<FontKey, Option<Box<Font>>>,
@@ -147,6 +149,7 @@ impl Fonts {
             book,
             may_defer: false,
             has_deferred: false,
+            has_listed_system: false,
             faces: FxHashMap::default(),
             loaded: FxHashMap::default(),
             stacks: FxHashMap::default(),
@@ -171,6 +174,14 @@ impl Fonts {
         self.loaded.entry(key).or_insert_with(load).as_deref_mut()
     }
 
+    /// Does `work` with no font left for a worker.
+    pub(super) fn waiting<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let may_defer = std::mem::take(&mut self.may_defer);
+        let result = work(self);
+        self.may_defer = may_defer;
+        result
+    }
+
     /// Returns whether `face` is left for a worker to load.
     pub(super) fn defer(&mut self, face: FontKey) -> bool {
         let is_deferred = self.may_defer && face.is_system && !self.loaded.contains_key(&face);
@@ -180,6 +191,7 @@ impl Fonts {
 
     /// Takes the system's fonts that a worker has found and loaded, for the same book.
     pub(super) fn adopt(&mut self, other: Self) {
+        self.has_listed_system |= other.has_listed_system;
         self.system_stacks.extend(other.system_stacks);
         for (key, font) in other.loaded.into_iter().filter(|(key, _)| key.is_system) {
             self.loaded.entry(key).or_insert(font);
@@ -230,10 +242,11 @@ impl Fonts {
         script: unicode_script::Script,
         &Stack { weight, is_italic, .. }: &Stack,
     ) -> Arc<[FontKey]> {
-        if self.may_defer && !self.system_stacks.contains_key(&(script, weight, is_italic)) {
+        if self.may_defer && !self.has_listed_system {
             self.has_deferred = true;
             return Arc::default();
         }
+        self.has_listed_system = true;
         // cosmic-text knows the Han locales by these tags only.
         let locale = match self.han_forms {
             Some(HanForms::Japanese) => "ja",

@@ -156,7 +156,10 @@ impl Shaper {
         // Neither a counter's values nor the drafts of a long text are likely to come again.
         let is_passing = replaced.is_some()
             && (key.text.len() > shape::LONG_TEXT || key.text.bytes().any(|byte| byte.is_ascii_digit()));
-        let shaped = Arc::new(shape::shape(&mut self.fonts, &stack, key, replaced, &mut self.scratch, stats));
+        // Letters that are showing must not blink out because their weight or slant has changed.
+        let is_restyled = replaced.is_some_and(|old| !old.is_provisional && old.key.text == key.text);
+        let shape = |fonts: &mut Fonts| shape::shape(fonts, &stack, key, replaced, &mut self.scratch, stats);
+        let shaped = Arc::new(if is_restyled { self.fonts.waiting(shape) } else { shape(&mut self.fonts) });
         if shaped.is_provisional {
             self.deferred.add(slot, shaped.key.clone());
         } else if !is_passing {
