@@ -65,22 +65,21 @@ impl Lookups {
     /// `None` for a font whose glyphs depend on more than these lookups, or whose tables cannot be read.
     pub fn of(font: &Font, language: Option<&Language>) -> Option<Self> {
         let tables = font.tables();
-        let table = |tag| tables.data_for_tag(Tag::new(tag));
         // Apple's version of `kern` may hold a state machine.
-        let has_apple_tables = [b"morx", b"mort", b"kerx", b"trak"].into_iter().any(|tag| table(tag).is_some())
-            || table(b"kern").is_some_and(|kern| !kern.as_bytes().starts_with(&[0, 0]));
-        if has_apple_tables {
+        let apple_kern = tables.kern_data().filter(|kern| !kern.starts_with(&[0, 0]));
+        let apple_tables = [tables.morx_data(), tables.mort_data(), tables.kerx_data(), tables.trak_data(), apple_kern];
+        if apple_tables.iter().any(Option::is_some) {
             return None;
         }
         let (_, languages) = Script::tags_for_language(None, language);
         let mut all = Vec::new();
-        if table(b"GSUB").is_some() {
+        if tables.gsub_data().is_some() {
             let gsub = tables.gsub().ok()?;
             let lists = (gsub.script_list().ok()?, gsub.feature_list().ok()?);
             let indices = default_lookups(lists, gsub.feature_variations(), languages.as_slice()).ok()?;
             all.extend(indices.iter().map(Lookup::Substitution));
         }
-        if table(b"GPOS").is_some() {
+        if tables.gpos_data().is_some() {
             let gpos = tables.gpos().ok()?;
             let lists = (gpos.script_list().ok()?, gpos.feature_list().ok()?);
             let indices = default_lookups(lists, gpos.feature_variations(), languages.as_slice()).ok()?;

@@ -53,16 +53,8 @@ impl Run<'_> {
             let (first, stack) = (self.glyphs.len(), own_stack.as_deref().unwrap_or(self.stack));
             let Self { fonts, buffer, glyphs, text, ligatures, .. } = self;
             if stretch.is_some_and(|stretch| stretch.is_icon) {
-                glyphs.push(Glyph {
-                    advance: 1.0,
-                    end_of_line: 0.0,
-                    offset: Vec2::ZERO,
-                    cluster: item.bytes.start as u32,
-                    font: stack.faces[0],
-                    id: 0,
-                    bidi_level: item.bidi_level,
-                    marks: Marks::CLUSTER | Marks::ICON,
-                });
+                let icon = placeholder(stack.faces[0], item, item.bytes.start, 1.0);
+                glyphs.push(Glyph { marks: icon.marks | Marks::ICON, ..icon });
             } else {
                 Run { fonts, stack, text, item, ligatures: *ligatures, buffer, glyphs }.shape();
             }
@@ -84,7 +76,11 @@ impl Run<'_> {
     pub fn shape(&mut self) {
         let (first, stack) = (self.glyphs.len(), self.stack);
         let mut gaps = Gaps::new();
-        self.shape_range(stack.faces[0], self.item.bytes.clone(), Accept::Suitable, &mut gaps);
+        if self.lacks_every_ideograph(stack.faces[0]) {
+            gaps.push(self.item.bytes.clone());
+        } else {
+            self.shape_range(stack.faces[0], self.item.bytes.clone(), Accept::Suitable, &mut gaps);
+        }
         if gaps.is_empty() {
             return;
         }
@@ -99,16 +95,38 @@ impl Run<'_> {
         if !gaps.is_empty() {
             let system = self.fonts.system_stack(self.item.script, stack);
             self.fill(&mut gaps, &system, Accept::Suitable);
+            if self.fonts.has_deferred {
+                self.hold_places(std::mem::take(&mut gaps));
+            }
             self.fill(&mut gaps, &stack.faces, Accept::Covered);
             self.fill(&mut gaps, &system, Accept::Covered);
             self.fill(&mut gaps, &stack.faces, Accept::Everything);
         }
         self.glyphs[first..].sort_by_key(|glyph| glyph.cluster);
-        if self.fonts.has_deferred {
-            // A letter whose font is on its way keeps its place, and shows no box meanwhile.
-            for glyph in self.glyphs[first..].iter_mut().filter(|glyph| glyph.id == 0) {
-                glyph.id = self.fonts.get(glyph.font).and_then(|font| font.glyph(' ')).unwrap_or(0);
-            }
+    }
+
+    /// Whether the item is all ideographs, kana and their punctuation, and `face` has none of them. Japanese has an item
+    /// for every letter or two, so it is slow to find that out by shaping.
+    fn lacks_every_ideograph(&mut self, face: FontKey) -> bool {
+        /// With these, the shaper could make a voiced kana from its parts.
+        const VOICING_MARKS: [char; 2] = ['\u{3099}', '\u{309a}'];
+        let letters = self.text[self.item.bytes.clone()].chars();
+        let is_ideographic = |letter| matches!(u32::from(letter), 0x3001..=0x3011 | 0x3041..=0x30ff | 0x3400..=0x9fff);
+        letters.clone().all(is_ideographic)
+            && self.fonts.get(face).is_some_and(|font| letters.chain(VOICING_MARKS).all(|it| font.glyph(it).is_none()))
+    }
+
+    /// Leaves about as much room as the letters in `gaps` will take when their font arrives.
+    fn hold_places(&mut self, gaps: Gaps) {
+        /// From here on, most of Unicode is ideographs and emoji.
+        const FIRST_WIDE: char = '\u{2e80}';
+        let (face, text) = (self.stack.faces[0], self.text);
+        let id = self.fonts.get(face).and_then(|font| font.glyph(' ')).unwrap_or(0);
+        for gap in gaps {
+            self.glyphs.extend(text[gap.clone()].char_indices().map(|(at, letter)| Glyph {
+                id,
+                ..placeholder(face, self.item, gap.start + at, if letter < FIRST_WIDE { 0.5 } else { 1.0 })
+            }));
         }
     }
 
@@ -160,6 +178,12 @@ impl Run<'_> {
         }
         glyphs.truncate(kept);
     }
+}
+
+/// A cluster at `offset` that only takes up room.
+fn placeholder(font: FontKey, item: &Item, offset: usize, advance: f32) -> Glyph {
+    let (cluster, bidi_level) = (offset as u32, item.bidi_level);
+    Glyph { advance, end_of_line: 0.0, offset: Vec2::ZERO, cluster, font, id: 0, bidi_level, marks: Marks::CLUSTER }
 }
 
 /// Whether the script's letters join up.

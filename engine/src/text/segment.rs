@@ -100,10 +100,8 @@ impl SegmentShaper {
             }
         }
 
-        // The shaper looks past a segment's ends only for letters to join, and nothing in ASCII joins.
-        let neighbors = [paragraph[..bytes.start].bytes().next_back(), paragraph[bytes.end..].bytes().next()];
         let is_word = text.len() <= Self::MAX_WORD_BYTES && text.len() < paragraph.len();
-        if !is_word || !neighbors.iter().flatten().all(u8::is_ascii) {
+        if !is_word || depends_on_context(paragraph, &bytes, setting.script) {
             return plan.shape(font, (paragraph, bytes), buffer, glyphs);
         }
         let in_place = |glyph: &Glyph| Glyph { cluster: glyph.cluster + bytes.start as u32, ..*glyph };
@@ -199,6 +197,14 @@ impl Plan {
     }
 }
 
+/// Whether the letters around `bytes` may change their glyphs. The shaper looks at them only to join letters up, and to
+/// tell whether an Indic syllable starts a word.
+fn depends_on_context(paragraph: &str, bytes: &Range<usize>, script: Script) -> bool {
+    let neighbors = [paragraph[..bytes.start].bytes().next_back(), paragraph[bytes.end..].bytes().next()];
+    let never_does = Pairs::serve(script) || matches!(script, Script::Han | Script::Hiragana | Script::Hangul);
+    !never_does && neighbors.iter().flatten().any(|byte| !byte.is_ascii() || byte.is_ascii_alphabetic())
+}
+
 fn glyph_of(font: &harfrust::Font, letter: char) -> Option<u16> {
     font.charmap().map_unicode(letter).map(|glyph| glyph.to_u32() as u16).filter(|glyph| *glyph != 0)
 }
@@ -255,6 +261,31 @@ mod tests {
                 assert_eq!(remembered, direct, "{within:?} in {text:?}");
             }
         }
+    }
+
+    #[test]
+    fn a_rule_that_spans_more_than_a_pair_is_never_missed() {
+        const LETTERS: [char; 14] = [':', '-', '(', ')', '<', '>', '=', ' ', 'A', 'a', '1', 'f', 'l', '·'];
+        let (mut fonts, mut buffer) = (fonts(), Buffer::new());
+        let setting = Setting { script: Script::Latin, bidi_level: 0, ligatures: Ligatures::All };
+        for family in ["", "Fredoka-Regular"] {
+            let face = fonts.book.fallback_order(family, 400, false)[0];
+            let shaper = &mut fonts.get(face).unwrap().shaper;
+            let plan = Plan::new(&shaper.font, face, setting, None);
+            for number in 0..LETTERS.len().pow(4) {
+                let text: String =
+                    (0..4).map(|place| LETTERS[number / LETTERS.len().pow(place) % LETTERS.len()]).collect();
+                let mut glyphs = Vec::new();
+                shaper.shape((&text, 0..text.len()), setting, &mut buffer, &mut glyphs);
+                assert_eq!(glyphs, plan.shape_alone(&shaper.font, &text, &mut buffer), "{text:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn an_indic_word_is_remembered_only_where_it_starts_a_word() {
+        let depends = |before: &str| depends_on_context(&format!("{before}কে"), &(1..7), Script::Bengali);
+        assert_eq!([" ", "1", "a"].map(depends), [false, false, true]);
     }
 
     #[test]
