@@ -128,10 +128,10 @@ fn shadows_and_borders_add_a_draw_call_each_and_leave_the_rest_their_shorter_sha
 #[test]
 fn a_large_panel_gets_a_shorter_shader_though_its_contents_are_not_worth_it() {
     let mut ui = stage();
-    let panel = Element::new("", block([0.0, 0.0, 700.0, 400.0])).with(UIBoxStyle::default().border_width(1.0));
+    let panel = Element::new("", block([0.0, 0.0, 500.0, 400.0])).with(UIBoxStyle::default().border_width(1.0));
     ui.spawn(panel.child(card("", 20.0, 20.0)));
     let stats = checked_frame(&mut renderer(), &mut ui, "a panel");
-    assert_eq!((stats.draw_calls, stats.specialized_pixels), (2, 700 * 400));
+    assert_eq!((stats.draw_calls, stats.specialized_pixels), (2, 500 * 400));
 }
 
 #[test]
@@ -150,6 +150,20 @@ fn a_long_list_gets_its_savings_once_it_stands_still() {
     assert_eq!([(); 3].map(|()| is_specialized(&mut ui)), [false, true, true]);
     ui.edit("Card", |card| card.x += 1.0);
     assert_eq!([(); 2].map(|()| is_specialized(&mut ui)), [false, true]);
+}
+
+#[test]
+fn a_list_of_middling_length_keeps_its_savings_through_small_changes_but_not_through_constant_large_ones() {
+    let (mut ui, mut renderer) = (with_cards(), renderer());
+    (0..20).for_each(|_| _ = put(&mut ui, "Long", flat(&"long".repeat(25))));
+    put(&mut ui, "Short", flat("short"));
+    let mut shade = 0;
+    let recolor_and_draw = |name: &str| {
+        shade += 1;
+        ui.edit(name, |label| label.color = Color::hex(shade));
+        renderer.prepare(ui.exact_draw_list()).unwrap().specialized_pixels > 0
+    };
+    assert_eq!(["Long", "Long", "Short", "Short", "Long"].map(recolor_and_draw), [true, false, true, true, true]);
 }
 
 #[test]
@@ -265,19 +279,19 @@ fn savings_never_change_the_picture() {
 fn sorting_keeps_overlapping_quads_in_paint_order() {
     let (mut renderer, mut sorted) = (renderer(), 0);
     for (seed, mut rng) in seeds(8) {
-        // These two make the first stretch worth sorting, however soon an overlap ends it.
         let mut ui = stage();
-        (0..2).for_each(|_| _ = put(&mut ui, "", block(VIEW).opacity(0.2)));
         for index in 0..12_u8 {
             let [x, y] = [f32::from(index % 4) * 126.0, f32::from(index / 4) * 116.0].map(|at| at + rng.f32() * 9.0);
             let card = ui.spawn(card("", x, y));
             ui.edit(card, |card| (card.shadow, card.shadow_blur) = pick(&mut rng, &[(0.0, 0.0), (2.0, 1.0)]));
             ui.insert(card, UIBoxStyle::default().border_width(pick(&mut rng, &[0.0, 1.0, 1.0, 7.0])));
+            // A large box beside each card makes its stretch worth sorting, however soon an overlap ends that.
+            put(&mut ui, "", block([640.0, 0.0, 640.0, 720.0]).opacity(0.1));
             if rng.u8(..4) == 0 {
                 ui.spawn_in(card, Element::new("", random::node(&mut rng))).unwrap();
             }
         }
-        sorted += checked_frame(&mut renderer, &mut ui, &format!("seed {seed}")).specialized_pixels - 2 * VIEW_PIXELS;
+        sorted += checked_frame(&mut renderer, &mut ui, &format!("seed {seed}")).specialized_pixels - 12 * 640 * 720;
     }
-    assert!(sorted > 8 * CARD_PIXELS, "{sorted}");
+    assert!(sorted > 8 * 6 * CARD_PIXELS, "{sorted}");
 }

@@ -62,7 +62,8 @@ impl Canvas {
         check_limit("the view's longer side", size[0].max(size[1]), shared.limits.max_texture_dimension_2d)?;
         self.plan.make(list, quads.clone(), size);
         self.instances.update(&self.plan.instances, uploader);
-        if self.stretches.update(&Picture { list, quads, size, opaque_textures: &gpu_list.opaque }) {
+        let picture = Picture { list, quads, size, opaque_textures: &gpu_list.opaque };
+        if self.stretches.update(&picture, uploader.stats.uploaded_bytes) {
             self.copies.update(&self.stretches.copies, uploader);
         }
         self.blur_textures.update(shared, self.plan.blurs(), size);

@@ -22,6 +22,10 @@ const PIXELS_PER_DRAW: u64 = 1 << 17;
 /// How many quads a frame can afford to look at. A longer list is drawn in paint order until it has stood still for as
 /// many frames as looking at it is worth.
 const QUADS_PER_FRAME: usize = 8192;
+/// The same, while frame after frame uploads more than [`BUSY_BYTES`]. Those frames are the ones that are short of CPU time,
+/// and what they found would last only until the next.
+const QUADS_PER_BUSY_FRAME: usize = 2048;
+const BUSY_BYTES: u64 = 16 << 10;
 /// Looking at more quads than this would be a hitch, and they are too small for their fragments to matter most.
 const MAX_QUADS: usize = 1 << 16;
 
@@ -92,13 +96,15 @@ pub(crate) struct Stretches {
     layers: Vec<Range<u32>>,
     /// How many quads the frames since the last change can afford together. `None` once they have been looked at.
     allowance: Option<usize>,
+    /// Whether the last frame uploaded more than [`BUSY_BYTES`].
+    was_busy: bool,
     items: Vec<Item>,
     sorter: Sorter,
 }
 
 impl Stretches {
-    /// Brings the stretches up to date, and returns whether they were made again.
-    pub fn update(&mut self, picture: &Picture) -> bool {
+    /// Brings the stretches up to date in a frame that has uploaded `bytes`, and returns whether they were made again.
+    pub fn update(&mut self, picture: &Picture, bytes: u64) -> bool {
         let Picture { list, quads, size, .. } = picture;
         let revisions =
             [list.quads.revision(), list.placements.revision(), list.effects.revision(), list.clips.revision()];
@@ -111,14 +117,16 @@ impl Stretches {
             (self.hidden_pixels, self.specialized_pixels) = (0, 0);
             self.allowance = (quads.len() <= MAX_QUADS).then_some(0);
         }
-        self.allowance = self.allowance.map(|allowance| allowance + QUADS_PER_FRAME);
+        let stays_busy = std::mem::replace(&mut self.was_busy, bytes > BUSY_BYTES) && self.was_busy;
+        let earned = if stays_busy { QUADS_PER_BUSY_FRAME } else { QUADS_PER_FRAME };
+        self.allowance = self.allowance.map(|allowance| allowance + earned);
         self.allowance.take_if(|allowance| *allowance >= quads.len()).inspect(|_| self.make(picture)).is_some()
     }
 
     fn make(&mut self, picture: &Picture) {
         let (mut items, mut sorter) = (std::mem::take(&mut self.items), std::mem::take(&mut self.sorter));
         items::find(picture, &mut items);
-        occlusion::mark_hidden(&mut items);
+        occlusion::mark_hidden(picture.list, &mut items);
         self.draws.clear();
         self.copies.clear();
         self.originals.clear();
@@ -145,7 +153,7 @@ impl Stretches {
         sorter: &mut Sorter,
     ) -> &'a [Item] {
         let Some((allowed, narrower)) = choices.split_first() else { return run };
-        if !is_worth(specialized_pixels(&run[range.clone()]), 1) {
+        if !is_worth(list, specialized_pixels(&run[range.clone()]), 1) {
             return run;
         }
         while !range.is_empty() {
@@ -154,7 +162,7 @@ impl Stretches {
             range.start += phases.len().max(1);
             let draws = phases.iter().fold(0_u8, |used, phase| used | 1 << *phase as u8).count_ones();
             let pixels = specialized_pixels(&run[sorted.clone()]);
-            run = if is_worth(pixels, draws) {
+            run = if is_worth(list, pixels, draws) {
                 self.add_in_order(list, &run[..sorted.start]);
                 self.add_sorted(list, &run[sorted.clone()], phases);
                 self.specialized_pixels += pixels;
@@ -173,7 +181,7 @@ impl Stretches {
         if list.effects.is_empty() {
             return;
         }
-        for run in items.split(|item| item.needs == Needs::Styled).filter(|run| is_worth(pixels_of(run), 1)) {
+        for run in items.split(|item| item.needs == Needs::Styled).filter(|run| is_worth(list, pixels_of(run), 1)) {
             self.draws.push(Draw { route: Route::Unstyled, is_copied: false, instances: quads_of(run) });
             self.add(run, self.draws.len() - 1);
         }
@@ -248,8 +256,10 @@ fn intersection(a: &Range<u32>, b: &Range<u32>) -> Range<u32> {
 }
 
 /// Whether making `pixels` cheaper pays for `draws` more calls, and for splitting the one around them.
-fn is_worth(pixels: u64, draws: u32) -> bool {
-    pixels >= u64::from(draws + 1) * PIXELS_PER_DRAW
+fn is_worth(list: &DrawList, pixels: u64, draws: u32) -> bool {
+    // The shader for effects and clips is much the longest, so a pixel that escapes it saves more.
+    let weight = if list.effects.is_empty() { 1 } else { 2 };
+    pixels * weight >= u64::from(draws + 1) * PIXELS_PER_DRAW
 }
 
 fn specialized_pixels(items: &[Item]) -> u64 {

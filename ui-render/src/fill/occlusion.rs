@@ -1,5 +1,7 @@
 //! Finds what is hidden under large opaque boxes and pictures.
 
+use hudlight_draw_list::DrawList;
+
 use super::items::Item;
 use super::rects::Rect;
 use super::{PIXELS_PER_DRAW, is_worth, pixels_of};
@@ -8,7 +10,7 @@ use super::{PIXELS_PER_DRAW, is_worth, pixels_of};
 const MAX_OCCLUDERS: usize = 8;
 
 /// Marks the runs of items that later ones hide, where leaving a run out is worth splitting a draw call for.
-pub(super) fn mark_hidden(items: &mut [Item]) {
+pub(super) fn mark_hidden(list: &DrawList, items: &mut [Item]) {
     let Some(topmost) = items.iter().rposition(|item| occluded_by(item).is_some()) else { return };
     let (mut occluders, mut count) = ([Rect([0; 4]); MAX_OCCLUDERS], 0);
     for item in items[..=topmost].iter_mut().rev() {
@@ -25,7 +27,7 @@ pub(super) fn mark_hidden(items: &mut [Item]) {
         }
     }
     for run in items[..topmost].chunk_by_mut(|a, b| a.is_hidden == b.is_hidden) {
-        if !is_worth(pixels_of(run), 0) {
+        if !is_worth(list, pixels_of(run), 0) {
             run.iter_mut().for_each(|item| item.is_hidden = false);
         }
     }

@@ -45,6 +45,7 @@ impl Node {
     }
 
     /// A bit for each lane that overlaps the rectangle.
+    #[inline]
     fn overlaps(&self, [left, top, right, bottom]: [i16; 4]) -> u16 {
         let [lefts, tops, rights, bottoms] = &self.0;
         let bits: [u16; LANES] = std::array::from_fn(|lane| {
@@ -73,6 +74,7 @@ impl RectSet {
         self.len = 0;
     }
 
+    #[inline]
     pub fn insert(&mut self, rect: Rect) {
         let leaf = self.len / LANES;
         if leaf == self.leaves.len() {
