@@ -15,6 +15,9 @@ const EFFORT_FOR_LARGE_FONTS: usize = 1_500_000;
 /// An alphabet soon runs out of new glyphs, so it is given enough for a HUD in a dozen styles to appear whole.
 const EFFORT_FOR_ALPHABETS: usize = 6_000_000;
 
+/// A glyph from the worker. It has no bitmap if it has no ink.
+type Finished = (GlyphKey, Option<Bitmap>);
+
 #[derive(Default)]
 pub(super) struct GlyphQueue {
     pub rasterizer: GlyphRasterizer,
@@ -27,7 +30,7 @@ pub(super) struct GlyphQueue {
     /// The keys of those, and of the worker's.
     queued: FxHashSet<GlyphKey>,
     /// The lock is never taken. It only lets a `Ui` be shared between threads.
-    worker: Option<Mutex<Receiver<(GlyphKey, Option<Bitmap>)>>>,
+    worker: Option<Mutex<Receiver<Finished>>>,
 }
 
 impl GlyphQueue {

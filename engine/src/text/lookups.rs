@@ -88,7 +88,7 @@ impl Lookups {
         let with_starts = |lookup: Lookup| {
             let mut starts = IntSet::empty();
             for rules in lookup.rules(font)? {
-                starts.extend(rules.starts()?.iter().map(GlyphId::from));
+                starts.extend(rules.starts()?.iter());
             }
             Ok((lookup, starts))
         };
