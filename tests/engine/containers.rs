@@ -26,13 +26,13 @@ fn a_change_goes_only_as_far_up_as_it_matters() {
     };
     ui.spawn(Element::group("Column").with(UIContainer::vstack(1.0)).children((0..500).map(row)));
 
-    let work = work_of(&mut ui, |ui| _ = ui.set_text("Cell 1250", "12345"));
+    let work = work_of(&mut ui, |ui| _ = ui.set_text("Cell 1025", "12345"));
     assert_eq!((work.shaped, work.arranged), (1, 1), "only its row");
     assert!(work.placed <= 3 && work.painted <= 3, "{work:?}");
-    let work = work_of(&mut ui, |ui| _ = ui.edit("Cell 1250", |node| node.color = Color::BLACK));
+    let work = work_of(&mut ui, |ui| _ = ui.edit("Cell 1025", |node| node.color = Color::BLACK));
     assert_eq!((work.arranged, work.measured, work.painted), (0, 0, 1));
-    ui.insert("Cell 1250", UILayoutItem::default());
-    let work = work_of(&mut ui, |ui| _ = ui.modify("Cell 1250", |item: &mut UILayoutItem| item.offset[0] = 4.0));
+    ui.insert("Cell 1025", UILayoutItem::default());
+    let work = work_of(&mut ui, |ui| _ = ui.modify("Cell 1025", |item: &mut UILayoutItem| item.offset[0] = 4.0));
     assert_eq!((work.arranged, work.placed, work.painted), (0, 1, 0));
 }
 

@@ -18,6 +18,7 @@ mod input;
 mod pass;
 mod properties;
 mod scenes;
+mod sight;
 mod spec;
 mod styling;
 mod text;

@@ -2,6 +2,7 @@
 
 use accesskit::{Action, Node, Role};
 use hudlight_core::component::ComponentMask;
+use hudlight_core::geometry::Rect;
 use hudlight_core::model::{Kind, UINode};
 use smol_str::SmolStr;
 
@@ -49,11 +50,30 @@ impl<'a> Describer<'a> {
             }
         }
         node.set_author_id(self.tree.name(slot).as_str());
-        node.set_bounds(self.device_bounds(self.layout.rect(self.tree, slot).unwrap_or(self.layout.view().rect())));
+        if let Some(bounds) = self.bounds(slot) {
+            node.set_bounds(self.device_bounds(bounds));
+        }
         let mut children = Vec::new();
         self.document
             .read_widgets(slot, |widget, this, state, cx| children.extend(widget.access_children(this, state, cx)));
         (node, children)
+    }
+
+    /// `None` for an element that is out of sight. A reader can still reach it and scroll to it, and need not be told of
+    /// every row of a list each time that they all move.
+    fn bounds(&self, slot: Slot) -> Option<Rect> {
+        let (tree, layout, view) = (self.tree, self.layout, self.layout.view().rect());
+        if !tree.links()[slot].is_node || !layout.is_shown(tree, slot) {
+            return Some(view);
+        }
+        layout.in_sight(slot)?;
+        let touches =
+            |one: &Rect, other: Rect| one.min().cmple(other.max()).all() && one.max().cmpge(other.min()).all();
+        let is_seen = |own: &Rect| {
+            let mut clips = tree.clips_around(slot).filter_map(|clip| layout.rect(tree, clip));
+            (tree.surface_of(slot).is_some() || touches(own, view)) && clips.all(|clip| touches(own, clip))
+        };
+        layout.rect(tree, slot).map_or(Some(view), |own| Some(own).filter(is_seen))
     }
 
     fn enclosing_control(&self, slot: Slot) -> Option<Slot> {
@@ -130,7 +150,7 @@ impl<'a> Describer<'a> {
         }
         let is_part = |&part: &Slot| {
             let is_inside = !self.tree.is_control(part) && self.enclosing_control(part) == Some(slot);
-            self.layout.boxes()[part].shown && (part == slot || is_inside)
+            self.layout.is_shown(self.tree, part) && (part == slot || is_inside)
         };
         let parts = self.tree.links().subtree(slot).filter(is_part);
         let words: Vec<_> = parts.filter_map(|part| self.words(part)).collect();
@@ -152,7 +172,7 @@ impl<'a> Describer<'a> {
             .find(|words| !words.is_empty())
     }
 
-    fn device_bounds(&self, rect: hudlight_core::geometry::Rect) -> accesskit::Rect {
+    fn device_bounds(&self, rect: Rect) -> accesskit::Rect {
         let [min, max] =
             [rect.min(), rect.max()].map(|corner| (corner * self.layout.view().dpr).to_array().map(f64::from));
         accesskit::Rect::new(min[0], min[1], max[0], max[1])

@@ -10,6 +10,7 @@ use hudlight_core::component::Change;
 
 use crate::document::{Document, access_child_id};
 use crate::input::InputScope;
+use crate::layout::Needed;
 use crate::tree::{Dirty, Slot, SlotVec, Tree, serial_number};
 use describe::Describer;
 
@@ -75,6 +76,11 @@ impl AccessTree {
             everything.get_or_insert(Change::ORDER);
         }
 
+        if self.scope.has_backdrops() {
+            // Whether an element is behind one goes by its box.
+            document.require(Needed::Everything);
+        }
+        document.update_sight();
         note_layout_changes(document);
         let mut dirty = document.tree.stop_tracking_access();
         if self.title.as_deref() != Some(title) {

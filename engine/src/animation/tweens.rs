@@ -93,7 +93,7 @@ fn size_in_unit_of(
     if to <= 0.0 || (from > 0.0 && (from > 1.0) == (to > 1.0)) {
         return None;
     }
-    let size = layout.boxes().get(slot).filter(|placed| placed.shown)?.size[axis];
+    let size = layout.boxes().get(slot).filter(|_| layout.is_shown(tree, slot))?.size[axis];
     let room = layout.boxes()[tree.links()[slot].container().unwrap_or(Slot::ROOT)].size[axis];
     Some(if to > 1.0 { size / layout.density(tree, slot) as f32 } else { (size / room).min(1.0) })
 }

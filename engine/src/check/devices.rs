@@ -34,7 +34,7 @@ impl Checker<'_> {
         let mut found = BTreeMap::<_, Vec<_>>::new();
         for device in Device::ALL {
             copy.layout.set_view(&mut copy.tree, device.view);
-            copy.lay_out();
+            copy.lay_out_with(crate::layout::Needed::Everything);
             for (slot, _) in copy.tree.links().iter() {
                 // What lies in a box that is at fault is not news.
                 let mut containers = copy.tree.links().containers(slot);

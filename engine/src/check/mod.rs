@@ -74,7 +74,7 @@ impl Checker<'_> {
         if !self.document.tree.has_any(ComponentMask::SURFACE) {
             return;
         }
-        self.document.lay_out();
+        self.document.lay_out_with(crate::layout::Needed::Everything);
         if let Some(slot) = self.document.world_query().first_surface_too_many() {
             let message = "with it, the surfaces that are showing come to over 1 GB, at 4 bytes a texel";
             self.document.problems.error(Some(self.document.tree.name(slot)), message.into());

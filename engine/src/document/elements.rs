@@ -15,9 +15,6 @@ use crate::problem::Problems;
 use crate::scene::{Expansion, MAX_ENTITIES};
 use crate::tree::{NodeFlags, Slot, Tree, Unwritten};
 
-/// An instance that could not be copied, and the reason.
-type Unexpanded = (Element, String);
-
 /// What an entity was copied from.
 pub(crate) struct Instance {
     template: SmolStr,
@@ -46,17 +43,37 @@ fn read_defined(tree: &Tree, name: &SmolStr, components: &mut Components, proble
 
 impl Document {
     /// As the child of `parent` before `next`, or as the last.
-    pub fn spawn(&mut self, parent: Slot, next: Option<Slot>, flags: NodeFlags, element: Element) -> (Entity, Slot) {
-        let (element, instance) =
-            self.expanded(element).unwrap_or_else(|failure| (self.kept_unexpanded(*failure), None));
-        let Element { name, mut components, children, other: keys, .. } = element;
+    pub fn spawn(
+        &mut self,
+        parent: Slot,
+        next: Option<Slot>,
+        flags: NodeFlags,
+        mut element: Element,
+    ) -> (Entity, Slot) {
+        self.spawn_from(parent, next, flags, &mut element)
+    }
+
+    /// Like [`spawn`](Self::spawn), but it takes what it needs out of `element`, which is too large to be passed along cheaply.
+    pub fn spawn_from(
+        &mut self,
+        parent: Slot,
+        next: Option<Slot>,
+        flags: NodeFlags,
+        element: &mut Element,
+    ) -> (Entity, Slot) {
+        let instance = self.expand(element).unwrap_or_else(|fault| {
+            self.keep_unexpanded(element, fault);
+            None
+        });
+        let Element { name, components, children, other: keys, .. } = element;
+        read_defined(&self.tree, name, components, &mut self.problems);
         let entity = self.tree.world_log_mut().new_entity();
-        let slot = self.tree.insert(entity, parent, next, flags);
-        self.tree.set_name(slot, &name);
-        self.replace_components(slot, &mut components);
-        let components = components.other;
-        self.tree
-            .set_foreign(slot, (!components.is_empty() || !keys.is_empty()).then_some(Foreign { components, keys }));
+        let slot = self.tree.insert((entity, name), (parent, next), flags, components, &mut self.problems);
+        self.tree.mark_unwritten(slot, Unwritten::all());
+        if !components.other.is_empty() || !keys.is_empty() {
+            let (components, keys) = (std::mem::take(&mut components.other), std::mem::take(keys));
+            self.tree.set_foreign(slot, Some(Foreign { components, keys }));
+        }
         if let Some(instance) = instance {
             self.record_instance(slot, instance);
         }
@@ -65,9 +82,9 @@ impl Document {
             if is_full {
                 // Kept, beside the entity that has no room under it.
                 self.problems.error(Some(&child.name), UiError::Nesting(child.name.to_string()).to_string());
-                self.spawn(parent, None, flags, child);
+                self.spawn_from(parent, None, flags, child);
             } else {
-                self.spawn(slot, None, NodeFlags::empty(), child);
+                self.spawn_from(slot, None, NodeFlags::empty(), child);
             }
         }
         (entity, slot)
@@ -172,19 +189,17 @@ impl Document {
         Element { name: self.tree.name(slot).clone(), components, other: foreign.keys, ..Element::default() }
     }
 
-    /// The elements that `element` stands for, and if it is an instance, what they were made from.
+    /// If `element` is an instance, turns it into the elements that it stands for, and returns what they were made from.
     #[inline]
-    pub fn expanded(&mut self, element: Element) -> Result<(Element, Option<Instance>), Box<Unexpanded>> {
+    pub fn expand(&mut self, element: &mut Element) -> Result<Option<Instance>, String> {
         if element.template.is_empty() && element.overrides.is_empty() {
-            return Ok((element, None));
+            return Ok(None);
         }
-        match self.copy_of(&element) {
-            Ok(Expansion { element: mut made, faults, unused }) => {
-                made.children.extend(element.children);
-                Ok((made, Some(Instance { template: element.template, unused_overrides: unused, faults })))
-            }
-            Err(fault) => Err(Box::new((element, fault))),
-        }
+        let Expansion { element: mut made, faults, unused } = self.copy_of(element)?;
+        made.children.append(&mut element.children);
+        let template = std::mem::take(&mut element.template);
+        *element = made;
+        Ok(Some(Instance { template, unused_overrides: unused, faults }))
     }
 
     fn copy_of(&mut self, instance: &Element) -> Result<Expansion, String> {
@@ -204,7 +219,7 @@ impl Document {
     }
 
     /// Reports an instance that failed, and moves what it said to where saving will keep it.
-    pub fn kept_unexpanded(&mut self, (mut element, fault): Unexpanded) -> Element {
+    fn keep_unexpanded(&mut self, element: &mut Element, fault: String) {
         self.problems.error(Some(&element.name), fault);
         if !element.template.is_empty() {
             element.other.insert("template".into(), std::mem::take(&mut element.template).as_str().into());
@@ -212,7 +227,6 @@ impl Document {
         if !element.overrides.is_empty() {
             element.other.insert("overrides".into(), serde_json::json!(std::mem::take(&mut element.overrides)));
         }
-        element
     }
 
     /// A copy of a template for the widget at `owner`, with a box at its root.

@@ -5,6 +5,7 @@ use std::time::Duration;
 use hudlight_core::component::Change;
 
 use super::Document;
+use crate::layout::Needed;
 
 /// A pass can undo an earlier one: a list adds rows, a scroll brings focus out from under a footer. They then run again, up
 /// to this many times in all. Views inside views, and focus, account for some 70 at the very worst.
@@ -40,7 +41,7 @@ impl Document {
         }
     }
 
-    /// Brings every box up to date. It costs a few tests if nothing has changed.
+    /// Brings up to date the boxes that are in sight or in use. It costs a few tests if nothing has changed.
     pub fn lay_out(&mut self) {
         // A state's look can show or hide a screen, and only those that show are animated.
         self.update_states();
@@ -60,14 +61,53 @@ impl Document {
         self.run_passes_through_layout();
     }
 
+    /// Like [`lay_out`](Self::lay_out), and with it what is `needed`.
+    pub fn lay_out_with(&mut self, needed: Needed) {
+        self.lay_out();
+        self.require(needed);
+    }
+
     #[inline]
     fn run_passes_through_layout(&mut self) {
         self.sync_widgets();
         self.update_states();
         let focused = self.interaction.focused();
         self.space_pass().run(focused);
+        self.update_boxes();
+    }
+
+    #[inline]
+    fn update_boxes(&mut self) {
         self.scroll_pass().choose_anchors();
         self.layout.update(&mut self.tree, &mut self.shaper, &mut self.problems, &mut self.stats);
+    }
+
+    /// After a layout, finds what is in sight.
+    #[inline]
+    pub fn update_sight(&mut self) {
+        self.layout.update_sight(&mut self.tree, &mut self.shaper, &mut self.problems, &mut self.stats);
+    }
+
+    /// Lays out what layout has left for later, if it is `needed` now. No scroll view is ever left, so this unsettles nothing.
+    #[inline]
+    pub fn require(&mut self, needed: Needed) {
+        if self.layout.has_deferred() && self.layout.require(&self.tree, needed) {
+            self.update_boxes();
+            // What was left may hold more that has been left.
+            while matches!(needed, Needed::Controls | Needed::Everything) && self.layout.require(&self.tree, needed) {
+                self.update_boxes();
+            }
+        }
+    }
+
+    /// Lays out what the passes after layout, and hit tests, may ask about.
+    fn require_what_is_in_use(&mut self) {
+        self.update_sight();
+        let owners = self.tree.top_layer().popups().iter().map(|popup| self.tree.links()[popup.slot].parent);
+        let (editing, revealed) = (self.interaction.editing(), self.scrolling.revealed());
+        for slot in self.interaction.in_use().chain(owners).chain(editing).chain(revealed).collect::<Vec<_>>() {
+            self.require(Needed::ContentsOf(slot));
+        }
     }
 
     /// Each needs boxes that are up to date, so once one has moved any, the rest wait for the next round.
@@ -80,6 +120,9 @@ impl Document {
             }
         }
         if self.tree.layout_dirty().is_empty() {
+            if self.layout.has_deferred() {
+                self.require_what_is_in_use();
+            }
             self.reveal();
             self.input_pass().release_unusable();
             self.place_popups();
@@ -91,8 +134,9 @@ impl Document {
             let caret = self.text_input().map(|input| input.caret);
             self.input_pass().avoid_keyboard(caret);
         }
-        if self.tree.layout_dirty().is_empty() {
-            self.input_pass().settle_focus(focus_moves);
+        if self.tree.layout_dirty().is_empty() && self.input_pass().take_focus_stale(*focus_moves) {
+            self.require(Needed::Controls);
+            *focus_moves += u8::from(self.input_pass().settle_focus());
         }
     }
 

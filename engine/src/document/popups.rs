@@ -47,7 +47,7 @@ impl Document {
                     !self.tree.is_disabled(owner) && !is_covered && self.keep_beside(owner, slot, false)
                 }
                 PopupKind::Hint => self.keep_beside(owner, slot, true),
-                _ => self.layout.is_shown(owner),
+                _ => self.layout.is_shown(&self.tree, owner),
             };
             if !stays {
                 self.tree.close_popup(slot);
@@ -57,7 +57,7 @@ impl Document {
 
     /// Returns false if its owner is nowhere to be beside. One that its owner has given a box keeps that.
     fn keep_beside(&mut self, owner: Slot, popup: Slot, is_hint: bool) -> bool {
-        let is_in_sight = self.layout.is_shown(owner) && self.layout.is_in_sight(&self.tree, owner);
+        let is_in_sight = self.layout.is_shown(&self.tree, owner) && self.layout.is_seen_by_camera(&self.tree, owner);
         let bounds = is_in_sight.then(|| self.layout.bounds_in(&self.tree, owner, None));
         let Some(bounds) = bounds.filter(|bounds| bounds.max().is_finite()) else { return false };
         if !matches!(self.tree.placement(popup), Some(PlacementOverride::Part(PartPlacement::Exact(_)))) {

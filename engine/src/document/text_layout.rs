@@ -73,7 +73,7 @@ impl TextLayout for LabelLayout<'_> {
 impl Document {
     fn label_style(&self, slot: Slot) -> Option<LabelStyle> {
         let (node, context) = (self.tree.node(slot)?, self.layout.context(&self.tree, slot));
-        self.layout.style(&self.tree, slot, node, &context).label
+        self.layout.label_style(&self.tree, slot, node, &context)
     }
 
     pub(super) fn label_layout(&self, slot: Slot) -> Option<LabelLayout<'_>> {

@@ -51,7 +51,7 @@ impl<D: Deref<Target = Document>> WidgetContext<D> {
     }
 
     fn shown(&self, entity: Entity) -> Option<Slot> {
-        self.slot(entity).filter(|slot| self.document.layout.is_shown(*slot))
+        self.slot(entity).filter(|slot| self.document.layout.is_laid_out(&self.document.tree, *slot))
     }
 
     fn entities<C: FromIterator<Entity>>(&self, slots: impl IntoIterator<Item = Slot>) -> C {

@@ -17,6 +17,7 @@ use super::{Document, WidgetContext};
 use crate::assets::Bytes;
 use crate::events::{set_current_target, set_target};
 use crate::images::Image;
+use crate::layout::Needed;
 use crate::tree::{Custom, NodeFlags, Slot, SparseSet, Unwritten, WidgetLook};
 
 /// One of an entity's widgets.
@@ -210,6 +211,12 @@ impl Document {
         Some(result)
     }
 
+    /// Lays out what a widget may ask about when it is given an event or a tick. The standard ones look only at themselves.
+    #[inline]
+    fn require_for(&mut self, (slot, kind): WidgetId) {
+        self.require(if kind.is_standard() { Needed::ContentsOf(slot) } else { Needed::Everything });
+    }
+
     /// Calls each of an entity's widgets with a context that only reads.
     pub fn read_widgets<'a>(
         &'a self,
@@ -328,8 +335,10 @@ impl Document {
                 set_target(&self.tree, event, target);
             }
         }
+        self.require(Needed::ContentsOf(slot));
         set_current_target(&self.tree, &self.layout, event, slot);
         for kind in self.widget_kinds(slot) {
+            self.require_for((slot, kind));
             let edited = self.call((slot, kind), |widget, this, state, cx| widget.event(this, state, cx, event));
             self.commit(slot, edited.flatten());
             if event.default_prevented() || event.requests.capture.is_some() || self.tree.slot(entity).is_none() {
@@ -374,6 +383,7 @@ impl Document {
     }
 
     fn tick(&mut self, id: WidgetId, elapsed: Duration) {
+        self.require_for(id);
         let edited = self.call(id, |widget, this, state, cx| widget.tick(this, state, cx, elapsed));
         self.commit(id.0, edited.flatten());
         self.sync_widgets();
@@ -428,6 +438,7 @@ impl Document {
         }
         profiling::scope!("after layout");
         for id in in_call_order(self.widgets.layout_observers.iter().copied()) {
+            self.require_for(id);
             self.call(id, |widget, this, state, cx| widget.after_layout(this, state, cx));
         }
     }

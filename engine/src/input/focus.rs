@@ -140,12 +140,12 @@ impl InputPass<'_> {
         }
     }
 
-    /// Moves focus off a button that is out of scope, and back to one that is in reach again.
+    /// Whether focus must be [settled](Self::settle_focus), for what has changed since the last call.
     ///
-    /// `moves` counts the times that it has done so in this layout. Each move can scroll another control under a cover or
+    /// `moves` counts the times that it has moved in this layout. Each move can scroll another control under a cover or
     /// out from it, so focus is left where it is after a few.
     #[inline]
-    pub fn settle_focus(&mut self, moves: &mut u8) {
+    pub fn take_focus_stale(&mut self, moves: u8) -> bool {
         const MAX_MOVES: u8 = 4;
         let focus = &mut self.interaction.focus;
         let is_stale = std::mem::replace(&mut focus.input_scope_revision, self.tree.input_scope_revision())
@@ -157,14 +157,12 @@ impl InputPass<'_> {
                 && !self.tree.has_any(ComponentMask::NAVIGATION)
                 && !has_modals
         };
-        if is_stale && *moves < MAX_MOVES && !is_unused() {
-            let before = self.interaction.focus.current;
-            self.settle_focus_now();
-            *moves += u8::from(self.interaction.focus.current != before);
-        }
+        is_stale && moves < MAX_MOVES && !is_unused()
     }
 
-    pub fn settle_focus_now(&mut self) {
+    /// Moves focus off a button that is out of scope, and back to one that is in reach again. Returns whether it moved.
+    /// Every control must be laid out.
+    pub fn settle_focus(&mut self) -> bool {
         profiling::scope!("focus");
         self.layout.refresh_hits(self.tree);
         let scope = &self.query().scope();
@@ -200,7 +198,7 @@ impl InputPass<'_> {
 
         if new.is_none() {
             // A card takes focus. Another new screen does not, lest Space in a game click its HUD.
-            let is_shown = |slot: &Slot| self.layout.boxes()[*slot].shown;
+            let is_shown = |slot: &Slot| self.layout.is_shown(self.tree, *slot);
             let is_covered = current
                 .filter(is_shown)
                 .is_some_and(|slot| !self.query().is_reachable(scope, slot) || self.query().is_covered(slot));
@@ -225,6 +223,7 @@ impl InputPass<'_> {
             }
         }
         self.set_focus(new, None);
+        new != current
     }
 
     fn bookmark(&self, slot: Slot) -> Bookmark {
@@ -248,7 +247,7 @@ impl InputPass<'_> {
 
     fn find_bookmark(&self, scope: &InputScope, bookmark: &Bookmark) -> Option<Slot> {
         let itself = bookmark.entity.and_then(|entity| self.tree.slot(entity));
-        if let Some(itself) = itself.filter(|slot| self.layout.boxes()[*slot].shown) {
+        if let Some(itself) = itself.filter(|slot| self.layout.is_shown(self.tree, *slot)) {
             // A drop target that has been filled passes focus to what is in it.
             let heirs = if self.tree.has(itself, ComponentMask::FOCUSABLE_WHEN_EMPTY) { usize::MAX } else { 1 };
             return self

@@ -123,7 +123,7 @@ impl InputPass<'_> {
     pub fn interest_target(&self, slot: Slot) -> Option<Slot> {
         let mut outward = self.tree.links().outward(slot);
         outward.find(|slot| {
-            self.tree.has(*slot, ComponentMask::TAKES_INTEREST) && self.layout.is_in_sight(self.tree, *slot)
+            self.tree.has(*slot, ComponentMask::TAKES_INTEREST) && self.layout.is_seen_by_camera(self.tree, *slot)
         })
     }
 

@@ -140,7 +140,7 @@ impl InputPass<'_> {
     /// After layout: ends the editing, the grab and the captures of elements that have been hidden or disabled.
     #[inline]
     pub fn release_unusable(&mut self) {
-        let is_unusable = |pass: &Self, slot| !pass.layout.is_shown(slot) || pass.tree.is_disabled(slot);
+        let is_unusable = |pass: &Self, slot| !pass.layout.is_shown(pass.tree, slot) || pass.tree.is_disabled(slot);
         if self.interaction.editing.is_some_and(|slot| is_unusable(self, slot) || !self.selects_text(slot)) {
             self.set_editing(None, None);
         }

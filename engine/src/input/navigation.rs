@@ -1,7 +1,8 @@
 //! Where keys and gamepads would take focus.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::ControlFlow;
 
 use glam::Vec2;
 use hudlight_core::component::ComponentMask;
@@ -12,6 +13,9 @@ use legion::Entity;
 
 use super::{InputQuery, InputScope};
 use crate::tree::{NodeFlags, OrderKey, Slot, Target};
+
+/// In CSS px: how far a move of focus looks before it looks everywhere.
+const NEAR: f32 = 64.0;
 
 /// Where a control was when it lost focus by going away, as with a browser's focus navigation starting point.
 pub(super) struct StartingPoint {
@@ -136,18 +140,43 @@ impl InputQuery<'_> {
 
     /// It wraps around at the ends.
     fn in_order(&self, scope: &InputScope, is_forward: bool) -> Option<Slot> {
+        let can_stop = |slot: &Slot| self.bounds_in_reach(*slot, |_| true).is_some() && !self.is_covered(*slot);
+        let (links, top) = (self.tree.links(), scope.modal.unwrap_or(Slot::ROOT));
+        if let Some(current) = self.interaction.focus.current.filter(|slot| links.is_within(*slot, top)) {
+            let step = |slot: &Slot| match is_forward {
+                true => links.successor(*slot, top, true).or(Some(top)),
+                false => Some(links.predecessor(*slot, top).unwrap_or_else(|| links.last_descendant(top))),
+            };
+            let others = std::iter::successors(step(&current), step).take_while(|slot| *slot != current);
+            return others.chain([current]).filter(|slot| self.is_focusable(scope, *slot)).find(can_stop);
+        }
         let mut stops: Vec<_> = self.focusable(scope).collect();
         if let Some(Origin { order, .. }) = self.origin(scope) {
-            let before = stops.partition_point(|slot| match self.tree.links().scene_order(*slot).cmp(&order) {
-                Ordering::Equal => is_forward && self.interaction.focus.current == Some(*slot),
-                ordering => ordering.is_lt(),
-            });
+            let before = stops.partition_point(|slot| links.scene_order(*slot) < order);
             stops.rotate_left(before);
         }
         if !is_forward {
             stops.reverse();
         }
-        stops.into_iter().find(|slot| self.bounds_in_reach(*slot, |_| true).is_some() && !self.is_covered(*slot))
+        stops.into_iter().find(can_stop)
+    }
+
+    /// The elements under `top` that are within [`NEAR`] of a focused control, in scene order. `None` where they cannot be
+    /// found by their boxes.
+    fn elements_near(&self, origin: &Origin, top: Slot) -> Option<Vec<Slot>> {
+        let (links, dpr) = (self.tree.links(), self.layout.view().dpr);
+        let mut near = (origin.is_focused && !self.tree.has_any(ComponentMask::SURFACE)).then(Vec::new)?;
+        let area = Rect::between((origin.bounds.min() - NEAR) * dpr, (origin.bounds.max() + NEAR) * dpr);
+        // What the views around it have scrolled out of sight is in reach too.
+        for outer in self.tree.scroll_views(origin.slot).map(Some).chain([None]) {
+            let _ = self.layout.search_inside(self.tree, outer, area, &mut |slot| {
+                near.extend(links.is_within(slot, top).then_some(slot));
+                ControlFlow::Continue(())
+            });
+        }
+        near.sort_unstable_by(|one, other| links.compare(*one, *other));
+        near.dedup();
+        Some(near)
     }
 
     fn toward(&self, scope: &InputScope, direction: Vec2, name: impl Fn(&UINavigation) -> &str) -> Option<Slot> {
@@ -161,12 +190,17 @@ impl InputQuery<'_> {
         let is_around = |view| self.tree.links().is_within(origin.slot, view);
         let nearest = |top: Slot, distance: &dyn Fn(Slot, Rect) -> Option<f32>| {
             let distance = |slot| distance(slot, self.bounds_in_reach(slot, is_around)?);
-            let others =
-                self.tree.links().subtree(top).filter(|slot| Some(*slot) != current && self.is_focusable(scope, *slot));
-            // The bits of floats that are not negative order as they do.
-            self.best_uncovered(others.filter(|slot| distance(*slot).is_some()), |slot| {
-                distance(slot).map(f32::to_bits)
-            })
+            let best_of = |slots: &mut dyn Iterator<Item = Slot>| {
+                let others = slots.filter(|slot| Some(*slot) != current && self.is_focusable(scope, *slot));
+                // The bits of floats that are not negative order as they do.
+                self.best_uncovered(others.filter(|slot| distance(*slot).is_some()), |slot| {
+                    distance(slot).map(f32::to_bits)
+                })
+            };
+            // No control is nearer than the gap between the boxes, so one that is found near by is the nearest of all.
+            let near = self.elements_near(&origin, top).and_then(|near| best_of(&mut near.into_iter()));
+            let near = near.filter(|slot| distance(*slot).is_some_and(|distance| distance < NEAR));
+            near.or_else(|| best_of(&mut self.tree.links().subtree(top)))
         };
         let ahead = |slot: Slot, bounds: Rect| {
             // A neighbour that has moved into the place of a control that has gone still lies the way that it came from.

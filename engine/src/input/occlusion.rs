@@ -1,5 +1,7 @@
 //! Whether a control lies under other things that stop presses. Hits must have been refreshed before any of this is asked.
 
+use std::ops::ControlFlow;
+
 use glam::Vec2;
 use hudlight_core::component::ComponentMask;
 use smallvec::SmallVec;
@@ -44,11 +46,11 @@ impl InputQuery<'_> {
         if points.is_empty() {
             return Exposure::Clipped;
         }
-        let is_covered = self.obstacles(slot, slot).any(|other| {
+        let search = self.search_obstacles(slot, slot, |other| {
             points.retain(|point| !self.holds(other, *point));
-            points.is_empty()
+            if points.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        if is_covered { Exposure::Covered } else { Exposure::Exposed }
+        if search.is_break() { Exposure::Covered } else { Exposure::Exposed }
     }
 
     /// How far to scroll `view`, in device pixels, to have `slot` uncovered at its middle or else at either end.
@@ -56,7 +58,11 @@ impl InputQuery<'_> {
         let bounds = self.layout.bounds_in(self.tree, slot, Some(view));
         let spare = self.layout.boxes()[view].size - bounds.size();
         let to_view = self.layout.to_view(self.tree, view, false);
-        let obstacles: SmallVec<[Slot; 8]> = self.obstacles(slot, view).collect();
+        let mut obstacles = SmallVec::<[Slot; 8]>::new();
+        let _ = self.search_obstacles(slot, view, |other| {
+            obstacles.push(other);
+            ControlFlow::Continue(())
+        });
         let mut scrolls = [0.5, 0.0, 1.0]
             .into_iter()
             .map(|share| self.scrolling.possible_scroll(self.tree, self.layout, view, bounds.min() - spare * share));
@@ -84,11 +90,16 @@ impl InputQuery<'_> {
         self.layout.is_hit(self.tree, slot, point, &|layout: &Layout, slot| self.hit_radii(layout, slot))
     }
 
-    /// What overlaps the box of `area`, is drawn over `slot`, and would stop its presses.
-    fn obstacles(&self, slot: Slot, area: Slot) -> impl Iterator<Item = Slot> {
+    /// Visits what overlaps the box of `area`, is drawn over `slot`, and would stop its presses.
+    fn search_obstacles(
+        &self,
+        slot: Slot,
+        area: Slot,
+        mut visit: impl FnMut(Slot) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let tree = self.tree;
         let (order, carried) = (tree.paint_order(slot), self.interaction.carried());
-        self.layout.overlapping(tree, area).filter(move |other| {
+        let is_obstacle = |other: &Slot| {
             (self.takes_presses(*other) || self.is_solid(*other))
                 && !tree.links()[*other].is(NodeFlags::CLICK_THROUGH)
                 && !tree.links().is_within(*other, slot)
@@ -96,6 +107,9 @@ impl InputQuery<'_> {
                 // These go when focus moves.
                 && tree.popup_around(*other).is_none()
                 && tree.paint_order(*other) > order
+        };
+        self.layout.search_overlapping(tree, area, |other| {
+            if is_obstacle(&other) { visit(other) } else { ControlFlow::Continue(()) }
         })
     }
 }

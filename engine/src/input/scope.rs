@@ -24,6 +24,12 @@ pub(crate) struct InputScope {
     backdrops: Vec<Backdrop>,
 }
 
+impl InputScope {
+    pub fn has_backdrops(&self) -> bool {
+        !self.backdrops.is_empty()
+    }
+}
+
 impl InputQuery<'_> {
     pub fn scope(&self) -> InputScope {
         let handled = self.subscriptions.names_with(Kinds::BLOCKING).flat_map(|name| self.tree.named(name));
@@ -47,7 +53,7 @@ impl InputQuery<'_> {
 
     pub fn is_reachable(&self, scope: &InputScope, slot: Slot) -> bool {
         let links = self.tree.links();
-        if !self.layout.is_shown(slot) || scope.modal.is_some_and(|modal| !links.is_within(slot, modal)) {
+        if !self.layout.is_shown(self.tree, slot) || scope.modal.is_some_and(|modal| !links.is_within(slot, modal)) {
             return false;
         }
         let view = self.layout.view().rect();
@@ -66,7 +72,7 @@ impl InputQuery<'_> {
         self.wants_focus(slot)
             && !self.tree.is_disabled(slot)
             && self.is_reachable(scope, slot)
-            && self.layout.is_in_sight(self.tree, slot)
+            && self.layout.is_seen_by_camera(self.tree, slot)
             && (!self.tree.has_any(ComponentMask::NAVIGATION) || self.tree.links().ancestry(slot).all(allows))
     }
 
@@ -89,7 +95,7 @@ impl InputQuery<'_> {
             || (self.tree.has(slot, ComponentMask::SCROLL) && self.scrolling.can_scroll(slot))
             || self.tree.get::<UINavigation>(slot).is_some_and(|_| self.listens_for_presses(slot));
         let is_usable = |inner: Slot| {
-            self.tree.is_control(inner) && self.layout.boxes()[inner].shown && !self.tree.is_disabled(inner)
+            self.tree.is_control(inner) && self.layout.is_shown(self.tree, inner) && !self.tree.is_disabled(inner)
         };
         may_stand_in && !self.tree.links().subtree(slot).skip(1).any(is_usable)
     }

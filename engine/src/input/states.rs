@@ -51,7 +51,7 @@ impl InputPass<'_> {
             let (states, old) = (self.states_of(slot), self.tree.style_override(slot).and_then(|style| style.states));
             self.tree.edit_style_override(slot, |style| style.states = Some(states));
             // What comes into sight is already as it should be.
-            let is_watched = old.is_some() && self.layout.is_shown(self.tree.control_of(slot));
+            let is_watched = old.is_some() && self.layout.is_shown(self.tree, self.tree.control_of(slot));
             if self.step_transition(slot, if is_watched { 0.0 } else { f32::INFINITY }) {
                 self.interaction.transitions.0.insert(slot);
             }

@@ -6,7 +6,7 @@ use hudlight_core::widget::Caret;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use super::{Label, Layout, LayoutBox, Scaling, Screens};
+use super::{InSight, Label, Layout, LayoutBox, Scaling, Screens};
 use crate::tree::{Dirty, Slot, SlotVec, Tree};
 
 /// What is laid out for.
@@ -68,10 +68,21 @@ impl Layout {
         &self.screens
     }
 
-    /// Each element's box. The root's is the view.
+    /// Each element's box. The root's is the view. One that is not [laid out](Self::is_laid_out) is as it last was.
     #[inline]
     pub fn boxes(&self) -> &SlotVec<LayoutBox> {
         &self.boxes
+    }
+
+    /// Where an element is drawn, if it was in sight when that was last [found](Self::update_sight).
+    #[inline]
+    pub fn in_sight(&self, slot: Slot) -> Option<&InSight> {
+        self.sight.get(slot)
+    }
+
+    /// Has all that is shown count as in sight. It is for a layout that has no boxes yet.
+    pub fn disable_culling(&mut self) {
+        self.sight.is_unlimited = true;
     }
 
     /// An element's text, shaped and broken into lines.
@@ -94,13 +105,13 @@ impl Layout {
     /// Rises whenever a hit test may give another answer.
     #[inline]
     pub fn hit_revision(&self) -> u64 {
-        self.hits.revision
+        self.hit_revision
     }
 
     /// For when a hit test may give another answer though no box has moved.
     #[inline]
     pub fn invalidate_hits(&mut self) {
-        self.hits.revision += 1;
+        self.hit_revision += 1;
     }
 }
 
@@ -116,7 +127,7 @@ impl Layout {
         if caret != self.caret {
             let old = std::mem::replace(&mut self.caret, caret);
             for (slot, _) in old.iter().chain(&self.caret) {
-                self.paint_dirty.mark(*slot, Change::PAINT);
+                self.sight.paint_dirty.mark(*slot, Change::PAINT);
             }
         }
     }
@@ -144,7 +155,7 @@ impl Layout {
         let old = std::mem::replace(&mut self.focus_visible, new);
         if old != new {
             for slot in old.into_iter().chain(new) {
-                self.paint_dirty.mark(slot, Change::POSITION);
+                self.sight.paint_dirty.mark(slot, Change::POSITION);
                 tree.invalidate_states(slot);
             }
         }
@@ -167,17 +178,17 @@ impl Layout {
     /// What painting has yet to see.
     #[inline]
     pub fn paint_dirty(&self) -> &Dirty {
-        &self.paint_dirty
+        &self.sight.paint_dirty
     }
 
     #[inline]
     pub fn mark_paint_dirty(&mut self, slot: Slot, change: Change) {
-        self.paint_dirty.mark(slot, change);
+        self.sight.paint_dirty.mark(slot, change);
     }
 
     #[inline]
     pub fn pop_paint_dirty(&mut self) -> Option<(Slot, Change)> {
-        self.paint_dirty.pop()
+        self.sight.paint_dirty.pop()
     }
 
     /// The slots of entities that have gone, whose quads painting has yet to drop.

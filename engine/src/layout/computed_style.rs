@@ -5,7 +5,7 @@ use hudlight_core::geometry::Rect;
 use hudlight_core::model::{Overflow, RectTransform, TextAlign, UIBoxStyle, UINode, UITextStyle};
 use hudlight_core::widget::Size;
 
-use super::{Align, Layout, Length, NodeStyle, StyleContext, ui_node_style};
+use super::{Align, Axis, LabelStyle, Layout, Length, NodeStyle, StyleContext, ui_node_style};
 use crate::tree::{NodeFlags, Slot, Tree};
 use crate::units;
 
@@ -40,21 +40,20 @@ impl Layout {
     }
 
     /// The style of an element that is not [plain](crate::tree::Links::is_plain).
+    #[inline]
     pub fn style(&self, tree: &Tree, slot: Slot, node: &UINode, context: &StyleContext) -> NodeStyle {
-        let (mut style, links) = (ui_node_style(node, context), &tree.links()[slot]);
-        if let Some(transform) = tree.get::<RectTransform>(slot) {
-            // What it asks of a container, which takes no notice of its anchors.
-            let size = (Vec2::from(transform.offset_max) - Vec2::from(transform.offset_min)).to_array();
-            [style.horizontal.size, style.vertical.size] = [0, 1].map(|axis| {
-                if size[axis] > 0.0 && !transform.is_auto(axis) {
-                    Length::Pixels(context.pixels(size[axis]))
-                } else {
-                    Length::Auto
-                }
-            });
+        let [horizontal, vertical] = axes(tree, slot, node, context);
+        NodeStyle {
+            horizontal,
+            vertical,
+            label: self.label_style(tree, slot, node, context),
+            ..ui_node_style(node, context)
         }
-        let Some(label) = &mut style.label else { return style };
+    }
 
+    /// That part of an element's [`style`](Self::style).
+    pub fn label_style(&self, tree: &Tree, slot: Slot, node: &UINode, context: &StyleContext) -> Option<LabelStyle> {
+        let (mut label, links) = (ui_node_style(node, context).label?, &tree.links()[slot]);
         if node.text_align == TextAlign::Auto && !node.is_boxed() && links.is(NodeFlags::ITEM) {
             label.align = Align::Start;
         }
@@ -82,21 +81,35 @@ impl Layout {
             label.align = label.align.mirrored();
             std::mem::swap(&mut label.padding.left, &mut label.padding.right);
         }
-        style
+        Some(label)
     }
 }
 
+/// The horizontal and vertical part of an element's [`style`](Layout::style).
+#[inline]
+pub(super) fn axes(tree: &Tree, slot: Slot, node: &UINode, context: &StyleContext) -> [Axis; 2] {
+    let NodeStyle { horizontal, vertical, .. } = ui_node_style(node, context);
+    let Some(transform) = tree.get::<RectTransform>(slot) else { return [horizontal, vertical] };
+    // What it asks of a container, which takes no notice of its anchors.
+    let size = Vec2::from(transform.offset_max) - Vec2::from(transform.offset_min);
+    [(0, horizontal), (1, vertical)].map(|(axis, own)| {
+        let is_set = size[axis] > 0.0 && !transform.is_auto(axis);
+        Axis { size: if is_set { Length::Pixels(context.pixels(size[axis])) } else { Length::Auto }, ..own }
+    })
+}
+
 /// The auto sides of a widget that its label does not decide.
+#[inline]
 pub(super) fn natural_size(
     tree: &Tree,
     slot: Slot,
     node: &UINode,
     context: &StyleContext,
-    style: &NodeStyle,
+    label: Option<&LabelStyle>,
 ) -> [Option<f32>; 2] {
     let Some(look) = tree.widget_look(slot) else { return [None; 2] };
     let px = |length: f32| Some(context.length(if length.is_nan() { 0.0 } else { length.clamp(0.0, 1e7) }));
-    [look.natural_size.width, look.natural_size.height].map(|size| match (size, &style.label) {
+    [look.natural_size.width, look.natural_size.height].map(|size| match (size, label) {
         (Size::Px(length), _) | (Size::ContentOrPx(length), None) => px(length),
         (Size::Em(ems), _) | (Size::ContentOrEm(ems), None) => px(node.font_size * ems),
         (Size::Lines(lines), Some(label)) => {

@@ -1,27 +1,39 @@
 //! Layout's rules, from components to boxes.
 //!
-//! A [`Ui`](crate::Ui) lays itself out, and visits only the elements that changed and those inside them.
+//! A [`Ui`](crate::Ui) lays itself out, and visits only the elements that changed, and of those only the ones that matter to what is in sight.
 //! The rules that it follows are public here as pure functions, for tools and tests:
 //! [`ui_node_style`] for an element, and [`ui_scale`] and [`choose_variant`] for screens.
 
 mod accessors;
+mod bounds;
 mod carets;
 mod computed_style;
 mod content;
 mod device;
+mod extent;
 mod flow;
 mod follow;
 mod geometry;
+mod hit;
 mod label;
+mod overflow;
 mod place;
+mod schedule;
 mod screen_rules;
 mod screens;
+mod sight;
+mod spatial_index;
 mod style;
+mod sum_tree;
 mod surfaces;
+mod visit;
 
+use std::sync::Arc;
+
+use glam::Vec2;
 use hudlight_core::component::{Change, ComponentMask};
 use hudlight_core::geometry::Insets;
-use hudlight_core::model::{Canvas, Kind, UINode};
+use hudlight_core::model::{Canvas, Kind, UINode, UIScroll};
 use hudlight_core::view::View;
 use hudlight_core::widget::Caret;
 use rustc_hash::FxHashSet;
@@ -29,16 +41,20 @@ use smol_str::SmolStr;
 
 use crate::problem::Problems;
 use crate::stats::Stats;
-use crate::text::Shaper;
-use crate::tree::{Dirty, Links, NodeFlags, Slot, SlotVec, Tree};
+use crate::text::{ShapedText, Shaper};
+use crate::tree::{Dirty, NodeFlags, Slot, SlotVec, Tree};
+use extent::Extent;
+use schedule::Status;
 use screens::Screens;
 
+pub(crate) use bounds::Bounds;
 pub use computed_style::resolve_rect;
 pub use device::Device;
-pub(crate) use geometry::{HitIndex, LayoutBox, fit_radii};
+pub(crate) use geometry::{LayoutBox, fit_radii};
 pub(crate) use label::Label;
 pub(crate) use screen_rules::Limits;
 pub use screen_rules::{Scaling, choose_variant, game_area, game_area_insets, ui_scale};
+pub(crate) use sight::InSight;
 pub use style::{
     Align, Axis, Background, LabelStyle, Length, NodeStyle, Press, Shadow, StyleContext, Surface, ui_node_style,
 };
@@ -53,12 +69,24 @@ pub(crate) struct Layout {
     labels: SlotVec<Option<Label>>,
     /// For the items of containers.
     cells: SlotVec<content::ItemCache>,
+    /// The changed items that are to be measured again. It is empty between layouts.
+    items_by_depth: Vec<Vec<Slot>>,
+    schedule: schedule::Schedule,
+    /// For the boxes whose status says that they have been estimated.
+    estimates: SlotVec<Option<overflow::Estimate>>,
+    lines: flow::Lines,
+    spatial_index: spatial_index::SpatialIndex,
+    /// Elements that follow nothing and have changed. Only a hit test needs them in the spatial index.
+    unindexed: Dirty,
+    sight: sight::Sight,
     /// Whether the locale is read from the right.
     is_right_to_left: bool,
     /// How far the UI has slid up to clear a soft keyboard, in device pixels.
     keyboard_offset: f32,
     /// Scroll views that were placed. `PAINT` means that their size or their content's may have changed.
     scrolls_dirty: Dirty,
+    /// The scroll views that have been laid out and then hidden.
+    hidden_scroll_views: FxHashSet<Slot>,
     /// The element whose text the player is in, and what is drawn on that. The caret's scroll is in device pixels.
     caret: Option<(Slot, Caret)>,
     /// The elements that are held down, and for buttons their names, which `pressWith` refers to.
@@ -67,51 +95,127 @@ pub(crate) struct Layout {
     focus_visible: Option<Slot>,
     /// Elements that have been as large as the view.
     backdrops: FxHashSet<Slot>,
-    /// What painting has yet to see.
-    paint_dirty: Dirty,
     /// The slots of entities that have gone, whose quads painting has yet to drop.
     removed: Dirty,
-    hits: HitIndex,
+    /// Rises with anything that may put another element under a pointer that stays still.
+    hit_revision: u64,
 }
 
 impl Layout {
     pub fn resolve_screens(&mut self, tree: &mut Tree) {
         if tree.take_screens_dirty() {
-            *self.boxes.reach(Slot::ROOT) = LayoutBox::of_view(&self.view);
+            self.grow(tree);
+            let view = LayoutBox::of_view(&self.view);
+            if view.size.cmplt(std::mem::replace(&mut self.boxes[Slot::ROOT], view).size).any() {
+                let covering =
+                    self.boxes.iter().skip(1).filter(|(_, it)| it.is_placed && it.size.cmpge(view.size).all());
+                self.backdrops.extend(covering.map(|(slot, _)| slot));
+            }
             self.scaling.canvas = tree.first_with::<Canvas>(|_| true).map(|(_, canvas)| canvas.into());
             self.screens.resolve(tree, self.view, self.scaling);
             tree.invalidate_space();
         }
     }
 
+    fn grow(&mut self, tree: &Tree) {
+        let len = tree.links().len();
+        if len > self.boxes.len() || len > self.labels.len() {
+            self.boxes.grow(len);
+            self.labels.grow(len);
+            self.schedule.grow(len);
+            self.sight.grow(len);
+        }
+    }
+
+    /// Brings boxes up to date, but for what is in those that are hidden or far out of sight.
     pub fn update(&mut self, tree: &mut Tree, shaper: &mut Shaper, problems: &mut Problems, stats: &mut Stats) {
         profiling::scope!("layout");
         self.resolve_screens(tree);
-        self.boxes.grow(tree.links().len());
-        self.labels.grow(tree.links().len());
-        let mut pass = LayoutPass { layout: self, tree, shaper, problems, stats };
-        if pass.tree.has_any(ComponentMask::CONTAINER) {
-            pass.reflow();
-        }
-        // Order does not matter: a box that changes visits those inside it again.
-        while let Some((slot, change)) = pass.tree.pop_layout_dirty() {
-            pass.visit(slot, change);
+        self.grow(tree);
+        LayoutPass { layout: self, tree, shaper, problems, stats }.run();
+    }
+
+    /// After an [update](Self::update): finds what is in sight, and lays out any of that which was deferred.
+    pub fn update_sight(&mut self, tree: &mut Tree, shaper: &mut Shaper, problems: &mut Problems, stats: &mut Stats) {
+        while self.find_what_is_in_sight(tree, stats) {
+            self.update(tree, shaper, problems, stats);
         }
     }
 
-    /// Drops what is kept for an entity that is gone.
+    /// Drops what is kept for an entity that is gone, or is no longer an element.
     pub fn forget(&mut self, slot: Slot) {
+        if self.schedule.is_indexed(slot) {
+            self.lines.remove_container(slot);
+            self.spatial_index.remove_container(slot);
+        }
+        self.lines.remove(slot);
+        self.spatial_index.remove(slot);
+        self.schedule.forget(slot);
         self.boxes.take(slot);
         self.labels.take(slot);
         self.cells.take(slot);
-        self.backdrops.remove(&slot);
+        for set in [&mut self.backdrops, &mut self.hidden_scroll_views].into_iter().filter(|set| !set.is_empty()) {
+            set.remove(&slot);
+        }
         self.caret.take_if(|(owner, _)| *owner == slot);
-        self.removed.mark(slot, Change::PAINT);
+        if self.sight.forget(slot) {
+            self.removed.mark(slot, Change::PAINT);
+        }
+    }
+
+    /// Whether it and every box around it were visible at the last layout. It may yet be out of sight.
+    #[inline]
+    pub fn is_shown(&self, tree: &Tree, slot: Slot) -> bool {
+        tree.links().outward(slot).all(|outer| self.boxes.get(outer).is_some_and(|placed| placed.is_visible))
+    }
+
+    /// Whether it shows if its container does. A screen is left to the outermost boxes on it, so that hiding one changes no others.
+    #[inline]
+    fn is_visible(&self, tree: &Tree, slot: Slot) -> bool {
+        let links = &tree.links()[slot];
+        let is_outermost = links.container().is_none_or(|container| tree.links()[container].screen != links.screen);
+        tree.node(slot).is_some_and(|node| node.visible) && (!is_outermost || self.screens.state(links.screen).showing)
+    }
+
+    /// Has the scroll views that have come to be shown or hidden settled again.
+    fn note_scroll_views_shown(&mut self, tree: &Tree) {
+        for (view, _) in tree.with::<UIScroll>() {
+            let has_switched = match self.is_shown(tree, view) {
+                true => self.hidden_scroll_views.remove(&view),
+                false => self.boxes[view].is_placed && self.hidden_scroll_views.insert(view),
+            };
+            self.scrolls_dirty.mark(view, if has_switched { Change::PAINT } else { Change::empty() });
+        }
     }
 
     #[inline]
-    pub fn is_shown(&self, slot: Slot) -> bool {
-        self.boxes.get(slot).is_some_and(|placed| placed.shown)
+    fn note_size(&mut self, slot: Slot, size: Vec2) {
+        if size.cmpge(self.boxes[Slot::ROOT].size).all() {
+            self.backdrops.insert(slot);
+        }
+    }
+
+    /// The size of the box that an element is laid out in.
+    #[inline]
+    fn room(&self, tree: &Tree, slot: Slot, container: Option<Slot>) -> Vec2 {
+        match container {
+            None if tree.links()[slot].is(NodeFlags::ON_SURFACE) => {
+                LayoutBox::of_view(self.view_around(tree, slot)).size
+            }
+            container => self.boxes[container.unwrap_or(Slot::ROOT)].size,
+        }
+    }
+
+    /// Drops an element's label if its text has changed. Shaping can use what the two texts share.
+    #[inline]
+    fn take_outdated_text(&mut self, slot: Slot) -> Option<Arc<ShapedText>> {
+        let is_outdated = self.schedule.take(slot, Status::OUTDATED_LABEL);
+        self.labels[slot].take_if(|_| is_outdated).map(|label| label.text)
+    }
+
+    fn refresh_indices(&mut self, container: Slot) {
+        self.lines.refresh(container, &self.boxes);
+        self.spatial_index.refresh(container, |slot| Extent::of(&self.boxes[slot]));
     }
 
     /// Device pixels for each of an element's own.
@@ -138,16 +242,8 @@ impl Layout {
     }
 
     /// Where its container last put an item's corner, before any offset or mirroring.
-    pub fn place_in_flow(&self, slot: Slot) -> glam::Vec2 {
-        self.cells.get(slot).map(|cell| cell.rect.min()).unwrap_or_default()
-    }
-
-    /// For an element that has been placed or hidden.
-    #[inline]
-    fn invalidate_extent(&mut self, links: &Links) {
-        if let Some(view) = links.container().filter(|_| links.is(NodeFlags::SCROLLED)) {
-            self.scrolls_dirty.mark(view, Change::PAINT);
-        }
+    pub fn place_in_flow(&self, slot: Slot) -> Vec2 {
+        self.cells.get(slot).map(|cell| cell.rect.min()).unwrap_or_default() + self.lines.offset(slot)
     }
 
     #[inline]
@@ -155,6 +251,7 @@ impl Layout {
         self.held.iter().any(|(held, _)| *held == slot)
     }
 
+    #[inline]
     fn is_pressed_in(&self, slot: Slot, node: &UINode) -> bool {
         self.held.iter().any(|(held, name)| {
             (*held == slot && node.kind == Kind::Button) || (!name.is_empty() && *name == node.press_with)
@@ -162,11 +259,45 @@ impl Layout {
     }
 }
 
-/// Whether it is placed against the view itself. The rest move with one that is, or go with the world.
-fn slides(links: &Links) -> bool {
-    links.container().is_none()
-        && !links.is(NodeFlags::POPUP | NodeFlags::ON_SURFACE)
-        && !links.mask.contains(ComponentMask::FOLLOW)
+/// What is deferred.
+impl Layout {
+    #[inline]
+    pub fn has_deferred(&self) -> bool {
+        self.schedule.has_deferred()
+    }
+
+    /// Whether what is in its box has been left for later.
+    pub fn is_deferred(&self, slot: Slot) -> bool {
+        self.schedule.status(slot).contains(Status::DEFERRED)
+    }
+
+    /// Whether it is shown and its box is up to date, as of the last layout.
+    pub fn is_laid_out(&self, tree: &Tree, slot: Slot) -> bool {
+        self.is_shown(tree, slot) && !tree.links().containers(slot).any(|container| self.is_deferred(container))
+    }
+
+    /// Has the next update lay out what is `needed`, wherever it is. Returns false if there is no call for one.
+    pub fn require(&mut self, tree: &Tree, needed: Needed) -> bool {
+        match needed {
+            Needed::BoxOf(slot) => {
+                tree.links()[slot].container().is_some_and(|outer| self.schedule.require(tree, outer))
+            }
+            Needed::ContentsOf(slot) => self.schedule.require(tree, slot),
+            Needed::Controls => self.schedule.require_deferred(tree, true),
+            Needed::Everything => self.schedule.require_deferred(tree, false),
+        }
+    }
+}
+
+/// What must be laid out though it may be out of sight.
+#[derive(Clone, Copy)]
+pub(crate) enum Needed {
+    BoxOf(Slot),
+    /// An element's box, its label and its followers.
+    ContentsOf(Slot),
+    /// All that could take focus.
+    Controls,
+    Everything,
 }
 
 struct LayoutPass<'a> {
@@ -175,141 +306,4 @@ struct LayoutPass<'a> {
     shaper: &'a mut Shaper,
     problems: &'a mut Problems,
     stats: &'a mut Stats,
-}
-
-impl LayoutPass<'_> {
-    fn visit(&mut self, slot: Slot, mut change: Change) {
-        let Self { layout, tree, .. } = self;
-        let replaced = layout.labels[slot].take_if(|_| change.contains(Change::TEXT)).map(|label| label.text);
-        let links = &tree.links()[slot];
-        let container = match links.container() {
-            None if links.is(NodeFlags::ON_SURFACE) => LayoutBox::of_view(layout.view_around(tree, slot)),
-            container => layout.boxes[container.unwrap_or(Slot::ROOT)],
-        };
-        let is_visible = tree.node(slot).is_some_and(|node| node.visible);
-        if !(is_visible && container.shown && layout.screens.state(links.screen).showing) {
-            return self.hide(slot);
-        }
-
-        let old = layout.boxes[slot];
-        if !old.shown {
-            change |= Change::ORDER | Change::LAYOUT;
-        }
-        let mut inside = change & Change::ORDER;
-        if !inside.is_empty() {
-            tree.invalidate_input_scope();
-        }
-        if !change.intersects(Change::TEXT | Change::LAYOUT | Change::POSITION) {
-            layout.paint_dirty.mark(slot, change);
-            if !inside.is_empty() {
-                self.visit_followers(slot, inside);
-            }
-            return;
-        }
-
-        let Some(node) = tree.node(slot) else { return };
-        let pressed = !container.darkened && layout.is_pressed_in(slot, node);
-        let context = StyleContext { pressed, ..layout.context(tree, slot) };
-        let mut new = if tree.links()[slot].is_plain() {
-            let (style, mut size) = (ui_node_style(node, &context), old.size);
-            if change.intersects(Change::TEXT | Change::LAYOUT) {
-                let room = container.size;
-                let set = [style.horizontal.set_size(room.x), style.vertical.set_size(room.y)];
-                let shape = |breaking| {
-                    self.shaper.shape((tree, slot, node), breaking, replaced.as_deref(), self.problems, self.stats)
-                };
-                size = match &style.label {
-                    Some(style) => label::measure(style, &mut layout.labels[slot], set, room.x, shape),
-                    None => set.map(|side| side.unwrap_or(0.0)).into(),
-                };
-                self.stats.measured += 1;
-                change |= Change::PAINT;
-            }
-            LayoutBox::new(&style, size, &container)
-        } else {
-            self.place(slot, &mut change, context, &container, replaced)
-        };
-        let layout = &mut *self.layout;
-        if layout.keyboard_offset != 0.0 && slides(&self.tree.links()[slot]) {
-            new.position.y -= layout.keyboard_offset;
-            new.place_in(&container);
-        }
-        if change.contains(Change::PAINT) && new.size.cmpge(layout.boxes[Slot::ROOT].size).all() {
-            layout.backdrops.insert(slot);
-        }
-        if new.darkened != old.darkened {
-            change |= Change::PAINT;
-            inside |= Change::POSITION;
-        }
-        if !old.shown || new.size != old.size {
-            inside |= Change::LAYOUT;
-        }
-        layout.boxes[slot] = new;
-        layout.paint_dirty.mark(slot, change & (Change::PAINT | Change::ORDER));
-        if new != old {
-            self.moved(slot);
-        }
-        if new != old || !inside.is_empty() {
-            self.visit_followers(slot, inside);
-        }
-    }
-
-    fn hide(&mut self, slot: Slot) {
-        if std::mem::take(&mut self.layout.boxes[slot].shown) {
-            self.tree.invalidate_input_scope();
-            self.layout.invalidate_extent(&self.tree.links()[slot]);
-            if self.tree.links()[slot].mask.contains(ComponentMask::SCROLL) {
-                self.layout.scrolls_dirty.mark(slot, Change::POSITION);
-            }
-            self.layout.paint_dirty.mark(slot, Change::ORDER);
-            self.visit_followers(slot, Change::LAYOUT);
-        }
-    }
-
-    #[inline]
-    fn moved(&mut self, slot: Slot) {
-        self.layout.paint_dirty.mark(slot, Change::POSITION);
-        self.layout.hits.invalidate(slot);
-        self.stats.placed += 1;
-    }
-
-    /// Passes `change` to the elements in the box of `container`. With none, they only move with it.
-    fn visit_followers(&mut self, container: Slot, change: Change) {
-        let mut next = self.tree.links()[container].first_child;
-        while let Some(slot) = next {
-            let links = &self.tree.links()[slot];
-            let follows = links.follows;
-            next = self.tree.links().successor(slot, container, !links.is_node);
-            if !follows {
-                continue;
-            }
-            let change = self.tree.take_layout_dirty(slot) | self.reduce_change(slot, change);
-            if !change.is_empty() {
-                // Its own change may be one that leaves it in place, but its container has moved.
-                self.visit(slot, change | Change::POSITION);
-            } else if self.layout.boxes[slot].shown {
-                let outer = self.layout.boxes[container];
-                self.layout.boxes[slot].place_in(&outer);
-                self.moved(slot);
-                self.visit_followers(slot, change);
-            }
-        }
-    }
-
-    /// A resized container repositions what is in it, but measures again only what takes its size from it.
-    #[inline]
-    fn reduce_change(&self, slot: Slot, change: Change) -> Change {
-        let is_relative = |node: &UINode| [node.w, node.h].iter().any(|&side| side > 0.0 && side <= 1.0) || node.wrap;
-        let may_be_squeezed = || {
-            let links = &self.tree.links()[slot];
-            links.mask.intersects(
-                ComponentMask::CONTAINER | ComponentMask::SCROLL | ComponentMask::TEXT_STYLE | ComponentMask::HAS_VALUE,
-            ) && !links.is(NodeFlags::ITEM)
-        };
-        if change.contains(Change::LAYOUT) && !self.tree.node(slot).is_some_and(is_relative) && !may_be_squeezed() {
-            (change - Change::LAYOUT) | Change::POSITION
-        } else {
-            change
-        }
-    }
 }

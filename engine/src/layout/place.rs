@@ -1,7 +1,5 @@
 //! The box of an element that has more to go by than its own anchor: a container, a widget, a `RectTransform`.
 
-use std::sync::Arc;
-
 use glam::Vec2;
 use hudlight_core::component::{Change, ComponentMask};
 use hudlight_core::geometry::{Insets, Rect};
@@ -9,7 +7,6 @@ use hudlight_core::model::{RectTransform, SafeArea, UIFollow, UILayoutItem, UISc
 use hudlight_core::widget::PartPlacement;
 
 use super::{LayoutBox, LayoutPass, NodeStyle, StyleContext, label, resolve_rect};
-use crate::text::ShapedText;
 use crate::tree::{NodeFlags, PlacementOverride, Slot};
 use crate::units::{nearest, truncate};
 
@@ -38,17 +35,10 @@ pub(super) fn limits(item: Option<&UILayoutItem>, context: &StyleContext) -> [Ve
 }
 
 impl LayoutPass<'_> {
-    /// Adds `PAINT` to `change` if it measured the element.
+    /// Adds `LAYOUT` to `change` if it sized the element, which must then be [filled](Self::fill_box).
     #[inline(never)]
-    pub(super) fn place(
-        &mut self,
-        slot: Slot,
-        change: &mut Change,
-        context: StyleContext,
-        container: &LayoutBox,
-        replaced: Option<Arc<ShapedText>>,
-    ) -> LayoutBox {
-        let (links, old, room) = (self.tree.links()[slot], self.layout.boxes[slot], container.size);
+    pub(super) fn place(&mut self, slot: Slot, change: &mut Change, context: StyleContext, room: Vec2) -> LayoutBox {
+        let (links, old) = (self.tree.links()[slot], self.layout.boxes[slot]);
         let Some(node) = self.tree.node(slot) else { return old };
         let mut style = self.layout.style(self.tree, slot, node, &context);
         let item = self.tree.get::<UILayoutItem>(slot);
@@ -66,11 +56,9 @@ impl LayoutPass<'_> {
         if change.intersects(Change::TEXT | Change::LAYOUT)
             || (0..2).any(|axis| set[axis].is_some_and(|side| side != size[axis]))
         {
-            self.shape_label(slot, &style, replaced.as_deref());
             size.x = set[0].unwrap_or_else(|| self.own_width(slot, room.x).clamp(min.x, max.x));
             size.y = set[1].unwrap_or_else(|| self.content_height(slot, size.x).clamp(min.y, max.y));
-            self.fill_box(slot, &style, size);
-            *change |= Change::PAINT;
+            *change |= Change::LAYOUT;
         }
 
         let axes = [style.horizontal, style.vertical];
@@ -109,7 +97,7 @@ impl LayoutPass<'_> {
             position.x = room.x - position.x - size.x;
         }
 
-        let mut placed = LayoutBox::at(position, &style, size, container);
+        let mut placed = old.moved_to(position, &style, size);
         placed.pivot = self.tree.get::<RectTransform>(slot).map_or(placed.pivot, |transform| transform.pivot.into());
         placed.is_scrolled = links.is(NodeFlags::SCROLLED);
         if let Some(scroll) = self.tree.get::<UIScroll>(slot) {
@@ -117,24 +105,23 @@ impl LayoutPass<'_> {
             let pixels = |offset: f64| (offset * context.scale * f64::from(context.dpr)).round() as f32;
             let direction = if self.layout.is_mirrored(self.tree, slot, NodeFlags::MIRRORS) { -1.0 } else { 1.0 };
             placed.scroll = Vec2::new(pixels(scroll.x) * direction, pixels(scroll.y));
-            self.layout.scrolls_dirty.mark(slot, *change & Change::PAINT | Change::POSITION);
+            self.layout.scrolls_dirty.mark(slot, Change::POSITION);
         }
-        placed.place_in(container);
-        self.layout.invalidate_extent(&links);
         placed
     }
 
     /// Sets the label, or places the children, in a box whose size is settled.
-    fn fill_box(&mut self, slot: Slot, style: &NodeStyle, size: Vec2) {
+    pub(super) fn fill_box(&mut self, slot: Slot, size: Vec2) {
         self.stats.measured += 1;
-        if let (Some(node), Some(style)) = (self.tree.node(slot), &style.label) {
-            let shape =
-                |breaking| self.shaper.shape((self.tree, slot, node), breaking, None, self.problems, self.stats);
-            label::measure(style, &mut self.layout.labels[slot], size.to_array().map(Some), size.x, shape);
+        let replaced = self.layout.take_outdated_text(slot);
+        if let Some(node) = self.tree.node(slot).filter(|node| node.has_label())
+            && let Some(style) = self.layout.label_style(self.tree, slot, node, &self.layout.context(self.tree, slot))
+        {
+            let (subject, replaced) = ((&*self.tree, slot, node), replaced.as_deref());
+            let shape = |breaking| self.shaper.shape(subject, breaking, replaced, self.problems, self.stats);
+            label::measure(&style, &mut self.layout.labels[slot], size.to_array().map(Some), size.x, shape);
         }
-        if self.tree.links()[slot].mask.contains(ComponentMask::CONTAINER) {
-            self.arrange(slot, size);
-        }
+        self.arrange(slot, size);
     }
 
     fn constraints(&self, slot: Slot, style: &NodeStyle, context: &StyleContext, room: Vec2) -> Constraints {

@@ -18,10 +18,23 @@ pub(crate) struct ScreenState {
     pub surface: Option<Slot>,
 }
 
+/// How much of a screen is to be laid out again.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Staleness {
+    #[default]
+    None,
+    /// The view has another size. The boxes that are placed in it pass that on as far as it matters.
+    Outermost,
+    /// Every length is different.
+    All,
+}
+
 #[derive(Default)]
 pub(crate) struct Screens {
     /// Loose UI is filed under the root.
     states: FxHashMap<Slot, ScreenState>,
+    /// What hidden screens have missed.
+    missed: FxHashMap<Slot, Staleness>,
     /// Every screen, in scene order.
     pub ordered: Vec<Slot>,
     /// Rises whenever a screen shows or hides.
@@ -39,7 +52,13 @@ impl Screens {
 
     /// Decides every screen again, and marks the elements of those that look different for it.
     pub fn resolve(&mut self, tree: &mut Tree, view: View, scaling: Scaling) {
-        let view_changed = std::mem::replace(&mut self.view, view) != view;
+        let old = std::mem::replace(&mut self.view, view);
+        let view_changed = match (old.dpr, old.safe_area) == (view.dpr, view.safe_area) {
+            true if old == view => Staleness::None,
+            true => Staleness::Outermost,
+            false => Staleness::All,
+        };
+        self.missed.retain(|slot, _| tree.screens().contains_key(slot));
         self.states.retain(|slot, _| *slot == Slot::ROOT || tree.screens().contains_key(slot));
         self.ordered.clear();
         tree.mark_access_dirty(Slot::ROOT, Change::LAYOUT);
@@ -66,8 +85,8 @@ impl Screens {
             let scale = ui_scale(Some(screen), self.view_of(surface).size, scaling);
             modals.extend((showing && screen.modal && surface.is_none()).then_some(slot));
             tree.mark_access_dirty(slot, Change::ORDER);
-            let is_resized = surface.map_or(view_changed, |surface| resized.contains(&surface));
-            self.set(tree, slot, ScreenState { showing, scale, surface }, is_resized);
+            let of_surface = |surface| if resized.contains(&surface) { Staleness::All } else { Staleness::None };
+            self.set(tree, slot, ScreenState { showing, scale, surface }, surface.map_or(view_changed, of_surface));
         }
         tree.stack_modals(modals);
     }
@@ -104,20 +123,29 @@ impl Screens {
             && tree.links().ancestry(parent).all(|above| tree.node(above).is_none_or(|node| node.visible))
     }
 
-    fn set(&mut self, tree: &mut Tree, screen: Slot, new: ScreenState, view_changed: bool) {
+    fn set(&mut self, tree: &mut Tree, screen: Slot, new: ScreenState, mut staleness: Staleness) {
         let old = self.states.insert(screen, new).unwrap_or_default();
         if old.showing != new.showing {
             self.switches += 1;
             tree.invalidate_figures();
+            tree.mark_outermost(screen, Change::VISIBILITY);
         }
-        if (old.showing || new.showing) && (old != new || view_changed) {
-            let mut next = Some(screen);
-            while let Some(slot) = next {
-                let is_ours = slot == screen || !tree.links()[slot].is_screen;
-                if is_ours && tree.links()[slot].is_node {
-                    tree.mark_layout_dirty(slot, Change::LAYOUT);
+        if (old.scale, old.surface) != (new.scale, new.surface) {
+            staleness = Staleness::All;
+        }
+        match staleness.max(self.missed.remove(&screen).unwrap_or_default()) {
+            Staleness::None => {}
+            missed if !new.showing => _ = self.missed.insert(screen, missed),
+            Staleness::Outermost => tree.mark_outermost(screen, Change::LAYOUT),
+            Staleness::All => {
+                let mut next = Some(screen);
+                while let Some(slot) = next {
+                    let is_ours = slot == screen || !tree.links()[slot].is_screen;
+                    if is_ours && tree.links()[slot].is_node {
+                        tree.mark_layout_dirty(slot, Change::LAYOUT);
+                    }
+                    next = tree.links().successor(slot, screen, is_ours);
                 }
-                next = tree.links().successor(slot, screen, is_ours);
             }
         }
     }

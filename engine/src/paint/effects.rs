@@ -67,15 +67,32 @@ impl Effects {
         self.faded_labels.insert(slot, (opacity, quads));
     }
 
-    /// Gives the element what was added while it was painted, and its clip.
+    /// Whether the element has more than its quads and their effects: a layer, a backdrop or a shader.
     #[inline]
-    pub fn keep(&mut self, slot: Slot, clip: Clip, list: &mut DrawList) {
+    pub fn is_composited(&self, slot: Slot) -> bool {
+        self.owned.contains_key(&slot)
+            && (self.groups.contains_key(&slot)
+                || self.faded_labels.contains_key(&slot)
+                || self.backdrops.contains_key(&slot)
+                || self.shaded.contains_key(&slot))
+    }
+
+    /// An element's effects, each with its index.
+    #[inline]
+    pub fn owned_by(&self, slot: Slot, list: &DrawList) -> Vec<(u32, Effect)> {
+        self.owned.get(&slot).into_iter().flatten().map(|index| (*index, list.effects[*index as usize])).collect()
+    }
+
+    /// Gives the element what was added while it was painted, and its placement a clip.
+    #[inline]
+    pub fn keep(&mut self, slot: Slot, (placement, clip): (u32, Clip), list: &mut DrawList) {
         if !self.fresh.is_empty() {
             self.owned.insert(slot, std::mem::take(&mut self.fresh));
         }
-        if list.clips.get(slot.index()).copied().unwrap_or_default() != clip {
-            list.clips.resize(list.placements.len(), Clip::default());
-            list.clips.write(slot.index()..slot.index() + 1)[0] = clip;
+        let index = placement as usize;
+        if list.clips.get(index).copied().unwrap_or_default() != clip {
+            list.clips.resize(list.clips.len().max(index + 1), Clip::default());
+            list.clips.write(index..index + 1)[0] = clip;
         }
     }
 

@@ -2,9 +2,7 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use hudlight_core::component::ComponentMask;
-use hudlight_core::model::{
-    Color, Fit, Kind, StateLook, UIGroup, UINode, UIShader, UISpriteStyle, UIStates, UITextStyle,
-};
+use hudlight_core::model::{Color, Fit, Kind, UIGroup, UINode, UIShader, UISpriteStyle, UITextStyle};
 use hudlight_draw_list::{Clip, Effect, Material};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -13,21 +11,21 @@ use super::brush::{Brush, Sprite, Zoom};
 use super::resolution::FrameBudget;
 use super::text_painter::{TextDecorations, TextPainter};
 use super::{PaintContext, PaintGeometry, Painter, images, sprite};
-use crate::layout::{Background, Label, LabelStyle, Layout, LayoutBox, Press, StyleContext, Surface, ui_node_style};
+use crate::layout::{
+    Background, Bounds, InSight, Label, LabelStyle, Layout, Press, StyleContext, Surface, ui_node_style,
+};
 use crate::tree::{NodeFlags, Slot, Tree};
 
-/// Multiplies the colours of what is disabled.
-const DISABLED_BRIGHTNESS: f32 = 0.5;
 /// The colour of selected text, unless a widget says otherwise.
 const DEFAULT_SELECTION: Color = Color::hex(0x4d8dff);
 
 impl Painter {
-    pub(super) fn paint(&mut self, cx: &mut PaintContext, slot: Slot, node: &UINode, placed: &LayoutBox, zoom: Zoom) {
+    pub(super) fn paint(&mut self, cx: &mut PaintContext, slot: Slot, node: &UINode, seen: &InSight, zoom: Zoom) {
         // Two copies are compiled, so that a plain element pays for none of the rest.
         if cx.tree.links()[slot].is_plain() {
-            self.paint_as::<false>(cx, slot, node, placed, zoom);
+            self.paint_as::<false>(cx, slot, node, seen, zoom);
         } else {
-            self.paint_as::<true>(cx, slot, node, placed, zoom);
+            self.paint_as::<true>(cx, slot, node, seen, zoom);
         }
     }
 
@@ -37,7 +35,7 @@ impl Painter {
         cx: &mut PaintContext,
         slot: Slot,
         node: &UINode,
-        placed: &LayoutBox,
+        seen: &InSight,
         zoom: Zoom,
     ) {
         let has_sprite = self.resolve_image(cx, slot, node);
@@ -45,6 +43,10 @@ impl Painter {
             self.resolve_icons(cx, slot);
         }
         let (tree, layout) = (cx.tree, &*cx.layout);
+        let (size, placement) = (layout.boxes()[slot].size, self.placements.get_or_allocate(slot));
+        let scrolls_text = HAS_OPTIONAL_COMPONENTS && tree.widget_style(slot).is_some_and(|style| style.scrolls_text);
+        let label = layout.label(slot);
+        let window = label.filter(|_| !scrolls_text).and_then(|label| self.choose_window(cx, slot, seen, label));
         let context = StyleContext { has_sprite, ..layout.context(tree, slot) };
         let style = if HAS_OPTIONAL_COMPONENTS {
             layout.style(tree, slot, node, &context)
@@ -55,7 +57,7 @@ impl Painter {
         let decoration =
             (HAS_OPTIONAL_COMPONENTS && tree.links()[slot].mask.intersects(ComponentMask::OF_UI)).then(|| {
                 BoxDecoration {
-                    size: placed.size,
+                    size,
                     radii: layout.radii(tree, slot, has_sprite),
                     style: tree.box_style(slot),
                     progress: tree.widget_style(slot).and_then(|style| style.fill.as_ref()),
@@ -71,11 +73,15 @@ impl Painter {
             is_transformed: zoom.scale != Vec2::ONE,
         };
         let (painted, made_before) = (&mut self.painted[slot], cx.raster_cache.made);
-        let mut geometry = PaintGeometry { zoom, contained: None, bound_to: None };
+        let mut geometry = PaintGeometry {
+            zoom,
+            is_darkened: seen.is_darkened,
+            has_window: window.is_some(),
+            ..PaintGeometry::default()
+        };
         let mut is_settled = true;
         self.quads.clear();
         self.effects.release(slot, &mut self.list);
-        let dimming = if HAS_OPTIONAL_COMPONENTS && is_dimmed(tree, slot) { DISABLED_BRIGHTNESS } else { 1.0 };
         let shader = tree.get::<UIShader>(slot).filter(|_| HAS_OPTIONAL_COMPONENTS).and_then(|given| {
             let found = cx.shaders.get(&given.shader).map_err(|fault| cx.problems.error(Some(tree.name(slot)), fault));
             Some((given, found.ok()??))
@@ -87,9 +93,9 @@ impl Painter {
             effects: &mut self.effects,
             glyphs: &mut self.glyphs,
             fonts: cx.fonts,
-            placement: slot.index() as u32,
+            placement,
             zoom,
-            brightness: dimming * if placed.darkened { Press::BRIGHTNESS } else { 1.0 },
+            brightness: if seen.is_darkened { Press::BRIGHTNESS } else { 1.0 },
             is_shaded: shader.is_some(),
         };
 
@@ -102,7 +108,7 @@ impl Painter {
         match (style.background.filter(|background| has_area && background.opacity > 0.0), image) {
             (Some(background @ Background { surface: Surface::Fill { radius }, .. }), _) => match &decoration {
                 Some(decoration) => brush.decorated_fill(&background, decoration),
-                None => brush.fill(&background, placed.size, radius),
+                None => brush.fill(&background, size, radius),
             },
             (Some(background), Some((image, picture))) => {
                 let mut shape = sprite::Shape::new(background.surface, picture);
@@ -113,9 +119,9 @@ impl Painter {
                 let is_bound = has_own_bitmaps || !matches!(shape.fit, Some(Fit::Contain | Fit::Stretch));
                 // Otherwise one quad serves wherever the box is, and its mip level must not depend on that.
                 let frame = if is_bound {
-                    geometry.frame(placed)
+                    geometry.frame(seen.origin, size)
                 } else {
-                    sprite::frame(Vec2::ZERO, placed.size.max(Vec2::ONE), geometry.contained)
+                    sprite::frame(Vec2::ZERO, size.max(Vec2::ONE), geometry.contained)
                 };
                 shape.size = frame.zw() - frame.xy();
                 shape.sigma = background.shadow.map_or(0.0, |shadow| shadow.sigma);
@@ -138,7 +144,7 @@ impl Painter {
             brush.border(decoration);
         }
 
-        if let (Some(label), Some(style)) = (layout.label(slot), &style.label)
+        if let (Some(label), Some(style)) = (label, &style.label)
             && has_area
             && style.opacity > 0.0
             && label.glyph_size > 0.0
@@ -157,14 +163,16 @@ impl Painter {
             let is_grouped =
                 style.opacity < 1.0 && decorations.as_ref().is_some_and(|decorations| decorations.outline.is_some());
             let opaque =
-                is_grouped.then(|| layout.style(tree, slot, &node.clone().text_opacity(1.0), &context).label).flatten();
+                is_grouped.then(|| layout.label_style(tree, slot, &node.clone().text_opacity(1.0), &context)).flatten();
             let (is_exact, decorations) = (painted.label.is_settled(), decorations.as_ref());
-            let letters =
-                brush.label(&TextPainter { label, style: opaque.as_ref().unwrap_or(style), em, is_exact, decorations });
+            let scroll = decorations.and_then(|decorations| decorations.caret).map_or(Vec2::ZERO, |caret| caret.scroll);
+            let window = if scrolls_text { Some(Bounds::of_size(size).translated(scroll)) } else { window };
+            let (style, opacity) = (opaque.as_ref().unwrap_or(style), style.opacity);
+            let letters = brush.label(&TextPainter::new(label, style, (em, is_exact), decorations, window));
             painted.has_all_glyphs = !std::mem::take(&mut brush.glyphs.has_deferred);
             is_settled &= painted.has_all_glyphs;
             if is_grouped && !letters.is_empty() {
-                brush.effects.add_faded_label(slot, style.opacity, letters, brush.list);
+                brush.effects.add_faded_label(slot, opacity, letters, brush.list);
             }
         }
 
@@ -181,10 +189,10 @@ impl Painter {
             self.effects.shaded.insert(slot, index);
             self.effects.timed.extend(is_timed.then_some(slot));
         }
-        self.effects.keep(slot, clip, &mut self.list);
+        self.effects.keep(slot, (placement, clip), &mut self.list);
         self.geometries[slot] = geometry;
         self.unsettled.extend((!is_settled).then_some(slot));
-        self.runs.write(slot, &self.quads, &mut self.list.quads, || tree.paint_order(slot));
+        self.list_quads(tree, slot, seen.is_dimmed);
         cx.stats.painted += 1;
         cx.stats.rasterized += cx.raster_cache.made - made_before;
     }
@@ -211,17 +219,11 @@ impl Painter {
             Some(Effect { edges: (whole + Vec4::from((padding.near(), -padding.far())) / 2.0).into(), ..Effect::NONE })
         });
         Clip {
-            outer: tree.clips_around(slot).next().map_or(0, |outer| outer.index() as u32),
+            outer: self.outer_clip(tree, slot),
             shape: shape.map_or(0, |shape| self.effects.add(shape, &mut self.list)),
             ..Clip::default()
         }
     }
-}
-
-/// A disabled control is darkened whole, unless it has a look of its own for that.
-fn is_dimmed(tree: &Tree, slot: Slot) -> bool {
-    let has_look = |above| tree.get::<UIStates>(above).is_some_and(|states| states.disabled != StateLook::default());
-    tree.is_disabled(slot) && !tree.links().ancestry(slot).take_while(|above| tree.is_disabled(*above)).any(has_look)
 }
 
 fn decorations<'a>(
@@ -233,12 +235,6 @@ fn decorations<'a>(
 ) -> TextDecorations<'a> {
     let (style, widget) = (tree.get::<UITextStyle>(slot), tree.widget_style(slot));
     let caret = layout.caret().filter(|(owner, _)| *owner == slot).map(|(_, caret)| caret);
-    let mut lines = &label.lines[..];
-    if widget.is_some_and(|widget| widget.scrolls_text) {
-        let top = caret.map_or(0.0, |caret| caret.scroll.y);
-        lines = &lines[lines.partition_point(|line| line.top() + 2.0 * line.height < top)..];
-        lines = &lines[..lines.partition_point(|line| line.top() < top + decoration.size.y)];
-    }
     let revealed = style.filter(|style| style.reveal < 1.0).map(|style| {
         let mut letters = label.text.text().grapheme_indices(true);
         let count = (letters.clone().count() as f32 * style.reveal + 1e-3) as usize;
@@ -251,7 +247,6 @@ fn decorations<'a>(
         spans: tree.style_override(slot).and_then(|it| it.spans.as_deref()).unwrap_or_default(),
         icons: &[],
         revealed,
-        lines,
         caret,
         accent: widget.and_then(|widget| widget.selection_color).unwrap_or(DEFAULT_SELECTION),
         pixel: decoration.context.pixels(1.0),

@@ -12,6 +12,9 @@ use super::{PaintContext, Painter, RasterCache};
 use crate::images::{Demand, Image, Images, Lease};
 use crate::tree::Slot;
 
+/// A bitmap of this size is freed as soon as nothing draws it. Smaller ones are left for the cache to collect as it grows.
+pub(super) const LARGE_BYTES: usize = 256 << 10;
+
 /// What has happened to images since they were last trimmed.
 #[derive(Default)]
 pub(super) struct ImageChanges {
@@ -38,13 +41,17 @@ enum Found {
 }
 
 #[inline]
+fn zoom(cx: &PaintContext, slot: Slot) -> Vec2 {
+    cx.layout.in_sight(slot).map_or(Vec2::ONE, |seen| Zoom::of(seen.space.matrix2).scale)
+}
+
+#[inline]
 fn demand(cx: &PaintContext, slot: Slot, node: &UINode) -> Demand {
     let style = cx.tree.get::<UISpriteStyle>(slot);
     if node.slice > 0.0 || style.is_some_and(|style| style.region.is_some() || style.slices.is_some() || style.tile) {
         return Demand::Parts;
     }
-    let placed = &cx.layout.boxes()[slot];
-    let on_screen = placed.size * Zoom::of(placed.space.matrix2).scale;
+    let on_screen = cx.layout.boxes()[slot].size * zoom(cx, slot);
     Demand::Whole(if style.is_some_and(|style| style.nearest) { nearest_coverage(on_screen) } else { on_screen })
 }
 
@@ -140,7 +147,7 @@ impl Painter {
         }
         let em = cx.layout.label(slot).map_or(0.0, |label| label.glyph_size);
         // With room for a span that is larger than the rest.
-        let demand = Demand::Whole(2.0 * em * Zoom::of(cx.layout.boxes()[slot].space.matrix2).scale);
+        let demand = Demand::Whole(2.0 * em * zoom(cx, slot));
         let find = |id: &_| {
             let Found::Ready(image) = self.find_image(cx, slot, id, demand) else { return None };
             self.image_changes.may_have_spare |= Arc::strong_count(&image) == 2;
@@ -154,10 +161,8 @@ impl Painter {
 
     #[inline]
     pub(super) fn release(&mut self, lease: Option<Lease>) {
-        /// Smaller bitmaps are left for the cache to collect as it grows.
-        const MIN_NOTED_BYTES: usize = 256 << 10;
         if let Some(lease) = lease {
-            let is_large = lease.drawn_bytes >= MIN_NOTED_BYTES;
+            let is_large = lease.drawn_bytes >= LARGE_BYTES;
             self.image_changes.may_have_spare |= is_large || Arc::strong_count(&lease.image) == 2;
             self.image_changes.released_bytes += if is_large { lease.drawn_bytes } else { 0 };
         }

@@ -1,5 +1,5 @@
-//! From boxes to the draw list. An element that moved gets a new placement, and only one that looks different gets new
-//! quads.
+//! From the boxes that are in sight to the draw list. An element that moved gets a new placement, and only one that looks
+//! different gets new quads.
 
 mod atlas_allocator;
 mod box_decoration;
@@ -12,25 +12,29 @@ mod focus_ring;
 mod glyph;
 mod glyph_queue;
 mod images;
+mod listing;
+mod placements;
 mod raster_cache;
 mod resolution;
+mod retained;
 mod runs;
 mod shaders;
 mod shared_atlas;
 mod sprite;
 mod surfaces;
 mod text_painter;
+mod text_window;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use hudlight_core::component::Change;
-use hudlight_draw_list::{Clip, DrawList, Placement, Quad};
+use hudlight_draw_list::{DrawList, Placement, Quad};
 use rustc_hash::FxHashMap;
 
 use crate::images::{Image, Images, Lease};
-use crate::layout::{Layout, LayoutBox};
+use crate::layout::{Bounds, InSight, Layout};
 use crate::problem::Problems;
 use crate::stats::Stats;
 use crate::text::Fonts;
@@ -51,12 +55,18 @@ struct PaintGeometry {
     contained: Option<Vec2>,
     /// The frame's size, if the quads hold only for that. Snapping changes it by a pixel as a box moves.
     bound_to: Option<Vec2>,
+    is_darkened: bool,
+    is_dimmed: bool,
+    /// Whether it has a long text, of which only a part may have been painted.
+    has_window: bool,
+    /// Whether its quads are in the draw list.
+    is_listed: bool,
 }
 
 impl PaintGeometry {
     #[inline]
-    fn frame(&self, placed: &LayoutBox) -> Vec4 {
-        sprite::frame(placed.origin, placed.size, self.contained)
+    fn frame(&self, origin: Vec2, size: Vec2) -> Vec4 {
+        sprite::frame(origin, size, self.contained)
     }
 }
 
@@ -90,7 +100,13 @@ pub(crate) struct Painter {
     pub list: DrawList,
     pub surfaces: surfaces::Surfaces,
     runs: Runs,
+    placements: placements::Placements,
     effects: effects::Effects,
+    retained: retained::Retained,
+    /// The quads of each disabled element, as they were painted.
+    undimmed: FxHashMap<Slot, Vec<Quad>>,
+    /// The part of each long text that was painted.
+    windows: FxHashMap<Slot, Bounds>,
     focus_ring: Option<focus_ring::FocusRing>,
     glyphs: glyph_queue::GlyphQueue,
     geometries: SlotVec<PaintGeometry>,
@@ -126,16 +142,14 @@ impl Painter {
         let slots = cx.tree.links().len();
         self.geometries.grow(slots);
         self.painted.grow(slots);
-        self.is_changed |= slots != self.list.placements.len();
-        self.list.placements.resize(slots, Placement::default());
 
         let due = self.animated.extract_if(|_, ends| *ends <= cx.clock).map(|(slot, _)| slot);
         for slot in self.unsettled.drain(..).chain(due) {
             cx.layout.mark_paint_dirty(slot, Change::PAINT);
         }
         // All old places go before any new one is taken, since one element's may be another's now.
-        for (slot, _) in cx.layout.paint_dirty().iter().filter(|(_, change)| change.contains(Change::ORDER)) {
-            self.runs.remove(slot, &mut self.list.quads);
+        for (slot, change) in cx.layout.paint_dirty().iter().filter(|(_, change)| change.contains(Change::ORDER)) {
+            self.unlist(slot, !change.contains(Change::PAINT));
         }
         self.paint_marked(cx);
 
@@ -147,6 +161,7 @@ impl Painter {
         if self.is_changed {
             self.paint_focus_ring(cx);
         }
+        self.retained.excess().into_iter().for_each(|slot| self.forget(slot));
 
         self.runs.finish(&mut self.list, &self.effects.shaded);
         self.run_shaders(cx);
@@ -209,13 +224,24 @@ impl Painter {
         self.is_changed
     }
 
-    /// Drops what is kept for an element that is hidden or gone.
+    /// Drops the quads that are kept for what is out of sight. They do not keep their bitmaps from being collected.
+    pub fn drop_retained(&mut self) {
+        self.retained.slots().into_iter().for_each(|slot| self.forget(slot));
+    }
+
+    /// Drops all that is kept for an element that is out of sight or gone.
     fn forget(&mut self, slot: Slot) {
-        self.runs.remove(slot, &mut self.list.quads);
-        self.effects.release(slot, &mut self.list);
-        self.effects.keep(slot, Clip::default(), &mut self.list);
-        self.is_changed = true;
-        self.surfaces.touch(slot, None);
+        if slot.index() >= self.geometries.len() {
+            return;
+        }
+        self.unlist(slot, false);
+        self.leave_sight(slot);
+        self.retained.take(slot);
+        let geometry = self.geometries.take(slot);
+        if geometry.is_dimmed || geometry.has_window {
+            self.undimmed.remove(&slot);
+            self.windows.remove(&slot);
+        }
         self.release_icons(slot);
         self.waiting.remove(&slot);
         self.animated.remove(&slot);
@@ -223,40 +249,53 @@ impl Painter {
         self.release(image);
     }
 
-    fn paint_marked(&mut self, cx: &mut PaintContext) {
-        self.is_changed |= !cx.layout.paint_dirty().is_empty();
-        while let Some((slot, change)) = cx.layout.pop_paint_dirty() {
-            let placed = cx.layout.boxes()[slot];
-            if !placed.shown {
-                self.forget(slot);
-                continue;
-            }
-            self.surfaces.touch(slot, cx.tree.surface_of(slot));
-            let (geometry, zoom) = (self.geometries[slot], Zoom::of(placed.space.matrix2));
-            let mut frame = geometry.frame(&placed);
-            let looks_different = change.intersects(Change::PAINT | Change::ORDER)
-                || zoom != geometry.zoom
-                || geometry.bound_to.is_some_and(|size| size != frame.zw() - frame.xy());
-            if looks_different && let Some(node) = cx.tree.node(slot) {
-                self.paint(cx, slot, node, &placed, zoom);
-                self.note_decoding(cx, slot);
-                frame = self.geometries[slot].frame(&placed);
-            }
+    #[inline]
+    fn leave_sight(&mut self, slot: Slot) {
+        self.is_changed |= self.placements.get(slot).is_some();
+        self.placements.release(slot);
+        self.surfaces.touch(slot, None);
+    }
 
-            let placement = Placement {
-                axes: placed.space.matrix2.to_cols_array(),
-                translation: placed.space.translation.into(),
-                origin: placed.origin.into(),
-                frame: frame.into(),
-            };
-            self.place(slot, placement);
+    fn paint_marked(&mut self, cx: &mut PaintContext) {
+        while let Some((slot, change)) = cx.layout.pop_paint_dirty() {
+            match cx.layout.in_sight(slot) {
+                Some(&seen) => self.update_element(cx, slot, change, &seen),
+                None if change.contains(Change::PAINT) || !self.retained.contains(slot) => self.forget(slot),
+                None => self.leave_sight(slot),
+            }
         }
     }
 
     #[inline]
-    fn place(&mut self, slot: Slot, placement: Placement) {
-        if self.list.placements[slot.index()] != placement {
-            self.list.placements.write(slot.index()..slot.index() + 1)[0] = placement;
+    fn update_element(&mut self, cx: &mut PaintContext, slot: Slot, change: Change, seen: &InSight) {
+        self.is_changed = true;
+        self.surfaces.touch(slot, cx.tree.surface_of(slot));
+        let (geometry, zoom, size) =
+            (self.geometries[slot], Zoom::of(seen.space.matrix2), cx.layout.boxes()[slot].size);
+        let mut frame = geometry.frame(seen.origin, size);
+        let retained = (!geometry.is_listed).then(|| self.retained.take(slot)).flatten();
+        let looks_different = change.contains(Change::PAINT)
+            || (!geometry.is_listed && retained.is_none())
+            || (zoom, seen.is_darkened) != (geometry.zoom, geometry.is_darkened)
+            || geometry.bound_to.is_some_and(|size| size != frame.zw() - frame.xy())
+            || (geometry.has_window && !self.is_window_fitting(cx, slot, seen));
+        if looks_different && let Some(node) = cx.tree.node(slot) {
+            self.paint(cx, slot, node, seen, zoom);
+            self.note_decoding(cx, slot);
+            frame = self.geometries[slot].frame(seen.origin, size);
+        } else if let Some(painting) = retained {
+            self.relist(cx.tree, slot, painting, seen.is_dimmed);
+        } else if seen.is_dimmed != geometry.is_dimmed {
+            self.set_dimmed(cx.tree, slot, seen.is_dimmed);
         }
+
+        let placement = Placement {
+            axes: seen.space.matrix2.to_cols_array(),
+            translation: seen.space.translation.into(),
+            origin: seen.origin.into(),
+            frame: frame.into(),
+        };
+        let index = self.placements.get_or_allocate(slot);
+        self.placements.write(index, placement, &mut self.list.placements);
     }
 }

@@ -134,6 +134,12 @@ impl Runs {
         Some(first.start..runs.next_back().unwrap_or(first).end())
     }
 
+    pub fn quads<'a>(&'a self, slot: Slot, list: &'a [Quad]) -> &'a [Quad] {
+        self.runs
+            .get(slot)
+            .map_or(&[], |run| if run.room == 0 { &self.staged[run.quads()] } else { &list[run.quads()] })
+    }
+
     pub fn first_quad(&self, slot: Slot) -> u32 {
         self.runs[slot].start
     }
@@ -152,7 +158,7 @@ impl Runs {
         let end = self.order.last_key_value().map_or(0, |(_, &last)| self.runs[last].end());
         list.quads.resize(end as usize, Quad::EMPTY);
         // The GPU runs its vertex shader on holes too.
-        if end > self.reserved + self.reserved * 2 / 3 + 256 {
+        if end > self.reserved + self.reserved / 2 + 32 {
             self.window.clear();
             self.window.extend(self.order.values());
             self.spread(0, None, SLACK, &mut list.quads);

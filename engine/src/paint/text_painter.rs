@@ -12,18 +12,22 @@ use super::brush::Brush;
 use super::glyph::{GlyphKey, Placed, Strike};
 use super::images::Icon;
 use super::raster_cache::{BitmapKey, Stored};
-use crate::layout::{Label, LabelStyle};
+use crate::layout::{Bounds, Label, LabelStyle};
 use crate::text::{Glyph, Line};
 use crate::tree::Span;
 use crate::units;
 
-/// A label to paint from glyph bitmaps made at `em` pixels. `is_exact` says whether that is its size on screen.
+/// A label to paint.
 pub(super) struct TextPainter<'a> {
-    pub label: &'a Label,
-    pub style: &'a LabelStyle,
-    pub em: Vec2,
-    pub is_exact: bool,
-    pub decorations: Option<&'a TextDecorations<'a>>,
+    label: &'a Label,
+    style: &'a LabelStyle,
+    /// The size that its glyphs' bitmaps are made at, and whether that is its size on screen.
+    em: Vec2,
+    is_exact: bool,
+    decorations: Option<&'a TextDecorations<'a>>,
+    /// The lines that can be seen, and how far across them a glyph's pen can be for it to be seen.
+    lines: &'a [Line],
+    across: Range<f32>,
 }
 
 /// What components other than `UINode` add to a label: an outline, rich text, a caret.
@@ -35,8 +39,6 @@ pub(super) struct TextDecorations<'a> {
     pub icons: &'a [Option<Icon>],
     /// How many bytes of the text are drawn, if not all.
     pub revealed: Option<u32>,
-    /// The label's lines that can be seen.
-    pub lines: &'a [Line],
     pub caret: Option<&'a Caret>,
     pub accent: Color,
     /// A CSS px at the element's UI scale.
@@ -61,18 +63,48 @@ struct TextPass {
     is_fill: bool,
 }
 
-impl TextPainter<'_> {
+impl<'a> TextPainter<'a> {
+    /// With a `window`, it leaves out what is outside that.
+    #[inline]
+    pub fn new(
+        label: &'a Label,
+        style: &'a LabelStyle,
+        (em, is_exact): (Vec2, bool),
+        decorations: Option<&'a TextDecorations<'a>>,
+        window: Option<Bounds>,
+    ) -> Self {
+        let (mut lines, mut across) = (&label.lines[..], f32::NEG_INFINITY..f32::INFINITY);
+        if let Some(window) = window {
+            let outline = decorations.and_then(|decorations| decorations.outline).map_or(0.0, |(ems, _)| ems);
+            let shadow = style.shadow.map_or(0.0, |shadow| shadow.drop + 3.0 * shadow.sigma);
+            let Bounds { min, max } = window.expanded([shadow + outline * label.glyph_size; 2]);
+            lines =
+                &lines[lines.partition_point(|line| line.top() + line.height + label.glyph_overhang(line) < min.y)..];
+            lines = &lines[..lines.partition_point(|line| line.top() - label.glyph_overhang(line) < max.y)];
+            let overhang = lines.iter().map(|line| label.glyph_overhang(line)).fold(0.0, f32::max);
+            // A glyph starts at its pen, and a ligature can be several ems long.
+            across = min.x - 4.0 * overhang..max.x + overhang;
+        }
+        Self { label, style, em, is_exact, decorations, lines, across }
+    }
+
+    /// Visits the glyphs of a line that can be seen, each with its pen in ems.
+    #[inline]
+    fn for_each_glyph(&self, line: &Line, mut visit: impl FnMut(&Glyph, f32)) {
+        let [first, last] = [self.across.start, self.across.end].map(|x| (x - line.start.x) / self.label.glyph_size);
+        self.label.text.for_each_glyph(line, |glyph, pen| {
+            if (first..last).contains(&pen) {
+                visit(glyph, pen);
+            }
+        });
+    }
+
     /// The strike for glyphs at `scale` times the label's size.
     #[inline]
     fn strike(&self, pass: &TextPass, scale: f32, is_upright: bool) -> Strike {
         let strike =
             Strike::new(self.label.glyph_size * scale, self.em * scale, is_upright).outlined(pass.outline / scale);
         pass.blur.map_or(strike, |blur| strike.shadow(blur / scale))
-    }
-
-    #[inline]
-    fn lines(&self) -> &[Line] {
-        self.decorations.map_or(&self.label.lines, |decorations| decorations.lines)
     }
 
     #[inline]
@@ -98,7 +130,7 @@ impl Brush<'_> {
         let under = TextPass { outline: outline.map_or(0.0, |(width, _)| width), is_fill: false, ..fill };
         let caret = text.decorations.and_then(|decorations| Some((decorations, decorations.caret?)));
         if let Some((decorations, caret)) = caret {
-            for rect in decorations.lines.iter().flat_map(|line| text.label.cover(line, &caret.selection)) {
+            for rect in text.lines.iter().flat_map(|line| text.label.cover(line, &caret.selection)) {
                 self.mark(rect, caret, self.rgba(decorations.accent, 0.6));
             }
         }
@@ -128,7 +160,7 @@ impl Brush<'_> {
 
         if let Some((decorations, caret)) = caret {
             let stroke = units::round(1.5 * decorations.pixel).max(1.0);
-            for line in decorations.lines {
+            for line in text.lines {
                 for rect in text.label.cover(line, &caret.composition) {
                     self.mark(Rect { y: line.start.y + 2.0 * stroke, h: stroke, ..rect }, caret, fill.color);
                 }
@@ -150,15 +182,13 @@ impl Brush<'_> {
         let strike = text.strike(pass, 1.0, self.zoom.is_upright);
         // Glyphs with colours of their own are only faded.
         let colors = [pass.color, if pass.is_fill { self.rgba(Color::WHITE, style.opacity) } else { pass.color }];
-        for line in text.lines() {
+        for line in text.lines {
             let start = text.start(line, pass);
             let Some(decorations) = text.decorations else {
-                label
-                    .text
-                    .for_each_glyph(line, |glyph, pen| self.glyph(text, glyph, (pen, start), (strike, 1.0), colors));
+                text.for_each_glyph(line, |glyph, pen| self.glyph(text, glyph, (pen, start), (strike, 1.0), colors));
                 continue;
             };
-            label.text.for_each_glyph(line, |glyph, pen| {
+            text.for_each_glyph(line, |glyph, pen| {
                 let offset = label.text.offset(line, glyph);
                 let (index, scale) =
                     (decorations.spans.partition_point(|span| span.end <= offset), label.text.scale_at(offset));
@@ -211,9 +241,9 @@ impl Brush<'_> {
     fn glow(&mut self, text: &TextPainter, pass: &TextPass, strike: Strike) {
         const GLYPHS_PER_MASK: usize = 32;
         let (label, mut placed) = (text.label, Vec::new());
-        for line in text.lines() {
+        for line in text.lines {
             placed.clear();
-            label.text.for_each_glyph(line, |glyph, pen| {
+            text.for_each_glyph(line, |glyph, pen| {
                 if text.decorations.is_none_or(|decorations| decorations.shows(label.text.offset(line, glyph))) {
                     placed.push(Placed { font: glyph.font, id: glyph.id, at: glyph.offset + Vec2::new(pen, 0.0) });
                 }

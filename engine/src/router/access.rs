@@ -5,13 +5,14 @@ use hudlight_core::input::Navigation;
 use hudlight_core::widget::WidgetValue;
 
 use super::Router;
+use crate::layout::Needed;
 use crate::tree::Slot;
 
 impl Router<'_> {
     /// Returns whether it could be done.
     pub fn access_action(&mut self, request: &ActionRequest) -> bool {
         let document = self.document();
-        document.lay_out();
+        document.lay_out_with(Needed::Controls);
         let query = document.input_query();
         let slot = document.tree.slot_by_number(request.target_node.0);
         let Some(slot) =

@@ -8,6 +8,7 @@ use smol_str::SmolStr;
 use super::Router;
 use crate::document::Document;
 use crate::events::Audience;
+use crate::layout::Needed;
 use crate::tree::Slot;
 
 /// The widgets that have keys before the focused one: the owner of an open menu, that of a grab, and the text that the
@@ -85,10 +86,10 @@ impl Router<'_> {
     }
 
     pub(super) fn navigate(&mut self, navigation: Navigation) -> bool {
-        self.document().lay_out();
+        self.document().lay_out_with(Needed::Controls);
         let mut pass = self.document().input_pass();
         // A backdrop may have slid over the focused button since anything last appeared.
-        pass.settle_focus_now();
+        pass.settle_focus();
         if navigation != Navigation::Release {
             pass.show_focus();
         }
@@ -101,7 +102,7 @@ impl Router<'_> {
             }
             return true;
         }
-        self.document().lay_out();
+        self.document().lay_out_with(Needed::Controls);
         self.scroll_by_key(navigation) || self.navigate_by_default(navigation)
     }
 

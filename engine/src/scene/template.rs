@@ -4,7 +4,8 @@ use hudlight_core::component::json_entry_size;
 use hudlight_core::model::UIRichText;
 use hudlight_core::spelling::did_you_mean;
 use hudlight_core::{Components, Element, MAX_DEPTH, Overrides};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 #[derive(Clone, Default)]
@@ -28,30 +29,29 @@ pub(crate) struct Expansion {
 struct Expander<'a> {
     templates: &'a Templates,
     /// The templates that it is inside, the outermost first.
-    open: Vec<&'a str>,
+    open: SmallVec<[&'a str; 4]>,
     elements_left: usize,
     instances_left: usize,
     faults: Vec<String>,
 }
 
 impl<'a> Expander<'a> {
-    /// Copies an instance's template, and also returns the overrides that could not be applied.
-    fn instantiate(&mut self, instance: &'a Element, depth: u16) -> Result<(Element, Overrides), String> {
+    /// Makes `made` a copy of an instance's template. Returns the overrides that could not be applied.
+    fn instantiate(&mut self, instance: &'a Element, depth: u16, made: &mut Element) -> Result<Overrides, String> {
         let name = instance.template.as_str();
         if self.open.contains(&name) {
             return Err(format!("the template {name:?} contains itself, by way of {}", self.open.join(", ")));
         }
         self.open.push(name);
-        let mut made = self.copy(self.templates.get(name)?, depth + 1)?;
+        self.copy(self.templates.get(name)?, depth + 1, made)?;
         self.open.pop();
 
         if !instance.name.is_empty() {
             made.name = instance.name.clone();
         }
-        made.other.extend(instance.other.clone());
+        made.other.extend(instance.other.iter().map(|(key, value)| (key.clone(), value.clone())));
         made.components.overlay(&instance.components);
-        let unused = self.apply_overrides(instance, &mut made);
-        Ok((made, unused))
+        Ok(self.apply_overrides(instance, made))
     }
 
     /// Returns those that could not be applied.
@@ -60,26 +60,24 @@ impl<'a> Expander<'a> {
         if instance.overrides.is_empty() {
             return unused;
         }
-        let mut apply = |part: &SmolStr, components: &mut Components| {
-            for (path, value) in instance.overrides.get(part).into_iter().flatten() {
+        let mut found = SmallVec::<[&SmolStr; 8]>::new();
+        let mut apply = |part: &str, components: &mut Components| {
+            let Some((part, fields)) = instance.overrides.get_key_value(part) else { return };
+            found.push(part);
+            for (path, value) in fields {
                 if let Err(fault) = components.set_path(path, value) {
                     self.report(|| fault.to_string());
                     unused.entry(part.clone()).or_default().insert(path.clone(), value.clone());
                 }
             }
         };
-        apply(&SmolStr::default(), &mut made.components);
-        let mut names = FxHashSet::default();
-        for child in &mut made.children {
-            child.for_each_mut(&mut |element| {
-                if !element.name.is_empty() {
-                    apply(&element.name, &mut element.components);
-                    names.insert(element.name.clone());
-                }
-            });
-        }
-        for (part, fields) in instance.overrides.iter().filter(|(part, _)| !part.is_empty() && !names.contains(*part)) {
+        apply("", &mut made.components);
+        for_each_part(made, |element| apply(&element.name, &mut element.components));
+        found.sort_unstable();
+        for (part, fields) in instance.overrides.iter().filter(|(part, _)| found.binary_search(part).is_err()) {
             self.report(|| {
+                let mut names = Vec::new();
+                for_each_part(made, |element| names.push(element.name.clone()));
                 let hint = did_you_mean(part, names.iter().map(SmolStr::as_str));
                 format!("the template {:?} has no element named {part:?}{hint}", instance.template)
             });
@@ -96,7 +94,8 @@ impl<'a> Expander<'a> {
         }
     }
 
-    fn copy(&mut self, element: &'a Element, depth: u16) -> Result<Element, String> {
+    /// `made` starts blank. An element is too large to be returned cheaply at every level.
+    fn copy(&mut self, element: &'a Element, depth: u16, made: &mut Element) -> Result<(), String> {
         let is_instance = !element.template.is_empty();
         let refusal = |cause: &str| format!("the template {:?} {cause}", self.open[0]);
         if depth >= MAX_DEPTH * 2 {
@@ -106,17 +105,29 @@ impl<'a> Expander<'a> {
         let room = self.elements_left.checked_sub(elements).zip(self.instances_left.checked_sub(is_instance.into()));
         (self.elements_left, self.instances_left) = room.ok_or_else(|| refusal("comes to too many elements"))?;
 
-        let Element { name, components, other, .. } = element;
-        let mut made = if is_instance {
-            self.instantiate(element, depth)?.0
+        if is_instance {
+            self.instantiate(element, depth, made)?;
         } else {
-            Element { name: name.clone(), components: components.clone(), other: other.clone(), ..Element::default() }
-        };
-        made.children.reserve_exact(element.children.len());
-        for child in &element.children {
-            made.children.push(self.copy(child, depth + 1)?);
+            made.name = element.name.clone();
+            made.components = element.components.clone();
+            made.other.clone_from(&element.other);
         }
-        Ok(made)
+        let inherited = made.children.len();
+        made.children.reserve_exact(element.children.len());
+        made.children.resize_with(inherited + element.children.len(), Element::default);
+        let mut pairs = element.children.iter().zip(&mut made.children[inherited..]);
+        pairs.try_for_each(|(child, copy)| self.copy(child, depth + 1, copy))
+    }
+}
+
+/// Visits the named elements under `top`, which are those that an override can name.
+fn for_each_part(top: &mut Element, mut visit: impl FnMut(&mut Element)) {
+    for child in &mut top.children {
+        child.for_each_mut(&mut |element| {
+            if !element.name.is_empty() {
+                visit(element);
+            }
+        });
     }
 }
 
@@ -139,16 +150,17 @@ impl Templates {
         let room = MAX_ELEMENTS.min(*allowance);
         let mut expander = Expander {
             templates: self,
-            open: Vec::new(),
+            open: SmallVec::new(),
             elements_left: room,
             instances_left: MAX_NESTED_INSTANCES,
             faults: Vec::new(),
         };
-        let made = expander.instantiate(instance, 0);
+        let mut element = Element::default();
+        let unused = expander.instantiate(instance, 0, &mut element);
         // Instances that add few elements still take time, so they use up the allowance too.
         let instances = (MAX_NESTED_INSTANCES - expander.instances_left) / (MAX_NESTED_INSTANCES / MAX_ELEMENTS);
         *allowance = allowance.saturating_sub(instances.max(room - expander.elements_left));
-        made.map(|(element, unused)| Expansion { element, faults: expander.faults, unused })
+        Ok(Expansion { unused: unused?, element, faults: expander.faults })
     }
 
     /// An instance of `template` that expands to `live`, and how many of its children that accounts for. `None` if it has

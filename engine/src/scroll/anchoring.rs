@@ -1,5 +1,7 @@
 //! Scroll anchoring: what the player is looking at stays put while things before it come, go or change size.
 
+use std::ops::ControlFlow;
+
 use glam::Vec2;
 use hudlight_core::component::{Change, ComponentMask};
 use hudlight_core::geometry::Rect;
@@ -63,7 +65,7 @@ impl ScrollPass<'_> {
     #[inline]
     pub fn has_unsettled_offsets(&self) -> bool {
         let is_scrolled = |view: &Slot| {
-            let settled = self.layout.boxes().get(*view).filter(|placed| placed.shown);
+            let settled = self.layout.boxes().get(*view).filter(|_| self.layout.is_shown(self.tree, *view));
             let Some(placed) = settled else { return self.tree.scroll_offset(*view) != [0.0; 2] };
             let pixels = Vec2::from(
                 self.tree.scroll_offset(*view).map(|offset| (offset * self.layout.density(self.tree, *view)) as f32),
@@ -84,17 +86,21 @@ impl ScrollPass<'_> {
         let (links, mut changed) = (self.tree.links(), FxHashSet::default());
         for (slot, change) in self.tree.layout_dirty().iter() {
             let is_scrolled = links[slot].is(NodeFlags::CLIPPED) || links[slot].mask.contains(ComponentMask::SCROLL);
-            if is_scrolled && change.intersects(Change::TEXT | Change::LAYOUT | Change::ORDER) {
+            if is_scrolled && change.intersects(Change::TEXT | Change::LAYOUT | Change::VISIBILITY | Change::STRUCTURE)
+            {
                 changed.extend(links.outward(slot).filter(|outer| links[*outer].mask.contains(ComponentMask::SCROLL)));
             }
         }
         for view in changed {
             let Some(state) = self.scrolling.anchoring.views.get(&view) else { continue };
             let placed = &self.layout.boxes()[view];
-            if state.anchor.is_some() || state.offset != self.tree.scroll_offset(view) || !placed.shown {
+            if state.anchor.is_some()
+                || state.offset != self.tree.scroll_offset(view)
+                || !self.layout.is_shown(self.tree, view)
+            {
                 continue;
             }
-            let anchor = self.anchor_in(view, Rect::between(placed.scroll, placed.scroll + placed.size));
+            let anchor = self.anchor_in(view, Rect::between(Vec2::ZERO, placed.size));
             let anchor = anchor.map(|slot| (slot, self.place_in_content(slot, view) / state.density as f32));
             self.scrolling.anchoring.views.entry(view).and_modify(|state| state.anchor = anchor);
             self.layout.mark_scroll_dirty(view, Change::POSITION);
@@ -103,12 +109,19 @@ impl ScrollPass<'_> {
     }
 
     /// The first element in `container` that is in `sight` and is staying, or if it is only partly in sight, one inside it.
+    /// `sight` is in the box of `container`.
     fn anchor_in(&self, container: Slot, sight: Rect) -> Option<Slot> {
         let is_view = self.tree.has(container, ComponentMask::SCROLL);
-        self.tree.links().followers(container).find_map(|slot| {
-            let placed =
-                self.layout.boxes().get(slot).filter(|placed| placed.shown && (placed.is_scrolled || !is_view))?;
-            let bounds = Rect::between(placed.position, placed.position + placed.size);
+        let (links, mut followers) = (self.tree.links(), Vec::new());
+        let _ = self.layout.search_followers(self.tree, (container, sight.into()), &mut |slot| {
+            followers.extend((links[slot].container() == Some(container)).then_some(slot));
+            ControlFlow::Continue(())
+        });
+        followers.sort_unstable_by(|one, other| links.compare(*one, *other));
+        followers.into_iter().find_map(|slot| {
+            let placed = Some(&self.layout.boxes()[slot]).filter(|placed| placed.is_scrolled || !is_view)?;
+            let corner = self.layout.corner_in(slot, Some(container));
+            let bounds = Rect::between(corner, corner + placed.size);
             let is_staying = || {
                 self.tree.node(slot).is_some_and(|node| node.visible) && !self.scrolling.anchoring.moved.contains(&slot)
             };
@@ -139,7 +152,8 @@ impl ScrollPass<'_> {
     /// How far the anchor of `view` has moved in the layout that has just run, in the view's own px.
     pub fn anchor_shift(&self, view: Slot) -> [f64; 2] {
         let anchor = self.scrolling.anchoring.views.get(&view).and_then(|state| state.anchor);
-        let is_still_inside = |slot: Slot| self.layout.boxes()[slot].shown && self.tree.links().is_within(slot, view);
+        let is_still_inside =
+            |slot: Slot| self.layout.is_shown(self.tree, slot) && self.tree.links().is_within(slot, view);
         let Some((slot, before)) = anchor.filter(|(slot, _)| is_still_inside(*slot)) else { return [0.0; 2] };
         let density = self.layout.density(self.tree, view) as f32;
         let shift = self.place_in_content(slot, view) / density - before;

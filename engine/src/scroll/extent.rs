@@ -16,28 +16,21 @@ impl ScrollPass<'_> {
         }
         let (width, is_mirrored) =
             (self.layout.boxes()[view].size.x, self.layout.is_mirrored(self.tree, view, NodeFlags::MIRRORS));
-        let scrolled = self
-            .tree
-            .links()
-            .followers(view)
-            .map(|slot| &self.layout.boxes()[slot])
-            .filter(|it| it.shown && it.is_scrolled);
-        let far_corner = |it: &crate::layout::LayoutBox| match is_mirrored {
-            true => Vec2::new(width - it.position.x, it.position.y + it.size.y),
-            false => it.position + it.size,
-        };
+        let extent = self.layout.extent(self.tree, view);
+        let far =
+            [if is_mirrored { f64::from(width - extent.left_edge) } else { extent.far_edges[0] }, extent.far_edges[1]];
         let context = self.layout.context(self.tree, view);
         let padding = self
             .tree
             .get::<UIContainer>(view)
             .map_or(Vec2::ZERO, |it| it.padding.far().map(|side| context.length(side)));
-        (scrolled.map(far_corner).fold(Vec2::ZERO, Vec2::max) + padding).to_array().map(f64::from)
+        [0, 1].map(|axis| far[axis].max(0.0) + f64::from(padding[axis]))
     }
 
     /// Keeps a view that was placed within its content. Returns whether its widgets should hear of it.
     pub fn settle(&mut self, view: Slot, is_resized: bool) -> bool {
         let Some(scroll) = self.tree.get::<UIScroll>(view) else { return false };
-        if !self.layout.is_shown(view) {
+        if !self.layout.is_shown(self.tree, view) {
             self.scrolling.anchoring.forget(view);
             return true;
         }

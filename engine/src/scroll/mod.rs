@@ -64,6 +64,11 @@ impl Scrolling {
         self.to_reveal = slot.map(|slot| (slot, 0));
     }
 
+    /// What is to be scrolled into view.
+    pub fn revealed(&self) -> Option<Slot> {
+        self.to_reveal.map(|(slot, _)| slot)
+    }
+
     pub fn is_revealing(&self) -> bool {
         self.to_reveal.is_some()
     }

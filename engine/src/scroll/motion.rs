@@ -87,7 +87,8 @@ impl ScrollPass<'_> {
     pub fn reveal_step(&mut self) -> Option<Slot> {
         /// Views inside views can pull against each other.
         const MAX_STEPS: u8 = 16;
-        let (slot, steps) = self.scrolling.to_reveal.take().filter(|(slot, _)| self.layout.is_shown(*slot))?;
+        let (slot, steps) =
+            self.scrolling.to_reveal.take().filter(|(slot, _)| self.layout.is_shown(self.tree, *slot))?;
         let views: Vec<_> = self.tree.scroll_views(slot).filter(|view| self.tree.scrolls_with(slot, *view)).collect();
         let has_moved = views.into_iter().any(|view| {
             let (bounds, size) = (self.layout.bounds_in(self.tree, slot, Some(view)), self.layout.boxes()[view].size);

@@ -212,12 +212,9 @@ impl Tree {
 
     /// Like [`set`](Self::set), for a component of any type.
     pub fn set_shared(&mut self, slot: Slot, mut new: Shared, problems: &mut Problems) {
-        if !new.is_valid() {
-            <dyn AnyComponent>::make_mut(&mut new)
-                .repair(&mut |message| problems.error(Some(&self.names[slot]), message));
-        }
         let kind = new.component_type();
         let Some(old) = self.shared(slot, kind) else { return self.add(slot, new, problems) };
+        self.repair(slot, &mut new, problems);
         let change = old.differences(&*new).map(|field| kind.fields[field].change).reduce(Change::union);
         if let Some(change) = change {
             self.edit_in_place(slot, kind, change, problems, |shared| *shared = new);
@@ -242,11 +239,32 @@ impl Tree {
         self.invalidate(slot, kind, Some(change), problems);
     }
 
+    #[inline]
+    fn repair(&self, slot: Slot, component: &mut Shared, problems: &mut Problems) {
+        if !component.is_valid() {
+            <dyn AnyComponent>::make_mut(component)
+                .repair(&mut |message| problems.error(Some(&self.names[slot]), message));
+        }
+    }
+
+    fn behavior_of(&self, kind: &'static ComponentType) -> Option<Behavior> {
+        let defined = || self.components.defined.iter().find(|(own, _)| *own == kind)?.1.clone();
+        kind.widget.map(Behavior::Declared).or_else(defined)
+    }
+
     fn add(&mut self, slot: Slot, component: Shared, problems: &mut Problems) {
+        let kind = component.component_type();
+        self.before_presence_change(slot, self.behavior_of(kind).map_or(kind.mask, |widget| widget.mask()));
+        self.store(slot, component, problems);
+        self.invalidate(slot, kind, None, problems);
+    }
+
+    /// Gives an entity a component that it lacks, and marks nothing.
+    pub(super) fn store(&mut self, slot: Slot, mut component: Shared, problems: &mut Problems) {
+        self.repair(slot, &mut component, problems);
         let kind = component.component_type();
         if kind.mask != ComponentMask::CUSTOM {
             self.report_unread(slot, &*component, problems);
-            self.before_presence_change(slot, kind.mask);
             self.components.tables[table_index(kind.mask)].insert(slot, component);
             self.links[slot].mask |= kind.mask;
         } else {
@@ -257,16 +275,29 @@ impl Tree {
                 let fault = format!("two components are named {}, and a scene file means the other one", kind.name);
                 problems.error(Some(&self.names[slot]), fault);
             }
-            let defined = || self.components.defined.iter().find(|(own, _)| *own == kind)?.1.clone();
-            let behavior = kind.widget.map(Behavior::Declared).or_else(defined);
-            self.before_presence_change(slot, behavior.as_ref().map_or(kind.mask, |widget| widget.mask()));
+            let behavior = self.behavior_of(kind);
             let customs = self.components.custom.get_or_default(slot);
             customs.push(Custom { kind, component, behavior });
             customs.sort_by_key(Custom::rank);
             self.refresh_custom_bits(slot);
         }
         self.components.ever_seen |= self.links[slot].mask;
-        self.invalidate(slot, kind, None, problems);
+    }
+
+    /// Marks what depends on a component that an entity was inserted with, besides its box and what it inherits.
+    #[inline]
+    pub(super) fn note_first_component(&mut self, slot: Slot, kind: &'static ComponentType, problems: &mut Problems) {
+        if ComponentMask::OF_WORLD.contains(kind.mask) {
+            return self.invalidate(slot, kind, None, problems);
+        }
+        if ComponentMask::SPATIAL.contains(kind.mask) {
+            self.tie_to_world(slot, kind.mask, problems);
+        }
+        if kind.mask.intersects(ComponentMask::CUSTOM | ComponentMask::RICH_TEXT | ComponentMask::LOCALIZED) {
+            self.widgets_dirty.mark(slot, Change::WIDGET | Change::STRUCTURE);
+        }
+        self.input_scope_revision += u64::from(kind.mask == ComponentMask::NAVIGATION);
+        self.update_companions(slot, kind, problems);
     }
 
     /// Returns whether it had one.
@@ -337,7 +368,7 @@ impl Tree {
             }
             return;
         }
-        let change = edit.unwrap_or(Change::all() - Change::ORDER);
+        let change = edit.unwrap_or(Change::all() - Change::ORDER - Change::VISIBILITY);
         if kind.mask == ComponentMask::PART {
             // What its widget did for its last role no longer holds.
             if edit.is_some() {
@@ -433,18 +464,24 @@ impl Tree {
             self.space_dirty |= mask.intersects(ComponentMask::SPATIAL);
             self.figure_revision += u64::from(mask.intersects(ComponentMask::FIGURE));
             self.screens_dirty |= mask.contains(ComponentMask::CANVAS);
-            for (bit, table) in self.components.tables.iter_mut().enumerate() {
-                if mask.bits() & 1 << bit != 0 {
-                    table.remove(&slot);
-                }
+            let mut bits = mask.bits() & ((1 << ComponentMask::TABLES) - 1);
+            while bits != 0 {
+                self.components.tables[bits.trailing_zeros() as usize].remove(&slot);
+                bits &= bits - 1;
             }
-            self.components.custom.remove(slot);
+            if mask.contains(ComponentMask::CUSTOM) {
+                self.components.custom.remove(slot);
+            }
             self.forget_overrides(slot);
-            self.placements.remove(&slot);
-            self.rows.forget(slot, self.links[slot].parent);
-            self.top_layer.popups.retain(|popup| popup.slot != slot);
+            if self.links[slot].is(NodeFlags::HAS_PLACEMENT) {
+                self.placements.remove(&slot);
+            }
+            if self.has_had(ComponentMask::WIDGET) {
+                self.rows.forget(slot, self.links[slot].parent);
+                self.top_layer.popups.retain(|popup| popup.slot != slot);
+            }
         }
-        if !self.templates.is_empty() {
+        if self.links[slot].is_instance {
             self.templates.remove(&slot);
             self.unused_overrides.remove(&slot);
         }

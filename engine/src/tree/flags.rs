@@ -1,7 +1,7 @@
 //! What an entity inherits from those above it, worked out once so that no stage has to walk up to ask.
 
 use hudlight_core::component::{Change, ComponentMask};
-use hudlight_core::model::{UIContainer, UIGroup, UILayoutItem};
+use hudlight_core::model::{Flow, UIContainer, UIGroup, UILayoutItem};
 
 use super::{Links, Slot, Tree};
 
@@ -47,6 +47,10 @@ bitflags::bitflags! {
         /// It is a surface, or is under one.
         const ON_SURFACE = 1 << 18;
         const CLICK_THROUGH = 1 << 19;
+        /// It is an item that its container puts at its own anchor.
+        const ANCHORED = 1 << 21;
+        /// It is a container that does so.
+        const ANCHORS = 1 << 22;
     }
 }
 
@@ -66,16 +70,22 @@ impl Links {
     pub fn is_plain(&self) -> bool {
         !self.mask.intersects(ComponentMask::OF_UI) && self.flags.difference(NodeFlags::ASKS_TO_FOLLOW).is_empty()
     }
+
+    /// The container that places it or scrolls it, and so depends on its box.
+    #[inline]
+    pub fn arranged_by(&self) -> Option<Slot> {
+        self.container().filter(|_| self.is(NodeFlags::ITEM | NodeFlags::SCROLLED))
+    }
 }
 
 impl Tree {
     /// For an entity whose parent is up to date.
     #[inline]
     pub(super) fn inherit(&mut self, slot: Slot) {
-        let links = self.links[slot];
+        let links = &self.links[slot];
         let (above, outer) = (&self.links[links.parent], &self.links[links.element_above.unwrap_or(Slot::ROOT)]);
         if links.is_plain() && above.is_plain() && outer.is_plain() {
-            self.links[slot].follows = links.is(NodeFlags::ASKS_TO_FOLLOW);
+            self.links[slot].follows = self.links[slot].is(NodeFlags::ASKS_TO_FOLLOW);
             return;
         }
 
@@ -88,62 +98,90 @@ impl Tree {
                 || links.mask.intersects(ComponentMask::RECT_TRANSFORM | ComponentMask::PART)
                 || above.is(NodeFlags::ADOPTS)
                 || outer.is(NodeFlags::BARE));
-        let outer = if follows { *outer } else { Links::default() };
+        let outer = if follows { outer } else { &self.links[Slot::ROOT] };
         let is_placed_by_itself = links.mask.intersects(ComponentMask::PART | ComponentMask::SAFE_AREA)
             || (links.is(NodeFlags::GENERATED_ROOT) && outer.mask.contains(ComponentMask::VIRTUAL_SCROLL))
             || self.get::<UILayoutItem>(slot).is_some_and(|item| item.ignore);
-        let mirrors = match self.get::<UIContainer>(slot) {
+        let container = self.get::<UIContainer>(slot);
+        let mirrors = match container {
             Some(container) => container.mirror,
             None => above.is(NodeFlags::MIRRORS) || links.mask.contains(ComponentMask::VIRTUAL_SCROLL),
         };
-        let derived = [
-            (NodeFlags::ON_SURFACE, is_on_surface),
-            (NodeFlags::GENERATED, above.is(NodeFlags::GENERATED) || links.is(NodeFlags::GENERATED_ROOT)),
-            (NodeFlags::ADOPTS, above.is(NodeFlags::ADOPTS) || links.mask.intersects(ComponentMask::ARRANGES)),
-            (NodeFlags::ITEM, outer.mask.contains(ComponentMask::CONTAINER) && !is_placed_by_itself),
-            (NodeFlags::SCROLLED, outer.mask.intersects(ComponentMask::SCROLLS) && !is_placed_by_itself),
-            (
-                NodeFlags::CLIPS,
-                links.mask.intersects(ComponentMask::SCROLLS) || self.get::<UIGroup>(slot).is_some_and(|it| it.clip),
-            ),
-            (NodeFlags::CLIPPED, outer.is(NodeFlags::CLIPS | NodeFlags::CLIPPED)),
-            (
+        let is_item = outer.mask.contains(ComponentMask::CONTAINER) && !is_placed_by_itself;
+        let flag = |flag: NodeFlags, is_set: bool| if is_set { flag } else { NodeFlags::empty() };
+        let group = self.get::<UIGroup>(slot);
+        let derived = flag(NodeFlags::ON_SURFACE, is_on_surface)
+            | flag(NodeFlags::GENERATED, above.is(NodeFlags::GENERATED) || links.is(NodeFlags::GENERATED_ROOT))
+            | flag(NodeFlags::ADOPTS, above.is(NodeFlags::ADOPTS) || links.mask.intersects(ComponentMask::ARRANGES))
+            | flag(NodeFlags::ITEM, is_item)
+            | flag(NodeFlags::ANCHORED, is_item && outer.is(NodeFlags::ANCHORS))
+            | flag(NodeFlags::ANCHORS, container.is_some_and(|container| container.layout == Flow::Absolute))
+            | flag(NodeFlags::SCROLLED, outer.mask.intersects(ComponentMask::SCROLLS) && !is_placed_by_itself)
+            | flag(NodeFlags::CLIPS, links.mask.intersects(ComponentMask::SCROLLS) || group.is_some_and(|it| it.clip))
+            | flag(NodeFlags::CLIPPED, outer.is(NodeFlags::CLIPS | NodeFlags::CLIPPED))
+            | flag(
                 NodeFlags::CLICK_THROUGH,
-                outer.is(NodeFlags::CLICK_THROUGH) || self.get::<UIGroup>(slot).is_some_and(|it| it.click_through),
-            ),
-            // A tooltip that explains why its owner is disabled must be readable.
-            (
-                NodeFlags::DISABLED,
-                (above.is(NodeFlags::DISABLED) && !links.is(NodeFlags::POPUP)) || links.is(NodeFlags::DISABLES),
-            ),
-            (NodeFlags::MIRRORED, above.is(NodeFlags::MIRRORS)),
-            (NodeFlags::MIRRORS, mirrors),
-            (
+                outer.is(NodeFlags::CLICK_THROUGH) || group.is_some_and(|it| it.click_through),
+            )
+            | flag(NodeFlags::DISABLED, self.inherits_disabled(slot))
+            | flag(NodeFlags::MIRRORED, above.is(NodeFlags::MIRRORS))
+            | flag(NodeFlags::MIRRORS, mirrors)
+            | flag(
                 NodeFlags::BARE,
                 links.is(NodeFlags::IMPLIED) && links.mask & ComponentMask::NEEDS_BOX == ComponentMask::GROUP,
-            ),
-            (
+            )
+            | flag(
                 NodeFlags::AT_EDGE,
                 outer.is(NodeFlags::BARE) && (outer.container().is_none() || outer.is(NodeFlags::AT_EDGE)),
-            ),
-        ];
-        let derived: NodeFlags = derived.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag)).collect();
+            );
         (self.links[slot].flags, self.links[slot].follows) = (links.flags & NodeFlags::OWN | derived, follows);
         if self.is_stateful(slot) {
             self.states_dirty.mark(slot, Change::WIDGET);
         }
-        self.touch_owners(slot);
+        self.touch_widget(slot);
+    }
+
+    #[inline]
+    fn inherits_disabled(&self, slot: Slot) -> bool {
+        let links = &self.links[slot];
+        links.is(NodeFlags::DISABLES)
+            || (self.links[links.parent].is(NodeFlags::DISABLED) && !links.is(NodeFlags::POPUP))
+    }
+
+    /// For an element whose `disabled` has changed. No box depends on that.
+    pub(super) fn refresh_disabled(&mut self, top: Slot) {
+        let mut next = Some(top);
+        while let Some(slot) = next {
+            let has_changed = self.inherits_disabled(slot) != self.is_disabled(slot);
+            if has_changed {
+                self.links[slot].flags.toggle(NodeFlags::DISABLED);
+                self.mark_access_dirty(slot, Change::TEXT);
+                if self.is_stateful(slot) {
+                    self.states_dirty.mark(slot, Change::WIDGET);
+                }
+                if self.has(slot, ComponentMask::WIDGET) {
+                    self.widgets_dirty.mark(slot, Change::WIDGET);
+                }
+            }
+            next = self.links.successor(slot, top, has_changed);
+        }
+        self.input_scope_revision += 1;
+        self.mark_outermost(top, Change::POSITION);
     }
 
     /// Tells the container and the widget that `slot` belongs to that it has come, or is about to go.
     #[inline]
     pub(super) fn touch_owners(&mut self, slot: Slot) {
-        let links = self.links[slot];
-        if let Some(container) = links.container().filter(|_| links.is(NodeFlags::ITEM | NodeFlags::SCROLLED)) {
+        if let Some(container) = self.links[slot].arranged_by() {
             self.layout_dirty.mark(container, Change::LAYOUT);
         }
+        self.touch_widget(slot);
+    }
+
+    #[inline]
+    pub(super) fn touch_widget(&mut self, slot: Slot) {
         self.invalidate_part_owners(slot);
-        if links.mask.contains(ComponentMask::PART)
+        if self.has(slot, ComponentMask::PART)
             && let Some(owner) = self.owner_of_part(slot)
         {
             self.widgets_dirty.mark(owner, Change::STRUCTURE);

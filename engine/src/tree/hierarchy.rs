@@ -1,14 +1,9 @@
-//! Parents, children and order.
+//! Parents and children.
 
 use hudlight_core::MAX_DEPTH;
 use hudlight_core::component::{Change, ComponentMask};
-use smallvec::SmallVec;
 
 use super::{NodeFlags, Slot, SlotVec, Tree};
-
-/// An only child's rank, with as much room before it as after: a list that scrolls up adds rows at the front.
-const MIDDLE_RANK: u32 = 1 << 31;
-const ROOM_BETWEEN_RANKS: u32 = 1 << 12;
 
 /// An entity's place in the tree. Others only ever get a shared reference or a copy, so only the tree writes these.
 #[derive(Clone, Copy, Default)]
@@ -19,7 +14,7 @@ pub(crate) struct Links {
     pub next: Option<Slot>,
     pub previous: Option<Slot>,
     /// Rises from one sibling to the next, and is never 0.
-    rank: u32,
+    pub(super) rank: u32,
     /// The nearest screen, itself included.
     pub screen: Option<Slot>,
     /// The nearest element above.
@@ -30,6 +25,11 @@ pub(crate) struct Links {
     pub is_node: bool,
     pub is_screen: bool,
     pub follows: bool,
+    /// Whether anything under it has ever been out of its box: an element that does not follow, a screen, or something in
+    /// the world. If not, what is done to its box is done to all that is under it.
+    pub(super) holds_detached: bool,
+    /// Whether it was made from a template.
+    pub(super) is_instance: bool,
 }
 
 impl Links {
@@ -37,10 +37,16 @@ impl Links {
     pub fn container(&self) -> Option<Slot> {
         self.element_above.filter(|_| self.follows)
     }
-}
 
-/// Compares as its entities do in some order.
-pub(crate) type OrderKey = SmallVec<[u32; 6]>;
+    fn is_detached(&self) -> bool {
+        (self.is_node && !self.follows) || self.is_screen || self.mask.intersects(ComponentMask::SPATIAL)
+    }
+
+    /// All that it inherits which its box depends on.
+    fn layout_inputs(&self) -> (Option<Slot>, Option<Slot>, NodeFlags) {
+        (self.container(), self.screen, self.flags - NodeFlags::DISABLED)
+    }
+}
 
 impl SlotVec<Links> {
     /// The entity after `slot` in scene order, staying under `top`, and past the children of `slot` unless `descend`.
@@ -56,6 +62,16 @@ impl SlotVec<Links> {
             slot = self[slot].parent;
         }
         None
+    }
+
+    /// The entity before `slot` in scene order, staying under `top`.
+    pub fn predecessor(&self, slot: Slot, top: Slot) -> Option<Slot> {
+        (slot != top).then(|| self[slot].previous.map_or(self[slot].parent, |previous| self.last_descendant(previous)))
+    }
+
+    /// The last in scene order at or under `top`.
+    pub fn last_descendant(&self, top: Slot) -> Slot {
+        std::iter::successors(Some(top), |slot| self[*slot].last_child).last().unwrap_or(top)
     }
 
     /// `top`, then its descendants in scene order.
@@ -84,99 +100,113 @@ impl SlotVec<Links> {
 
     /// The elements that are laid out in the box of `container`.
     pub fn followers(&self, container: Slot) -> impl Iterator<Item = Slot> + use<'_> {
-        let next = move |&slot: &Slot| self.successor(slot, container, !self[slot].is_node);
-        std::iter::successors(self[container].first_child, next).filter(|slot| self[*slot].follows)
+        std::iter::successors(self.next_follower(container, container), move |&slot| {
+            self.next_follower(container, slot)
+        })
     }
 
+    /// The [follower](Self::followers) of `container` that comes after `slot`. After `container` itself comes the first.
+    #[inline]
+    pub fn next_follower(&self, container: Slot, mut slot: Slot) -> Option<Slot> {
+        loop {
+            slot = self.successor(slot, container, slot == container || !self[slot].is_node)?;
+            if self[slot].follows {
+                return Some(slot);
+            }
+        }
+    }
+
+    /// The [follower](Self::followers) of `container` that comes before `slot`.
+    pub fn previous_follower(&self, container: Slot, mut slot: Slot) -> Option<Slot> {
+        loop {
+            if let Some(previous) = self[slot].previous {
+                let inside = |&outer: &Slot| self[outer].last_child.filter(|_| !self[outer].is_node);
+                slot = std::iter::successors(Some(previous), inside).last()?;
+            } else {
+                slot = Some(self[slot].parent).filter(|parent| *parent != container)?;
+            }
+            if self[slot].follows {
+                return Some(slot);
+            }
+        }
+    }
+
+    /// The elements at or under `top` that follow no other of those. Each of the rest is in the box of one of these.
+    pub fn outermost(&self, top: Slot) -> impl Iterator<Item = Slot> + use<'_> {
+        let next = move |&slot: &Slot| self.successor(slot, top, !self[slot].is_node || self[slot].holds_detached);
+        let is_outside = move |container: Slot| self[container].depth < self[top].depth;
+        std::iter::successors(Some(top), next)
+            .filter(move |&slot| self[slot].is_node && self[slot].container().is_none_or(is_outside))
+    }
+
+    /// Whether `slot` is `top`, or is under it.
     pub fn is_within(&self, slot: Slot, top: Slot) -> bool {
-        self.ancestry(slot).any(|above| above == top)
-    }
-
-    pub fn scene_order(&self, slot: Slot) -> OrderKey {
-        let mut key: OrderKey = self.ancestry(slot).map(|slot| self[slot].rank).collect();
-        key.reverse();
-        key
+        top == Slot::ROOT || self.ancestry(slot).any(|above| above == top)
     }
 }
 
 impl Tree {
-    /// Its tier of the top layer if it is in that, and then from the view inward, each box's `z` and its scene order within
-    /// the box around it.
-    ///
-    /// A 0 ends each box's part. It sorts below every rank, which puts what follows an element before the descendants
-    /// that do not.
-    pub fn paint_order(&self, slot: Slot) -> OrderKey {
-        let (mut key, surface) = (OrderKey::new(), self.surface_of(slot));
-        let mut next = Some(slot);
-        while let Some(slot) = next {
-            next = self.links[slot].container();
-            key.extend(
-                self.links.ancestry(slot).take_while(|&above| Some(above) != next).map(|slot| self.links[slot].rank),
-            );
-            key.push(sortable(self.nodes[slot].as_ref().map_or(0.0, |node| node.z)));
-            key.extend(next.map(|_| 0));
-        }
-        key.reverse();
-        self.raise_to_top_layer(slot, &mut key);
-        if let Some(surface) = surface {
-            key.insert_many(0, Self::order_of_surface(surface));
-        }
-        key
-    }
-
-    /// What the paint order of all that is on a surface starts with. It is below every `z`, since the view is in front.
-    pub fn order_of_surface(surface: Slot) -> OrderKey {
-        OrderKey::from_slice(&[0, surface.index() as u32])
-    }
-
     /// Whether `slot` can go under `parent` without a cycle, or a hierarchy that is too deep.
     pub fn can_move(&self, slot: Slot, parent: Slot) -> bool {
-        let deepest = self.links.subtree(slot).map(|below| self.links[below].depth).max().unwrap_or(0);
-        let depth = self.links[parent].depth + 1 + (deepest - self.links[slot].depth);
-        depth <= MAX_DEPTH && !self.links.is_within(parent, slot)
+        let descent = (self.links[parent].depth + 1).saturating_sub(self.links[slot].depth);
+        let fits = |below: Slot| self.links[below].depth + descent <= MAX_DEPTH;
+        descent == 0 || (self.links.subtree(slot).all(fits) && !self.links.is_within(parent, slot))
     }
 
     /// Makes `slot` a child of `parent`: the one before `sibling`, or the last.
     pub fn move_to(&mut self, slot: Slot, parent: Slot, sibling: Option<Slot>) {
-        for below in self.links.subtree(slot).collect::<Vec<_>>() {
-            self.touch_owners(below);
+        let old = self.links[slot];
+        if old.parent == parent && old.next == sibling {
+            return;
         }
+        let is_only_reordered =
+            old.parent == parent && !old.holds_detached && !old.is_screen && !self.has(slot, ComponentMask::SPATIAL);
+        self.invalidate_part_order(slot);
+        let mut next = Some(slot).filter(|_| self.has_had(ComponentMask::PART));
+        while let Some(below) = next {
+            self.touch_widget(below);
+            next = self.links.successor(below, slot, !self.has(below, ComponentMask::OWNS_PARTS));
+        }
+        self.unsort_namesakes(slot);
         self.detach(slot);
         self.attach(slot, parent, sibling);
+        if is_only_reordered {
+            self.mark_access_dirty(slot, Change::ORDER);
+        } else {
+            self.refresh_subtree(slot);
+        }
+        self.sort_child(slot);
+        self.sort_namesakes(slot);
+        for outermost in self.links.outermost(slot) {
+            self.layout_dirty.mark(outermost, Change::ORDER | Change::STRUCTURE);
+            if let Some(container) = self.links[outermost].arranged_by() {
+                self.layout_dirty.mark(container, Change::LAYOUT);
+            }
+        }
     }
 
+    /// It has yet to inherit anything from its new parent.
+    #[inline]
     pub(super) fn attach(&mut self, slot: Slot, parent: Slot, next: Option<Slot>) {
         let previous = next.map_or(self.links[parent].last_child, |next| self.links[next].previous);
         self.links[slot].parent = parent;
         self.join(parent, previous, Some(slot));
         self.join(parent, Some(slot), next);
-
-        let rank = match (previous, next) {
-            (Some(previous), _) => self.links[previous].rank.checked_add(1),
-            (None, Some(next)) => Some(self.links[next].rank - 1).filter(|rank| *rank > 0),
-            (None, None) => Some(MIDDLE_RANK),
-        };
-        let Some(rank) = rank else { return self.rank_from(self.links[parent].first_child, MIDDLE_RANK) };
-        self.links[slot].rank = rank;
-        self.refresh_subtree(slot);
-        if next.is_some_and(|next| self.links[next].rank <= rank) {
-            // With room for more to go in here, as a list's rows do.
-            match rank.checked_add(ROOM_BETWEEN_RANKS).filter(|rank| *rank < MIDDLE_RANK + MIDDLE_RANK / 2) {
-                Some(rank) => self.rank_from(next, rank),
-                None => self.rank_from(self.links[parent].first_child, MIDDLE_RANK),
-            }
-        }
+        self.assign_rank(slot);
     }
 
+    #[inline]
     pub(super) fn detach(&mut self, slot: Slot) {
         // It may be what something follows.
         self.space_dirty |= self.has_any(ComponentMask::FOLLOW);
         self.touch_owners(slot);
         self.rebind_animators_above(slot);
+        self.unsort_child(slot);
         let Links { parent, previous, next, .. } = self.links[slot];
         self.join(parent, previous, next);
     }
 
+    #[inline]
     fn join(&mut self, parent: Slot, left: Option<Slot>, right: Option<Slot>) {
         self.mark_access_dirty(parent, Change::STRUCTURE);
         match left {
@@ -184,26 +214,22 @@ impl Tree {
             None => self.links[parent].first_child = right,
         }
         match right {
-            Some(right) => self.links[right].previous = left,
+            Some(right) => {
+                self.links[right].previous = left;
+                // A widget may be named by the label before it.
+                self.mark_access_dirty(right, Change::TEXT);
+            }
             None => self.links[parent].last_child = left,
         }
     }
 
-    /// Ranks a child and those after it.
-    fn rank_from(&mut self, first: Option<Slot>, rank: u32) {
-        let children: Vec<_> = std::iter::successors(first, |child| self.links[*child].next).collect();
-        for (rank, child) in (rank..).zip(children) {
-            self.links[child].rank = rank;
-            self.refresh_subtree(child);
-        }
-    }
-
-    /// Derives again what `top` and its descendants inherit, after something above them changed.
+    /// Derives again what `top` and its descendants inherit, after something above them changed. Of the descendants,
+    /// only those that now inherit something else are laid out again.
     pub(super) fn refresh_subtree(&mut self, top: Slot) {
         self.rebind_animators_above(top);
         let mut next = Some(top);
         while let Some(slot) = next {
-            let parent = self.links[slot].parent;
+            let old @ Links { parent, .. } = self.links[slot];
             let above = self.links[parent];
             let links = &mut self.links[slot];
             links.depth = above.depth + 1;
@@ -216,7 +242,18 @@ impl Tree {
             }
             self.screens_dirty |= links.is_screen;
             self.inherit(slot);
-            self.layout_dirty.mark(slot, Change::LAYOUT | Change::ORDER);
+            let new = self.links[slot];
+            if slot == top || old.layout_inputs() != new.layout_inputs() {
+                self.layout_dirty.mark(slot, Change::LAYOUT | Change::ORDER | Change::STRUCTURE);
+                for container in [old, new].iter().filter_map(Links::arranged_by) {
+                    self.layout_dirty.mark(container, Change::LAYOUT);
+                }
+            } else if new.is_node && new.container().is_none() {
+                self.layout_dirty.mark(slot, Change::ORDER);
+            }
+            if new.is_detached() || new.holds_detached {
+                self.note_detached_under(parent);
+            }
             self.mark_access_dirty(slot, Change::ORDER);
             if slot != top && self.animators.contains_key(&slot) {
                 self.animators_dirty.insert(slot);
@@ -225,16 +262,17 @@ impl Tree {
         }
     }
 
+    #[inline]
+    fn note_detached_under(&mut self, mut slot: Slot) {
+        while slot != Slot::ROOT && !std::mem::replace(&mut self.links[slot].holds_detached, true) {
+            slot = self.links[slot].parent;
+        }
+    }
+
+    #[inline]
     pub(super) fn rebind_animators_above(&mut self, slot: Slot) {
         if !self.animators.is_empty() {
             self.animators_dirty.extend(self.links.ancestry(slot).filter(|above| self.animators.contains_key(above)));
         }
     }
-}
-
-/// An integer that orders as `value` does.
-pub(super) fn sortable(value: f32) -> u32 {
-    // Adding zero makes -0 equal to 0.
-    let bits = (value + 0.0).to_bits();
-    if bits >> 31 == 0 { bits | 1 << 31 } else { !bits }
 }

@@ -22,15 +22,17 @@ impl Tree {
         self.layout_dirty.mark(slot, change);
     }
 
+    /// For a change to `top` that reaches what is under it through the boxes that those are in.
+    #[inline]
+    pub fn mark_outermost(&mut self, top: Slot, change: Change) {
+        for slot in self.links.outermost(top) {
+            self.layout_dirty.mark(slot, change);
+        }
+    }
+
     #[inline]
     pub fn pop_layout_dirty(&mut self) -> Option<(Slot, Change)> {
         self.layout_dirty.pop()
-    }
-
-    /// Takes one element's work out of turn.
-    #[inline]
-    pub fn take_layout_dirty(&mut self, slot: Slot) -> Change {
-        self.layout_dirty.take(slot)
     }
 
     /// Changes the work of an element that is already marked.

@@ -13,20 +13,24 @@ mod entity_map;
 mod flags;
 mod hierarchy;
 mod invalidation;
+mod order;
 mod part_owners;
 mod placement;
 mod roles;
 mod rows;
 mod slot;
+mod sorted;
 mod sparse_set;
 mod style_override;
 mod target;
 mod top_layer;
 mod world_log;
 
-use hudlight_core::Overrides;
+use std::sync::Arc;
+
 use hudlight_core::component::{AnyComponent, Change, Component, ComponentMask};
 use hudlight_core::model::{Foreign, UIAnimator, UINode, UIScreen};
+use hudlight_core::{Components, Overrides};
 use legion::Entity;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
@@ -37,7 +41,8 @@ use entity_map::EntityMap;
 pub(crate) use components::Custom;
 pub(crate) use entity_map::serial_number;
 pub(crate) use flags::NodeFlags;
-pub(crate) use hierarchy::{Links, OrderKey};
+pub(crate) use hierarchy::Links;
+pub(crate) use order::OrderKey;
 pub(crate) use placement::PlacementOverride;
 pub(crate) use rows::Rows;
 pub(crate) use slot::{Dirty, NameIndex, Slot, SlotVec};
@@ -75,11 +80,13 @@ pub(crate) struct Tree {
 
     by_entity: EntityMap,
     by_name: NameIndex,
+    sorted_namesakes: sorted::SortedLists<SmolStr>,
+    sorted_children: sorted::SortedLists<Slot>,
     by_image: NameIndex,
     part_owners: part_owners::PartOwners,
     by_press_with: NameIndex,
 
-    /// What layout has yet to see.
+    /// What layout has yet to see. `STRUCTURE` means that an element has a new place among those in its container.
     layout_dirty: Dirty,
     screens_dirty: bool,
     /// Entities in the world that were edited, or that have come or been moved in the hierarchy.
@@ -120,19 +127,58 @@ impl Tree {
         self.nodes.grow(len);
     }
 
-    /// Adds an entity with no name or components, as the child of `parent` before `next`, or as the last.
-    pub fn insert(&mut self, entity: Entity, parent: Slot, next: Option<Slot>, flags: NodeFlags) -> Slot {
+    /// Adds an entity as the child of `parent` before `next`, or as the last. It takes the node out of `components`.
+    ///
+    /// Everything is stored before anything is derived from it, so that is done once and not once for each component.
+    #[inline]
+    pub fn insert(
+        &mut self,
+        (entity, name): (Entity, &SmolStr),
+        (parent, next): (Slot, Option<Slot>),
+        flags: NodeFlags,
+        components: &mut Components,
+        problems: &mut Problems,
+    ) -> Slot {
         let slot = self.free.pop().unwrap_or_else(|| Slot::new(self.links.len()));
         self.grow(slot.index() + 1);
         self.entities[slot] = Some(entity);
         self.by_entity.insert(entity, slot);
+        self.by_name.insert(slot, name);
+        self.names[slot] = name.clone();
         self.links[slot].flags = flags;
         self.attach(slot, parent, next);
+
+        for component in components.rest.iter() {
+            self.store(slot, Arc::clone(component), problems);
+        }
+        let mask = self.links[slot].mask;
+        if let Some(node) = components.node.take() {
+            self.add_node(slot, node, problems);
+        } else if mask.intersects(ComponentMask::NEEDS_BOX) {
+            self.links[slot].flags |= NodeFlags::IMPLIED;
+            self.add_node(slot, blank(mask), problems);
+        }
+        self.refresh_subtree(slot);
+        self.sort_child(slot);
+        self.sorted_namesakes.insert(name, slot, &self.links);
+        self.space_dirty |= self.has_any(ComponentMask::FOLLOW);
+        self.mark_access_dirty(slot, Change::TEXT);
+
+        if components.screen.is_some() {
+            self.set_screen(slot, components.screen.as_ref(), problems);
+        }
+        if components.animator.is_some() {
+            self.set_animator(slot, components.animator.as_ref(), problems);
+        }
+        for component in components.rest.iter() {
+            self.note_first_component(slot, component.component_type(), problems);
+        }
         slot
     }
 
     /// Removes an entity that has no children.
     pub fn remove(&mut self, slot: Slot) {
+        self.sorted_namesakes.remove(&self.names[slot], slot, &self.links);
         self.detach(slot);
         self.by_name.remove(slot, &self.names.take(slot));
         self.take_node(slot);
@@ -141,7 +187,7 @@ impl Tree {
             self.top_layer.forget(slot);
             self.screens_dirty = true;
         }
-        if self.animators.remove(&slot).is_some() {
+        if !self.animators.is_empty() && self.animators.remove(&slot).is_some() {
             self.animators_dirty.insert(slot);
         }
         self.set_foreign(slot, None);
@@ -158,6 +204,8 @@ impl Tree {
     pub fn set_name(&mut self, slot: Slot, name: &SmolStr) {
         if self.names[slot] != *name {
             self.by_name.refile(slot, &self.names[slot], name);
+            self.sorted_namesakes.remove(&self.names[slot], slot, &self.links);
+            self.sorted_namesakes.insert(name, slot, &self.links);
             self.names[slot] = name.clone();
             self.invalidate_part_owners(slot);
             self.screens_dirty |= self.links[slot].is_screen;
@@ -191,10 +239,8 @@ impl Tree {
         let node = node.or_else(|| is_implied.then(|| blank(links.mask)));
         let comes_or_goes = node.is_some() != links.is_node;
         match node {
-            Some(node) => {
-                self.nodes[slot].get_or_insert_default();
-                self.replace_node(slot, node, problems);
-            }
+            Some(node) if links.is_node => self.replace_node(slot, node, problems),
+            Some(node) => self.add_node(slot, node, problems),
             None => self.take_node(slot),
         }
         if comes_or_goes || is_implied != links.is(NodeFlags::IMPLIED) {
@@ -205,33 +251,68 @@ impl Tree {
         }
     }
 
+    /// For an entity that has no node. It has yet to inherit as an element.
+    #[inline]
+    fn add_node(&mut self, slot: Slot, mut node: UINode, problems: &mut Problems) {
+        if self.may_be_drawn_otherwise(slot, &node) {
+            self.repair_and_apply_overrides(slot, &mut node, problems);
+        }
+        self.by_image.insert(slot, &node.image);
+        self.by_press_with.insert(slot, &node.press_with);
+        let links = &mut self.links[slot];
+        links.is_node = true;
+        links.flags.set(NodeFlags::ASKS_TO_FOLLOW, node.follow_parent);
+        links.flags.set(NodeFlags::DISABLES, node.disabled);
+        self.visibility_revision += u64::from(!node.visible);
+        self.screens_dirty |= self.top_layer.modals.len() > 1;
+        self.nodes[slot] = Some(node);
+    }
+
+    /// Whether an element may be drawn with other fields than it is given.
+    #[inline]
+    fn may_be_drawn_otherwise(&self, slot: Slot, node: &UINode) -> bool {
+        let links = &self.links[slot];
+        links.mask.intersects(ComponentMask::OWN_DEFAULTS | ComponentMask::WIDGET)
+            || (links.mask.intersects(ComponentMask::CONTAINER | ComponentMask::SCROLLS) && !node.text.is_empty())
+            || links.is(NodeFlags::HAS_STYLE_OVERRIDE)
+            || !node.is_valid()
+    }
+
     /// Changes the fields of an entity that has a node.
     #[inline]
     pub fn replace_node(&mut self, slot: Slot, mut new: UINode, problems: &mut Problems) {
-        let links = &self.links[slot];
-        if !new.is_valid() || links.mask.intersects(ComponentMask::OF_UI) || links.is(NodeFlags::HAS_STYLE_OVERRIDE) {
+        // Letter spacing and rich text are shaped in ems.
+        let has_ems = self.has(slot, ComponentMask::TEXT_STYLE) || self.links[slot].is(NodeFlags::HAS_STYLE_OVERRIDE);
+        if has_ems && self.base_node(slot).is_some_and(|old| old.font_size != new.font_size) {
+            self.layout_dirty.mark(slot, Change::TEXT);
+        }
+        if self.may_be_drawn_otherwise(slot, &new) {
             self.repair_and_apply_overrides(slot, &mut new, problems);
         } else if !self.base_nodes.is_empty() {
             self.base_nodes.remove(&slot);
         }
         let Some(old) = &mut self.nodes[slot] else { return };
         let change = old.changes(&new);
-        let mut inherits_anew = false;
+        let (mut follows_anew, mut disables_anew) = (false, false);
         if change.intersects(Change::STRUCTURE) {
             self.by_image.refile(slot, &old.image, &new.image);
             self.by_press_with.refile(slot, &old.press_with, &new.press_with);
             let links = &mut self.links[slot];
             links.flags.set(NodeFlags::ASKS_TO_FOLLOW, new.follow_parent);
             links.flags.set(NodeFlags::DISABLES, new.disabled);
-            inherits_anew = links.is_node && (old.follow_parent, old.disabled) != (new.follow_parent, new.disabled);
-            self.screens_dirty |= old.visible != new.visible && links.first_child.is_some();
+            follows_anew = links.is_node && old.follow_parent != new.follow_parent;
+            disables_anew = links.is_node && old.disabled != new.disabled;
+            self.screens_dirty |= old.visible != new.visible && links.holds_detached;
             self.visibility_revision += u64::from(old.visible != new.visible);
         }
         // Among modal screens that opened together, `z` decides.
         self.screens_dirty |= self.top_layer.modals.len() > 1 && old.z != new.z;
         *old = new;
         self.layout_dirty.mark(slot, change - Change::STRUCTURE);
-        if inherits_anew {
+        if disables_anew {
+            self.refresh_disabled(slot);
+        }
+        if follows_anew {
             self.refresh_subtree(slot);
         }
     }
@@ -243,10 +324,6 @@ impl Tree {
         if self.links[slot].mask.contains(ComponentMask::WIDGET) && self.base_node(slot).is_some_and(differs) {
             self.widgets_dirty.mark(slot, Change::STRUCTURE);
         }
-        // Letter spacing and rich text are shaped in ems.
-        if self.base_node(slot).is_some_and(|old| old.font_size != node.font_size) {
-            self.layout_dirty.mark(slot, Change::TEXT);
-        }
         self.base_nodes.insert(slot, node.clone());
         if !node.is_valid() {
             node.repair(&mut |message| problems.error(Some(&self.names[slot]), message));
@@ -257,10 +334,11 @@ impl Tree {
     fn take_node(&mut self, slot: Slot) {
         self.base_nodes.remove(&slot);
         self.links[slot].flags -= NodeFlags::ASKS_TO_FOLLOW | NodeFlags::DISABLES;
-        if let Some(node) = self.nodes.take(slot) {
+        if let Some(node) = &self.nodes[slot] {
             self.by_image.remove(slot, &node.image);
             self.by_press_with.remove(slot, &node.press_with);
         }
+        self.nodes[slot] = None;
     }
 
     pub fn set_screen(&mut self, slot: Slot, screen: Option<&UIScreen>, problems: &mut Problems) {
@@ -304,6 +382,7 @@ impl Tree {
 
     /// Records that an entity is an instance of `template`, so that it is saved as one.
     pub fn set_template(&mut self, slot: Slot, template: SmolStr, unused_overrides: Overrides) {
+        self.links[slot].is_instance = true;
         self.templates.insert(slot, template);
         if !unused_overrides.is_empty() {
             self.unused_overrides.insert(slot, unused_overrides);
@@ -316,7 +395,8 @@ impl Tree {
     }
 
     pub fn set_foreign(&mut self, slot: Slot, foreign: Option<Foreign>) {
-        if replace(&mut self.foreign, slot, foreign)
+        if (foreign.is_some() || !self.foreign.is_empty())
+            && replace(&mut self.foreign, slot, foreign)
             && let Some(changes) = &mut self.foreign_changes
         {
             changes.extend(self.entities[slot]);

@@ -78,6 +78,16 @@ impl Tree {
         }
     }
 
+    /// For an entity whose place in scene order is changing, and with it that of all that is under it.
+    #[inline]
+    pub(super) fn invalidate_part_order(&mut self, top: Slot) {
+        let mut next = Some(top).filter(|_| self.part_owners.is_used);
+        while let Some(slot) = next {
+            self.invalidate_part_owners(slot);
+            next = self.links.successor(slot, top, true);
+        }
+    }
+
     fn unindex(&mut self, slot: Slot) {
         if !self.part_owners.is_used {
             if self.owner_name(slot).is_none() {

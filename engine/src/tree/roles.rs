@@ -1,7 +1,7 @@
 //! What its components make an entity: a control, a scroll view, a widget's inner part, or something in the world.
 
 use hudlight_core::component::ComponentMask;
-use hudlight_core::model::{Kind, Transform, UIScroll};
+use hudlight_core::model::{Kind, StateLook, Transform, UIScroll, UIStates};
 use hudlight_core::widget::WidgetValue;
 
 use super::{NodeFlags, Slot, Tree};
@@ -25,6 +25,13 @@ impl Tree {
 
     pub fn is_disabled(&self, slot: Slot) -> bool {
         self.links[slot].is(NodeFlags::DISABLED)
+    }
+
+    /// A disabled control is darkened whole, unless it has a look of its own for that.
+    pub fn is_dimmed(&self, slot: Slot) -> bool {
+        let has_look =
+            |above| self.get::<UIStates>(above).is_some_and(|states| states.disabled != StateLook::default());
+        self.is_disabled(slot) && !self.links.ancestry(slot).take_while(|above| self.is_disabled(*above)).any(has_look)
     }
 
     /// Whether it is hovered and held by itself, and not with a control around it.

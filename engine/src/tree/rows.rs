@@ -25,6 +25,9 @@ impl Rows {
     }
 
     pub(super) fn forget(&mut self, slot: Slot, parent: Slot) {
+        if self.by_view.is_empty() {
+            return;
+        }
         self.by_view.remove(&slot);
         if let Some((number, elements)) = self.rows.remove(&slot) {
             self.elements -= elements;

@@ -154,7 +154,8 @@ impl NameIndex {
         }
     }
 
-    fn insert(&mut self, slot: Slot, name: &SmolStr) {
+    #[inline]
+    pub fn insert(&mut self, slot: Slot, name: &SmolStr) {
         if name.is_empty() {
             return;
         }
@@ -165,6 +166,7 @@ impl NameIndex {
         }
     }
 
+    #[inline]
     pub fn remove(&mut self, slot: Slot, name: &SmolStr) {
         if name.is_empty() {
             return;

@@ -137,7 +137,9 @@ impl Tree {
     }
 
     pub(super) fn forget_overrides(&mut self, slot: Slot) {
-        self.override_text_len -= self.style_overrides.remove(&slot).map_or(0, |style| style.counted_len());
+        if self.links[slot].is(NodeFlags::HAS_STYLE_OVERRIDE) {
+            self.override_text_len -= self.style_overrides.remove(&slot).map_or(0, |style| style.counted_len());
+        }
         self.widget_looks.remove(slot);
     }
 

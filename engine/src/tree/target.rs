@@ -6,6 +6,7 @@ use legion::Entity;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
+use super::sorted::position;
 use super::{NodeFlags, Slot, Tree};
 
 /// What a verb acts on: every entity with a name, or one entity.
@@ -67,12 +68,44 @@ impl Tree {
     }
 
     /// The first in scene order of those that pass `test`.
+    #[inline]
     pub fn first(&self, target: Target, test: impl Fn(Slot) -> bool) -> Option<Slot> {
-        let mut slots = self.slots(target);
-        slots.retain(|slot| test(*slot));
-        match slots[..] {
-            [only] => Some(only),
-            _ => slots.into_iter().min_by_key(|&slot| self.links.scene_order(slot)),
+        let any = self.any_slot(target)?;
+        match target {
+            Target::Name(name) if self.by_name.after(any).is_some() => self.first_namesake(name, &test),
+            _ => test(any).then_some(any),
+        }
+    }
+
+    fn first_namesake(&self, name: &str, test: &dyn Fn(Slot) -> bool) -> Option<Slot> {
+        match self.sorted_namesakes(name) {
+            Some(sorted) => sorted.iter().copied().find(|slot| test(*slot)),
+            None => self.named(name).filter(|slot| test(*slot)).min_by(|one, other| self.links.compare(*one, *other)),
+        }
+    }
+
+    /// The first in scene order with this name, at or under `top`.
+    pub fn first_within(&self, top: Slot, name: &str) -> Option<Slot> {
+        /// A row is searched sooner than the index, which has every row's parts.
+        const NEARBY: usize = 32;
+        let (mut subtree, has_name) = (self.links.subtree(top), |slot: &Slot| self.names[*slot] == name);
+        // The index does not hold the empty name.
+        let nearby = subtree.by_ref().take(if name.is_empty() { usize::MAX } else { NEARBY }).find(has_name);
+        if nearby.is_some() || subtree.next().is_none() {
+            return nearby;
+        }
+        let is_within = |slot: Slot| self.links.is_within(slot, top);
+        match self.sorted_namesakes(name) {
+            Some(sorted) => sorted.get(position(&sorted, top, &self.links)).copied().filter(|slot| is_within(*slot)),
+            None => self.first_namesake(name, &is_within),
+        }
+    }
+
+    /// How many entities `target` stands for.
+    pub fn count_of(&self, target: Target) -> usize {
+        match target {
+            Target::Name(name) => self.sorted_namesakes(name).map_or_else(|| self.named(name).count(), |all| all.len()),
+            Target::Entity(entity) => self.slot(entity).is_some().into(),
         }
     }
 

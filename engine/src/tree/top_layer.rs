@@ -4,7 +4,7 @@ use hudlight_core::component::{Change, ComponentType};
 use hudlight_core::widget::PopupKind;
 use rustc_hash::FxHashMap;
 
-use super::hierarchy::sortable;
+use super::order::sortable;
 use super::{NodeFlags, OrderKey, Slot, Tree};
 
 /// What the paint order of each tier starts with. All are above every `z`.
@@ -104,8 +104,8 @@ impl Tree {
         let old = std::mem::replace(&mut self.top_layer.modals, modals);
         let kept = old.iter().zip(&self.top_layer.modals).take_while(|(old, new)| old == new).count();
         for &modal in old[kept..].iter().chain(&self.top_layer.modals[kept..]).filter(|modal| **modal != Slot::ROOT) {
-            for slot in self.links.subtree(modal).filter(|slot| self.links[*slot].is_node) {
-                self.layout_dirty.mark(slot, Change::ORDER);
+            for slot in self.links.outermost(modal) {
+                self.layout_dirty.mark(slot, Change::ORDER | Change::POSITION);
             }
         }
     }
@@ -136,6 +136,16 @@ impl Tree {
         let above = |screen: &Slot| self.links[self.links[*screen].parent].screen;
         let mut screens = std::iter::successors(self.links[slot].screen, above);
         screens.find_map(|screen| self.top_layer.modals.iter().position(|modal| *modal == screen))
+    }
+
+    /// Whether an element is in a modal screen that its container is not in, and so is outside every clip around it.
+    #[inline]
+    pub fn escapes_clips(&self, slot: Slot) -> bool {
+        let is_outside = |container: Slot| {
+            self.links[container].screen != self.links[slot].screen
+                && self.modal_rank(container) != self.modal_rank(slot)
+        };
+        !self.top_layer.modals.is_empty() && self.links[slot].container().is_some_and(is_outside)
     }
 
     /// The elements that clip `slot`, from the inside out. Nothing around a modal screen clips it.

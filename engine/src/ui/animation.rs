@@ -8,6 +8,7 @@ use smol_str::SmolStr;
 
 use super::{Needs, Ui};
 use crate::animation::Tween;
+use crate::layout::Needed;
 use crate::tree::{Slot, Target};
 
 impl Ui {
@@ -93,11 +94,15 @@ impl Ui {
                 return false;
             }
         };
-        if [Prop::W, Prop::H].contains(&prop) {
+        let is_size = [Prop::W, Prop::H].contains(&prop);
+        if is_size {
             self.document.lay_out();
         }
         let found = self.apply(target.into(), Needs::Element, |ui, slot| {
             let document = &mut ui.document;
+            if is_size {
+                document.require(Needed::BoxOf(slot));
+            }
             let Some(from) = document.tree.read_prop(slot, prop) else { return false };
             let tween = Tween { prop, from, to, start: document.clock, duration, ease };
             document.tweens.start(&document.tree, &document.layout, slot, tween);

@@ -128,7 +128,9 @@ impl Ui {
             flagged.iter().filter(|entity| self.document.tree.slot(**entity).is_none()).copied().collect();
         arrivals.sort_unstable_by_key(|entity| serial_number(*entity));
         for entity in arrivals {
-            let slot = self.document.tree.insert(entity, Slot::ROOT, None, NodeFlags::empty());
+            let (at_top, components) = ((Slot::ROOT, None), &mut Default::default());
+            let (tree, problems) = (&mut self.document.tree, &mut self.document.problems);
+            let slot = tree.insert((entity, &Default::default()), at_top, NodeFlags::empty(), components, problems);
             self.document.tree.world_log_mut().set_in_world(slot, true);
         }
 

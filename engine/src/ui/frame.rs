@@ -9,6 +9,7 @@ use hudlight_draw_list::{DrawList, Texture};
 
 use super::Ui;
 use crate::access::note_layout_changes;
+use crate::layout::Needed;
 use crate::paint::{PaintContext, RasterCache};
 use crate::router::Router;
 use crate::stats::Memory;
@@ -82,11 +83,14 @@ impl Ui {
     /// The bounds of `target` in CSS px, after transforms, or `None` while it is hidden. Of several with one name, the
     /// first that shows.
     pub fn rect<'a>(&mut self, target: impl Into<Target<'a>>) -> Option<Rect> {
-        self.waiting_for_text(|ui| ui.document.lay_out());
-        self.document.layout.rect(
-            &self.document.tree,
-            self.document.tree.first(target.into(), |slot| self.document.layout.boxes()[slot].shown)?,
-        )
+        let target = target.into();
+        self.waiting_for_text(|ui| {
+            let document = &mut ui.document;
+            document.lay_out();
+            let slot = document.tree.first(target, |slot| document.layout.is_shown(&document.tree, slot))?;
+            document.require(Needed::BoxOf(slot));
+            document.layout.rect(&document.tree, slot)
+        })
     }
 
     /// Brings the draw list up to date.
@@ -123,16 +127,16 @@ impl Ui {
 
     /// Does `work` with no font or glyph left for later.
     #[inline]
-    pub(super) fn waiting_for_text(&mut self, work: impl FnOnce(&mut Self)) {
+    pub(super) fn waiting_for_text<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
         let was_allowed = self.document.shaper.allow_deferral(false, &mut self.document.tree);
-        work(self);
+        let result = work(self);
         self.document.shaper.fonts.may_defer = was_allowed;
+        result
     }
 
     fn paint(&mut self, is_exact: bool) {
         self.document.shaper.receive_fonts(&mut self.document.tree);
         self.settle();
-        self.document.shaper.request_fonts();
         if is_exact {
             self.document.finish_transitions();
             self.start_sprites();
@@ -140,6 +144,8 @@ impl Ui {
         self.advance_sprites();
         self.document.events.end_frame();
         self.document.catch_up_on_refreshes();
+        self.document.update_sight();
+        self.document.shaper.request_fonts();
         self.log_problems();
         note_layout_changes(&mut self.document);
         self.painter.forget_removed(&mut self.document.layout);
@@ -167,6 +173,7 @@ impl Ui {
             preload.deliver(&mut self.document.shaper, &mut raster_cache, is_exact);
         }
         if raster_cache.wants_collecting() {
+            self.painter.drop_retained();
             let is_pinned = |key: &_| self.preloads.iter().any(|preload| preload.pins(key));
             raster_cache.collect(&self.painter.list.quads, RasterCache::SPARE_BYTES, is_pinned);
         }
@@ -186,6 +193,7 @@ impl Ui {
     /// until something is changed. A host can sleep for that long.
     pub fn next_frame(&mut self) -> Option<Duration> {
         self.settle();
+        self.document.update_sight();
         let is_busy = self.painter.is_changed()
             || !self.document.layout.removed().is_empty()
             || self.document.space.have_surfaces_moved()
@@ -214,6 +222,7 @@ impl Ui {
     pub fn trim_memory(&mut self) {
         self.preloads.clear();
         self.painter.forget_removed(&mut self.document.layout);
+        self.painter.drop_retained();
         self.document.shaper.trim();
         self.document.images.trim(0, &self.document.tree);
         self.atlas.lock().collect(&self.painter.list.quads, 0, |_| false);

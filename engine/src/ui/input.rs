@@ -8,6 +8,7 @@ use legion::Entity;
 
 use super::{Needs, Ui};
 use crate::input::Clipboard;
+use crate::layout::Needed;
 use crate::router::Router;
 use crate::tree::{Slot, Target};
 
@@ -105,7 +106,7 @@ impl Ui {
 
     /// Focuses `target`, or the first with that name that is a control within reach. Returns whether there was one.
     pub fn focus<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
-        self.document.lay_out();
+        self.document.lay_out_with(Needed::Controls);
         let target = target.into();
         self.note_if_unknown(target, Needs::Entity);
         let is_focused = self.document.input_pass().focus(target);

@@ -52,6 +52,8 @@ impl Preload {
         let (sender, worker) = mpsc::channel();
         workers::spawn(move || {
             let mut copy = Ui { document: blank_copy(), ..Ui::new() };
+            // It may slide in, or be scrolled, as soon as it shows.
+            copy.document.layout.disable_culling();
             for mut element in elements {
                 reveal(&mut element);
                 copy.spawn(element);

@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::{Ui, footprint};
 use crate::check::Checker;
 use crate::document::Document;
+use crate::layout::Needed;
 use crate::problem::Problem;
 use crate::text::Fonts;
 use crate::tree::{NodeFlags, Slot, Target};
@@ -38,10 +39,11 @@ impl Ui {
     /// Where an element's box and its container's are. `None` while the element is hidden, or is on a surface.
     pub fn placement(&mut self, entity: Entity) -> Option<Placement> {
         self.document.lay_out();
+        self.document.require(Needed::BoxOf(self.document.tree.slot(entity)?));
         let (Document { tree, layout, .. }, dpr) = (&self.document, self.document.layout.view().dpr);
         let slot = tree.slot(entity).filter(|slot| tree.surface_of(*slot).is_none())?;
         let (placed, container) =
-            (layout.boxes().get(slot).filter(|placed| placed.shown)?, tree.links()[slot].container());
+            (layout.boxes().get(slot).filter(|_| layout.is_shown(tree, slot))?, tree.links()[slot].container());
         let to_view = |slot: Slot| {
             let in_pixels = layout.to_view(tree, slot, false);
             Affine2 { translation: in_pixels.translation / dpr, ..in_pixels }
@@ -63,11 +65,8 @@ impl Ui {
         self.document.lay_out();
         self.document.layout.refresh_hits(&self.document.tree);
         let is_wanted = |slot: Slot| !self.document.tree.links()[slot].is(NodeFlags::BARE);
-        let mut slots: Vec<_> = self
-            .document
-            .layout
-            .all_at(&self.document.tree, (None, position.into()), is_wanted, |_, _| [0.0; 4])
-            .collect();
+        let (Document { tree, layout, .. }, mut slots) = (&self.document, Vec::new());
+        layout.for_each_at(tree, (None, position.into()), (is_wanted, |_, _| [0.0; 4]), |slot| slots.push(slot));
         slots.sort_by_cached_key(|slot| self.document.tree.paint_order(*slot));
         slots.into_iter().filter_map(|slot| self.document.tree.entity(slot)).collect()
     }

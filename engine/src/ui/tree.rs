@@ -56,7 +56,7 @@ impl Ui {
     /// ```
     pub fn spawn_at(&mut self, parent: Option<Target>, index: usize, element: Element) -> Result<Entity, UiError> {
         let parent = self.parent_slot(parent)?;
-        let next = self.document.tree.own_children(parent).nth(index);
+        let next = self.document.tree.own_child(parent, index);
         self.spawn_before(parent, next, element)
     }
 
@@ -64,15 +64,15 @@ impl Ui {
         parent.map_or(Ok(Slot::ROOT), |parent| self.document.tree.require(parent))
     }
 
-    fn spawn_before(&mut self, parent: Slot, next: Option<Slot>, element: Element) -> Result<Entity, UiError> {
+    fn spawn_before(&mut self, parent: Slot, next: Option<Slot>, mut element: Element) -> Result<Entity, UiError> {
         if self.document.tree.links()[parent].depth >= MAX_DEPTH {
             return Err(UiError::Nesting(element.name.into()));
         }
-        let (element, instance) = self.document.expanded(element).map_err(|failure| UiError::Template(failure.1))?;
+        let instance = self.document.expand(&mut element).map_err(UiError::Template)?;
         if let Some(fault) = instance.as_ref().and_then(|instance| instance.faults.first()) {
             return Err(UiError::Template(fault.clone()));
         }
-        let (entity, slot) = self.document.spawn(parent, next, NodeFlags::empty(), element);
+        let (entity, slot) = self.document.spawn_from(parent, next, NodeFlags::empty(), &mut element);
         if let Some(instance) = instance {
             self.document.record_instance(slot, instance);
         }
@@ -124,7 +124,10 @@ impl Ui {
     /// means the end.
     pub fn insert_child(&mut self, parent: Option<Entity>, index: usize, entity: Entity) -> Result<(), UiError> {
         let (parent, slot) = (self.parent_slot(parent.map(Target::from))?, self.document.tree.require(entity.into())?);
-        let next = self.document.tree.own_children(parent).filter(|child| *child != slot).nth(index);
+        let tree = &self.document.tree;
+        // The index is among the other children.
+        let is_passed = tree.links()[slot].parent == parent && tree.child_index(slot).is_some_and(|own| own <= index);
+        let next = tree.own_child(parent, index.saturating_add(is_passed.into()));
         self.move_slot(slot, parent, next)
     }
 
@@ -149,16 +152,14 @@ impl Ui {
     /// Every entity with this name, in scene order.
     pub fn find_all(&self, name: &str) -> Vec<Entity> {
         let mut slots = self.document.tree.slots(name.into());
-        slots.sort_by_cached_key(|slot| self.document.tree.links().scene_order(*slot));
+        slots.sort_unstable_by(|one, other| self.document.tree.links().compare(*one, *other));
         slots.into_iter().filter_map(|slot| self.document.tree.entity(slot)).collect()
     }
 
     /// The first entity with this name under `top`, or `top` itself. Copies of a template share names, and this tells them apart.
     pub fn find_in<'a>(&self, top: impl Into<Target<'a>>, name: &str) -> Option<Entity> {
         let top = self.document.tree.first(top.into(), |_| true)?;
-        self.document
-            .tree
-            .entity(self.document.tree.links().subtree(top).find(|slot| self.document.tree.name(*slot) == name)?)
+        self.document.tree.entity(self.document.tree.first_within(top, name)?)
     }
 
     /// The parent of `entity`, or `None` at the top of the hierarchy.
@@ -185,13 +186,12 @@ impl Ui {
 
     /// Where `entity` is among its parent's [children](Self::children).
     pub fn child_index(&self, entity: Entity) -> Option<usize> {
-        let (tree, slot) = (&self.document.tree, self.document.tree.slot(entity)?);
-        tree.own_children(tree.links()[slot].parent).position(|child| child == slot)
+        self.document.tree.child_index(self.document.tree.slot(entity)?)
     }
 
     /// How many entities `target` stands for: all with that name, or for an entity, one if it still exists.
     pub fn count<'a>(&self, target: impl Into<Target<'a>>) -> usize {
-        self.document.tree.slots(target.into()).len()
+        self.document.tree.count_of(target.into())
     }
 
     /// Frees what the listeners and the quads of destroyed entities held.

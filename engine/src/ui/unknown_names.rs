@@ -96,7 +96,7 @@ impl UnknownNames {
     /// Reports an unknown image in the words that painting uses, so that it is reported only once.
     fn report_unknown_image(document: &mut Document, id: &str) {
         let is_drawn = |slot: &Slot| {
-            let is_shown = document.layout.boxes().get(*slot).is_some_and(|placed| placed.shown);
+            let is_shown = document.layout.is_shown(&document.tree, *slot);
             is_shown && document.tree.node(*slot).is_some_and(|node| node.kind != Kind::Text)
         };
         if let Some(slot) =

@@ -151,7 +151,8 @@ impl Ui {
     /// Scrolls the views around `target` as little as brings it into sight. Returns whether it is showing.
     pub fn scroll_to<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         self.document.lay_out();
-        let found = self.first_for(target.into(), Needs::Entity, |slot| self.document.layout.is_shown(slot));
+        let found = self
+            .first_for(target.into(), Needs::Entity, |slot| self.document.layout.is_shown(&self.document.tree, slot));
         self.document.scrolling.reveal(found);
         self.document.lay_out();
         found.is_some()
@@ -162,7 +163,7 @@ impl Ui {
         self.document.lay_out();
         let Document { tree, layout, scrolling, .. } = &self.document;
         scrolling.known_range(
-            tree.first(target.into(), |slot| layout.is_shown(slot) && scrolling.known_range(slot).is_some())?,
+            tree.first(target.into(), |slot| layout.is_shown(tree, slot) && scrolling.known_range(slot).is_some())?,
         )
     }
 

@@ -10,7 +10,7 @@ use crate::support::accessibility::Listener;
 use crate::support::*;
 
 /// A component's name and fields.
-fn extra(rng: &mut Rng) -> (&'static str, Value) {
+pub fn extra(rng: &mut Rng) -> (&'static str, Value) {
     let (unit, flag, other, size) = (rng.f32(), rng.bool(), rng.bool(), pick(rng, &[0.0, 25.0, 70.5]));
     let (align, few) = (pick(rng, Alignment::ALL), rng.u8(..4));
     let widths = pick(rng, &[&[][..], &[0.0], &[40.0], &[0.0, 0.5]]);

@@ -18,11 +18,11 @@ fn offset(ui: &mut Ui, name: &str) -> f64 {
 }
 
 #[test]
-fn the_wheel_scrolls_within_the_content_and_repaints_nothing() {
+fn the_wheel_scrolls_within_the_content_and_paints_only_what_comes_into_sight() {
     let mut ui = scrolling();
     ui.hover("View");
     let work = work_of(&mut ui, |ui| ui.scroll("View", 30.0));
-    assert_eq!((work.measured, work.painted, rect(&mut ui, "View 1")[1]), (0, 0, 10.0));
+    assert_eq!((work.measured, work.painted, rect(&mut ui, "View 1")[1]), (0, 1, 10.0));
     ui.scroll("View", 1e6);
     assert_eq!((offset(&mut ui, "View"), ui.scroll_range("View")), (700.0, Some([0.0, 700.0])));
     (10..20).for_each(|row| _ = ui.destroy(&format!("View {row}")));

@@ -20,6 +20,8 @@ bitflags::bitflags! {
         const STRUCTURE = 1 << 5;
         /// Run a widget's `sync` and `style`. With `STRUCTURE`, ask for its default parts again too.
         const WIDGET = 1 << 6;
+        /// Show or hide the element. It keeps its box and its quads.
+        const VISIBILITY = 1 << 7;
     }
 }
 

@@ -100,7 +100,7 @@ component! {
         /// The alpha of the fill or sprite. It reaches neither the label nor the children.
         opacity: f32 = 0.5, in UNIT => PAINT;
         /// Whether it shows and takes presses. Elements that follow it hide with it.
-        visible: bool = true => LAYOUT | STRUCTURE;
+        visible: bool = true => VISIBILITY | STRUCTURE;
         /// The id of a UI image or texture: an image's sprite, or the skin of a panel or button.
         image: SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr> => PAINT | STRUCTURE;
         /// How an unsliced sprite fills the box.

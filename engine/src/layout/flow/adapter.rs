@@ -8,6 +8,7 @@ use taffy::{
     NodeId, RequestedAxis, RunMode, Size, SizingMode, Style, TraversePartialTree,
 };
 
+use super::line_layout::snapped;
 use super::{Item, MeasureRequest, Plan, Task};
 use crate::layout::{LayoutPass, Length};
 use crate::tree::Slot;
@@ -165,21 +166,18 @@ impl LayoutPartialTree for Stack<'_, '_> {
     }
 
     fn set_unrounded_layout(&mut self, item: NodeId, layout: &taffy::Layout) {
-        // Edges are rounded, and not sizes, so that neighbours still meet.
-        let corner = Vec2::new(layout.location.x, layout.location.y);
-        let [near, far] =
-            [corner, corner + Vec2::new(layout.size.width, layout.size.height)].map(|edge| edge.map(units::nearest));
-        self.pass.set_item_rect(self.plan, self.plan.items[usize::from(item)], near, far - near);
+        let rect =
+            snapped(Vec2::new(layout.location.x, layout.location.y), Vec2::new(layout.size.width, layout.size.height));
+        self.pass.set_item_rect(self.plan, self.plan.items[usize::from(item)], rect.min(), rect.size());
     }
 
     fn compute_child_layout(&mut self, item: NodeId, input: LayoutInput) -> LayoutOutput {
         let slot = self.plan.items[usize::from(item)];
         let mut item = self.item(slot);
         if input.sizing_mode == SizingMode::ContentSize {
-            item.axes[0].size = Length::Auto;
-            item.axes[1].size = Length::Auto;
-            item.min = Vec2::ZERO;
-            item.max = Vec2::INFINITY;
+            // Its limits across the stack still hold, since they decide where its lines break.
+            item.axes[self.axis].size = Length::Auto;
+            (item.min[self.axis], item.max[self.axis]) = (0.0, f32::INFINITY);
         }
         let width = input.known_dimensions.width.or(item.set_size(0, input.parent_size.width)).unwrap_or_else(|| {
             let content = match input.available_space.width {

@@ -2,6 +2,7 @@
 //! for each, and a grid of any length costs it one row.
 
 use glam::Vec2;
+use hudlight_core::geometry::Rect;
 use hudlight_core::model::{Alignment, Justify};
 use taffy::style_helpers::{auto, fr, length};
 use taffy::{
@@ -10,59 +11,68 @@ use taffy::{
 };
 
 use super::adapter::{CONTAINER, input, justification, numbered_children};
+use super::line_layout::Rects;
 use super::{Item, MeasureRequest, Plan, Task};
 use crate::layout::{Align, LayoutPass, Length};
 use crate::tree::Slot;
 use crate::units;
 
+/// Each column's left edge and width.
+pub(super) type Columns = Vec<(f32, f32)>;
+
 impl LayoutPass<'_> {
     pub(super) fn grid(&mut self, plan: &Plan, task: Task) -> Vec2 {
         let room = task.inner(plan.padding);
-        let (columns, width) = self.columns(plan, task, room[0]);
+        let (columns, width) = self.columns(plan, &plan.items, task, room[0]);
         if room[0].is_none() {
             return Vec2::new(width, 0.0);
         }
 
-        let row_height = (plan.fields.row_height > 0.0).then(|| plan.context.length(plan.fields.row_height));
-        let max_heights = if row_height.is_none() { self.max_row_heights(plan, task, &columns) } else { Vec::new() };
-        let (mut top, mut sizes) = (0.0, Vec::with_capacity(columns.len()));
+        let max_heights =
+            if plan.row_height().is_none() { self.max_row_heights(plan, task, &columns) } else { Vec::new() };
+        let (mut top, mut rects) = (0.0, Rects::new());
         for (index, row) in plan.items.chunks(columns.len()).enumerate() {
-            sizes.clear();
-            for (&slot, &(_, room)) in row.iter().zip(&columns) {
-                let item = self.item_of(slot);
-                let width = self.width_in_cell(plan, task, slot, room);
-                let is_stretched = row_height.is_some() && item.is_auto(1) && placing(plan, &item).is_none();
-                sizes.push(Vec2::new(
-                    width,
-                    if is_stretched { 0.0 } else { self.item_height(slot, &item, row_height, width) },
-                ));
-            }
-            let height = row_height.unwrap_or_else(|| sizes.iter().map(|size| size.y).fold(0.0, f32::max));
-            let height = max_heights.get(index).map_or(height, |max| height.min(*max));
-            for ((&slot, &(left, width)), &(mut size)) in
-                row.iter().zip(&columns).zip(&sizes).filter(|_| room[1].is_some())
-            {
-                let item = self.item_of(slot);
-                let align = placing(plan, &item);
-                size.y = item.set_size(1, Some(height)).unwrap_or(if align.is_none() {
-                    item.limited(1, height)
-                } else {
-                    size.y
-                });
-                let inset = (Vec2::new(width, height) - size).map(|spare| align.unwrap_or(Align::Start).place(spare));
-                self.set_item_rect(plan, slot, Vec2::new(left, top) + inset, size);
+            rects.clear();
+            rects.extend(row.iter().map(|slot| (*slot, Rect::default())));
+            let height =
+                self.grid_row(plan, &columns, max_heights.get(index).copied().unwrap_or(f32::INFINITY), &mut rects);
+            for (slot, rect) in rects.iter().filter(|_| room[1].is_some()) {
+                self.set_item_rect(plan, *slot, rect.min() + Vec2::new(0.0, top), rect.size());
             }
             top += height + plan.line_gap;
         }
         Vec2::new(width, (top - plan.line_gap).max(0.0))
     }
 
+    /// Gives the items of one row their boxes, from the row's top. Returns its height.
+    pub(super) fn grid_row(&mut self, plan: &Plan, columns: &Columns, max_height: f32, row: &mut Rects) -> f32 {
+        let row_height = plan.row_height();
+        for ((slot, rect), &(_, room)) in row.iter_mut().zip(columns) {
+            let item = self.item_of(*slot);
+            let is_stretched = row_height.is_some() && item.is_auto(1) && placing(plan, &item).is_none();
+            rect.w = self.width_in_cell(plan, *slot, room);
+            rect.h = if is_stretched { 0.0 } else { self.item_height(*slot, &item, row_height, rect.w) };
+        }
+        let height =
+            row_height.unwrap_or_else(|| row.iter().map(|(_, rect)| rect.h).fold(0.0, f32::max)).min(max_height);
+        for ((slot, rect), &(left, width)) in row.iter_mut().zip(columns) {
+            let item = self.item_of(*slot);
+            let align = placing(plan, &item);
+            let unset = if align.is_none() { item.limited(1, height) } else { rect.h };
+            rect.h = item.set_size(1, Some(height)).unwrap_or(unset);
+            let inset =
+                (Vec2::new(width, height) - rect.size()).map(|spare| align.unwrap_or(Align::Start).place(spare));
+            (rect.x, rect.y) = (left + inset.x, inset.y);
+        }
+        height
+    }
+
     #[inline]
-    fn width_in_cell(&mut self, plan: &Plan, task: Task, slot: Slot, room: f32) -> f32 {
+    fn width_in_cell(&mut self, plan: &Plan, slot: Slot, room: f32) -> f32 {
         let item = self.item_of(slot);
         match placing(plan, &item) {
             None if item.is_auto(0) => item.limited(0, room),
-            _ => self.item_width(slot, &item, Some(room), task),
+            _ => self.item_width(slot, &item, Some(room), Task::Measure(MeasureRequest::MaxContentWidth)),
         }
     }
 
@@ -78,7 +88,7 @@ impl LayoutPass<'_> {
         };
         let least_and_full = |row: &[Slot]| {
             let heights = row.iter().zip(columns).map(|(&slot, &(_, room))| {
-                let (item, width) = (self.item_of(slot), self.width_in_cell(plan, task, slot, room));
+                let (item, width) = (self.item_of(slot), self.width_in_cell(plan, slot, room));
                 let max_content = self.item_height(slot, &item, None, width);
                 let is_fraction = matches!(item.axes[1].size, Length::Fraction(_));
                 let follows_row = is_fraction || (item.is_auto(1) && placing(plan, &item).is_none());
@@ -107,40 +117,13 @@ impl LayoutPass<'_> {
         Vec::new()
     }
 
-    /// Each column's left edge and width, and the width of them all.
-    fn columns(&mut self, plan: &Plan, task: Task, room: Option<f32>) -> (Vec<(f32, f32)>, f32) {
-        let widths = &plan.fields.column_widths[..];
-        let count = match (plan.fields.columns, widths, room) {
-            (0, &[width], Some(room)) if width > 1.0 => {
-                ((room + plan.gap) / (plan.context.length(width) + plan.gap)) as usize
-            }
-            (0, ..) => widths.len(),
-            (count, ..) => count as usize,
-        };
-        let count = count.clamp(1, 1000);
-        let widths = || widths.iter().copied().chain(widths.is_empty().then_some(1.0)).cycle().take(count);
-        let track = |width: f32| -> TrackSizingFunction {
-            match width {
-                0.0 => auto(),
-                // Shares that add up to less than 1 would leave room unused.
-                ..=1.0 => fr(width * 1024.0),
-                _ => length(plan.context.length(width)),
-            }
-        };
-        let style = Style {
-            grid_template_columns: widths().map(|width| GridTemplateComponent::Single(track(width))).collect(),
-            gap: Size { width: LengthPercentage::length(plan.gap), height: LengthPercentage::length(0.0) },
-            justify_content: justification(if room.is_some() { plan.fields.justify } else { Justify::Start }),
-            ..Style::DEFAULT
-        };
-
+    /// The columns that `items` make, and the width of them all.
+    pub(super) fn columns(&mut self, plan: &Plan, items: &[Slot], task: Task, room: Option<f32>) -> (Columns, f32) {
+        let widths = plan.column_widths(room);
+        let mut content = vec![[0.0_f32; 2]; widths.len()];
         // Row by row, which is how the items lie in memory.
-        let mut content = vec![[0.0_f32; 2]; count];
-        let is_fitted: Vec<_> = widths().map(|width| width <= 1.0).collect();
-        for row in plan.items.chunks(count).filter(|_| is_fitted.contains(&true)) {
-            for ((&slot, widest), _) in
-                row.iter().zip(&mut content).zip(&is_fitted).filter(|(_, is_fitted)| **is_fitted)
-            {
+        for row in items.chunks(widths.len()).filter(|_| widths.iter().any(|width| *width <= 1.0)) {
+            for ((&slot, widest), _) in row.iter().zip(&mut content).zip(&widths).filter(|(_, width)| **width <= 1.0) {
                 let item = self.item_of(slot);
                 for (widest, request) in
                     widest.iter_mut().zip([MeasureRequest::MinContentWidth, MeasureRequest::MaxContentWidth])
@@ -149,8 +132,56 @@ impl LayoutPass<'_> {
                 }
             }
         }
+        plan.size_columns(&widths, content, task, room)
+    }
+}
 
-        let mut row = Row { style, stand_in: Style::DEFAULT, content, columns: vec![(0.0, 0.0); count] };
+impl Plan {
+    pub(super) fn row_height(&self) -> Option<f32> {
+        (self.fields.row_height > 0.0).then(|| self.context.length(self.fields.row_height))
+    }
+
+    /// For each column, 0 if it fits its content, up to 1 for a share of the room, and otherwise its width.
+    fn column_widths(&self, room: Option<f32>) -> Vec<f32> {
+        let widths = &self.fields.column_widths[..];
+        let count = match (self.fields.columns, widths, room) {
+            (0, &[width], Some(room)) if width > 1.0 => {
+                ((room + self.gap) / (self.context.length(width) + self.gap)) as usize
+            }
+            (0, ..) => widths.len(),
+            (count, ..) => count as usize,
+        };
+        widths.iter().copied().chain(widths.is_empty().then_some(1.0)).cycle().take(count.clamp(1, 1000)).collect()
+    }
+
+    /// The columns if no item widens one, and how wide an item's content can be without doing so. `None` if some column
+    /// always fits its content.
+    pub(super) fn columns_without_content(&self, room: f32) -> Option<(Columns, f32)> {
+        let widths = Some(self.column_widths(Some(room))).filter(|widths| !widths.contains(&0.0))?;
+        let (columns, _) =
+            self.size_columns(&widths, vec![[0.0; 2]; widths.len()], Task::Arrange(Vec2::ZERO), Some(room));
+        let shares = columns.iter().zip(widths).filter(|(_, width)| *width <= 1.0);
+        // A column's edges have been rounded, so it may be a little narrower than it looks.
+        let narrowest = shares.map(|((_, width), _)| width - 1.0 / 64.0).fold(f32::INFINITY, f32::min);
+        Some((columns, narrowest))
+    }
+
+    fn size_columns(&self, widths: &[f32], content: Vec<[f32; 2]>, task: Task, room: Option<f32>) -> (Columns, f32) {
+        let track = |width: f32| -> TrackSizingFunction {
+            match width {
+                0.0 => auto(),
+                // Shares that add up to less than 1 would leave room unused.
+                ..=1.0 => fr(width * 1024.0),
+                _ => length(self.context.length(width)),
+            }
+        };
+        let style = Style {
+            grid_template_columns: widths.iter().map(|width| GridTemplateComponent::Single(track(*width))).collect(),
+            gap: Size { width: LengthPercentage::length(self.gap), height: LengthPercentage::length(0.0) },
+            justify_content: justification(if room.is_some() { self.fields.justify } else { Justify::Start }),
+            ..Style::DEFAULT
+        };
+        let mut row = Row { style, stand_in: Style::DEFAULT, content, columns: vec![(0.0, 0.0); widths.len()] };
         let task = if room.is_some() { Task::Arrange(Vec2::ZERO) } else { task };
         let width = taffy::compute_grid_layout(&mut row, CONTAINER, input(task, [room, None])).size.width;
         (row.columns, units::widen(width))
@@ -173,7 +204,7 @@ struct Row {
     stand_in: Style,
     /// The min-content and max-content width of each column's content.
     content: Vec<[f32; 2]>,
-    columns: Vec<(f32, f32)>,
+    columns: Columns,
 }
 
 numbered_children!(Row, |row| row.content.len());

@@ -2,9 +2,11 @@
 
 mod adapter;
 mod grid;
+mod line_layout;
+mod lines;
 
 use glam::Vec2;
-use hudlight_core::component::Change;
+use hudlight_core::component::{Change, ComponentMask};
 use hudlight_core::geometry::{Insets, Rect};
 use hudlight_core::model::{Flow, UIContainer};
 
@@ -12,6 +14,8 @@ use super::content::{Item, MeasureRequest};
 use super::{Align, LayoutPass, StyleContext};
 use crate::tree::{NodeFlags, Slot};
 use crate::units;
+
+pub(super) use lines::Lines;
 
 /// What is wanted of a container.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,34 +44,103 @@ struct Plan {
     padding: Insets,
     gap: f32,
     line_gap: f32,
+    /// Empty unless it is laid out whole.
     items: Vec<Slot>,
 }
 
 impl LayoutPass<'_> {
     pub(super) fn measure_container(&mut self, slot: Slot, request: MeasureRequest) -> f32 {
-        self.run(slot, Task::Measure(request))[usize::from(request.width().is_some())]
+        self.run_task(slot, Task::Measure(request))[usize::from(request.width().is_some())]
     }
 
+    /// Places the items of `slot`, if it is a container.
+    #[inline]
     pub(super) fn arrange(&mut self, slot: Slot, size: Vec2) {
-        self.stats.arranged += 1;
-        self.run(slot, Task::Arrange(size));
+        if self.tree.has(slot, ComponentMask::CONTAINER) {
+            self.stats.arranged += 1;
+            self.run_task(slot, Task::Arrange(size));
+        } else if self.layout.schedule.is_indexed(slot) {
+            self.drop_lines(slot);
+        }
     }
 
-    /// Returns the size of the content, with the padding.
-    fn run(&mut self, slot: Slot, task: Task) -> Vec2 {
-        let Some(fields) = self.tree.get::<UIContainer>(slot).cloned() else { return Vec2::ZERO };
-        let (links, cells, context) = (self.tree.links(), &self.layout.cells, self.layout.context(self.tree, slot));
-        let takes_room =
-            |slot: &Slot| links[*slot].is(NodeFlags::ITEM) && cells.get(*slot).is_some_and(|it| it.item.is_some());
-        let plan = Plan {
+    /// The height of a container whose items' heights do not depend on their widths, or else infinity. It takes no shaping,
+    /// so the rows of a list can be stacked without being laid out.
+    pub(super) fn height_at_any_width(&mut self, slot: Slot) -> f32 {
+        let Some(plan) = self.plan(slot).filter(|_| !self.layout.schedule.is_indexed(slot)) else {
+            return f32::INFINITY;
+        };
+        let layout = plan.fields.layout;
+        if layout == Flow::Grid || (plan.fields.wrap && layout != Flow::Absolute) {
+            return f32::INFINITY;
+        }
+        let (mut height, mut gap, mut next) = (0.0_f32, 0.0, self.next_item(slot, slot));
+        while let Some(inner) = next {
+            let item = self.item_of(inner);
+            let own = match item.set_size(1, None) {
+                Some(set) => set,
+                None => match self.measure(inner, MeasureRequest::HeightAtAnyWidth) {
+                    f32::INFINITY => return f32::INFINITY,
+                    content => item.limited(1, content),
+                },
+            };
+            height = if layout == Flow::VStack { height + gap + own } else { height.max(own + margins(&item)[1]) };
+            (gap, next) = (plan.gap, self.next_item(slot, inner));
+        }
+        height + plan.padding.sum().y
+    }
+
+    fn plan(&self, slot: Slot) -> Option<Plan> {
+        let (fields, context) = (self.tree.get::<UIContainer>(slot)?.clone(), self.layout.context(self.tree, slot));
+        Some(Plan {
             slot,
             padding: fields.padding.map(|side| context.length(side)),
             gap: context.length(fields.gap),
             line_gap: context.length(fields.line_gap.unwrap_or(fields.gap)),
-            items: links.followers(slot).filter(takes_room).collect(),
+            items: Vec::new(),
             fields,
             context,
-        };
+        })
+    }
+
+    #[inline]
+    fn takes_room(&self, slot: Slot) -> bool {
+        self.tree.links()[slot].is(NodeFlags::ITEM)
+            && self.layout.cells.get(slot).is_some_and(|cell| cell.item.is_some())
+    }
+
+    fn items_of(&self, container: Slot) -> Vec<Slot> {
+        self.tree.links().followers(container).filter(|slot| self.takes_room(*slot)).collect()
+    }
+
+    /// The item after `slot`, or after `container` itself, the first.
+    #[inline]
+    fn next_item(&self, container: Slot, mut slot: Slot) -> Option<Slot> {
+        loop {
+            slot = self.tree.links().next_follower(container, slot)?;
+            if self.takes_room(slot) {
+                return Some(slot);
+            }
+        }
+    }
+
+    fn previous_item(&self, container: Slot, slot: Slot) -> Option<Slot> {
+        let previous = |slot: &Slot| self.tree.links().previous_follower(container, *slot);
+        std::iter::successors(previous(&slot), previous).find(|slot| self.takes_room(*slot))
+    }
+
+    /// Returns the size of the content, with the padding.
+    fn run_task(&mut self, slot: Slot, task: Task) -> Vec2 {
+        let Some(mut plan) = self.plan(slot) else { return Vec2::ZERO };
+        if self.layout.schedule.is_indexed(slot) {
+            if let Some(content) = self.run_by_lines(&plan, task) {
+                return content + plan.padding.sum();
+            }
+            if matches!(task, Task::Arrange(_)) {
+                self.drop_lines(slot);
+            }
+        }
+        plan.items = self.items_of(slot);
         let content = match plan.fields.layout {
             Flow::Absolute => self.anchor_items(&plan, task),
             Flow::VStack | Flow::HStack => self.stack(&plan, task),
@@ -80,8 +153,7 @@ impl LayoutPass<'_> {
         let (room, mut extent) = (task.inner(plan.padding), Vec2::ZERO);
         for &slot in &plan.items {
             let item = self.item_of(slot);
-            let margins =
-                item.axes.map(|axis| if axis.edge == Align::Center { 0.0 } else { units::truncate(axis.offset) });
+            let margins = margins(&item);
             let width = self.item_width(
                 slot,
                 &item,
@@ -130,7 +202,12 @@ impl LayoutPass<'_> {
         let corner = corner + plan.padding.near();
         let rect = Rect { x: corner.x, y: corner.y, w: size.x, h: size.y };
         if std::mem::replace(&mut self.layout.cells[slot].rect, rect) != rect {
-            self.tree.mark_layout_dirty(slot, Change::POSITION);
+            self.layout.schedule.mark_follower(plan.slot, slot, Change::POSITION);
         }
     }
+}
+
+/// How far an anchored item keeps from the edges that it is anchored to.
+fn margins(item: &Item) -> [f32; 2] {
+    item.axes.map(|axis| if axis.edge == Align::Center { 0.0 } else { units::truncate(axis.offset) })
 }
