@@ -3,6 +3,10 @@
 /// Inter 4.1 with its weight axis, at the text optical size. Under the SIL Open Font License: `fonts/OFL-Inter.txt`.
 pub static DEFAULT_FONT: &[u8] = include_bytes!("../fonts/Inter.ttf");
 
+/// [`DEFAULT_FONT`] with only Latin letters up to U+017F, Romanian's, and common punctuation, at a fifth of the size.
+/// `fonts/subset` makes it.
+pub static DEFAULT_FONT_LATIN: &[u8] = include_bytes!("../fonts/Inter-Latin.ttf");
+
 /// The text of that licence.
 pub static DEFAULT_FONT_LICENCE: &str = include_str!("../fonts/OFL-Inter.txt");
 

@@ -62,6 +62,7 @@ pub mod diagnostics {
 }
 
 /// Sharing entities with a game's own legion `World`.
+#[cfg(feature = "ecs")]
 pub mod ecs {
     pub use crate::ui::{GuestUi, Visit};
 }
@@ -108,11 +109,14 @@ pub use {
     smol_str::SmolStr,
 };
 
+#[cfg(feature = "ecs")]
+#[doc(hidden)]
+pub use ecs::*;
+
 // Short names for what the modules hold. Each is documented in its module, so that the front page stays short.
 #[doc(hidden)]
 pub use {
     diagnostics::*,
-    ecs::*,
     hudlight_core::component::{Args, Component},
     hudlight_core::event::{UiEvent, UiEventKind},
     hudlight_core::geometry::{Insets, Rect},

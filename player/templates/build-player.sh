@@ -12,11 +12,14 @@ if [ ! -f "$HUDLIGHT_SOURCE/Cargo.toml" ]; then
 fi
 target=aarch64-apple-ios
 [ "$PLATFORM_NAME" != iphonesimulator ] || target=aarch64-apple-ios-sim
+# Only a clone has the profile that makes the runtime small.
+profile=$HUDLIGHT_SOURCE/../.cargo/config.toml
+if [ -f "$profile" ]; then set -- --config "$profile"; else set --; fi
 
 # Xcode's environment is for the phone, and would break the build scripts, which run on the Mac.
 env -i HOME="$HOME" PATH="${CARGO_HOME:-$HOME/.cargo}/bin:/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin" \
     DEVELOPER_DIR="$DEVELOPER_DIR" IPHONEOS_DEPLOYMENT_TARGET="$IPHONEOS_DEPLOYMENT_TARGET" \
     BINDGEN_EXTRA_CLANG_ARGS="--target=arm64-apple-ios${LLVM_TARGET_TRIPLE_SUFFIX:-} -isysroot '$SDKROOT'" \
-    cargo build --release --bin hudlight-runtime --target "$target" \
+    cargo build --release --bin hudlight-runtime --target "$target" "$@" \
     --manifest-path "$HUDLIGHT_SOURCE/Cargo.toml" --target-dir "$PROJECT_TEMP_DIR/cargo"
 cp "$PROJECT_TEMP_DIR/cargo/$target/release/hudlight-runtime" "$TARGET_BUILD_DIR/$EXECUTABLE_PATH"

@@ -14,9 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Document, WidgetContext};
-use crate::assets::Bytes;
 use crate::events::{set_current_target, set_target};
-use crate::images::Image;
 use crate::layout::Needed;
 use crate::tree::{Custom, NodeFlags, Slot, SparseSet, Unwritten, WidgetLook};
 
@@ -184,11 +182,8 @@ impl Document {
     fn mount(&mut self, id: WidgetId) {
         let unmounted = self.custom(id).filter(|_| self.widgets.state(id).is_none());
         let Some(widget) = unmounted.and_then(|custom| custom.behavior.clone()) else { return };
-        for &(image, file) in widget.images() {
-            self.images
-                .textures
-                .entry(image.into())
-                .or_insert_with(|| Image::file(image.into(), Bytes::from(file.to_vec())));
+        for icon in widget.icons() {
+            self.images.add_icon(icon);
         }
         // A widget that panicked in a call is still listed, with no state.
         self.widgets.remove_state(id);

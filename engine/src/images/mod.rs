@@ -1,21 +1,24 @@
 //! What image ids name. Files stay encoded until something shows them.
 
+mod icon;
 mod mipmap;
 mod picture;
 mod raster;
 mod residency;
 mod stream;
+#[cfg(feature = "svg")]
 mod svg;
 
 use std::cell::LazyCell;
-use std::hash::BuildHasher;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use glam::Vec2;
 use hudlight_core::spelling::did_you_mean;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use hudlight_core::widget::Icon;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use crate::assets::Bytes;
@@ -27,12 +30,15 @@ pub(crate) use picture::{Content, Picture, Source};
 pub(crate) use raster::premultiplied;
 pub(crate) use residency::{Demand, Lease};
 
+const UNKNOWN_FORMAT: &str = "it is not a PNG, JPEG, WebP, GIF or SVG file";
+
 /// An image file, or a texture.
-#[derive(Default)]
 pub(crate) struct Image {
     /// What messages call it.
     origin: String,
     encoded: Arc<Bytes>,
+    /// Decoders are reached only through this pointer, so a game that adds no image file links none of them.
+    decoder: Decoder,
     picture: OnceLock<Result<Picture, String>>,
     is_requested: AtomicBool,
     /// When an animated one was first drawn.
@@ -41,7 +47,23 @@ pub(crate) struct Image {
 
 impl Image {
     pub fn file(origin: String, bytes: impl Into<Arc<Bytes>>) -> Arc<Self> {
-        Arc::new(Self { origin, encoded: bytes.into(), ..Self::default() })
+        Arc::new(Self::new(origin, bytes.into(), decode_file))
+    }
+
+    fn texture(picture: Picture) -> Arc<Self> {
+        let empty = Self::new(String::new(), Arc::default(), |_, _, _| Err("it has no file".into()));
+        Arc::new(Self { picture: Ok(picture).into(), ..empty })
+    }
+
+    fn new(origin: String, encoded: Arc<Bytes>, decoder: Decoder) -> Self {
+        Self {
+            origin,
+            encoded,
+            decoder,
+            picture: OnceLock::new(),
+            is_requested: false.into(),
+            started: OnceLock::new(),
+        }
     }
 
     /// `None` until it has been decoded.
@@ -68,18 +90,12 @@ impl Image {
     /// Decodes it on this thread, or waits for the thread that is doing so.
     pub fn decode_for(&self, fonts: &Arc<FontBook>, demand: Demand) -> &Result<Picture, String> {
         self.picture.get_or_init(|| {
-            let decode = || {
-                let Ok(format) = image::guess_format(&self.encoded) else { return svg::decode(&self.encoded, fonts) };
-                let raster::Decoded { frames, ends, play_count } =
-                    raster::decode(&self.encoded, format, demand).map_err(|error| error.to_string())?;
-                let raster = Raster::new(frames, Some((Arc::clone(&self.encoded), format)), demand);
-                Ok(Picture::new(raster.size.as_vec2(), Content::Raster { raster, ends, play_count }))
-            };
+            let decode = || (self.decoder)(&self.encoded, fonts, demand);
             // Whoever waits for this must get an answer, even from a decoder with a bug.
             let decoded = catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err("it is damaged".into()));
             let picture = decoded.map_err(|cause| format!("{} cannot be decoded: {cause}", self.origin))?;
             let contents = (&self.encoded[..], picture.is_vector().then(|| fonts.fingerprint()));
-            Ok(Picture { id: FxBuildHasher.hash_one(contents) | 1 << 63, ..picture })
+            Ok(Picture { id: Picture::id_of(contents), ..picture })
         })
     }
 
@@ -98,6 +114,26 @@ impl Image {
             .and_then(|picture| picture.as_ref().ok())
             .map_or(0, |picture| if picture.is_vector() { self.encoded.len() } else { picture.bytes() })
     }
+}
+
+type Decoder = fn(&Arc<Bytes>, &Arc<FontBook>, Demand) -> Result<Picture, String>;
+
+#[cfg_attr(not(feature = "svg"), expect(unused_variables))]
+fn decode_file(bytes: &Arc<Bytes>, fonts: &Arc<FontBook>, demand: Demand) -> Result<Picture, String> {
+    let Some(file) = raster::File::new(bytes) else {
+        #[cfg(feature = "svg")]
+        return svg::decode(bytes, fonts);
+        #[cfg(not(feature = "svg"))]
+        return Err(if is_markup(bytes) { "it needs hudlight-engine's `svg` feature" } else { UNKNOWN_FORMAT }.into());
+    };
+    let raster::Decoded { frames, ends, play_count } = file.decode(demand)?;
+    let raster = Raster::new(frames, Some(file), demand);
+    Ok(Picture::new(raster.size.as_vec2(), Content::Raster { raster, ends, play_count }))
+}
+
+/// Whether a file starts as XML does.
+fn is_markup(bytes: &[u8]) -> bool {
+    bytes.iter().take(8).any(|byte| *byte == b'<')
 }
 
 #[derive(Default)]
@@ -120,7 +156,16 @@ impl Images {
     }
 
     pub fn set_texture(&mut self, id: SmolStr, picture: Picture) {
-        self.textures.insert(id, Arc::new(Image { picture: Ok(picture).into(), ..Image::default() }));
+        self.textures.insert(id, Image::texture(picture));
+    }
+
+    /// Adds a widget's icon, unless a texture has its id.
+    pub fn add_icon(&mut self, icon: &Icon) {
+        if !self.textures.contains_key(icon.id) {
+            let picture = Picture::new(Vec2::splat(Icon::SIZE), Content::Vector(Box::new(*icon)));
+            let id = Picture::id_of((icon.path, icon.stroke.map(f32::to_bits)));
+            self.set_texture(icon.id.into(), Picture { id, ..picture });
+        }
     }
 
     #[inline]

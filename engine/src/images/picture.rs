@@ -1,11 +1,13 @@
 //! A decoded image, and bitmaps of any part of it.
 
+use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
 use hudlight_draw_list::{HostTexture, Pixels};
+use rustc_hash::FxBuildHasher;
 
 use super::mipmap::{Frames, Mipmap, level_for, level_size};
 use super::residency::{Demand, Raster};
@@ -26,14 +28,25 @@ pub(crate) enum Content {
         /// How many times an animation runs, or `None` for ever.
         play_count: Option<u32>,
     },
-    Vector(Box<resvg::usvg::Tree>, super::svg::Cost),
+    Vector(Box<dyn Vector>),
     Host(HostTexture),
+}
+
+/// A picture that can be drawn at any size.
+pub(crate) trait Vector: Send + Sync {
+    /// `part` of it, at `size` or smaller.
+    fn rasterize(&self, part: Vec4, size: UVec2) -> Option<Pixels>;
+
+    /// What to multiply `size` by, so that drawing this fraction of its area does not take too long.
+    fn shrinkage(&self, _size: Vec2, _fraction: f32) -> f32 {
+        1.0
+    }
 }
 
 /// One frame of a picture, to make bitmaps from.
 pub(crate) enum Source<'a> {
     Raster { full_size: Vec2, mipmap: Arc<Mipmap>, level: usize },
-    Vector(&'a resvg::usvg::Tree),
+    Vector(&'a dyn Vector),
 }
 
 impl Source<'_> {
@@ -58,7 +71,7 @@ impl Source<'_> {
                 // Cut first, so that a 9-slice's pieces do not blend into each other as they shrink.
                 Some(Arc::clone(mipmap.cropped(min, max).within(size)))
             }
-            Self::Vector(tree) => super::svg::rasterize(tree, part, size).map(Arc::new),
+            Self::Vector(vector) => vector.rasterize(part, size).map(Arc::new),
         }
     }
 }
@@ -70,6 +83,11 @@ impl Picture {
     pub fn new(size: Vec2, content: Content) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), size, content }
+    }
+
+    /// An id that is the same for the same contents, and is none that [`new`](Self::new) gives.
+    pub(super) fn id_of(contents: impl Hash) -> u64 {
+        FxBuildHasher.hash_one(contents) | 1 << 63
     }
 
     pub fn still(pixels: Pixels) -> Self {
@@ -114,10 +132,10 @@ impl Picture {
     /// The size of the bitmap to draw `part` from, when it covers `on_screen` pixels.
     #[inline]
     pub fn bitmap_size(&self, part: Vec4, on_screen: Vec2) -> UVec2 {
-        if let Content::Vector(_, cost) = &self.content {
+        if let Content::Vector(vector) = &self.content {
             let size = on_screen.min(Vec2::splat(Self::MAX_VECTOR_SIDE));
             let fraction = ((part.zw() - part.xy()) / self.size).element_product();
-            return (size * cost.shrinkage(size, fraction) + 0.5).as_uvec2().max(UVec2::ONE);
+            return (size * vector.shrinkage(size, fraction) + 0.5).as_uvec2().max(UVec2::ONE);
         }
         let full = (part.zw() - part.xy()).as_uvec2();
         level_size(full, level_for(full, on_screen))
@@ -146,7 +164,7 @@ impl Picture {
                 let (mipmap, level) = raster.frame(frame, level, waits)?;
                 Some(Source::Raster { full_size: self.size, mipmap, level })
             }
-            Content::Vector(tree, _) => Some(Source::Vector(tree)),
+            Content::Vector(vector) => Some(Source::Vector(&**vector)),
             Content::Host(_) => None,
         }
     }

@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::Duration;
 
 use glam::UVec2;
@@ -14,6 +15,7 @@ use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};
 
 use super::mipmap::Frames;
 use super::residency::{Demand, MAX_SPARE_BYTES_EACH};
+use crate::assets::Bytes;
 
 const MAX_SIDE: u32 = 16_384;
 /// The limit in bytes for all the frames of one image together.
@@ -27,29 +29,53 @@ pub(super) struct Decoded {
     pub play_count: Option<u32>,
 }
 
-/// Keeps only the mip levels that `demand` calls for.
-pub(super) fn decode(bytes: &[u8], format: ImageFormat, demand: Demand) -> ImageResult<Decoded> {
-    let (mut frames, mut ends) = (Frames::default(), Vec::new());
-    // Each frame is shrunk as it comes, so that a long animation is never in memory at its full size.
-    let play_count = decode_frames(bytes, format, &mut |pixels, end| {
-        frames.push(pixels);
-        frames.shrink(demand.level(frames.size), MAX_SPARE_BYTES_EACH);
-        frames.shrink(frames.finest_level(), 0);
-        ends.push(end);
-        ControlFlow::Continue(())
-    })?;
-    if let [still] = &frames.mipmaps[..] {
-        // Makes every mip level here, off the frame's thread.
-        still.within(UVec2::ONE);
+/// A bitmap image's file. Clones share its bytes.
+#[derive(Clone)]
+pub(super) struct File {
+    bytes: Arc<Bytes>,
+    format: ImageFormat,
+    /// Decoders are reached only through this pointer, so a game that has only textures links none of them.
+    decoder: fn(&[u8], ImageFormat, FrameSink) -> Result<Option<u32>, String>,
+}
+
+impl File {
+    /// `None` unless the bytes start as a bitmap's do.
+    pub fn new(bytes: &Arc<Bytes>) -> Option<Self> {
+        Some(Self {
+            bytes: Arc::clone(bytes),
+            format: image::guess_format(bytes).ok()?,
+            decoder: |bytes, format, sink| decode_frames(bytes, format, sink).map_err(|error| error.to_string()),
+        })
     }
-    Ok(Decoded { frames, ends, play_count })
+
+    /// Returns how many times an animation runs, or `None` for ever.
+    pub fn decode_frames(&self, sink: FrameSink) -> Result<Option<u32>, String> {
+        (self.decoder)(&self.bytes, self.format, sink)
+    }
+
+    /// Keeps only the mip levels that `demand` calls for.
+    pub fn decode(&self, demand: Demand) -> Result<Decoded, String> {
+        let (mut frames, mut ends) = (Frames::default(), Vec::new());
+        // Each frame is shrunk as it comes, so that a long animation is never in memory at its full size.
+        let play_count = self.decode_frames(&mut |pixels, end| {
+            frames.push(pixels);
+            frames.shrink(demand.level(frames.size), MAX_SPARE_BYTES_EACH);
+            frames.shrink(frames.finest_level(), 0);
+            ends.push(end);
+            ControlFlow::Continue(())
+        })?;
+        if let [still] = &frames.mipmaps[..] {
+            // Makes every mip level here, off the frame's thread.
+            still.within(UVec2::ONE);
+        }
+        Ok(Decoded { frames, ends, play_count })
+    }
 }
 
 /// Takes each frame at its full size, and when it ends.
 type FrameSink<'a> = &'a mut dyn FnMut(Pixels, Duration) -> ControlFlow<()>;
 
-/// Returns how many times an animation runs, or `None` for ever.
-pub(super) fn decode_frames(bytes: &[u8], format: ImageFormat, sink: FrameSink) -> ImageResult<Option<u32>> {
+fn decode_frames(bytes: &[u8], format: ImageFormat, sink: FrameSink) -> ImageResult<Option<u32>> {
     let reader = Cursor::new(bytes);
     match format {
         ImageFormat::Gif => {

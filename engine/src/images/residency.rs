@@ -5,12 +5,11 @@ use std::ops::Deref;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::{UVec2, Vec2};
-use image::ImageFormat;
 
 use super::Image;
 use super::mipmap::{Frames, MAX_LEVELS, Mipmap, level_size, level_to_keep};
+use super::raster::File;
 use super::stream::Stream;
-use crate::assets::Bytes;
 use crate::workers;
 
 /// How much more than it needs an image that is shown may keep, so that growing a little does not decode it again.
@@ -56,7 +55,7 @@ impl Budget {
 pub(crate) struct Raster {
     pub size: UVec2,
     /// What to decode again. A texture has none, and so keeps all its levels.
-    file: Option<(Arc<Bytes>, ImageFormat)>,
+    file: Option<File>,
     state: Mutex<State>,
 }
 
@@ -89,7 +88,7 @@ impl State {
 }
 
 impl Raster {
-    pub(super) fn new(frames: Frames, file: Option<(Arc<Bytes>, ImageFormat)>, demand: Demand) -> Arc<Self> {
+    pub(super) fn new(frames: Frames, file: Option<File>, demand: Demand) -> Arc<Self> {
         let size = frames.size;
         let state = State { frames, requested: Some(demand.level(size)), ..State::default() };
         Arc::new(Self { size, file, state: Mutex::new(state) })
@@ -110,8 +109,8 @@ impl Raster {
     pub(super) fn frame(self: &Arc<Self>, frame: u32, level: usize, waits: bool) -> Option<(Arc<Mipmap>, usize)> {
         let mut state = self.lock();
         let finest = state.frames.finest_level();
-        if let Some((bytes, format)) = self.file.as_ref().filter(|_| level < finest) {
-            let stream = state.stream.get_or_insert_with(|| Stream::new(Arc::clone(bytes), *format));
+        if let Some(file) = self.file.as_ref().filter(|_| level < finest) {
+            let stream = state.stream.get_or_insert_with(|| Stream::new(file.clone()));
             if let Some(mipmap) = stream.frame(frame, waits) {
                 return Some((mipmap, 0));
             }
@@ -140,9 +139,8 @@ impl Raster {
     }
 
     fn decode(&self, level: usize) -> Option<Frames> {
-        let (bytes, format) = self.file.as_ref()?;
         let demand = Demand::Whole(level_size(self.size, level).as_vec2());
-        super::raster::decode(bytes, *format, demand).ok().map(|decoded| decoded.frames)
+        self.file.as_ref()?.decode(demand).ok().map(|decoded| decoded.frames)
     }
 
     /// For an image that is shown: drops the spare levels that `budget` has no room for.

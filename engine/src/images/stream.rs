@@ -6,11 +6,9 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 
 use glam::UVec2;
-use image::ImageFormat;
 
 use super::mipmap::Mipmap;
-use super::raster::decode_frames;
-use crate::assets::Bytes;
+use super::raster::File;
 
 /// Dropping it ends its thread.
 pub(super) struct Stream {
@@ -25,13 +23,13 @@ impl Stream {
     /// over.
     pub const FRAMES_HELD: usize = Self::FRAMES_AHEAD + 2;
 
-    pub fn new(bytes: Arc<Bytes>, format: ImageFormat) -> Self {
+    pub fn new(file: File) -> Self {
         let (sender, frames) = mpsc::sync_channel(Self::FRAMES_AHEAD);
         let play = move || {
             let mut is_wanted = true;
             while is_wanted {
                 let mut number = 0;
-                let result = decode_frames(&bytes, format, &mut |pixels, _| {
+                let result = file.decode_frames(&mut |pixels, _| {
                     let mipmap = Mipmap::new(pixels);
                     // Makes every mip level here, off the frame's thread.
                     mipmap.within(UVec2::ONE);

@@ -9,6 +9,7 @@ use icu_locale_core::Locale;
 use smol_str::SmolStr;
 use unic_langid::LanguageIdentifier;
 
+use super::resolver::{Resolve, resolve};
 use crate::locale;
 use crate::locale::LocaleError;
 use crate::problem::Problem;
@@ -74,6 +75,8 @@ pub(crate) struct File {
     pub src: SmolStr,
     /// The messages, by id. Terms are here too, under ids that start with `-`.
     pub messages: BTreeMap<String, Message>,
+    /// The resolver is reached only through this pointer, so a game with no translations links neither it nor CLDR's data.
+    pub(super) resolve: Resolve,
 }
 
 impl File {
@@ -81,7 +84,7 @@ impl File {
     pub fn parse(language: Language, src: &str, source: &str) -> (Self, Vec<String>) {
         let (messages, mut faults) = read_messages(source);
         faults.truncate(MAX_REPORTED_FAULTS);
-        (Self { language, src: src.into(), messages }, faults)
+        (Self { language, src: src.into(), messages, resolve }, faults)
     }
 }
 

@@ -76,8 +76,8 @@ impl Messages<'_> {
         args: &Args,
         output: Expansion,
     ) -> Option<(Option<String>, Option<String>)> {
-        let found = self.translations.find(id, attribute)?;
-        Some(match resolver::resolve(self.translations, found, args, output) {
+        let (file, pattern) = self.translations.find(id, attribute)?;
+        Some(match (file.resolve)(self.translations, (file, pattern), args, output) {
             Ok((text, fault)) => (Some(text), fault),
             Err(refusal) => (None, Some(refusal.to_string())),
         })

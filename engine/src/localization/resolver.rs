@@ -36,6 +36,10 @@ pub(super) enum ResolveError {
     Depth,
 }
 
+/// The type of [`resolve`].
+pub(super) type Resolve =
+    fn(&Translations, (&File, &Pattern), &Args, Expansion) -> Result<(String, Option<String>), ResolveError>;
+
 /// The text of `pattern`, and the first fault that left a gap in it.
 pub(super) fn resolve(
     translations: &Translations,

@@ -1,16 +1,15 @@
 //! Vector colour glyphs: `COLR` versions 0 and 1, which is what the emoji fonts of Android and Windows are.
 
-use cosmic_text::skrifa;
-use cosmic_text::skrifa::color::{Brush, ColorPainter, ColorStop, CompositeMode, Extend};
-use cosmic_text::skrifa::instance::{LocationRef, Size};
-use cosmic_text::skrifa::outline::OutlinePen;
-use cosmic_text::skrifa::raw::TableProvider;
-use cosmic_text::skrifa::raw::tables::cpal::ColorRecord;
-use cosmic_text::skrifa::raw::types::BoundingBox;
-use cosmic_text::skrifa::{FontRef, GlyphId, MetadataProvider, OutlineGlyphCollection};
 use glam::Vec2;
 use hudlight_draw_list::{Format, Pixels};
-use resvg::tiny_skia::{
+use skrifa::color::{Brush, ColorPainter, ColorStop, CompositeMode, Extend};
+use skrifa::instance::{LocationRef, NormalizedCoord, Size};
+use skrifa::outline::OutlinePen;
+use skrifa::raw::TableProvider;
+use skrifa::raw::tables::cpal::ColorRecord;
+use skrifa::raw::types::BoundingBox;
+use skrifa::{FontRef, GlyphId, MetadataProvider, OutlineGlyphCollection};
+use tiny_skia::{
     self as skia, BlendMode, Color, FillRule, GradientStop, Mask, Paint, Path, PathBuilder, Pixmap, PixmapPaint, Point,
     Shader, SpreadMode, Transform,
 };
@@ -21,8 +20,10 @@ use crate::text::Font;
 pub(super) fn draw(font: &Font, id: u16, texels_per_em: Vec2) -> Option<Drawn> {
     let file = font.tables()?;
     let glyph = file.color_glyphs().get(id.into())?;
-    let location = LocationRef::new(font.inner.shaper().coords());
-    let bounds = glyph.bounding_box(location, Size::unscaled()).or(font.inner.metrics().bounds)?;
+    let coords: Vec<_> = font.coords.iter().copied().map(NormalizedCoord::from_bits).collect();
+    let location = LocationRef::new(&coords);
+    let of_font = || file.metrics(Size::unscaled(), location).bounds;
+    let bounds = glyph.bounding_box(location, Size::unscaled()).or_else(of_font)?;
     let scale = texels_per_em / font.units_per_em() * Vec2::new(1.0, -1.0);
     let corner = (Vec2::new(bounds.x_min, bounds.y_max) * scale).floor();
     let size = ((Vec2::new(bounds.x_max, bounds.y_min) * scale).ceil() - corner).as_uvec2().min([4096; 2].into());

@@ -254,6 +254,7 @@ impl GlyphRasterizer {
     }
 
     fn draw_color(&mut self, font: &Font, id: u16, texels_per_em: Vec2) -> Option<(Drawn, Vec2)> {
+        #[cfg(feature = "color-fonts")]
         if let Some(drawn) = super::colr::draw(font, id, texels_per_em) {
             return Some((drawn, texels_per_em));
         }

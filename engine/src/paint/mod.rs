@@ -4,6 +4,7 @@
 mod atlas_allocator;
 mod box_decoration;
 mod brush;
+#[cfg(feature = "color-fonts")]
 mod colr;
 mod effects;
 mod element;

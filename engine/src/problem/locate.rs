@@ -40,8 +40,11 @@ impl SourceElement<'_> {
     }
 }
 
+/// The type of [`locate`].
+pub(super) type Locate = fn(&str, &mut dyn Iterator<Item = &mut Problem>);
+
 /// Gives each of `problems` a position in `text`, where there is no doubt of which element it means.
-pub(super) fn locate<'p>(text: &str, problems: impl Iterator<Item = &'p mut Problem>) {
+pub(super) fn locate(text: &str, problems: &mut dyn Iterator<Item = &mut Problem>) {
     /// Nobody reads further.
     const MAX_LOCATED: usize = 200;
     let mut problems = problems.take(MAX_LOCATED).peekable();

@@ -11,7 +11,7 @@ use hudlight_core::Severity;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smol_str::SmolStr;
 
-use locate::locate;
+use locate::{Locate, locate};
 
 /// A missing asset, an invalid value or a likely mistake.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -74,8 +74,8 @@ pub(crate) struct Problems {
     pub file: Option<PathBuf>,
     /// Whether they go to `log` too. Those of a scratch copy do not.
     pub is_logged: bool,
-    /// The text of `file`, to find lines in.
-    source: Option<Arc<str>>,
+    /// The text of `file`, and what finds lines in it. That is a pointer, so a game that loads no scene links no parser.
+    source: Option<(Arc<str>, Locate)>,
     pub untold: Vec<Problem>,
     seen: FxHashSet<Problem>,
     shared: Mutex<SharedWarnings>,
@@ -98,7 +98,7 @@ impl Problems {
         self.untold = self.take();
         self.shared = Mutex::default();
         self.file = file;
-        self.source = source;
+        self.source = source.map(|text| (text, locate as Locate));
         self.seen = self.untold.iter().map(|problem| Problem { position: None, ..problem.clone() }).collect();
     }
 
@@ -119,10 +119,12 @@ impl Problems {
 
     pub fn take(&mut self) -> Vec<Problem> {
         let mut problems = std::mem::take(self.pending());
-        if let Some(text) = &self.source {
+        if let Some((text, locate)) = &self.source {
             locate(
                 text,
-                problems.iter_mut().filter(|it| it.position.is_none() && it.file.is_some() && it.file == self.file),
+                &mut problems
+                    .iter_mut()
+                    .filter(|it| it.position.is_none() && it.file.is_some() && it.file == self.file),
             );
         }
         problems

@@ -5,14 +5,19 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use cosmic_text::fontdb;
 use cosmic_text::fontdb::{Database, Source};
-use cosmic_text::skrifa::raw::TableProvider;
-use cosmic_text::skrifa::{FontRef, Tag};
 use hudlight_core::spelling::did_you_mean;
+use read_fonts::types::Tag;
+use read_fonts::{FontRef, TableProvider};
 use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
 use super::{FontFace, FontStyle, FontWeight};
 use crate::assets::Bytes;
+
+#[cfg(feature = "full-font")]
+use hudlight_assets::DEFAULT_FONT;
+#[cfg(not(feature = "full-font"))]
+use hudlight_assets::DEFAULT_FONT_LATIN as DEFAULT_FONT;
 
 /// A face at a weight. It means the same in every UI and on every thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -85,7 +90,7 @@ pub(crate) struct FontBook {
 impl Default for FontBook {
     fn default() -> Self {
         let mut database = Database::new();
-        let ids = database.load_font_source(Source::Binary(Arc::new(hudlight_assets::DEFAULT_FONT)));
+        let ids = database.load_font_source(Source::Binary(Arc::new(DEFAULT_FONT)));
         let faces = vec![Face { id: ids[0], number: 0, weight: FontWeight::Variable, is_italic: false }];
         let families = vec![Family { name: SmolStr::new_inline("Inter"), faces: vec![0] }];
         Self { database, faces, families, locale: SmolStr::default() }
@@ -107,6 +112,9 @@ impl FontBook {
         let font = FontRef::from_index(&bytes, 0).ok().filter(is_whole).ok_or(UNREADABLE)?;
         if !swash::FontRef::from_index(&bytes, 0).is_some_and(can_draw) {
             return Err("it has no outlines or colour bitmaps to draw letters with");
+        }
+        if !cfg!(feature = "color-fonts") && font.colr().is_ok() {
+            return Err("its colours need hudlight-engine's `color-fonts` feature");
         }
         let (name, mut weight, style) = face.resolve();
         // A file's name need not say that it is variable.

@@ -12,7 +12,10 @@ use super::shaped::{Glyph, Marks};
 static UNICODE: LazyLock<LineSegmenterBorrowed> = LazyLock::new(|| {
     let mut options = LineBreakOptions::default();
     options.strictness = Some(LineBreakStrictness::Normal);
-    LineSegmenter::new_dictionary(options)
+    #[cfg(feature = "line-dictionaries")]
+    return LineSegmenter::new_dictionary(options);
+    #[cfg(not(feature = "line-dictionaries"))]
+    LineSegmenter::new_for_non_complex_scripts(options)
 });
 
 /// Marks the breaks among `glyphs`, which are those of `part` of `paragraph`.

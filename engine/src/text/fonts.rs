@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use cosmic_text::fontdb::Weight;
-use cosmic_text::skrifa::FontRef;
 use harfrust::Language;
 use rustc_hash::FxHashMap;
 use swash::{NormalizedCoord, StringId, tag_from_bytes};
@@ -60,8 +59,9 @@ impl Font {
     }
 
     /// The font's tables, as skrifa reads them.
-    pub fn tables(&self) -> Option<FontRef<'_>> {
-        FontRef::from_index(self.inner.data(), index_in_file(&self.inner)?).ok()
+    #[cfg(feature = "color-fonts")]
+    pub fn tables(&self) -> Option<skrifa::FontRef<'_>> {
+        skrifa::FontRef::from_index(self.inner.data(), index_in_file(&self.inner)?).ok()
     }
 
     pub fn units_per_em(&self) -> f32 {

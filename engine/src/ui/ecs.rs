@@ -70,6 +70,7 @@ fn write<T: Component>(entry: &mut Entry, component: Option<T>) {
 
 impl Ui {
     /// The world that holds the components.
+    #[cfg(feature = "ecs")]
     pub fn world(&mut self) -> &World {
         self.write_world();
         &self.world
@@ -80,6 +81,7 @@ impl Ui {
     /// Any entity with a [`Name`], [`Parent`], [`UINode`](crate::UINode) or another registered component is part of the UI. New ones go
     /// last among their siblings, and removing one removes those under it. legion flags whole archetypes, so this costs
     /// a comparison for each entity in those that were borrowed mutably. The verbs cost only what they change.
+    #[cfg(feature = "ecs")]
     pub fn edit_world<R>(&mut self, edit: impl FnOnce(&mut World) -> R) -> R {
         self.write_world();
         let result = edit(&mut self.world);

@@ -6,6 +6,7 @@ mod assets;
 mod callbacks;
 mod components;
 mod desc;
+#[cfg_attr(not(feature = "ecs"), allow(dead_code))]
 mod ecs;
 mod elements;
 mod footprint;
@@ -37,6 +38,7 @@ use unknown_names::{Needs, UnknownNames};
 
 pub use callbacks::ListenerId;
 pub use desc::Desc;
+#[cfg(feature = "ecs")]
 pub use ecs::{GuestUi, Visit};
 pub use tools::Placement;
 

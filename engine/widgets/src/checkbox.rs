@@ -4,7 +4,7 @@ use hudlight_core::accesskit::{Node, Role};
 use hudlight_core::event::{UiEvent, UiEventKind};
 use hudlight_core::model::{Anchor, Color, PartRole, StateLook, TextAlign, TextVAlign, UIBoxStyle, UINode, UIStates};
 use hudlight_core::widget::{
-    EventCx, NaturalSize, PartPlacement, Size, States, SyncCx, Widget, WidgetCx, WidgetStyle, WidgetValue,
+    EventCx, Icon, NaturalSize, PartPlacement, Size, States, SyncCx, Widget, WidgetCx, WidgetStyle, WidgetValue,
 };
 use hudlight_core::{Element, Entity, SmolStr, component, keyword};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -98,7 +98,7 @@ impl CheckedIn {
 impl Widget for UICheckbox {
     type State = CheckedIn;
 
-    const IMAGES: &[(&str, &[u8])] = &[TICK];
+    const ICONS: &[Icon] = &[TICK];
 
     /// Its node's text is its label, as on any element.
     fn node_defaults(&self, _: &UINode, defaults: UINode) -> UINode {
@@ -119,7 +119,7 @@ impl Widget for UICheckbox {
                 return vec![track.with(states).child(theme::thumb(Anchor::Left, em * 0.125, em * 0.85))];
             }
             CheckLook::Auto if self.group.is_empty() => {
-                (circle.corner_radius(em / 4.0), UINode::sprite(TICK.0).at(Anchor::Left, left, 0.0).size(em, em))
+                (circle.corner_radius(em / 4.0), UINode::sprite(TICK.id).at(Anchor::Left, left, 0.0).size(em, em))
             }
             CheckLook::Auto => (circle, pill(Color::WHITE, Anchor::Left, left + em * 0.25, [em * 0.5; 2])),
         };

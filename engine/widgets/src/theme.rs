@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use hudlight_core::model::{
     Anchor, Color, Kind, PartRole, StateLook, TextVAlign, UIBoxStyle, UIContainer, UINode, UIPart, UIStates,
 };
-use hudlight_core::widget::WidgetStyle;
+use hudlight_core::widget::{Icon, WidgetStyle};
 use hudlight_core::{Element, SmolStr};
 
 /// The colour of what is checked, filled or selected.
@@ -81,19 +81,7 @@ pub(crate) fn fill_label(root: &mut Element, text: &SmolStr) {
     }
 }
 
-/// An SVG of one white stroke.
-macro_rules! icon {
-    ($path:literal) => {
-        concat!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path d=""#,
-            $path,
-            r#"" fill="none" stroke="white" stroke-width="3" stroke-linecap="round" stroke-linejoin="round"/></svg>"#
-        )
-        .as_bytes()
-    };
-}
-
-/// The id and the file of a checkbox's tick.
-pub(crate) const TICK: (&str, &[u8]) = ("hudlight:tick", icon!("M6 12.5l4.2 4.2L18 8"));
-/// The id and the file of a dropdown's arrow.
-pub(crate) const ARROW: (&str, &[u8]) = ("hudlight:arrow", icon!("M4 8.5l8 8 8-8"));
+/// A checkbox's tick.
+pub(crate) const TICK: Icon = Icon { id: "hudlight:tick", path: "M6 12.5l4.2 4.2L18 8", stroke: Some(3.0) };
+/// A dropdown's arrow.
+pub(crate) const ARROW: Icon = Icon { id: "hudlight:arrow", path: "M4 8.5l8 8 8-8", stroke: Some(3.0) };

@@ -38,7 +38,13 @@ pub fn cargo(options: &ExportOptions, target: Option<&str>, cargo_args: &[&str])
     let mut built = env::var_os("CARGO_TARGET_DIR").map_or_else(cache, PathBuf::from);
     let mut command = Command::new(env::var_os("CARGO").unwrap_or(OsString::from("cargo")));
     command.arg("rustc").args(cargo_args).env_remove("CARGO_BUILD_TARGET");
-    command.arg("--manifest-path").arg(source(options)?.join("Cargo.toml")).arg("--target-dir").arg(&built);
+    let source = source(options)?;
+    command.arg("--manifest-path").arg(source.join("Cargo.toml")).arg("--target-dir").arg(&built);
+    // Only a clone has the profile that makes the runtime small.
+    let profile = source.join("../.cargo/config.toml");
+    if profile.is_file() {
+        command.arg("--config").arg(profile);
+    }
     if let Some(target) = target {
         command.args(["--target", target]);
         built.push(target);

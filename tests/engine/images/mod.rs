@@ -1,5 +1,6 @@
 //! Image files and textures.
 
+mod icons;
 mod memory;
 mod svg;
 

@@ -51,7 +51,7 @@ fn an_export_from_a_clone_has_cargo_build_the_runtime_alone() {
 
     assert_eq!(export_with_cargo("echo \"$*\" > called").code, 0);
     let called = std::fs::read_to_string(project.path("called")).unwrap();
-    assert_says(&called, &["--bin hudlight-runtime", "player/runtime/Cargo.toml", "--release"]);
+    assert_says(&called, &["--bin hudlight-runtime", "player/runtime/Cargo.toml", ".cargo/config.toml", "--release"]);
     assert_eq!(std::fs::read_to_string(project.path("out/chase")).unwrap(), "the runtime");
 }
 

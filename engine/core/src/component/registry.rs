@@ -39,7 +39,8 @@ pub struct ComponentType {
     pub mask: ComponentMask,
     /// What it does, if it is a widget that was written in Rust.
     pub widget: Option<&'static dyn AnyWidget>,
-    /// How it is kept in a legion `World`. One that was defined while the program runs is not.
+    /// How it is kept in a legion `World`. One that was defined while the program runs is not, nor is any without the `ecs`
+    /// feature.
     pub world: Option<WorldAccess>,
     /// The Rust module that declared it.
     pub module: &'static str,
@@ -82,7 +83,7 @@ impl ComponentType {
             fields: T::FIELD_INFO,
             mask: T::MASK,
             widget,
-            world: Some(WorldAccess::of::<T>()),
+            world: if cfg!(feature = "ecs") { Some(WorldAccess::of::<T>()) } else { None },
             module,
             defaults: OnceLock::new(),
             make_defaults: || Arc::new(T::default()),

@@ -8,7 +8,7 @@ use std::time::Duration;
 use accesskit::{Action, ActionData, Node};
 
 use super::{
-    Companion, EventCx, HitShape, NaturalSize, SyncCx, TextState, Widget, WidgetCx, WidgetFlags, WidgetStyle,
+    Companion, EventCx, HitShape, Icon, NaturalSize, SyncCx, TextState, Widget, WidgetCx, WidgetFlags, WidgetStyle,
     WidgetValue,
 };
 use crate::component::{AnyComponent, ComponentMask};
@@ -51,7 +51,7 @@ pub trait AnyWidget: Send + Sync {
         ComponentMask::of_widget(self.flags()) | ComponentMask::WIDGET
     }
 
-    fn images(&self) -> &[(&'static str, &'static [u8])] {
+    fn icons(&self) -> &[Icon] {
         &[]
     }
 
@@ -138,8 +138,8 @@ impl<W: Widget> AnyWidget for StaticWidget<W> {
         W::FLAGS
     }
 
-    fn images(&self) -> &[(&'static str, &'static [u8])] {
-        W::IMAGES
+    fn icons(&self) -> &[Icon] {
+        W::ICONS
     }
 
     fn companion(&self) -> Option<Companion> {

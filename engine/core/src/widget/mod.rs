@@ -5,6 +5,7 @@
 
 mod context;
 mod erased;
+mod icon;
 mod style;
 mod text;
 mod value;
@@ -14,6 +15,7 @@ use std::time::Duration;
 use accesskit::{Action, ActionData, Node};
 pub use context::{BoxLayout, EventCx, Grab, PopupKind, SyncCx, WidgetCx};
 pub use erased::{AnyState, AnyWidget, Edited, StaticWidget, node_defaults};
+pub use icon::Icon;
 pub use style::{HitShape, NaturalSize, PartPlacement, PartStyle, PartialFill, Size, States, WidgetStyle};
 pub use text::{Caret, MAX_TEXT, TextLayout, TextLine, TextState};
 pub use value::{WidgetState, WidgetValue};
@@ -109,8 +111,8 @@ pub trait Widget: Component + DeclaredAsWidget {
 
     /// How the engine treats its element.
     const FLAGS: WidgetFlags = WidgetFlags::INPUT;
-    /// The ids and files of the images that its default parts show.
-    const IMAGES: &[(&str, &[u8])] = &[];
+    /// The icons that its default parts show.
+    const ICONS: &[Icon] = &[];
     /// For an [unsaved](WidgetFlags::UNSAVED) widget that the engine adds by itself.
     const COMPANION: Option<Companion> = None;
 

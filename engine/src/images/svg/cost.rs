@@ -22,7 +22,7 @@ const EDGE_WORK: f32 = 10.0;
 
 /// Areas are multiples of the picture's own, and lengths are multiples of the side of a square as large.
 #[derive(Default)]
-pub(crate) struct Cost {
+pub(super) struct Cost {
     area: f32,
     painted: f32,
     edge_length: f32,

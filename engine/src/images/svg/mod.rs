@@ -18,11 +18,11 @@ use resvg::usvg;
 use resvg::usvg::roxmltree::{Document, Node, ParsingOptions};
 use resvg::usvg::{ImageHrefResolver, ImageKind, Options, Resolvers, Tree};
 
-use super::picture::{Content, Picture};
+use super::picture::{Content, Picture, Vector};
+use super::{UNKNOWN_FORMAT, is_markup};
 use crate::text::FontBook;
+use cost::Cost;
 use expansion::Expansion;
-
-pub(super) use cost::Cost;
 
 const SVG_NAMESPACE: &str = "http://www.w3.org/2000/svg";
 const XLINK_NAMESPACE: &str = "http://www.w3.org/1999/xlink";
@@ -56,14 +56,14 @@ pub(super) fn decode(bytes: &[u8], fonts: &Arc<FontBook>) -> Result<Picture, Str
     let resolvers = Resolvers { font: &fonts::SceneFonts(fonts), ..resolvers };
     let tree = parse(bytes, &resolvers, &expansion).map_err(|fault| match fault {
         Fault::Refused(fault) => fault,
-        Fault::Invalid(error) if bytes.iter().take(8).any(|byte| *byte == b'<') => error.to_string(),
-        Fault::Invalid(_) => "it is not a PNG, JPEG, WebP, GIF or SVG file".into(),
+        Fault::Invalid(error) if is_markup(bytes) => error.to_string(),
+        Fault::Invalid(_) => UNKNOWN_FORMAT.into(),
     })?;
     if let Some(fault) = inner_fault.get() {
         return Err(fault.clone());
     }
     let (size, cost) = (Vec2::new(tree.size().width(), tree.size().height()), Cost::of(&tree)?);
-    Ok(Picture::new(size, Content::Vector(Box::new(tree), cost)))
+    Ok(Picture::new(size, Content::Vector(Box::new(Svg { tree, cost }))))
 }
 
 enum Fault {
@@ -112,7 +112,22 @@ fn too_deep() -> String {
     format!("its elements and references nest over {MAX_DEPTH} deep")
 }
 
-pub(super) fn rasterize(tree: &Tree, part: Vec4, mut size: UVec2) -> Option<Pixels> {
+struct Svg {
+    tree: Tree,
+    cost: Cost,
+}
+
+impl Vector for Svg {
+    fn rasterize(&self, part: Vec4, size: UVec2) -> Option<Pixels> {
+        rasterize(&self.tree, part, size)
+    }
+
+    fn shrinkage(&self, size: Vec2, fraction: f32) -> f32 {
+        self.cost.shrinkage(size, fraction)
+    }
+}
+
+fn rasterize(tree: &Tree, part: Vec4, mut size: UVec2) -> Option<Pixels> {
     // The edges and middle of a 9-slice are large, and mostly the same all along. Then a short stretch will do.
     const PROBE: u32 = 64;
     if size.max_element() > 2 * PROBE && part.zw() - part.xy() != Vec2::new(tree.size().width(), tree.size().height()) {

@@ -9,7 +9,7 @@ use hudlight_core::event::{UiEvent, UiEventKind};
 use hudlight_core::input::{Navigation, PointerId};
 use hudlight_core::model::{Anchor, Color, PartRole, TextAlign, UINode, UIScroll};
 use hudlight_core::widget::{
-    EventCx, NaturalSize, PopupKind, Size, SyncCx, Widget, WidgetCx, WidgetStyle, WidgetValue,
+    EventCx, Icon, NaturalSize, PopupKind, Size, SyncCx, Widget, WidgetCx, WidgetStyle, WidgetValue,
 };
 use hudlight_core::{Element, Entity, Severity, SmolStr, Vec2, component};
 use options::OptionList;
@@ -125,7 +125,7 @@ impl Widget for UIDropdown {
     /// The list, while it is open.
     type State = Option<Entity>;
 
-    const IMAGES: &[(&str, &[u8])] = &[ARROW];
+    const ICONS: &[Icon] = &[ARROW];
 
     fn node_defaults(&self, node: &UINode, defaults: UINode) -> UINode {
         theme::field_defaults(node, defaults)
@@ -133,7 +133,7 @@ impl Widget for UIDropdown {
 
     fn default_parts(&self, _: &Option<Entity>, cx: &dyn WidgetCx) -> Vec<Element> {
         let size = theme::em(cx.node()) * 0.7;
-        let arrow = UINode::sprite(ARROW.0).at(Anchor::Right, 12.0, 0.0).size(size, size).tint(cx.node().color);
+        let arrow = UINode::sprite(ARROW.id).at(Anchor::Right, 12.0, 0.0).size(size, size).tint(cx.node().color);
         vec![theme::part(PartRole::Track, arrow)]
     }
 
