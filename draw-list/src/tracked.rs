@@ -66,6 +66,16 @@ impl<T: Copy> Tracked<T> {
         &mut self.items[range]
     }
 
+    /// Replaces one item, and counts it as changed.
+    #[inline]
+    pub fn set(&mut self, index: usize, item: T) {
+        self.items[index] = item;
+        self.revision.writes += 1;
+        let chunk = index >> self.chunk_shift;
+        self.chunk_writes[chunk] = self.revision.writes;
+        self.block_writes[chunk / CHUNKS_PER_BLOCK] = self.revision.writes;
+    }
+
     /// Truncates the list, or extends it with `filler`.
     pub fn resize(&mut self, len: usize, filler: T) {
         let kept = self.items.len().min(len);
@@ -136,7 +146,7 @@ mod tests {
         let mut list = list_of(1000);
         let seen = list.revision();
         list.write(255..257);
-        list.write(999..1000);
+        list.set(999, 1);
         assert_eq!(changes(&list, seen, 0), [(252, 260), (996, 1000)]);
         list.resize(254, 0);
         assert_eq!(changes(&list, seen, 0), [(252, 254)]);

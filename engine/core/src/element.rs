@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 use crate::component::{Component, in_plain_words};
 use crate::model::{UIAnimator, UINode, UIScreen};
-use crate::{Components, UiError, is_default};
+use crate::{Components, Overrides, UiError, is_default};
 
 /// An entity and everything under it, as a value: what a scene file lists, and what `Ui::spawn` takes.
 ///
@@ -32,7 +32,8 @@ pub struct Element {
     #[serde(default, skip_serializing_if = "is_default")]
     pub components: Components,
     /// Changes to the elements that come from its template.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default, skip_serializing_if = "Overrides::is_empty")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::overrides::InFile"))]
     pub overrides: Overrides,
     /// In scene order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -66,10 +67,6 @@ impl Serialize for Element {
         map.end()
     }
 }
-
-/// For each named element of a template, or `""` for its root: new values for fields, by their
-/// [paths](Components::set_path).
-pub type Overrides = BTreeMap<SmolStr, serde_json::Map<String, Value>>;
 
 impl Element {
     /// An element that draws `node`.
@@ -124,8 +121,9 @@ impl Element {
 
     /// Overrides a field of the element named `part` in its template, or with `""`, of the template's root.
     #[must_use]
+    #[inline]
     pub fn set(mut self, part: impl Into<SmolStr>, path: &str, value: impl Into<Value>) -> Self {
-        self.overrides.entry(part.into()).or_default().insert(path.into(), value.into());
+        self.overrides.set(part.into(), path, value.into());
         self
     }
 

@@ -12,6 +12,7 @@ pub mod geometry;
 pub mod input;
 pub mod model;
 mod node_defaults;
+mod overrides;
 mod prop;
 pub mod spelling;
 pub mod view;
@@ -19,10 +20,11 @@ pub mod widget;
 
 pub use accesskit;
 pub use components::{ComponentList, Components, split_path};
-pub use element::{Element, Overrides};
+pub use element::Element;
 pub use error::{MAX_DEPTH, Severity, UiError};
 pub use glam::{self, Vec2};
 pub use legion::{self, Entity};
+pub use overrides::Overrides;
 pub use prop::Prop;
 pub use smol_str::SmolStr;
 

@@ -247,9 +247,7 @@ impl Document {
         let (mut element, inherited) =
             self.tree.template(slot).and_then(collapse).unwrap_or_else(|| (self.childless_snapshot(slot), 0));
         if let Some(unused) = self.tree.unused_overrides(slot).filter(|_| !element.template.is_empty()) {
-            for (part, fields) in unused.clone() {
-                element.overrides.entry(part).or_default().extend(fields);
-            }
+            element.overrides.extend(unused);
         }
         element.children = self.tree.own_children(slot).skip(inherited).map(|child| self.saved(child)).collect();
         element

@@ -31,8 +31,9 @@ enum Staleness {
 
 #[derive(Default)]
 pub(crate) struct Screens {
-    /// Loose UI is filed under the root.
     states: FxHashMap<Slot, ScreenState>,
+    /// The state of what is on no screen.
+    loose: ScreenState,
     /// What hidden screens have missed.
     missed: FxHashMap<Slot, Staleness>,
     /// Every screen, in scene order.
@@ -47,7 +48,7 @@ impl Screens {
     /// The state of an element's nearest screen.
     #[inline]
     pub fn state(&self, screen: Option<Slot>) -> ScreenState {
-        self.states.get(&screen.unwrap_or(Slot::ROOT)).copied().unwrap_or_default()
+        screen.map_or(self.loose, |screen| self.states.get(&screen).copied().unwrap_or_default())
     }
 
     /// Decides every screen again, and marks the elements of those that look different for it.
@@ -59,7 +60,7 @@ impl Screens {
             false => Staleness::All,
         };
         self.missed.retain(|slot, _| tree.screens().contains_key(slot));
-        self.states.retain(|slot, _| *slot == Slot::ROOT || tree.screens().contains_key(slot));
+        self.states.retain(|slot, _| tree.screens().contains_key(slot));
         self.ordered.clear();
         tree.mark_access_dirty(Slot::ROOT, Change::LAYOUT);
         tree.invalidate_input_scope();
@@ -124,7 +125,8 @@ impl Screens {
     }
 
     fn set(&mut self, tree: &mut Tree, screen: Slot, new: ScreenState, mut staleness: Staleness) {
-        let old = self.states.insert(screen, new).unwrap_or_default();
+        let state = if screen == Slot::ROOT { &mut self.loose } else { self.states.entry(screen).or_default() };
+        let old = std::mem::replace(state, new);
         if old.showing != new.showing {
             self.switches += 1;
             tree.invalidate_figures();

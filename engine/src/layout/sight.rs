@@ -47,6 +47,10 @@ struct SightLinks {
     is_in_sight: bool,
     /// Whether painting may still hold quads for it.
     was_painted: bool,
+    /// Whether it neither clips nor is transformed, so that a move changes nothing but its origin and its followers'.
+    is_rigid: bool,
+    /// From its container's origin to its own.
+    corner: Vec2,
     container: Option<Slot>,
     first_follower: Option<Slot>,
     previous: Option<Slot>,
@@ -61,6 +65,7 @@ pub(super) struct Sight {
     /// that may only have come into sight or left it.
     dirty: Dirty,
     /// What painting has yet to see. `ORDER` is for an element that has come into sight, left it, or changed its place in paint order.
+    /// `POSITION` alone means that it has only another origin, and `LAYOUT` that more of its place may differ.
     pub paint_dirty: Dirty,
     /// Whether everything that is shown counts as in sight, as for a screen that is being preloaded.
     pub is_unlimited: bool,
@@ -177,12 +182,12 @@ impl SightPass<'_> {
 
     /// `None` if it is out of sight.
     #[inline]
-    fn place(&self, slot: Slot, placed: &LayoutBox, container: Option<Slot>, outer: &InSight) -> Option<InSight> {
+    fn place(&self, slot: Slot, placed: &LayoutBox, corner: Vec2, outer: &InSight) -> Option<InSight> {
         if !(placed.is_visible && placed.is_placed) {
             return None;
         }
         let mut new = *outer;
-        new.origin += self.layout.corner_in(slot, container);
+        new.origin += corner;
         // Only the outermost of the boxes that are held down is pressed in.
         let is_pressed = placed.is_pressed() && !outer.is_darkened;
         if placed.is_transformed() || is_pressed {
@@ -211,25 +216,60 @@ impl SightPass<'_> {
     }
 
     fn update(&mut self, slot: Slot, (container, outer): (Option<Slot>, &InSight), change: Change) {
-        let Some(new) = self.place(slot, &self.layout.boxes[slot], container, outer) else {
+        let (placed, corner) = (&self.layout.boxes[slot], self.layout.corner_in(slot, container));
+        let Some(new) = self.place(slot, placed, corner, outer) else {
             return self.layout.sight.remove(slot);
         };
         if self.layout.schedule.status(slot).contains(Status::DEFERRED) {
             self.needs_layout |= self.layout.schedule.require(self.tree, slot);
             return self.layout.sight.remove(slot);
         }
+        let (links, overflow) = (&self.tree.links()[slot], placed.overflow);
+        let is_rigid = !placed.is_transformed() && !placed.is_pressed() && !links.is(NodeFlags::CLIPS);
         let sight = &mut self.layout.sight;
-        let has_changed = sight.get(slot) != Some(&new);
-        if sight.get(slot).is_none() {
+        let old = sight.get(slot).copied();
+        if old.is_none() {
             sight.link(slot, container);
         }
+        let was_rigid = std::mem::replace(&mut sight.links[slot].is_rigid, is_rigid);
+        sight.links[slot].corner = corner;
+        let has_changed = old != Some(new);
         if has_changed || change.contains(Change::POSITION) {
             sight.places[slot] = new;
-            sight.paint_dirty.mark(slot, Change::POSITION);
+            sight.paint_dirty.mark(slot, Change::POSITION | Change::LAYOUT);
             self.stats.placed += 1;
         }
-        if (has_changed || change.contains(Change::LAYOUT)) && self.tree.links()[slot].first_child.is_some() {
+        if !(has_changed || change.contains(Change::LAYOUT)) || links.first_child.is_none() {
+            return;
+        }
+        let is_whole = |place: &InSight| place.clip.contains(place.in_view(overflow));
+        let has_slid = |old: InSight| InSight { origin: new.origin, ..old } == new && is_whole(&old) && is_whole(&new);
+        if is_rigid && was_rigid && !change.contains(Change::LAYOUT) && old.is_some_and(has_slid) {
+            self.move_followers(slot, new.origin);
+        } else {
             self.update_followers(slot, &new);
+        }
+    }
+
+    /// For a box that has only moved, and with all its overflow in sight before and after. None of its followers can have
+    /// come or gone, so their boxes need not be read.
+    fn move_followers(&mut self, container: Slot, origin: Vec2) {
+        let mut next = self.layout.sight.links[container].first_follower;
+        while let Some(slot) = next {
+            let sight = &mut self.layout.sight;
+            let links = sight.links[slot];
+            next = links.next;
+            if !links.is_rigid {
+                let (outer, change) = (sight.places[container], sight.dirty.take(slot));
+                self.update(slot, (Some(container), &outer), change);
+                continue;
+            }
+            sight.places[slot].origin = origin + links.corner;
+            sight.paint_dirty.mark(slot, Change::POSITION);
+            self.stats.placed += 1;
+            if links.first_follower.is_some() {
+                self.move_followers(slot, origin + links.corner);
+            }
         }
     }
 

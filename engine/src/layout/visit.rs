@@ -82,7 +82,10 @@ impl LayoutPass<'_> {
             }
             if change.intersects(Change::ORDER | Change::VISIBILITY) {
                 layout.sight.remove(slot);
-                layout.sight.invalidate(slot, container, Change::VISIBILITY);
+                // One that is new is looked for once it has been placed.
+                if layout.boxes[slot].is_placed {
+                    layout.sight.invalidate(slot, container, Change::VISIBILITY);
+                }
                 layout.hit_revision += 1;
                 self.tree.invalidate_input_scope();
             }

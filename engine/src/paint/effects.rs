@@ -51,7 +51,7 @@ impl Effects {
         let index = self.free.pop().map_or(list.effects.len().max(1), |index| index as usize);
         list.effects.resize(list.effects.len().max(index + 1), Effect::NONE);
         if list.effects[index] != effect {
-            list.effects.write(index..index + 1)[0] = effect;
+            list.effects.set(index, effect);
         }
         self.fresh.push(index as u32);
         index as u32
@@ -92,7 +92,7 @@ impl Effects {
         let index = placement as usize;
         if list.clips.get(index).copied().unwrap_or_default() != clip {
             list.clips.resize(list.clips.len().max(index + 1), Clip::default());
-            list.clips.write(index..index + 1)[0] = clip;
+            list.clips.set(index, clip);
         }
     }
 

@@ -21,7 +21,7 @@ use crate::images::premultiplied;
 use crate::text::{Font, FontKey, Fonts};
 
 /// How all the glyphs of a label, or all its shadows, are drawn.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Strike {
     /// On-screen pixels per em, in 64ths.
     em: UVec2,
@@ -93,11 +93,22 @@ impl Strike {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct GlyphKey {
     /// A font and a glyph, or with the top bit set, the hash of a glow's glyphs.
     subject: u64,
     strike: Strike,
+}
+
+/// A key is looked up for every glyph that is painted, and hashing two words is much quicker than hashing each field.
+impl Hash for GlyphKey {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Strike { em, blur, outline, .. } = self.strike;
+        let effects = u64::from(blur.unwrap_or(0) ^ outline.swap_bytes()) << 48;
+        state.write_u64(self.subject);
+        state.write_u64(u64::from(em.x) ^ u64::from(em.y) << 24 ^ effects);
+    }
 }
 
 impl GlyphKey {

@@ -52,6 +52,8 @@ pub(crate) use shared_atlas::SharedAtlas;
 #[derive(Clone, Copy, Default)]
 struct PaintGeometry {
     zoom: Zoom,
+    /// The size of its box.
+    size: Vec2,
     /// The size of a sprite that is fitted inside the box.
     contained: Option<Vec2>,
     /// The frame's size, if the quads hold only for that. Snapping changes it by a pixel as a box moves.
@@ -62,12 +64,19 @@ struct PaintGeometry {
     has_window: bool,
     /// Whether its quads are in the draw list.
     is_listed: bool,
+    is_on_surface: bool,
 }
 
 impl PaintGeometry {
     #[inline]
     fn frame(&self, origin: Vec2, size: Vec2) -> Vec4 {
         sprite::frame(origin, size, self.contained)
+    }
+
+    /// Whether a new origin calls for nothing but a new placement.
+    #[inline]
+    fn moves_freely(&self) -> bool {
+        self.is_listed && self.bound_to.is_none() && !self.has_window && !self.is_on_surface
     }
 }
 
@@ -260,6 +269,10 @@ impl Painter {
     fn paint_marked(&mut self, cx: &mut PaintContext) {
         while let Some((slot, change)) = cx.layout.pop_paint_dirty() {
             match cx.layout.in_sight(slot) {
+                Some(seen) if change == Change::POSITION && self.geometries[slot].moves_freely() => {
+                    let geometry = &self.geometries[slot];
+                    self.write_placement(slot, seen, geometry.frame(seen.origin, geometry.size));
+                }
                 Some(&seen) => self.update_element(cx, slot, change, &seen),
                 None if change.contains(Change::PAINT) || !self.retained.contains(slot) => self.forget(slot),
                 None => self.leave_sight(slot),
@@ -269,8 +282,8 @@ impl Painter {
 
     #[inline]
     fn update_element(&mut self, cx: &mut PaintContext, slot: Slot, change: Change, seen: &InSight) {
-        self.is_changed = true;
-        self.surfaces.touch(slot, cx.tree.surface_of(slot));
+        let surface = cx.tree.surface_of(slot);
+        self.surfaces.touch(slot, surface);
         let (geometry, zoom, size) =
             (self.geometries[slot], Zoom::of(seen.space.matrix2), cx.layout.boxes()[slot].size);
         let mut frame = geometry.frame(seen.origin, size);
@@ -289,7 +302,14 @@ impl Painter {
         } else if seen.is_dimmed != geometry.is_dimmed {
             self.set_dimmed(cx.tree, slot, seen.is_dimmed);
         }
+        let geometry = &mut self.geometries[slot];
+        (geometry.size, geometry.is_on_surface) = (size, surface.is_some());
+        self.write_placement(slot, seen, frame);
+    }
 
+    #[inline(always)]
+    fn write_placement(&mut self, slot: Slot, seen: &InSight, frame: Vec4) {
+        self.is_changed = true;
         let placement = Placement {
             axes: seen.space.matrix2.to_cols_array(),
             translation: seen.space.translation.into(),

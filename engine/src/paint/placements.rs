@@ -45,14 +45,14 @@ impl Placements {
     }
 
     /// Sets an entry, and leaves it unmarked if it is the same.
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, index: u32, placement: Placement, table: &mut Tracked<Placement>) {
         let index = index as usize;
         if index >= table.len() {
             table.resize(self.len(), Placement::default());
         }
         if table[index] != placement {
-            table.write(index..index + 1)[0] = placement;
+            table.set(index, placement);
         }
     }
 }

@@ -1,10 +1,13 @@
 //! Between an instance of a template and the elements that it stands for.
 
+use std::collections::BTreeMap;
+
 use hudlight_core::component::json_entry_size;
 use hudlight_core::model::UIRichText;
 use hudlight_core::spelling::did_you_mean;
 use hudlight_core::{Components, Element, MAX_DEPTH, Overrides};
 use rustc_hash::FxHashMap;
+use serde_json::{Map, Value};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
@@ -56,34 +59,33 @@ impl<'a> Expander<'a> {
 
     /// Returns those that could not be applied.
     fn apply_overrides(&mut self, instance: &Element, made: &mut Element) -> Overrides {
-        let mut unused = Overrides::new();
         if instance.overrides.is_empty() {
-            return unused;
+            return Overrides::default();
         }
-        let mut found = SmallVec::<[&SmolStr; 8]>::new();
-        let mut apply = |part: &str, components: &mut Components| {
-            let Some((part, fields)) = instance.overrides.get_key_value(part) else { return };
-            found.push(part);
+        let mut unused = BTreeMap::<SmolStr, Map<String, Value>>::new();
+        let mut is_found = SmallVec::<[bool; 8]>::from_elem(false, instance.overrides.parts().len());
+        let mut apply = |part: &SmolStr, components: &mut Components| {
+            let Some((index, fields)) = instance.overrides.find(part) else { return };
+            is_found[index] = true;
             for (path, value) in fields {
                 if let Err(fault) = components.set_path(path, value) {
                     self.report(|| fault.to_string());
-                    unused.entry(part.clone()).or_default().insert(path.clone(), value.clone());
+                    unused.entry(part.clone()).or_default().insert(path.to_string(), value.clone());
                 }
             }
         };
-        apply("", &mut made.components);
+        apply(&SmolStr::default(), &mut made.components);
         for_each_part(made, |element| apply(&element.name, &mut element.components));
-        found.sort_unstable();
-        for (part, fields) in instance.overrides.iter().filter(|(part, _)| found.binary_search(part).is_err()) {
+        for ((part, fields), _) in instance.overrides.parts().zip(is_found).filter(|(_, is_found)| !is_found) {
             self.report(|| {
                 let mut names = Vec::new();
                 for_each_part(made, |element| names.push(element.name.clone()));
                 let hint = did_you_mean(part, names.iter().map(SmolStr::as_str));
                 format!("the template {:?} has no element named {part:?}{hint}", instance.template)
             });
-            unused.insert(part.clone(), fields.clone());
+            unused.insert(part.clone(), fields.iter().map(|(path, value)| (path.to_string(), value.clone())).collect());
         }
-        unused
+        unused.into()
     }
 
     fn report(&mut self, fault: impl FnOnce() -> String) {
@@ -188,13 +190,15 @@ impl Templates {
             instance.components.set_path(&path, &value).ok()?;
         }
         let mut pairs: Vec<_> = live.children.iter().zip(&base.children).collect();
+        let mut overrides = BTreeMap::<SmolStr, Map<String, Value>>::new();
         while let Some((new, old)) = pairs.pop() {
             let changes = new.components.changes_from(&old.components);
             if !changes.is_empty() {
-                instance.overrides.entry(new.name.clone()).or_default().extend(changes);
+                overrides.entry(new.name.clone()).or_default().extend(changes);
             }
             pairs.extend(new.children.iter().zip(&old.children));
         }
+        instance.overrides = overrides.into();
 
         let again = self.expand(&instance, &mut { usize::MAX }).ok()?.element;
         let is_same = (&again.name, &again.components, &again.other) == (&live.name, &live.components, &live.other);
@@ -204,7 +208,7 @@ impl Templates {
 
 /// How many more elements a copy of `element` counts as, for its text and foreign data.
 fn data_weight(Element { components, other, overrides, .. }: &Element) -> usize {
-    let data = components.other.iter().chain(other).chain(overrides.values().flatten());
+    let data = components.other.iter().chain(other).map(|(key, value)| (key.as_str(), value)).chain(overrides.fields());
     let text = components.node.as_ref().map_or(0, |node| node.text.len())
         + components.get::<UIRichText>().map_or(0, |rich| rich.markup.len());
     data.map(|(key, value)| json_entry_size(key, value)).sum::<usize>() / 512 + text / 64

@@ -83,12 +83,16 @@ impl ScrollPass<'_> {
         if self.scrolling.anchoring.views.is_empty() || self.tree.layout_dirty().is_empty() {
             return;
         }
-        let (links, mut changed) = (self.tree.links(), FxHashSet::default());
+        let (links, views, mut changed) = (self.tree.links(), &self.scrolling.anchoring.views, FxHashSet::default());
         for (slot, change) in self.tree.layout_dirty().iter() {
             let is_scrolled = links[slot].is(NodeFlags::CLIPPED) || links[slot].mask.contains(ComponentMask::SCROLL);
             if is_scrolled && change.intersects(Change::TEXT | Change::LAYOUT | Change::VISIBILITY | Change::STRUCTURE)
             {
-                changed.extend(links.outward(slot).filter(|outer| links[*outer].mask.contains(ComponentMask::SCROLL)));
+                let around = links.outward(slot).filter(|outer| links[*outer].mask.contains(ComponentMask::SCROLL));
+                changed.extend(around.filter(|view| views.contains_key(view)));
+                if changed.len() == views.len() {
+                    break;
+                }
             }
         }
         for view in changed {

@@ -45,7 +45,6 @@ pub fn refuse_own_types(pack: &Pack) -> Result<(), String> {
 
 /// The types of an element's components, and those that its overrides set fields of.
 fn types_of(element: &Element) -> impl Iterator<Item = &'static ComponentType> {
-    let paths = element.overrides.values().flat_map(|fields| fields.keys());
-    let overridden = paths.filter_map(|path| ComponentType::named(path.split_once('.')?.0));
+    let overridden = element.overrides.fields().filter_map(|(path, _)| ComponentType::named(path.split_once('.')?.0));
     element.components.iter().map(|component| component.component_type()).chain(overridden)
 }

@@ -347,6 +347,6 @@ fn elements<'a>(scene: &'a Scene, templates: &'a [Element]) -> Vec<&'a Element> 
 /// The `src` of an element's `Script`, and those that its overrides give.
 fn sources_of(element: &Element) -> impl Iterator<Item = &str> {
     let own = element.components.other.get(COMPONENT).and_then(|script| script.get("src"));
-    let overridden = element.overrides.values().filter_map(|fields| fields.get(SRC_PATH));
+    let overridden = element.overrides.fields().filter(|(path, _)| *path == SRC_PATH).map(|(_, src)| src);
     own.into_iter().chain(overridden).filter_map(|src| src.as_str()).filter(|src| !src.is_empty())
 }

@@ -68,7 +68,7 @@ impl Graph {
         for (name, fields) in &element.components.other {
             self.add_data_field(Self::COMPONENTS, name, fields);
         }
-        for (path, value) in element.overrides.values().flatten().filter(|(path, _)| !is_engines(path)) {
+        for (path, value) in element.overrides.fields().filter(|(path, _)| !is_engines(path)) {
             self.add_data_field(Self::OVERRIDES, path, value);
         }
     }
