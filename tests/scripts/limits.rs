@@ -76,7 +76,7 @@ fn a_loop_around_something_slow_is_stopped_within_a_few_turns() {
         ("const [a, b] = [big.repeat(400), big.repeat(400)]", "a === b"),
         ("const number = 3n ** 100_000n", "number * number"),
         ("const json = JSON.stringify(new Array(50_000).fill({}))", "JSON.parse(json)"),
-        ("const text = 'ab cd '.repeat(2000); let n = 0", "ui.setText('Out', text + n++); ui.rect('Out')"),
+        ("let n = 0", "ui.setText('Out', `ab ${n++} `.repeat(10_000)); ui.rect('Out')"),
     ] {
         let code = format!("{setup}; for (;;) try {{ api.emit('', 1); {slow}; }} catch {{}}");
         let mut game = after_running(&code, short_of_time(), |_| {});

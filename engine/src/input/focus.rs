@@ -168,7 +168,7 @@ impl InputPass<'_> {
         let scope = &self.query().scope();
         let autofocus = self
             .query()
-            .topmost_marked(|slot, navigation| navigation.autofocus && self.query().can_take_focus(scope, slot));
+            .topmost_marked(|navigation| navigation.autofocus, |slot| self.query().can_take_focus(scope, slot));
         let entity = autofocus.and_then(|slot| self.tree.entity(slot));
         let has_appeared = std::mem::replace(&mut self.interaction.focus.autofocused, entity) != entity;
 

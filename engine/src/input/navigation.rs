@@ -80,13 +80,15 @@ impl InputQuery<'_> {
 
     /// The button that the back action would click.
     pub fn back_button(&self, scope: &InputScope) -> Option<Slot> {
-        self.topmost_marked(|slot, navigation| {
-            navigation.back
-                && self.tree.is_button(slot)
-                && !self.tree.is_disabled(slot)
-                && self.is_reachable(scope, slot)
-                && !self.is_covered(slot)
-        })
+        self.topmost_marked(
+            |navigation| navigation.back,
+            |slot| {
+                self.tree.is_button(slot)
+                    && !self.tree.is_disabled(slot)
+                    && self.is_reachable(scope, slot)
+                    && !self.is_covered(slot)
+            },
+        )
     }
 
     pub fn first_to_focus(&self, scope: &InputScope, target: Target) -> Option<Slot> {
@@ -105,10 +107,18 @@ impl InputQuery<'_> {
         std::iter::from_fn(|| best_first.pop()).map(|Reverse((.., slot))| slot).find(|slot| !self.is_covered(*slot))
     }
 
-    /// The topmost of the entities with settings that pass `test`.
-    pub fn topmost_marked(&self, test: impl Fn(Slot, &UINavigation) -> bool) -> Option<Slot> {
-        let marked = self.tree.with().filter(|(slot, navigation)| test(*slot, navigation));
-        marked.map(|(slot, _)| slot).max_by_key(|slot| self.tree.paint_order(*slot))
+    /// The topmost showing element whose settings mark it, among those that pass `test`, which may be costly.
+    pub fn topmost_marked(
+        &self,
+        is_marked: impl Fn(&UINavigation) -> bool,
+        test: impl Fn(Slot) -> bool,
+    ) -> Option<Slot> {
+        let marked = self
+            .tree
+            .with()
+            .filter(|(slot, navigation)| is_marked(navigation) && self.layout.is_shown(self.tree, *slot));
+        let mut topmost_first: BinaryHeap<_> = marked.map(|(slot, _)| (self.tree.paint_order(slot), slot)).collect();
+        std::iter::from_fn(|| topmost_first.pop()).map(|(_, slot)| slot).find(|slot| test(*slot))
     }
 
     /// The bounds of a control that focus may move to: one that is in sight, or that the views which are `scrollable` can
@@ -133,9 +143,14 @@ impl InputQuery<'_> {
         let (scope, bounds) = (self.scope(), self.layout.rect(self.tree, view)?);
         let is_in_sight = |slot: &Slot| self.layout.rect(self.tree, *slot).is_some_and(|own| bounds.encloses(&own));
         self.interaction.focus.current.filter(|slot| !is_in_sight(slot))?;
-        let mut stops =
-            self.tree.links().subtree(view).filter(|slot| is_in_sight(slot) && self.can_take_focus(&scope, *slot));
-        if is_last { stops.last() } else { stops.next() }
+        let (area, mut inside) = (self.layout.bounds_in(self.tree, view, None), vec![view]);
+        let _ = self.layout.search_inside(self.tree, Some(view), area, &mut |slot| {
+            inside.push(slot);
+            ControlFlow::Continue(())
+        });
+        inside.sort_unstable_by(|one, other| self.tree.links().compare(*one, *other));
+        let mut stops = inside.into_iter().filter(|slot| is_in_sight(slot) && self.can_take_focus(&scope, *slot));
+        if is_last { stops.next_back() } else { stops.next() }
     }
 
     /// It wraps around at the ends.

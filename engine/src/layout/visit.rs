@@ -8,7 +8,7 @@ use super::schedule::Status;
 use super::{Bounds, LayoutBox, LayoutPass, StyleContext, label, ui_node_style};
 use crate::tree::{Links, NodeFlags, Slot};
 
-/// A box with more followers than this is indexed.
+/// A box is indexed if finding its followers would mean going through more entities than this.
 const MANY_FOLLOWERS: usize = 32;
 
 /// What a visit did that the box's container must know.
@@ -40,10 +40,9 @@ impl LayoutPass<'_> {
         for (slot, _) in self.tree.layout_dirty().iter().filter(|(_, change)| change.contains(Change::STRUCTURE)) {
             self.layout.lines.remove(slot);
             self.layout.spatial_index.remove(slot);
-            if let Some(container) =
-                links[slot].container().filter(|container| !self.layout.schedule.is_indexed(*container))
+            if let Some(container) = links[slot].element_above.filter(|above| !self.layout.schedule.is_indexed(*above))
                 && last_counted.replace(container) != Some(container)
-                && links.followers(container).nth(MANY_FOLLOWERS).is_some()
+                && links.would_be_followers(container).nth(MANY_FOLLOWERS).is_some()
             {
                 self.layout.schedule.set(container, Status::INDEXED);
                 crowded.extend(links.followers(container));

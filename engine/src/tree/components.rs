@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use hudlight_core::component::{AnyComponent, Change, Component, ComponentMask, ComponentType, RawJson};
+use hudlight_core::model::UIFollow;
 use hudlight_core::widget::{AnyWidget, Companion, WidgetFlags};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -413,14 +414,14 @@ impl Tree {
 
     /// The parts under a widget that comes or goes change hands.
     fn hand_over_parts(&mut self, widget: Slot) {
-        if let Some(outer) = self.widget_above(widget) {
+        let is_own_part =
+            |it: &Slot| self.has(*it, ComponentMask::PART) && !self.links[*it].is(NodeFlags::GENERATED_ROOT);
+        let mut parts: Vec<_> = self.links.subtree(widget).filter(is_own_part).collect();
+        // The outer one may be a scroll view, which looks for its parts in all that it holds.
+        if let Some(outer) = self.widget_above(widget).filter(|_| !parts.is_empty()) {
             self.widgets_dirty.mark(outer, Change::STRUCTURE);
         }
-        let mut parts: Vec<_> =
-            self.links.subtree(widget).filter(|it| self.links[*it].mask.contains(ComponentMask::PART)).collect();
-        parts.retain(|part| {
-            !self.links[*part].is(NodeFlags::GENERATED_ROOT) && self.owner_of_part(*part) == Some(widget)
-        });
+        parts.retain(|part| self.owner_of_part(*part) == Some(widget));
         for part in parts {
             self.release_part(part);
         }
@@ -445,6 +446,7 @@ impl Tree {
     /// For a `UIFollow` or a `UISurface` that has come, gone or changed.
     fn tie_to_world(&mut self, slot: Slot, bit: ComponentMask, problems: &mut Problems) {
         self.space_dirty = true;
+        self.follows_by_name |= self.get::<UIFollow>(slot).is_some_and(|follow| !follow.target.is_empty());
         if bit == ComponentMask::SURFACE {
             self.screens_dirty = true;
             // The plain screen that a surface implies goes with it.

@@ -18,7 +18,7 @@ pub(crate) struct Links {
     /// The nearest screen, itself included.
     pub screen: Option<Slot>,
     /// The nearest element above.
-    pub(super) element_above: Option<Slot>,
+    pub element_above: Option<Slot>,
     pub mask: ComponentMask,
     pub flags: NodeFlags,
     pub depth: u16,
@@ -44,7 +44,7 @@ impl Links {
 
     /// All that it inherits which its box depends on.
     fn layout_inputs(&self) -> (Option<Slot>, Option<Slot>, NodeFlags) {
-        (self.container(), self.screen, self.flags - NodeFlags::DISABLED)
+        (self.container(), self.screen, self.flags - NodeFlags::DISABLED - NodeFlags::CLICK_THROUGH)
     }
 }
 
@@ -102,6 +102,13 @@ impl SlotVec<Links> {
     pub fn followers(&self, container: Slot) -> impl Iterator<Item = Slot> + use<'_> {
         std::iter::successors(self.next_follower(container, container), move |&slot| {
             self.next_follower(container, slot)
+        })
+    }
+
+    /// The entities that [`followers`](Self::followers) goes through, whether or not they follow `container`.
+    pub fn would_be_followers(&self, container: Slot) -> impl Iterator<Item = Slot> + use<'_> {
+        std::iter::successors(self[container].first_child, move |&slot| {
+            self.successor(slot, container, !self[slot].is_node)
         })
     }
 
@@ -198,7 +205,7 @@ impl Tree {
     #[inline]
     pub(super) fn detach(&mut self, slot: Slot) {
         // It may be what something follows.
-        self.space_dirty |= self.has_any(ComponentMask::FOLLOW);
+        self.space_dirty |= self.follows_by_name;
         self.touch_owners(slot);
         self.rebind_animators_above(slot);
         self.unsort_child(slot);

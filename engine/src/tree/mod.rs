@@ -93,6 +93,8 @@ pub(crate) struct Tree {
     moved: Dirty,
     /// Whether the camera, or what is tied to the world, may be elsewhere for some other reason.
     space_dirty: bool,
+    /// Whether a `UIFollow` has ever named its target, so that any entity which comes, goes or is renamed may be that.
+    follows_by_name: bool,
     /// Rises with anything that changes how sprites and shapes look, or where they are.
     figure_revision: u64,
     /// Animators that were edited, or whose descendants came, went or were renamed.
@@ -161,7 +163,7 @@ impl Tree {
         self.refresh_subtree(slot);
         self.sort_child(slot);
         self.sorted_namesakes.insert(name, slot, &self.links);
-        self.space_dirty |= self.has_any(ComponentMask::FOLLOW);
+        self.space_dirty |= self.follows_by_name;
         self.mark_access_dirty(slot, Change::TEXT);
 
         if components.screen.is_some() {
@@ -209,7 +211,7 @@ impl Tree {
             self.names[slot] = name.clone();
             self.invalidate_part_owners(slot);
             self.screens_dirty |= self.links[slot].is_screen;
-            self.space_dirty |= self.has_any(ComponentMask::FOLLOW);
+            self.space_dirty |= self.follows_by_name;
             self.rebind_animators_above(slot);
             self.mark_access_dirty(slot, Change::TEXT);
         }

@@ -184,7 +184,7 @@ impl Ui {
     #[inline]
     fn log_problems(&mut self) {
         if self.unknown_names.has_untold() && log::log_enabled!(target: "hudlight", log::Level::Warn) {
-            self.unknown_names.report(&mut self.document);
+            self.unknown_names.report(&mut self.document, super::UnknownNames::MAX_COMPARISONS_IN_FRAME);
         }
         self.document.problems.flush();
     }

@@ -104,7 +104,7 @@ impl Ui {
 
     fn subscribed(&mut self, target: Target, kind: UiEventKind) {
         self.document.tree.invalidate_input_scope();
-        if kind == UiEventKind::RowShown {
+        if kind == UiEventKind::RowShown && self.document.tree.has_had(ComponentMask::VIRTUAL_SCROLL) {
             self.for_each(target, Self::refresh_list);
         }
     }
@@ -182,7 +182,8 @@ impl Ui {
             self.note_if_unknown(Target::Name(name), Needs::Handler);
         }
         let Document { tree, events, .. } = &mut self.document;
-        let own = tree.named(name).flat_map(|slot| self.callbacks.listeners(tree.entity(slot), kinds, When::AsHandler));
+        let namesakes = events.subscriptions.has_had_listeners(kinds).then(|| tree.named(name)).into_iter().flatten();
+        let own = namesakes.flat_map(|slot| self.callbacks.listeners(tree.entity(slot), kinds, When::AsHandler));
         let own: Vec<_> = own.map(|listener| listener.id).collect();
         for id in &own {
             self.callbacks.remove_listener(&mut events.subscriptions, *id);

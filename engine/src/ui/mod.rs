@@ -133,7 +133,7 @@ impl Ui {
     /// assert!(problems[0].message.contains("Score"), "it suggests the nearest name");
     /// ```
     pub fn take_problems(&mut self) -> Vec<Problem> {
-        self.unknown_names.report(&mut self.document);
+        self.unknown_names.report(&mut self.document, UnknownNames::MAX_COMPARISONS);
         self.document.problems.take()
     }
 

@@ -41,7 +41,7 @@ impl Ui {
 
     /// [Loads](Self::load) `scene`, and reads its fonts, images and other files from `assets`.
     pub fn load_with(&mut self, mut scene: Scene, assets: &dyn Assets) {
-        self.unknown_names.report(&mut self.document);
+        self.unknown_names.report(&mut self.document, super::UnknownNames::MAX_COMPARISONS);
         self.unknown_names = Default::default();
         self.document.destroy(Slot::ROOT);
         self.document.sync_widgets();

@@ -52,7 +52,9 @@ pub(super) struct UnknownNames(Mutex<Misses>);
 impl UnknownNames {
     const MAX_REMEMBERED: usize = 10_000;
     /// Each miss is compared with all the scene's names. Past this many comparisons, the rest wait for the next report.
-    const MAX_COMPARISONS: usize = 200_000;
+    pub const MAX_COMPARISONS: usize = 200_000;
+    /// The same for a report that a frame makes, which must not be a hitch.
+    pub const MAX_COMPARISONS_IN_FRAME: usize = 4000;
     /// The longest name that is remembered, in bytes. A longer one is cut, so that remembering it takes little memory.
     const MAX_NAME: usize = 128;
 
@@ -132,9 +134,9 @@ impl UnknownNames {
     }
 
     /// Adds the misses to the document's problems.
-    pub fn report(&mut self, document: &mut Document) {
+    pub fn report(&mut self, document: &mut Document, comparisons: usize) {
         let misses = self.get_mut();
-        let count = misses.untold.len().min(1 + UnknownNames::MAX_COMPARISONS / (1 + document.tree.name_count()));
+        let count = misses.untold.len().min(1 + comparisons / (1 + document.tree.name_count()));
         misses.located = misses.untold.len() - count;
         for miss in misses.untold.drain(..count).collect::<Vec<_>>() {
             if miss.needs == Needs::Image {

@@ -4,7 +4,7 @@ use hudlight_engine::accesskit::{Action, ActionRequest, NodeId, TreeId};
 use hudlight_engine::{Input, KeyEvent, KeyState, Modifiers, Navigation, Phase, PointerId, Ui, Vec2};
 
 use super::keep;
-use crate::sweep::operation::{Family, Operation as Op};
+use crate::sweep::operation::{Family, Operation as Op, Work};
 
 pub fn families() -> Vec<Family> {
     let untargeted = untargeted().into_iter().map(Op::untargeted);
@@ -77,7 +77,7 @@ fn untargeted() -> Vec<Op> {
 
 fn targeted() -> Vec<Op> {
     vec![
-        Op::new("hold", |ui, it, on| ui.hold(on.then_some(&it.name))),
+        Op::new("hold", |ui, it, on| ui.hold(on.then_some(&it.name))).work(Work::Namesakes),
         Op::new("capture_pointer, pointer_captor, release_pointer", |ui, it, _| {
             ui.input(Input::touch(1, Phase::Down, it.point));
             keep((ui.capture_pointer(it.entity, PointerId::Touch(1)), ui.pointer_captor(PointerId::Touch(1))));
