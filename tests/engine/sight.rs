@@ -85,7 +85,8 @@ fn a_local_edit_costs_the_same_among_200_rows_as_among_4000() {
 
 #[test]
 fn order_visibility_and_disabling_neither_measure_nor_paint_what_they_contain() {
-    let edits: [(&str, fn(&mut Harness)); 7] = [
+    type Edit = fn(&mut Harness);
+    let edits: [(&str, Edit); 7] = [
         ("z", |ui| assert!(ui.edit("Window", |window| window.z += 1.0))),
         ("order", |ui| {
             let first = ui.spawn_at(Some("Screen".into()), 0, Element::group("")).unwrap();

@@ -35,7 +35,7 @@ pub(super) struct File {
     bytes: Arc<Bytes>,
     format: ImageFormat,
     /// Decoders are reached only through this pointer, so a game that has only textures links none of them.
-    decoder: fn(&[u8], ImageFormat, FrameSink) -> Result<Option<u32>, String>,
+    decoder: Decoder,
 }
 
 impl File {
@@ -74,6 +74,7 @@ impl File {
 
 /// Takes each frame at its full size, and when it ends.
 type FrameSink<'a> = &'a mut dyn FnMut(Pixels, Duration) -> ControlFlow<()>;
+type Decoder = fn(&[u8], ImageFormat, FrameSink) -> Result<Option<u32>, String>;
 
 fn decode_frames(bytes: &[u8], format: ImageFormat, sink: FrameSink) -> ImageResult<Option<u32>> {
     let reader = Cursor::new(bytes);

@@ -69,7 +69,9 @@ impl SpatialIndex {
     /// Must come between updates and queries.
     pub fn refresh(&mut self, container: Slot, extent_of: impl Fn(Slot) -> Extent) {
         if let Some(Index { entries, vacated }) = self.by_container.get_mut(container) {
-            vacated.drain(..).for_each(|id| drop(entries.remove(id)));
+            for id in vacated.drain(..) {
+                entries.remove(id);
+            }
             entries.refresh(|entry, extent| *extent = extent_of(entry.slot));
         }
     }

@@ -125,7 +125,7 @@ impl LayoutPass<'_> {
         let (fields, context) = (plan.fields.clone(), plan.context);
         let rules = LineRules { kind, fields, context, room: across, columns, notes_widths };
         let (is_arranging, is_current) = (matches!(task, Task::Arrange(_)), old == Some(&rules));
-        if !is_current && !(is_arranging && self.layout.lines.has(plan.slot)) {
+        if !(is_current || is_arranging && self.layout.lines.has(plan.slot)) {
             // Nothing is kept of a size that is only being tried, or of lines that turn out not to be rigid.
             let total = Some(self.try_lines(plan, &rules)).filter(is_rigid)?;
             if !is_arranging {
