@@ -14,7 +14,7 @@ static JOBS: LazyLock<mpsc::Sender<Job>> = LazyLock::new(|| {
     for _ in 0..count {
         let receiver = Arc::clone(&receiver);
         let next = move || receiver.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
-        // If no thread starts, the receiver is dropped and `spawn` does the work itself.
+        // If no thread starts, as on the web, the receiver is dropped and `spawn` does the work itself.
         let _ = thread::Builder::new().name("hudlight worker".into()).spawn(move || {
             while let Some(job) = next() {
                 let _ = catch_unwind(AssertUnwindSafe(job));

@@ -45,7 +45,7 @@ pub enum Command {
     },
     /// Bundle a scene and all that it needs into one file, which every command takes as a scene
     Pack(PackOptions),
-    /// Make an APK, an Xcode project, or a folder that runs by itself
+    /// Make a desktop folder, a web page, an Android app or an Xcode project
     Export(ExportOptions),
     /// Convert a Unity project, pack, prefab or scene into scenes
     #[cfg(feature = "import")]
@@ -103,12 +103,26 @@ pub struct PackOptions {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Target {
-    /// A signed APK for 64-bit Arm
+    /// A signed APK, and an app bundle for Google Play
     Android,
     /// An Xcode project
     Ios,
-    /// A folder for this computer's system
+    /// A folder for this computer's system, or for that of the --runtime
     Desktop,
+    /// A folder for any static web host
+    #[cfg(feature = "web")]
+    Web,
+}
+
+/// A kind of Android processor.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub enum Abi {
+    /// Phones
+    #[value(name = "arm64-v8a")]
+    Arm64,
+    /// Emulators and Chromebooks
+    #[value(name = "x86_64")]
+    X86_64,
 }
 
 #[derive(Args)]
@@ -134,10 +148,10 @@ pub struct ExportOptions {
     /// A clone of Hudlight to build the runtime from [default: the source that this program was built from]
     #[arg(long, value_name = "DIR")]
     pub player_source: Option<PathBuf>,
-    /// Ship this runtime, such as a game's own, and build none. It is a program, or for Android a shared library
+    /// Ship this runtime, such as a game's own, and build none. It is a program, an Android library or a .wasm file
     #[arg(long, alias = "library", value_name = "FILE", conflicts_with = "player_source")]
     pub runtime: Option<PathBuf>,
-    /// Desktop and Android: build the runtime with Cargo's dev profile, and keep its symbols
+    /// Build the runtime with Cargo's dev profile, and keep its symbols
     #[arg(long, conflicts_with = "runtime")]
     pub debug: bool,
     /// Android: sign with this, whose password is in HUDLIGHT_KEYSTORE_PASSWORD [default: the debug keystore]
@@ -146,6 +160,19 @@ pub struct ExportOptions {
     /// iOS: the Apple development team to sign with
     #[arg(long, value_name = "ID")]
     pub team: Option<String>,
+    /// Android: build for this processor. May be repeated
+    #[arg(long, value_name = "ABI", default_value = "arm64-v8a")]
+    pub abi: Vec<Abi>,
+    /// macOS: the identity to sign with [default: none, which signs ad hoc]
+    #[arg(long, value_name = "IDENTITY")]
+    pub sign: Option<String>,
+    /// Web: then serve it until Ctrl+C. For a phone to reach it, give --serve=0.0.0.0:8080
+    #[cfg(feature = "web")]
+    #[arg(long, value_name = "ADDRESS", require_equals = true, num_args = 0..=1, default_missing_value = "127.0.0.1:8080")]
+    pub serve: Option<std::net::SocketAddr>,
+    /// In place of a game, export a test that compares the device's layouts and pictures with Chromium's, and times it
+    #[arg(long, conflicts_with_all = ["scene", "gallery"])]
+    pub self_test: bool,
 }
 
 #[derive(Args, Default)]

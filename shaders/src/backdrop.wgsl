@@ -12,13 +12,18 @@ struct Under {
 @group(0) @binding(1) var backdrop: texture_2d<f32>;
 @group(0) @binding(2) var<uniform> under: Under;
 
-fn load_within(source: texture_2d<f32>, texel: vec2i) -> vec4f {
-    return textureLoad(source, clamp(texel, vec2(0), vec2i(textureDimensions(source)) - 1), 0);
+// Each texture has a function of its own, since Mali's compiler crashes on one that takes a texture.
+fn load_layer(texel: vec2i) -> vec4f {
+    return textureLoad(layer, clamp(texel, vec2(0), vec2i(textureDimensions(layer)) - 1), 0);
+}
+
+fn load_backdrop(texel: vec2i) -> vec4f {
+    return textureLoad(backdrop, clamp(texel, vec2(0), vec2i(textureDimensions(backdrop)) - 1), 0);
 }
 
 // As a browser would blend them. Light past white stays past 1.
 fn blended(over: vec4f, texel: vec2i) -> vec4f {
-    var below = load_within(backdrop, texel + vec2i(under.origin));
+    var below = load_backdrop(texel + vec2i(under.origin));
     if under.white > 0.0 {
         below = vec4(srgb_from_linear(below.rgb / under.white), below.a);
     }

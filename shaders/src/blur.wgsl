@@ -37,7 +37,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         let reach = i32(ceil(3.0 * in.kernel.z));
         for (var offset = -reach; offset <= reach; offset++) {
             let weight = exp(-0.5 * f32(offset * offset) / (in.kernel.z * in.kernel.z));
-            sum += weight * load_within(layer, texel + vec2i(in.kernel.xy) * offset);
+            sum += weight * load_layer(texel + vec2i(in.kernel.xy) * offset);
             total += weight;
         }
     }

@@ -3,7 +3,7 @@
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let texel = vec2i(position.xy - under.origin);
-    let over = load_within(layer, texel);
+    let over = load_layer(texel);
     if over.a == 0.0 {
         discard;
     }

@@ -38,7 +38,7 @@ fn fragment(in: StyledVaryings) -> @location(0) vec4f {
 
 // `params`, `extra`, and the accent with the scale.
 fn load_material(index: u32) -> mat3x4f {
-    let first = vec2u(index % RECORDS_PER_ROW * 4u, index / RECORDS_PER_ROW);
+    let first = record_texel(index, 4u, textureDimensions(effects).y);
     return mat3x4f(
         bitcast<vec4f>(textureLoad(effects, first, 0)),
         bitcast<vec4f>(textureLoad(effects, first + vec2u(1u, 0u), 0)),

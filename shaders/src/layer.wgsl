@@ -24,5 +24,5 @@ fn vertex(@builtin(vertex_index) index: u32, layer: Layer) -> Varyings {
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    return textureLoad(page, vec2u(in.sampling.xy), 0) * in.sampling.z;
+    return textureLoad(page, min(vec2u(in.sampling.xy), textureDimensions(page) - 1u), 0) * in.sampling.z;
 }

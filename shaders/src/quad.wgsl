@@ -46,8 +46,13 @@ struct View {
 @group(0) @binding(3) var colors: texture_2d_array<f32>;
 @group(0) @binding(4) var bilinear: sampler;
 
+// The first texel of a record, in a table of `rows`. It is always inside the table, since some devices do not check loads.
+fn record_texel(index: u32, texels_each: u32, rows: u32) -> vec2u {
+    return vec2u(index % RECORDS_PER_ROW * texels_each, min(index / RECORDS_PER_ROW, rows - 1u));
+}
+
 fn load_placement(index: u32) -> Placement {
-    let texel = vec2u(index % RECORDS_PER_ROW * 3u, index / RECORDS_PER_ROW);
+    let texel = record_texel(index, 3u, textureDimensions(placements).y);
     let axes = textureLoad(placements, texel, 0);
     let points = textureLoad(placements, texel + vec2u(1u, 0u), 0);
     let frame = textureLoad(placements, texel + vec2u(2u, 0u), 0);

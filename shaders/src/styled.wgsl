@@ -42,7 +42,7 @@ struct StyledVaryings {
 }
 
 fn load_effect(index: u32) -> Effect {
-    let first = vec2u(index % RECORDS_PER_ROW * 4u, index / RECORDS_PER_ROW);
+    let first = record_texel(index, 4u, textureDimensions(effects).y);
     let mapping = textureLoad(effects, first + vec2u(2u, 0u), 0);
     let cut = textureLoad(effects, first + vec2u(3u, 0u), 0);
     return Effect(
@@ -56,7 +56,7 @@ fn load_effect(index: u32) -> Effect {
 
 // The next clip outward, the element's own clip's effect, and its material.
 fn load_clip(placement: u32) -> vec3u {
-    return textureLoad(clips, vec2u(placement % RECORDS_PER_ROW, placement / RECORDS_PER_ROW), 0).xyz;
+    return textureLoad(clips, record_texel(placement, 1u, textureDimensions(clips).y), 0).xyz;
 }
 
 fn snapped(placement: Placement, edges: vec4f) -> vec4f {

@@ -54,13 +54,15 @@ fn vertex(in: Vertex) -> Varyings {
     return Varyings(clip, in.uv, in.bounds, color, in.sampling);
 }
 
-fn fetch(image: texture_2d<f32>, in: Varyings, steps: mat2x2f) -> vec4f {
-    let size = vec2f(textureDimensions(image));
+// The coordinates and the mip level to sample an image of `dimensions` at. It does not take the image, since Mali's compiler
+// crashes on a function that takes a texture.
+fn locate(dimensions: vec2u, in: Varyings, steps: mat2x2f) -> vec3f {
+    let size = vec2f(dimensions);
     let is_nearest = in.sampling >= NEAREST;
     let level = select(log2(max(min(length(steps[0] * size), length(steps[1] * size)), 1.0)), 0.0, is_nearest);
     let margin = min(0.5 * exp2(ceil(level - 0.01)) / size, (in.bounds.zw - in.bounds.xy) / 2.0);
     let uv = clamp(in.uv, in.bounds.xy + margin, in.bounds.zw - margin);
-    return textureSampleLevel(image, trilinear, select(uv, (floor(uv * size) + 0.5) / size, is_nearest), level);
+    return vec3(select(uv, (floor(uv * size) + 0.5) / size, is_nearest), level);
 }
 
 @fragment
@@ -68,14 +70,38 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let steps = mat2x2f(dpdx(in.uv), dpdy(in.uv));
     var color = in.color;
     switch in.sampling % NEAREST {
-        case 1u: { color *= fetch(image_1, in, steps); }
-        case 2u: { color *= fetch(image_2, in, steps); }
-        case 3u: { color *= fetch(image_3, in, steps); }
-        case 4u: { color *= fetch(image_4, in, steps); }
-        case 5u: { color *= fetch(image_5, in, steps); }
-        case 6u: { color *= fetch(image_6, in, steps); }
-        case 7u: { color *= fetch(image_7, in, steps); }
-        case 8u: { color *= fetch(image_8, in, steps); }
+        case 1u: {
+            let at = locate(textureDimensions(image_1), in, steps);
+            color *= textureSampleLevel(image_1, trilinear, at.xy, at.z);
+        }
+        case 2u: {
+            let at = locate(textureDimensions(image_2), in, steps);
+            color *= textureSampleLevel(image_2, trilinear, at.xy, at.z);
+        }
+        case 3u: {
+            let at = locate(textureDimensions(image_3), in, steps);
+            color *= textureSampleLevel(image_3, trilinear, at.xy, at.z);
+        }
+        case 4u: {
+            let at = locate(textureDimensions(image_4), in, steps);
+            color *= textureSampleLevel(image_4, trilinear, at.xy, at.z);
+        }
+        case 5u: {
+            let at = locate(textureDimensions(image_5), in, steps);
+            color *= textureSampleLevel(image_5, trilinear, at.xy, at.z);
+        }
+        case 6u: {
+            let at = locate(textureDimensions(image_6), in, steps);
+            color *= textureSampleLevel(image_6, trilinear, at.xy, at.z);
+        }
+        case 7u: {
+            let at = locate(textureDimensions(image_7), in, steps);
+            color *= textureSampleLevel(image_7, trilinear, at.xy, at.z);
+        }
+        case 8u: {
+            let at = locate(textureDimensions(image_8), in, steps);
+            color *= textureSampleLevel(image_8, trilinear, at.xy, at.z);
+        }
         default: {}
     }
     if is_depth_only && color.a < 0.99 {

@@ -138,3 +138,17 @@ fn short_texts_stay_shaped_and_old_copies_of_a_long_one_do_not() {
     }
     assert_eq!(shapings(&log(501)), 1);
 }
+
+/// iOS's emoji are such a font, and as a fallback it would draw nothing.
+#[test]
+fn a_font_whose_bitmaps_cannot_be_decoded_is_refused() {
+    let mut font = read("conformance/assets/fonts/NotoColorEmoji-Subset.ttf");
+    let signatures: Vec<_> = (0..font.len()).filter(|at| font[*at..].starts_with(b"\x89PNG")).collect();
+    for at in signatures {
+        font[at..at + 4].copy_from_slice(b"emjc");
+    }
+    let project = Project::with(&[("scene.json", r#"{"fonts": [{"family": "E", "src": "e.ttf"}], "entities": []}"#)]);
+    project.write("e.ttf", font);
+    let mut ui = Harness::open(project.path("scene.json"));
+    assert_says(&messages(ui.take_problems()), &["e.ttf", "no outlines or colour bitmaps"]);
+}

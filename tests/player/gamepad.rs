@@ -1,8 +1,8 @@
-//! Turning a gamepad's stick into navigation.
+//! Turning gamepads' events into navigation.
 
 use std::time::{Duration, Instant};
 
-use hudlight_winit::Stick;
+use hudlight_winit::{PadButton, PadEvent, Pads, Stick};
 
 use crate::support::*;
 
@@ -21,4 +21,16 @@ fn a_stick_steps_once_and_then_repeats() {
     let steps = tilts.map(|(at, tilt)| stick.update(tilt.into(), start + Duration::from_millis(at)));
     assert_eq!(steps, [None, Some(Navigation::Right), None, None, Some(Navigation::Right), Some(Navigation::Up), None]);
     assert_eq!(stick.next_repeat(), None);
+}
+
+#[test]
+fn a_button_counts_once_and_a_pad_that_is_unplugged_lets_go() {
+    let (mut pads, now) = (Pads::default(), Instant::now());
+    let press = PadEvent::Button(PadButton::South, true);
+    assert_eq!([press, press].map(|event| pads.update(3, event, now)), [Some(Navigation::Press), None]);
+    assert_eq!(pads.update(3, PadEvent::Button(PadButton::DpadLeft, true), now), Some(Navigation::Left));
+    assert_eq!(pads.repeat(pads.next_repeat().unwrap()), Some(Navigation::Left));
+    assert_eq!(pads.update(3, PadEvent::Disconnected, now), Some(Navigation::Release));
+    assert_eq!(pads.repeat(now + Duration::from_secs(9)), None);
+    assert_eq!(pads.next_repeat(), None);
 }

@@ -1,6 +1,7 @@
 //! One picture that a list is drawn to: the view, or a surface.
 
 use std::ops::Range;
+use std::sync::{Mutex, OnceLock};
 
 use hudlight_draw_list::DrawList;
 use wgpu::{BindGroup, BindingResource, CommandEncoder, RenderPass, TextureFormat, TextureView};
@@ -12,7 +13,7 @@ use crate::gpu_buffers::{Instances, Uniform, Uploader};
 use crate::gpu_draw_list::GpuDrawList;
 use crate::pipelines::PipelineKind;
 use crate::plan::{Plan, Step};
-use crate::shared::Shared;
+use crate::shared::{Shared, lock};
 use crate::util::{begin_pass, bind_group};
 use crate::{FrameStats, RenderError, check_limit};
 
@@ -31,6 +32,10 @@ pub(crate) struct Canvas {
     pages: Vec<(TextureView, BindGroup)>,
     /// For each depth of the layers that are drawn in place, the copies of what is under them.
     saved: Vec<(TextureView, BindGroup)>,
+    /// The last layer that those were copied from, and the group of `layer.wgsl` that reads it.
+    source: Mutex<Option<(TextureView, BindGroup)>>,
+    /// Where [`paint`](Self::paint) finishes a picture that has such layers.
+    finished: OnceLock<(TextureView, BindGroup)>,
     instances: Instances,
     blur_textures: BlurTextures,
 }
@@ -45,6 +50,8 @@ impl Canvas {
             group: None,
             pages: Vec::new(),
             saved: Vec::new(),
+            source: Mutex::default(),
+            finished: OnceLock::new(),
             instances: Instances::default(),
             blur_textures: BlurTextures::default(),
         }
@@ -113,6 +120,10 @@ impl Canvas {
             }
         }
         self.saved.retain(|(view, _)| size_of_view(view) == *size);
+        if self.saved.is_empty() || *saved_depth == 0 {
+            self.source = Mutex::default();
+            self.finished.take();
+        }
         self.saved.resize_with(*saved_depth, || new_page(shared, *size));
         Ok(())
     }
@@ -140,11 +151,11 @@ impl Canvas {
         }
         // Layers that are drawn in place need passes too, so the picture is finished in a texture and then composited.
         let shared = &*gpu_list.shared;
-        let (view, page) = new_page(shared, self.plan.size);
+        let (view, page) = self.finished.get_or_init(|| new_page(shared, self.plan.size));
         let mut encoder = shared.device.create_command_encoder(&Default::default());
-        self.draw_rounds(gpu_list, &mut encoder, &view, None);
+        self.draw_rounds(gpu_list, &mut encoder, view, None);
         shared.queue.submit([encoder.finish()]);
-        self.composite_layer(pass, &shared.pipeline(PipelineKind::Layers, format), &page, self.plan.whole_instance());
+        self.composite_layer(pass, &shared.pipeline(PipelineKind::Layers, format), page, self.plan.whole_instance());
     }
 
     /// Draws everything to `layer`, a texture of the canvas's size. `backdrop_group` binds `layer` for `backdrop.wgsl`.
@@ -167,8 +178,11 @@ impl Canvas {
         backdrop_group: Option<&BindGroup>,
     ) {
         let (shared, mut load) = (&*gpu_list.shared, CLEAR);
-        let drawn = (self.plan.saved_depth > 0)
-            .then(|| bind_group(&shared.device, &shared.layouts.page, [BindingResource::TextureView(layer)]));
+        let drawn = (self.plan.saved_depth > 0).then(|| {
+            let mut source = lock(&self.source);
+            source.take_if(|(bound, _)| bound != layer);
+            source.get_or_insert_with(|| (layer.clone(), page_group(shared, layer))).1.clone()
+        });
         for round in &self.plan.schedule.rounds {
             let steps = &self.plan.steps[round.steps.clone()];
             if let Some(drawn) = &drawn {
@@ -280,6 +294,10 @@ impl Canvas {
 /// A texture to draw to, and the group of `layer.wgsl` that composites it.
 fn new_page(shared: &Shared, size: [u32; 2]) -> (TextureView, BindGroup) {
     let view = shared.render_texture("hudlight layers", size);
-    let bound = bind_group(&shared.device, &shared.layouts.page, [BindingResource::TextureView(&view)]);
+    let bound = page_group(shared, &view);
     (view, bound)
+}
+
+fn page_group(shared: &Shared, page: &TextureView) -> BindGroup {
+    bind_group(&shared.device, &shared.layouts.page, [BindingResource::TextureView(page)])
 }

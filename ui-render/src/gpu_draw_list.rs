@@ -74,7 +74,8 @@ impl GpuDrawList {
         }
         let is_general = list.costly_boxes > 0 || list.batches.iter().any(|batch| batch.texture.is_some());
         self.unstyled = if is_general { PipelineKind::General } else { PipelineKind::Simple };
-        if self.shaders != list.shaders {
+        // WebGPU says that it has refused a shader some frames later.
+        if self.shaders != list.shaders || cfg!(target_family = "wasm") {
             // All of them now, as their scene loads, and not when each is first shown.
             self.shaders.clone_from(&list.shaders);
             let refusal = |shader: &Arc<Shader>| {

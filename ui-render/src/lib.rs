@@ -21,6 +21,7 @@ mod canvas;
 mod composite;
 mod descriptors;
 mod fill;
+mod gpu;
 mod gpu_buffers;
 mod gpu_draw_list;
 mod offscreen;
@@ -36,8 +37,9 @@ pub mod util;
 #[cfg(feature = "world")]
 mod world;
 
+pub use gpu::Gpu;
 pub use hudlight_draw_list::{DrawList, HostTexture};
-pub use offscreen::{Gpu, Offscreen};
+pub use offscreen::{Offscreen, Readback};
 pub use renderer::{FrameStats, Renderer};
 pub use standalone_textures::Alpha;
 pub use surfaces::ScenePass;

@@ -1,54 +1,12 @@
 //! Drawing with no window: for screenshots, tools and tests.
 
+use std::sync::mpsc;
+
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::descriptors::texture;
 use crate::util::begin_pass;
-use crate::{RenderError, check_limit};
-
-/// An open device, with no more than a phone's limits.
-#[derive(Clone, Debug)]
-#[allow(missing_docs)]
-pub struct Gpu {
-    pub adapter: wgpu::Adapter,
-    pub device: wgpu::Device,
-    pub queue: wgpu::Queue,
-}
-
-impl Gpu {
-    /// The best adapter that needs no display. `WGPU_BACKEND=gl` or `vulkan` in the environment picks the back end.
-    pub fn headless() -> Result<Self, RenderError> {
-        Self::first_of(wgpu::InstanceDescriptor::new_without_display_handle_from_env, |instance| {
-            Self::open(&instance, None)
-        })
-    }
-
-    /// Tries `open` with the main back ends of the instance that `describe` gives, and only then with OpenGL, which is
-    /// slow to start.
-    pub(crate) fn first_of<T, E>(
-        describe: impl Fn() -> wgpu::InstanceDescriptor,
-        open: impl Fn(wgpu::Instance) -> Result<T, E>,
-    ) -> Result<T, E> {
-        let attempt = |tier| {
-            let descriptor = describe();
-            open(wgpu::Instance::new(wgpu::InstanceDescriptor { backends: descriptor.backends & tier, ..descriptor }))
-        };
-        attempt(wgpu::Backends::PRIMARY).or_else(|_| attempt(wgpu::Backends::all()))
-    }
-
-    /// The best adapter of `instance` that can present to `surface`.
-    pub(crate) fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self, RenderError> {
-        let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let options =
-            wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
-        let adapter = pollster::block_on(instance.request_adapter(&options))?;
-        let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
-        let (device, queue) = pollster::block_on(
-            adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }),
-        )?;
-        Ok(Self { adapter, device, queue })
-    }
-}
+use crate::{Gpu, RenderError, check_limit};
 
 /// A target that can be read back.
 ///
@@ -101,7 +59,15 @@ impl Offscreen {
     }
 
     /// Submits `encoder`, waits, and returns the target's rows from the top. Drawing leaves their alpha premultiplied.
-    pub fn read(&self, mut encoder: wgpu::CommandEncoder) -> Result<Vec<u8>, RenderError> {
+    /// A web page cannot wait, so there use [`start_reading`](Self::start_reading).
+    pub fn read(&self, encoder: wgpu::CommandEncoder) -> Result<Vec<u8>, RenderError> {
+        let readback = self.start_reading(encoder);
+        self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(readback_error)?;
+        readback.poll()?.ok_or_else(|| readback_error("this platform cannot wait for the GPU"))
+    }
+
+    /// Submits `encoder`, and starts to copy the target's pixels without waiting for them.
+    pub fn start_reading(&self, mut encoder: wgpu::CommandEncoder) -> Readback {
         let (Gpu { device, queue, .. }, texture) = (&self.gpu, self.view.texture());
         let padded = padded_row_bytes(texture.width(), texture.format());
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
@@ -118,12 +84,10 @@ impl Offscreen {
         );
         queue.submit([encoder.finish()]);
 
-        // A failure to map shows again below.
-        buffer.map_async(wgpu::MapMode::Read, .., drop);
-        device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| RenderError::Readback(error.to_string()))?;
-        let mapped = buffer.get_mapped_range(..).map_err(|error| RenderError::Readback(error.to_string()))?;
+        let (sender, mapped) = mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |outcome| _ = sender.send(outcome));
         let row_bytes = row_bytes(texture.width(), texture.format()) as usize;
-        Ok(mapped.chunks(padded as usize).map(|row| &row[..row_bytes]).collect::<Vec<_>>().concat())
+        Readback { device: device.clone(), buffer, mapped, row_bytes, padded_row_bytes: padded as usize }
     }
 
     /// Like [`read`](Self::read) for an 8-bit target, with straight alpha, as image files have.
@@ -136,6 +100,32 @@ impl Offscreen {
         }
         Ok(rgba)
     }
+}
+
+/// The pixels of an [`Offscreen`], on their way from the GPU.
+#[derive(Debug)]
+pub struct Readback {
+    device: wgpu::Device,
+    buffer: wgpu::Buffer,
+    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+    row_bytes: usize,
+    padded_row_bytes: usize,
+}
+
+impl Readback {
+    /// Returns the rows from the top, once, when they have arrived. Until then it returns `None`.
+    pub fn poll(&self) -> Result<Option<Vec<u8>>, RenderError> {
+        self.device.poll(wgpu::PollType::Poll).map_err(readback_error)?;
+        let Ok(outcome) = self.mapped.try_recv() else { return Ok(None) };
+        outcome.map_err(readback_error)?;
+        let bytes = self.buffer.get_mapped_range(..).map_err(readback_error)?;
+        let rows: Vec<_> = bytes.chunks(self.padded_row_bytes).map(|row| &row[..self.row_bytes]).collect();
+        Ok(Some(rows.concat()))
+    }
+}
+
+fn readback_error(cause: impl ToString) -> RenderError {
+    RenderError::Readback(cause.to_string())
 }
 
 fn row_bytes(width: u32, format: TextureFormat) -> u32 {

@@ -1,7 +1,9 @@
 //! Every pipeline, each compiled when it is first asked for.
 
 use std::collections::HashMap;
+use std::pin::Pin;
 use std::sync::{Arc, OnceLock, Weak};
+use std::task::{Context, Poll, Waker};
 use std::thread::JoinHandle;
 
 use hudlight_draw_list::{Quad, Shader};
@@ -11,7 +13,6 @@ use crate::ScenePass;
 use crate::fill::Kind;
 use crate::shared::{Shared, lock};
 use crate::standalone_textures::is_linear;
-use crate::util::shader_module;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum PipelineKind {
@@ -37,8 +38,50 @@ pub(crate) enum PipelineKind {
     Surface,
 }
 
-/// The pipeline for a user's shader, or the reason that the device refused it.
-type CustomPipeline = Result<RenderPipeline, String>;
+/// The pipeline for a user's shader.
+struct CustomPipeline {
+    shader: Weak<Shader>,
+    /// The pipeline, or the reason that the device refused it.
+    outcome: Result<RenderPipeline, String>,
+    /// The error scopes that have yet to say whether it compiled. Only WebGPU takes longer than a call to answer.
+    scopes: Vec<Pin<Box<dyn Future<Output = Option<wgpu::Error>> + Send>>>,
+}
+
+impl CustomPipeline {
+    fn poll_scopes(&mut self) {
+        self.scopes.retain_mut(|scope| {
+            let Poll::Ready(error) = scope.as_mut().poll(&mut Context::from_waker(Waker::noop())) else { return true };
+            if let (Some(error), Ok(_)) = (error, &self.outcome) {
+                self.outcome = Err(error.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
+            }
+            false
+        });
+    }
+}
+
+/// Compiles the UI's own WGSL, or a user's shader that is built on it.
+///
+/// wgpu 30 does not see that Mali's Vulkan driver checks the bounds of image loads. It adds checks of its own, on which that
+/// driver's compiler crashes (wgpu#10290). There, they are left out.
+#[expect(unsafe_code, reason = "wgpu has no safe way to leave out a check")]
+fn shader_module(device: &wgpu::Device, wgsl: &str) -> ShaderModule {
+    const ARM: u32 = 0x13b5;
+    let adapter = device.adapter_info();
+    if adapter.backend == wgpu::Backend::BrowserWebGpu {
+        // Browsers refuse a derivative in a branch, which every other back end allows.
+        return crate::util::shader_module(device, &format!("diagnostic(off, derivative_uniformity); {wgsl}"));
+    }
+    if adapter.backend != wgpu::Backend::Vulkan || adapter.vendor != ARM {
+        return crate::util::shader_module(device, wgsl);
+    }
+    let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+    let checks = wgpu::ShaderRuntimeChecks { bounds_checks: false, ..wgpu::ShaderRuntimeChecks::checked() };
+    // SAFETY: the UI's shaders clamp every load, and index no array by a variable. A user's shader can declare no binding, and
+    // is part of the game, which answers for the indices of its local arrays.
+    unsafe {
+        device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label: Some("hudlight"), source }, checks)
+    }
+}
 
 /// What is compiled with the cache unlocked, so that only a thread that needs the same thing waits for it.
 type Compiled<T> = Arc<OnceLock<T>>;
@@ -49,7 +92,7 @@ pub(crate) struct PipelineCache {
     /// Searched linearly, since there are only a few.
     built_in: Vec<(PipelineKind, ScenePass, Compiled<RenderPipeline>)>,
     /// The pipelines of users' shaders, by each shader's hash and the target's format.
-    custom: HashMap<(u64, TextureFormat), (Weak<Shader>, CustomPipeline)>,
+    custom: HashMap<(u64, TextureFormat), CustomPipeline>,
 }
 
 const fn instances(size: usize, attributes: &'static [wgpu::VertexAttribute]) -> Option<VertexBufferLayout<'static>> {
@@ -138,19 +181,19 @@ impl Shared {
         let mut pipelines = lock(&self.pipelines);
         let key = (shader.hash, format);
         if !pipelines.custom.contains_key(&key) {
-            pipelines.custom.retain(|_, (shader, _)| shader.strong_count() > 0);
+            pipelines.custom.retain(|_, custom| custom.shader.strong_count() > 0);
         }
-        let (owner, pipeline) = pipelines.custom.entry(key).or_insert_with(|| {
+        let custom = pipelines.custom.entry(key).or_insert_with(|| {
             let scopes =
                 [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal].map(|it| self.device.push_error_scope(it));
             let pipeline = self.build(PipelineKind::Styled, &shader_module(&self.device, &shader.wgsl), &format.into());
             // Every scope must be popped, the innermost first.
-            let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-            let one_line = |error: &wgpu::Error| error.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-            (Weak::new(), errors.first().map_or(Ok(pipeline), |error| Err(one_line(error))))
+            let scopes = scopes.into_iter().rev().map(|scope| Box::pin(scope.pop()) as _).collect();
+            CustomPipeline { shader: Weak::new(), outcome: Ok(pipeline), scopes }
         });
-        *owner = Arc::downgrade(shader);
-        pipeline.clone()
+        custom.shader = Arc::downgrade(shader);
+        custom.poll_scopes();
+        custom.outcome.clone()
     }
 
     /// Creates a pipeline from the module that `kind` names, or from a user's that stands in for it.

@@ -7,6 +7,11 @@ use wgpu::{CurrentSurfaceTexture, Surface, SurfaceTexture, TextureFormat, Textur
 
 use crate::{Gpu, RenderError};
 
+#[cfg(not(target_family = "wasm"))]
+type Window = Arc<dyn wgpu::DisplayAndWindowHandle>;
+#[cfg(target_family = "wasm")]
+type Window = wgpu::web_sys::HtmlCanvasElement;
+
 /// A window's surface and its device. It follows the window's size, and makes the surface again after it has been released.
 pub struct Swapchain {
     surface: Option<Surface<'static>>,
@@ -14,7 +19,7 @@ pub struct Swapchain {
     /// The device that draws to the window.
     pub gpu: Gpu,
     instance: wgpu::Instance,
-    window: Arc<dyn wgpu::DisplayAndWindowHandle>,
+    window: Window,
     is_lost: Arc<AtomicBool>,
 }
 
@@ -33,15 +38,29 @@ pub enum Acquired {
 
 impl Swapchain {
     /// Opens a device that can draw to `window`. `display` is the one that `window` is on, such as winit's `OwnedDisplayHandle`.
+    #[cfg(not(target_family = "wasm"))]
     pub fn new(
         display: impl wgpu::wgt::WgpuHasDisplayHandle + Clone,
         window: Arc<dyn wgpu::DisplayAndWindowHandle>,
     ) -> Result<Self, RenderError> {
         let describe = || wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone()));
-        let (gpu, surface, instance) = Gpu::first_of(describe, |instance| {
-            let surface = make_surface(&instance, &window)?;
-            Ok::<_, RenderError>((Gpu::open(&instance, Some(&surface))?, surface, instance))
-        })?;
+        Gpu::first_of(describe, |instance| pollster::block_on(Self::open(instance, Arc::clone(&window))))
+    }
+
+    /// Opens a device that can draw to `canvas`: WebGPU if `backends` has that and the browser has an adapter, or else WebGL2.
+    #[cfg(target_family = "wasm")]
+    pub async fn for_canvas(
+        canvas: wgpu::web_sys::HtmlCanvasElement,
+        backends: wgpu::Backends,
+    ) -> Result<Self, RenderError> {
+        let descriptor =
+            wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+        Self::open(wgpu::util::new_instance_with_webgpu_detection(descriptor).await, canvas).await
+    }
+
+    async fn open(instance: wgpu::Instance, window: Window) -> Result<Self, RenderError> {
+        let surface = make_surface(&instance, &window)?;
+        let gpu = Gpu::open(&instance, Some(&surface)).await?;
         let is_lost = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&is_lost);
         gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
@@ -104,11 +123,12 @@ impl Swapchain {
     }
 }
 
-fn make_surface(
-    instance: &wgpu::Instance,
-    window: &Arc<dyn wgpu::DisplayAndWindowHandle>,
-) -> Result<Surface<'static>, RenderError> {
-    instance.create_surface(Arc::clone(window)).map_err(|cause| RenderError::NoSurface(cause.to_string()))
+fn make_surface(instance: &wgpu::Instance, window: &Window) -> Result<Surface<'static>, RenderError> {
+    #[cfg(not(target_family = "wasm"))]
+    let target = Arc::clone(window);
+    #[cfg(target_family = "wasm")]
+    let target = wgpu::SurfaceTarget::Canvas(window.clone());
+    instance.create_surface(target).map_err(|cause| RenderError::NoSurface(cause.to_string()))
 }
 
 impl std::fmt::Debug for Swapchain {

@@ -2,7 +2,9 @@
 
 use hudlight_engine::{Input, KeyEvent, KeyState, Modifiers};
 use winit::event::WindowEvent;
-use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
+use winit::keyboard::{Key, ModifiersState, NamedKey, NativeKey, PhysicalKey};
+
+use crate::android_keys;
 
 pub(crate) fn modifiers(state: ModifiersState) -> Modifiers {
     let held = [
@@ -14,12 +16,17 @@ pub(crate) fn modifiers(state: ModifiersState) -> Modifiers {
     held.into_iter().filter_map(|(is_held, modifier)| is_held.then_some(modifier)).collect()
 }
 
-pub(crate) fn key(event: &winit::event::KeyEvent, modifiers: Modifiers) -> Input {
+pub(crate) fn key(event: &winit::event::KeyEvent, modifiers: Modifiers) -> Option<Input> {
     let key = match &event.logical_key {
+        &Key::Unidentified(NativeKey::Android(code)) if android_keys::pad_button(code).is_some() => {
+            let navigation = android_keys::pad_button(code)?.navigation(event.state.is_pressed());
+            return navigation.filter(|_| !event.repeat).map(Input::Navigate);
+        }
         Key::Named(NamedKey::Space) => " ".into(),
         Key::Named(NamedKey::Super) => "Meta".into(),
         Key::Named(name) => format!("{name:?}").into(),
-        // As soft keyboards send Return.
+        // Phones send these two as what they would type.
+        Key::Character(text) if text == "\t" => "Tab".into(),
         Key::Character(text) if text == "\n" => "Enter".into(),
         Key::Character(text) => text.as_str().into(),
         Key::Dead(_) => "Dead".into(),
@@ -34,7 +41,7 @@ pub(crate) fn key(event: &winit::event::KeyEvent, modifiers: Modifiers) -> Input
         (true, false) => KeyState::Down,
         (true, true) => KeyState::Repeat,
     };
-    Input::Key(KeyEvent { key, code: code.into(), state, modifiers })
+    Some(Input::Key(KeyEvent { key, code: code.into(), state, modifiers }))
 }
 
 /// The text that a key types. Shortcuts, Tab and Enter type none.

@@ -1,6 +1,6 @@
 //! Connects a Hudlight [`Ui`] to a winit window: its size and scale, pointers, keys, input methods, the clipboard, the
 //! cursor and the time. With their features, `ScreenReader` and `watch_gamepads` connect those too. On a phone,
-//! [`System`] has the insets and the keyboard.
+//! [`System`] has the insets, and the text box that a [`TextMirror`] types any language through.
 //!
 //! ```no_run
 //! # use {hudlight_engine::Ui, winit::{event::WindowEvent, event_loop::ActiveEventLoop, window::Window}};
@@ -15,28 +15,35 @@
 //! # }
 //! ```
 
+mod android_keys;
 mod clipboard;
-#[cfg(feature = "gamepad")]
 mod gamepad;
 mod keyboard;
+mod os;
 #[cfg(feature = "screen-reader")]
 mod screen_reader;
-mod stick;
 mod system;
+mod text_mirror;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 #[cfg(feature = "gamepad")]
 pub use gamepad::watch_gamepads;
+pub use gamepad::{PadButton, PadEvent, Pads, Stick};
 use hudlight_engine::{Cursor, Input, Insets, Modifiers, Phase, Rect, Severity, TextInput, Ui, Vec2, View};
+pub use os::Os;
 #[cfg(feature = "screen-reader")]
 pub use screen_reader::ScreenReader;
-pub use stick::Stick;
-pub use system::{AppBundle, IS_PHONE, Metrics, System};
+pub use system::{AppBundle, IS_PHONE, Metrics, System, with_app_id};
+pub use text_mirror::{NativeText, TextBoxCommand, TextMirror};
+use web_time::Instant;
 use winit::dpi::{LogicalPosition, LogicalSize, PhysicalPosition, PhysicalSize};
 use winit::event::{Ime, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::event_loop::ControlFlow;
 use winit::window::{CursorIcon, ImePurpose, Window};
+
+/// The CSS px that one line of a mouse wheel scrolls, as in browsers.
+const WHEEL_LINE: f32 = 40.0;
 
 /// Turns one window's events into a UI's input, view and time. The crate's front page has an example.
 #[derive(Debug)]
@@ -62,6 +69,7 @@ pub struct WindowLink {
 impl WindowLink {
     /// Gives `ui` the view of `window`.
     pub fn new(window: &Window, ui: &mut Ui) -> Self {
+        system::adopt(window);
         // On iOS the inner size leaves out the notch.
         Self::with_size(if IS_PHONE { window.outer_size() } else { window.inner_size() }, window.scale_factor(), ui)
     }
@@ -167,9 +175,9 @@ impl WindowLink {
         self.clock = Instant::now();
     }
 
-    /// Shows a hand over controls and an I-beam over text, and lets an input method work in the focused field. It leaves the
-    /// window alone while nothing changes, so a game can set its own cursor.
-    pub fn update_cursor(&mut self, ui: &mut Ui, window: &Window) {
+    /// Shows a hand over controls and an I-beam over text. It leaves the window alone while nothing changes, so a game can set
+    /// its own cursor. A host with a [`TextMirror`] calls this in place of [`update_cursor`](Self::update_cursor).
+    pub fn update_cursor_icon(&mut self, ui: &mut Ui, window: &Window) {
         let cursor = ui.cursor();
         if std::mem::replace(&mut self.cursor, cursor) != cursor {
             window.set_cursor(match cursor {
@@ -180,7 +188,11 @@ impl WindowLink {
                 _ => CursorIcon::Default,
             });
         }
+    }
 
+    /// Updates the [cursor's icon](Self::update_cursor_icon), and lets an input method work in the focused field.
+    pub fn update_cursor(&mut self, ui: &mut Ui, window: &Window) {
+        self.update_cursor_icon(ui, window);
         // An input method would show and remember a password. On a phone, allowing one is what brings up the keyboard.
         let new = ui.text_input().filter(|input| !input.is_password || IS_PHONE);
         let old = std::mem::replace(&mut self.text_input, new);
@@ -212,7 +224,7 @@ impl WindowLink {
             Some(due) if due > Instant::now() => ControlFlow::WaitUntil(due),
             Some(_) => {
                 window.request_redraw();
-                ControlFlow::Wait
+                if Os::CURRENT.draws_after_waiting() { ControlFlow::Poll } else { ControlFlow::Wait }
             }
             None => ControlFlow::Wait,
         }
@@ -247,8 +259,6 @@ impl WindowLink {
     }
 
     fn input(&self, event: &WindowEvent) -> Option<Input> {
-        /// As in browsers.
-        const LINE: f32 = 40.0;
         let mouse = |phase| Some(Input::mouse(phase, self.css(self.mouse?)));
         match *event {
             WindowEvent::CursorMoved { .. } => mouse(Phase::Move),
@@ -265,7 +275,7 @@ impl WindowLink {
                 Some(Input::MouseButton { button, is_down: state.is_pressed() })
             }
             WindowEvent::MouseWheel { delta, .. } => Some(Input::Wheel(match delta {
-                MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y) * -LINE,
+                MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y) * -WHEEL_LINE,
                 MouseScrollDelta::PixelDelta(pixels) => -self.logical(pixels),
             })),
             WindowEvent::Touch(touch) => {
@@ -278,9 +288,7 @@ impl WindowLink {
                 Some(Input::touch(touch.id, phase, self.css(touch.location)))
             }
             // winit makes these up for keys that were down when the window gained focus, such as Alt+Tab's.
-            WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => {
-                Some(keyboard::key(event, self.modifiers))
-            }
+            WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => keyboard::key(event, self.modifiers),
             WindowEvent::Ime(Ime::Commit(ref text)) => Some(Input::Text(text.into())),
             WindowEvent::Ime(Ime::Preedit(ref text, caret)) => {
                 Some(Input::Composition { text: text.into(), caret: caret.map(|(_, end)| end) })

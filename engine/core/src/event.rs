@@ -53,8 +53,10 @@ pub struct UiEvent {
     pub navigation: Option<Navigation>,
     /// What was typed, or what an input method has so far.
     pub text: SmolStr,
-    /// Where an input method has its caret in `text`, in bytes.
+    /// Where an input method has its caret, in bytes: of `text` for a `Composition`, and of the widget's own for a `SelectionSet`.
     pub caret: Option<usize>,
+    /// The other end of the selection, for a `SelectionSet`.
+    pub anchor: Option<usize>,
     /// The widget's value, or for a drag and a drop, the data.
     pub value: Option<WidgetValue>,
     /// The row of a list that the element is in, or the one that was shown.
@@ -104,6 +106,7 @@ impl UiEvent {
             navigation: None,
             text: SmolStr::default(),
             caret: None,
+            anchor: None,
             value: None,
             row: None,
             source: None,
@@ -218,6 +221,8 @@ pub enum UiEventKind {
     EditingStarted,
     /// For widgets only: the player has left its text.
     EditingEnded,
+    /// For widgets only: an input method selected its text from `anchor` to `caret`.
+    SelectionSet,
     /// For widgets only: the window lost focus while the player was in its text.
     WindowBlurred,
     /// For widgets only: the mouse or the focus ring came to rest on it, or a finger is held on it.

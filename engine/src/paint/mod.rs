@@ -202,8 +202,9 @@ impl Painter {
 
     /// Gives the workers a moment, so that a screen's icons appear with it and not a frame later.
     fn wait_for_quick_decodes(&mut self) {
-        if self.quick_decodes.is_empty() {
-            return;
+        // A web page has no workers, and may not sleep. Its images were decoded as they were asked for.
+        if self.quick_decodes.is_empty() || cfg!(target_family = "wasm") {
+            return self.quick_decodes.clear();
         }
         let deadline = Instant::now() + Duration::from_millis(1);
         for image in self.quick_decodes.drain(..) {

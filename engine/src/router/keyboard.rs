@@ -69,6 +69,13 @@ impl Router<'_> {
         })
     }
 
+    pub(super) fn select(&mut self, anchor: usize, caret: usize) -> bool {
+        self.dispatch_to_focus(UiEventKind::SelectionSet, |event| {
+            event.anchor = Some(anchor);
+            event.caret = Some(caret);
+        })
+    }
+
     /// With nothing else to go back from, Escape gives the keys back to the game.
     fn leave_text(&mut self) -> bool {
         let mut pass = self.document().input_pass();

@@ -49,6 +49,7 @@ impl Router<'_> {
             Input::Key(key) => self.key(key),
             Input::Text(text) => self.text(UiEventKind::TextInput, text, None),
             Input::Composition { text, caret } => self.text(UiEventKind::Composition, text, caret),
+            Input::Selection { anchor, caret } => self.select(anchor, caret),
             Input::Navigate(navigation) => self.navigate(navigation),
             Input::Modifiers(modifiers) => {
                 self.document().interaction.modifiers = modifiers;

@@ -198,9 +198,14 @@ fn number(file: &[u8]) -> Option<u16> {
 /// Whether any glyph, other than the one for a missing letter, is in a form that can be drawn.
 pub(super) fn can_draw(font: swash::FontRef) -> bool {
     let mut context = swash::scale::ScaleContext::new();
+    let mut glyphs = 1..font.metrics(&[]).glyph_count;
+    // Apple's emoji have strikes in a private compression, and outlines that only mark each glyph's corners.
+    if let Some(strike) = font.color_strikes().next() {
+        let mut scaler = context.builder(font).size(f32::from(strike.ppem())).build();
+        return glyphs.any(|glyph| scaler.scale_color_bitmap(glyph, swash::scale::StrikeWith::BestFit).is_some());
+    }
     let mut scaler = context.builder(font).build();
-    let has_outline = |glyph| scaler.scale_outline(glyph).is_some_and(|outline| !outline.points().is_empty());
-    font.color_strikes().next().is_some() || (1..font.metrics(&[]).glyph_count).any(has_outline)
+    glyphs.any(|glyph| scaler.scale_outline(glyph).is_some_and(|outline| !outline.points().is_empty()))
 }
 
 /// Whether the font has what shaping needs, and its file was not cut short.

@@ -18,6 +18,7 @@ mod lines;
 mod lookups;
 mod markup;
 mod pairs;
+mod phone_fallback;
 mod reuse;
 mod run;
 mod segment;

@@ -8,7 +8,7 @@ use cosmic_text::{Fallback, Font, FontSystem, PlatformFallback};
 use unicode_script::Script;
 
 use super::book::{Face, Family, can_draw};
-use super::{FontKey, FontWeight};
+use super::{FontKey, FontWeight, phone_fallback};
 
 struct SystemFonts {
     faces: Vec<Face>,
@@ -45,8 +45,15 @@ static SYSTEM: LazyLock<SystemFonts> = LazyLock::new(|| {
 
 /// A face from each family: the platform's usual ones for `script` first.
 pub(super) fn fallback_order(script: Script, locale: &str, weight: u16, is_italic: bool) -> Vec<FontKey> {
-    let usual = PlatformFallback.script_fallback(script, locale).iter().chain(PlatformFallback.common_fallback());
-    let families = usual.filter_map(|name| SYSTEM.families.get(*name)).chain(SYSTEM.families.values());
+    let usual: Vec<String> = if cfg!(target_os = "android") {
+        phone_fallback::android(script, locale)
+    } else if cfg!(target_os = "ios") {
+        phone_fallback::ios(script, locale)
+    } else {
+        let names = PlatformFallback.script_fallback(script, locale).iter().chain(PlatformFallback.common_fallback());
+        names.map(ToString::to_string).collect()
+    };
+    let families = usual.iter().filter_map(|name| SYSTEM.families.get(name)).chain(SYSTEM.families.values());
     let allowed = families.filter(|family| !PlatformFallback.forbidden_fallback().contains(&family.name.as_str()));
     allowed.filter_map(|family| family.choose(&SYSTEM.faces, weight, is_italic, true)).collect()
 }

@@ -4,6 +4,7 @@ use accesskit::{ActionRequest, TreeUpdate};
 use glam::Vec2;
 use hudlight_core::component::ComponentMask;
 use hudlight_core::input::{Cursor, Input, PointerId, TextInput};
+use hudlight_core::widget::TextState;
 use legion::Entity;
 
 use super::{Needs, Ui};
@@ -126,6 +127,11 @@ impl Ui {
     pub fn text_input(&mut self) -> Option<TextInput> {
         self.document.lay_out();
         self.document.text_input()
+    }
+
+    /// The text that the player is in, and its selection. A soft keyboard needs those to correct and complete words.
+    pub fn text_state(&self) -> Option<TextState<'_>> {
+        self.document.text_state()
     }
 
     /// What is selected in the focused field or in a label, unless it is a password.

@@ -2,11 +2,17 @@
 
 use std::process::ExitCode;
 
-use hudlight_engine::{Assets, Pack, Scene};
-use hudlight_winit::AppBundle;
-use winit::window::Icon;
+use hudlight_engine::Scene;
+#[cfg(not(target_family = "wasm"))]
+use {
+    crate::{Error, EventLoop, WindowOptions},
+    hudlight_engine::{Assets, Pack},
+    hudlight_winit::AppBundle,
+    winit::window::Icon,
+};
 
-use crate::{DefaultHost, Error, EventLoop, Game, WindowOptions};
+use crate::self_test::SelfTest;
+use crate::{DefaultHost, Game, Host, console};
 
 /// The name of the pack among an exported game's files.
 pub const PACK_FILE: &str = "game.hudpack";
@@ -31,23 +37,23 @@ pub const ICON_FILE: &str = "icon.png";
 /// }
 /// ```
 pub fn main() -> ExitCode {
-    let bundle = AppBundle::of_program().map_err(|cause| Error::NoPack { path: PACK_FILE.into(), cause });
-    match bundle.and_then(|bundle| play(&bundle, EventLoop::new)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
+    console::install();
+    // There, the page makes a player when it has the pack and a GPU.
+    #[cfg(target_family = "wasm")]
+    return crate::web::start();
+    #[cfg(not(target_family = "wasm"))]
+    {
+        let bundle = AppBundle::of_program().map_err(|cause| Error::NoPack { path: PACK_FILE.into(), cause });
+        let outcome = bundle.and_then(|bundle| play(&bundle, EventLoop::new));
+        outcome.inspect_err(console::fail).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
     }
 }
 
 /// Plays the pack in this APK, and then ends the process. A game's own library calls it from its `android_main`.
 #[cfg(target_os = "android")]
 pub fn android_main(app: crate::AndroidApp) -> ! {
-    let outcome = play(&AppBundle::of_apk(&app), || EventLoop::of_android_app(app));
-    if let Err(error) = &outcome {
-        eprintln!("error: {error}");
-    }
+    console::install();
+    let outcome = play(&AppBundle::of_apk(&app), || EventLoop::of_android_app(app)).inspect_err(console::fail);
     // A process gets one event loop, and Android would start the next activity in this one.
     std::process::exit(outcome.is_err().into())
 }
@@ -59,19 +65,32 @@ fn default_android_main(app: crate::AndroidApp) {
     android_main(app)
 }
 
-fn play(bundle: &AppBundle, event_loop: impl FnOnce() -> Result<EventLoop, Error>) -> Result<(), Error> {
-    let scene = read_scene(bundle)?;
-    let title = scene.app.name.clone().unwrap_or_default();
-    let options = WindowOptions { title, icon: read_icon(bundle), size: None };
-    event_loop()?.run(Game::from_pack(scene), options, DefaultHost::default())
+/// The game in a pack's scene, and its host: the self-test if the pack has that, and otherwise the default.
+pub(crate) fn start(scene: Scene) -> (Game, Box<dyn Host>) {
+    let host = match SelfTest::find(scene.assets()) {
+        Some(test) => Box::new(test) as _,
+        None => Box::new(DefaultHost::default()) as _,
+    };
+    (Game::from_pack(scene), host)
 }
 
+#[cfg(not(target_family = "wasm"))]
+fn play(bundle: &AppBundle, event_loop: impl FnOnce() -> Result<EventLoop, Error>) -> Result<(), Error> {
+    let scene = read_scene(bundle)?;
+    let (title, app_id) = (scene.app.name.clone().unwrap_or_default(), scene.app.id.clone());
+    let options = WindowOptions { title, app_id, icon: read_icon(bundle), size: None };
+    let (game, host) = start(scene);
+    event_loop()?.run_boxed(game, options, host)
+}
+
+#[cfg(not(target_family = "wasm"))]
 fn read_scene(bundle: &dyn Assets) -> Result<Scene, Error> {
     let path = bundle.locate(PACK_FILE);
     let bytes = bundle.read(PACK_FILE).map_err(|cause| Error::NoPack { path: path.clone(), cause })?;
     Ok(Pack::from_bytes(&bytes, path)?.scene()?)
 }
 
+#[cfg(not(target_family = "wasm"))]
 fn read_icon(bundle: &dyn Assets) -> Option<Icon> {
     let picture = image::load_from_memory(&bundle.read(ICON_FILE).ok()?).ok()?.into_rgba8();
     let (width, height) = picture.dimensions();

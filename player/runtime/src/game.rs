@@ -46,6 +46,7 @@ impl Game {
     }
 
     fn start(mut ui: Ui, mut scripts: Scripts) -> Self {
+        crate::console::connect(&mut scripts);
         scripts.load_widgets(&mut ui);
         Self { ui, scripts }
     }
@@ -69,11 +70,12 @@ impl Game {
         }
     }
 
-    /// Takes the UI's new problems, and prints each to standard error.
+    /// Takes the UI's new problems, and prints each to standard error, or to the log of Android or the browser.
     pub fn print_problems(&mut self) -> Vec<Problem> {
         let problems = self.ui.take_problems();
         for problem in &problems {
-            eprintln!("{problem}");
+            let level = if problem.severity == Severity::Error { log::Level::Error } else { log::Level::Warn };
+            crate::console::write(level, problem);
         }
         problems
     }

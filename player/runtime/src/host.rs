@@ -1,10 +1,9 @@
 //! What a program adds to the runtime's window.
 
-use std::time::Instant;
-
 use hudlight_engine::{Color, Input, Problem, Ui};
 use hudlight_render::{Gpu, RenderError, Renderer, WorldRenderer};
 use hudlight_winit::WindowLink;
+use web_time::Instant;
 use winit::window::Window;
 
 use crate::{Game, Session};

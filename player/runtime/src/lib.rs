@@ -9,11 +9,18 @@
 //! | [`Session`] | When a game's scripts run and its frames are drawn, on any [`Platform`] |
 //! | [`EventLoop`] | A session in a real window |
 //! | [`Host`] | What a program adds to that window. `hudlight play` adds reloading and device previews |
+//! | [`self_test`] | What an export runs in place of a game, to check a device |
 
+mod console;
 mod exported;
 mod game;
+mod graphics;
 mod host;
+pub mod self_test;
 mod session;
+#[cfg(target_family = "wasm")]
+mod web;
+#[cfg(not(target_family = "wasm"))]
 mod window;
 
 use std::path::PathBuf;
@@ -23,7 +30,8 @@ pub use exported::android_main;
 pub use exported::{ICON_FILE, PACK_FILE, main};
 pub use game::Game;
 pub use host::{DefaultHost, Frame, Host};
-pub use session::{DeviceLost, Platform, Session};
+pub use session::{NotDrawn, Platform, Session};
+#[cfg(not(target_family = "wasm"))]
 pub use window::{DEFAULT_SIZE, EventLoop, WindowOptions};
 #[cfg(target_os = "android")]
 pub use winit::platform::android::activity::AndroidApp;
@@ -57,6 +65,7 @@ pub enum Error {
     NoDisplay,
 }
 
+#[cfg(not(target_family = "wasm"))]
 impl Error {
     fn window(cause: impl ToString) -> Self {
         Self::Window(cause.to_string())

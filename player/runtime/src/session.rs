@@ -2,23 +2,24 @@
 //!
 //! All of the game's state is here and none is on the GPU, so a surface or a device can go at any time.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hudlight_engine::{Input, KeyState, Problem, Ui};
-use hudlight_winit::{Metrics, WindowLink};
+use hudlight_winit::{Metrics, NativeText, Os, TextBoxCommand, TextMirror, WindowLink};
+use web_time::Instant;
 use winit::event::WindowEvent;
 
 use crate::Game;
 
 /// How often scripts run while they change nothing, and so no frames are drawn.
 const TICK: Duration = Duration::from_micros(16_667);
-/// How often a phone is asked for its insets. While there is typing, it is asked at each tick.
+/// How often a phone is asked for its insets. While there is typing, it is asked for those and the text at each tick.
 const POLL: Duration = Duration::from_millis(250);
 
 /// The window and the GPU, as a [`Session`] needs them.
 pub trait Platform {
-    /// Whether insets must be asked for, and losing focus means that the player has left the game.
-    fn is_phone(&self) -> bool;
+    /// The kind of system, whose order of events the session follows.
+    fn os(&self) -> Os;
 
     /// The window as it is now, if its events do not say.
     fn metrics(&mut self) -> Option<Metrics>;
@@ -27,7 +28,7 @@ pub trait Platform {
     fn request_redraw(&mut self);
 
     /// Draws a frame, with a new surface or device if the last was released.
-    fn draw(&mut self, game: &mut Game, link: &WindowLink, problems: &[Problem]) -> Result<(), DeviceLost>;
+    fn draw(&mut self, game: &mut Game, link: &WindowLink, problems: &[Problem]) -> Result<(), NotDrawn>;
 
     /// Drops the surface. Android takes the window away once it has been told of a suspension.
     fn release_surface(&mut self);
@@ -35,8 +36,14 @@ pub trait Platform {
     /// Drops the device and all that is on it.
     fn release_device(&mut self);
 
-    /// Brings the cursor, the keyboard and any screen reader up to date.
+    /// Brings the cursor, a desktop's input method and any screen reader up to date.
     fn sync(&mut self, link: &mut WindowLink, ui: &mut Ui);
+
+    /// Changes the hidden text box that phones and the web type through.
+    fn update_text_box(&mut self, command: TextBoxCommand);
+
+    /// What that box holds, if it is known.
+    fn text_box(&mut self) -> Option<NativeText>;
 
     /// Goes to the background. Called for a press of Android's Back that the game did not take.
     fn leave(&mut self);
@@ -52,9 +59,16 @@ pub trait Platform {
     }
 }
 
-/// The frame was not drawn, and the device is no more use.
-#[derive(Clone, Copy, Debug)]
-pub struct DeviceLost;
+/// Why a frame was not drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NotDrawn {
+    /// The device is no more use. The next frame needs another.
+    DeviceLost,
+    /// The surface had no texture to give, and may have one in the next frame.
+    NotReady,
+    /// Nobody can see the window.
+    Hidden,
+}
 
 /// A running game. Its methods are those of winit's `ApplicationHandler`.
 pub struct Session {
@@ -64,10 +78,13 @@ pub struct Session {
     pub link: WindowLink,
     /// The first 1,000 problems that the game has had. Each has been printed.
     pub problems: Vec<Problem>,
+    text_mirror: TextMirror,
     last_update: Instant,
     last_poll: Instant,
     /// Whether scripts have already run for the frame that was asked for.
     is_updated: bool,
+    /// Whether a frame has been asked for, and has not come yet.
+    is_frame_pending: bool,
     is_suspended: bool,
     is_hidden: bool,
     /// A phone has put something over the game. Android says no more than that when the screen goes off.
@@ -82,9 +99,11 @@ impl Session {
             game,
             link,
             problems: Vec::new(),
+            text_mirror: TextMirror::default(),
             last_update: now,
             last_poll: now,
             is_updated: false,
+            is_frame_pending: false,
             is_suspended: true,
             is_hidden: false,
             is_paused: false,
@@ -100,11 +119,14 @@ impl Session {
         self.request_redraw(platform);
     }
 
-    /// The window's surface is about to go. Any press is cancelled.
+    /// The game is going out of sight, and on Android its surface is about to go. Any press is cancelled.
     pub fn suspended(&mut self, platform: &mut impl Platform) {
         self.game.input(Input::FocusLost);
         self.is_suspended = true;
-        platform.release_surface();
+        // iOS suspends for every interruption, and each surface that is made there leaves a layer behind (wgpu#9021).
+        if platform.os() == Os::Android {
+            platform.release_surface();
+        }
     }
 
     /// Frees every cache, and in the background all that is on the GPU.
@@ -120,19 +142,21 @@ impl Session {
     pub fn window_event(&mut self, platform: &mut impl Platform, event: &WindowEvent) {
         if *event != WindowEvent::RedrawRequested {
             self.wake_scripts(platform);
+            self.read_text_box(platform);
         }
         if self.is_stopped() {
             self.restart_clocks();
         }
         let Game { ui, scripts } = &mut self.game;
         self.link.on_event_with(ui, event, |ui, input| {
+            self.text_mirror.observe(&input);
             platform.intercept(ui, &input) || deliver(platform, input, |input| scripts.input(ui, input))
         });
         match *event {
             WindowEvent::RedrawRequested => self.draw(platform),
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.poll(platform),
             WindowEvent::Focused(has_focus) => {
-                self.is_paused = platform.is_phone() && !has_focus;
+                self.is_paused = platform.os().is_phone() && !has_focus;
                 self.poll(platform);
             }
             WindowEvent::Occluded(is_hidden) => {
@@ -143,10 +167,21 @@ impl Session {
         }
     }
 
-    /// Passes input that is not a window event, such as a gamepad's, to the game.
-    pub fn input(&mut self, platform: &mut impl Platform, input: Input) {
+    /// Passes input that is not a window event, such as a gamepad's, to the game. Returns whether the UI took it.
+    pub fn input(&mut self, platform: &mut impl Platform, input: Input) -> bool {
         self.wake_scripts(platform);
-        deliver(platform, input, |input| self.game.input(input));
+        self.read_text_box(platform);
+        self.text_mirror.observe(&input);
+        platform.intercept(&mut self.game.ui, &input) || deliver(platform, input, |input| self.game.input(input))
+    }
+
+    /// Gives the game what has been typed into the platform's text box. A key or a press must not overtake that.
+    pub fn read_text_box(&mut self, platform: &mut impl Platform) {
+        if let Some(native) = self.text_mirror.is_active().then(|| platform.text_box()).flatten() {
+            self.wake_scripts(platform);
+            let Game { ui, scripts } = &mut self.game;
+            self.text_mirror.apply(ui, native, |ui, input| scripts.input(ui, input));
+        }
     }
 
     /// Does what is due, and says when to call it again if no event comes first.
@@ -157,19 +192,24 @@ impl Session {
         let is_due = |due: Option<Instant>| due.is_some_and(|due| due <= Instant::now());
         if is_due(self.next_poll(platform)) {
             self.poll(platform);
+            self.read_text_box(platform);
         }
         if is_due(self.next_tick()) && self.tick(platform) {
             self.is_updated = true;
             self.request_redraw(platform);
         }
         // The frame's changes, and focus, which can move without changing the picture.
-        platform.sync(&mut self.link, &mut self.game.ui);
+        self.sync(platform);
         let redraw = self.link.next_redraw(&mut self.game.ui);
         // A stopped animation would ask for frames for ever.
         let redraw = redraw.filter(|_| !self.is_hidden && !self.is_paused);
         let is_redrawn = is_due(redraw);
-        if self.take_problems() || is_redrawn {
+        let draws_after_waiting = platform.os().draws_after_waiting();
+        if self.take_problems() || is_redrawn || (draws_after_waiting && self.is_frame_pending) {
             self.request_redraw(platform);
+        }
+        if draws_after_waiting && self.is_frame_pending {
+            return Some(Instant::now());
         }
         [self.next_tick(), self.next_poll(platform), redraw.filter(|_| !is_redrawn)].into_iter().flatten().min()
     }
@@ -191,9 +231,17 @@ impl Session {
         self.is_suspended || self.is_paused
     }
 
-    fn request_redraw(&self, platform: &mut impl Platform) {
-        if !self.is_suspended && !self.is_hidden {
+    fn request_redraw(&mut self, platform: &mut impl Platform) {
+        self.is_frame_pending = !self.is_suspended && !self.is_hidden;
+        if self.is_frame_pending {
             platform.request_redraw();
+        }
+    }
+
+    fn sync(&mut self, platform: &mut impl Platform) {
+        platform.sync(&mut self.link, &mut self.game.ui);
+        if platform.os() != Os::Desktop {
+            self.text_mirror.update(&mut self.game.ui, |command| platform.update_text_box(command));
         }
     }
 
@@ -209,7 +257,7 @@ impl Session {
     }
 
     fn next_poll(&mut self, platform: &impl Platform) -> Option<Instant> {
-        let is_polled = platform.is_phone() && !self.is_stopped();
+        let is_polled = platform.os().is_phone() && !self.is_stopped();
         is_polled.then(|| self.last_poll + if self.game.ui.text_input().is_some() { TICK } else { POLL })
     }
 
@@ -251,22 +299,24 @@ impl Session {
     }
 
     fn draw(&mut self, platform: &mut impl Platform) {
+        self.is_frame_pending = false;
         // iOS ends an app that uses the GPU in the background.
         if self.is_suspended || self.is_hidden {
             return;
         }
-        platform.sync(&mut self.link, &mut self.game.ui);
+        self.sync(platform);
         let has_changed = std::mem::take(&mut self.is_updated) || self.update(platform);
         if self.link.window_view().pixels().contains(&0) {
             return;
         }
-        let is_lost = platform.draw(&mut self.game, &self.link, &self.problems).is_err();
-        if is_lost {
+        let outcome = platform.draw(&mut self.game, &self.link, &self.problems);
+        if outcome == Err(NotDrawn::DeviceLost) {
             platform.release_device();
         }
+        let is_retried = matches!(outcome, Err(NotDrawn::DeviceLost | NotDrawn::NotReady));
         // While scripts keep changing things, the display paces them.
         let is_playing = has_changed && !self.is_paused && self.game.scripts.next_update() == Some(Duration::ZERO);
-        if is_lost | is_playing | self.take_problems() {
+        if is_retried | is_playing | self.take_problems() | platform.take_changed() {
             self.request_redraw(platform);
         }
     }

@@ -121,7 +121,7 @@ fn check_id(id: &str, target: Target) -> Result<(), String> {
     let (joiners, rule) = match target {
         Target::Android => ("_", "underscores"),
         Target::Ios => ("-", "hyphens"),
-        Target::Desktop => ("_-", "underscores or hyphens"),
+        _ => ("_-", "underscores or hyphens"),
     };
     let is_part = |part: &str| {
         part.starts_with(|it: char| it.is_ascii_alphabetic())

@@ -67,6 +67,21 @@ impl Icon {
         Ok(png.into_inner())
     }
 
+    /// Windows's container, around a PNG for each size that Explorer shows.
+    pub fn ico(&self) -> std::io::Result<Vec<u8>> {
+        const SIDES: [u32; 5] = [256, 64, 48, 32, 16];
+        let (mut directory, mut pictures) = (vec![0, 0, 1, 0, SIDES.len() as u8, 0], Vec::new());
+        for side in SIDES {
+            let png = self.png(side)?;
+            // The width and height, where 0 is 256; no palette; one plane; 32 bits.
+            directory.extend([side as u8, side as u8, 0, 0, 1, 0, 32, 0]);
+            directory.extend((png.len() as u32).to_le_bytes());
+            directory.extend(((6 + 16 * SIDES.len() + pictures.len()) as u32).to_le_bytes());
+            pictures.extend(png);
+        }
+        Ok([directory, pictures].concat())
+    }
+
     /// macOS's container, around one PNG of 1024 pixels.
     pub fn icns(&self) -> std::io::Result<Vec<u8>> {
         let chunk = |kind: &[u8], body: &[u8]| [kind, &(body.len() as u32 + 8).to_be_bytes(), body].concat();

@@ -38,14 +38,18 @@ pub fn export(app: &App, options: &ExportOptions, output: &Output) -> Result<Str
         ("UIStatusBarHidden", true.into()),
         ("UISupportedInterfaceOrientations", ways.into()),
         ("CADisableMinimumFrameDurationOnPhone", true.into()),
+        ("UIApplicationSceneManifest", scene_manifest()),
     ];
-    output.write("Info.plist", property_list(app, "Game", keys)?)?;
+    // Xcode expands build settings in this file, and the project defines `DOLLAR` so that a name stays text.
+    let name = app.name.replace('$', "$(DOLLAR)");
+    output.write("Info.plist", property_list([&name, "$(PRODUCT_BUNDLE_IDENTIFIER)", "Game"], app, keys)?)?;
+    output.write("PrivacyInfo.xcprivacy", include_str!("../../templates/PrivacyInfo.xcprivacy"))?;
     output.write("Assets.xcassets/AppIcon.appiconset/Contents.json", include_str!("../../templates/AppIcon.json"))?;
     output.write("Assets.xcassets/AppIcon.appiconset/icon.png", app.icon.opaque_png()?)?;
     output.write(hudlight_runtime::PACK_FILE, &app.pack)?;
     output.write(super::NOTICES, super::notices())?;
 
-    if super::toolchain::run(std::process::Command::new("xcodebuild").arg("-version")).is_err() {
+    if super::tool::run(std::process::Command::new("xcodebuild").arg("-version")).is_err() {
         eprintln!(
             "warning: Xcode was not found. To build this project, install Xcode from the App Store on a Mac, and Rust with \
              `rustup target add aarch64-apple-ios aarch64-apple-ios-sim`"
@@ -54,15 +58,32 @@ pub fn export(app: &App, options: &ExportOptions, output: &Output) -> Result<Str
     Ok(format!("Open {}.xcodeproj in Xcode, choose a team and a device, and run it.", app.slug))
 }
 
+/// Without it, an app that is built with the iOS 27 SDK is ended at launch. hudlight-winit has the delegate.
+fn scene_manifest() -> Value {
+    let dictionary = |keys: Vec<(&str, Value)>| Value::Dictionary(keys.into_iter().collect());
+    let scene = dictionary(vec![
+        ("UISceneConfigurationName", "Game".into()),
+        ("UISceneDelegateClassName", "HudlightSceneDelegate".into()),
+    ]);
+    dictionary(vec![
+        ("UIApplicationSupportsMultipleScenes", false.into()),
+        ("UISceneConfigurations", dictionary(vec![("UIWindowSceneSessionRoleApplication", vec![scene].into())])),
+    ])
+}
+
 /// An `Info.plist` for iOS or macOS.
-pub fn property_list<const N: usize>(app: &App, program: &str, more: [(&str, Value); N]) -> Result<Vec<u8>, Error> {
+pub fn property_list<const N: usize>(
+    [name, id, program]: [&str; 3],
+    app: &App,
+    more: [(&str, Value); N],
+) -> Result<Vec<u8>, Error> {
     let version = app.version_text();
     let keys = [
-        ("CFBundleDisplayName", app.name.as_str()),
+        ("CFBundleDisplayName", name),
         ("CFBundleExecutable", program),
-        ("CFBundleIdentifier", &app.id),
+        ("CFBundleIdentifier", id),
         ("CFBundleInfoDictionaryVersion", "6.0"),
-        ("CFBundleName", &app.name),
+        ("CFBundleName", name),
         ("CFBundlePackageType", "APPL"),
         ("CFBundleShortVersionString", &version),
         ("CFBundleVersion", &version),

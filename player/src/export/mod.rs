@@ -5,10 +5,15 @@ mod app;
 mod desktop;
 mod icon;
 mod ios;
+mod macos;
 mod output;
 mod own_types;
 mod runtime;
-mod toolchain;
+mod self_test;
+mod tool;
+#[cfg(feature = "web")]
+mod web;
+mod windows;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -23,8 +28,11 @@ use crate::cli::{ExportOptions, Target};
 const NOTICES: &str = "NOTICES.txt";
 
 pub fn export(options: &ExportOptions) -> Result<ExitCode, Error> {
-    let (scene, files) = options.source.open()?;
-    if options.source.scene.is_none() {
+    // Before the build, so that a port that is in use is known at once.
+    #[cfg(feature = "web")]
+    let server = web::Server::bind(options)?;
+    let (scene, files) = if options.self_test { self_test::open(options)? } else { options.source.open()? };
+    if options.source.scene.is_none() && !options.self_test {
         eprintln!("warning: the demo's island is drawn by the `hudlight` command, and is not in an exported game");
     }
     let app = App::of(scene, &files, options)?;
@@ -33,13 +41,20 @@ pub fn export(options: &ExportOptions) -> Result<ExitCode, Error> {
         Target::Android => android::export(&app, options, &output)?,
         Target::Ios => ios::export(&app, options, &output)?,
         Target::Desktop => desktop::export(&app, options, &output)?,
+        #[cfg(feature = "web")]
+        Target::Web => web::export(&app, options, &output)?,
     };
     let mut inputs = files.inputs();
     inputs.extend([&options.icon, &options.runtime, &options.keystore].into_iter().flatten().cloned());
     output.finish(&inputs)?;
     let App { name, id, listing, .. } = &app;
+    let listing = if options.self_test { "" } else { listing };
     // The export is made, whether or not anyone reads this.
     _ = writeln!(std::io::stdout(), "{listing}Exported {name} ({id}) to {}. {next_step}", options.output.display());
+    #[cfg(feature = "web")]
+    if let Some(server) = server {
+        server.serve(&options.output);
+    }
     Ok(ExitCode::SUCCESS)
 }
 

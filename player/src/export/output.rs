@@ -14,18 +14,21 @@ const LEDGER: &str = ".hudlight-export";
 enum Kind {
     /// A file that people adjust, such as the notices or a project's settings.
     Editable,
-    /// The program, the pack or an APK.
+    /// The program, the pack or an Android app.
     Built,
 }
 
 pub struct Output {
     staging: Staging,
     files: RefCell<BTreeMap<String, Kind>>,
+    rewrite: RefCell<Option<(String, Rewrite)>>,
 }
+
+type Rewrite = Box<dyn FnOnce() -> Result<(), Error>>;
 
 impl Output {
     pub fn begin(folder: &Path) -> Result<Self, Error> {
-        Ok(Self { staging: Staging::new(folder)?, files: RefCell::default() })
+        Ok(Self { staging: Staging::new(folder)?, files: RefCell::default(), rewrite: RefCell::default() })
     }
 
     /// Where to build the export's file `name`.
@@ -45,9 +48,14 @@ impl Output {
         self.staging.write(name, contents.as_ref())
     }
 
+    /// Has `rewrite` change the file `name` once all are in the folder, along with the edits that were kept there.
+    pub fn rewrite_in_place(&self, name: &str, rewrite: impl FnOnce() -> Result<(), Error> + 'static) {
+        self.rewrite.replace(Some((name.into(), Box::new(rewrite))));
+    }
+
     /// Moves the files into the folder, unless one would replace an edit, another's file, or one of `inputs`.
     pub fn finish(self, inputs: &[PathBuf]) -> Result<(), Error> {
-        let Self { staging, files } = self;
+        let Self { staging, files, rewrite } = self;
         let files = files.into_inner();
         let old_ledger = match std::fs::read_to_string(staging.destination(LEDGER)) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
@@ -79,15 +87,26 @@ impl Output {
             }
         }
 
-        let lines = ledger.iter().filter_map(|(name, checksum)| Some(format!("{name}\t{:08x}\n", (*checksum)?)));
-        staging.write(LEDGER, lines.collect::<String>().as_bytes())?;
+        staging.write(LEDGER, print(&ledger).as_bytes())?;
         names.push(LEDGER);
+        let folder = staging.destination("");
         staging.commit(&names)?;
+        if let Some((name, rewrite)) = rewrite.into_inner() {
+            let outcome = rewrite();
+            let mut ledger = ledger;
+            ledger.insert(&name, Some(crc32fast::hash(&std::fs::read(folder.join(&name))?)));
+            hudlight_engine::replace_file(&folder.join(LEDGER), print(&ledger).as_bytes())?;
+            outcome?;
+        }
         for file in kept {
             eprintln!("warning: {} has been edited, and was kept as it is", file.display());
         }
         Ok(())
     }
+}
+
+fn print(ledger: &BTreeMap<&str, Option<u32>>) -> String {
+    ledger.iter().filter_map(|(name, checksum)| Some(format!("{name}\t{:08x}\n", (*checksum)?))).collect()
 }
 
 fn parse_line(line: &str) -> (&str, Option<u32>) {

@@ -59,21 +59,23 @@ pub fn cargo(options: &ExportOptions, target: Option<&str>, cargo_args: &[&str])
     Ok((command, built))
 }
 
-/// The runtime for this computer: the one that was asked for, or else the one beside this program, or else a new build.
-pub fn desktop_program(options: &ExportOptions) -> Result<PathBuf, Error> {
+/// A desktop's runtime, and the system that it is for: the one that was asked for, or else the one beside this program, or else a
+/// new build. The system is named as in [`env::consts::OS`].
+pub fn desktop_program(options: &ExportOptions) -> Result<(PathBuf, &'static str), Error> {
     if let Some(runtime) = &options.runtime {
-        return checked_program(runtime, env::consts::OS);
+        let os = ["windows", "macos", "linux"].into_iter().find(|os| checked_program(runtime, os).is_ok());
+        let os = os.unwrap_or(env::consts::OS);
+        return Ok((checked_program(runtime, os)?, os));
     }
     let installed = env::current_exe()?.with_file_name(format!("hudlight-desktop-runtime{}", env::consts::EXE_SUFFIX));
     let asks_for_a_build = options.debug || options.player_source.is_some();
-    if installed.is_file() && !asks_for_a_build { Ok(installed) } else { build_program(options) }
+    Ok((if installed.is_file() && !asks_for_a_build { installed } else { build_program(options)? }, env::consts::OS))
 }
 
 fn build_program(options: &ExportOptions) -> Result<PathBuf, Error> {
-    let features = if cfg!(feature = "gamepad") { "--features=gamepad" } else { "--features=" };
-    let (mut command, built) = cargo(options, None, &["--bin", NAME, features])?;
+    let (mut command, built) = cargo(options, None, &["--bin", NAME])?;
     eprintln!("Building the runtime. The first time, this takes some minutes.");
-    super::toolchain::run_aloud(&mut command).map_err(|error| {
+    super::tool::run_aloud(&mut command).map_err(|error| {
         Error::Export(format!(
             "{error}The build needs Rust and a C compiler. Or give a runtime that is already built with --runtime"
         ))
@@ -91,11 +93,12 @@ pub fn checked_program(path: &Path, os: &str) -> Result<PathBuf, Error> {
     std::path::absolute(path).map_err(|cause| Error::file(path, cause))
 }
 
-/// Whether a file starts as a PE, a Mach-O (64-bit or universal) or an ELF file does, whichever `os` runs.
+/// Whether a file starts as a PE, a Mach-O (64-bit or universal), a WebAssembly or an ELF file does, whichever `os` runs.
 fn is_program_for(os: &str, start: &[u8]) -> bool {
     match os {
         "windows" => start.starts_with(b"MZ"),
         "macos" | "ios" => matches!(start, [0xcf, 0xfa, 0xed, 0xfe] | [0xca, 0xfe, 0xba, 0xbe]),
+        "the web" => start == b"\0asm",
         _ => start == b"\x7fELF",
     }
 }

@@ -41,7 +41,11 @@ pub fn run(event_loop: EventLoop, game: DevGame, title: String, options: &PlayOp
         renderer: None,
         preview: None,
     };
-    Ok(event_loop.run(game, WindowOptions { title, icon: None, size: options.size }, host)?)
+    Ok(event_loop.run(
+        game,
+        WindowOptions { title, app_id: Some("hudlight".into()), icon: None, size: options.size },
+        host,
+    )?)
 }
 
 fn warn_of_watch(cause: notify::Error) {

@@ -61,10 +61,15 @@ impl Interrupts {
 
     /// Asks for a call of the interrupt handler at the next step. From another thread the request can be lost, and must be repeated.
     pub fn request(&self) {
+        self.request_after(0);
+    }
+
+    /// Asks for a call of the interrupt handler after `steps` more steps.
+    pub fn request_after(&self, steps: i32) {
         if let Some(attached) = &*self.lock() {
             // SAFETY: the context lives while it is attached. QuickJS lowers the aligned word without atomics, so a store from
             // another thread may be overwritten. Either value is one that QuickJS expects, and nothing else depends on it.
-            unsafe { attached.counter.as_ref() }.store(0, Ordering::Relaxed);
+            unsafe { attached.counter.as_ref() }.store(steps, Ordering::Relaxed);
         }
     }
 

@@ -23,6 +23,17 @@ use crate::modules::Importer;
 /// The longest array that a method which cannot be interrupted will go through. A full one would take 512 MB.
 const MAX_ARRAY_LENGTH: u32 = 1 << 25;
 
+/// How often QuickJS looks at the time where no thread can tell it to.
+const STEPS_WITHOUT_WATCHDOG: i32 = 256;
+
+/// QuickJS's C library has no clock on the web, and imports this one for `Date`.
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+#[expect(unsafe_code, reason = "the C library finds it by its name")]
+#[unsafe(export_name = "__rquickjs_host_now_us")]
+extern "C" fn microseconds_since_epoch() -> f64 {
+    web_time::SystemTime::UNIX_EPOCH.elapsed().map_or(0.0, |elapsed| elapsed.as_micros() as f64)
+}
+
 /// What scripts may take before one is stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -76,6 +87,9 @@ impl Vm {
                 // SAFETY: this is the interrupt handler.
                 unsafe { own.interrupts.collect_garbage() };
                 own.heap.after_collection();
+            }
+            if cfg!(target_family = "wasm") {
+                own.interrupts.request_after(STEPS_WITHOUT_WATCHDOG);
             }
             call::should_interrupt(&own)
         })));

@@ -5,9 +5,9 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread::{self, Thread};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use cpu_time::ThreadTime;
+use web_time::Instant;
 
 use super::Interrupts;
 use crate::owner::Owner;
@@ -18,6 +18,18 @@ const TICK: Duration = Duration::from_millis(20);
 const CLOCK_RESOLUTION: Duration = Duration::from_millis(1);
 /// A call to the host that is quicker than this is not worth telling from the script's own work.
 const MIN_HOST_CALL: Duration = Duration::from_micros(100);
+
+#[cfg(not(target_family = "wasm"))]
+fn thread_time() -> Duration {
+    cpu_time::ThreadTime::now().as_duration()
+}
+
+/// A web page has no CPU clock, so all the time that passes counts.
+#[cfg(target_family = "wasm")]
+fn thread_time() -> Duration {
+    static START: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
+    START.elapsed()
+}
 
 /// What the scripts' thread and the watchdog's share.
 #[derive(Default)]
@@ -56,7 +68,7 @@ impl Watchdog {
             limit: Cell::new(limit),
             signals: Arc::default(),
             thread: OnceCell::new(),
-            reading: Cell::new((Instant::now(), ThreadTime::now().as_duration())),
+            reading: Cell::new((Instant::now(), thread_time())),
             deadline: Cell::new(Duration::MAX),
             round: Cell::new(0),
             is_in_batch: Cell::new(false),
@@ -66,6 +78,10 @@ impl Watchdog {
     /// Starts the thread that has QuickJS look at the time during a slow call. It sleeps while no script runs, and ends at the
     /// first [`wake`](Self::wake) after `interrupts` is detached.
     pub fn start(&self, interrupts: Arc<Interrupts>) -> io::Result<()> {
+        // A web page has no threads, so there the interrupt handler asks to be called more often.
+        if cfg!(target_family = "wasm") {
+            return Ok(());
+        }
         let signals = Arc::clone(&self.signals);
         let handle = thread::Builder::new().name("hudlight-watchdog".into()).spawn(move || {
             while interrupts.is_attached() {
@@ -191,7 +207,7 @@ impl Watchdog {
     }
 
     fn read_clock(&self) -> Duration {
-        let cpu_time = ThreadTime::now().as_duration();
+        let cpu_time = thread_time();
         self.reading.set((Instant::now(), cpu_time));
         cpu_time
     }

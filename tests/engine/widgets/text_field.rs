@@ -320,3 +320,22 @@ fn a_field_can_be_destroyed_while_composing() {
     ui.destroy("Field");
     assert_eq!(ui.text_input(), None);
 }
+
+#[test]
+fn command_goes_by_lines_and_by_the_whole_text_as_on_a_mac() {
+    let mut ui = field(UITextField::default().lines(3_u32).value("one two\nthree four"));
+    keys(&mut ui, "Meta+Backspace");
+    assert_eq!(ui.text("Field"), "one two\n");
+    keys(&mut ui, "Meta+Backspace Meta+ArrowUp");
+    ui.type_text("<");
+    keys(&mut ui, "Meta+ArrowDown");
+    ui.type_text(">");
+    assert_eq!(ui.text("Field"), "<one two>");
+}
+
+#[test]
+fn an_input_method_selects_within_the_text_whatever_it_asks_for() {
+    let mut ui = holding("añb");
+    ui.send([Input::Selection { anchor: 2, caret: usize::MAX }]);
+    assert_eq!(ui.selected_text(), Some("ñb"));
+}

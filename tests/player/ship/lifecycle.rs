@@ -1,175 +1,16 @@
-//! The player's session, driven with the events that winit 0.30 sends on each phone, in the order of its source.
+//! The runtime's session through a phone's interruptions.
 
 use std::time::{Duration, Instant};
 
-use hudlight_render::{Gpu, Offscreen, Renderer};
-use hudlight_runtime::{DeviceLost, Game, Platform, Session};
-use hudlight_winit::{Metrics, WindowLink};
-use winit::event::{DeviceId, Touch, TouchPhase, WindowEvent};
+use hudlight_winit::{Metrics, Os};
+use winit::event::{TouchPhase, WindowEvent};
 
+use super::phone::{Phone, SCRIPT, SIDEWAYS, UPRIGHT};
 use crate::support::*;
-
-const SCENE: &str = r#"{"entities": [
-    {"name": "Game", "components": {"Script": {"src": "game.ts"}}},
-    {"name": "Add", "components": {"UINode": {"kind": "button", "x": 0, "y": 0, "w": 60, "h": 40, "text": "0"}}},
-    {"name": "Name", "components": {"UITextField": {}, "UINode": {"kind": "panel", "anchor": "bottom-left", "x": 0, "y": 0, "w": 90, "h": 30}}}]}"#;
-const SCRIPT: &str = r#"export default class {
-    count = 0;
-    onStart(api: ScriptApi) { api.ui.onClick("Add", () => api.ui.setText("Add", String(++this.count))); }
-}"#;
-
-const UPRIGHT: Metrics = Metrics {
-    size: winit::dpi::PhysicalSize::new(300, 600),
-    scale_factor: 2.0,
-    safe_area: Insets { top: 60.0, right: 0.0, bottom: 40.0, left: 0.0 },
-    keyboard: 0.0,
-};
-const SIDEWAYS: Metrics = Metrics {
-    size: winit::dpi::PhysicalSize::new(600, 300),
-    safe_area: Insets { top: 0.0, right: 0.0, bottom: 20.0, left: 60.0 },
-    ..UPRIGHT
-};
-
-/// A phone's window and GPU.
-#[derive(Default)]
-struct Screen {
-    /// `None` while the system allows no drawing.
-    metrics: Option<Metrics>,
-    wants_frame: bool,
-    has_surface: bool,
-    device: Option<(Gpu, Renderer)>,
-    devices_made: usize,
-    is_lost: bool,
-    frames: Vec<Vec<u8>>,
-    times_left: usize,
-}
-
-impl Platform for Screen {
-    fn is_phone(&self) -> bool {
-        true
-    }
-
-    fn metrics(&mut self) -> Option<Metrics> {
-        self.metrics
-    }
-
-    fn request_redraw(&mut self) {
-        self.wants_frame = true;
-    }
-
-    fn draw(&mut self, game: &mut Game, _: &WindowLink, _: &[Problem]) -> Result<(), DeviceLost> {
-        assert!(self.metrics.is_some(), "a frame was drawn in the background");
-        if self.is_lost {
-            return Err(DeviceLost);
-        }
-        let turn = hudlight_harness::gpu();
-        let (gpu, renderer) = self.device.get_or_insert_with(|| {
-            self.devices_made += 1;
-            (turn.clone(), Renderer::new(&turn.device, &turn.queue, Offscreen::FORMAT))
-        });
-        let target = Offscreen::new(gpu, game.ui.view().pixels()).unwrap();
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        renderer.render(&mut encoder, target.view(), game.ui.exact_draw_list()).unwrap();
-        self.frames.push(target.read(encoder).unwrap());
-        self.has_surface = true;
-        Ok(())
-    }
-
-    fn release_surface(&mut self) {
-        self.has_surface = false;
-    }
-
-    fn release_device(&mut self) {
-        (self.device, self.has_surface, self.is_lost) = (None, false, false);
-    }
-
-    fn sync(&mut self, _: &mut WindowLink, _: &mut Ui) {}
-
-    fn leave(&mut self) {
-        self.times_left += 1;
-    }
-}
-
-struct Phone {
-    session: Session,
-    screen: Screen,
-    _project: Project,
-}
-
-impl Phone {
-    fn launch(script: &str) -> Self {
-        let project = Project::with(&[("scene.json", SCENE), ("game.ts", script)]);
-        let mut game = Game::new(Scene::load(project.path("scene.json")).unwrap());
-        let link = WindowLink::with_size(UPRIGHT.size, UPRIGHT.scale_factor, &mut game.ui);
-        let mut phone = Self { session: Session::new(game, link), screen: Screen::default(), _project: project };
-        phone.resume(UPRIGHT);
-        phone.send([WindowEvent::Focused(true)]);
-        phone
-    }
-
-    fn resume(&mut self, metrics: Metrics) {
-        self.screen.metrics = Some(metrics);
-        self.session.resumed(&mut self.screen);
-        self.turn();
-    }
-
-    fn suspend(&mut self) {
-        self.session.suspended(&mut self.screen);
-        assert!(!self.screen.has_surface);
-        self.screen.metrics = None;
-    }
-
-    /// The end of a turn of the event loop, and a few more while frames are asked for. Gives when it would next wake.
-    fn turn(&mut self) -> Option<Instant> {
-        for _ in 0..3 {
-            self.session.about_to_wait(&mut self.screen);
-            if std::mem::take(&mut self.screen.wants_frame) {
-                self.session.window_event(&mut self.screen, &WindowEvent::RedrawRequested);
-            }
-        }
-        self.session.about_to_wait(&mut self.screen)
-    }
-
-    fn sleep(&mut self) {
-        std::thread::sleep(self.turn().unwrap().saturating_duration_since(Instant::now()));
-        self.turn();
-    }
-
-    fn send(&mut self, events: impl IntoIterator<Item = WindowEvent>) {
-        for event in events {
-            self.session.window_event(&mut self.screen, &event);
-            self.turn();
-        }
-    }
-
-    fn touch(&mut self, name: &str, phases: &[TouchPhase]) {
-        let middle = self.ui().rect(name).unwrap().center() * self.ui().view().dpr;
-        let location = (f64::from(middle.x), f64::from(middle.y)).into();
-        self.send(phases.iter().map(|&phase| {
-            WindowEvent::Touch(Touch { device_id: DeviceId::dummy(), phase, location, force: None, id: 0 })
-        }));
-    }
-
-    fn tap(&mut self, name: &str) {
-        self.touch(name, &[TouchPhase::Started, TouchPhase::Ended]);
-    }
-
-    fn ui(&mut self) -> &mut Ui {
-        &mut self.session.game.ui
-    }
-
-    fn count(&mut self) -> SmolStr {
-        self.ui().node("Add").unwrap().text.clone()
-    }
-
-    fn picture(&self) -> Vec<u8> {
-        self.screen.frames.last().unwrap().clone()
-    }
-}
 
 #[test]
 fn android_keeps_the_game_through_home_rotation_and_return() {
-    let mut phone = Phone::launch(SCRIPT);
+    let mut phone = Phone::launch(Os::Android, SCRIPT);
     assert_eq!(rect(phone.ui(), "Add"), [0.0, 30.0, 60.0, 40.0]);
     phone.tap("Add");
     let upright = phone.picture();
@@ -199,7 +40,7 @@ fn android_keeps_the_game_through_home_rotation_and_return() {
 
 #[test]
 fn ios_keeps_the_game_through_the_background_and_a_memory_warning() {
-    let mut phone = Phone::launch(SCRIPT);
+    let mut phone = Phone::launch(Os::Ios, SCRIPT);
     phone.tap("Add");
     let before = phone.picture();
 
@@ -224,7 +65,7 @@ fn ios_keeps_the_game_through_the_background_and_a_memory_warning() {
 
 #[test]
 fn a_lost_device_and_a_new_density_keep_the_game() {
-    let mut phone = Phone::launch(SCRIPT);
+    let mut phone = Phone::launch(Os::Android, SCRIPT);
     phone.tap("Add");
     let (before, frames) = (phone.picture(), phone.screen.frames.len());
     phone.screen.is_lost = true;
@@ -241,7 +82,7 @@ fn a_lost_device_and_a_new_density_keep_the_game() {
 
 #[test]
 fn an_update_with_a_bad_value_is_refused_whole() {
-    let mut phone = Phone::launch(SCRIPT);
+    let mut phone = Phone::launch(Os::Android, SCRIPT);
     let view = phone.ui().view();
     for bad in [-1.0, f32::NAN, f32::INFINITY] {
         let safe_area = Insets { right: bad, ..SIDEWAYS.safe_area };
@@ -258,13 +99,13 @@ fn an_update_with_a_bad_value_is_refused_whole() {
 
 #[test]
 fn nothing_is_drawn_while_idle_and_no_time_passes_while_away() {
-    let mut phone = Phone::launch(SCRIPT);
+    let mut phone = Phone::launch(Os::Android, SCRIPT);
     let frames = phone.screen.frames.len();
     phone.sleep();
     assert_eq!(phone.screen.frames.len(), frames);
 
     let clock = r#"export default class { time = 0; onUpdate(api: ScriptApi, step: number) { api.ui.setText("Add", String(this.time += step)); } }"#;
-    let mut phone = Phone::launch(clock);
+    let mut phone = Phone::launch(Os::Android, clock);
     // The screen goes off, and the surface stays.
     phone.send([WindowEvent::Focused(false)]);
     let (frames, time) = (phone.screen.frames.len(), phone.count());
@@ -277,7 +118,7 @@ fn nothing_is_drawn_while_idle_and_no_time_passes_while_away() {
 
 #[test]
 fn the_keyboard_lifts_the_field_and_back_leaves_only_when_nothing_takes_it() {
-    let mut phone = Phone::launch(SCRIPT);
+    let mut phone = Phone::launch(Os::Android, SCRIPT);
     phone.tap("Name");
     phone.screen.metrics = Some(Metrics { keyboard: 200.0, ..UPRIGHT });
     phone.sleep();
@@ -289,4 +130,27 @@ fn the_keyboard_lifts_the_field_and_back_leaves_only_when_nothing_takes_it() {
         }
         assert_eq!((phone.ui().text_input(), phone.screen.times_left), (None, times_left));
     }
+}
+
+#[test]
+fn an_animation_gets_a_frame_in_every_turn_of_the_loop_and_never_sleeps() {
+    let tween = r#"export default class { onStart(api: ScriptApi) { api.ui.tween("Add", { x: 60 }, 600); } }"#;
+    for os in [Os::Android, Os::Ios] {
+        let mut phone = Phone::launch(os, tween);
+        assert_eq!(phone.session.problems, []);
+        let frames = phone.screen.frames.len();
+        for _ in 0..10 {
+            assert!(phone.end_turn().is_some_and(|due| due <= Instant::now()), "{os:?} sleeps between frames");
+        }
+        assert_eq!(phone.screen.frames.len(), frames + 10, "{os:?}");
+    }
+}
+
+#[test]
+fn ios_draws_again_after_a_lost_device_though_it_ignores_a_request_inside_a_frame() {
+    let mut phone = Phone::launch(Os::Ios, SCRIPT);
+    phone.screen.is_lost = true;
+    phone.session.resumed(&mut phone.screen);
+    phone.turn();
+    assert_eq!(phone.screen.devices_made, 2);
 }

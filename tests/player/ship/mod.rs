@@ -1,13 +1,17 @@
 //! Packs, exports, and life on a phone.
 
 mod export;
+#[cfg(windows)]
+mod hlsl;
 mod keyboard;
 mod lifecycle;
 mod pack;
+mod phone;
 mod reach;
 mod replace;
 mod runtime;
 mod shaders;
+mod typing;
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};

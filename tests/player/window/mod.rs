@@ -3,6 +3,7 @@
 mod desktop;
 mod editor;
 mod screen_reader;
+mod self_test;
 mod typing;
 mod working_loop;
 mod world;

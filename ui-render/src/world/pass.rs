@@ -65,8 +65,8 @@ pub struct WorldPass {
     images_layout: wgpu::BindGroupLayout,
     figures: WorldMesh,
     mesh: Mesh,
-    /// The textures of each of the figures' draws.
-    images: Vec<BindGroup>,
+    /// The textures of each of the figures' draws, and the group that binds them.
+    images: Vec<([TextureView; TEXTURES_PER_DRAW], BindGroup)>,
     /// The bars outside the design box.
     letterbox: Mesh,
     /// The multisampled colour and depth attachments.
@@ -136,7 +136,7 @@ impl WorldPass {
         if has_letterbox {
             pass.set_pipeline(self.pipeline(Subpass::Color));
             self.letterbox.bind(&mut pass);
-            pass.set_bind_group(1, self.images.first(), &[]);
+            pass.set_bind_group(1, self.images.first().map(|(_, group)| group), &[]);
             pass.draw_indexed(0..24, 0, 0..1);
         }
         let mut draw_calls = 0;
@@ -187,8 +187,16 @@ impl WorldPass {
             rewrite(device, queue, &mut mesh.vertices, &figures.vertices);
             rewrite(device, queue, &mut mesh.indices, &figures.indices);
         }
-        let textures = figures.draws.iter().map(|draw| figures.textures(draw).map(BindingResource::TextureView));
-        self.images = textures.map(|textures| bind_group(device, &self.images_layout, textures)).collect();
+        // Groups are kept, since making them in each frame fragments Mali's descriptor pools until wgpu 30 panics (wgpu#10263).
+        let old = std::mem::take(&mut self.images);
+        for (index, draw) in figures.draws.iter().enumerate() {
+            let textures = figures.textures(draw);
+            let kept = old.get(index).filter(|(bound, _)| bound.each_ref() == textures).cloned();
+            self.images.push(kept.unwrap_or_else(|| {
+                let group = bind_group(device, &self.images_layout, textures.map(BindingResource::TextureView));
+                (textures.map(TextureView::clone), group)
+            }));
+        }
         true
     }
 
@@ -199,7 +207,7 @@ impl WorldPass {
         }
         pass.set_pipeline(self.pipeline(subpass));
         self.mesh.bind(pass);
-        for (draw, images) in self.figures.draws.iter().zip(&self.images) {
+        for (draw, (_, images)) in self.figures.draws.iter().zip(&self.images) {
             pass.set_bind_group(1, images, &[]);
             pass.draw_indexed(draw.indices.clone(), 0, 0..1);
         }

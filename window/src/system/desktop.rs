@@ -2,6 +2,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::Metrics;
+use crate::{NativeText, TextBoxCommand};
 
 pub struct System;
 
@@ -11,6 +12,12 @@ impl System {
     }
 
     pub fn metrics(&self, _: &Window) -> Option<Metrics> {
+        None
+    }
+
+    pub fn update_text_box(&mut self, _: &Window, _: TextBoxCommand) {}
+
+    pub fn text_box(&self) -> Option<NativeText> {
         None
     }
 }

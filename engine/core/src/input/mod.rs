@@ -44,6 +44,14 @@ pub enum Input {
         /// Where the caret is in `text`, in bytes.
         caret: Option<usize>,
     },
+    /// An input method moved the caret, or selected what its next [`Text`](Self::Text) replaces. Both ends are in bytes of
+    /// the field's text, without any composition.
+    Selection {
+        /// The end that stays as the selection grows.
+        anchor: usize,
+        /// The end that has the caret.
+        caret: usize,
+    },
     /// A menu command from a gamepad, or anything else that is not a keyboard.
     Navigate(Navigation),
     /// The window lost focus. Every press ends, without a click.

@@ -69,4 +69,10 @@ pub struct TextState<'a> {
     pub is_composing: bool,
     /// What is selected, if anything is and it is no secret.
     pub selected: Option<&'a str>,
+    /// All of the text, without any composition, for an input method to correct and complete. It may be a password.
+    pub text: &'a str,
+    /// The end of the selection that stays as it grows, in bytes of `text`.
+    pub anchor: usize,
+    /// Where the caret is, in bytes of `text`.
+    pub caret: usize,
 }

@@ -88,9 +88,27 @@ impl Editor {
 
     pub(super) fn text_state(&self) -> TextState<'_> {
         let Rules { is_writable, is_password, is_multiline, .. } = self.rules;
-        let selected =
-            Some(&self.draft.now.text[self.draft.now.range()]).filter(|text| !text.is_empty() && !is_password);
-        TextState { is_writable, is_password, is_multiline, is_composing: !self.composition.is_empty(), selected }
+        let now = &self.draft.now;
+        TextState {
+            is_writable,
+            is_password,
+            is_multiline,
+            is_composing: !self.composition.is_empty(),
+            selected: Some(&now.text[now.range()]).filter(|text| !text.is_empty() && !is_password),
+            text: &now.text,
+            anchor: now.anchor,
+            caret: now.caret,
+        }
+    }
+
+    /// Selects for an input method. Any composition stays at the caret, so it cannot move while there is one.
+    pub(super) fn set_selection(&mut self, cx: &dyn WidgetCx, event: &UiEvent) -> bool {
+        let Some((anchor, caret)) = event.anchor.zip(event.caret).filter(|_| self.composition.is_empty()) else {
+            return false;
+        };
+        self.draft.select(anchor, caret);
+        self.wake(cx);
+        true
     }
 
     /// From a place in the value to that in the label, leaving out any composition.

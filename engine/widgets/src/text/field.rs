@@ -60,6 +60,7 @@ impl UITextField {
         match event.kind {
             UiEventKind::TextInput => return editor.type_text(cx, &event.text, None),
             UiEventKind::Composition => return editor.compose(cx, &event.text, event.caret),
+            UiEventKind::SelectionSet => return editor.set_selection(cx, event),
             UiEventKind::Navigate => return event.navigation.is_some_and(|it| spelling::spell(editor, cx, it)),
             UiEventKind::EditingEnded | UiEventKind::WindowBlurred => editor.finish_composition(cx),
             // As in a browser, typing replaces what a field that was tabbed to holds.

@@ -69,7 +69,10 @@ impl Editor {
 
     fn delete(&mut self, cx: &mut dyn EventCx, key: &KeyEvent, is_forward: bool) {
         let now = &self.draft.now;
-        let end = if is_forward || goes_by_words(key) {
+        let line_end = key.modifiers.contains(Modifiers::META).then(|| self.end_of_line(cx, is_forward)).flatten();
+        let end = if let Some(end) = line_end.filter(|end| *end != now.caret) {
+            end
+        } else if is_forward || goes_by_words(key) {
             self.step(key, is_forward)
         } else {
             words::backspace_start(&now.text, now.caret)
@@ -88,24 +91,32 @@ impl Editor {
         }
     }
 
+    /// The start or the end of the caret's line, as the text is wrapped.
+    fn end_of_line(&self, cx: &dyn WidgetCx, is_forward: bool) -> Option<usize> {
+        let (now, label) = (&self.draft.now, cx.text_layout(cx.entity())?);
+        let index = label.line_at(self.shown_offset(now.caret));
+        let line = label.line(index)?;
+        let is_wrapped = label.line(index + 1).is_some_and(|next| next.bytes.start == line.bytes.end);
+        let offset = self.value_offset(if is_forward { line.bytes.end } else { line.bytes.start });
+        Some(if is_forward && is_wrapped { now.next_letter(offset, false) } else { offset })
+    }
+
     /// Where a key takes the caret, and the column that it is to keep. `None` if it would leave the text.
     fn destination(&self, cx: &dyn WidgetCx, key: &KeyEvent) -> Option<(usize, Option<f32>)> {
         let (now, label) = (&self.draft.now, cx.text_layout(cx.entity())?);
         let shown = self.shown_offset(now.caret);
         let index = label.line_at(shown);
         let line = label.line(index)?;
-        let end_of_line = |is_forward: bool| {
-            let is_wrapped = label.line(index + 1).is_some_and(|next| next.bytes.start == line.bytes.end);
-            let offset = self.value_offset(if is_forward { line.bytes.end } else { line.bytes.start });
-            if is_forward && is_wrapped { now.next_letter(offset, false) } else { offset }
-        };
         let to = match key.key.as_str() {
             name @ ("Home" | "End") if key.modifiers.contains(Modifiers::CONTROL) => {
                 usize::from(name == "End") * now.text.len()
             }
-            name @ ("Home" | "End") => end_of_line(name == "End"),
+            name @ ("ArrowUp" | "ArrowDown") if key.modifiers.contains(Modifiers::META) => {
+                usize::from(name == "ArrowDown") * now.text.len()
+            }
+            name @ ("Home" | "End") => self.end_of_line(cx, name == "End")?,
             name @ ("ArrowLeft" | "ArrowRight") => match (name == "ArrowRight") != line.is_right_to_left {
-                is_forward if key.modifiers.contains(Modifiers::META) => end_of_line(is_forward),
+                is_forward if key.modifiers.contains(Modifiers::META) => self.end_of_line(cx, is_forward)?,
                 is_forward if now.range().is_empty() || !key.modifiers.is_empty() => self.step(key, is_forward),
                 true => now.range().end,
                 false => now.range().start,

@@ -1,13 +1,12 @@
 //! A session in a winit window.
 
-mod graphics;
 mod platform;
 
 use hudlight_engine::{Input, Navigation, Vec2};
-use hudlight_winit::WindowLink;
+use hudlight_winit::{System, WindowLink};
 use platform::WindowPlatform;
 use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
+use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::{Icon, WindowId};
 
@@ -21,6 +20,8 @@ pub const DEFAULT_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 pub struct WindowOptions {
     /// The text of the title bar.
     pub title: String,
+    /// The app's id, such as `com.example.mygame`. Linux finds the window's icon and menu entry by it.
+    pub app_id: Option<String>,
     /// The icon in the title bar and the task bar.
     pub icon: Option<Icon>,
     /// The size in CSS px. With `None`, the shape of the scene's display within [`DEFAULT_SIZE`]. Phones ignore it.
@@ -30,7 +31,7 @@ pub struct WindowOptions {
 /// What other threads wake the event loop with.
 enum UserEvent {
     Wake,
-    #[allow(dead_code, reason = "gamepads are optional on Linux")]
+    #[cfg_attr(not(feature = "gamepad"), expect(dead_code))]
     Gamepad(Navigation),
 }
 
@@ -67,12 +68,17 @@ impl EventLoop {
 
     /// Plays `game` in a window, until that closes.
     pub fn run(self, game: Game, options: WindowOptions, host: impl Host + 'static) -> Result<(), Error> {
-        #[cfg(any(feature = "gamepad", windows, target_os = "macos"))]
+        self.run_boxed(game, options, Box::new(host))
+    }
+
+    pub(crate) fn run_boxed(self, game: Game, options: WindowOptions, host: Box<dyn Host>) -> Result<(), Error> {
+        System::prepare_launch();
+        #[cfg(feature = "gamepad")]
         {
             let proxy = self.0.create_proxy();
             hudlight_winit::watch_gamepads(move |navigation| proxy.send_event(UserEvent::Gamepad(navigation)).is_ok());
         }
-        let mut app = App { options, waiting: Some((game, Box::new(host))), running: None, failure: None };
+        let mut app = App { options, waiting: Some((game, host)), running: None, failure: None };
         self.0.run_app(&mut app).map_err(Error::window)?;
         app.failure.map_or(Ok(()), Err)
     }
@@ -104,6 +110,14 @@ impl App {
 }
 
 impl ApplicationHandler<UserEvent> for App {
+    fn new_events(&mut self, _: &ActiveEventLoop, _: StartCause) {
+        self.with_session(|session, platform| {
+            for input in platform.system.take_input(&platform.window) {
+                session.input(platform, input);
+            }
+        });
+    }
+
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Some((game, host)) = self.waiting.take() {
             self.failure = self.start(event_loop, game, host).err();

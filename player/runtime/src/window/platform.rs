@@ -1,16 +1,17 @@
 //! A real window and GPU, as a session's platform.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use hudlight_engine::{DisplaySettings, Input, Orientation, Problem, Ui, Vec2};
-use hudlight_render::RenderError;
-use hudlight_winit::{IS_PHONE, Metrics, ScreenReader, System, WindowLink};
+use hudlight_render::{RenderError, Swapchain};
+use hudlight_winit::{IS_PHONE, Metrics, NativeText, Os, ScreenReader, System, TextBoxCommand, WindowLink};
 use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
 use winit::window::Window;
 
-use super::graphics::Graphics;
 use super::{DEFAULT_SIZE, WindowOptions};
-use crate::{DeviceLost, Error, Game, Host, Platform};
+use crate::graphics::Graphics;
+use crate::{Error, Game, Host, NotDrawn, Platform};
 
 pub struct WindowPlatform {
     pub host: Box<dyn Host>,
@@ -34,6 +35,9 @@ impl WindowPlatform {
             .with_title(&options.title)
             .with_window_icon(options.icon.clone())
             .with_visible(false);
+        if let Some(id) = &options.app_id {
+            attributes = hudlight_winit::with_app_id(attributes, id);
+        }
         if !IS_PHONE {
             let size = options.size.unwrap_or_else(|| default_size(ui.display_settings().unwrap_or_default()));
             let size = size.clamp(Vec2::ONE, Vec2::splat(16_384.0));
@@ -60,12 +64,17 @@ impl WindowPlatform {
         game: &mut Game,
         link: &WindowLink,
         problems: &[Problem],
-    ) -> Result<Result<(), DeviceLost>, RenderError> {
+    ) -> Result<Result<(), NotDrawn>, RenderError> {
         let graphics = match &mut self.graphics {
             Some(graphics) => graphics,
-            none => none.insert(Graphics::new(&self.display, &self.window)?),
+            none => none.insert(Graphics::new(Swapchain::new(self.display.clone(), Arc::clone(&self.window) as _)?)),
         };
-        graphics.present(&self.window, &mut *self.host, game, link, problems)
+        let outcome = graphics.present(&mut *self.host, game, link, problems, || self.window.pre_present_notify())?;
+        if outcome == Err(NotDrawn::Hidden) {
+            // Nothing is being shown, so the display does not pace the loop.
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        Ok(outcome)
     }
 }
 
@@ -78,8 +87,8 @@ fn default_size(display: DisplaySettings) -> Vec2 {
 }
 
 impl Platform for WindowPlatform {
-    fn is_phone(&self) -> bool {
-        IS_PHONE
+    fn os(&self) -> Os {
+        Os::CURRENT
     }
 
     fn metrics(&mut self) -> Option<Metrics> {
@@ -90,7 +99,7 @@ impl Platform for WindowPlatform {
         self.window.request_redraw();
     }
 
-    fn draw(&mut self, game: &mut Game, link: &WindowLink, problems: &[Problem]) -> Result<(), DeviceLost> {
+    fn draw(&mut self, game: &mut Game, link: &WindowLink, problems: &[Problem]) -> Result<(), NotDrawn> {
         self.present(game, link, problems).unwrap_or_else(|error| {
             self.failure = Some(error.into());
             Ok(())
@@ -110,7 +119,15 @@ impl Platform for WindowPlatform {
 
     fn sync(&mut self, link: &mut WindowLink, ui: &mut Ui) {
         self.screen_reader.update(ui);
-        link.update_cursor(ui, &self.window);
+        if IS_PHONE { link.update_cursor_icon(ui, &self.window) } else { link.update_cursor(ui, &self.window) }
+    }
+
+    fn update_text_box(&mut self, command: TextBoxCommand) {
+        self.system.update_text_box(&self.window, command);
+    }
+
+    fn text_box(&mut self) -> Option<NativeText> {
+        self.system.text_box()
     }
 
     fn leave(&mut self) {

@@ -110,6 +110,11 @@ impl Editor {
         format!("{mark}{} - Hudlight editor", self.document().path().file_name().unwrap_or_default().display())
     }
 
+    /// Whether there are unsaved changes, or a focused field that may hold one.
+    pub(crate) fn may_have_unsaved_work(&self) -> bool {
+        self.focus.is_some() || self.storage.is_modified(self.document())
+    }
+
     /// Asks the editor to close. It shows a dialog first if there are unsaved changes.
     pub fn close(&mut self) {
         if self.focus.is_none() || self.dialog.is_some() {

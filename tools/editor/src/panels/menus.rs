@@ -46,8 +46,11 @@ const ON_SELECTION: &[Item] = &[
     ("Delete", Command::Delete, Modifiers::NONE, Key::Delete),
     ("Select parent", Command::SelectParent, Modifiers::NONE, Key::Escape),
 ];
-const UNLISTED: &[Item] =
-    &[("", Command::Redo, Modifiers::COMMAND, Key::Y), ("", Command::Delete, Modifiers::NONE, Key::Backspace)];
+const UNLISTED: &[Item] = &[
+    ("", Command::Redo, Modifiers::COMMAND, Key::Y),
+    ("", Command::Delete, Modifiers::NONE, Key::Backspace),
+    ("", Command::Delete, Modifiers::MAC_CMD, Key::Backspace),
+];
 
 /// The commands that this frame's keys ask for. While the user `is_busy` typing or dragging, only the File commands and
 /// Play count.

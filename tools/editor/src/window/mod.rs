@@ -53,7 +53,8 @@ impl App {
         let attributes = Window::default_attributes()
             .with_inner_size(fitted(usual.width, usual.height))
             .with_min_inner_size(fitted(1000.0, 600.0));
-        let window = Arc::new(event_loop.create_window(attributes.with_title(&title))?);
+        let window =
+            Arc::new(event_loop.create_window(hudlight_winit::with_app_id(attributes.with_title(&title), "hudlight"))?);
         let swapchain = Swapchain::new(event_loop.owned_display_handle(), Arc::clone(&window) as _)?;
         let longest_side = swapchain.gpu.device.limits().max_texture_dimension_2d as usize;
         let input = egui_winit::State::new(
@@ -92,6 +93,7 @@ impl App {
         painter.paint(&mut self.editor, output, Some(&frame.texture.create_view(&Default::default())))?;
         window.pre_present_notify();
         swapchain.gpu.queue.present(frame);
+        hudlight_winit::System::set_quit_closes_windows(self.editor.may_have_unsaved_work());
         if self.editor.context.has_requested_repaint() {
             self.redraw_at = self.redraw_at.or(Some(Instant::now()));
         }

@@ -1,10 +1,8 @@
 //! Replays Chromium's recordings through the `hudlight` command.
 
-mod metric;
-
 use std::process::Command;
 
-use metric::{LOOSE_SLIP, Layout, SLIP, layout_faults, picture_fault};
+use hudlight_runtime::self_test::metric::{LOOSE_SLIP, Layout, SLIP, layout_faults, picture_fault};
 use serde::Deserialize;
 
 use crate::support::{Project, path, player, read, stdout};
@@ -74,7 +72,7 @@ fn pictures_match_chromium_on_the_main_back_end() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", windows))]
 fn pictures_match_chromium_on_gl() {
     assert_pictures_match("gl");
 }
@@ -88,7 +86,8 @@ fn the_comparison_catches_a_shift_of_one_pixel() {
         assert!(picture_fault(&image::RgbImage::from_fn(want.width(), want.height(), shifted), &want, SLIP).is_some());
     }
 
-    let mut moved = recorded_layout("anchors");
-    moved.elements[0].rect.as_mut().unwrap()[0] += 0.5;
-    assert_eq!(layout_faults(&moved, &recorded_layout("anchors")).len(), 1);
+    let mut moved: serde_json::Value = serde_json::from_slice(&read("conformance/expected/anchors.json")).unwrap();
+    let x = &mut moved["elements"][0]["rect"][0];
+    *x = (x.as_f64().unwrap() + 0.5).into();
+    assert_eq!(layout_faults(&serde_json::from_value(moved).unwrap(), &recorded_layout("anchors")).len(), 1);
 }

@@ -2,6 +2,9 @@
 
 #![allow(unsafe_code)]
 
+pub mod scene;
+mod text_box;
+
 use std::cell::Cell;
 use std::ptr::NonNull;
 use std::rc::Rc;
@@ -10,16 +13,26 @@ use block2::RcBlock;
 use hudlight_engine::Insets;
 use objc2::rc::Retained;
 use objc2_foundation::{NSNotification, NSNotificationCenter, NSObject, NSOperationQueue, NSRect, NSValue};
-use objc2_ui_kit::{UIKeyboardFrameEndUserInfoKey, UIKeyboardWillChangeFrameNotification};
+use objc2_ui_kit::{UIKeyboardFrameEndUserInfoKey, UIKeyboardWillChangeFrameNotification, UIView};
 use winit::event_loop::ActiveEventLoop;
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;
 
 use super::Metrics;
+use crate::{NativeText, TextBoxCommand};
+
+/// `None` off the main thread.
+fn view_of(window: &Window) -> Option<Retained<UIView>> {
+    let RawWindowHandle::UiKit(handle) = window.window_handle().ok()?.as_raw() else { return None };
+    // SAFETY: the handle is of a live `UIView`, and winit gives it only on the main thread.
+    unsafe { Retained::retain(handle.ui_view.as_ptr().cast()) }
+}
 
 pub struct System {
     /// In the screen's points.
     keyboard: Rc<Cell<Option<NSRect>>>,
     observer: Retained<NSObject>,
+    text_box: Option<text_box::TextBox>,
 }
 
 impl System {
@@ -45,7 +58,17 @@ impl System {
                 &block,
             )
         };
-        Self { keyboard, observer }
+        Self { keyboard, observer, text_box: None }
+    }
+
+    pub fn update_text_box(&mut self, window: &Window, command: TextBoxCommand) {
+        if let Some(view) = view_of(window) {
+            self.text_box.get_or_insert_with(|| text_box::TextBox::new(&view)).update(command);
+        }
+    }
+
+    pub fn text_box(&self) -> Option<NativeText> {
+        self.text_box.as_ref().map(text_box::TextBox::read)
     }
 
     pub fn metrics(&self, window: &Window) -> Option<Metrics> {

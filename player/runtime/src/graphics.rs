@@ -1,16 +1,11 @@
 //! The window's device and surface. Either can be dropped, and made again for the next frame.
 
-use std::sync::Arc;
-use std::time::Duration;
-
 use hudlight_engine::{Problem, Severity};
 use hudlight_render::{Acquired, Gpu, Offscreen, RenderError, Swapchain};
 use hudlight_winit::WindowLink;
 use wgpu::util::TextureBlitter;
-use winit::event_loop::OwnedDisplayHandle;
-use winit::window::Window;
 
-use crate::{DeviceLost, Frame, Game, Host};
+use crate::{Frame, Game, Host, NotDrawn, console};
 
 pub struct Graphics {
     intermediate: Option<Intermediate>,
@@ -35,32 +30,24 @@ impl Intermediate {
 }
 
 impl Graphics {
-    pub fn new(display: &OwnedDisplayHandle, window: &Arc<Window>) -> Result<Self, RenderError> {
-        let swapchain = Swapchain::new(display.clone(), Arc::clone(window) as _)?;
-        Ok(Self { intermediate: None, swapchain, last_error: None })
+    pub fn new(swapchain: Swapchain) -> Self {
+        Self { intermediate: None, swapchain, last_error: None }
     }
 
     /// Has `host` draw a frame, and shows it. The outer error means that the window cannot be drawn to at all.
     pub fn present(
         &mut self,
-        window: &Window,
         host: &mut dyn Host,
         game: &mut Game,
         link: &WindowLink,
         problems: &[Problem],
-    ) -> Result<Result<(), DeviceLost>, RenderError> {
+        before_presenting: impl FnOnce(),
+    ) -> Result<Result<(), NotDrawn>, RenderError> {
         let surface = match self.swapchain.acquire(link.window_view().pixels())? {
             Acquired::Frame(surface) => surface,
-            Acquired::Lost => return Ok(Err(DeviceLost)),
-            Acquired::Hidden => {
-                // Nothing is being shown, so the display does not pace the loop.
-                std::thread::sleep(Duration::from_millis(100));
-                return Ok(Ok(()));
-            }
-            Acquired::NotYet => {
-                window.request_redraw();
-                return Ok(Ok(()));
-            }
+            Acquired::Lost => return Ok(Err(NotDrawn::DeviceLost)),
+            Acquired::Hidden => return Ok(Err(NotDrawn::Hidden)),
+            Acquired::NotYet => return Ok(Err(NotDrawn::NotReady)),
         };
         let gpu = &self.swapchain.gpu;
         self.intermediate.take_if(|old| old.texture.view().texture().size() != surface.texture.size());
@@ -76,12 +63,12 @@ impl Graphics {
             intermediate.blitter.copy(&gpu.device, &mut encoder, target, &view);
         }
         gpu.queue.submit([encoder.finish()]);
-        window.pre_present_notify();
+        before_presenting();
         gpu.queue.present(surface);
 
         let error = drawn.err().map(|error| game.ui.problem(Severity::Error, None, error.to_string()));
         if let Some(new) = error.as_ref().filter(|_| error != self.last_error) {
-            eprintln!("{new}");
+            console::write(log::Level::Error, new);
         }
         self.last_error = error;
         Ok(Ok(()))

@@ -1,5 +1,6 @@
-//! `conformance/compare.py`'s comparison, with the same thresholds.
+//! How near a layout or a picture must be to Chromium's. `tests/conformance/compare.py` has the same thresholds.
 
+use hudlight_engine::{Rect, Ui};
 use image::RgbImage;
 use serde::Deserialize;
 
@@ -7,19 +8,21 @@ use serde::Deserialize;
 const RECT_TOLERANCE: f64 = 0.4;
 /// Of 255, on the mean colour of 3 × 3 and of 9 × 9 pixels.
 const COLOR_TOLERANCES: [(usize, f64); 2] = [(3, 6.0), (9, 4.0)];
-/// Pixels that an edge may move: in most cases, and in those marked loose.
+/// The pixels that an edge may move by.
 pub const SLIP: f64 = 0.4;
+/// The pixels that an edge may move by in a case that is marked loose.
 pub const LOOSE_SLIP: f64 = 0.75;
 /// A picture fails with more than `MAX_OFF` pixels off in any square of this side.
 const WINDOW: usize = 16;
 const MAX_OFF: usize = 8;
 
-#[derive(Deserialize)]
+/// Where everything is, as `hudlight layout` prints it.
+#[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Layout {
     game_area: [f64; 4],
     screens: Vec<Screen>,
-    pub elements: Vec<Element>,
+    elements: Vec<Element>,
     hits: Vec<Option<String>>,
 }
 
@@ -29,12 +32,32 @@ struct Screen {
     showing: bool,
 }
 
-#[derive(Deserialize)]
-pub struct Element {
+#[derive(Debug, Deserialize)]
+struct Element {
     name: String,
-    pub rect: Option<[f64; 4]>,
+    rect: Option<[f64; 4]>,
 }
 
+impl Layout {
+    /// The layout of `ui`, and what takes a press at each of `points`.
+    pub(super) fn of(ui: &mut Ui, points: &[[f32; 2]]) -> Self {
+        let widened = |rect: Rect| <[f32; 4]>::from(rect).map(f64::from);
+        let (mut screens, mut elements) = (Vec::new(), Vec::new());
+        for entity in ui.entities().collect::<Vec<_>>() {
+            let name = ui.name(entity).unwrap_or_default().to_owned();
+            if ui.screen(entity).is_some() {
+                screens.push(Screen { name: name.clone(), showing: ui.screen_visible(entity) });
+            }
+            if ui.node(entity).is_some() {
+                elements.push(Element { name, rect: ui.rect(entity).map(widened) });
+            }
+        }
+        let hits = points.iter().map(|point| ui.hit_test(*point).map(String::from)).collect();
+        Self { game_area: widened(ui.game_area()), screens, elements, hits }
+    }
+}
+
+/// Describes each way in which `got` differs from `want`.
 pub fn layout_faults(got: &Layout, want: &Layout) -> Vec<String> {
     let is_near = |a: Option<[f64; 4]>, b: Option<[f64; 4]>| match a.zip(b) {
         Some((a, b)) => a.iter().zip(b).all(|(a, b)| (a - b).abs() <= RECT_TOLERANCE),
@@ -59,6 +82,7 @@ pub fn layout_faults(got: &Layout, want: &Layout) -> Vec<String> {
     faults
 }
 
+/// Describes how `got` differs from `want`, if by more than moving its edges by `slip` would explain.
 pub fn picture_fault(got: &RgbImage, want: &RgbImage, slip: f64) -> Option<String> {
     if got.dimensions() != want.dimensions() {
         return Some(format!("the picture is {:?}, not {:?}", got.dimensions(), want.dimensions()));

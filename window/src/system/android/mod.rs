@@ -1,6 +1,9 @@
-//! Through JNI, since `NativeActivity` passes on no insets. It needs API level 30.
+//! Through JNI, since `NativeActivity` passes on no insets and has no input connection. It needs API level 30.
 
-use hudlight_engine::Insets;
+mod input;
+mod text_box;
+
+use hudlight_engine::{Input, Insets};
 use jni::errors::Result;
 use jni::objects::JObject;
 use jni::{JNIEnv, JavaVM};
@@ -10,16 +13,32 @@ use winit::platform::android::activity::AndroidApp;
 use winit::window::Window;
 
 use super::Metrics;
+use crate::{NativeText, TextBoxCommand};
 
-pub struct System(AndroidApp);
+pub struct System {
+    app: AndroidApp,
+    text_box: text_box::TextBox,
+}
 
 impl System {
     pub fn new(event_loop: &ActiveEventLoop) -> Self {
-        Self(event_loop.android_app().clone())
+        Self { app: event_loop.android_app().clone(), text_box: Default::default() }
+    }
+
+    pub fn update_text_box(&mut self, _: &Window, command: TextBoxCommand) {
+        self.text_box.update(&self.app, command);
+    }
+
+    pub fn text_box(&self) -> Option<NativeText> {
+        self.text_box.read(&self.app)
+    }
+
+    pub fn take_input(&self, scale_factor: f32) -> Vec<Input> {
+        input::take(&self.app, scale_factor, self.text_box.is_shown)
     }
 
     pub fn metrics(&self, window: &Window) -> Option<Metrics> {
-        let (safe_area, keyboard) = with_decor_view(&self.0, |env, view| {
+        let (safe_area, keyboard) = with_decor_view(&self.app, |env, view| {
             let all = env.call_method(view, "getRootWindowInsets", "()Landroid/view/WindowInsets;", &[])?.l()?;
             Ok((insets(env, &all, &["systemBars", "displayCutout"])?, insets(env, &all, &["ime"])?.bottom))
         })?;
@@ -27,13 +46,14 @@ impl System {
     }
 
     pub fn leave(&self) {
-        with_activity(&self.0, |env, activity| {
+        with_activity(&self.app, |env, activity| {
             env.call_method(activity, "moveTaskToBack", "(Z)Z", &[true.into()])?.z()
         });
     }
 
     pub fn is_finished(&self) -> bool {
-        with_activity(&self.0, |env, activity| env.call_method(activity, "isDestroyed", "()Z", &[])?.z()) == Some(true)
+        with_activity(&self.app, |env, activity| env.call_method(activity, "isDestroyed", "()Z", &[])?.z())
+            == Some(true)
     }
 }
 
