@@ -24,4 +24,23 @@
     <flag name="fontWeightAdjustment" value="0x10000000"/>
     <flag name="fontScale" value="0x40000000"/>
   </attr>
+  <!-- aapt2 looks a flag's name up by its id, so these must be ids that the older framework has no other use for. -->
+  <public type="id" name="mcc" id="0x01022000"/>
+  <public type="id" name="mnc" id="0x01022001"/>
+  <public type="id" name="locale" id="0x01022002"/>
+  <public type="id" name="touchscreen" id="0x01022003"/>
+  <public type="id" name="keyboard" id="0x01022004"/>
+  <public type="id" name="keyboardHidden" id="0x01022005"/>
+  <public type="id" name="navigation" id="0x01022006"/>
+  <public type="id" name="orientation" id="0x01022007"/>
+  <public type="id" name="screenLayout" id="0x01022008"/>
+  <public type="id" name="uiMode" id="0x01022009"/>
+  <public type="id" name="screenSize" id="0x0102200a"/>
+  <public type="id" name="smallestScreenSize" id="0x0102200b"/>
+  <public type="id" name="density" id="0x0102200c"/>
+  <public type="id" name="layoutDirection" id="0x0102200d"/>
+  <public type="id" name="colorMode" id="0x0102200e"/>
+  <public type="id" name="grammaticalGender" id="0x0102200f"/>
+  <public type="id" name="fontWeightAdjustment" id="0x01022010"/>
+  <public type="id" name="fontScale" id="0x01022011"/>
 </resources>

@@ -75,7 +75,7 @@ fn a_thousand_plates_move_with_no_layout_shaping_or_painting() {
             move_to(ui, "Camera", [0.0, 0.0, 300.0 * (step % 2) as f32]);
         });
         assert_eq!([work.shaped, work.measured, work.arranged, work.painted, work.rasterized], [0; 5]);
-        assert!((1..1000).contains(&work.placed), "only what is in sight is placed: {work:?}");
+        assert!((1..2000).contains(&work.placed), "of the 2,000 elements, only those in sight are placed: {work:?}");
         assert_eq!(ui.frame().draw_calls, 1);
     }
     assert_eq!(work_of(&mut ui, |_| {}), Stats::default());

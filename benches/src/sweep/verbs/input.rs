@@ -29,7 +29,7 @@ fn untargeted() -> Vec<Op> {
         Op::new("focused", |ui, _, _| keep(ui.focused())).script("ui.focused()"),
         Op::new("text_input, is_composing", |ui, _, _| keep((ui.text_input(), ui.is_composing())))
             .script("ui.isTyping"),
-        Op::new("selected_text", |ui, _, _| keep(ui.selected_text())),
+        Op::new("selected_text, text_state", |ui, _, _| keep((ui.selected_text(), ui.text_state()))),
         Op::new("set_clipboard, take_copied", |ui, _, _| keep((ui.set_clipboard("Copied"), ui.take_copied()))),
         Op::new("dragged", |ui, _, _| keep(ui.dragged())),
         Op::new("set_keyboard_height", |ui, _, on| ui.set_keyboard_height(if on { 400.0 } else { 0.0 })),
