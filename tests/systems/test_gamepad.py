@@ -17,8 +17,8 @@ def bits(numbers, size):
 def ioctls():
     """umockdev's record of the answers that the xpad driver gives."""
     answers = [("EVIOCGVERSION", struct.pack("I", 0x10001)), ("EVIOCGID", struct.pack("4H", 3, 0x045E, 0x028E, 0x0114)),
-               ("EVIOCGNAME", b"Microsoft X-Box 360 pad".ljust(256, b"\0")), ("EVIOCGPROP", bits([], 8)),
-               ("EVIOCGBIT(0)", bits([0, KEY, ABS], 8)), ("EVIOCGBIT(1)", bits([A, B, X, Y, BUMPER], 96)),
+               ("EVIOCGNAME", b"Microsoft X-Box 360 pad".ljust(256, b"\0")), ("EVIOCGPROP", bits([], 4)),
+               ("EVIOCGBIT(0)", bits([0, KEY, ABS], 4)), ("EVIOCGBIT(1)", bits([A, B, X, Y, BUMPER], 96)),
                ("EVIOCGBIT(3)", bits(RANGES, 8)), ("EVIOCGKEY", bits([], 96))]
     answers += [(f"EVIOCGABS({axis})", struct.pack("6i", 0, *ends, 0, 0, 0)) for axis, ends in RANGES.items()]
     return f"@DEV {NODE}\n" + "".join(f"{name} 0 {data.hex().upper()}\n" for name, data in answers)

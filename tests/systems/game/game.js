@@ -2,7 +2,7 @@
 export default class {
   onStart({ ui }) {
     for (const name of ["Go", "Next"]) ui.onClick(name, () => console.log(`clicked ${name}`));
-    ui.onClick("Go", () => ui.set("Box", { bg: "blue" }));
+    ui.addListener("Go", "clicked", () => ui.set("Box", { bg: "blue" }));
     for (const name of ["Field", "Secret", "Notes"]) ui.onChange(name, ({ value }) => console.log(`${name} ${JSON.stringify(value)}`));
     ui.addListener("Field", "composition", ({ text }) => console.log(`composing "${text}"`));
     ui.addListener("Field", "submitted", () => console.log("submitted"));
