@@ -61,7 +61,7 @@ impl Blur {
     pub fn add_instances(&mut self, target: [u32; 2], instances: &mut Vec<[f32; 9]>) {
         let work = |bounds: &[u32; 4]| area(self.reads(*bounds, target));
         let around = self.bounds.iter().copied().reduce(union);
-        if let Some(around) = around.filter(|around| work(around) <= self.bounds.iter().map(work).sum()) {
+        if let Some(around) = around.filter(|around| work(around) <= self.bounds.iter().map(work).sum::<u64>()) {
             self.bounds = vec![around];
         }
         let size = downsampled_size(target, self.factor());

@@ -44,6 +44,7 @@ pub fn install() {
 }
 
 /// Tells of the error that ends the game.
+#[cfg(not(target_family = "wasm"))]
 pub fn fail(error: &crate::Error) {
     write(Level::Error, format_args!("error: {error}"));
     show_dialog(&error.to_string());
