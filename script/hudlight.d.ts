@@ -10,7 +10,10 @@ interface ScriptBehavior {
 
 interface ScriptApi {
   readonly ui: UiApi;
+  readonly data: DataApi;
   readonly input: InputApi;
+  readonly sound: SoundApi;
+  readonly storage: StorageApi;
   readonly texture: TextureApi;
   readonly world: WorldApi;
   readonly screen: ScreenApi;
@@ -58,6 +61,43 @@ interface ScriptApi {
  */
 interface HostApi {}
 
+/** The game's data, which `UIBind` and `UIRepeat` follow. A path is written as `party.2.hp`, and `""` is all of it. */
+interface DataApi {
+  /** A copy of what is there. Changing the copy does nothing until it is `set`. */
+  get<T = unknown>(path?: string): T;
+  /** Only what differs costs anything more than a comparison. At `""`, it sets each key of an object and leaves the others. */
+  set(path: string, value: unknown): void;
+  /** The item of the `UIRepeat` row that this is in. */
+  item<T = unknown>(target: Target): Item<T> | null;
+  /** Calls `listener` after what is there has changed, until the function that this returns is called or the script ends. */
+  watch<T = unknown>(path: string, listener: (value: T) => void): () => void;
+}
+
+interface Item<T = unknown> {
+  /** Its key, or else its index. */
+  key: string | number;
+  /** Where it is in the data. Empty if an expression made it. */
+  path: string;
+  /** A copy of it, or `null` if it has gone since the event. */
+  value: T;
+}
+
+/** Up to 4 MB of what JSON can hold, kept from one run to the next. Bindings can read it as `$storage`. */
+interface StorageApi {
+  get<T = unknown>(key: string): T | undefined;
+  set(key: string, value: unknown): void;
+  remove(key: string): void;
+  keys(): string[];
+}
+
+interface SoundApi {
+  /** Plays one of the scene's `uiSounds`, or asks the game for one of its own. A `volume` of 1 is its usual one. */
+  play(id: string, volume?: number): void;
+  /** From 0 to 1. `bus` is `"master"`, `"effects"`, or the `bus` of one of the scene's sounds. */
+  volume(bus: string): number;
+  setVolume(bus: string, volume: number): void;
+}
+
 /** One entity. Its number is never used for another. */
 type Entity = number;
 /** Every entity with a name, or one entity. `null` is none. */
@@ -85,12 +125,17 @@ interface UiApi {
   /** Reads a field of the first such element. */
   get<K extends keyof Fields>(target: Target, field: K): Fields[K] | undefined;
   /** Sets any fields of an element. A component that a field needs is added. */
-  set(target: Target, fields: Partial<Fields>): boolean;
+  set(target: Target, fields: Written<Fields>): boolean;
   /** Gives an element a component, in place of any of that kind. */
-  add<C extends keyof Extras>(target: Target, component: C, fields?: Partial<Extras[C]>): boolean;
+  add<C extends keyof Extras>(target: Target, component: C, fields?: Written<Extras[C]>): boolean;
   remove(target: Target, component: keyof Extras): boolean;
-  /** Moves numbers, such as `x`, `bgR` or `"UIGroup.opacity"`, to these values. The default is `"ease-out"`. */
-  tween(target: Target, goals: Record<string, number>, seconds: number, ease?: Ease): boolean;
+  /** Moves fields, such as `x`, `bg` or `"UIGroup.opacity"`, to these values. The default is `"ease-out"`. */
+  tween(target: Target, goals: Goals, seconds: number, ease?: Ease): boolean;
+  /**
+   * Runs steps one after another. With `children`, it moves the target's children, and `stagger` starts each element that many
+   * seconds after the last. The promise gives whether it ran to its end, and was not stopped or replaced.
+   */
+  animate(target: Target, steps: TweenStep | TweenStep[], options?: { stagger?: number; children?: boolean }): RunningTween;
   /** The first entity with this name, or the first in `within`, which tells a template's copies apart. */
   find(name: string, within?: Target): Entity | null;
   /** Every entity with this name, in scene order. */
@@ -103,10 +148,10 @@ interface UiApi {
   childIndex(target: Target): number | null;
 
   /**
-   * Adds an element that follows its parent, with an editor's defaults for its kind: opaque, and with no text. It goes at
-   * `index` among the parent's children, or else last.
+   * Adds an element that follows its parent, with an editor's defaults for its kind: opaque, and with no text. With a
+   * `class`, that takes their place. It goes at `index` among the parent's children, or else last.
    */
-  spawn(name: string, fields: Partial<UINode> & OwnHandlers, parent?: Target, index?: number): Entity;
+  spawn(name: string, fields: Written<UINode> & OwnHandlers, parent?: Target, index?: number): Entity;
   /** Adds an entity and its children, as a scene file would list them. */
   spawn(entity: EntityData, parent?: Target, index?: number): Entity;
   /** Adds a copy of a template. With an empty `name`, it has the template's. */
@@ -184,9 +229,9 @@ interface UiApi {
   scale(target: Target): number;
   /** The name of the element that the mouse would press. */
   hovered(): string | null;
-  /** The name of the control that has focus. */
-  focused(): string | null;
-  focus(target: Target): boolean;
+  /** The name of the control that has focus. Each local player, counted from 0, has their own. */
+  focused(player?: number): string | null;
+  focus(target: Target, player?: number): boolean;
   blur(): void;
 
   /** Sets the language, as a tag such as `ja-JP`. It picks the translation and mirrors containers if need be. */
@@ -203,6 +248,28 @@ interface UiApi {
   readonly gameArea: Rect;
   /** The player's UI size setting, from 0.1 to 10. It multiplies every UI scale. */
   size: number;
+
+  readonly theme: string;
+  /** The scene's, and then the built-in ones. */
+  readonly themes: string[];
+  setTheme(name: string): void;
+  /** The value of a variable such as `--accent` in the theme in use. */
+  variable(name: string): unknown;
+  /** While it is on, tweens and transitions move and resize nothing gradually. Fades stay. */
+  reducedMotion: boolean;
+}
+
+type Variable = `var(--${string})`;
+type Size = `${number}px` | `${number}%`;
+/** Fields as they may be written: any as a theme's variable, and a size with its unit. */
+type Written<T> = { [K in keyof T]?: T[K] | Variable | (K extends "w" | "h" ? Size : never) };
+/** Numbers, colours, sizes and variables, by the paths of their fields. */
+type Goals = Record<string, number | string | readonly number[]>;
+/** `duration` and `delay` are in seconds. */
+interface TweenStep { to?: Goals; duration: number; delay?: number; ease?: Ease }
+interface RunningTween extends Promise<boolean> {
+  /** Stops it where it is. */
+  cancel(): void;
 }
 
 interface Rect { x: number; y: number; w: number; h: number }
@@ -266,6 +333,10 @@ interface UiEvent {
   source: Entity | null;
   /** The row that what was dropped is in. */
   sourceRow: number | null;
+  /** The item of the nearest `UIRepeat` whose row the element is in. */
+  item: Item | null;
+  /** The local player who caused it, counted from 0. */
+  player: number;
 
   readonly defaultPrevented: boolean;
   /** Keeps widgets, scrolling and focus from acting on it. These four work in a listener or a widget, before any `await`. */
@@ -279,7 +350,8 @@ interface UiEvent {
 }
 
 type HandlerKind = "pressed" | "released" | "clicked" | "doubleClick" | "contextMenu" | "entered" | "left" | "focused" | "blurred"
-  | "changed" | "submitted" | "dragStarted" | "dropped" | "dragEnded" | "rowShown" | "tooltipShown";
+  | "changed" | "submitted" | "dragStarted" | "dropped" | "dragEnded" | "rowShown" | "tooltipShown"
+  | "actionPressed" | "actionReleased" | "inputCaptured" | "tweenEnded" | "transitionEnded";
 type EventKind = HandlerKind | "back" | "pointerDown" | "pointerMove" | "pointerUp" | "pointerCancel" | "lostPointerCapture"
   | "panStart" | "longPress" | "wheel" | "keyDown" | "keyUp" | "navigate" | "textInput" | "composition";
 /** These go only to a widget with the flag `takesInterest`: the mouse or focus has come to rest on it, or has moved on. */
@@ -298,10 +370,32 @@ type ExtraField = {
 /** A `UINode`'s fields by their names, and those of the components beside it as in `"UISlider.max"`. */
 type Fields = UINode & { [F in ExtraField as F[0]]: F[1] };
 /** For each named element of a template, or `""` for its root: new values for its fields. */
-type Overrides = Record<string, Partial<Fields>>;
+type Overrides = Record<string, Written<Fields>>;
 
-/** The keyboard, the mouse and touches arrive here, whether or not the UI took it. */
 interface InputApi {
+  /** What a local player, or the first, is doing with one of the scene's `uiActions`. It has no input that the UI took. */
+  action(name: string, player?: number): ActionState;
+  /** Has an action read as at rest until it is next pressed. Returns whether it was not. */
+  consume(name: string, player?: number): boolean;
+  /** Runs a handler when a player begins an action, unless the UI takes the input. There is one for each action: the last. */
+  onAction(name: string, handler: Listener): void;
+  /** Adds an action, or replaces its controls, such as `["Space", "mouse:left", "pad:south"]`. */
+  bind(name: string, controls: string[]): void;
+  /**
+   * Waits for the next key or button, which then does nothing else, and binds it to the action, if one is named. It gives the
+   * name of that control, or `null` for Escape.
+   */
+  rebind(name?: string): Promise<string | null>;
+  /** What a player last pressed something on. */
+  readonly device: "keyboard" | "touch" | "gamepad";
+  /** What to tell the player to press for an action on that device, such as `E` or `RT`. */
+  prompt(name: string): string | null;
+  /** How many people play on this screen, from 1 to 8. Each pad goes to the first who has none. */
+  players: number;
+  assignPad(pad: number, player: number): void;
+
+  // The rest is the keyboard, the mouse and touches as they are, whether or not the UI took their input.
+
   /** What a notch or a home indicator covers, in CSS px. */
   readonly safeArea: { top: number; right: number; bottom: number; left: number };
   /** Where the mouse or the first finger is. */
@@ -337,6 +431,15 @@ interface InputApi {
   keyReleased(key: string): boolean;
   /** What was typed since the last frame. */
   readonly text: string;
+}
+
+interface ActionState {
+  held: boolean;
+  /** Whether it began since the last frame, even if it has ended again. */
+  pressed: boolean;
+  released: boolean;
+  /** From 0 to 1: how far a stick is tilted or a trigger is pulled. */
+  value: number;
 }
 
 interface Contact {
@@ -405,7 +508,7 @@ interface EntityData extends OwnHandlers {
   name?: string;
   template?: string;
   overrides?: Overrides;
-  components?: { [C in keyof Components]?: Partial<Components[C]> };
+  components?: { [C in keyof Components]?: Written<Components[C]> };
   children?: EntityData[];
 }
 
@@ -504,7 +607,7 @@ interface WidgetControl<F extends FieldSpecs, S> extends WidgetSync<F, S> {
 
 interface PartData {
   name?: string;
-  components?: { [C in keyof RustComponents]?: Partial<RustComponents[C]> };
+  components?: { [C in keyof RustComponents]?: Written<RustComponents[C]> };
   children?: PartData[];
 }
 type RustComponents = RustExtras & { UINode: UINode; UIAnimator: UIAnimator };
@@ -594,6 +697,11 @@ interface RustExtras {
   Camera: Camera;
   Sprite: Sprite;
   Shape2D: Shape2D;
+  UITransition: UITransition;
+  UIBind: UIBind;
+  UIRepeat: UIRepeat;
+  UIOn: UIOn;
+  UISound: UISound;
   UICheckbox: UICheckbox;
   UIDraggable: UIDraggable;
   UIDropTarget: UIDropTarget;
@@ -649,9 +757,9 @@ interface UINode {
   x: number;
   /** Distance inward from the anchor's edge; downward from a centred anchor. Default: `20`. */
   y: number;
-  /** Width. 0 fits the label, and up to 1 is a fraction of the view or parent. Default: `0`. */
+  /** Width. 0 fits the label, and up to 1 is a fraction of the view or parent. It may name its unit, as `"0.5px"` or `"10%"`. Default: `0`. */
   w: number;
-  /** Height. 0 fits the label, and up to 1 is a fraction of the view or parent. Default: `0`. */
+  /** Height. 0 fits the label, and up to 1 is a fraction of the view or parent. It may name its unit too. Default: `0`. */
   h: number;
   /** Among the elements in one box, higher draws on top. Ties go by scene order. Default: `0`. */
   z: number;
@@ -715,6 +823,8 @@ interface UINode {
   disabled: boolean;
   /** What a screen reader says for it, in place of its text. An image without one is not read out. Default: `""`. */
   label: string;
+  /** The names of styles in the scene's `uiStyles`, separated by spaces. Later ones win, and the element's own fields win over all. Default: `""`. */
+  class: string;
 }
 
 interface UIAnimator {
@@ -828,6 +938,10 @@ interface UIGroup {
   clickThrough: boolean;
   /** Whether its own box stops pointers from reaching what is behind it. They go to the nearest control that it is in. Default: `false`. */
   solid: boolean;
+  /** Moves that picture rightward and downward, and moves nothing else. On a screen, it slides the whole screen. Default: `[0,0]`. */
+  offset: readonly number[];
+  /** Scales that picture about its centre. Default: `1`. */
+  scale: number;
 }
 
 interface UIBoxStyle {
@@ -930,6 +1044,10 @@ interface UINavigation {
   autofocus: boolean;
   /** Whether the back action clicks it. Default: `false`. */
   back: boolean;
+  /** The name of one of the game's actions that clicks it, while it is within reach. Default: `""`. */
+  action: string;
+  /** The one local player, counted from 0, whose focus can go to this entity and what is under it. Default: `null`. */
+  player: number | null;
   /** The name of the control that up leads to. Default: `""`. */
   up: string;
   /** The name of the control that down leads to. Default: `""`. */
@@ -1070,6 +1188,67 @@ interface Shape2D {
   visible: boolean;
 }
 
+interface UITransition {
+  /** How many seconds a change, an entrance or an exit takes. Default: `0.2`. */
+  duration: number;
+  /** How many seconds a change or an entrance waits first. Default: `0`. */
+  delay: number;
+  /** How it gets from one value to the next. Default: `"ease-out"`. */
+  ease: Ease;
+  /** The paths of the fields to animate. With none, all numbers and colours are. Default: `[]`. */
+  fields: readonly string[];
+  /** The look that it comes from when it is added or shown, or when its screen is shown. Default: `null`. */
+  enter: Partial<GroupLook> | null;
+  /** The look that it goes to before it is removed or hidden, or before its screen is hidden. Default: `null`. */
+  exit: Partial<GroupLook> | null;
+  /** How many seconds more it waits for each sibling that began to enter before it in the same frame. Default: `0`. */
+  stagger: number;
+  /** Whether it glides to its new place when a container or a list moves it. Default: `true`. */
+  glide: boolean;
+}
+
+interface UIBind {
+  [key: string]: string;
+}
+
+interface UIRepeat {
+  /** An expression that gives the array. Default: `""`. */
+  items: string;
+  /** The path in each item that tells it from the others, such as `id`, or `item` for the item itself. With none, its index does. Default: `""`. */
+  key: string;
+  /** The name of the template for a row. With none, a virtual list's own is used. Default: `""`. */
+  template: string;
+  /** What the expressions in a row call its item. Give an outer repeat another name, to reach its item from an inner one. Default: `"item"`. */
+  as: string;
+}
+
+interface UIOn {
+  [key: string]: string;
+}
+
+interface UISound {
+  /** When the mouse comes over it. Default: `""`. */
+  hover: string;
+  /** When keys or a gamepad move focus to it. Default: `""`. */
+  focus: string;
+  /** When it is pressed down. Default: `""`. */
+  press: string;
+  /** When it is clicked. Default: `""`. */
+  click: string;
+  /** When the player changes its value. Default: `""`. */
+  change: string;
+  /** When Enter is pressed in its text. Default: `""`. */
+  submit: string;
+  /** When it is picked up. Default: `""`. */
+  drag: string;
+  /** When something is dropped on it. Default: `""`. */
+  drop: string;
+  /** When it is shown, or its menu opens. Default: `""`. */
+  open: string;
+  /** When it is hidden, or its menu closes. Default: `""`. */
+  close: string;
+}
+
 interface UICheckbox {
   /** Its value. Default: `false`. */
   checked: boolean;
@@ -1202,4 +1381,13 @@ interface StateLook {
   scale: number | null;
   /** The sprite. It changes at once. Default: `null`. */
   image: string | null;
+}
+
+interface GroupLook {
+  /** The alpha of it and all that follows it. Default: `0`. */
+  opacity: number;
+  /** How far it is from its place, rightward and downward. Default: `[0,0]`. */
+  offset: readonly number[];
+  /** Its scale about its centre. Default: `1`. */
+  scale: number;
 }

@@ -3,18 +3,9 @@
 import { LOCALES } from "./state";
 
 const BOATS = ["Gull", "Marlin", "Petrel", "Skua", "Tern", "Puffin", "Heron"];
-const PAGES = ["Widgets", "Layout", "Look", "Lettering"];
 
 export default class Gallery implements ScriptBehavior {
   onStart({ ui, texture }: ScriptApi): void {
-    for (const page of PAGES) ui.onChange(`${page} tab`, () => ui.switchScreen(page));
-
-    const showAmount = (amount: number) => {
-      for (const name of ["Bar", "Dial", "Cooldown"]) ui.setValue(name, amount);
-      ui.setText("Dial", Math.round(amount * 100));
-    };
-    showAmount(Number(ui.value("Amount")));
-    ui.onChange("Amount", ({ value }) => showAmount(Number(value)));
     const levels = Array.from({ length: 10_000 }, (_, index) => `Level ${index + 1}`);
     ui.set("Level", { "UIDropdown.options": levels, "UIDropdown.selected": levels.length });
     ui.on("Socket", "dropped", ({ entity, source }) => source && !ui.find("Token", entity) && ui.setParent(source, entity));
@@ -30,10 +21,9 @@ export default class Gallery implements ScriptBehavior {
     ui.setImage("Pixel art", texture.create("heart", 7, 6, heart.flatMap((texel) => colors[texel])));
     ui.onClick("Toss", () => {
       const isHome = ui.get("Tossed", "x") === 0;
-      ui.tween("Tossed", { x: isHome ? 200 : 0, rotation: isHome ? 360 : 0, tintR: isHome ? 1 : 0.44 }, 0.7, "back-out");
+      ui.tween("Tossed", { x: isHome ? 200 : 0, rotation: isHome ? 360 : 0, tint: isHome ? "var(--gold)" : "var(--crystal)" }, 0.7, "back-out");
     });
 
     ui.onChange("Locale", ({ value }) => ui.setLocale(LOCALES[Number(value)]));
-    ui.onChange("Things", ({ value }) => ui.localize("Counted", "chest-count", { count: Number(value) }));
   }
 }

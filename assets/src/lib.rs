@@ -10,6 +10,9 @@ pub static DEFAULT_FONT_LATIN: &[u8] = include_bytes!("../fonts/Inter-Latin.ttf"
 /// The text of that licence.
 pub static DEFAULT_FONT_LICENCE: &str = include_str!("../fonts/OFL-Inter.txt");
 
+/// The built-in themes, and the styles of the standard widgets, in the format of a scene file.
+pub static DEFAULT_THEME: &str = include_str!("../themes/default.json");
+
 /// The demo's scene file.
 pub static DEMO_SCENE: &str = include_str!("../demo/scene.json");
 
@@ -60,6 +63,10 @@ pub fn demo_file(src: &str) -> Option<&'static [u8]> {
         "settings.ts",
         "skins/button.png",
         "skins/card.png",
+        "sounds/chime.wav",
+        "sounds/open.wav",
+        "sounds/tap.wav",
+        "sounds/tick.wav",
         "state.ts",
         "words/ar.ftl",
         "words/en.ftl",

@@ -4,12 +4,14 @@
 //! | --- | --- |
 //! | `SCENE --workload …` | One row of the table of peers |
 //! | `everyday [NAME_PART]` | Everyday edits of a list, beside egui |
+//! | `data` | Bindings, repeats, themes and transitions, beside `set_text` and egui |
 //! | `sweep [NAME_PART]` | Every verb and field, to find the slow ones. `--help` has its options |
 //! | `features [NAME_PART]` | What the card scenes leave out |
 //! | `scripts` | What a script adds to each call |
 //! | `editor SCENE` | The editor, with the `editor` feature |
 
 mod cards;
+mod data;
 #[cfg(feature = "editor")]
 mod editor;
 mod egui_rows;
@@ -32,6 +34,7 @@ fn main() -> peer_common::Result<()> {
         Some("editor") => editor::run(words.next().ok_or("name a scene")?.as_ref()),
         #[cfg(not(feature = "editor"))]
         Some("editor") => Err("build with --features hudlight-bench/editor".into()),
+        Some("data") => data::run(),
         Some("sweep") => sweep::run(),
         Some("scripts") => scripts::run(),
         _ => cards::run(),

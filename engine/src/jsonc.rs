@@ -22,3 +22,8 @@ pub(crate) fn syntax_tree(text: &str) -> Option<Value<'_>> {
     let text = Some(text).filter(|text| text.len() <= 8 << 20)?;
     jsonc_parser::parse_to_ast(text, &Default::default(), &DIALECT).ok()?.value
 }
+
+/// JSON has no comments, so people write them as keys.
+pub(crate) fn is_comment_key(key: &str) -> bool {
+    key.starts_with(['/', '_', '#']) || key == "comment"
+}

@@ -27,9 +27,12 @@
 mod access;
 mod animation;
 mod assets;
+mod bindings;
 mod check;
+mod data;
 mod document;
 mod events;
+mod expression;
 mod images;
 pub mod input;
 mod jsonc;
@@ -43,8 +46,10 @@ mod problem;
 mod router;
 pub mod scene;
 mod scroll;
+mod sounds;
 mod space;
 mod stats;
+mod style;
 pub mod text;
 mod tree;
 mod ui;
@@ -93,8 +98,10 @@ pub mod widgets {
     };
 }
 
+pub use animation::Tween;
 pub use hudlight_core::{component, event, geometry, keyword, widget};
 pub use hudlight_widgets::theme;
+pub use sounds::Sound;
 pub use tree::Target;
 pub use ui::{Desc, ListenerId, Ui};
 
@@ -118,18 +125,21 @@ pub use ecs::*;
 pub use {
     diagnostics::*,
     hudlight_core::component::{Args, Component},
-    hudlight_core::event::{UiEvent, UiEventKind},
+    hudlight_core::event::{Item, TweenId, UiEvent, UiEventKind},
     hudlight_core::geometry::{Insets, Rect},
     hudlight_core::widget::{WidgetState, WidgetValue},
-    input::{Cursor, Input, KeyEvent, KeyState, Modifiers, Navigation, Phase, PointerId, TextInput},
+    input::{
+        ActionState, Cursor, Input, InputDevice, KeyEvent, KeyState, Modifiers, Navigation, PadAxis, PadButton,
+        PadEvent, Phase, PointerId, TextInput,
+    },
     layout::{
         Align, Axis, Background, Device, LabelStyle, Length, NodeStyle, Press, Scaling, Shadow, StyleContext, Surface,
         choose_variant, game_area, game_area_insets, resolve_rect, ui_node_style, ui_scale,
     },
     model::*,
     scene::{
-        AppSettings, Assets, Bytes, Folder, Pack, RenderSettings, Scene, SceneError, ShaderFile, Translation, UIImage,
-        WAS_AT, join_src, replace_file, rewrite,
+        AppSettings, Assets, Bytes, Folder, Pack, RenderSettings, Scene, SceneError, ShaderFile, SoundFile,
+        Translation, UIImage, WAS_AT, join_src, replace_file, rewrite,
     },
     text::{FontFace, FontStyle, FontWeight, escape_markup},
     view::*,

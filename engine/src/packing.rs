@@ -8,9 +8,10 @@ use rustc_hash::FxHashSet;
 
 use crate::assets::{Assets, Bytes, join_src};
 use crate::images::Image;
+use crate::jsonc::is_comment_key;
 use crate::localization::is_fluent;
 use crate::problem::Problem;
-use crate::scene::{AppSettings, Pack, Scene, SceneError, entry_name, is_absolute, is_comment_key};
+use crate::scene::{AppSettings, Pack, Scene, SceneError, SoundFile, entry_name, is_absolute};
 use crate::text::{FontBook, FontFace};
 
 /// What a file is named as. It must be that to be packed, so that a scene cannot carry off any file it likes.
@@ -19,6 +20,7 @@ enum Kind {
     Font,
     Image,
     Shader,
+    Sound,
     Translation,
 }
 
@@ -85,6 +87,7 @@ impl Pack {
             .chain(library.ui_images.iter().map(|image| (Kind::Image, &image.src)))
             .chain(library.app.icon.iter().map(|src| (Kind::Image, src)))
             .chain(library.ui_shaders.iter().map(|shader| (Kind::Shader, &shader.src)))
+            .chain(library.ui_sounds.iter().map(|sound| (Kind::Sound, &sound.src)))
             .chain(library.translations.iter().map(|file| (Kind::Translation, &file.src)));
         let mut seen = FxHashSet::default();
         for (kind, src) in sources.filter(|source| !source.1.starts_with("data:") && seen.insert(*source)) {
@@ -148,18 +151,13 @@ impl Pack {
         for image in &mut scene.ui_images {
             image.other.clear();
         }
-        let sources = (scene.fonts.iter_mut().map(|face| &mut face.src))
-            .chain(scene.ui_images.iter_mut().map(|image| &mut image.src))
-            .chain(scene.ui_shaders.iter_mut().map(|shader| &mut shader.src))
-            .chain(scene.translations.iter_mut().map(|file| &mut file.src))
-            .chain(&mut scene.app.icon)
-            .chain(&mut scene.imports);
-        for src in sources.filter(|src| !src.starts_with("data:")) {
-            let file = resolve(path, src);
-            if let Some(place) = self.relocated.get(&file) {
+        let relocate = |src: &mut String| {
+            if let Some(place) = self.relocated.get(&resolve(path, src)).filter(|_| !src.starts_with("data:")) {
                 src.clone_from(place);
             }
-        }
+        };
+        scene.sources_mut().for_each(relocate);
+        scene.app.icon.iter_mut().chain(&mut scene.imports).for_each(relocate);
         scene.to_json()
     }
 }
@@ -188,6 +186,7 @@ impl Kind {
             Self::Image if image::guess_format(&bytes).is_ok_and(|format| format.reading_enabled()) => {}
             Self::Image => drop(Image::file("the image".into(), bytes.clone()).decode(&Arc::default()).as_ref()?),
             Self::Shader => drop(crate::paint::compile(&text()?).map_err(|fault| fault.message)?),
+            Self::Sound => SoundFile::validate(&bytes)?,
             // Any file of `KEY=value` lines is Fluent, a file of secrets too.
             Self::Translation if !src.to_ascii_lowercase().ends_with(".ftl") => {
                 return Err("it is not a Fluent file, whose name ends in .ftl".into());

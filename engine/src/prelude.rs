@@ -2,17 +2,17 @@
 
 #[doc(no_inline)]
 pub use crate::{
-    Desc, Entity, ListenerId, SmolStr, Target, Ui, Vec2, component,
+    Desc, Entity, ListenerId, SmolStr, Target, Tween, Ui, Vec2, component,
     component::Component,
     diagnostics::{Problem, UiError},
     event::{UiEvent, UiEventKind},
     geometry::{Insets, Rect},
-    input::{Input, KeyEvent, KeyState, Modifiers, Navigation, Phase, PointerId},
+    input::{Input, KeyEvent, KeyState, Modifiers, Navigation, PadAxis, PadButton, PadEvent, Phase, PointerId},
     keyword,
     model::{
-        Alignment, Anchor, Color, Ease, Element, Justify, Kind, PartRole, Prop, RectTransform, StateLook, TextAlign,
-        UIAnimator, UIBoxStyle, UIClip, UIContainer, UIGroup, UILayoutItem, UINavigation, UINode, UIPart, UIScreen,
-        UIScroll, UIStates, UITextStyle,
+        Alignment, Anchor, Color, Ease, Element, GroupLook, Justify, Kind, PartRole, Prop, RectTransform, SizeUnit,
+        StateLook, TextAlign, UIAnimator, UIBind, UIBoxStyle, UIClip, UIContainer, UIGroup, UILayoutItem, UINavigation,
+        UINode, UIOn, UIPart, UIRepeat, UIScreen, UIScroll, UISound, UIStates, UITextStyle, UITransition,
     },
     scene::Scene,
     view::View,

@@ -6,6 +6,8 @@ pub struct Stats {
     pub shaped: u64,
     /// Bytes of those strings that were shaped, and not taken from the text that they replaced.
     pub shaped_bytes: u64,
+    /// Bindings worked out.
+    pub evaluated: u64,
     /// Boxes measured, with their lines broken.
     pub measured: u64,
     /// Containers whose children were placed.
@@ -25,6 +27,7 @@ impl std::ops::Sub for Stats {
         Self {
             shaped: self.shaped.saturating_sub(earlier.shaped),
             shaped_bytes: self.shaped_bytes.saturating_sub(earlier.shaped_bytes),
+            evaluated: self.evaluated.saturating_sub(earlier.evaluated),
             measured: self.measured.saturating_sub(earlier.measured),
             arranged: self.arranged.saturating_sub(earlier.arranged),
             placed: self.placed.saturating_sub(earlier.placed),

@@ -24,7 +24,9 @@ use std::time::Duration;
 
 pub use drawing::gpu;
 use drawing::{Renderers, or_fail};
-use hudlight_engine::{Color, Entity, Input, KeyEvent, KeyState, Navigation, Phase, Scene, Ui, Vec2, View};
+use hudlight_engine::{
+    Color, Entity, Input, KeyEvent, KeyState, Navigation, PadAxis, PadButton, PadEvent, Phase, Scene, Ui, Vec2, View,
+};
 use hudlight_render::FrameStats;
 use hudlight_script::Scripts;
 pub use image::RgbaImage;
@@ -61,7 +63,7 @@ impl Harness {
         }
     }
 
-    /// Loads a scene that is already in memory, and starts its scripts.
+    /// Loads a scene that is already in memory, and starts its scripts. Its `uiHost` stands in for the game.
     pub fn of(scene: Scene) -> Self {
         Self::hosting(scene, |_| {})
     }
@@ -70,6 +72,7 @@ impl Harness {
     pub fn hosting(scene: Scene, host: impl FnOnce(&mut Scripts)) -> Self {
         let (mut ui, mut scripts) = (Ui::new(), Scripts::new(scene.assets()));
         ui.set_waits_for_text(true);
+        ui.use_stand_ins(true);
         ui.load(scene);
         host(&mut scripts);
         Self { ui, scripts, background: None, renderers: None }.with_view(View::new(1280.0, 720.0))
@@ -173,6 +176,16 @@ impl Harness {
         self.send([Input::Navigate(navigation)]);
     }
 
+    /// Presses and releases a button of the first gamepad.
+    pub fn pad(&mut self, button: PadButton) {
+        self.send([true, false].map(|is_down| Input::Pad { pad: 0, event: PadEvent::Button(button, is_down) }));
+    }
+
+    /// Moves a stick or a trigger of the first gamepad, and leaves it there.
+    pub fn tilt(&mut self, axis: PadAxis, to: f32) {
+        self.send([Input::Pad { pad: 0, event: PadEvent::Axis(axis, to) }]);
+    }
+
     /// Like [`Ui::input`], and scripts get it too. No frame follows.
     pub fn input(&mut self, input: Input) -> bool {
         self.scripts.input(&mut self.ui, input)
@@ -191,14 +204,16 @@ impl Harness {
         self.scripts.update(&mut self.ui, Duration::ZERO);
     }
 
-    /// Lets time pass, in frames of a 60th of a second if a script or a widget is waiting for any.
+    /// Lets time pass, in frames of a 60th of a second if a script, a widget or a tween is waiting for any.
     pub fn wait(&mut self, seconds: f64) {
         let mut left = Duration::from_secs_f64(seconds);
         while let Some(frame) = hudlight_script::frames(left).next() {
-            let elapsed =
-                if self.scripts.next_update().is_some() || self.ui.has_animated_widgets() { frame } else { left };
+            let elapsed = if self.scripts.next_update().is_some() || self.ui.needs_each_frame() { frame } else { left };
             self.ui.advance(elapsed);
             self.scripts.update(&mut self.ui, elapsed);
+            if self.ui.has_layout_handlers() {
+                self.ui.settle();
+            }
             self.scripts.settle(&mut self.ui);
             left -= elapsed;
         }

@@ -184,10 +184,25 @@ pub struct Source {
     pub gallery: bool,
 }
 
+#[derive(Args, Clone)]
+pub struct DataOptions {
+    /// A JSON object to lay over the scene's uiData
+    #[arg(long, value_name = "FILE")]
+    pub data: Option<PathBuf>,
+    /// Start with this theme [default: the scene's first]
+    #[arg(long, value_name = "NAME")]
+    pub theme: Option<String>,
+    /// Start in this language, such as ja-JP
+    #[arg(long, value_name = "TAG")]
+    pub locale: Option<String>,
+}
+
 #[derive(Args)]
 pub struct PlayOptions {
     #[command(flatten)]
     pub source: Source,
+    #[command(flatten)]
+    pub data: DataOptions,
     /// The window's size in CSS px [default: 1280x720, or within that, the shape of the scene's display]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<Vec2>,
@@ -247,6 +262,8 @@ pub struct LayoutOptions {
 pub struct ViewOptions {
     #[command(flatten)]
     pub source: Source,
+    #[command(flatten)]
+    pub data: DataOptions,
     /// The view's size in CSS px
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: Vec2,
@@ -275,9 +292,10 @@ pub struct ViewOptions {
 
 impl ViewOptions {
     /// The view options that match what `play` would start with.
-    pub fn of(&PlayOptions { ref source, size, device, ui_size, .. }: &PlayOptions) -> Self {
+    pub fn of(&PlayOptions { ref source, ref data, size, device, ui_size, .. }: &PlayOptions) -> Self {
         Self {
             source: Source { scene: None, ..*source },
+            data: data.clone(),
             size: size.unwrap_or(hudlight_runtime::DEFAULT_SIZE),
             dpr: 1.0,
             safe_area: [0.0; 4],

@@ -68,3 +68,10 @@ impl Assets for Files {
         self.assets.list(&self.path_from_first(folder))
     }
 }
+
+/// Reads a file that a command was given. It may have comments, and a byte order mark.
+pub fn read_json<T: serde::de::DeserializeOwned>(path: &std::path::Path) -> Result<T, crate::Error> {
+    let text = std::fs::read_to_string(path).map_err(|cause| crate::Error::file(path, cause))?;
+    jsonc_parser::parse_to_serde_value(text.trim_start_matches('\u{feff}'), &Default::default())
+        .map_err(|cause| crate::Error::file(path, cause))
+}

@@ -34,6 +34,7 @@ impl DevGame {
 
     pub fn with_files(files: Files, scene: Scene) -> Self {
         let mut game = Game::with_assets(scene, files.clone());
+        game.ui.use_stand_ins(true);
         let island = Island::register(&mut game.scripts);
         Self { game, island, files }
     }
@@ -45,6 +46,7 @@ impl DevGame {
     /// Loads, and plays out the input and time that a command asks for. `first_frame` sees the UI before any of that.
     pub fn simulate(options: &ViewOptions, view: View, first_frame: impl FnOnce(&mut Ui)) -> Result<Self, Error> {
         let mut game = Self::open(&options.source)?;
+        options.data.apply(&mut game.ui)?;
         game.ui.set_waits_for_text(true);
         game.ui.set_view(view);
         game.ui.set_ui_size(options.ui_size);

@@ -15,6 +15,7 @@ mod mockup;
 mod output;
 mod play;
 mod replay;
+mod starting_data;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -77,6 +78,8 @@ enum Error {
     Scene(#[from] hudlight_engine::SceneError),
     #[error(transparent)]
     Pack(#[from] hudlight_script::PackError),
+    #[error(transparent)]
+    Theme(hudlight_engine::UiError),
     #[error("the game was not packed, because of {0} above")]
     Incomplete(&'static str),
     #[error("{0}")]

@@ -3,7 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
-use hudlight_engine::{Input, KeyEvent, KeyState, Modifiers, Navigation, Phase, PointerId};
+use hudlight_engine::{
+    Input, KeyEvent, KeyState, Modifiers, Navigation, PadAxis, PadButton, PadEvent, Phase, PointerId,
+};
 use serde::Deserialize;
 
 use crate::Error;
@@ -35,6 +37,13 @@ struct Fields {
     text: Option<String>,
     composition: Option<String>,
     navigate: Option<Navigation>,
+    pad: Option<PadButton>,
+    pad_down: Option<PadButton>,
+    pad_up: Option<PadButton>,
+    axis: Option<(PadAxis, f32)>,
+    /// Makes a pad's event that of another pad than the first.
+    #[serde(default)]
+    index: u32,
     focus_lost: Option<bool>,
     wait: Option<f64>,
 }
@@ -72,20 +81,30 @@ impl TryFrom<Fields> for Event {
             keys(fields.key_down, &[KeyState::Down])?,
             keys(fields.key_up, &[KeyState::Up])?,
         ];
+        let from_pad = |event| Input::Pad { pad: fields.index, event };
+        let button =
+            |button, states: &[bool]| states.iter().map(|it| from_pad(PadEvent::Button(button, *it))).collect();
+        let pads = [
+            fields.pad.map(|name| button(name, &[true, false])),
+            fields.pad_down.map(|name| button(name, &[true])),
+            fields.pad_up.map(|name| button(name, &[false])),
+        ];
         let others = [
+            fields.axis.map(|(axis, tilt)| from_pad(PadEvent::Axis(axis, tilt))),
             fields.wheel.map(|delta| Input::Wheel(delta.into())),
             fields.text.map(|text| Input::Text(text.into())),
             fields.composition.map(|text| Input::Composition { text: text.into(), caret: None }),
             fields.navigate.map(Input::Navigate),
             fields.focus_lost.filter(|is_lost| *is_lost).map(|_| Input::FocusLost),
         ];
-        let inputs =
-            pointers.chain(keys.into_iter().flatten()).chain(others.into_iter().flatten().map(|input| vec![input]));
+        let inputs = pointers
+            .chain(keys.into_iter().chain(pads).flatten())
+            .chain(others.into_iter().flatten().map(|input| vec![input]));
         let mut events = inputs.map(Self::Inputs).chain(fields.wait.map(duration).transpose()?.map(Self::Wait));
         match (events.next(), events.next()) {
             (Some(event), None) => Ok(event),
             _ => Err("an event has exactly one of move, down, up, cancel, wheel, key, keyDown, keyUp, text, \
-                      composition, navigate, focusLost and wait"
+                      composition, navigate, pad, padDown, padUp, axis, focusLost and wait"
                 .into()),
         }
     }
@@ -98,10 +117,7 @@ pub fn duration(seconds: f64) -> Result<Duration, String> {
 }
 
 pub fn replay(path: &Path, game: &mut DevGame) -> Result<(), Error> {
-    let text = std::fs::read_to_string(path).map_err(|cause| Error::file(path, cause))?;
-    let events: Vec<Event> =
-        jsonc_parser::parse_to_serde_value(text.trim_start_matches('\u{feff}'), &Default::default())
-            .map_err(|cause| Error::file(path, cause))?;
+    let events: Vec<Event> = crate::files::read_json(path)?;
     let mut held = Modifiers::empty();
     for event in events {
         match event {

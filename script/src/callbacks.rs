@@ -8,13 +8,14 @@ use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Weak};
 
-use hudlight_engine::{Entity, ListenerId, ScreenEvent, SmolStr, Ui, UiEvent, UiEventKind};
+use hudlight_engine::{Entity, ListenerId, ScreenEvent, SmolStr, TweenId, Ui, UiEvent, UiEventKind};
 use rquickjs::{Function, Persistent};
 use rustc_hash::FxHashMap;
 
 use crate::api::LISTENER_SIZE;
 use crate::listeners::{self, ScriptsId};
 use crate::owner::{Owner, Role};
+use crate::watchers::Watchers;
 
 #[derive(Clone)]
 pub(crate) struct Callback {
@@ -28,13 +29,14 @@ pub(crate) enum Trigger {
     Entity(Entity, UiEventKind),
     Pointer(SmolStr),
     Back,
+    TweenEnd(TweenId),
 }
 
 impl Trigger {
     pub fn name(&self) -> Option<&str> {
         match self {
             Self::Event(name, _) | Self::Pointer(name) => Some(name),
-            Self::Entity(..) | Self::Back => None,
+            Self::Entity(..) | Self::Back | Self::TweenEnd(_) => None,
         }
     }
 }
@@ -59,7 +61,7 @@ impl Handler {
             Trigger::Event(name, kind) => ui.off(name, *kind),
             Trigger::Pointer(name) => ui.off_pointer(name),
             Trigger::Entity(..) => _ = self.id_in_ui.map(|id| ui.remove_listener(id)),
-            Trigger::Back => {}
+            Trigger::Back | Trigger::TweenEnd(_) => {}
         }
     }
 }
@@ -111,6 +113,7 @@ pub(crate) struct Callbacks {
     timers: BTreeMap<u32, Timer>,
     ui_listeners: FxHashMap<u32, UiListener>,
     listeners: BTreeMap<u32, (ScreenEvent, Callback)>,
+    pub watchers: Watchers,
     /// Whether an owner has ended since its callbacks were last [removed](Self::remove_ended).
     pub has_ended_owners: bool,
     last_id: u32,
@@ -131,6 +134,7 @@ impl Default for Callbacks {
             timers: BTreeMap::new(),
             ui_listeners: FxHashMap::default(),
             listeners: BTreeMap::new(),
+            watchers: Watchers::default(),
             has_ended_owners: false,
             last_id: 0,
             sender,
@@ -143,13 +147,15 @@ impl Default for Callbacks {
 
 impl Callbacks {
     pub fn len(&self) -> usize {
-        self.handlers.len() + self.timers.len() + self.ui_listeners.len() + self.listeners.len()
+        self.handlers.len() + self.timers.len() + self.ui_listeners.len() + self.listeners.len() + self.watchers.len()
     }
 
-    /// The bytes that the engine keeps for handlers' names and for listeners.
+    /// The bytes that the engine keeps for handlers' names, for listeners and for watchers.
     pub fn size_in_ui(&self) -> usize {
         let names: usize = self.handlers.values().filter_map(|handler| handler.trigger.name()).map(str::len).sum();
-        names + self.ui_listeners.values().map(|listener| listener.count * LISTENER_SIZE).sum::<usize>()
+        names
+            + self.watchers.size()
+            + self.ui_listeners.values().map(|listener| listener.count * LISTENER_SIZE).sum::<usize>()
     }
 
     fn new_id(&mut self) -> u32 {
@@ -168,6 +174,11 @@ impl Callbacks {
             Trigger::Entity(entity, kind) => id_in_ui = Some(ui.on_entity(*entity, *kind, ask)),
             Trigger::Pointer(name) => ui.on_pointer(name.clone(), ask),
             Trigger::Back => ui.on_back(ask),
+            Trigger::TweenEnd(tween) => ui.on_tween_end(*tween, move |ui, is_finished| {
+                let mut event = UiEvent::new(UiEventKind::TweenEnded);
+                event.value = Some(is_finished.into());
+                ask(ui, &event);
+            }),
         }
         self.handlers.insert(id, Handler { callback, trigger, proxy: weak_proxy, id_in_ui, is_orphan: false });
     }
@@ -330,5 +341,6 @@ impl Callbacks {
         }
         self.listeners.retain(|_, (_, callback)| keeps(&callback.owner));
         self.timers.retain(|_, timer| keeps(&timer.callback.owner));
+        self.watchers.retain(keeps);
     }
 }

@@ -1,10 +1,10 @@
 //! What passes between scripts and the game that hosts them.
 
 use hudlight_engine::{SmolStr, Ui};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// An event that a script sent with `api.emit(name, data)`.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +44,9 @@ type Console = Box<dyn FnMut(Level, &str)>;
 pub(crate) struct Host {
     /// Members that are not on `api.host` yet.
     pub pending_members: FxHashMap<SmolStr, HostMember>,
+    /// The names of the game's own members, which no stand-in replaces.
+    own_members: FxHashSet<SmolStr>,
+    stand_ins: Map<String, Value>,
     events: Vec<ScriptEvent>,
     /// The size of `events` in bytes.
     events_size: usize,
@@ -60,13 +63,36 @@ impl Host {
             let returned = function(serde_json::from_value(arguments).map_err(|error| error.to_string())?)?;
             serde_json::to_value(returned).map_err(|error| error.to_string())
         };
-        self.pending_members.insert(name.into(), HostMember::Function(Box::new(untyped)));
+        self.add_member(name, HostMember::Function(Box::new(untyped)));
     }
 
     pub fn share(&mut self, name: &str, value: impl Serialize) {
         let member =
             serde_json::to_value(value).map_or_else(|error| HostMember::Error(error.to_string()), HostMember::Value);
+        self.add_member(name, member);
+    }
+
+    fn add_member(&mut self, name: &str, member: HostMember) {
+        self.own_members.insert(name.into());
         self.pending_members.insert(name.into(), member);
+    }
+
+    /// Offers the members that the game has not, from a scene's `uiHost`. A function there always gives the same.
+    #[inline]
+    pub fn offer_stand_ins(&mut self, stand_ins: &Map<String, Value>) {
+        if *stand_ins == self.stand_ins {
+            return;
+        }
+        self.stand_ins = stand_ins.clone();
+        for (name, value) in stand_ins.clone() {
+            let (name, member) = match name.strip_suffix("()") {
+                Some(name) => (name, HostMember::Function(Box::new(move |_| Ok(value.clone())))),
+                None => (name.as_str(), HostMember::Value(value)),
+            };
+            if !self.own_members.contains(name) {
+                self.pending_members.insert(name.into(), member);
+            }
+        }
     }
 
     /// Keeps an event for the game, unless too many are waiting or they would take over `max_size` bytes.

@@ -36,9 +36,11 @@ mod modules;
 mod owner;
 mod quota;
 mod scheduler;
+mod snapshot;
 #[cfg(feature = "typings")]
 pub mod typings;
 mod vm;
+mod watchers;
 mod widgets;
 
 use std::cell::{Cell, RefCell};

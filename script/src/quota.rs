@@ -137,6 +137,11 @@ fn measure_and_reserve(ctx: &Ctx, shared: &Shared, bytes: usize) -> Result<()> {
 pub(crate) struct ArgumentsSize(usize);
 
 impl ArgumentsSize {
+    pub fn bytes(&self) -> usize {
+        self.0
+    }
+
+    #[inline]
     pub fn add(&mut self, ctx: &Ctx, shared: &Shared, bytes: usize) -> Result<()> {
         self.0 += bytes;
         let limit = shared.heap.limit();

@@ -172,6 +172,7 @@ impl Scheduler {
         // The host's own mistakes are not to be given a script's line.
         ui.locate_unknown_names(|| None);
         let Some(Vm { context, api: Some(api), .. }) = &self.vm else { return };
+        shared.host.borrow_mut().offer_stand_ins(ui.stand_ins());
         let (context, api, mut lent) = (context.clone(), api.clone(), LentUi(shared, ui));
         lent.swap();
         let _watch = shared.watchdog.watch();
@@ -229,6 +230,7 @@ impl Scheduler {
         self.dispatch_view_events(ctx, shared);
         for _ in 0..MAX_ROUNDS {
             self.run_handlers(ctx, shared);
+            let has_watched = self.run_watchers(ctx, shared);
             shared.callbacks.borrow_mut().remove_ended(&mut shared.ui.borrow_mut());
             if let Some((path, scene)) = shared.next_scene.take() {
                 shared.modules.borrow_mut().enter_scene(&mut shared.ui.borrow_mut(), path, scene);
@@ -236,7 +238,7 @@ impl Scheduler {
                 shared.loads_in_a_row.update(|loads| loads + 1);
             }
             let changed = std::mem::take(self.collect_changes(&mut shared.ui.borrow_mut()));
-            if changed.is_empty() {
+            if changed.is_empty() && !has_watched {
                 shared.loads_in_a_row.set(0);
                 return;
             }
@@ -279,6 +281,21 @@ impl Scheduler {
             }
         }
         shared.watchdog.end_batch();
+    }
+
+    /// Returns whether any ran, and so may have changed the data again.
+    fn run_watchers(&mut self, ctx: &Ctx, shared: &Shared) -> bool {
+        let (ids, mut has_run) = (shared.callbacks.borrow_mut().watchers.take_stale(&shared.ui.borrow()), false);
+        for id in ids {
+            let change = shared.callbacks.borrow_mut().watchers.take_change(&shared.ui.borrow(), id);
+            if let Some((Callback { function, owner }, value)) = change
+                && owner.is_alive(&shared.ui.borrow())
+            {
+                has_run = true;
+                self.call(ctx, shared, &owner, || function.restore(ctx)?.call((value.map(Json),)));
+            }
+        }
+        has_run
     }
 
     fn sync_instances(&mut self, ctx: &Ctx, shared: &Rc<Shared>, mut changed: Vec<Entity>) {

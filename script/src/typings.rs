@@ -72,7 +72,7 @@ impl Default for Schema {
 impl Schema {
     /// Reads the registry.
     pub fn new() -> Self {
-        Self(Scene::json_schema()["definitions"].take())
+        Self(Scene::json_schema_of_values()["definitions"].take())
     }
 
     /// The fields of the component or record with this name.
@@ -108,7 +108,7 @@ impl Schema {
             return match name {
                 "Color" | "Ease" | "Insets" | "Stop" => name.into(),
                 "Rgba" => "Color".into(),
-                "StateLook" => "Partial<StateLook>".into(),
+                "StateLook" | "GroupLook" => format!("Partial<{name}>"),
                 _ => inner(&self.0[name]),
             };
         }

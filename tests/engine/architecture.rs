@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 /// The engine's modules, from the bottom up. A module may import only from the layers below its own.
 const LAYERS: &[&[&str]] = &[
-    &["assets", "jsonc", "locale", "stats", "units", "workers"],
-    &["problem"],
+    &["assets", "data", "jsonc", "locale", "stats", "units", "workers"],
+    &["expression", "problem"],
     &["tree"],
-    &["text", "space"],
+    &["text", "space", "style"],
     &["images", "scene", "layout"],
-    &["localization", "paint", "animation", "scroll", "world", "events"],
+    &["localization", "paint", "animation", "scroll", "world", "events", "bindings", "sounds"],
     &["input", "packing"],
     &["document"],
     &["router", "access", "check"],
@@ -108,7 +108,7 @@ fn few_files_are_inside_ui() {
     let is_impl_of_ui = |line: &str| line.starts_with("impl") && line.ends_with(" Ui {") && !line.contains(" for ");
     let sources = engine_sources();
     let inside: Vec<_> = sources.iter().filter(|it| it.code.lines().any(is_impl_of_ui)).map(|it| &it.path).collect();
-    assert!((1..=15).contains(&inside.len()), "{} files have an `impl Ui`: {inside:?}", inside.len());
+    assert!((1..=18).contains(&inside.len()), "{} files have an `impl Ui`: {inside:?}", inside.len());
 }
 
 #[test]

@@ -3,26 +3,31 @@
 #![allow(clippy::unwrap_used, reason = "a helper that panics fails its test")]
 
 mod accessibility;
+mod actions;
 mod animation;
 mod architecture;
 mod check;
 mod containers;
 mod content;
 mod costs;
+mod data;
 mod events;
 mod faults;
 mod fill;
 mod focus;
 mod images;
 mod input;
+mod motion;
 mod pass;
 mod properties;
 mod scenes;
 mod sight;
+mod sounds;
 mod spec;
 mod styling;
 mod text;
 mod text_costs;
+mod themes;
 mod widgets;
 mod world;
 

@@ -1,7 +1,7 @@
 // The manual's TypeScript, word for word, for tsc to check.
 /* eslint-disable @typescript-eslint/no-unused-vars */
 
-declare const api: ScriptApi, scores: number[], playerName: string, x: number, y: number;
+declare const api: ScriptApi, score: number, scores: number[], playerName: string, x: number, y: number;
 
 api.screen.scaling = { designWidth: 1280, designHeight: 720, scaleMode: "expand" };
 const stop = api.screen.on("orientationchange", (way) => api.ui.set("Rotate hint", { visible: way === "portrait" }));
@@ -24,8 +24,6 @@ api.ui.set("Health bar", { "UIProgress.value": api.host.health / 100 });
 if (api.host.buy("potion", 1)) api.emit("drank", { item: "potion" });
 
 api.ui.setRichText("Feed", "<color=gold><b>{name}</b></color> found 12 <icon=coin>", { name: playerName });
-
-api.ui.tween("Toast", { y: 40, "UIGroup.opacity": 1 }, 0.3, "back-out");
 
 api.ui.onChange("Volume", ({ value }) => api.emit("volume", value));
 api.ui.on("Name", "submitted", ({ value }) => api.ui.setText("Greeting", `Hello, ${value}`));
@@ -59,3 +57,26 @@ api.ui.onChange("Food", ({ value }) => api.emit("rated", value));
 api.ui.tween("Food", { "Rating.stars": 5 }, 0.5);
 
 export {};
+
+api.data.set("gold", api.data.get<number>("gold") + 5);
+api.data.watch<number>("gold", (gold) => console.log(gold));
+api.ui.onClick("Member", ({ item }) => console.log(item?.key, item?.path, item?.value));
+
+api.storage.set("best", Math.max(score, api.storage.get<number>("best") ?? 0));
+
+api.ui.setTheme("night");
+api.ui.spawn("Reward", { class: "card", text: "50 gold" });
+
+api.ui.tween("Toast", { y: 40, "UIGroup.opacity": 1 }, 0.3, "back-out");
+
+await api.ui.animate("Toast", [
+  { to: { y: 40, bg: "gold" }, duration: 0.3, ease: "back-out" },
+  { to: { "UIGroup.opacity": 0 }, duration: 0.5, delay: 2 },
+]);
+api.ui.destroy("Toast");
+await api.ui.animate("Menu", { to: { scaleX: 1 }, duration: 0.2 }, { children: true, stagger: 0.05 });
+
+api.input.onAction("jump", ({ player }) => console.log("jump", player));
+const speed = api.input.action("forward").value;
+
+api.sound.play("coin");

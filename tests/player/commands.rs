@@ -138,7 +138,7 @@ fn a_new_project_is_clean_and_is_played_by_a_replay() {
     let schema: Value =
         serde_json::from_slice(&std::fs::read(project.path("my/game/scene.schema.json")).unwrap()).unwrap();
     let opacity = &schema["definitions"]["UINode"]["properties"]["opacity"];
-    assert_eq!([&opacity["default"], &opacity["maximum"]], [&json!(0.5), &json!(1)]);
+    assert_eq!([&opacity["default"], &opacity["anyOf"][0]["maximum"]], [&json!(0.5), &json!(1)]);
 
     project.write("my/game/game.ts", "mine");
     std::fs::remove_file(project.path("my/game/scene.json")).unwrap();

@@ -5,11 +5,11 @@
 mod check;
 mod commands;
 mod conformance;
+mod data;
 mod editor;
 mod effects;
 #[path = "../game_types.rs"]
 mod game_types;
-mod gamepad;
 mod harness;
 mod import;
 mod manual;

@@ -39,7 +39,7 @@ fn the_schema_keeps_a_games_keyword_apart_from_a_standard_one_of_its_name() {
     assert_eq!(game(&project, "typings .").code, 0);
     let schema: Value = serde_json::from_slice(&std::fs::read(project.path("scene.schema.json")).unwrap()).unwrap();
     let first_word = |component: &str, key: &str| {
-        let field = &schema["definitions"][component]["properties"][key];
+        let field = &schema["definitions"][component]["properties"][key]["anyOf"][0];
         let reference = field["$ref"].as_str().or(field["allOf"][0]["$ref"].as_str()).unwrap();
         schema.pointer(&reference[1..]).unwrap()["enum"][0].clone()
     };

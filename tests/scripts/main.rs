@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a helper that panics fails its test")]
 
 mod api;
+mod data;
 mod faults;
 mod intl;
 mod lifetime;
@@ -237,7 +238,7 @@ fn the_demo_is_played_by_keys_alone() {
     assert_eq!(demo.text("Gems"), "7");
     demo.key("Shift+Tab");
     demo.key("Enter");
-    assert_eq!((demo.scripts.time_scale(), demo.focused_name()), (0.0, Some("Buy Magnet")));
+    assert_eq!((demo.scripts.time_scale(), demo.focused_name()), (0.0, Some("Buy")));
     demo.key("Enter");
     demo.key("Escape");
     assert_eq!(demo.text("Gems"), "2");

@@ -7,11 +7,16 @@ use hudlight_script::typings::{Field, Schema, declare};
 
 use super::*;
 
+const RECORDS: [&str; 2] = ["StateLook", "GroupLook"];
 const MARK: &str = "// The rest is generated from the components.\n";
 
-/// Hudlight's own components, of which the first three say what an entity is, and the record that one of them holds.
+/// Hudlight's own components, of which the first three say what an entity is, and the records that they hold.
 fn standard() -> Vec<&'static str> {
-    ComponentType::all().iter().filter(|kind| kind.is_standard()).map(|kind| kind.name).chain(["StateLook"]).collect()
+    ComponentType::all().iter().filter(|kind| kind.is_standard()).map(|kind| kind.name).chain(RECORDS).collect()
+}
+
+fn is_map(name: &str) -> bool {
+    ComponentType::named(name).is_some_and(|kind| kind.is_map())
 }
 
 /// Checks that what follows `mark` in a file is `generated`.
@@ -27,12 +32,16 @@ fn assert_generated(file: &str, mark: &str, generated: &str) {
 #[test]
 fn the_typings_have_the_fields_of_the_components() {
     let (schema, names, mut typings) = (Schema::new(), standard(), "\ninterface RustExtras {\n".to_owned());
-    for name in &names[3..names.len() - 1] {
+    for name in &names[3..names.len() - RECORDS.len()] {
         writeln!(typings, "  {name}: {name};").unwrap();
     }
     typings += "}\n";
     for name in names {
-        write!(typings, "\ninterface {name} {{\n{}}}\n", declare(&schema.fields(name), "  ")).unwrap();
+        let members = match is_map(name) {
+            true => "  [key: string]: string;\n".into(),
+            false => declare(&schema.fields(name), "  "),
+        };
+        write!(typings, "\ninterface {name} {{\n{members}}}\n").unwrap();
     }
     assert_generated("../script/hudlight.d.ts", MARK, &typings);
 }
@@ -40,7 +49,7 @@ fn the_typings_have_the_fields_of_the_components() {
 #[test]
 fn the_reference_has_the_fields_of_the_extra_components() {
     let (schema, mut reference) = (Schema::new(), String::new());
-    for component in &standard()[3..] {
+    for component in standard()[3..].iter().filter(|name| !is_map(name)) {
         writeln!(reference, "\n## {component}\n\n| Field | Type | Default | Meaning |\n| --- | --- | --- | --- |")
             .unwrap();
         for Field { key, typescript, default, doc, .. } in schema.fields(component) {
@@ -48,7 +57,8 @@ fn the_reference_has_the_fields_of_the_extra_components() {
                 .replace("readonly ", "")
                 .replace(" | ", ", ")
                 .replace('"', "")
-                .replace("Partial<StateLook>", "StateLook");
+                .replace("Partial<", "")
+                .replace("Look>", "Look");
             writeln!(reference, "| `{key}` | {kind} | `{default}` | {doc} |").unwrap();
         }
     }
@@ -58,24 +68,26 @@ fn the_reference_has_the_fields_of_the_extra_components() {
 #[test]
 fn the_typings_declare_exactly_what_the_api_has() {
     let mut game = Game::of(
-        "onStart(api) { for (const part of [api, api.ui, api.input, api.texture, api.world, api.screen]) {
+        "onStart(api) { for (const part of [api, api.ui, api.input, api.texture, api.world, api.screen, api.data, api.storage, api.sound]) {
             const names = [part, Object.getPrototypeOf(part)].filter((it) => it != Object.prototype).flatMap(Object.getOwnPropertyNames);
             api.emit('', names.sort());
         } }",
     );
-    let declared = ["ScriptApi", "UiApi", "InputApi", "TextureApi", "WorldApi", "ScreenApi"].map(|name| {
-        let body = hudlight_script::TYPINGS
-            .split(&format!("interface {name} {{\n"))
-            .nth(1)
-            .unwrap()
-            .split("\n}")
-            .next()
-            .unwrap();
-        let members = body
-            .lines()
-            .filter_map(|line| line.strip_prefix("  ")?.trim_start_matches("readonly ").split(['(', ':', '<']).next());
-        members.filter(|name| name.starts_with(char::is_lowercase)).collect::<std::collections::BTreeSet<_>>()
-    });
+    let declared =
+        ["ScriptApi", "UiApi", "InputApi", "TextureApi", "WorldApi", "ScreenApi", "DataApi", "StorageApi", "SoundApi"]
+            .map(|name| {
+                let body = hudlight_script::TYPINGS
+                    .split(&format!("interface {name} {{\n"))
+                    .nth(1)
+                    .unwrap()
+                    .split("\n}")
+                    .next()
+                    .unwrap();
+                let members = body.lines().filter_map(|line| {
+                    line.strip_prefix("  ")?.trim_start_matches("readonly ").split(['(', ':', '<']).next()
+                });
+                members.filter(|name| name.starts_with(char::is_lowercase)).collect::<std::collections::BTreeSet<_>>()
+            });
     assert_eq!(game.emitted(), json!(declared));
 }
 

@@ -51,9 +51,12 @@ fn the_demo_has_settings_a_chat_and_a_chest() {
 
     demo.click("Open chest");
     demo.wait(0.3);
-    demo.drag("Slot", "Charm 0");
-    assert_eq!(demo.get::<UIDraggable>("Charm 0").unwrap().kind, "charm");
-    assert!(demo.get::<UIDraggable>(demo.find("Slot").unwrap()).is_none());
+    demo.hover("Chest slot");
+    demo.wait(0.5);
+    assert_eq!(demo.text("Tip name"), "Imán");
+    demo.drag("Chest slot", "Charm");
+    assert_eq!(demo.get::<UIDraggable>("Charm").unwrap().kind, "charm");
+    assert_eq!(demo.data("slots.0"), Some(&Value::Null));
     demo.assert_no_problems();
 }
 

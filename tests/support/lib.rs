@@ -97,6 +97,16 @@ pub fn gif(side: u32, colors: &[[u8; 4]]) -> Vec<u8> {
     bytes
 }
 
+/// A square wave at half of full scale, in 16 bits and one channel.
+pub fn wav(seconds: f32) -> Vec<u8> {
+    const RATE: u32 = 48_000;
+    let sample = |index: u32| if (index / 48).is_multiple_of(2) { 16_384_i16 } else { -16_384 }.to_le_bytes();
+    let samples: Vec<_> = (0..(seconds * RATE as f32) as u32).flat_map(sample).collect();
+    let [length, whole] = [0, 36].map(|header| (samples.len() as u32 + header).to_le_bytes());
+    let format = [16, 0x0001_0001, RATE, 2 * RATE, 0x0010_0002].map(u32::to_le_bytes).concat();
+    [b"RIFF", &whole[..], b"WAVEfmt ", &format, b"data", &length, &samples].concat()
+}
+
 pub fn key(name: &str, state: KeyState) -> Input {
     Input::Key(KeyEvent::named(name, state).unwrap())
 }

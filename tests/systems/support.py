@@ -19,8 +19,8 @@ class SystemTest(unittest.TestCase):
 
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
-        self.env = {key: value for key, value in os.environ.items() if "DISPLAY" not in key and "DBUS" not in key}
-        self.env |= {"XDG_RUNTIME_DIR": str(self.folder), "XDG_CONFIG_HOME": str(self.folder), "LC_ALL": "C.UTF-8"}
+        self.env = {key: value for key, value in os.environ.items() if not any(word in key for word in ["DISPLAY", "DBUS", "PULSE"])}
+        self.env |= {name: str(self.folder) for name in ["XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME"]} | {"LC_ALL": "C.UTF-8"}
         self.log_file = self.folder / "log"
         self.log_file.touch()
 
@@ -35,7 +35,7 @@ class SystemTest(unittest.TestCase):
         return self.start(*command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True).stdout.readline().strip()
 
     def run_to_end(self, *command, check=True):
-        done = subprocess.run(command, env=self.env, cwd=self.folder, capture_output=True, timeout=300)
+        done = subprocess.run(command, env=self.env, cwd=self.folder, capture_output=True, timeout=300, check=False)
         self.assertTrue(done.returncode == 0 or not check, f"{command}: {done.stderr.decode()}")
         return done.stdout
 

@@ -11,7 +11,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
 const { chromium } = createRequire(new URL("../../.ci/package.json", import.meta.url))("playwright-core");
-const { HUDLIGHT, HUDLIGHT_RUNTIME, HUDLIGHT_EXAMPLE } = process.env;
+const { HUDLIGHT, HUDLIGHT_RUNTIME, HUDLIGHT_DEMO, HUDLIGHT_EXAMPLE } = process.env;
 const [RED, GREEN, BLUE, BLACK] = ["255,0,0", "0,255,0", "0,0,255", "0,0,0"];
 const FLAGS = ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-angle=swiftshader"];
 const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim();
@@ -206,6 +206,26 @@ test("a pad navigates", async (t) => {
   await logs("clicked Next");
 });
 
+test("a click is heard, and what is stored outlasts the page", async (t) => {
+  const chime = readFileSync(new URL("../../assets/demo/sounds/chime.wav", import.meta.url), "base64");
+  writeFileSync(join(scratch, "count.js"), `export default class { onStart({ ui, storage }) {
+    console.log("stored " + storage.get("word")); ui.onClick("Go", () => storage.set("word", "hello")); } }`);
+  writeFileSync(join(scratch, "chime.json"), JSON.stringify({
+    uiSounds: [{ id: "chime", src: `data:audio/wav;base64,${chime}` }],
+    entities: [{ name: "Go", components: { UINode: { kind: "button", w: 90, h: 90 }, UISound: { click: "chime" }, Script: { src: "count.js" } } }],
+  }));
+  const prepare = (page) => page.addInitScript(() => {
+    AudioBufferSourceNode.prototype.start = function () { console.log(`playing for ${this.buffer.duration.toFixed(1)} s`); };
+  });
+  const { page, logs, until } = await open(t, await serve("chime", join(scratch, "chime.json")), { prepare });
+  await logs("stored undefined");
+  await page.mouse.click(50, 50);
+  await logs("playing for 0.4 s");
+  await until("it is stored", () => page.evaluate(() => Object.values(localStorage).join().includes("hello")));
+  await page.reload();
+  await logs("stored hello");
+});
+
 test("it shows progress, and says why it cannot run", async (t) => {
   const statusOf = async (url, prepare) => {
     const { page, until } = await open(t, url, { prepare });
@@ -234,9 +254,9 @@ test("the server gives only the export's own files", async () => {
   for (const path of ["notes.txt", ".hudlight-export", "..%2fshaded.json"]) assert.equal((await fetch(game + path)).status, 404);
 });
 
-test("the player is at most 4 MB compressed", (t) => {
-  const names = ["runtime.wasm", "runtime.js", "main.js", "page.js", "input.js", "text-box.js", "index.html"];
-  const bytes = execFileSync("gzip", ["-9", "--stdout", ...names], { cwd: join(scratch, "game"), maxBuffer: 1 << 28 }).length;
+test("the demo's player is at most 4 MB compressed", (t) => {
+  const names = ["runtime.wasm", "runtime.js", "main.js", "page.js", "input.js", "speaker.js", "text-box.js", "index.html"];
+  const bytes = execFileSync("gzip", ["-9", "--stdout", ...names], { cwd: HUDLIGHT_DEMO, maxBuffer: 1 << 28 }).length;
   t.diagnostic(`${bytes} bytes with gzip`);
   assert.ok(bytes <= 4e6);
 });

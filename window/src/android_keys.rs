@@ -1,8 +1,6 @@
 //! Android's key codes. They are plain numbers here, so that every system can test this.
 
-use hudlight_engine::{Input, KeyEvent, KeyState, Modifiers};
-
-use crate::PadButton;
+use hudlight_engine::{Input, KeyEvent, KeyState, Modifiers, PadButton, PadEvent};
 
 /// A key as Android reports it.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +10,7 @@ pub(crate) struct AndroidKey {
     pub letter: Option<char>,
     pub state: KeyState,
     pub modifiers: Modifiers,
+    pub device: u32,
     pub is_from_pad: bool,
 }
 
@@ -59,6 +58,10 @@ pub(crate) fn pad_button(code: u32) -> Option<PadButton> {
         103 => PadButton::RightBumper,
         104 => PadButton::LeftTrigger,
         105 => PadButton::RightTrigger,
+        106 => PadButton::LeftStick,
+        107 => PadButton::RightStick,
+        108 => PadButton::Start,
+        109 => PadButton::Select,
         _ => return None,
     })
 }
@@ -67,11 +70,10 @@ pub(crate) fn pad_button(code: u32) -> Option<PadButton> {
 impl AndroidKey {
     /// The key's inputs. `None` leaves it to Android: a volume key, or while `is_typing`, one that the text box edits with.
     pub fn inputs(self, is_typing: bool) -> Option<Vec<Input>> {
-        let Self { code, letter, state, modifiers, is_from_pad } = self;
-        if let Some(button) = pad_button(code).filter(|button| is_from_pad || !button.is_direction()) {
-            let navigation = button.navigation(state != KeyState::Up);
-            let navigation = navigation.filter(|_| state != KeyState::Repeat || button.is_direction());
-            return Some(navigation.map(Input::Navigate).into_iter().collect());
+        let Self { code, letter, state, modifiers, device, is_from_pad } = self;
+        // A keyboard's arrows have the codes of a d-pad.
+        if let Some(button) = pad_button(code).filter(|_| is_from_pad || !(19..=22).contains(&code)) {
+            return Some(vec![Input::Pad { pad: device, event: PadEvent::Button(button, state != KeyState::Up) }]);
         }
         let named = NAMED.iter().find(|(known, ..)| *known == code);
         let letter = letter.filter(|letter| named.is_none() && !letter.is_control());
@@ -96,12 +98,10 @@ impl AndroidKey {
 
 #[cfg(test)]
 mod tests {
-    use hudlight_engine::Navigation;
-
     use super::*;
 
     fn down(code: u32, letter: Option<char>) -> AndroidKey {
-        AndroidKey { code, letter, state: KeyState::Down, modifiers: Modifiers::empty(), is_from_pad: false }
+        AndroidKey { code, letter, state: KeyState::Down, modifiers: Modifiers::empty(), device: 3, is_from_pad: false }
     }
 
     fn key(key: &str, code: &str) -> Input {
@@ -121,11 +121,11 @@ mod tests {
     }
 
     #[test]
-    fn a_pads_buttons_navigate_and_only_its_directions_repeat() {
-        let repeated = |code| AndroidKey { state: KeyState::Repeat, is_from_pad: true, ..down(code, None) };
-        assert_eq!(down(96, None).inputs(true), Some(vec![Input::Navigate(Navigation::Press)]));
-        assert_eq!(repeated(96).inputs(false), Some(vec![]));
-        assert_eq!(repeated(21).inputs(true), Some(vec![Input::Navigate(Navigation::Left)]));
+    fn a_pads_buttons_are_told_from_a_keyboards_arrows() {
+        let pressed = |button| Some(vec![Input::Pad { pad: 3, event: PadEvent::Button(button, true) }]);
+        assert_eq!(down(96, None).inputs(true), pressed(PadButton::South));
+        assert_eq!(AndroidKey { is_from_pad: true, ..down(21, None) }.inputs(true), pressed(PadButton::DpadLeft));
+        assert_eq!(down(21, None).inputs(false), Some(vec![key("ArrowLeft", "ArrowLeft")]));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! winit names keys as browsers do, so its names carry straight over.
 
-use hudlight_engine::{Input, KeyEvent, KeyState, Modifiers};
+use hudlight_engine::{Input, KeyEvent, KeyState, Modifiers, PadEvent};
 use winit::event::WindowEvent;
 use winit::keyboard::{Key, ModifiersState, NamedKey, NativeKey, PhysicalKey};
 
@@ -19,8 +19,8 @@ pub(crate) fn modifiers(state: ModifiersState) -> Modifiers {
 pub(crate) fn key(event: &winit::event::KeyEvent, modifiers: Modifiers) -> Option<Input> {
     let key = match &event.logical_key {
         &Key::Unidentified(NativeKey::Android(code)) if android_keys::pad_button(code).is_some() => {
-            let navigation = android_keys::pad_button(code)?.navigation(event.state.is_pressed());
-            return navigation.filter(|_| !event.repeat).map(Input::Navigate);
+            let event = PadEvent::Button(android_keys::pad_button(code)?, event.state.is_pressed());
+            return Some(Input::Pad { pad: 0, event });
         }
         Key::Named(NamedKey::Space) => " ".into(),
         Key::Named(NamedKey::Super) => "Meta".into(),

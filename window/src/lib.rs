@@ -17,6 +17,7 @@
 
 mod android_keys;
 mod clipboard;
+#[cfg(feature = "gamepad")]
 mod gamepad;
 mod keyboard;
 mod os;
@@ -29,7 +30,6 @@ use std::time::Duration;
 
 #[cfg(feature = "gamepad")]
 pub use gamepad::watch_gamepads;
-pub use gamepad::{PadButton, PadEvent, Pads, Stick};
 use hudlight_engine::{Cursor, Input, Insets, Modifiers, Phase, Rect, Severity, TextInput, Ui, Vec2, View};
 pub use os::Os;
 #[cfg(feature = "screen-reader")]

@@ -19,7 +19,6 @@ const RUST_LEFT_OUT: &[(&str, &str)] = &[
 
 const SCRIPT_LEFT_OUT: &[(&str, &str)] = &[
     ("loadScene", "It ends the script that does the sweep. `Ui::load` is swept."),
-    ("input", "It is a record of the frame's input, and knows nothing of the scene."),
     ("host", "It is the game's own functions."),
 ];
 
@@ -89,8 +88,16 @@ fn snippets() -> String {
 #[test]
 fn every_verb_of_scripts_is_swept() {
     let (typings, snippets) = (fs::read_to_string(root().join("script/hudlight.d.ts")).unwrap(), snippets());
-    let objects =
-        [("Script", "api."), ("Ui", "ui."), ("World", "world."), ("Screen", "screen."), ("Texture", "texture.")];
+    let objects = [
+        ("Script", "api."),
+        ("Ui", "ui."),
+        ("World", "world."),
+        ("Screen", "screen."),
+        ("Texture", "texture."),
+        ("Data", "data."),
+        ("Storage", "storage."),
+        ("Sound", "sound."),
+    ];
     for (interface, prefix) in objects {
         let lines = lines_in(&typings, &format!("\ninterface {interface}Api {{\n"), "  ");
         let members = lines.iter().map(|line| first_word(line.trim_start_matches("readonly ")));

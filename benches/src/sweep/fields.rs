@@ -36,7 +36,8 @@ pub struct FieldChange {
 }
 
 pub fn families() -> impl Iterator<Item = Family> {
-    ComponentType::all().iter().copied().map(|kind| Family {
+    // The entries of a `UIBind` or a `UIOn` are no fields. The table of data verbs has them.
+    ComponentType::all().iter().copied().filter(|kind| !kind.is_map()).map(|kind| Family {
         name: kind.name,
         component: Some(kind),
         // Every element has a node, and few have any one of the others.
@@ -105,9 +106,10 @@ fn nudged(value: &Value, nudge: fn(f64) -> Value) -> Value {
 /// A value of each form that a field can have, and then every word of every enum in the scene's schema.
 static CANDIDATES: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let color = "#ff8000";
-    let mut candidates = vec![json!(SAMPLE), json!(color), json!(8), json!([SAMPLE]), json!([color, "#0080ff"])];
-    candidates.extend([json!([40, 40]), json!([2, 2, 8, 8]), json!({"bg": color})]);
-    add_words(&Scene::json_schema(), &mut candidates);
+    let mut candidates =
+        vec![json!(SAMPLE), json!(color), json!(8), json!(1), json!([SAMPLE]), json!([color, "#0080ff"])];
+    candidates.extend([json!([40, 40]), json!([2, 2, 8, 8]), json!({"bg": color}), json!({"scale": 0.5})]);
+    add_words(&Scene::json_schema_of_values(), &mut candidates);
     candidates
 });
 

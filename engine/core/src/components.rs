@@ -166,11 +166,12 @@ impl Components {
             return Ok(());
         };
         if let Some(component) = self.get_any_mut(kind) {
-            return component.set_field(key, value);
+            component.set_member(key, value)?;
+            // A field that now names a variable must not keep the value that it had.
+            component.revert_computed();
+            return Ok(());
         }
-        let mut added = Arc::clone(kind.defaults());
-        <dyn AnyComponent>::make_mut(&mut added).set_field(key, value)?;
-        self.insert_any(added);
+        self.insert_any(kind.defaults().with_field(key, value)?);
         Ok(())
     }
 
@@ -195,6 +196,22 @@ impl Components {
     /// Moves each invalid field to the nearest valid value, and describes the fault to `report`.
     pub fn repair(&mut self, report: &mut dyn FnMut(String)) {
         self.for_each_mut(|component| !component.is_valid(), |component| component.repair(report));
+    }
+
+    /// Whether a class or a variable has given any field its value, or is to.
+    #[inline]
+    pub fn is_styled(&self) -> bool {
+        self.iter().any(|component| component.specified().is_styled())
+    }
+
+    /// Takes out what classes and variables have put in, and leaves the components as they were written.
+    pub fn revert_computed(&mut self) {
+        let mut added = smallvec::SmallVec::<[_; 4]>::new();
+        self.for_each_mut(
+            |component| component.specified().is_styled(),
+            |component| added.extend((!component.revert_computed()).then(|| component.component_type())),
+        );
+        self.retain(|kind| !added.contains(&kind));
     }
 
     /// Takes the components of `over`, field by field where it has them already.
@@ -226,22 +243,30 @@ impl Components {
     }
 
     /// As a file should have them. Fields at their defaults are left out, unless that would read back as something else:
-    /// where they override a template's or a widget's default look, or turn a canvas's letterbox on.
+    /// where they override a template, a class or a widget's default look, or turn a canvas's letterbox on.
     pub(crate) fn to_save(&self, is_instance: bool) -> Cow<'_, Self> {
-        if !is_instance && !self.mask().intersects(ComponentMask::OWN_DEFAULTS | ComponentMask::CANVAS) {
+        let has_classes = self.node.as_ref().is_some_and(|node| !node.class.is_empty());
+        if !is_instance && !has_classes && !self.mask().intersects(ComponentMask::OWN_DEFAULTS | ComponentMask::CANVAS)
+        {
             return Cow::Borrowed(self);
         }
         let mut saved = self.clone();
-        if is_instance {
+        if is_instance || has_classes {
             saved.for_each_mut(|_| true, |component| component.specified_mut().keep_when_saving(|_| true));
             return Cow::Owned(saved);
         }
         if let Some(canvas) = saved.get_mut::<Canvas>() {
             canvas.specified.keep_when_saving(|field| field == Canvas::BACKGROUND_COLOR);
         }
+        let blank = UINode::default();
+        let has_default_class = |component: &dyn AnyComponent| {
+            let node = self.node.as_ref().unwrap_or(&blank);
+            component.component_type().widget.is_some_and(|widget| !widget.default_class(component, node).is_empty())
+        };
+        saved.for_each_mut(has_default_class, |widget| widget.specified_mut().keep_when_saving(|_| true));
         if let Some(node) = &mut saved.node {
-            let supplied = self.node_defaults(node);
-            node.specified.keep_when_saving(|field| supplied.is_specified(field));
+            let (supplied, is_themed) = (self.node_defaults(node), self.iter().any(has_default_class));
+            node.specified.keep_when_saving(|field| is_themed || supplied.is_specified(field));
         }
         Cow::Owned(saved)
     }
@@ -260,7 +285,7 @@ impl Components {
             for index in new.differences(old) {
                 let key = kind.fields[index].key;
                 let path = if kind.mask == ComponentMask::NODE { key.into() } else { format!("{}.{key}", kind.name) };
-                changes.push((path, new.field_at(index).to_value()));
+                changes.push((path, new.written_value(index)));
             }
         }
         changes

@@ -23,7 +23,7 @@ pub enum UiError {
     #[error("{0:?} cannot go there: it would be under itself, or more than {MAX_DEPTH} entities deep")]
     Nesting(String),
     /// A list's row, or another element that a widget made, was to be moved.
-    #[error("{0:?} cannot be moved, since a widget made it; for a list's row, change the data and refresh the rows")]
+    #[error("{0:?} cannot be moved, since a widget or a repeat made it; for a row, change the data")]
     Made(String),
     /// A component or field was unknown, or the value did not suit it.
     #[error("{0}")]
@@ -34,7 +34,13 @@ pub enum UiError {
     /// A Fluent file or a language tag was not usable.
     #[error("{0}")]
     Translation(String),
-    /// A key's name was unknown.
+    /// A theme or one of its variables was unknown.
+    #[error("{0}")]
+    Theme(String),
+    /// A path in the data led nowhere, or a value had no form in JSON.
+    #[error("{0}")]
+    Data(String),
+    /// A key's or a control's name was unknown.
     #[error("{0}")]
     Key(String),
     /// An image's file was not usable.

@@ -1,7 +1,10 @@
 //! What happens to elements, as the DOM has it.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use legion::Entity;
+use serde_json::Value;
 use smol_str::SmolStr;
 
 use crate::input::{KeyEvent, Modifiers, Navigation, PointerId};
@@ -65,9 +68,28 @@ pub struct UiEvent {
     pub source: Option<Entity>,
     /// The row that what was dropped is in.
     pub source_row: Option<u32>,
+    /// The item of the nearest [`UIRepeat`](crate::model::UIRepeat) whose row the element is in. `row` is then its index.
+    pub item: Option<Arc<Item>>,
+    /// The local player who caused it, counted from 0.
+    pub player: u8,
+    /// For [`TweenEnded`](UiEventKind::TweenEnded), which tween.
+    pub tween: Option<TweenId>,
     /// What its listeners have asked for so far.
     pub requests: EventRequests,
 }
+
+/// Which item of an array an event came from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    /// What tells it from the others: its key, or else its index.
+    pub key: Value,
+    /// Where it was in the data, such as `party.2`. Empty if an expression made it.
+    pub path: String,
+}
+
+/// Names a tween that was started, with all its steps and all its elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TweenId(pub u64);
 
 /// What listeners and widgets have asked for by calling a [`UiEvent`]'s methods.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -111,6 +133,9 @@ impl UiEvent {
             row: None,
             source: None,
             source_row: None,
+            item: None,
+            player: 0,
+            tween: None,
             requests: EventRequests::default(),
         }
     }
@@ -189,6 +214,17 @@ pub enum UiEventKind {
     DoubleClick,
     /// The player asked for its menu: by the right mouse button, a long press, the menu key or a gamepad.
     ContextMenu,
+    /// The player began one of the game's actions, whose name is the event's. Listeners have it before the UI has the input, and
+    /// preventing it consumes that. Handlers have it only if the UI did not take the input.
+    ActionPressed,
+    /// The player let go of an action.
+    ActionReleased,
+    /// The input that was being waited for has come. The value is the name of its control, or nothing if the player backed out.
+    InputCaptured,
+    /// A tween is over. The value is whether it ran to its end, and was not stopped or replaced.
+    TweenEnded,
+    /// Its entrance or its exit is over. The value is whether it shows. It does not bubble.
+    TransitionEnded,
 
     /// A mouse button or a finger went down on it. Preventing this keeps focus, widgets and scrolling from acting on the press.
     PointerDown,
@@ -238,7 +274,7 @@ pub enum UiEventKind {
 impl UiEventKind {
     /// Whether it goes on to the entities above its target.
     pub fn bubbles(self) -> bool {
-        !matches!(self, Self::Entered | Self::Left) && !self.is_for_widgets()
+        !matches!(self, Self::Entered | Self::Left | Self::TransitionEnded) && !self.is_for_widgets()
     }
 
     /// Whether it is input as it came. That goes to listeners and widgets, and is too frequent for `Ui::take_events`.

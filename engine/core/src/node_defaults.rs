@@ -13,6 +13,7 @@ impl UINode {
     #[must_use]
     pub fn over(&self, mut defaults: Self) -> Self {
         defaults.overlay(self);
+        defaults.specified.share_origins_of(&self.specified);
         defaults
     }
 

@@ -72,8 +72,7 @@ impl Prop {
 
     /// The properties of every registered component.
     pub fn all() -> impl Iterator<Item = Self> {
-        let is_of_element =
-            |kind: &&ComponentType| !kind.mask.intersects(ComponentMask::SCREEN | ComponentMask::ANIMATOR);
+        let is_of_element = |kind: &&ComponentType| !kind.mask.intersects(ComponentMask::NOT_ANIMATED);
         ComponentType::all().iter().copied().filter(is_of_element).flat_map(Self::all_of)
     }
 
@@ -167,7 +166,8 @@ impl Prop {
     pub fn write(&self, component: &mut (impl AnyComponent + ?Sized), value: f32) {
         if let Some((kind, field, channel)) = self.location().filter(|(kind, ..)| *kind == component.component_type()) {
             component.field_at_mut(field).set_channel(channel, value, kind.fields[field].range.clone());
-            component.specified_mut().insert(field);
+            let unit = component.specified().unit(field);
+            component.specified_mut().insert_with_unit(field, unit);
         }
     }
 }

@@ -1,7 +1,11 @@
-//! Clips and tweens: the passes that write numbers into components as time goes by.
+//! Clips and tweens, which write numbers into components as time goes by, and glides.
 
 mod clips;
+mod glides;
+mod tween;
 mod tweens;
 
 pub(crate) use clips::{Animations, ClipPass};
-pub(crate) use tweens::{Tween, Tweens};
+pub(crate) use glides::Glides;
+pub use tween::Tween;
+pub(crate) use tweens::{Goal, Track, TweenPass, Tweens};

@@ -2,6 +2,7 @@
 
 mod components;
 mod devices;
+mod logic;
 mod screens;
 mod space;
 pub(crate) mod unknown_keys;
@@ -35,11 +36,16 @@ impl Checker<'_> {
     /// Adds all that it finds to the document's problems.
     pub fn run(&mut self) {
         unknown_keys::report(&self.document.tree, &mut self.document.problems);
+        if self.document.tree.has_any(ComponentMask::REPEAT) {
+            // A virtual list has no rows until then.
+            self.document.lay_out();
+        }
         self.check_images();
         self.check_surface_area();
         let mut problems = std::mem::take(&mut self.document.problems);
         self.check_header(&mut problems);
         self.check_templates(&mut problems);
+        self.check_logic(&mut problems);
         self.check_screens(&mut problems);
         self.check_names(&mut problems);
         self.document.messages().check(self.header, &mut problems);
@@ -166,7 +172,9 @@ impl Checker<'_> {
             || links
                 .mask
                 .intersects(ComponentMask::RECT_TRANSFORM | ComponentMask::ARRANGES | ComponentMask::HAS_VALUE);
-        if node.kind == Kind::Image && (node.w <= 0.0 || node.h <= 0.0) && !is_sized_otherwise {
+        let has_auto_side =
+            [node.w, node.h].into_iter().zip(node.size_units()).any(|(side, unit)| side <= 0.0 && unit.is_none());
+        if node.kind == Kind::Image && has_auto_side && !is_sized_otherwise {
             problems.warn(name, "an image needs both a w and an h; an auto side is 0, so nothing is drawn".into());
         }
         self.check_button_name(slot, "pressWith", &node.press_with, problems);

@@ -67,8 +67,10 @@ impl Document {
         });
         let Element { name, components, children, other: keys, .. } = element;
         read_defined(&self.tree, name, components, &mut self.problems);
+        self.styles.compute(name, components, &self.tree, &mut self.problems);
         let entity = self.tree.world_log_mut().new_entity();
         let slot = self.tree.insert((entity, name), (parent, next), flags, components, &mut self.problems);
+        self.tree.note_styled(slot);
         self.tree.mark_unwritten(slot, Unwritten::all());
         if !components.other.is_empty() || !keys.is_empty() {
             let (components, keys) = (std::mem::take(&mut components.other), std::mem::take(keys));
@@ -94,7 +96,24 @@ impl Document {
     #[inline]
     pub fn replace_components(&mut self, slot: Slot, components: &mut Components) {
         read_defined(&self.tree, self.tree.name(slot), components, &mut self.problems);
+        self.styles.compute(self.tree.name(slot), components, &self.tree, &mut self.problems);
         self.tree.replace_components(slot, components, &mut self.problems);
+        self.tree.note_styled(slot);
+    }
+
+    /// Works out an entity's classes and variables again.
+    pub(super) fn restyle(&mut self, slot: Slot) {
+        if self.tree.entity(slot).is_none() {
+            return;
+        }
+        let mut components = Components {
+            screen: self.tree.screen(slot).cloned(),
+            node: self.tree.authored(slot).cloned(),
+            animator: self.tree.animator(slot).cloned(),
+            ..Components::default()
+        };
+        self.tree.components(slot).for_each(|component| components.insert_any(Arc::clone(component)));
+        self.replace_components(slot, &mut components);
     }
 
     /// Adds a type of component, in place of any with its name, and gives it to the entities and templates that name it.
@@ -105,6 +124,8 @@ impl Document {
         let mut users: Vec<_> = untyped.chain(old.into_iter().flat_map(|old| self.tree.slots_with(old))).collect();
         users.sort_unstable();
         self.tree.define(kind, widget);
+        self.styles.clear_cache();
+        self.bindings.retry_failed(&mut self.tree);
         for slot in users {
             let Element { mut components, other: keys, .. } = self.childless_snapshot(slot);
             read_defined(&self.tree, self.tree.name(slot), &mut components, &mut self.problems);
@@ -160,16 +181,21 @@ impl Document {
         }
         self.events.subscriptions.forget(slot, entity);
         self.tweens.forget(slot);
+        self.bindings.forget(&self.tree, slot);
         self.animations.forget(slot);
         self.layout.forget(slot);
         self.tree.remove(slot);
     }
 
-    /// A copy of `slot` and what is under it, less what widgets made.
+    /// A copy of `slot` and what is under it, less what widgets and repeats made, and what themes gave it.
     pub fn snapshot(&self, slot: Slot) -> Element {
         let mut element = self.childless_snapshot(slot);
-        element.children = self.tree.own_children(slot).map(|child| self.snapshot(child)).collect();
+        element.children = self.saved_children(slot).map(|child| self.snapshot(child)).collect();
         element
+    }
+
+    fn saved_children(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        self.tree.own_children(slot).filter(|child| !self.tree.links()[*child].is(NodeFlags::REPEATED))
     }
 
     #[inline]
@@ -185,6 +211,9 @@ impl Document {
         };
         for component in self.tree.components(slot).filter(|component| component.component_type().is_saved()) {
             components.insert_any(Arc::clone(component));
+        }
+        if components.is_styled() {
+            components.revert_computed();
         }
         Element { name: self.tree.name(slot).clone(), components, other: foreign.keys, ..Element::default() }
     }
@@ -249,7 +278,7 @@ impl Document {
         if let Some(unused) = self.tree.unused_overrides(slot).filter(|_| !element.template.is_empty()) {
             element.overrides.extend(unused);
         }
-        element.children = self.tree.own_children(slot).skip(inherited).map(|child| self.saved(child)).collect();
+        element.children = self.saved_children(slot).skip(inherited).map(|child| self.saved(child)).collect();
         element
     }
 }

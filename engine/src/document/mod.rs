@@ -3,10 +3,16 @@
 //! Each pass gets a context that borrows only what it may touch. A document holds none of the game's callbacks, so nothing
 //! here can run one.
 
+mod data;
 mod elements;
+mod motion;
 mod parts;
 mod passes;
 mod popups;
+mod post;
+mod repeat;
+mod settings;
+mod statements;
 mod text_layout;
 mod widget_context;
 mod widgets;
@@ -14,7 +20,11 @@ mod widgets;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::animation::{Animations, ClipPass, Tweens};
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
+
+use crate::animation::{Animations, ClipPass, Glides, Tweens};
+use crate::bindings::{Bindings, Model};
 use crate::events::Events;
 use crate::images::Images;
 use crate::input::{InputPass, InputQuery, Interaction};
@@ -23,14 +33,17 @@ use crate::localization::{Messages, Translations};
 use crate::problem::Problems;
 use crate::scene::Templates;
 use crate::scroll::{ScrollPass, Scrolling};
+use crate::sounds::Sounds;
 use crate::space::Space;
 use crate::stats::Stats;
+use crate::style::Styles;
 use crate::text::Shaper;
-use crate::tree::Tree;
+use crate::tree::{Slot, Tree};
 use crate::world::{SpacePass, WorldQuery};
 use widget_context::WidgetContext;
 use widgets::WidgetId;
 
+pub(crate) use statements::event_kind;
 pub(crate) use widget_context::access_child_id;
 
 pub(crate) struct Document {
@@ -42,6 +55,14 @@ pub(crate) struct Document {
     pub events: Events,
     pub animations: Animations,
     pub tweens: Tweens,
+    glides: Glides,
+    pub styles: Styles,
+    pub bindings: Bindings,
+    /// The virtual lists whose items have changed since the last layout. The rows that they make now are new, and so enter.
+    changed_lists: Vec<Slot>,
+    /// The kinds of event and the statements that have been looked over.
+    checked_statements: FxHashSet<(SmolStr, SmolStr)>,
+    pub sounds: Sounds,
     widgets: widgets::Widgets,
 
     pub shaper: Shaper,
@@ -67,6 +88,12 @@ impl Document {
             events: Events::default(),
             animations: Animations::default(),
             tweens: Tweens::default(),
+            glides: Glides::default(),
+            styles: Styles::default(),
+            bindings: Bindings::new(Model::new(settings::defaults())),
+            changed_lists: Vec::new(),
+            checked_statements: FxHashSet::default(),
+            sounds: Sounds::default(),
             widgets: Default::default(),
             shaper: Shaper::new(Arc::default()),
             images: Images::default(),
@@ -79,14 +106,16 @@ impl Document {
         }
     }
 
-    /// Makes, on any thread, a document with these assets and this view, and no entities.
+    /// Makes, on any thread, a document with these assets, this data and this view, and no entities.
     pub fn blank_copy(&self) -> impl FnOnce() -> Self + Send + 'static {
         let (book, images) = (Arc::clone(&self.shaper.fonts.book), self.images.share());
         let layout = self.layout.blank_copy();
         let (templates, translations) = (Arc::clone(&self.templates), Arc::clone(&self.translations));
         let definitions = self.tree.definitions();
+        let (styles, model) = (self.styles.clone(), self.bindings.model.clone());
         move || {
-            let mut copy = Self { shaper: Shaper::new(book), images, templates, translations, ..Self::new() };
+            let mut copy = Self { shaper: Shaper::new(book), images, templates, translations, styles, ..Self::new() };
+            copy.bindings = Bindings::new(model);
             copy.layout = layout;
             copy.tree.set_definitions(definitions);
             copy
@@ -152,7 +181,7 @@ impl Document {
     }
 
     pub fn messages(&self) -> Messages<'_> {
-        let Self { translations, shaper, tree, problems, .. } = self;
-        Messages { translations, locale: &shaper.fonts.book.locale, tree, problems }
+        let Self { translations, shaper, tree, styles, problems, .. } = self;
+        Messages { translations, locale: &shaper.fonts.book.locale, tree, styles, problems }
     }
 }

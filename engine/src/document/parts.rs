@@ -48,7 +48,9 @@ impl Document {
             own_parts.filter_map(|part| Some(self.tree.get::<UIPart>(part)?.role.clone())).collect();
         remove_roles(&mut wanted, &own_roles);
         let is_part = |child: &Slot| {
-            is_generated(*child) && !links[*child].is(NodeFlags::POPUP) && self.tree.rows().number(*child).is_none()
+            is_generated(*child)
+                && !links[*child].is(NodeFlags::POPUP | NodeFlags::GOING)
+                && self.tree.rows().number(*child).is_none()
         };
         let existing: SmallVec<[Slot; 4]> = links.children(widget).filter(is_part).collect();
         if !wanted.is_empty() && (links[widget].depth + 2 > MAX_DEPTH || !self.has_room_to_generate(widget)) {
@@ -167,6 +169,10 @@ impl Document {
         let elements = weight(&element);
         let (_, row) = self.spawn(view, next, NodeFlags::GENERATED_ROOT, element);
         self.tree.insert_row(view, number, row, elements);
+        self.bindings.adopt_row(view, number as usize, row);
+        if self.changed_lists.contains(&view) {
+            self.tree.enter(row);
+        }
         self.announce_row(view, number, row);
         row
     }
@@ -180,6 +186,7 @@ impl Document {
         let mut event = describe(&self.tree, &self.layout, UiEventKind::RowShown, view, None);
         event.row = Some(number);
         event.source = self.tree.entity(row);
+        self.add_item_and_player(&mut event);
         event
     }
 

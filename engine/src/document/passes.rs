@@ -19,19 +19,15 @@ impl Document {
             self.lay_out();
         }
         self.clip_pass().run(Some(elapsed));
-        if self.tweens.is_moving() {
+        if self.tweens.has_work() {
             self.run_tweens();
         }
+        self.advance_motion(elapsed.as_secs_f32());
         self.update_states();
         self.catch_up_on_refreshes();
         self.input_pass().advance_transitions(elapsed.as_secs_f32());
         self.scroll_pass().coast(elapsed.as_secs_f32());
         self.run_animation_frames(elapsed);
-    }
-
-    pub fn run_tweens(&mut self) {
-        self.tweens.run(&mut self.tree, &mut self.problems, self.clock);
-        self.sync_widgets();
     }
 
     #[inline]
@@ -50,8 +46,13 @@ impl Document {
         for _ in 0..MAX_ROUNDS {
             self.run_passes_through_layout();
             self.run_passes_after_layout(&mut focus_moves);
-            if self.tree.is_settled() && !self.scrolling.is_revealing() && !self.has_widget_work() {
-                return;
+            if self.tree.is_settled()
+                && !self.scrolling.is_revealing()
+                && !self.has_widget_work()
+                && !self.start_glides()
+            {
+                self.changed_lists.clear();
+                return self.tree.set_live(true);
             }
         }
         let fault =
@@ -71,6 +72,7 @@ impl Document {
     fn run_passes_through_layout(&mut self) {
         self.sync_widgets();
         self.update_states();
+        self.skip_unseen_motion();
         let focused = self.interaction.focused();
         self.space_pass().run(focused);
         self.update_boxes();
@@ -134,9 +136,15 @@ impl Document {
             let caret = self.text_input().map(|input| input.caret);
             self.input_pass().avoid_keyboard(caret);
         }
-        if self.tree.layout_dirty().is_empty() && self.input_pass().take_focus_stale(*focus_moves) {
-            self.require(Needed::Controls);
-            *focus_moves += u8::from(self.input_pass().settle_focus());
+        if self.tree.layout_dirty().is_empty() {
+            let mut is_stale = false;
+            self.input_pass().for_each_player(|pass| is_stale |= pass.take_focus_stale(*focus_moves));
+            if is_stale {
+                self.require(Needed::Controls);
+                let mut has_moved = false;
+                self.input_pass().for_each_player(|pass| has_moved |= pass.settle_focus());
+                *focus_moves += u8::from(has_moved);
+            }
         }
     }
 
@@ -164,18 +172,26 @@ impl Document {
 
     pub fn finish_transitions(&mut self) {
         self.input_pass().advance_transitions(f32::INFINITY);
+        self.advance_motion(f32::INFINITY);
         self.lay_out();
     }
 
     /// How soon the document will change by itself.
     pub fn next_change(&self) -> Option<Duration> {
         let is_moving = self.animations.is_moving
-            || self.tweens.is_moving()
+            || self.tree.has_transitions()
+            || self.tree.has_presences()
             || self.interaction.has_transitions()
             || self.scrolling.has_inertia();
         let long_press = self.interaction.still_fingers().map(|(_, due)| due).min();
-        let times =
-            [is_moving.then_some(self.clock), self.next_widget_call(), long_press, self.images.next_sprite_change];
+        let times = [
+            is_moving.then_some(self.clock),
+            self.tweens.next_change(self.clock),
+            self.interaction.actions.next_repeat(),
+            self.next_widget_call(),
+            long_press,
+            self.images.next_sprite_change,
+        ];
         times.into_iter().flatten().min().map(|due| due.saturating_sub(self.clock))
     }
 }

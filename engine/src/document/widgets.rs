@@ -40,6 +40,8 @@ pub(super) struct Widgets {
     /// How often each list has been asked to refresh its rows in this frame, and how many rows it had when last asked.
     pub refreshes: FxHashMap<Slot, (u8, u32)>,
     pub active_descendant: Option<Entity>,
+    /// While a change that the player made is being stored, the entities whose widgets it has reached.
+    synced: Option<Vec<Slot>>,
 }
 
 /// A set's own order goes by addresses, which differ from run to run.
@@ -69,10 +71,13 @@ impl Widgets {
 }
 
 impl Document {
-    /// Whether [`sync_widgets`](Self::sync_widgets) has events to deliver or popups to close.
+    /// Whether [`sync_widgets`](Self::sync_widgets) has events to deliver, data to show or popups to close.
     #[inline]
     pub(super) fn has_widget_work(&self) -> bool {
-        !self.events.inbox.is_empty() || self.tree.top_layer().popups().iter().any(|popup| popup.is_closing)
+        !self.events.inbox.is_empty()
+            || self.has_data_work()
+            || self.tree.has_switched()
+            || self.tree.top_layer().popups().iter().any(|popup| popup.is_closing)
     }
 
     /// The widget pass: brings widgets up to date with their components, and delivers the events that are waiting.
@@ -90,9 +95,16 @@ impl Document {
         for _ in 0..self.events.inbox.len() + 100_000 {
             self.close_popups();
             self.sync_stale_widgets();
-            let Some((mut event, audience)) = self.events.inbox.pop_front() else { return };
+            // Data comes last, since an event must name its item before that can move or go.
+            let Some((mut event, audience)) = self.events.inbox.pop_front() else {
+                if !self.has_data_work() {
+                    return self.sound_switches();
+                }
+                self.run_data_pass();
+                continue;
+            };
             event.modifiers |= self.interaction.modifiers;
-            self.events.post(&self.tree, &event, audience);
+            self.post(&mut event, audience);
             // What an event leads to comes before those that were waiting behind it.
             let waiting = self.events.inbox.len();
             self.deliver(&mut event, &[], None);
@@ -123,6 +135,12 @@ impl Document {
     }
 
     fn sync_entity(&mut self, slot: Slot, change: Change) {
+        if change.contains(Change::STRUCTURE) && self.tree.has(slot, ComponentMask::BIND) {
+            self.bind_if_new(slot);
+        }
+        if let Some(synced) = &mut self.widgets.synced {
+            synced.push(slot);
+        }
         let kinds = self.widget_kinds(slot);
         if change.contains(Change::STRUCTURE) {
             for kind in &kinds {
@@ -247,8 +265,12 @@ impl Document {
         }
         let (entity, old) = (self.tree.entity(slot), self.tree.value(slot));
         self.write_back(slot, edited);
-        // Its `sync` may yet move the value, as onto a step.
+        // Its `sync` may yet move the value, as onto a step, or that of another, as a radio button does.
+        self.widgets.synced = (!self.bindings.bound.is_empty()).then(Vec::new);
         self.sync_stale_widgets();
+        for synced in self.widgets.synced.take().into_iter().flatten().filter(|synced| *synced != slot).chain([slot]) {
+            self.write_back_to_data(synced);
+        }
         let is_there = self.tree.entity(slot) == entity;
         let Some(new) = self.tree.value(slot).filter(|new| is_there && Some(new) != old.as_ref()) else { return };
         let namesakes = self.tree.named(self.tree.name(slot));
@@ -265,7 +287,8 @@ impl Document {
         let mut holders =
             self.tree.widgets(slot).filter(|(widget, _)| is_finite && widget.flags().contains(WidgetFlags::HAS_VALUE));
         let entity = self.tree.entity(slot)?;
-        holders.find_map(|(widget, component)| {
+        holders.find_map(|(widget, drawn)| {
+            let component = self.tree.component(slot, drawn.component_type())?;
             widget.set_value(component, &WidgetContext::new(self, (slot, component.component_type()), entity), value)
         })
     }

@@ -28,6 +28,9 @@ impl Kinds {
         UiEventKind::Wheel,
     ])
     .with(Self::BLOCKING);
+    /// The name of one of these is an action's, and not an element's.
+    pub const OF_ACTIONS: Self =
+        Self::of(&[UiEventKind::ActionPressed, UiEventKind::ActionReleased, UiEventKind::InputCaptured]);
     /// A handler for one of these makes an element notice the mouse.
     pub const HOVER: Self = Self::of(&[UiEventKind::Entered, UiEventKind::Left, UiEventKind::PointerMove]);
 

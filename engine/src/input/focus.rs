@@ -27,6 +27,8 @@ pub(super) struct Focus {
     pub current: Option<Slot>,
     /// Whether keys or a pad were used more lately than a pointer.
     is_visible: bool,
+    /// Whether a pointer put it where it is.
+    pub is_from_press: bool,
     /// Where focus goes back to, the latest last.
     earlier: Vec<(Bookmark, StartingPoint)>,
     /// Whether keys and pads go on from where focus was, as they do after its control was destroyed or hidden.
@@ -41,6 +43,11 @@ pub(super) struct Focus {
 impl Focus {
     /// Deeper than any game's menus.
     const MAX_BOOKMARKS: usize = 16;
+
+    /// For a player who has no pointer, and so always sees their ring.
+    pub fn of_pad() -> Self {
+        Self { is_visible: true, ..Self::default() }
+    }
 
     pub fn clear_history(&mut self) {
         self.earlier.clear();
@@ -81,6 +88,7 @@ impl InputPass<'_> {
         self.interaction.focus.resumes = false;
         let focused = element.filter(|slot| self.query().is_focusable(&InputScope::default(), *slot));
         self.set_focus(focused, None);
+        self.interaction.focus.is_from_press = true;
         // What was pressed is in sight already, and must not move from under the pointer.
         self.scrolling.reveal(None);
         self.set_editing(element.filter(|slot| self.selects_text(*slot) && !self.tree.is_disabled(*slot)), None);
@@ -89,6 +97,7 @@ impl InputPass<'_> {
     /// Has the focus ring drawn, since keys or a pad are in use.
     pub fn show_focus(&mut self) {
         self.interaction.focus.is_visible = true;
+        self.interaction.focus.is_from_press = false;
         self.set_focus(self.interaction.focus.current, None);
     }
 
@@ -107,6 +116,7 @@ impl InputPass<'_> {
         for (kind, slot) in steps.into_iter().filter_map(|(kind, slot)| Some((kind, slot?))) {
             let mut event = describe(self.tree, self.layout, kind, slot, None);
             event.navigation = cause;
+            event.player = self.interaction.player;
             let mut audience = Audience::of(self.tree, self.tree.shadow_host(slot), kind);
             audience.listeners &= from != to;
             audience.handlers &= from != to;
@@ -119,16 +129,23 @@ impl InputPass<'_> {
         self.interaction.focus.resumes &= new.is_none();
         if old != new {
             // First, so that a field commits what an input method had before it is blurred.
-            self.set_editing(new.filter(|slot| self.tree.has(*slot, ComponentMask::TAKES_TEXT)), cause);
+            let field = new.filter(|slot| self.tree.has(*slot, ComponentMask::TAKES_TEXT));
+            if field.is_some() || !self.interaction.editing.is_some_and(|slot| self.interaction.is_anothers(slot)) {
+                self.set_editing(field, cause);
+            }
+            self.interaction.focus.is_from_press = false;
             self.end_press(None);
             self.announce_move([(UiEventKind::Blurred, old), (UiEventKind::Focused, new)], cause);
             self.tree.invalidate_states(old);
             self.tree.invalidate_states(new);
-            self.tree.close_menu();
+            let menu_owner = self.tree.top_layer().menu().map(|menu| self.tree.links()[menu].parent);
+            if !menu_owner.is_some_and(|owner| self.interaction.is_anothers(owner)) {
+                self.tree.close_menu();
+            }
             self.scrolling.reveal(new.filter(|slot| self.tree.links()[*slot].is(NodeFlags::CLIPPED)));
         }
         let visible = new.filter(|_| self.interaction.focus.is_visible);
-        self.layout.set_focus_visible(self.tree, visible);
+        self.layout.set_focus_ring(self.tree, self.interaction.player, visible);
     }
 
     #[inline]
@@ -166,13 +183,13 @@ impl InputPass<'_> {
         profiling::scope!("focus");
         self.layout.refresh_hits(self.tree);
         let scope = &self.query().scope();
-        let autofocus = self
-            .query()
-            .topmost_marked(|navigation| navigation.autofocus, |slot| self.query().can_take_focus(scope, slot));
+        let autofocus = self.query().autofocus(|slot| self.query().can_take_focus(scope, slot));
         let entity = autofocus.and_then(|slot| self.tree.entity(slot));
         let has_appeared = std::mem::replace(&mut self.interaction.focus.autofocused, entity) != entity;
 
-        let modals = self.tree.top_layer().modals().iter().map(|slot| self.tree.name(*slot).clone()).collect();
+        let staying =
+            self.tree.top_layer().modals().iter().filter(|slot| !self.tree.links()[**slot].is(NodeFlags::INERT));
+        let modals = staying.map(|slot| self.tree.name(*slot).clone()).collect();
         let old_modals = std::mem::replace(&mut self.interaction.focus.modals, modals);
         let has_opened = scope.modal.is_some_and(|modal| !old_modals.contains(self.tree.name(modal)));
 
@@ -198,7 +215,7 @@ impl InputPass<'_> {
 
         if new.is_none() {
             // A card takes focus. Another new screen does not, lest Space in a game click its HUD.
-            let is_shown = |slot: &Slot| self.layout.is_shown(self.tree, *slot);
+            let is_shown = |slot: &Slot| self.is_staying(*slot);
             let is_covered = current
                 .filter(is_shown)
                 .is_some_and(|slot| !self.query().is_reachable(scope, slot) || self.query().is_covered(slot));
@@ -247,7 +264,7 @@ impl InputPass<'_> {
 
     fn find_bookmark(&self, scope: &InputScope, bookmark: &Bookmark) -> Option<Slot> {
         let itself = bookmark.entity.and_then(|entity| self.tree.slot(entity));
-        if let Some(itself) = itself.filter(|slot| self.layout.is_shown(self.tree, *slot)) {
+        if let Some(itself) = itself.filter(|slot| self.is_staying(*slot)) {
             // A drop target that has been filled passes focus to what is in it.
             let heirs = if self.tree.has(itself, ComponentMask::FOCUSABLE_WHEN_EMPTY) { usize::MAX } else { 1 };
             return self
@@ -264,8 +281,16 @@ impl InputPass<'_> {
         self.query().best_uncovered(twins, |slot| (distance(slot), self.tree.links().scene_order(slot)))
     }
 
+    /// Whether it shows, and is not on its way out.
+    pub(super) fn is_staying(&self, slot: Slot) -> bool {
+        self.layout.is_shown(self.tree, slot) && !self.tree.links()[slot].is(NodeFlags::INERT)
+    }
+
     fn center(&self, slot: Slot) -> Option<Vec2> {
-        self.layout.rect(self.tree, slot).map(|rect| rect.center())
+        // What is being hidden is remembered as what has been.
+        let is_hiding = self.tree.links()[slot].is(NodeFlags::INERT)
+            && !self.tree.links().ancestry(slot).any(|above| self.tree.links()[above].is(NodeFlags::GOING));
+        self.layout.rect(self.tree, slot).filter(|_| !is_hiding).map(|rect| rect.center())
     }
 
     fn screen_name(&self, slot: Slot) -> &SmolStr {

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use hudlight_core::component::ComponentMask;
 use hudlight_core::event::UiEventKind;
-use hudlight_core::model::UIGroup;
+use hudlight_core::model::{UIGroup, UIOn, UISound};
 
 use super::InputQuery;
 use crate::events::Kinds;
@@ -20,6 +20,11 @@ impl InputQuery<'_> {
 
     pub fn listens_for_presses(&self, slot: Slot) -> bool {
         self.subscriptions.of_entity(slot).intersects(Kinds::PRESSES.with(UiEventKind::Clicked.into()))
+            || self.has_statements(slot, &["pressed", "released", "clicked", "doubleClick", "contextMenu"])
+    }
+
+    fn has_statements(&self, slot: Slot, kinds: &[&str]) -> bool {
+        self.tree.get::<UIOn>(slot).is_some_and(|on| kinds.iter().any(|kind| on.entries.get(kind).is_some()))
     }
 
     pub fn takes_presses(&self, slot: Slot) -> bool {
@@ -35,6 +40,8 @@ impl InputQuery<'_> {
         self.tree.has(slot, ComponentMask::TAKES_INTEREST)
             || (self.tree.has(slot, ComponentMask::STATES) && self.tree.control_of(slot) == slot)
             || self.subscriptions.of(self.tree, slot).intersects(Kinds::HOVER)
+            || self.has_statements(slot, &["entered", "left"])
+            || self.tree.get::<UISound>(slot).is_some_and(|sounds| !sounds.hover.is_empty())
     }
 
     pub(super) fn is_solid(&self, slot: Slot) -> bool {

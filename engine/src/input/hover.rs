@@ -85,7 +85,9 @@ impl InputPass<'_> {
         profiling::scope!("hover");
         self.layout.refresh_hits(self.tree);
         let element = old.mouse.and_then(|position| self.query().hit(position));
-        let may_differ = self.tree.has_had(ComponentMask::TAKES_INTEREST | ComponentMask::STATES)
+        let may_differ = self
+            .tree
+            .has_had(ComponentMask::TAKES_INTEREST | ComponentMask::STATES | ComponentMask::ON | ComponentMask::SOUND)
             || self.events.subscriptions.has_had(Kinds::HOVER);
         let passive =
             if may_differ { old.mouse.and_then(|position| self.query().hit_passive(position)) } else { element };
@@ -131,7 +133,8 @@ impl InputPass<'_> {
         let (pressed, under_mouse) = (self.interaction.interest.pressed, self.interaction.hover.passive);
         let is_busy = self.tree.top_layer().menu().is_some() || self.interaction.grab.is_some();
         // The mouse can ask for a tooltip while keys have the focus ring.
-        let rested_on = [pressed.map(|(slot, _)| slot).or(self.layout.focus_visible()), under_mouse];
+        let ringed = self.layout.focus_rings().next().map(|(_, control)| control);
+        let rested_on = [pressed.map(|(slot, _)| slot).or(ringed), under_mouse];
         let owner = rested_on.into_iter().flatten().find_map(|slot| self.interest_target(slot)).filter(|_| !is_busy);
         if owner != self.interaction.interest.owner {
             self.dismiss_interest();

@@ -78,17 +78,15 @@ impl InputQuery<'_> {
         }
     }
 
-    /// The button that the back action would click.
-    pub fn back_button(&self, scope: &InputScope) -> Option<Slot> {
-        self.topmost_marked(
-            |navigation| navigation.back,
-            |slot| {
-                self.tree.is_button(slot)
-                    && !self.tree.is_disabled(slot)
-                    && self.is_reachable(scope, slot)
-                    && !self.is_covered(slot)
-            },
-        )
+    /// The topmost control within reach whose settings mark it, as for the back action to click.
+    pub fn marked_control(&self, scope: &InputScope, is_marked: impl Fn(&UINavigation) -> bool) -> Option<Slot> {
+        self.topmost_marked(is_marked, |slot| {
+            self.tree.is_control(slot)
+                && !self.tree.is_disabled(slot)
+                && self.is_reachable(scope, slot)
+                && self.tree.links().ancestry(slot).all(|above| self.is_open_to_player(above))
+                && !self.is_covered(slot)
+        })
     }
 
     pub fn first_to_focus(&self, scope: &InputScope, target: Target) -> Option<Slot> {
@@ -119,6 +117,18 @@ impl InputQuery<'_> {
             .filter(|(slot, navigation)| is_marked(navigation) && self.layout.is_shown(self.tree, *slot));
         let mut topmost_first: BinaryHeap<_> = marked.map(|(slot, _)| (self.tree.paint_order(slot), slot)).collect();
         std::iter::from_fn(|| topmost_first.pop()).map(|(_, slot)| slot).find(|slot| test(*slot))
+    }
+
+    /// The topmost that is marked `autofocus`. The rows of a repeat all have their template's mark, so of those it is the first.
+    pub fn autofocus(&self, test: impl Fn(Slot) -> bool) -> Option<Slot> {
+        let (topmost, links) = (self.topmost_marked(|navigation| navigation.autofocus, &test)?, self.tree.links());
+        let repeat_of =
+            |slot| links.ancestry(slot).skip(1).filter(|it| self.tree.has(*it, ComponentMask::REPEAT)).last();
+        let Some(repeat) = repeat_of(topmost) else { return Some(topmost) };
+        let marked =
+            self.tree.with::<UINavigation>().filter(|(_, navigation)| navigation.autofocus).map(|(slot, _)| slot);
+        let in_rows = marked.filter(|slot| repeat_of(*slot) == Some(repeat) && self.layout.is_shown(self.tree, *slot));
+        in_rows.filter(|slot| test(*slot)).min_by(|one, other| links.compare(*one, *other))
     }
 
     /// The bounds of a control that focus may move to: one that is in sight, or that the views which are `scrollable` can

@@ -42,6 +42,7 @@ pub(crate) enum Gesture {
 /// A pointer that is down, or with no id, the key that holds the focused control.
 pub(crate) struct Press {
     pub id: Option<PointerId>,
+    player: u8,
     /// Whether it began on the UI. It stays so, even if the element goes.
     pub is_ours: bool,
     /// What it holds down.
@@ -76,6 +77,13 @@ pub(super) struct Presses {
     last_down: Option<LastDown>,
     /// From `Ui::hold`.
     held_name: Option<SmolStr>,
+}
+
+impl Press {
+    /// Whether it is that of this pointer, or with none, of this player's key.
+    fn is_by(&self, pointer: Option<PointerAt>, player: u8) -> bool {
+        self.id == pointer.map(|(id, _)| id) && (pointer.is_some() || self.player == player)
+    }
 }
 
 impl Presses {
@@ -154,7 +162,7 @@ impl InputPass<'_> {
     pub fn begin_press(&mut self, origin: Option<Slot>, pointer: Option<PointerAt>) -> &mut Press {
         let is_ours = origin.is_some() || self.query().takes_every_press();
         let (id, start) = (pointer.map(|(id, _)| id), pointer.map_or(Vec2::ZERO, |(_, position)| position));
-        let (since, presses) = (self.clock, &mut self.interaction.presses);
+        let (since, player, presses) = (self.clock, self.interaction.player, &mut self.interaction.presses);
         let click_count = id.map_or(0, |id| {
             let is_mouse = id == PointerId::Mouse;
             let is_repeat = |last: &LastDown| {
@@ -169,6 +177,7 @@ impl InputPass<'_> {
         let (element, target, gesture) = (None, None, Gesture::Undecided);
         presses.down.push(Press {
             id,
+            player,
             is_ours,
             element,
             origin,
@@ -184,8 +193,10 @@ impl InputPass<'_> {
 
     /// Has a press hold down what it began on, if that takes presses.
     pub fn hold(&mut self, pointer: Option<PointerAt>) {
-        let id = pointer.map(|(id, _)| id);
-        let Some(index) = self.interaction.presses.down.iter().position(|press| press.id == id) else { return };
+        let player = self.interaction.player;
+        let Some(index) = self.interaction.presses.down.iter().position(|press| press.is_by(pointer, player)) else {
+            return;
+        };
         let origin = self.interaction.presses.down[index].origin;
         let Some(element) = origin.filter(|slot| self.query().takes_presses(*slot) && !self.tree.is_disabled(*slot))
         else {
@@ -198,8 +209,9 @@ impl InputPass<'_> {
 
     /// Lets go of the element that the pointer was holding, and returns it. The pointer is still down.
     pub fn let_go(&mut self, pointer: Option<PointerAt>) -> Option<Slot> {
-        let id = pointer.map(|(id, _)| id);
-        let slot = self.interaction.presses.down.iter_mut().find(|press| press.id == id)?.element.take()?;
+        let player = self.interaction.player;
+        let slot =
+            self.interaction.presses.down.iter_mut().find(|press| press.is_by(pointer, player))?.element.take()?;
         self.update_held();
         self.announce(UiEventKind::Released, slot, pointer);
         Some(slot)
@@ -208,7 +220,8 @@ impl InputPass<'_> {
     /// Returns the element that the pointer was holding.
     pub fn end_press(&mut self, pointer: Option<PointerAt>) -> Option<Slot> {
         let slot = self.let_go(pointer);
-        self.interaction.presses.down.retain(|press| press.id != pointer.map(|(id, _)| id));
+        let player = self.interaction.player;
+        self.interaction.presses.down.retain(|press| !press.is_by(pointer, player));
         slot
     }
 

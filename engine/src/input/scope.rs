@@ -53,7 +53,10 @@ impl InputQuery<'_> {
 
     pub fn is_reachable(&self, scope: &InputScope, slot: Slot) -> bool {
         let links = self.tree.links();
-        if !self.layout.is_shown(self.tree, slot) || scope.modal.is_some_and(|modal| !links.is_within(slot, modal)) {
+        if !self.layout.is_shown(self.tree, slot)
+            || links[slot].is(NodeFlags::INERT)
+            || scope.modal.is_some_and(|modal| !links.is_within(slot, modal))
+        {
             return false;
         }
         let view = self.layout.view().rect();
@@ -67,8 +70,15 @@ impl InputQuery<'_> {
         })
     }
 
+    /// Whether its own settings leave it to the player whose turn it is.
+    pub(super) fn is_open_to_player(&self, slot: Slot) -> bool {
+        let only = self.tree.get::<UINavigation>(slot).and_then(|navigation| navigation.player);
+        only.is_none_or(|player| player == u32::from(self.interaction.player))
+    }
+
     pub fn is_focusable(&self, scope: &InputScope, slot: Slot) -> bool {
-        let allows = |above| self.tree.get::<UINavigation>(above).is_none_or(|navigation| navigation.focusable);
+        let allows =
+            |above| self.tree.get::<UINavigation>(above).is_none_or(|it| it.focusable && self.is_open_to_player(above));
         self.wants_focus(slot)
             && !self.tree.is_disabled(slot)
             && self.is_reachable(scope, slot)

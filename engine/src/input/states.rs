@@ -30,9 +30,9 @@ impl Interaction {
 impl InputPass<'_> {
     fn states_of(&self, slot: Slot) -> States {
         let (control, mut states) = (self.tree.control_of(slot), States::empty());
-        let is_typed_in =
-            self.tree.has(control, ComponentMask::TAKES_TEXT) && self.interaction.focused() == Some(control);
-        states.set(States::FOCUSED, self.layout.focus_visible() == Some(control) || is_typed_in);
+        let is_typed_in = self.tree.has(control, ComponentMask::TAKES_TEXT)
+            && self.interaction.all_focused().any(|focused| focused == control);
+        states.set(States::FOCUSED, self.layout.focus_rings().any(|(_, ringed)| ringed == control) || is_typed_in);
         states.set(States::HOVERED, self.interaction.is_hovered(control) && self.interaction.grab.is_none());
         states.set(States::HELD, self.layout.is_held(control));
         if let Some(style) = self.tree.widget_style(control) {

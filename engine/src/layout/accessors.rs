@@ -145,14 +145,21 @@ impl Layout {
         }
     }
 
-    /// The control that is drawn with a focus ring.
+    /// The controls that are drawn with a focus ring, each after the number of the player whose ring that is.
     #[inline]
-    pub fn focus_visible(&self) -> Option<Slot> {
-        self.focus_visible
+    pub fn focus_rings(&self) -> impl Iterator<Item = (usize, Slot)> + use<> {
+        self.focus_rings.into_iter().enumerate().filter_map(|(player, control)| Some((player, control?)))
     }
 
-    pub fn set_focus_visible(&mut self, tree: &mut Tree, new: Option<Slot>) {
-        let old = std::mem::replace(&mut self.focus_visible, new);
+    /// For a new theme.
+    pub fn repaint_focus_rings(&mut self) {
+        for (_, control) in self.focus_rings() {
+            self.sight.paint_dirty.mark(control, Change::PAINT);
+        }
+    }
+
+    pub fn set_focus_ring(&mut self, tree: &mut Tree, player: u8, new: Option<Slot>) {
+        let old = std::mem::replace(&mut self.focus_rings[usize::from(player)], new);
         if old != new {
             for slot in old.into_iter().chain(new) {
                 self.sight.paint_dirty.mark(slot, Change::POSITION);

@@ -91,8 +91,8 @@ pub(crate) struct Layout {
     caret: Option<(Slot, Caret)>,
     /// The elements that are held down, and for buttons their names, which `pressWith` refers to.
     held: Vec<(Slot, SmolStr)>,
-    /// The button that is drawn with a focus ring.
-    focus_visible: Option<Slot>,
+    /// For each local player, the control that is drawn with a focus ring.
+    focus_rings: [Option<Slot>; hudlight_core::input::MAX_PLAYERS],
     /// Elements that have been as large as the view.
     backdrops: FxHashSet<Slot>,
     /// The slots of entities that have gone, whose quads painting has yet to drop.

@@ -12,7 +12,7 @@ use super::content::line_ends;
 use super::place::limits;
 use super::schedule::Status;
 use super::{Bounds, LabelStyle, LayoutPass, Length, StyleContext};
-use crate::tree::{NodeFlags, PlacementOverride, Slot};
+use crate::tree::{GroupStyle, NodeFlags, PlacementOverride, Slot};
 
 /// A box that holds more elements than this is not deferred whole, since each edit in it has them all estimated again.
 const MAX_ESTIMATED: usize = 64;
@@ -148,6 +148,8 @@ impl LayoutPass<'_> {
     #[inline]
     fn add_box(&self, slot: Slot, node: &UINode, context: &StyleContext, estimate: &mut Estimate) -> Option<()> {
         let links = &self.tree.links()[slot];
+        let GroupStyle { offset, scale, .. } = self.tree.group_style(slot);
+        (offset == Vec2::ZERO && scale == 1.0).then_some(())?;
         let style = super::ui_node_style(node, context);
         for (axis, own) in [style.horizontal, style.vertical].into_iter().enumerate() {
             estimate.lengths[axis] += own.offset.abs();
@@ -155,6 +157,7 @@ impl LayoutPass<'_> {
                 Length::Pixels(length) => estimate.lengths[axis] += length,
                 // Items stand side by side. Any other share of a box is no larger than that.
                 Length::Fraction(share) if links.is(NodeFlags::ITEM) => estimate.growth[axis] *= 1.0 + share,
+                Length::Fraction(share) if share > 1.0 => estimate.growth[axis] *= share,
                 Length::Fraction(_) | Length::Auto => {}
             }
         }

@@ -97,6 +97,11 @@ impl LayoutPass<'_> {
             position.x = room.x - position.x - size.x;
         }
 
+        if links.mask.intersects(ComponentMask::GROUPING) {
+            let group = self.tree.group_style(slot);
+            position += group.offset.map(|length| context.length(length));
+            style.transform *= group.scale;
+        }
         let mut placed = old.moved_to(position, &style, size);
         placed.pivot = self.tree.get::<RectTransform>(slot).map_or(placed.pivot, |transform| transform.pivot.into());
         placed.is_scrolled = links.is(NodeFlags::SCROLLED);

@@ -76,8 +76,7 @@ impl Screens {
             let slot = self.ordered[index];
             let (screen, surface) = (&tree.screens()[&slot], tree.surface_of(slot));
             let showing = fits
-                && screen.enabled
-                && screen.visible
+                && ((screen.enabled && screen.visible) || tree.is_leaving(slot))
                 && (!screen.follow_parent || self.shows_above(tree, slot))
                 && surface.is_none_or(|surface| {
                     if surface == slot { !tree.is_hidden_in_world(slot) } else { self.state(Some(surface)).showing }

@@ -2,7 +2,7 @@
 
 use glam::{Mat2, Vec2};
 use hudlight_core::geometry::Insets;
-use hudlight_core::model::{Anchor, Color, Fit, Kind, Overflow, TextAlign, TextVAlign, UINode};
+use hudlight_core::model::{Anchor, Color, Fit, Kind, Overflow, SizeUnit, TextAlign, TextVAlign, UINode};
 
 use crate::units;
 use crate::units::truncate;
@@ -172,9 +172,10 @@ pub struct LabelStyle {
 pub fn ui_node_style(node: &UINode, context: &StyleContext) -> NodeStyle {
     let (across, down) = edges(node.anchor);
     let Insets { top, right, bottom, left } = context.safe_area;
+    let [w_unit, h_unit] = node.size_units();
     NodeStyle {
-        horizontal: axis(node, context, across, node.x, node.w, [left, right]),
-        vertical: axis(node, context, down, node.y, node.h, [top, bottom]),
+        horizontal: axis(node, context, across, node.x, (node.w, w_unit), [left, right]),
+        vertical: axis(node, context, down, node.y, (node.h, h_unit), [top, bottom]),
         transform: rotation(node.rotation) * Mat2::from_diagonal(Vec2::new(node.scale_x, node.scale_y)),
         press: context.pressed.then(|| Press { sink: context.pixels(1.0) }),
         background: background(node, context),
@@ -258,17 +259,24 @@ fn edges(anchor: Anchor) -> (Align, Align) {
 }
 
 #[inline]
-fn axis(node: &UINode, context: &StyleContext, edge: Align, offset: f32, size: f32, safe: [f32; 2]) -> Axis {
+fn axis(
+    node: &UINode,
+    context: &StyleContext,
+    edge: Align,
+    offset: f32,
+    (size, unit): (f32, Option<SizeUnit>),
+    safe: [f32; 2],
+) -> Axis {
+    let size = match (unit, size) {
+        (None, ..=0.0) => Length::Auto,
+        (None, ..=1.0) | (Some(SizeUnit::Percent), _) => Length::Fraction(size.max(0.0)),
+        _ => Length::Pixels(context.pixels(size.max(0.0))),
+    };
     let inset = match edge {
-        _ if node.ignore_safe_area || size == 1.0 => 0.0,
+        _ if node.ignore_safe_area || size == Length::Fraction(1.0) => 0.0,
         Align::Start => safe[0],
         Align::Center => 0.0,
         Align::End => safe[1],
-    };
-    let size = match size {
-        ..=0.0 => Length::Auto,
-        ..=1.0 => Length::Fraction(size),
-        _ => Length::Pixels(context.pixels(size)),
     };
     Axis { edge, offset: (f64::from(offset) * context.scale + f64::from(inset)) as f32 * context.dpr, size }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use hudlight_core::component::{Change, ComponentMask};
-use hudlight_core::model::UINode;
+use hudlight_core::model::{SizeUnit, UINode};
 
 use super::schedule::Status;
 use super::{Bounds, LayoutBox, LayoutPass, StyleContext, label, ui_node_style};
@@ -259,7 +259,11 @@ impl LayoutPass<'_> {
     /// A resized box repositions what is in it, but measures again only what takes its size from it.
     fn pass_size_to_followers(&mut self, container: Slot) {
         let (layout, tree) = (&mut *self.layout, &*self.tree);
-        let is_relative = |node: &UINode| [node.w, node.h].iter().any(|&side| side > 0.0 && side <= 1.0) || node.wrap;
+        let is_relative = |node: &UINode| {
+            [node.w, node.h].iter().any(|&side| side > 0.0 && side <= 1.0)
+                || node.wrap
+                || node.size_units().contains(&Some(SizeUnit::Percent))
+        };
         let squeezable =
             ComponentMask::CONTAINER | ComponentMask::SCROLL | ComponentMask::TEXT_STYLE | ComponentMask::HAS_VALUE;
         let is_mirrored = layout.is_mirrored(tree, container, NodeFlags::MIRRORS);

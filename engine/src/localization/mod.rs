@@ -15,6 +15,7 @@ use smol_str::SmolStr;
 use crate::assets::{Assets, read_src};
 use crate::problem::Problems;
 use crate::scene::Translation;
+use crate::style::Styles;
 use crate::text::{Expansion, MAX_TEXT, MAX_TOTAL_TEXT, escape_markup, misspelt_argument, parse_markup, substitute};
 use crate::tree::{Slot, Span, Tree, UNCOUNTED_TEXT};
 
@@ -26,6 +27,7 @@ pub(crate) struct Messages<'a> {
     pub translations: &'a Translations,
     pub locale: &'a str,
     pub tree: &'a Tree,
+    pub styles: &'a Styles,
     pub problems: &'a Problems,
 }
 
@@ -55,7 +57,9 @@ impl Messages<'_> {
         if !is_markup {
             return Some((text.into(), None));
         }
-        let (text, spans) = parse_markup(&text, |fault| self.report(Severity::Warning, slot, fault));
+        let (text, spans) = parse_markup(&text, &|value| self.styles.resolve(value), |fault| {
+            self.report(Severity::Warning, slot, fault)
+        });
         Some((text.into(), Some(spans.into())))
     }
 

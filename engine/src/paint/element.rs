@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use hudlight_core::component::ComponentMask;
-use hudlight_core::model::{Color, Fit, Kind, UIGroup, UINode, UIShader, UISpriteStyle, UITextStyle};
+use hudlight_core::model::{Color, Fit, Kind, UINode, UIShader, UISpriteStyle, UITextStyle};
 use hudlight_draw_list::{Clip, Effect, Material};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -206,8 +206,9 @@ impl Painter {
         label: Option<&LabelStyle>,
     ) -> Clip {
         let links = &tree.links()[slot];
-        if let Some(group) = tree.get::<UIGroup>(slot).filter(|group| group.opacity < 1.0) {
-            self.effects.add_group(slot, group.opacity, tree.paint_order(slot), &mut self.list);
+        let opacity = tree.group_style(slot).opacity;
+        if opacity < 1.0 {
+            self.effects.add_group(slot, opacity, tree.paint_order(slot), &mut self.list);
         }
         let shape = decoration.and_then(|decoration| {
             let whole = Vec4::from((Vec2::ZERO, decoration.size));

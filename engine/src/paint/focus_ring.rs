@@ -2,12 +2,13 @@
 
 use glam::Vec2;
 use hudlight_core::geometry::Rect;
-use hudlight_core::model::{UIBoxStyle, UIGroup};
+use hudlight_core::model::{Color, UIBoxStyle};
 use hudlight_draw_list::{Clip, Effect, Quad};
 
 use super::placements::FOCUS_RING;
 use super::{PaintContext, Painter};
 use crate::layout::fit_radii;
+use crate::style::FocusRingStyle;
 use crate::tree::{OrderKey, Slot};
 use crate::units;
 
@@ -27,10 +28,14 @@ pub(super) struct FocusRing {
     unit: f32,
     /// The opacity of the groups around the control.
     opacity: f32,
+    style: FocusRingStyle,
+    /// How many other players' rings are inside it.
+    inner_rings: usize,
 }
 
 impl FocusRing {
-    fn of(cx: &PaintContext, control: Slot, placement: u32) -> Option<Self> {
+    /// Only the first ring that is drawn can have the placement that is unclipped.
+    fn of(cx: &PaintContext, (player, control): (usize, Slot), placement: u32, is_first: bool) -> Option<Self> {
         let (tree, layout) = (cx.tree, &*cx.layout);
         layout.in_sight(control).filter(|seen| seen.space.matrix2.determinant().is_normal())?;
         let context = layout.context(tree, control);
@@ -45,45 +50,57 @@ impl FocusRing {
             Rect::between(Vec2::ZERO, layout.boxes()[clip].size).encloses(&layout.bounds_in(tree, control, Some(clip)))
         });
         Some(Self {
-            placement: if is_whole { FOCUS_RING } else { placement },
+            placement: if is_whole && is_first { FOCUS_RING } else { placement },
             order: tree.focus_ring_order(control),
             radius: context.pixels(tree.node(control)?.corner_radius),
             corners: has_corners.then(|| fit_radii(layout.radii(tree, control, false), layout.boxes()[control].size)),
             unit: units::round(context.pixels(1.0).max(context.dpr)).max(1.0),
-            opacity: around.filter_map(|outer| tree.get::<UIGroup>(outer)).map(|group| group.opacity).product(),
+            opacity: around.map(|outer| tree.group_style(outer).opacity).product(),
+            style: cx.styles.focus_ring(player),
+            inner_rings: layout.focus_rings().filter(|(other, slot)| *other < player && *slot == control).count(),
         })
     }
 }
 
 impl Painter {
-    /// White inside a dark edge, so that it shows on any background.
-    pub(super) fn paint_focus_ring(&mut self, cx: &PaintContext) {
-        let control = cx.layout.focus_visible().and_then(|control| Some((control, self.placements.get(control)?)));
-        if let Some((_, index)) = control {
-            self.placements.write(FOCUS_RING, self.list.placements[index as usize], &mut self.list.placements);
+    pub(super) fn paint_focus_rings(&mut self, cx: &PaintContext) {
+        let mut rings = Vec::new();
+        for (player, control) in cx.layout.focus_rings() {
+            let Some(index) = self.placements.get(control) else { continue };
+            if rings.is_empty() {
+                self.placements.write(FOCUS_RING, self.list.placements[index as usize], &mut self.list.placements);
+            }
+            rings.extend(FocusRing::of(cx, (player, control), index, rings.is_empty()));
         }
-        let ring = control.and_then(|(control, index)| FocusRing::of(cx, control, index));
-        if ring == self.focus_ring {
+        if rings == self.focus_rings {
             return;
         }
         self.runs.remove(OWNER, &mut self.list.quads);
         self.effects.release(OWNER, &mut self.list);
-        if let Some(&FocusRing { placement, ref order, radius, corners, unit, opacity }) = ring.as_ref() {
-            let quads = [(1.0, 4.0, [16, 16, 16, 255]), (2.0, 2.0, [255; 4])].map(|(gap, width, color)| {
-                let quad = Quad::ring(placement, radius, gap * unit, width * unit, color);
-                let Some(corners) = corners else { return quad };
-                let growth = (gap + width) * unit;
-                let effect =
-                    Effect { radii: corners.map(|radius| radius + growth), band: width * unit, ..Effect::NONE };
-                Quad { geometry: [0.0, 0.0, 0.0, growth], ..quad }.effect(self.effects.add(effect, &mut self.list))
-            });
-            if opacity < 1.0 {
-                self.effects.add_group(OWNER, opacity, order.clone(), &mut self.list);
+        if let Some(FocusRing { order, opacity, .. }) = rings.first() {
+            let quads: Vec<_> = rings.iter().flat_map(|ring| self.ring_quads(ring)).collect();
+            if *opacity < 1.0 {
+                self.effects.add_group(OWNER, *opacity, order.clone(), &mut self.list);
             }
             self.effects.keep(OWNER, (FOCUS_RING, Clip::default()), &mut self.list);
             self.runs.write(OWNER, &quads, &mut self.list.quads, || order.clone());
         }
-        self.focus_ring = ring;
+        self.focus_rings = rings;
         self.is_changed = true;
+    }
+
+    /// A band inside an edge of another colour, so that it shows on any background.
+    fn ring_quads(&mut self, ring: &FocusRing) -> [Quad; 2] {
+        let &FocusRing { placement, radius, corners, unit, style, inner_rings, .. } = ring;
+        let start = 1.0 + inner_rings as f32 * (style.width + 1.0);
+        [(start, style.width + 2.0, style.edge), (start + 1.0, style.width, style.color)].map(|(gap, width, color)| {
+            let Color { r, g, b } = color;
+            let color = [r, g, b, 1.0].map(|channel| (channel * 255.0).round() as u8);
+            let quad = Quad::ring(placement, radius, gap * unit, width * unit, color);
+            let Some(corners) = corners else { return quad };
+            let growth = (gap + width) * unit;
+            let effect = Effect { radii: corners.map(|radius| radius + growth), band: width * unit, ..Effect::NONE };
+            Quad { geometry: [0.0, 0.0, 0.0, growth], ..quad }.effect(self.effects.add(effect, &mut self.list))
+        })
     }
 }

@@ -38,6 +38,7 @@ use crate::images::{Image, Images, Lease};
 use crate::layout::{Bounds, InSight, Layout};
 use crate::problem::Problems;
 use crate::stats::Stats;
+use crate::style::Styles;
 use crate::text::Fonts;
 use crate::tree::{Slot, SlotVec, Tree};
 use brush::Zoom;
@@ -97,6 +98,7 @@ pub(crate) struct PaintContext<'a> {
     pub fonts: &'a mut Fonts,
     pub images: &'a mut Images,
     pub shaders: &'a Shaders,
+    pub styles: &'a Styles,
     pub raster_cache: &'a mut RasterCache,
     pub problems: &'a mut Problems,
     pub stats: &'a mut Stats,
@@ -117,7 +119,7 @@ pub(crate) struct Painter {
     undimmed: FxHashMap<Slot, Vec<Quad>>,
     /// The part of each long text that was painted.
     windows: FxHashMap<Slot, Bounds>,
-    focus_ring: Option<focus_ring::FocusRing>,
+    focus_rings: Vec<focus_ring::FocusRing>,
     glyphs: glyph_queue::GlyphQueue,
     geometries: SlotVec<PaintGeometry>,
     painted: SlotVec<PaintResources>,
@@ -169,7 +171,7 @@ impl Painter {
         }
         self.paint_marked(cx);
         if self.is_changed {
-            self.paint_focus_ring(cx);
+            self.paint_focus_rings(cx);
         }
         self.retained.excess().into_iter().for_each(|slot| self.forget(slot));
 

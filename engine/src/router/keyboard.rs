@@ -1,5 +1,6 @@
 //! Keys, typed text and gamepads.
 
+use hudlight_core::component::ComponentMask;
 use hudlight_core::event::{UiEvent, UiEventKind};
 use hudlight_core::input::{KeyEvent, KeyState, Modifiers, Navigation};
 use legion::Entity;
@@ -15,7 +16,9 @@ use crate::tree::Slot;
 /// player is in.
 fn first_for_keys(Document { tree, interaction, .. }: &Document) -> [Option<Entity>; 3] {
     let menu_owner = tree.top_layer().menu().map(|menu| tree.links()[menu].parent);
-    [menu_owner, interaction.grab().map(|(owner, _)| owner), interaction.editing()].map(|slot| tree.entity(slot?))
+    let [menu_owner, editing] =
+        [menu_owner, interaction.editing()].map(|slot| slot.filter(|it| !interaction.is_anothers(*it)));
+    [menu_owner, interaction.own_grab().map(|(owner, _)| owner), editing].map(|slot| tree.entity(slot?))
 }
 
 impl Router<'_> {
@@ -34,8 +37,9 @@ impl Router<'_> {
         self.dispatch(event, None, &first)
     }
 
-    pub(super) fn key(&mut self, key: KeyEvent) -> bool {
-        let (is_up, navigation) = (key.state == KeyState::Up, key.navigation());
+    pub(super) fn key(&mut self, key: KeyEvent, navigates: bool) -> bool {
+        let is_up = key.state == KeyState::Up;
+        let navigation = key.navigation().filter(|navigation| navigates || *navigation == Navigation::Back);
         let held = &mut self.document().interaction.modifiers;
         // Only a modifier's own key sets it, so that a lone "Shift+Tab" does not leave Shift held.
         match Modifiers::from_name(&key.key.to_ascii_uppercase()) {
@@ -110,7 +114,12 @@ impl Router<'_> {
             return true;
         }
         self.document().lay_out_with(Needed::Controls);
-        self.scroll_by_key(navigation) || self.navigate_by_default(navigation)
+        let is_taken = self.scroll_by_key(navigation) || self.navigate_by_default(navigation);
+        // A tooltip's delay counts from now, though no frame may be drawn for a while.
+        if self.document().tree.has_had(ComponentMask::TAKES_INTEREST) {
+            self.document().update_hover();
+        }
+        is_taken
     }
 
     fn navigate_by_default(&mut self, navigation: Navigation) -> bool {
@@ -162,7 +171,7 @@ impl Router<'_> {
     /// Clicks the back button, or else emits `Back`. Returns whether there was anyone to take it.
     fn go_back(&mut self) -> bool {
         let query = self.document().hit_query();
-        if let Some(button) = query.back_button(&query.scope()) {
+        if let Some(button) = query.marked_control(&query.scope(), |navigation| navigation.back) {
             return self.activate(button);
         }
         let Document { tree, events, .. } = self.document();

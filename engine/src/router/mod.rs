@@ -3,12 +3,13 @@
 //! A listener can do anything to the UI, so what is needed after one has run is held as an entity, and looked up again.
 
 mod access;
+mod actions;
 mod keyboard;
 mod pointer;
 mod scroll;
 
 use hudlight_core::event::{UiEvent, UiEventKind};
-use hudlight_core::input::{Input, Modifiers};
+use hudlight_core::input::{Input, InputDevice, Modifiers, Phase, PointerId};
 use legion::Entity;
 
 use crate::document::Document;
@@ -42,11 +43,34 @@ impl Router<'_> {
     /// Returns whether the UI took it.
     pub fn route(&mut self, input: Input) -> bool {
         profiling::scope!("input");
+        let document = self.document();
+        match input {
+            Input::Pointer { id: PointerId::Touch(_), phase: Phase::Down, .. } => {
+                document.note_device(InputDevice::Touch)
+            }
+            // A phone's soft keyboard sends keys too.
+            Input::Key(_) if document.interaction.editing().is_some() => {}
+            Input::Pointer { phase: Phase::Down, .. } | Input::Key(_) => document.note_device(InputDevice::Keyboard),
+            _ => {}
+        }
+        // A setting that has just changed may decide what the input does.
+        document.sync_widgets();
         let is_taken = match input {
+            Input::Pad { pad, event } => self.pad(pad, event),
+            _ if document.interaction.actions.is_in_use() => self.route_with_actions(input),
+            _ => self.route_to_ui(input, true),
+        };
+        self.document().sync_widgets();
+        is_taken
+    }
+
+    /// Unless it `navigates`, a key does not move focus or work what has that.
+    fn route_to_ui(&mut self, input: Input, navigates: bool) -> bool {
+        match input {
             Input::Pointer { id, phase, position } => self.pointer(id, phase, position),
             Input::MouseButton { button, is_down } => self.mouse_button(button, is_down),
             Input::Wheel(by) => self.wheel(by),
-            Input::Key(key) => self.key(key),
+            Input::Key(key) => self.key(key, navigates),
             Input::Text(text) => self.text(UiEventKind::TextInput, text, None),
             Input::Composition { text, caret } => self.text(UiEventKind::Composition, text, caret),
             Input::Selection { anchor, caret } => self.select(anchor, caret),
@@ -60,13 +84,12 @@ impl Router<'_> {
                 false
             }
             _ => false,
-        };
-        self.document().sync_widgets();
-        is_taken
+        }
     }
 
     fn lose_window_focus(&mut self) {
         self.cancel_all_pointers();
+        self.release_all(|_| true);
         let document = self.document();
         document.input_pass().end_press(None);
         document.tree.close_menu();
@@ -113,6 +136,7 @@ impl Router<'_> {
         if let Some(target) = target {
             set_target(tree, &mut event, target);
         }
+        self.document().add_item_and_player(&mut event);
         self.0.run_listeners(&mut event);
         self.document().lay_out();
         self.capture_if_asked(&event);
@@ -132,11 +156,12 @@ impl Router<'_> {
     /// Handlers hear of an event after it has had its effect, with the value that it led to.
     fn post_to_handlers(&mut self, mut event: UiEvent) {
         let Some(origin) = self.slot(event.part) else { return };
-        let Document { tree, layout, events, .. } = self.document();
+        let Document { tree, layout, .. } = self.document();
         set_target(tree, &mut event, origin);
         crate::events::set_current_target(tree, layout, &mut event, origin);
         event.requests = Default::default();
-        events.post(tree, &event, Audience { listeners: false, ..Audience::of(tree, origin, event.kind) });
+        let audience = Audience { listeners: false, ..Audience::of(tree, origin, event.kind) };
+        self.document().post(&mut event, audience);
     }
 
     fn capture_if_asked(&mut self, event: &UiEvent) {
@@ -169,7 +194,7 @@ impl Router<'_> {
     /// Returns whether the game has a listener or a handler for it, or a widget prevented it.
     fn context_menu(&mut self, origin: Option<Slot>, target: Option<Entity>, pointer: Option<PointerAt>) -> bool {
         let mut event = self.event(UiEventKind::ContextMenu, origin, pointer);
-        event.button = if pointer.is_some_and(|(id, _)| id == hudlight_core::input::PointerId::Mouse) { 2 } else { 0 };
+        event.button = if pointer.is_some_and(|(id, _)| id == PointerId::Mouse) { 2 } else { 0 };
         let listened_at = self.slot(target).or(origin);
         let Document { tree, events, .. } = self.document();
         let is_wanted = events.subscriptions.is_listened_to(tree, listened_at, event.kind)

@@ -4,7 +4,7 @@ use super::Scene;
 use crate::assets::{Assets, join_src};
 
 impl Scene {
-    /// The scene's fonts, images, shaders, clips, templates, widgets and translations, then those of the files that it
+    /// All that the scene has besides its entities, then the same of the files that it
     /// imports, with every `src` made relative to this scene. Where two have one name, the first counts. Files that
     /// cannot be used go to `report`.
     pub fn with_imports(&self, assets: &dyn Assets, report: impl FnMut(String)) -> Self {
@@ -40,10 +40,7 @@ impl Scene {
 
             let imports = other.imports.iter().map(|import| join_src(&path, import));
             paths.extend(imports.filter(|import| listed.insert(import.clone())));
-            let sources = other.fonts.iter_mut().map(|face| &mut face.src);
-            let sources = sources.chain(other.ui_images.iter_mut().map(|image| &mut image.src));
-            let sources = sources.chain(other.ui_shaders.iter_mut().map(|shader| &mut shader.src));
-            for src in sources.chain(other.translations.iter_mut().map(|file| &mut file.src)) {
+            for src in other.sources_mut() {
                 *src = join_src(&path, src);
             }
             for template in &mut other.templates {
@@ -62,6 +59,17 @@ impl Scene {
             all.fonts.append(&mut other.fonts);
             all.ui_images.append(&mut other.ui_images);
             all.ui_shaders.append(&mut other.ui_shaders);
+            all.ui_sounds.append(&mut other.ui_sounds);
+            all.ui_stored.append(&mut other.ui_stored);
+            all.ui_themes.fill_from(&other.ui_themes);
+            all.ui_styles.fill_from(&other.ui_styles);
+            for (own, more) in [
+                (&mut all.ui_actions, other.ui_actions),
+                (&mut all.ui_data, other.ui_data),
+                (&mut all.ui_host, other.ui_host),
+            ] {
+                more.into_iter().for_each(|(key, value)| _ = own.entry(key).or_insert(value));
+            }
             all.ui_clips.append(&mut other.ui_clips);
             all.templates.append(&mut other.templates);
             all.translations.append(&mut other.translations);

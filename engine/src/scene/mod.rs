@@ -18,15 +18,16 @@ use std::sync::Arc;
 use hudlight_core::model::{DisplaySettings, UIClip};
 use hudlight_core::{Element, is_default};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use smol_str::SmolStr;
 
 use crate::text::FontFace;
 
 pub use crate::assets::{Assets, Bytes, Folder, join_src};
+pub use crate::style::NamedObjects;
 pub use pack::Pack;
 pub(crate) use pack::{entry_name, is_absolute};
-pub(crate) use prevalidate::{MAX_ENTITIES, is_comment_key};
+pub(crate) use prevalidate::MAX_ENTITIES;
 pub use rewrite::{WAS_AT, rewrite};
 pub(crate) use template::{Expansion, Templates};
 pub use write::replace_file;
@@ -53,7 +54,7 @@ pub struct Scene {
         schemars(schema_with = "hudlight_core::component::schema_of::<Option<DisplaySettings>>")
     )]
     pub display: Option<DisplaySettings>,
-    /// Other scene files, whose templates, widgets, fonts, images, shaders, clips and translations this one can use.
+    /// Other scene files, whose templates, widgets, assets, themes, styles, actions and starting data this one can use.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub imports: Vec<String>,
     /// Scenes and scripts to pack although no script names them: files, folders, or patterns with `*` and `**`.
@@ -74,6 +75,27 @@ pub struct Scene {
     /// Animations.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ui_clips: Vec<UIClip>,
+    /// WAV or Ogg Vorbis files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ui_sounds: Vec<SoundFile>,
+    /// The variables of each theme, such as `--accent`. The first theme is the default, and the others fall back on it.
+    #[serde(default, skip_serializing_if = "NamedObjects::is_empty")]
+    pub ui_themes: NamedObjects,
+    /// The fields that each class sets, by their paths.
+    #[serde(default, skip_serializing_if = "NamedObjects::is_empty")]
+    pub ui_styles: NamedObjects,
+    /// The controls of each of the game's actions, such as `["Space", "pad:south"]`.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub ui_actions: Map<String, Value>,
+    /// The data that bindings start from, until the game has given its own.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub ui_data: Map<String, Value>,
+    /// The paths in the data that are kept from one run to the next, such as `$volumes`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ui_stored: Vec<String>,
+    /// What stands in for the game in tools: its values by their names, and what each of its functions gives, by `name()`.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub ui_host: Map<String, Value>,
     /// Fluent files. The first one's language is the one that the others fall back on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub translations: Vec<Translation>,
@@ -121,7 +143,34 @@ impl Scene {
     /// A JSON Schema of scene files, for editors to complete and check them with.
     #[cfg(feature = "schema")]
     pub fn json_schema() -> Value {
+        let mut schema = Self::json_schema_of_values();
+        if let Some(definitions) = schema["definitions"].as_object_mut() {
+            hudlight_core::component::allow_variables_and_units(definitions);
+        }
+        schema
+    }
+
+    /// Like [`json_schema`](Self::json_schema), but each field has only its own type, and no `var()` or unit.
+    #[cfg(feature = "schema")]
+    pub fn json_schema_of_values() -> Value {
         schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Self>().into()
+    }
+
+    /// The `src` of each of its fonts, images, shaders, sounds and translations.
+    pub(crate) fn sources_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        (self.fonts.iter_mut().map(|face| &mut face.src))
+            .chain(self.ui_images.iter_mut().map(|image| &mut image.src))
+            .chain(self.ui_shaders.iter_mut().map(|shader| &mut shader.src))
+            .chain(self.ui_sounds.iter_mut().map(|sound| &mut sound.src))
+            .chain(self.translations.iter_mut().map(|file| &mut file.src))
+    }
+
+    /// Its `uiData`, with the settings that the rest of it gives.
+    pub(crate) fn starting_data(&self) -> Map<String, Value> {
+        let mut data = self.ui_data.clone();
+        data.entry("$actions").or_insert_with(|| self.ui_actions.clone().into());
+        data.entry("$theme").or_insert_with(|| self.ui_themes.names().next().unwrap_or("default").into());
+        data
     }
 }
 
@@ -199,6 +248,46 @@ pub struct ShaderFile {
     pub id: SmolStr,
     /// A path relative to the scene file, or a `data:` URL.
     pub src: String,
+}
+
+/// A sound that themes, elements and scripts can name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields, expecting = "a sound: an object with \"id\" and \"src\"")]
+pub struct SoundFile {
+    /// What they call it.
+    pub id: SmolStr,
+    /// A path relative to the scene file, or a `data:` URL.
+    pub src: String,
+    /// How loud it plays. With none, it is as loud as its file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub volume: Option<f32>,
+    /// The name of the volume that it is under, besides `master`. With none, that is `effects`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bus: Option<SmolStr>,
+}
+
+impl SoundFile {
+    /// Refuses a file that is not a sound of a kind that the player can play.
+    pub(crate) fn validate(bytes: &[u8]) -> Result<(), &'static str> {
+        if bytes.starts_with(b"OggS") && bytes.get(29..35) == Some(b"vorbis") {
+            return Ok(());
+        }
+        let is_wav = bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WAVE");
+        let mut chunks = bytes.get(12..).filter(|_| is_wav).ok_or("it is not a WAV or an Ogg Vorbis file")?;
+        while let Some((&[ref name @ .., a, b, c, d], rest)) = chunks.split_first_chunk::<8>() {
+            // The encoding, which is whole numbers, floats or extensible. Then the channels, and the samples in a second.
+            match (name, rest) {
+                (b"fmt ", [_, _, 0, 0, ..] | [_, _, _, _, 0, 0, 0, 0, ..]) => break,
+                (b"fmt ", [1 | 3, 0, ..] | [0xfe, 0xff, ..]) => return Ok(()),
+                (b"fmt ", _) => return Err("it is a compressed WAV file; save it as PCM, or as Ogg Vorbis"),
+                _ => {}
+            }
+            let length = u64::from(u32::from_le_bytes([a, b, c, d])).next_multiple_of(2);
+            chunks = usize::try_from(length).ok().and_then(|length| rest.get(length..)).unwrap_or_default();
+        }
+        Err("it is a damaged WAV file")
+    }
 }
 
 /// A Fluent file.

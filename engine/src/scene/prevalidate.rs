@@ -6,6 +6,7 @@ use jsonc_parser::Scanner;
 use jsonc_parser::tokens::Token;
 
 use super::Scene;
+use crate::jsonc::is_comment_key;
 
 const MAX_FILE_BYTES: usize = 128 << 20;
 pub(crate) const MAX_ENTITIES: usize = 1_000_000;
@@ -58,11 +59,6 @@ pub(super) fn prevalidate(text: &str) -> Result<bool, Fault> {
         return Err((0, r#"the file is empty; a scene with nothing in it is {"entities": []}"#.into()));
     }
     repeated.map_or(Ok(has_entities), Err)
-}
-
-/// JSON has no comments, so people write them as keys.
-pub(crate) fn is_comment_key(key: &str) -> bool {
-    key.starts_with(['/', '_', '#']) || key == "comment"
 }
 
 fn repeated_key(keys: &mut [(Cow<str>, usize)]) -> Option<Fault> {

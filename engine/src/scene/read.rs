@@ -94,6 +94,7 @@ fn describe_location(text: &str, offset: usize) -> String {
                     Some(&"uiClips") => Some(("clip", "name")),
                     Some(&"uiImages") => Some(("image", "id")),
                     Some(&"uiShaders") => Some(("shader", "id")),
+                    Some(&"uiSounds") => Some(("sound", "id")),
                     Some(&"fonts") => Some(("font", "family")),
                     _ => None,
                 };

@@ -86,7 +86,11 @@ impl Expansion {
     fn break_line(&mut self) -> Result<(), TooLong> {
         let line = self.text.rsplit('\n').next().unwrap_or_default();
         let is_right_to_left = may_run_right_to_left(line) && {
-            let shown = if self.is_markup { Cow::Owned(parse_markup(line, drop).0) } else { Cow::Borrowed(line) };
+            let shown = if self.is_markup {
+                Cow::Owned(parse_markup(line, &|value| Ok(value.clone()), drop).0)
+            } else {
+                Cow::Borrowed(line)
+            };
             get_base_direction(&*shown) == Direction::Rtl
         };
         self.text.push('\n');

@@ -101,12 +101,12 @@ impl FontBook {
     pub fn add(&mut self, face: &FontFace, bytes: Bytes) -> Result<(), &'static str> {
         const UNREADABLE: &str = "it is not a TTF, OTF, WOFF or WOFF2 font, or it is damaged";
         let bytes = match bytes.first_chunk() {
-            #[cfg(feature = "more-formats")]
+            #[cfg(feature = "woff")]
             Some(b"wOFF") => wuff::decompress_woff1(&bytes).map_err(|_| UNREADABLE)?.into(),
-            #[cfg(feature = "more-formats")]
+            #[cfg(feature = "woff")]
             Some(b"wOF2") => wuff::decompress_woff2(&bytes).map_err(|_| UNREADABLE)?.into(),
-            #[cfg(not(feature = "more-formats"))]
-            Some(b"wOFF" | b"wOF2") => return Err(crate::assets::NEEDS_MORE_FORMATS),
+            #[cfg(not(feature = "woff"))]
+            Some(b"wOFF" | b"wOF2") => return Err("it needs hudlight-engine's `woff` or `more-formats` feature"),
             _ => bytes,
         };
         let font = FontRef::from_index(&bytes, 0).ok().filter(is_whole).ok_or(UNREADABLE)?;

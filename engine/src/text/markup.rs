@@ -1,7 +1,9 @@
 //! Rich text's markup. Only [`UIRichText`](crate::UIRichText) and rich messages come through here.
 
-use hudlight_core::component::Args;
+use hudlight_core::component::{Args, ResolveVariables, parse_variable};
+use hudlight_core::model::Color;
 use hudlight_core::spelling::did_you_mean;
+use serde::Deserialize;
 
 use super::arguments::{Expansion, TooLong, is_isolate, plain};
 use crate::tree::Span;
@@ -9,7 +11,7 @@ use crate::tree::Span;
 /// What an icon is in the text.
 const ICON: char = '\u{fffc}';
 
-const ENTITIES: [(&str, char); 4] = [("&lt;", '<'), ("&gt;", '>'), ("&quot;", '"'), ("&amp;", '&')];
+const ENTITIES: [(&str, char); 5] = [("&lt;", '<'), ("&gt;", '>'), ("&quot;", '"'), ("&#123;", '{'), ("&amp;", '&')];
 
 /// Markup that shows exactly `text`.
 pub fn escape_markup(text: &str) -> String {
@@ -48,7 +50,7 @@ pub(crate) fn misspelt_argument(name: &str, markup: &str, args: &Args) -> Option
 }
 
 /// The text and its spans. A tag that is not understood stays as text, and is described to `report`.
-pub(crate) fn parse(markup: &str, mut report: impl FnMut(String)) -> (String, Vec<Span>) {
+pub(crate) fn parse(markup: &str, resolve: &ResolveVariables, mut report: impl FnMut(String)) -> (String, Vec<Span>) {
     let (mut text, mut spans) = (String::new(), Vec::<Span>::new());
     let needs_isolates = super::may_run_right_to_left(markup);
     let mut add = |words: &str, style: &Span| {
@@ -73,7 +75,7 @@ pub(crate) fn parse(markup: &str, mut report: impl FnMut(String)) -> (String, Ve
                 Some((_, outer)) => Ok(outer),
                 None => Err("it does not close the last tag that was opened".into()),
             },
-            None => styled(&style, name, &unescape(&value.trim_matches('"').replace(is_isolate, ""))),
+            None => styled(&style, name, &unescape(&value.trim_matches('"').replace(is_isolate, "")), resolve),
         };
         match outcome {
             Ok(inner) if inner.icon.is_some() => add(&ICON.to_string(), &inner),
@@ -89,21 +91,21 @@ pub(crate) fn parse(markup: &str, mut report: impl FnMut(String)) -> (String, Ve
     (text, spans)
 }
 
-fn styled(outer: &Span, tag: &str, value: &str) -> Result<Span, String> {
+fn styled(outer: &Span, tag: &str, written: &str, resolve: &ResolveVariables) -> Result<Span, String> {
+    let value = if parse_variable(written).is_some() { resolve(&written.into())? } else { written.into() };
     let number = |most: f32| {
-        let number = value.parse().ok().filter(|number| (1.0..=most).contains(number));
+        let number = value.as_f64().map(|number| number as f32).or_else(|| value.as_str()?.parse().ok());
+        let number = number.filter(|number| (1.0..=most).contains(number));
         number.ok_or(format!("it needs a number from 1 to {most}"))
     };
     let mut inner = outer.clone();
     match tag.to_ascii_lowercase().as_str() {
         "b" => inner.weight = Some(800),
         "i" => inner.is_italic = true,
-        "color" => {
-            inner.color = Some(value.parse().map_err(|fault: hudlight_core::model::ColorError| fault.to_string())?)
-        }
+        "color" => inner.color = Some(Color::deserialize(&value).map_err(|fault| fault.to_string())?),
         "weight" => inner.weight = Some(number(1000.0)? as u16),
         "size" => inner.size = Some(number(10_000.0)?),
-        "icon" => inner.icon = Some(value.into()),
+        "icon" => inner.icon = Some(value.as_str().unwrap_or_default().into()),
         _ => return Err("the tags are b, i, color, weight, size and icon; write &lt; for a plain <".into()),
     }
     Ok(inner)
@@ -116,7 +118,7 @@ mod tests {
     /// The text and spans of `markup`, and what was reported.
     fn parsed(markup: &str) -> (String, Vec<Span>, Vec<String>) {
         let mut reports = Vec::new();
-        let (text, spans) = parse(markup, |report| reports.push(report));
+        let (text, spans) = parse(markup, &|value| Ok(value.clone()), |report| reports.push(report));
         (text, spans, reports)
     }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use hudlight_core::component::{AnyComponent, Change, Component, ComponentMask, ComponentType, RawJson};
 use hudlight_core::model::UIFollow;
-use hudlight_core::widget::{AnyWidget, Companion, WidgetFlags};
+use hudlight_core::widget::{AnyWidget, Companion, PopupKind, WidgetFlags};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -100,13 +100,13 @@ impl Tree {
         }
     }
 
-    /// A component of any type. A node is as it was given, or the blank that stands in for one.
+    /// A component of any type, as it was written. A node is as it was given, or the blank that stands in for one.
     pub fn component(&self, slot: Slot, kind: &ComponentType) -> Option<&dyn AnyComponent> {
         Some(match kind.mask {
             ComponentMask::NODE => self.valid_base_node(slot).filter(|_| !self.links[slot].is(NodeFlags::BARE))?,
             ComponentMask::SCREEN => self.screens.get(&slot)?,
             ComponentMask::ANIMATOR => self.animators.get(&slot)?,
-            _ => &**self.shared(slot, kind)?,
+            _ => &**self.written(slot, kind)?,
         })
     }
 
@@ -115,7 +115,8 @@ impl Tree {
         let bits = self.links[slot].mask.bits();
         let tables = self.components.tables.iter().enumerate().take(if bits == 0 { 0 } else { usize::MAX });
         let own = tables.filter(move |(bit, _)| bits & 1 << bit != 0).filter_map(move |(_, table)| table.get(&slot));
-        own.chain(self.customs(slot).iter().map(|custom| &custom.component))
+        let drawn = own.chain(self.customs(slot).iter().map(|custom| &custom.component));
+        drawn.map(move |drawn| self.target_of(slot, drawn))
     }
 
     #[inline]
@@ -199,7 +200,10 @@ impl Tree {
             new.repair(&mut |message| problems.error(Some(&self.names[slot]), message));
         }
         let Some(old) = self.get::<T>(slot) else { return self.add(slot, Arc::new(new), problems) };
-        if *old == new {
+        if self.has(slot, ComponentMask::TRANSITION) || !old.specified().has_same_origins(new.specified()) {
+            return self.set_shared(slot, Arc::new(new), problems);
+        }
+        if *old == new && old.specified().has_same_fields(new.specified()) {
             return;
         }
         let change = old.changes(&new);
@@ -214,11 +218,28 @@ impl Tree {
     /// Like [`set`](Self::set), for a component of any type.
     pub fn set_shared(&mut self, slot: Slot, mut new: Shared, problems: &mut Problems) {
         let kind = new.component_type();
-        let Some(old) = self.shared(slot, kind) else { return self.add(slot, new, problems) };
+        let Some(old) = self.written(slot, kind) else { return self.add(slot, new, problems) };
         self.repair(slot, &mut new, problems);
+        let needs_style = !old.specified().has_same_origins(new.specified());
+        if self.has(slot, ComponentMask::TRANSITION) {
+            self.start_transitions(slot, &*Arc::clone(old), &*new);
+            new = self.retarget(slot, new);
+        }
+        self.replace_shared(slot, new, problems);
+        if needs_style {
+            self.style_dirty.mark(slot, Change::WIDGET);
+        }
+    }
+
+    /// Replaces a component that the entity has, as it is drawn.
+    pub(super) fn replace_shared(&mut self, slot: Slot, new: Shared, problems: &mut Problems) {
+        let kind = new.component_type();
+        let Some(old) = self.shared_mut(slot, kind) else { return };
         let change = old.differences(&*new).map(|field| kind.fields[field].change).reduce(Change::union);
-        if let Some(change) = change {
-            self.edit_in_place(slot, kind, change, problems, |shared| *shared = new);
+        match change {
+            Some(change) => self.edit_in_place(slot, kind, change, problems, |shared| *shared = new),
+            // It may still differ in which fields were set, and by what.
+            None => *old = new,
         }
     }
 
@@ -306,6 +327,7 @@ impl Tree {
         if self.shared(slot, kind).is_none() {
             return false;
         }
+        self.forget_transitions(slot, Some(kind));
         if let Some(index) = self.customs(slot).iter().position(|custom| custom.kind == kind) {
             let custom = self.customs(slot)[index].clone();
             self.before_presence_change(slot, custom.behavior.as_ref().map_or(kind.mask, |widget| widget.mask()));
@@ -356,6 +378,13 @@ impl Tree {
 
     /// Marks what depends on a component that has had an `edit`, or with `None` has come or gone.
     fn invalidate(&mut self, slot: Slot, kind: &'static ComponentType, edit: Option<Change>, problems: &mut Problems) {
+        if edit.is_none() {
+            self.invalidate_style(slot);
+        }
+        if ComponentMask::OF_LOGIC.contains(kind.mask) {
+            self.input_scope_revision += 1;
+            return self.logic_dirty.mark(slot, Change::STRUCTURE);
+        }
         if ComponentMask::OF_WORLD.contains(kind.mask) {
             let may_hide_surface = self.has_any(ComponentMask::SURFACE) && edit.is_none_or(|change| !change.is_empty());
             self.screens_dirty |= may_hide_surface || kind.mask == ComponentMask::CANVAS;
@@ -480,6 +509,9 @@ impl Tree {
             }
             if self.has_had(ComponentMask::WIDGET) {
                 self.rows.forget(slot, self.links[slot].parent);
+                if self.top_layer.popups.iter().any(|popup| popup.slot == slot && popup.kind == PopupKind::Menu) {
+                    self.note_for_sound(self.links[slot].parent, false, true);
+                }
                 self.top_layer.popups.retain(|popup| popup.slot != slot);
             }
         }

@@ -13,7 +13,8 @@ use crate::problem::Problems;
 impl Tree {
     /// Changes a component other than a node, a screen or an animator, starting from the defaults if it has none.
     pub fn modify<T: Component>(&mut self, slot: Slot, problems: &mut Problems, edit: impl FnOnce(&mut T)) {
-        let mut component = self.get::<T>(slot).cloned().unwrap_or_default();
+        let written = self.written(slot, T::registered()).and_then(|written| written.downcast_ref::<T>());
+        let mut component = written.cloned().unwrap_or_default();
         edit(&mut component);
         self.set(slot, component, problems);
         self.world_log.mark(slot, Unwritten::REST);
@@ -103,12 +104,32 @@ impl Tree {
             return prop.read(&node.over(self.node_defaults(slot, node)));
         }
         let kind = prop.component_type()?;
-        prop.read(&**self.shared(slot, kind).unwrap_or(kind.defaults()))
+        prop.read(&**self.written(slot, kind).unwrap_or(kind.defaults()))
+    }
+
+    /// Runs `edit`, whose changes are animated already, and so start no transitions.
+    #[inline]
+    pub fn without_transitions<R>(&mut self, edit: impl FnOnce(&mut Self) -> R) -> R {
+        self.transitions.is_suspended = true;
+        let result = edit(self);
+        self.transitions.is_suspended = false;
+        result
+    }
+
+    /// Like [`set_props`](Self::set_props), for a step of a clip or a tween.
+    #[inline]
+    pub fn write_props<'a>(
+        &mut self,
+        slot: Slot,
+        values: impl Iterator<Item = (&'a Prop, f32)>,
+        problems: &mut Problems,
+    ) {
+        self.without_transitions(|tree| tree.set_props(slot, values, problems));
     }
 
     /// A component that the element lacks is added.
     #[inline]
-    pub fn write_props<'a>(
+    pub fn set_props<'a>(
         &mut self,
         slot: Slot,
         values: impl Iterator<Item = (&'a Prop, f32)>,
@@ -126,9 +147,11 @@ impl Tree {
     fn write_component_prop(&mut self, slot: Slot, prop: &Prop, value: f32, problems: &mut Problems) {
         let Some((kind, field)) = prop.field() else { return };
         let write = |shared: &mut Arc<_>| prop.write(<dyn AnyComponent>::make_mut(shared), value);
-        match self.shared(slot, kind) {
+        match self.written(slot, kind) {
             Some(old) if prop.read(&**old) == Some(value) && old.is_specified(field) => return,
-            Some(_) if value.is_finite() => self.edit_in_place(slot, kind, kind.fields[field].change, problems, write),
+            Some(_) if value.is_finite() && !self.has(slot, ComponentMask::TRANSITION) => {
+                self.edit_in_place(slot, kind, kind.fields[field].change, problems, write)
+            }
             old => {
                 let mut new = Arc::clone(old.unwrap_or(kind.defaults()));
                 write(&mut new);

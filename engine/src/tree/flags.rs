@@ -51,12 +51,27 @@ bitflags::bitflags! {
         const ANCHORED = 1 << 21;
         /// It is a container that does so.
         const ANCHORS = 1 << 22;
+        /// A repeat made it for an item, so it is never saved.
+        const REPEATED = 1 << 23;
+        /// It is drawn only because its exit is not over.
+        const LEAVING = 1 << 24;
+        /// It has been destroyed, as far as the game can tell, and is leaving.
+        const GOING = 1 << 25;
+        /// It, or something above it, is leaving, so it takes no input.
+        const INERT = 1 << 26;
     }
 }
 
 impl NodeFlags {
     /// The flags that are set on the entity itself. The rest are derived.
-    const OWN: Self = Self::from_bits_retain(Self::ADOPTS.bits() - 1).union(Self::HANDLE);
+    const OWN: Self = Self::from_bits_retain(Self::ADOPTS.bits() - 1)
+        .union(Self::HANDLE)
+        .union(Self::REPEATED)
+        .union(Self::LEAVING)
+        .union(Self::GOING);
+
+    /// With either, it is not among its parent's children, as the game sees them.
+    pub const UNLISTED: Self = Self::GENERATED_ROOT.union(Self::GOING);
 }
 
 impl Links {
@@ -68,7 +83,8 @@ impl Links {
     /// Whether its node alone decides its box and its look.
     #[inline]
     pub fn is_plain(&self) -> bool {
-        !self.mask.intersects(ComponentMask::OF_UI) && self.flags.difference(NodeFlags::ASKS_TO_FOLLOW).is_empty()
+        !self.mask.intersects(ComponentMask::OF_UI)
+            && self.flags.difference(NodeFlags::ASKS_TO_FOLLOW | NodeFlags::REPEATED).is_empty()
     }
 
     /// The container that places it or scrolls it, and so depends on its box.
@@ -110,7 +126,9 @@ impl Tree {
         let is_item = outer.mask.contains(ComponentMask::CONTAINER) && !is_placed_by_itself;
         let flag = |flag: NodeFlags, is_set: bool| if is_set { flag } else { NodeFlags::empty() };
         let group = self.get::<UIGroup>(slot);
+        let is_inert = above.is(NodeFlags::INERT) || links.is(NodeFlags::LEAVING);
         let derived = flag(NodeFlags::ON_SURFACE, is_on_surface)
+            | flag(NodeFlags::INERT, is_inert)
             | flag(NodeFlags::GENERATED, above.is(NodeFlags::GENERATED) || links.is(NodeFlags::GENERATED_ROOT))
             | flag(NodeFlags::ADOPTS, above.is(NodeFlags::ADOPTS) || links.mask.intersects(ComponentMask::ARRANGES))
             | flag(NodeFlags::ITEM, is_item)
@@ -121,15 +139,12 @@ impl Tree {
             | flag(NodeFlags::CLIPPED, outer.is(NodeFlags::CLIPS | NodeFlags::CLIPPED))
             | flag(
                 NodeFlags::CLICK_THROUGH,
-                outer.is(NodeFlags::CLICK_THROUGH) || group.is_some_and(|it| it.click_through),
+                is_inert || outer.is(NodeFlags::CLICK_THROUGH) || group.is_some_and(|it| it.click_through),
             )
             | flag(NodeFlags::DISABLED, self.inherits_disabled(slot))
             | flag(NodeFlags::MIRRORED, above.is(NodeFlags::MIRRORS))
             | flag(NodeFlags::MIRRORS, mirrors)
-            | flag(
-                NodeFlags::BARE,
-                links.is(NodeFlags::IMPLIED) && links.mask & ComponentMask::NEEDS_BOX == ComponentMask::GROUP,
-            )
+            | flag(NodeFlags::BARE, links.is(NodeFlags::IMPLIED) && links.mask.is_only_grouping())
             | flag(
                 NodeFlags::AT_EDGE,
                 outer.is(NodeFlags::BARE) && (outer.container().is_none() || outer.is(NodeFlags::AT_EDGE)),

@@ -44,7 +44,8 @@ impl Links {
 
     /// All that it inherits which its box depends on.
     fn layout_inputs(&self) -> (Option<Slot>, Option<Slot>, NodeFlags) {
-        (self.container(), self.screen, self.flags - NodeFlags::DISABLED - NodeFlags::CLICK_THROUGH)
+        let of_input = NodeFlags::DISABLED | NodeFlags::CLICK_THROUGH | NodeFlags::INERT;
+        (self.container(), self.screen, self.flags - of_input)
     }
 }
 
@@ -248,6 +249,9 @@ impl Tree {
                 self.moved.mark(slot, Change::POSITION);
             }
             self.screens_dirty |= links.is_screen;
+            if links.mask.intersects(ComponentMask::OF_LOGIC) {
+                self.logic_dirty.mark(slot, Change::STRUCTURE);
+            }
             self.inherit(slot);
             let new = self.links[slot];
             if slot == top || old.layout_inputs() != new.layout_inputs() {

@@ -115,6 +115,43 @@ impl Tree {
     }
 }
 
+/// Data and styles.
+impl Tree {
+    #[inline]
+    pub fn has_stale_logic_or_styles(&self) -> bool {
+        !self.logic_dirty.is_empty() || !self.style_dirty.is_empty()
+    }
+
+    pub fn pop_logic_dirty(&mut self) -> Option<Slot> {
+        self.logic_dirty.pop().map(|(slot, _)| slot)
+    }
+
+    pub fn invalidate_logic(&mut self, slot: Slot) {
+        self.logic_dirty.mark(slot, Change::STRUCTURE);
+    }
+
+    pub fn pop_style_dirty(&mut self) -> Option<Slot> {
+        self.style_dirty.pop().map(|(slot, _)| slot)
+    }
+
+    /// Has an entity's classes and variables worked out again, if it has any.
+    pub fn invalidate_style(&mut self, slot: Slot) {
+        let is_styled = self.has(slot, ComponentMask::WIDGET)
+            || self.nodes[slot].as_ref().is_some_and(|node| !node.class.is_empty() || node.specified.is_styled())
+            || self.screens.get(&slot).is_some_and(|screen| screen.specified.is_styled())
+            || self.components(slot).any(|component| component.specified().is_styled());
+        if is_styled {
+            self.style_dirty.mark(slot, Change::WIDGET);
+        }
+    }
+
+    /// For an entity that has just been given computed values.
+    #[inline]
+    pub fn note_styled(&mut self, slot: Slot) {
+        self.style_dirty.take(slot);
+    }
+}
+
 /// Animation.
 impl Tree {
     /// Rises whenever an element's `visible` changes.

@@ -16,6 +16,7 @@ mod invalidation;
 mod order;
 mod part_owners;
 mod placement;
+mod presence;
 mod roles;
 mod rows;
 mod slot;
@@ -24,6 +25,7 @@ mod sparse_set;
 mod style_override;
 mod target;
 mod top_layer;
+mod transitions;
 mod world_log;
 
 use std::sync::Arc;
@@ -44,12 +46,14 @@ pub(crate) use flags::NodeFlags;
 pub(crate) use hierarchy::Links;
 pub(crate) use order::OrderKey;
 pub(crate) use placement::PlacementOverride;
+pub(crate) use presence::{GroupStyle, Phase};
 pub(crate) use rows::Rows;
 pub(crate) use slot::{Dirty, NameIndex, Slot, SlotVec};
 pub(crate) use sparse_set::SparseSet;
 pub(crate) use style_override::{Span, StyleOverride, UNCOUNTED_TEXT, WidgetLook};
 pub use target::Target;
 pub(crate) use top_layer::Popup;
+pub(crate) use transitions::is_motion;
 pub(crate) use world_log::Unwritten;
 
 #[derive(Default)]
@@ -71,6 +75,8 @@ pub(crate) struct Tree {
     override_text_len: usize,
     placements: FxHashMap<Slot, PlacementOverride>,
     rows: rows::Rows,
+    transitions: transitions::Transitions,
+    presences: presence::Presences,
     world_log: world_log::WorldLog,
     /// The template that each instance was made from.
     templates: FxHashMap<Slot, SmolStr>,
@@ -103,6 +109,10 @@ pub(crate) struct Tree {
     widgets_dirty: Dirty,
     /// Elements whose control's state may have changed.
     states_dirty: Dirty,
+    /// Entities whose bindings, repeat or statements have changed, or that may be in another row.
+    logic_dirty: Dirty,
+    /// Entities whose classes and variables must be worked out again.
+    style_dirty: Dirty,
     /// Rises with anything that may change which controls input can reach.
     input_scope_revision: u64,
     /// Rises whenever an element's `visible` changes.
@@ -197,6 +207,8 @@ impl Tree {
             self.by_entity.remove(entity);
         }
         self.forget_components(slot);
+        self.forget_transitions(slot, None);
+        self.forget_presence(slot);
 
         self.input_scope_revision += 1;
         self.links.take(slot);
@@ -250,6 +262,7 @@ impl Tree {
             self.links[slot].is_node = self.nodes[slot].is_some();
             self.layout_dirty.mark(slot, Change::TEXT);
             self.refresh_subtree(slot);
+            self.invalidate_style(slot);
         }
     }
 
@@ -274,7 +287,7 @@ impl Tree {
     #[inline]
     fn may_be_drawn_otherwise(&self, slot: Slot, node: &UINode) -> bool {
         let links = &self.links[slot];
-        links.mask.intersects(ComponentMask::OWN_DEFAULTS | ComponentMask::WIDGET)
+        links.mask.intersects(ComponentMask::OWN_DEFAULTS | ComponentMask::WIDGET | ComponentMask::TRANSITION)
             || (links.mask.intersects(ComponentMask::CONTAINER | ComponentMask::SCROLLS) && !node.text.is_empty())
             || links.is(NodeFlags::HAS_STYLE_OVERRIDE)
             || !node.is_valid()
@@ -288,6 +301,9 @@ impl Tree {
         if has_ems && self.base_node(slot).is_some_and(|old| old.font_size != new.font_size) {
             self.layout_dirty.mark(slot, Change::TEXT);
         }
+        if self.has(slot, ComponentMask::TRANSITION | ComponentMask::SOUND) {
+            self.note_node_change(slot, &new);
+        }
         if self.may_be_drawn_otherwise(slot, &new) {
             self.repair_and_apply_overrides(slot, &mut new, problems);
         } else if !self.base_nodes.is_empty() {
@@ -296,7 +312,9 @@ impl Tree {
         let Some(old) = &mut self.nodes[slot] else { return };
         let change = old.changes(&new);
         let (mut follows_anew, mut disables_anew) = (false, false);
+        let mut needs_style = !old.specified.has_same_origins(&new.specified);
         if change.intersects(Change::STRUCTURE) {
+            needs_style |= old.class != new.class;
             self.by_image.refile(slot, &old.image, &new.image);
             self.by_press_with.refile(slot, &old.press_with, &new.press_with);
             let links = &mut self.links[slot];
@@ -311,11 +329,26 @@ impl Tree {
         self.screens_dirty |= self.top_layer.modals.len() > 1 && old.z != new.z;
         *old = new;
         self.layout_dirty.mark(slot, change - Change::STRUCTURE);
+        if needs_style {
+            self.style_dirty.mark(slot, Change::WIDGET);
+        }
         if disables_anew {
             self.refresh_disabled(slot);
         }
         if follows_anew {
             self.refresh_subtree(slot);
+        }
+    }
+
+    /// Starts the transitions, the entrance or the exit that a node's new fields call for.
+    #[inline(never)]
+    fn note_node_change(&mut self, slot: Slot, new: &UINode) {
+        let Some(old) = self.base_node(slot).filter(|old| *old != new).cloned() else { return };
+        if old.is_valid() && new.is_valid() {
+            self.start_transitions(slot, &old, new);
+        }
+        if old.visible != new.visible {
+            self.note_switched(slot, new.visible, false);
         }
     }
 
@@ -325,6 +358,9 @@ impl Tree {
         let differs = |old: &UINode| (old.kind, old.font_size, old.color) != (node.kind, node.font_size, node.color);
         if self.links[slot].mask.contains(ComponentMask::WIDGET) && self.base_node(slot).is_some_and(differs) {
             self.widgets_dirty.mark(slot, Change::STRUCTURE);
+            if self.base_node(slot).is_some_and(|old| old.kind != node.kind) {
+                self.style_dirty.mark(slot, Change::WIDGET);
+            }
         }
         self.base_nodes.insert(slot, node.clone());
         if !node.is_valid() {
@@ -362,7 +398,19 @@ impl Tree {
         } else if new.is_none() {
             self.top_layer.forget(slot);
         }
+        let switch =
+            new.as_ref().map(openness).filter(|(is_open, _)| self.links[slot].is_screen && *is_open != was_open);
+        let needs_style = new.as_ref().is_some_and(|new| {
+            new.specified.is_styled()
+                && !self.screens.get(&slot).is_some_and(|old| old.specified.has_same_origins(&new.specified))
+        });
         self.screens_dirty |= replace(&mut self.screens, slot, new);
+        if needs_style {
+            self.style_dirty.mark(slot, Change::WIDGET);
+        }
+        if let Some((is_open, is_modal)) = switch {
+            self.note_switched(slot, is_open, is_modal);
+        }
         if std::mem::replace(&mut self.links[slot].is_screen, screen.is_some()) != screen.is_some() {
             self.refresh_subtree(slot);
         }
@@ -396,6 +444,12 @@ impl Tree {
         self.rows.insert(view, number, row, elements);
     }
 
+    /// For a virtual scroll view whose items have changed: some of its rows are no longer rows, and others have new numbers.
+    pub fn renumber_rows(&mut self, view: Slot, removed: &[Slot], moved: &[(u32, Slot)]) {
+        removed.iter().for_each(|row| self.rows.forget(*row, view));
+        self.rows.renumber(view, moved);
+    }
+
     pub fn set_foreign(&mut self, slot: Slot, foreign: Option<Foreign>) {
         if (foreign.is_some() || !self.foreign.is_empty())
             && replace(&mut self.foreign, slot, foreign)
@@ -418,6 +472,7 @@ impl Tree {
         self.layout_dirty.is_empty()
             && self.widgets_dirty.is_empty()
             && self.states_dirty.is_empty()
+            && !self.has_stale_logic_or_styles()
             && !self.has_unmounts()
             && !self.are_part_owners_stale()
     }
@@ -431,9 +486,8 @@ impl Tree {
 }
 
 /// The node of an entity that has none, and has components that need a box.
-fn blank(mask: ComponentMask) -> UINode {
-    let fills_parent =
-        mask & ComponentMask::NEEDS_BOX == ComponentMask::GROUP || mask.intersects(ComponentMask::SCROLLS);
+pub(crate) fn blank(mask: ComponentMask) -> UINode {
+    let fills_parent = mask.is_only_grouping() || mask.intersects(ComponentMask::SCROLLS);
     let side = if fills_parent { 1.0 } else { 0.0 };
     UINode::label("").x(0.0).y(0.0).size(side, side)
 }
@@ -442,11 +496,10 @@ fn blank(mask: ComponentMask) -> UINode {
 #[inline]
 fn replace<C: PartialEq>(components: &mut FxHashMap<Slot, C>, slot: Slot, new: Option<C>) -> bool {
     let differs = new.as_ref() != components.get(&slot);
-    if differs {
-        match new {
-            Some(component) => components.insert(slot, component),
-            None => components.remove(&slot),
-        };
-    }
+    // One that is equal may still differ in where its values came from.
+    match new {
+        Some(component) => components.insert(slot, component),
+        None => components.remove(&slot),
+    };
     differs
 }

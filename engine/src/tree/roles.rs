@@ -47,7 +47,8 @@ impl Tree {
     /// What the entity's first widget with a value holds.
     #[inline]
     pub fn value(&self, slot: Slot) -> Option<WidgetValue> {
-        self.widgets(slot).find_map(|(widget, component)| widget.value(component))
+        let mut customs = self.customs(slot).iter();
+        customs.find_map(|custom| custom.behavior.as_ref()?.value(&**self.target_of(slot, &custom.component)))
     }
 
     /// Whether two elements are on different layout variants of one screen.
@@ -75,9 +76,9 @@ impl Tree {
         self.links.ancestry(slot).find(|above| !self.is_in_shadow(*above)).unwrap_or(slot)
     }
 
-    /// The children that no widget made.
+    /// The children that no widget made, and that have not been destroyed.
     pub fn own_children(&self, slot: Slot) -> impl Iterator<Item = Slot> {
-        self.links.children(slot).filter(|child| !self.links[*child].is(NodeFlags::GENERATED_ROOT))
+        self.links.children(slot).filter(|child| !self.links[*child].is(NodeFlags::UNLISTED))
     }
 
     /// The number of the row of a list that `slot` is in, or is.

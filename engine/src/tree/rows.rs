@@ -35,6 +35,16 @@ impl Rows {
         }
     }
 
+    pub(super) fn renumber(&mut self, view: Slot, moved: &[(u32, Slot)]) {
+        let Some(by_number) = self.by_view.get_mut(&view) else { return };
+        for (number, row) in moved {
+            if let Some((old, _)) = self.rows.get_mut(row) {
+                by_number.remove(&std::mem::replace(old, *number));
+            }
+        }
+        by_number.extend(moved.iter().copied());
+    }
+
     #[inline]
     pub fn number(&self, row: Slot) -> Option<u32> {
         self.rows.get(&row).map(|(number, _)| *number)

@@ -82,7 +82,7 @@ impl Tree {
 
     /// Where an entity is among the [own children](Self::own_children) of its parent.
     pub fn child_index(&self, slot: Slot) -> Option<usize> {
-        let parent = Some(self.links[slot].parent).filter(|_| !self.links[slot].is(NodeFlags::GENERATED_ROOT))?;
+        let parent = Some(self.links[slot].parent).filter(|_| !self.links[slot].is(NodeFlags::UNLISTED))?;
         match self.sorted_children(parent) {
             Some(children) => Some(position(&children, slot, &self.links)),
             None => self.own_children(parent).position(|child| child == slot),
@@ -92,7 +92,7 @@ impl Tree {
     /// For an entity that has just been given a parent.
     #[inline]
     pub(super) fn sort_child(&mut self, slot: Slot) {
-        if !self.links[slot].is(NodeFlags::GENERATED_ROOT) {
+        if !self.links[slot].is(NodeFlags::UNLISTED) {
             self.sorted_children.insert(&self.links[slot].parent, slot, &self.links);
         }
     }
@@ -100,7 +100,7 @@ impl Tree {
     /// For an entity that is about to leave its parent.
     #[inline]
     pub(super) fn unsort_child(&mut self, slot: Slot) {
-        if !self.links[slot].is(NodeFlags::GENERATED_ROOT) {
+        if !self.links[slot].is(NodeFlags::UNLISTED) {
             self.sorted_children.remove(&self.links[slot].parent, slot, &self.links);
         }
     }

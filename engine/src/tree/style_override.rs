@@ -193,6 +193,10 @@ impl Tree {
     }
 
     pub(super) fn apply_overrides(&self, slot: Slot, node: &mut UINode) {
+        if self.has(slot, ComponentMask::TRANSITION) {
+            self.apply_transitions(slot, node);
+            node.visible |= self.is_hiding(slot);
+        }
         if self.has(slot, ComponentMask::OWN_DEFAULTS) {
             *node = node.over(self.node_defaults(slot, node));
         }

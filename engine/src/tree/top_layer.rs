@@ -28,6 +28,8 @@ pub(crate) struct TopLayer {
     pub(super) popups: Vec<Popup>,
     /// The modal screens that are showing, from the bottom up.
     pub(super) modals: Vec<Slot>,
+    /// The topmost of those that is not leaving.
+    blocking: Option<Slot>,
     /// When each screen was last opened: how often the layer had been stacked, and how many screens had been opened.
     opened: FxHashMap<Slot, (u64, u64)>,
     stackings: u64,
@@ -46,9 +48,9 @@ impl TopLayer {
         &self.modals
     }
 
-    /// The topmost of the modal screens that are showing.
+    /// The modal screen that keeps input from all the rest.
     pub fn modal(&self) -> Option<Slot> {
-        self.modals.last().copied()
+        self.blocking
     }
 
     /// The popup that takes every press. There is at most one.
@@ -64,7 +66,7 @@ impl TopLayer {
     pub(super) fn forget(&mut self, screen: Slot) {
         self.opened.remove(&screen);
         // Its slot may be another screen's by the time that the layer is next stacked.
-        for modal in self.modals.iter_mut().filter(|modal| **modal == screen) {
+        for modal in self.modals.iter_mut().chain(&mut self.blocking).filter(|modal| **modal == screen) {
             *modal = Slot::ROOT;
         }
     }
@@ -74,6 +76,9 @@ impl Tree {
     /// Puts an element that `widget` has spawned into the top layer.
     pub fn open_popup(&mut self, slot: Slot, kind: PopupKind, widget: &'static ComponentType) {
         self.top_layer.popups.push(Popup { slot, kind, widget, is_closing: false });
+        if kind == PopupKind::Menu {
+            self.note_for_sound(self.links[slot].parent, true, true);
+        }
     }
 
     /// Has a popup destroyed before the next layout.
@@ -101,6 +106,7 @@ impl Tree {
             let z = self.links.subtree(modal).find_map(|slot| self.nodes[slot].as_ref()).map_or(0.0, |node| node.z);
             (stacking, sortable(z), opening, self.links.scene_order(modal))
         });
+        self.top_layer.blocking = modals.iter().copied().rfind(|modal| !self.links[*modal].is(NodeFlags::INERT));
         let old = std::mem::replace(&mut self.top_layer.modals, modals);
         let kept = old.iter().zip(&self.top_layer.modals).take_while(|(old, new)| old == new).count();
         for &modal in old[kept..].iter().chain(&self.top_layer.modals[kept..]).filter(|modal| **modal != Slot::ROOT) {

@@ -1,14 +1,15 @@
 //! The verbs for clips and tweens.
 
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use hudlight_core::Prop;
+use hudlight_core::event::{TweenId, UiEventKind};
 use hudlight_core::model::{Ease, UIAnimator, UIClip};
+use hudlight_core::{Prop, UiError};
 use smol_str::SmolStr;
 
 use super::{Needs, Ui};
-use crate::animation::Tween;
-use crate::layout::Needed;
+use crate::animation::{Goal, Tween};
 use crate::tree::{Slot, Target};
 
 impl Ui {
@@ -94,23 +95,73 @@ impl Ui {
                 return false;
             }
         };
-        let is_size = [Prop::W, Prop::H].contains(&prop);
-        if is_size {
+        if [Prop::W, Prop::H].contains(&prop) {
             self.document.lay_out();
         }
+        let id = self.document.tweens.new_id();
         let found = self.apply(target.into(), Needs::Element, |ui, slot| {
-            let document = &mut ui.document;
-            if is_size {
-                document.require(Needed::BoxOf(slot));
+            let has_number = ui.document.tree.read_prop(slot, prop).is_some();
+            if has_number {
+                ui.document.add_track(slot, id, Goal { prop, to, unit: None }, [Duration::ZERO, duration], ease);
             }
-            let Some(from) = document.tree.read_prop(slot, prop) else { return false };
-            let tween = Tween { prop, from, to, start: document.clock, duration, ease };
-            document.tweens.start(&document.tree, &document.layout, slot, tween);
-            true
+            has_number
         });
         if duration.is_zero() {
             self.document.run_tweens();
         }
         found
+    }
+
+    /// Starts a [`Tween`] on `target`. Each field that it moves stops following any earlier tween.
+    ///
+    /// ```
+    /// # use {hudlight_engine::prelude::*, std::time::Duration};
+    /// # let mut ui = Ui::new();
+    /// # ui.spawn(Element::new("Toast", UINode::panel()));
+    /// let fade = ui.animate("Toast", &Tween::new(Duration::from_millis(300)).to("UIGroup.opacity", 0))?;
+    /// ui.on_tween_end(fade, |ui, _is_finished| {
+    ///     ui.destroy("Toast");
+    /// });
+    /// ui.advance(Duration::from_secs(1));
+    /// ui.settle();
+    /// assert_eq!(ui.find("Toast"), None);
+    /// # Ok::<(), UiError>(())
+    /// ```
+    pub fn animate<'a>(&mut self, target: impl Into<Target<'a>>, tween: &Tween) -> Result<TweenId, UiError> {
+        let (target, tree) = (target.into(), &self.document.tree);
+        self.note_if_unknown(target, Needs::Element);
+        let mut slots = tree.slots(target);
+        slots.sort_unstable_by(|one, other| tree.links().compare(*one, *other));
+        if tween.is_for_children {
+            let children_of = |slot: &Slot| tree.rows().of(*slot).map(|(_, row)| row).chain(tree.own_children(*slot));
+            slots = slots.iter().flat_map(children_of).collect();
+        }
+        let id = self.document.animate(&slots, tween)?;
+        if tween.steps.first().is_some_and(|step| (step.delay + step.duration).is_zero()) {
+            self.document.run_tweens();
+        }
+        Ok(id)
+    }
+
+    /// Runs `handler` once, when a tween is over. It is told whether that ran to its end, and was not stopped, replaced or left with no
+    /// element. For a tween that is over already, it runs at once, and is told that it did.
+    pub fn on_tween_end(&mut self, id: TweenId, handler: impl FnOnce(&mut Ui, bool) + Send + 'static) {
+        if !self.document.tweens.is_pending(id) {
+            return handler(self, true);
+        }
+        if !std::mem::replace(&mut self.callbacks.listens_for_tween_ends, true) {
+            self.add_global_listener(UiEventKind::TweenEnded, |ui, event| {
+                let is_finished = event.value == Some(true.into());
+                for handler in event.tween.and_then(|id| ui.callbacks.tween_ends.remove(&id)).into_iter().flatten() {
+                    handler.into_inner().unwrap_or_else(PoisonError::into_inner)(ui, is_finished);
+                }
+            });
+        }
+        self.callbacks.tween_ends.entry(id).or_default().push(Mutex::new(Box::new(handler)));
+    }
+
+    /// Stops a tween where it is, with the steps that it has left.
+    pub fn cancel_tween(&mut self, id: TweenId) {
+        self.document.tweens.cancel(id);
     }
 }

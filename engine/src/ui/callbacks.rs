@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, TryLockError};
 
-use hudlight_core::event::UiEvent;
+use hudlight_core::event::{TweenId, UiEvent};
 use legion::Entity;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -17,6 +17,8 @@ use crate::tree::Slot;
 pub(super) struct Callback(Arc<Mutex<CallbackFn>>);
 
 type CallbackFn = dyn FnMut(&mut Ui, &mut UiEvent) + Send;
+
+type TweenEndHandler = Box<dyn FnOnce(&mut Ui, bool) + Send>;
 
 impl Callback {
     pub fn listener(listener: impl FnMut(&mut Ui, &mut UiEvent) + Send + 'static) -> Self {
@@ -69,6 +71,9 @@ pub(super) struct Callbacks {
     /// What each listener was added to, and how many of those are still there. By name, it may have been several.
     owners: FxHashMap<ListenerId, (SmallVec<[Owner; 1]>, usize)>,
     last_id: u64,
+    /// The lock is never contended. It only lets a `Ui` be shared between threads.
+    pub tween_ends: FxHashMap<TweenId, Vec<Mutex<TweenEndHandler>>>,
+    pub listens_for_tween_ends: bool,
     /// Whether the events in the outbox are being handed out.
     pub is_running: bool,
 }

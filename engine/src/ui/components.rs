@@ -138,8 +138,11 @@ impl Ui {
             };
         };
         // A misspelt key is an error whether or not anything has the component.
+        if kind.is_map() {
+            return self.component(target, kind).map(|entries| entries.field(key)).transpose();
+        }
         let index = kind.field_index(key)?;
-        let read = |component: &dyn AnyComponent| component.field_at(index).to_value();
+        let read = |component: &dyn AnyComponent| component.value_at(index);
         Ok(match kind.mask {
             ComponentMask::NODE if index == UINode::TEXT => self.text(target).map(Into::into),
             // The value that is drawn, where a widget supplies it.
@@ -188,12 +191,9 @@ impl Ui {
             ComponentMask::SCREEN => self.edit_screen(target, |screen| outcome = screen.set_field(key, value)),
             ComponentMask::ANIMATOR => self.edit_animator(target, |animator| outcome = animator.set_field(key, value)),
             _ => {
-                let with_field = |old: &Arc<dyn AnyComponent>| {
-                    let mut new = old.to_shared();
-                    <dyn AnyComponent>::make_mut(&mut new).set_field(key, value).map(|()| new)
-                };
+                let with_field = |old: &Arc<dyn AnyComponent>| old.with_field(key, value);
                 let found = self.apply(target, Needs::Entity, |ui, slot| {
-                    match with_field(ui.document.tree.shared(slot, kind).unwrap_or(kind.defaults())) {
+                    match with_field(ui.document.tree.written(slot, kind).unwrap_or(kind.defaults())) {
                         Ok(new) => ui.document.tree.insert_component(slot, new, &mut ui.document.problems),
                         Err(fault) => outcome = Err(fault),
                     }
@@ -231,7 +231,7 @@ impl Ui {
                     .filter(|(prop, _)| !prop.key_and_suffix().1.is_empty())
                     .ok_or(fault)?;
                 Ok::<_, UiError>(self.apply(target, Needs::Entity, |ui, slot| {
-                    ui.document.tree.write_props(
+                    ui.document.tree.set_props(
                         slot,
                         std::iter::once((&prop, number as f32)),
                         &mut ui.document.problems,

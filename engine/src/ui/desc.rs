@@ -29,6 +29,7 @@ pub struct Desc<'a, W = ()> {
     pub(super) place: Option<(Anchor, Vec2)>,
     pub(super) size: Vec2,
     pub(super) text: SmolStr,
+    pub(super) class: SmolStr,
     pub(super) font: SmolStr,
     pub(super) font_size: Option<f32>,
     pub(super) handlers: Vec<(UiEventKind, Callback)>,
@@ -69,6 +70,11 @@ impl<'a, W: Default> Desc<'a, W> {
     /// Sets the label.
     pub fn text(self, text: impl Into<SmolStr>) -> Self {
         Self { text: text.into(), ..self }
+    }
+
+    /// Sets its classes, separated by spaces.
+    pub fn class(self, class: impl Into<SmolStr>) -> Self {
+        Self { class: class.into(), ..self }
     }
 
     /// Sets the font family, which the UI must have, and the size.

@@ -6,7 +6,7 @@ use hudlight_core::model::{Sprite, UILocalized, UINode, UIRichText, UIScreen};
 use smol_str::SmolStr;
 
 use super::{Needs, Ui};
-use crate::tree::{Slot, Target, Unwritten};
+use crate::tree::{NodeFlags, Slot, Target, Unwritten};
 
 impl Ui {
     /// The fields of `target`, or of the first element with that name. It is short for [`get`](Self::get).
@@ -29,7 +29,11 @@ impl Ui {
     /// ui.edit("Health bar", |bar| bar.w = 0.4);
     /// ```
     pub fn edit<'a>(&mut self, target: impl Into<Target<'a>>, mut edit: impl FnMut(&mut UINode)) -> bool {
-        self.apply(target.into(), Needs::Element, |ui, slot| ui.edit_slot(slot, &mut edit))
+        let found = self.apply(target.into(), Needs::Element, |ui, slot| ui.edit_slot(slot, &mut edit));
+        if self.document.tree.has_stale_logic_or_styles() {
+            self.document.sync_widgets();
+        }
+        found
     }
 
     #[inline]
@@ -208,7 +212,8 @@ impl Ui {
             })
             .map(|(slot, _)| *slot)
             .collect();
-        for slot in to_hide.into_iter().filter(|slot| Some(*slot) != surface) {
+        let shown = self.document.tree.slots(target);
+        for slot in to_hide.into_iter().filter(|slot| Some(*slot) != surface && !shown.contains(slot)) {
             self.edit_screen_slot(slot, |screen| screen.visible = false);
         }
         self.show_screen(target)
@@ -218,7 +223,8 @@ impl Ui {
     pub fn screen_visible<'a>(&mut self, target: impl Into<Target<'a>>) -> bool {
         self.document.layout.resolve_screens(&mut self.document.tree);
         let is_showing = |slot: Slot| {
-            self.document.tree.links()[slot].is_screen && self.document.layout.screens().state(Some(slot)).showing
+            let links = &self.document.tree.links()[slot];
+            links.is_screen && !links.is(NodeFlags::INERT) && self.document.layout.screens().state(Some(slot)).showing
         };
         self.document.tree.slots(target.into()).into_iter().any(is_showing)
     }

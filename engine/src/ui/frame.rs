@@ -63,6 +63,7 @@ impl Ui {
     pub fn advance(&mut self, elapsed: Duration) {
         self.document.advance(elapsed);
         Router(self).notice_long_presses();
+        Router(self).repeat_directions();
     }
 
     /// Lays the UI out and runs the handlers that are due for that: a list's for its new rows, and those for hover.
@@ -143,6 +144,7 @@ impl Ui {
         }
         self.advance_sprites();
         self.document.events.end_frame();
+        self.document.interaction.actions.end_frame();
         self.document.catch_up_on_refreshes();
         self.document.update_sight();
         self.document.shaper.request_fonts();
@@ -163,6 +165,7 @@ impl Ui {
             fonts: &mut self.document.shaper.fonts,
             images: &mut self.document.images,
             shaders: &self.shaders,
+            styles: &self.document.styles,
             raster_cache: &mut raster_cache,
             problems: &mut self.document.problems,
             stats: &mut self.document.stats,
@@ -186,6 +189,7 @@ impl Ui {
         if self.unknown_names.has_untold() && log::log_enabled!(target: "hudlight", log::Level::Warn) {
             self.unknown_names.report(&mut self.document, super::UnknownNames::MAX_COMPARISONS_IN_FRAME);
         }
+        self.document.bindings.report_unknown_names(&mut self.document.problems);
         self.document.problems.flush();
     }
 
@@ -241,9 +245,10 @@ impl Ui {
         }
     }
 
-    /// For a host that runs frames without drawing them: clears the `clicked` and `changed` [states](Self::state) that the
+    /// For a host that runs frames without drawing them: clears the `clicked` and `changed` [states](Self::state), and the presses of actions, that the
     /// last such frame saw. [`draw_list`](Self::draw_list) clears them all.
     pub fn begin_frame(&mut self) {
         self.document.events.begin_frame();
+        self.document.interaction.actions.begin_frame();
     }
 }

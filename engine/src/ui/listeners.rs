@@ -179,7 +179,11 @@ impl Ui {
     fn set_handler(&mut self, name: &str, kinds: Kinds, handler: Option<Callback>) -> bool {
         if handler.is_some() {
             self.document.sync_widgets();
-            self.note_if_unknown(Target::Name(name), Needs::Handler);
+            if !kinds.intersects(Kinds::OF_ACTIONS) {
+                self.note_if_unknown(Target::Name(name), Needs::Handler);
+            } else if !name.is_empty() {
+                self.report_unknown_action(name);
+            }
         }
         let Document { tree, events, .. } = &mut self.document;
         let namesakes = events.subscriptions.has_had_listeners(kinds).then(|| tree.named(name)).into_iter().flatten();
@@ -201,9 +205,15 @@ impl Ui {
     /// Whether [`settle`](Self::settle) or [`advance`](Self::advance) may have callbacks to run: listeners, or handlers for rows,
     /// tooltips, hover, long presses or an event that is waiting.
     pub fn has_layout_handlers(&self) -> bool {
-        use UiEventKind::{ContextMenu, LongPress, RowShown, TooltipShown};
+        use UiEventKind::{ContextMenu, LongPress, RowShown, TooltipShown, TransitionEnded};
         let subscriptions = &self.document.events.subscriptions;
-        subscriptions.has_had(Kinds::HOVER.with(Kinds::of(&[RowShown, TooltipShown, LongPress, ContextMenu])))
+        subscriptions.has_had(Kinds::HOVER.with(Kinds::of(&[
+            RowShown,
+            TooltipShown,
+            LongPress,
+            ContextMenu,
+            TransitionEnded,
+        ]))) || self.document.interaction.actions.next_repeat().is_some()
             || subscriptions.has_had_listeners(Kinds::ALL)
             || !self.document.events.outbox.is_empty()
     }
@@ -236,6 +246,7 @@ impl Ui {
         event.entity = button.and_then(|slot| tree.entity(slot));
         event.current_target = event.entity;
         event.local = Vec2::splat(0.5);
+        self.document.add_item_and_player(&mut event);
         self.document.events.queue.push(event.clone());
         let entity = event.entity.or_else(|| self.find(name));
         let Some(handler) = self.handlers(entity, name, event.kind.into(), true).pop() else {

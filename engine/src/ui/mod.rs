@@ -1,10 +1,12 @@
 //! The public face of the engine. Each file with an `impl Ui` adds one group of methods, which find what a call names and
 //! forward it to the document.
 
+mod actions;
 mod animation;
 mod assets;
 mod callbacks;
 mod components;
+mod data;
 mod desc;
 #[cfg_attr(not(feature = "ecs"), allow(dead_code))]
 mod ecs;
@@ -16,6 +18,7 @@ mod listeners;
 mod localization;
 mod preload;
 mod scene;
+mod settings;
 mod tools;
 mod tree;
 mod unknown_names;
@@ -66,6 +69,8 @@ pub struct Ui {
     library: Scene,
     /// Whether the library's widget modules have yet to be defined.
     needs_widgets: bool,
+    /// Whether each scene's `uiHost` stands in for the game.
+    uses_stand_ins: bool,
     unknown_names: UnknownNames,
 }
 
@@ -117,6 +122,7 @@ impl Ui {
             header: Scene::default(),
             library: Scene::default(),
             needs_widgets: false,
+            uses_stand_ins: false,
             unknown_names: UnknownNames::default(),
         }
     }

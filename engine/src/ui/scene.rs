@@ -11,7 +11,8 @@ use super::Ui;
 use crate::assets::{Assets, Bytes, Metered, describe_src, read_src};
 use crate::check::unknown_keys;
 use crate::images::Image;
-use crate::scene::{MAX_ENTITIES, Scene, SceneError, ShaderFile, Templates, UIImage};
+use crate::scene::{MAX_ENTITIES, Scene, SceneError, ShaderFile, SoundFile, Templates, UIImage};
+use crate::style::StyleSheet;
 use crate::text::FontBook;
 use crate::tree::{NodeFlags, Slot, Target};
 
@@ -30,8 +31,8 @@ impl Ui {
         Ok(ui)
     }
 
-    /// Replaces the elements, fonts, UI images, shaders, clips, templates and translations with those of `scene`, and
-    /// clears the handlers.
+    /// Replaces the elements, assets, templates, themes and actions with those of `scene`, and clears the handlers. Data that the
+    /// game or the player has changed stays, and the scene's `uiData` supplies the rest.
     ///
     /// A font or image that cannot be read is [reported](Self::take_problems), and the rest still draws.
     pub fn load(&mut self, scene: Scene) {
@@ -43,6 +44,7 @@ impl Ui {
     pub fn load_with(&mut self, mut scene: Scene, assets: &dyn Assets) {
         self.unknown_names.report(&mut self.document, super::UnknownNames::MAX_COMPARISONS);
         self.unknown_names = Default::default();
+        self.document.tree.set_live(false);
         self.document.destroy(Slot::ROOT);
         self.document.sync_widgets();
         self.drop_what_went();
@@ -68,6 +70,9 @@ impl Ui {
 
         self.read_shaders(&library, assets);
         self.read_display(&scene);
+        self.read_sounds(&library, assets);
+        self.document.start_data(&library.starting_data(), &self.library.starting_data(), &library.ui_stored);
+        self.use_style_sheet(StyleSheet { themes: library.ui_themes.clone(), styles: library.ui_styles.clone() });
         self.document.images.files.clear();
         let mut read = FxHashMap::default();
         for image in &library.ui_images {
@@ -86,7 +91,9 @@ impl Ui {
         self.document.templates = Arc::new(Templates(templates.collect()));
         self.document.read_defined_in_templates();
         self.needs_widgets = !library.ui_widgets.is_empty();
+        self.document.bindings.awaits_types = self.needs_widgets;
         self.library = library;
+        self.use_stand_ins(self.uses_stand_ins);
         self.document.copies_left = Some(MAX_ENTITIES);
         for element in entities {
             self.document.spawn(Slot::ROOT, None, NodeFlags::empty(), element);
@@ -112,6 +119,9 @@ impl Ui {
     pub fn define_widget_modules(&mut self, define: impl FnOnce(&mut Self)) {
         if std::mem::take(&mut self.needs_widgets) {
             define(self);
+            self.document.bindings.awaits_types = false;
+            self.document.bindings.retry_failed(&mut self.document.tree);
+            self.document.sync_widgets();
             // Only now is it known which names of components are mistakes.
             unknown_keys::report(&self.document.tree, &mut self.document.problems);
         }
@@ -167,6 +177,24 @@ impl Ui {
                 text.map_err(|error| format!("the shader {id:?} ({}) cannot be read: {error}", describe_src(src)));
             let source = source.map_err(|fault| self.document.problems.error(None, fault));
             self.compile_shader(id.clone(), source.ok().as_deref(), file);
+        }
+    }
+
+    fn read_sounds(&mut self, scene: &Scene, assets: &dyn Assets) {
+        self.document.sounds.files.clear();
+        // In reverse, so that of two with one id the first counts.
+        for sound in scene.ui_sounds.iter().rev() {
+            let bytes = read_src(&sound.src, assets).map_err(|error| error.to_string());
+            match bytes.and_then(|bytes| Ok(SoundFile::validate(&bytes).map(|()| bytes)?)) {
+                Ok(bytes) => {
+                    drop(self.document.sounds.files.insert(sound.id.clone(), (sound.clone(), Arc::new(bytes))))
+                }
+                Err(cause) => {
+                    let fault =
+                        format!("the sound {:?} ({}) cannot be read: {cause}", sound.id, describe_src(&sound.src));
+                    self.document.problems.error(None, fault);
+                }
+            }
         }
     }
 

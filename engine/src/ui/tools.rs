@@ -109,11 +109,20 @@ impl Ui {
         Checker { document: &mut self.document, shaders: &self.shaders, header: &self.header, library: &self.library }
     }
 
-    /// About how many bytes the entities hold in names, texts, lists, tweens, and components other than `UINode`. The label
+    /// About how many bytes the entities hold in names, texts, lists, tweens, data, and components other than `UINode`. The label
     /// of a `visible` element counts 32 times, for its glyphs. What every entity costs is left out, and so are the
     /// [caches](crate::Memory). It visits every entity.
     pub fn footprint(&self) -> usize {
-        footprint::of_subtree(&self.document.tree, Slot::ROOT) + self.document.tweens.heap_size()
+        footprint::of_subtree(&self.document.tree, Slot::ROOT)
+            + self.document.tweens.heap_size()
+            + json_heap_size(&self.document.bindings.model.data)
+    }
+
+    /// `components`, with what their classes and the theme's variables give them.
+    pub fn computed(&self, mut components: hudlight_core::Components) -> hudlight_core::Components {
+        let (mut styles, unheard) = (self.document.styles.clone(), &mut crate::problem::Problems::default());
+        styles.compute(&Default::default(), &mut components, &self.document.tree, unheard);
+        components
     }
 
     /// The part of the [`footprint`](Self::footprint) that `target` holds, without its tweens and what is under it.

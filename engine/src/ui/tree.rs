@@ -17,7 +17,8 @@ impl Ui {
     /// assert_eq!(ui.children(pause).next(), ui.find("Resume"));
     /// ```
     pub fn spawn(&mut self, element: Element) -> Entity {
-        let (entity, _) = self.document.spawn(Slot::ROOT, None, NodeFlags::empty(), element);
+        let (entity, slot) = self.document.spawn(Slot::ROOT, None, NodeFlags::empty(), element);
+        self.document.tree.enter(slot);
         self.document.sync_widgets();
         entity
     }
@@ -76,12 +77,14 @@ impl Ui {
         if let Some(instance) = instance {
             self.document.record_instance(slot, instance);
         }
+        self.document.tree.enter(slot);
         self.document.sync_widgets();
         Ok(entity)
     }
 
     /// Removes `target` and everything under it. Returns whether there was any.
     ///
+    /// One with an [exit](field@crate::UITransition::exit) is drawn until that is over, but no name finds it and it takes no input.
     /// Their listeners go with them. Handlers go by name, so they stay until they are [removed](Self::remove_handlers).
     ///
     /// ```
@@ -98,7 +101,7 @@ impl Ui {
             self.note_miss(target, Needs::Nothing);
         }
         for &slot in &slots {
-            self.document.destroy(slot);
+            self.document.remove(slot);
         }
         self.drop_what_went();
         !slots.is_empty()
@@ -132,7 +135,7 @@ impl Ui {
     }
 
     fn move_slot(&mut self, slot: Slot, parent: Slot, before: Option<Slot>) -> Result<(), UiError> {
-        if self.document.tree.links()[slot].is(NodeFlags::GENERATED_ROOT) {
+        if self.document.tree.links()[slot].is(NodeFlags::UNLISTED | NodeFlags::REPEATED) {
             return Err(UiError::Made(self.document.tree.name(slot).to_string()));
         }
         if !self.document.tree.can_move(slot, parent) {

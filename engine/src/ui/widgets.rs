@@ -67,7 +67,7 @@ impl Ui {
         mut node: UINode,
         add: impl FnOnce(Element, W) -> Result<Element, String>,
     ) -> Result<Entity, UiError> {
-        let Desc { name, widget, parent, place, size, text, font, font_size, handlers } = desc;
+        let Desc { name, widget, parent, place, size, text, class, font, font_size, handlers } = desc;
         let refuse = |cause: String| UiError::Field(format!("{name:?} cannot be created: {cause}"));
         if !self.document.shaper.fonts.book.has_family(&font) {
             return Err(refuse(self.document.shaper.fonts.book.unknown_family(&font)));
@@ -76,7 +76,8 @@ impl Ui {
             node = node.at(anchor, offset.x, offset.y);
         }
         node.font_size = font_size.unwrap_or(node.font_size);
-        let node = valid(node.size(size.x, size.y).text(text).font(font));
+        // Assigned, so that what was not asked for is left to classes.
+        let node = valid(UINode { w: size.x, h: size.y, font, class, ..node.text(text) });
         let element = node.and_then(|node| add(Element::new(name.clone(), node), widget)).map_err(refuse)?;
         let entity = self.try_spawn(parent, element)?;
         for (kind, handler) in handlers {
@@ -136,10 +137,14 @@ impl Ui {
         state
     }
 
-    /// Whether a widget has [asked](crate::widget::SyncCx::request_animation_frame) for the next frame. Time should then pass a
-    /// frame at a time.
-    pub fn has_animated_widgets(&self) -> bool {
-        self.document.has_animated_widgets()
+    /// Whether time should pass a frame at a time: a widget has [asked](crate::widget::SyncCx::request_animation_frame) for the next
+    /// frame, a tween, an entrance or an exit may end in any, or a pad's direction is repeating.
+    pub fn needs_each_frame(&self) -> bool {
+        let document = &self.document;
+        document.has_animated_widgets()
+            || document.tweens.has_work()
+            || document.tree.has_presences()
+            || document.interaction.actions.next_repeat().is_some()
     }
 
     /// The element that the player is carrying.
@@ -206,9 +211,12 @@ impl Ui {
             .collect()
     }
 
-    /// The number of the row of a list that `entity` is in, or is.
+    /// The number of the row of a list or a repeat that `entity` is in, or is.
     pub fn row_of(&self, entity: Entity) -> Option<u32> {
-        self.document.tree.row_number(self.document.tree.slot(entity)?)
+        let Document { tree, bindings, .. } = &self.document;
+        let slot = tree.slot(entity)?;
+        let of_item = bindings.scope_of(tree, slot).and_then(|row| bindings.item(row));
+        of_item.map(|(index, _)| index as u32).or_else(|| tree.row_number(slot))
     }
 }
 

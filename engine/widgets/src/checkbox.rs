@@ -2,14 +2,16 @@
 
 use hudlight_core::accesskit::{Node, Role};
 use hudlight_core::event::{UiEvent, UiEventKind};
-use hudlight_core::model::{Anchor, Color, PartRole, StateLook, TextAlign, TextVAlign, UIBoxStyle, UINode, UIStates};
+use hudlight_core::model::{
+    Anchor, Color, Kind, PartRole, StateLook, TextAlign, TextVAlign, UIBoxStyle, UINode, UIStates,
+};
 use hudlight_core::widget::{
     EventCx, Icon, NaturalSize, PartPlacement, Size, States, SyncCx, Widget, WidgetCx, WidgetStyle, WidgetValue,
 };
 use hudlight_core::{Element, Entity, SmolStr, component, keyword};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::theme::{self, ACCENT, FIELD_EDGE, FIELD_FILL, TICK, part, pill};
+use crate::theme::{self, ACCENT, TICK, part, shape};
 
 keyword! {
     /// What a [`UICheckbox`] draws beside its label.
@@ -105,23 +107,27 @@ impl Widget for UICheckbox {
         defaults
     }
 
+    fn default_class(&self, _: &UINode) -> &'static str {
+        "widget-checkbox"
+    }
+
     fn default_parts(&self, _: &CheckedIn, cx: &dyn WidgetCx) -> Vec<Element> {
         let (em, left) = (theme::em(cx.node()), if cx.node().is_boxed() { 16.0 } else { 0.0 });
         let checked = StateLook::default().bg(self.accent).border_color(self.accent);
-        let states =
-            UIStates::default().checked(checked).hovered(StateLook::default().border_color(Color::hex(0xc5cce0)));
-        let border = UIBoxStyle::default().border_width(em / 12.0).border_color(FIELD_EDGE);
-        let circle = pill(FIELD_FILL, Anchor::Left, left, [em; 2]);
+        let states = UIStates::default().checked(checked);
+        let border = UIBoxStyle::default().border_width(em / 12.0);
+        let circle = shape("widget-check-box", Anchor::Left, left, [em; 2]);
         let (frame, mark) = match self.look {
             CheckLook::None => return Vec::new(),
             CheckLook::Switch => {
-                let track = part(PartRole::Track, pill(FIELD_EDGE, Anchor::Left, left, [em * 2.0, em * 1.1]));
+                let track = part(PartRole::Track, shape("widget-track", Anchor::Left, left, [em * 2.0, em * 1.1]));
                 return vec![track.with(states).child(theme::thumb(Anchor::Left, em * 0.125, em * 0.85))];
             }
-            CheckLook::Auto if self.group.is_empty() => {
-                (circle.corner_radius(em / 4.0), UINode::sprite(TICK.id).at(Anchor::Left, left, 0.0).size(em, em))
-            }
-            CheckLook::Auto => (circle, pill(Color::WHITE, Anchor::Left, left + em * 0.25, [em * 0.5; 2])),
+            CheckLook::Auto if self.group.is_empty() => (
+                circle.corner_radius(em / 4.0),
+                shape("widget-check-mark", Anchor::Left, left, [em; 2]).kind(Kind::Image).image(TICK.id),
+            ),
+            CheckLook::Auto => (circle, shape("widget-check-mark", Anchor::Left, left + em * 0.25, [em * 0.5; 2])),
         };
         vec![part(PartRole::Track, frame).with(border).with(states), part(PartRole::Mark, mark.z(1.0))]
     }

@@ -5,8 +5,6 @@ use hudlight_core::component;
 use hudlight_core::model::{Color, FillDirection, Kind, TextVAlign, UINode};
 use hudlight_core::widget::{NaturalSize, PartialFill, Size, Widget, WidgetCx, WidgetFlags, WidgetStyle, WidgetValue};
 
-use crate::theme::{ACCENT, PILL_RADIUS};
-
 component! {
     /// Draws only a share of an element's fill or sprite, over a track.
     UIProgress: Widget {
@@ -36,9 +34,8 @@ impl Widget for UIProgress {
 
     const FLAGS: WidgetFlags = WidgetFlags::HAS_VALUE.union(WidgetFlags::HAS_BOX);
 
-    fn node_defaults(&self, node: &UINode, defaults: UINode) -> UINode {
-        let defaults = defaults.text("");
-        if node.kind == Kind::Text { defaults.bg(ACCENT).opacity(1.0).corner_radius(PILL_RADIUS) } else { defaults }
+    fn default_class(&self, node: &UINode) -> &'static str {
+        if node.kind == Kind::Text { "widget-progress" } else { "" }
     }
 
     fn style(&self, (): &(), _: &dyn WidgetCx, style: &mut WidgetStyle) {

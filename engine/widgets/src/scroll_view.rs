@@ -3,11 +3,11 @@
 use hudlight_core::accesskit::{Action, ActionData, Node, Role};
 use hudlight_core::component::Component;
 use hudlight_core::event::{UiEvent, UiEventKind};
-use hudlight_core::model::{Anchor, Color, PartRole, RectTransform, StateLook, UINode, UIPart, UIScroll, UIStates};
+use hudlight_core::model::{Anchor, PartRole, RectTransform, UINode, UIPart, UIScroll};
 use hudlight_core::widget::{Companion, EventCx, PartPlacement, PartStyle, SyncCx, Widget, WidgetCx, WidgetFlags};
 use hudlight_core::{Element, Entity, Vec2, component};
 
-use crate::theme::{part, pill};
+use crate::theme::{part, shape};
 
 component! {
     /// Goes with every `UIScroll`.
@@ -77,10 +77,8 @@ impl Widget for ScrollView {
     fn default_parts(&self, _: &Option<Grip>, cx: &dyn WidgetCx) -> Vec<Element> {
         let Some(scroll) = cx.get::<UIScroll>(cx.entity()).filter(|scroll| scroll.scrollbar) else { return Vec::new() };
         let bar = |role, anchor, w, h| {
-            let look = |opacity| StateLook::default().opacity(opacity);
-            let thumb = Element::new("", pill(Color::WHITE, anchor, 0.0, [0.0; 2]).opacity(0.3))
-                .with(RectTransform::stretch(4.0))
-                .with(UIStates::default().hovered(look(0.55)).held(look(0.75)));
+            let thumb =
+                Element::new("", shape("widget-scrollbar", anchor, 0.0, [0.0; 2])).with(RectTransform::stretch(4.0));
             part(role, UINode::label("").at(anchor, 0.0, 0.0).size(w, h).z(1e6)).child(thumb)
         };
         let upright = scroll.vertical.then(|| bar(PartRole::Scrollbar, Anchor::TopRight, 14.0, 1.0));

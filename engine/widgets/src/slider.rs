@@ -3,14 +3,14 @@
 use hudlight_core::accesskit::{Action, ActionData, Node, Orientation, Role};
 use hudlight_core::event::{UiEvent, UiEventKind};
 use hudlight_core::input::Navigation;
-use hudlight_core::model::{Anchor, Color, PartRole, RectTransform, TextVAlign};
+use hudlight_core::model::{Anchor, Color, PartRole, RectTransform, TextVAlign, UINode};
 use hudlight_core::widget::{
     EventCx, NaturalSize, PartPlacement, PartStyle, SyncCx, Widget, WidgetCx, WidgetStyle, WidgetValue,
 };
 use hudlight_core::{Element, Vec2, component};
 
 use crate::UIProgress;
-use crate::theme::{self, ACCENT, FIELD_EDGE, part, pill};
+use crate::theme::{self, ACCENT, part, shape};
 
 component! {
     /// Picks a number from a range.
@@ -99,10 +99,17 @@ fn is_mirrored(cx: &dyn WidgetCx) -> bool {
 impl Widget for UISlider {
     type State = ();
 
+    fn default_class(&self, _: &UINode) -> &'static str {
+        "widget-slider"
+    }
+
     fn default_parts(&self, (): &(), _: &dyn WidgetCx) -> Vec<Element> {
         let (anchor, groove) = if self.vertical { (Anchor::Top, [6.0, 1.0]) } else { (Anchor::Left, [1.0, 6.0]) };
-        let bar = |role, color, z| part(role, pill(color, anchor, 0.0, groove).z(z));
-        let mut parts = vec![bar(PartRole::Track, FIELD_EDGE, -2.0), bar(PartRole::Fill, self.accent, -1.0)];
+        let bar = |class, z| shape(class, anchor, 0.0, groove).z(z);
+        let mut parts = vec![
+            part(PartRole::Track, bar("widget-track", -2.0)),
+            part(PartRole::Fill, bar("widget-fill", -1.0).bg(self.accent)),
+        ];
         if self.thumb_size > 1.0 {
             parts.push(theme::thumb(anchor, 0.0, self.thumb_size));
         }

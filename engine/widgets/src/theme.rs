@@ -1,10 +1,7 @@
-//! The default look, for a game's own widgets to match.
+//! The default look, for a game's own widgets to match. The constants are the default theme's. Parts that are made from a class
+//! follow whichever theme is in use.
 
-use std::sync::{Arc, LazyLock};
-
-use hudlight_core::model::{
-    Anchor, Color, Kind, PartRole, StateLook, TextVAlign, UIBoxStyle, UIContainer, UINode, UIPart, UIStates,
-};
+use hudlight_core::model::{Anchor, Color, Kind, PartRole, TextVAlign, UIContainer, UINode, UIPart};
 use hudlight_core::widget::{Icon, WidgetStyle};
 use hudlight_core::{Element, SmolStr};
 
@@ -27,39 +24,27 @@ pub fn pill(color: Color, anchor: Anchor, x: f32, [w, h]: [f32; 2]) -> UINode {
     UINode::panel().bg(color).opacity(1.0).corner_radius(PILL_RADIUS).at(anchor, x, 0.0).size(w, h)
 }
 
-/// A round white thumb that grows under the mouse.
+/// A box that has its look from `class`, such as `widget-track`, and is `x` in from its anchor.
+pub fn shape(class: &'static str, anchor: Anchor, x: f32, [w, h]: [f32; 2]) -> UINode {
+    UINode::styled(SmolStr::new_static(class)).kind(Kind::Panel).at(anchor, x, 0.0).size(w, h)
+}
+
+/// A round thumb that grows under the mouse.
 pub fn thumb(anchor: Anchor, margin: f32, size: f32) -> Element {
-    let node = pill(Color::WHITE, anchor, margin, [size; 2]).shadow(1.0).shadow_blur(2.0).shadow_opacity(0.45);
-    let look = |scale| StateLook::default().scale(scale);
-    part(PartRole::Thumb, node).with(UIStates::default().hovered(look(1.12)).held(look(0.92)))
+    part(PartRole::Thumb, shape("widget-thumb", anchor, margin, [size; 2]))
 }
 
 /// The box of a dropdown's list or a tooltip.
 pub fn popup(node: UINode) -> Element {
-    let node = node.bg(FIELD_FILL).opacity(1.0).shadow(4.0).shadow_blur(8.0).shadow_opacity(0.4);
-    Element::new("", node).with(UIBoxStyle::default().border_width(1.0).border_color(FIELD_EDGE))
+    let class = format!("widget-popup {}", node.class);
+    Element::new("", node.class(class).opacity(1.0))
 }
 
-/// The fill of a text field or a dropdown whose node has no box of its own.
-pub(crate) fn field_defaults(node: &UINode, defaults: UINode) -> UINode {
-    if node.kind == Kind::Text { defaults.bg(FIELD_FILL).opacity(1.0) } else { defaults }
-}
-
-/// The padding of a text field or a dropdown, and its border and states if its node has no box of its own.
+/// The padding of a text field or a dropdown, and a box for one whose node has none.
 pub(crate) fn style_as_field(node: &UINode, style: &mut WidgetStyle) {
-    static BORDER: LazyLock<Arc<UIBoxStyle>> =
-        LazyLock::new(|| UIBoxStyle::default().border_width(1.5).border_color(FIELD_EDGE).into());
-    static STATES: LazyLock<Arc<UIStates>> = LazyLock::new(|| {
-        let hovered = StateLook::default().bg(Color::hex(0x262c3d));
-        UIStates::default().hovered(hovered).focused(StateLook::default().border_color(ACCENT)).into()
-    });
     style.padding = Some([8.0, 12.0].into());
     style.text_v_align = Some(TextVAlign::Middle);
-    if node.kind == Kind::Text {
-        style.is_boxed = true;
-        style.box_style = Some(Arc::clone(&BORDER));
-        style.states = Some(Arc::clone(&STATES));
-    }
+    style.is_boxed |= node.kind == Kind::Text;
 }
 
 /// The font size that parts are measured by. A size of 1 or less would be read as a fraction of the parent.

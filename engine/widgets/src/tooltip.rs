@@ -5,7 +5,7 @@ use std::time::Duration;
 use hudlight_core::accesskit::Node;
 use hudlight_core::event::{UiEvent, UiEventKind};
 use hudlight_core::input::PointerId;
-use hudlight_core::model::{TextAlign, UILayoutItem, UINode, UITextStyle};
+use hudlight_core::model::{TextAlign, UINode};
 use hudlight_core::widget::{EventCx, PopupKind, SyncCx, Widget, WidgetCx, WidgetFlags};
 use hudlight_core::{Element, Entity, Severity, SmolStr, component};
 
@@ -37,10 +37,9 @@ impl UITooltip {
             }
             return Some(element);
         }
-        let node = UINode::panel().size(0.0, 0.0).text(text?).font(cx.node().font.clone());
-        let node = node.font_size(16.0).font_weight(500.0).wrap(true).text_align(TextAlign::Center).corner_radius(6.0);
-        let padding = UITextStyle::default().padding([6.0, 10.0].into());
-        Some(popup(node).with(UILayoutItem::default().max_w(320.0)).with(padding))
+        let node = UINode::panel().size(0.0, 0.0).text(text?);
+        let node = UINode { font: cx.node().font.clone(), ..node };
+        Some(popup(node.class("widget-tooltip").wrap(true).text_align(TextAlign::Center)))
     }
 }
 

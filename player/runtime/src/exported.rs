@@ -44,7 +44,7 @@ pub fn main() -> ExitCode {
     #[cfg(not(target_family = "wasm"))]
     {
         let bundle = AppBundle::of_program().map_err(|cause| Error::NoPack { path: PACK_FILE.into(), cause });
-        let outcome = bundle.and_then(|bundle| play(&bundle, EventLoop::new));
+        let outcome = bundle.and_then(|bundle| play(&bundle, crate::storage_file, EventLoop::new));
         outcome.inspect_err(console::fail).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
     }
 }
@@ -53,7 +53,9 @@ pub fn main() -> ExitCode {
 #[cfg(target_os = "android")]
 pub fn android_main(app: crate::AndroidApp) -> ! {
     console::install();
-    let outcome = play(&AppBundle::of_apk(&app), || EventLoop::of_android_app(app)).inspect_err(console::fail);
+    let storage = app.internal_data_path().map(|folder| folder.join(crate::window::storage::FILE_NAME));
+    let outcome =
+        play(&AppBundle::of_apk(&app), |_| storage, || EventLoop::of_android_app(app)).inspect_err(console::fail);
     // A process gets one event loop, and Android would start the next activity in this one.
     std::process::exit(outcome.is_err().into())
 }
@@ -75,10 +77,15 @@ pub(crate) fn start(scene: Scene) -> (Game, Box<dyn Host>) {
 }
 
 #[cfg(not(target_family = "wasm"))]
-fn play(bundle: &AppBundle, event_loop: impl FnOnce() -> Result<EventLoop, Error>) -> Result<(), Error> {
+fn play(
+    bundle: &AppBundle,
+    storage_file: impl FnOnce(&str) -> Option<std::path::PathBuf>,
+    event_loop: impl FnOnce() -> Result<EventLoop, Error>,
+) -> Result<(), Error> {
     let scene = read_scene(bundle)?;
     let (title, app_id) = (scene.app.name.clone().unwrap_or_default(), scene.app.id.clone());
-    let options = WindowOptions { title, app_id, icon: read_icon(bundle), size: None };
+    let storage = storage_file(app_id.as_ref().unwrap_or(&title));
+    let options = WindowOptions { title, app_id, icon: read_icon(bundle), size: None, storage };
     let (game, host) = start(scene);
     event_loop()?.run_boxed(game, options, host)
 }

@@ -32,7 +32,7 @@ pub use game::Game;
 pub use host::{DefaultHost, Frame, Host};
 pub use session::{NotDrawn, Platform, Session};
 #[cfg(not(target_family = "wasm"))]
-pub use window::{DEFAULT_SIZE, EventLoop, WindowOptions};
+pub use window::{DEFAULT_SIZE, EventLoop, WindowOptions, storage_file};
 #[cfg(target_os = "android")]
 pub use winit::platform::android::activity::AndroidApp;
 

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use hudlight_engine::{Input, KeyState, Problem, Ui};
+use hudlight_engine::{Input, KeyState, Problem, Sound, Ui};
 use hudlight_winit::{Metrics, NativeText, Os, TextBoxCommand, TextMirror, WindowLink};
 use web_time::Instant;
 use winit::event::WindowEvent;
@@ -15,6 +15,8 @@ use crate::Game;
 const TICK: Duration = Duration::from_micros(16_667);
 /// How often a phone is asked for its insets. While there is typing, it is asked for those and the text at each tick.
 const POLL: Duration = Duration::from_millis(250);
+/// The least time between two writes of the stored data, which a slider may change in every frame.
+const STORE_INTERVAL: Duration = Duration::from_millis(200);
 
 /// The window and the GPU, as a [`Session`] needs them.
 pub trait Platform {
@@ -47,6 +49,15 @@ pub trait Platform {
 
     /// Goes to the background. Called for a press of Android's Back that the game did not take.
     fn leave(&mut self);
+
+    /// Plays the sounds that the UI has asked for. It is called, often with none, while the scene has sound files.
+    fn play_sounds(&mut self, _sounds: Vec<Sound>) {}
+
+    /// Keeps the game's stored data for its next run.
+    fn store(&mut self, _text: String) {}
+
+    /// Stops all sound, and finishes storing. A phone may end a game in the background with no more warning.
+    fn suspend(&mut self) {}
 
     /// Sees each of the window's inputs before the game does, and returns whether to keep it from the game.
     fn intercept(&mut self, _ui: &mut Ui, _input: &Input) -> bool {
@@ -81,6 +92,7 @@ pub struct Session {
     text_mirror: TextMirror,
     last_update: Instant,
     last_poll: Instant,
+    last_store: Option<Instant>,
     /// Whether scripts have already run for the frame that was asked for.
     is_updated: bool,
     /// Whether a frame has been asked for, and has not come yet.
@@ -102,6 +114,7 @@ impl Session {
             text_mirror: TextMirror::default(),
             last_update: now,
             last_poll: now,
+            last_store: None,
             is_updated: false,
             is_frame_pending: false,
             is_suspended: true,
@@ -123,6 +136,8 @@ impl Session {
     pub fn suspended(&mut self, platform: &mut impl Platform) {
         self.game.input(Input::FocusLost);
         self.is_suspended = true;
+        self.store(platform);
+        platform.suspend();
         // iOS suspends for every interruption, and each surface that is made there leaves a layer behind (wgpu#9021).
         if platform.os() == Os::Android {
             platform.release_surface();
@@ -200,6 +215,12 @@ impl Session {
         }
         // The frame's changes, and focus, which can move without changing the picture.
         self.sync(platform);
+        if self.game.ui.has_sounds() {
+            platform.play_sounds(self.game.ui.take_sounds());
+        }
+        if is_due(self.next_store()) {
+            self.store(platform);
+        }
         let redraw = self.link.next_redraw(&mut self.game.ui);
         // A stopped animation would ask for frames for ever.
         let redraw = redraw.filter(|_| !self.is_hidden && !self.is_paused);
@@ -211,7 +232,20 @@ impl Session {
         if draws_after_waiting && self.is_frame_pending {
             return Some(Instant::now());
         }
-        [self.next_tick(), self.next_poll(platform), redraw.filter(|_| !is_redrawn)].into_iter().flatten().min()
+        let redraw = redraw.filter(|_| !is_redrawn);
+        [self.next_tick(), self.next_poll(platform), self.next_store(), redraw].into_iter().flatten().min()
+    }
+
+    /// Hands the platform what the game has yet to store. Call it before the program ends.
+    pub fn store(&mut self, platform: &mut impl Platform) {
+        if self.game.ui.has_data_to_store() {
+            self.last_store = Some(Instant::now());
+            platform.store(self.game.ui.take_data_to_store());
+        }
+    }
+
+    fn next_store(&self) -> Option<Instant> {
+        self.game.ui.has_data_to_store().then(|| self.last_store.map_or(self.last_update, |last| last + STORE_INTERVAL))
     }
 
     /// Replaces the game with another, which has had `problems` so far.

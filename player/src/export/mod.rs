@@ -3,6 +3,8 @@
 mod android;
 mod app;
 mod desktop;
+#[cfg(feature = "web")]
+mod features;
 mod icon;
 mod ios;
 mod macos;

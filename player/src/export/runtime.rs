@@ -41,8 +41,9 @@ pub fn cargo(options: &ExportOptions, target: Option<&str>, cargo_args: &[&str])
     let source = source(options)?;
     command.arg("--manifest-path").arg(source.join("Cargo.toml")).arg("--target-dir").arg(&built);
     // Only a clone has the profile that makes the runtime small.
-    let profile = source.join("../.cargo/config.toml");
-    if profile.is_file() {
+    let for_web = target.filter(|target| target.starts_with("wasm")).map(|_| "web.toml");
+    let profiles = ["config.toml"].into_iter().chain(for_web).map(|name| source.join("../.cargo").join(name));
+    for profile in profiles.filter(|profile| profile.is_file()) {
         command.arg("--config").arg(profile);
     }
     if let Some(target) = target {

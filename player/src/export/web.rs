@@ -11,17 +11,18 @@ use crate::Error;
 use crate::cli::{ExportOptions, Target};
 
 const TARGET: &str = "wasm32-unknown-unknown";
-const SCRIPTS: [(&str, &str); 4] = [
+const SCRIPTS: [(&str, &str); 5] = [
     ("input.js", include_str!("../../templates/web/input.js")),
     ("main.js", include_str!("../../templates/web/main.js")),
     ("page.js", include_str!("../../templates/web/page.js")),
+    ("speaker.js", include_str!("../../templates/web/speaker.js")),
     ("text-box.js", include_str!("../../templates/web/text-box.js")),
 ];
 
 pub fn export(app: &App, options: &ExportOptions, output: &Output) -> Result<String, Error> {
     let module = match &options.runtime {
         Some(module) => runtime::checked_program(module, "the web")?,
-        None => build(options)?,
+        None => build(app, options)?,
     };
     let (bindings, wasm) = bind(&module, options.debug).map_err(|cause| Error::file(&module, cause))?;
     let bytes = (wasm.len() + app.pack.len()).to_string();
@@ -38,8 +39,11 @@ pub fn export(app: &App, options: &ExportOptions, output: &Output) -> Result<Str
     Ok(if options.serve.is_some() { "" } else { "Put it on any web host, or add --serve to try it." }.into())
 }
 
-fn build(options: &ExportOptions) -> Result<PathBuf, Error> {
-    let (mut command, built) = runtime::cargo(options, Some(TARGET), &["--bin", runtime::NAME])?;
+fn build(app: &App, options: &ExportOptions) -> Result<PathBuf, Error> {
+    let features = super::features::needed_by(&hudlight_engine::Pack::from_bytes(&app.pack, PACK_FILE)?);
+    let features = Vec::from_iter(features).join(",");
+    let arguments = ["--bin", runtime::NAME, "--no-default-features", "--features", &features];
+    let (mut command, built) = runtime::cargo(options, Some(TARGET), &arguments)?;
     // A desktop's stack, for a deep scene under a deep script. wasm-bindgen needs the sections that stripping symbols would take.
     command.args(["-Clink-arg=-zstack-size=8388608", "-Cstrip=debuginfo"]);
     eprintln!("Building the runtime. The first time, this takes some minutes.");

@@ -16,7 +16,7 @@ use watch::Watch;
 use winit::window::Window;
 
 use crate::Error;
-use crate::cli::{LookOptions, PlayOptions};
+use crate::cli::{DataOptions, LookOptions, PlayOptions};
 use crate::files::Files;
 use crate::frame::{Backdrop, FrameRenderer, Preview};
 use crate::game::DevGame;
@@ -24,7 +24,8 @@ use crate::island::Island;
 
 /// Plays `game` in a window, until that closes.
 pub fn run(event_loop: EventLoop, game: DevGame, title: String, options: &PlayOptions) -> Result<(), Error> {
-    let DevGame { game, island, files } = game;
+    let DevGame { mut game, island, files } = game;
+    options.data.apply(&mut game.ui)?;
     let watch = options.source.scene.clone().and_then(|scene| {
         let watch = Watch::new(event_loop.waker()).map_err(warn_of_watch).ok()?;
         Some((scene, watch))
@@ -34,6 +35,7 @@ pub fn run(event_loop: EventLoop, game: DevGame, title: String, options: &PlayOp
         files,
         watch,
         look: options.look,
+        data: options.data.clone(),
         device: options.device,
         shortcuts: Vec::new(),
         rejected_save: Vec::new(),
@@ -43,9 +45,28 @@ pub fn run(event_loop: EventLoop, game: DevGame, title: String, options: &PlayOp
     };
     Ok(event_loop.run(
         game,
-        WindowOptions { title, app_id: Some("hudlight".into()), icon: None, size: options.size },
+        WindowOptions {
+            title,
+            app_id: Some("hudlight".into()),
+            icon: None,
+            size: options.size,
+            storage: storage_file(options),
+        },
         host,
     )?)
+}
+
+/// Each scene file has its own, apart from any export's. Sample data and previews are not stored.
+fn storage_file(options: &PlayOptions) -> Option<PathBuf> {
+    let name = match &options.source.scene {
+        Some(scene) => {
+            let scene = scene.canonicalize().ok()?;
+            let folder = scene.parent()?.file_name().unwrap_or_default().display();
+            format!("{folder}-{:08x}.json", crc32fast::hash(scene.as_os_str().as_encoded_bytes()))
+        }
+        None => "demo.json".into(),
+    };
+    Some(hudlight_runtime::storage_file("hudlight")?.with_file_name(name)).filter(|_| !options.data.overrides_data())
 }
 
 fn warn_of_watch(cause: notify::Error) {
@@ -59,6 +80,7 @@ struct DevHost {
     /// The scene file to reload on a save, and what notices saves.
     watch: Option<(PathBuf, Watch)>,
     look: LookOptions,
+    data: DataOptions,
     /// The device whose view is shown in place of the window's own.
     device: Option<Device>,
     /// Shortcuts that have been pressed and not yet run.
@@ -80,7 +102,7 @@ impl DevHost {
         let Some((scene, watch)) = &mut self.watch else { return };
         // A game that cannot be drawn now has no good picture to keep.
         let renderer = self.renderer.as_ref().filter(|_| self.draw_error.is_none());
-        let current = reload::Current { files: &self.files, problems: &session.problems, renderer };
+        let current = reload::Current { files: &self.files, data: &self.data, problems: &session.problems, renderer };
         let outcome = watch.take_due().then(|| reload::reload(&mut session.game, scene, &watch.changed, current));
         watch.follow(&self.files).unwrap_or_else(warn_of_watch);
         let Some(outcome) = outcome else { return };

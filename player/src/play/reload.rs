@@ -7,6 +7,7 @@ use std::time::Duration;
 use hudlight_engine::{Assets, Problem, Scene, Severity};
 use hudlight_runtime::Game;
 
+use crate::cli::DataOptions;
 use crate::files::Files;
 use crate::frame::FrameRenderer;
 use crate::game::DevGame;
@@ -26,6 +27,8 @@ pub enum Reload {
 pub struct Current<'a> {
     /// The files that the game reads.
     pub files: &'a Files,
+    /// What the command line has a game start with.
+    pub data: &'a DataOptions,
     /// The problems that the game has now. They are no reason to refuse a save.
     pub problems: &'a [Problem],
     /// What is drawing the game, and so must be able to draw the new one.
@@ -68,7 +71,7 @@ enum Failure {
 
 /// A successor to `game` that starts at the scene `loaded`, or else at the first, unless that has new errors.
 fn restart(
-    game: &Game,
+    game: &mut Game,
     first: &Path,
     loaded: Option<&str>,
     current: Current,
@@ -82,6 +85,9 @@ fn restart(
     let mut successor = DevGame::with_files(current.files.renewed(&scene), scene);
     let new = &mut successor.game;
     loaded.map_or(Ok(()), |loaded| new.scripts.load_scene(&mut new.ui, loaded)).map_err(unreadable)?;
+    let refused = |fault: crate::Error| Failure::Loading(as_problems(fault));
+    new.ui.restore_data(&game.ui.data_to_store()).map_err(|fault| Failure::Loading(as_problems(fault)))?;
+    current.data.apply(&mut new.ui).map_err(refused)?;
     new.ui.set_view(game.ui.view());
     new.ui.set_ui_size(game.ui.ui_size());
     new.scripts.check(&mut new.ui);

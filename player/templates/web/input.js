@@ -84,15 +84,22 @@ export function listenToKeys(page) {
  */
 export function listenToGamepads(page) {
   let frame = 0;
+  /** @type {Map<number, { buttons: number[], axes: number[] }>} */
+  const last = new Map();
   const poll = () => {
     const pads = (navigator.getGamepads?.() ?? []).filter((pad) => pad !== null);
     frame = pads.length > 0 ? requestAnimationFrame(poll) : 0;
     for (const { index, buttons, axes } of pads.filter((pad) => pad.mapping === "standard")) {
-      const held = buttons.reduce((bits, button, bit) => bits | (Number(button.pressed) << bit), 0);
-      page.call((player) => player.gamepad(index, held, axes[0], axes[1]));
+      const [before, now] = [last.get(index), { buttons: buttons.map((it) => it.value || Number(it.pressed)), axes: [...axes] }];
+      last.set(index, now);
+      now.buttons.forEach((value, at) => value !== (before?.buttons[at] ?? 0) && page.call((player) => player.padButton(index, at, value)));
+      now.axes.forEach((tilt, at) => tilt !== (before?.axes[at] ?? 0) && page.call((player) => player.padAxis(index, at, tilt)));
     }
   };
   window.addEventListener("gamepadconnected", () => (frame ||= requestAnimationFrame(poll)));
-  window.addEventListener("gamepaddisconnected", ({ gamepad }) => page.call((player) => player.gamepad(gamepad.index, 0, 0, 0)));
+  window.addEventListener("gamepaddisconnected", ({ gamepad }) => {
+    last.delete(gamepad.index);
+    page.call((player) => player.removePad(gamepad.index));
+  });
   frame = requestAnimationFrame(poll);
 }

@@ -1,5 +1,6 @@
 // Runs the game in a canvas: its frames, its timers, its size and its GPU.
 import { openDevice, Player } from "./runtime.js";
+import { Speaker } from "./speaker.js";
 import { TextBox } from "./text-box.js";
 
 const allowsWebGpu = new URLSearchParams(location.search).get("backend") !== "webgl2";
@@ -11,7 +12,7 @@ export class Page {
   /** Whether the player is in a call. It cannot take another, though moving focus sends events at once. */
   #isBusy = false;
   #hasFailed = false;
-  #frame = 0;
+  #isFramePending = false;
   #timer = 0;
   /** @type {ResizeObserverSize | undefined} */
   #pixels;
@@ -23,6 +24,7 @@ export class Page {
    */
   constructor(canvas, pack, showFailure) {
     this.canvas = canvas;
+    this.speaker = new Speaker();
     this.textBox = new TextBox(this);
     this.#showFailure = showFailure;
     this.#player = new Player(this, pack);
@@ -74,8 +76,10 @@ export class Page {
   }
 
   requestFrame() {
-    this.#frame ||= requestAnimationFrame(() => {
-      this.#frame = 0;
+    if (this.#isFramePending) return;
+    this.#isFramePending = true;
+    requestAnimationFrame(() => {
+      this.#isFramePending = false;
       this.call((player) => player.draw());
     });
   }
@@ -103,6 +107,31 @@ export class Page {
   copy(text) {
     // A page that is not secure has no such clipboard, and there the `copy` event does it.
     navigator.clipboard?.writeText(text).catch(() => {});
+  }
+
+  /**
+   * @param {string} appId
+   * @returns {string | undefined}
+   */
+  stored(appId) {
+    try {
+      return localStorage.getItem(`hudlight:${appId}`) ?? undefined;
+    } catch {
+      // A browser may refuse a page any storage. `store` says so, if the game needs it.
+      return undefined;
+    }
+  }
+
+  /**
+   * @param {string} appId
+   * @param {string} text
+   */
+  store(appId, text) {
+    try {
+      localStorage.setItem(`hudlight:${appId}`, text);
+    } catch (error) {
+      console.error(`the game's data cannot be stored: ${error}`);
+    }
   }
 
   /** @param {string} cause */

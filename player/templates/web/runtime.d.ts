@@ -22,5 +22,7 @@ export class Player {
   edit(text: string, anchor: number, caret: number, compositionStart: number, compositionEnd: number): void;
   selectedText(): string | undefined;
   blur(): void;
-  gamepad(index: number, buttons: number, x: number, y: number): void;
+  padButton(pad: number, index: number, value: number): void;
+  padAxis(pad: number, index: number, tilt: number): void;
+  removePad(pad: number): void;
 }

@@ -53,7 +53,19 @@ pub(crate) fn to_js<'js>(ctx: &Ctx<'js>, shared: &Shared, event: &UiEvent) -> Re
     args.push_arg(Json(caret.into()))?;
     args.push_arg(event.value.clone().map(super::widgets::value))?;
     args.push_args([Json(event.row.into()), number(event.source), Json(event.source_row.into())])?;
+    args.push_arg(Json(item(shared, event).into()))?;
+    args.push_arg(event.player)?;
     class(ctx, shared)?.construct_args(args)
+}
+
+/// A handler runs after the event, when the item may have moved or gone. Its row knows where it is now.
+fn item(shared: &Shared, event: &UiEvent) -> Option<serde_json::Value> {
+    let (then, ui) = (event.item.as_deref()?, shared.ui.borrow());
+    let now = event.entity.and_then(|entity| ui.item(entity)).filter(|(now, _)| now.key == then.key);
+    Some(match now {
+        Some((now, value)) => super::data::describe(&now, value),
+        None => super::data::describe(then, &serde_json::Value::Null),
+    })
 }
 
 /// Runs `call` with `event` as an object, and then does what that was asked to. As in a browser, that holds even if `call`

@@ -50,6 +50,7 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
         "keyPressed" => move |name: Text| has_key(&shared.input.borrow().frame.keys_pressed, &name.0),
         "keyReleased" => move |name: Text| has_key(&shared.input.borrow().frame.keys_released, &name.0),
     });
+    super::actions::install(&api, shared)?;
     Ok(api)
 }
 

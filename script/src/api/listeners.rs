@@ -90,23 +90,32 @@ fn add_listener<'js>(
     listener: Function<'js>,
 ) -> Result<Function<'js>> {
     let ctx = listener.ctx().clone();
-    let count = target.as_ref().map_or(1, |target| super::ui::act(shared, target, |ui, target| ui.count(target)));
-    quota::reserve(&ctx, shared, count * LISTENER_SIZE)?;
-    let callback = callback(shared, listener)?;
-    let id = {
-        let mut ui = shared.ui.borrow_mut();
-        let target = target.as_ref().map(|target| target.target(&ui));
-        shared.callbacks.borrow_mut().add_ui_listener(callback, count, shared.id, |listener| match target {
-            None => ui.add_global_listener(kind, listener),
-            Some(target) if captures => ui.add_capture_listener(target, kind, listener),
-            Some(target) => ui.add_listener(target, kind, listener),
-        })
-    };
-    let shared = Rc::clone(shared);
+    let (id, shared) = (listen(shared, target, kind, captures, listener)?, Rc::clone(shared));
     Function::new(ctx, move || shared.callbacks.borrow_mut().remove_ui_listener(&mut shared.ui.borrow_mut(), id))
 }
 
-fn on(shared: &Shared, target: Selector, kind: UiEventKind, handler: Function) -> Result<()> {
+/// Returns the listener's id.
+pub(super) fn listen(
+    shared: &Shared,
+    target: Option<Selector>,
+    kind: UiEventKind,
+    captures: bool,
+    listener: Function,
+) -> Result<u32> {
+    let ctx = listener.ctx().clone();
+    let count = target.as_ref().map_or(1, |target| super::ui::act(shared, target, |ui, target| ui.count(target)));
+    quota::reserve(&ctx, shared, count * LISTENER_SIZE)?;
+    let callback = callback(shared, listener)?;
+    let mut ui = shared.ui.borrow_mut();
+    let target = target.as_ref().map(|target| target.target(&ui));
+    Ok(shared.callbacks.borrow_mut().add_ui_listener(callback, count, shared.id, |listener| match target {
+        None => ui.add_global_listener(kind, listener),
+        Some(target) if captures => ui.add_capture_listener(target, kind, listener),
+        Some(target) => ui.add_listener(target, kind, listener),
+    }))
+}
+
+pub(super) fn on(shared: &Shared, target: Selector, kind: UiEventKind, handler: Function) -> Result<()> {
     let trigger = match target {
         // It is also what `find` gives for nothing, and would stand for every unnamed element.
         Selector::Name(name) if name.is_empty() && kind != UiEventKind::Back => {
@@ -118,7 +127,7 @@ fn on(shared: &Shared, target: Selector, kind: UiEventKind, handler: Function) -
     add_handler(shared, trigger, handler)
 }
 
-fn add_handler(shared: &Shared, trigger: Trigger, handler: Function) -> Result<()> {
+pub(super) fn add_handler(shared: &Shared, trigger: Trigger, handler: Function) -> Result<()> {
     quota::reserve(handler.ctx(), shared, trigger.name().map_or(0, str::len))?;
     let callback = callback(shared, handler)?;
     shared.callbacks.borrow_mut().add_handler(&mut shared.ui.borrow_mut(), trigger, callback);

@@ -1,11 +1,15 @@
 //! What scripts can call. `hudlight.d.ts` documents it.
 
+mod actions;
+mod data;
 pub(crate) mod event;
 mod globals;
 mod host;
 mod input;
 mod intl;
 mod listeners;
+mod motion;
+mod settings;
 mod texture;
 mod tree;
 mod ui;
@@ -62,6 +66,8 @@ pub(crate) fn install<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object
     api.set("input", input::object(ctx, shared)?)?;
     api.set("texture", texture::object(ctx, shared)?)?;
     api.set("host", host::object(ctx, shared)?)?;
+    api.set("sound", settings::sound(ctx, shared)?)?;
+    data::install(&api, shared)?;
     world::install(&api, shared)?;
 
     getters!(api, shared, {

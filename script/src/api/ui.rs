@@ -7,6 +7,7 @@ use rquickjs::function::Rest;
 use rquickjs::object::Accessor;
 use rquickjs::{Ctx, FromJs, IntoJs, Object, Result, Value};
 
+use super::actions::{Player, player};
 use super::{functions, getters, listeners, tree};
 use crate::Shared;
 use crate::convert::{Json, Selector, Text, entries, object, throw};
@@ -58,8 +59,8 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
 
     "hitTest" => move |ctx: Ctx<'js>, x: f32, y: f32| name_of(&ctx, &shared, |ui| ui.hit_entity([x, y])),
     "hovered" => move |ctx: Ctx<'js>| name_of(&ctx, &shared, Ui::hovered),
-    "focused" => move |ctx: Ctx<'js>| name_of(&ctx, &shared, Ui::focused),
-    "focus" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.focus(target)),
+    "focused" => move |ctx: Ctx<'js>, of: Player| name_of(&ctx, &shared, |ui| ui.focused_by(player(of))),
+    "focus" => move |selector: Selector, of: Player| act(&shared, &selector, |ui, target| ui.focus_for(player(of), target)),
     "blur" => move || shared.ui.borrow_mut().blur(),
     "rect" => move |ctx: Ctx<'js>, selector: Selector| rect(&ctx, act(&shared, &selector, |ui, target| ui.rect(target))),
     "scale" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.scale(target)).unwrap_or(1.0),
@@ -67,6 +68,8 @@ pub(super) fn object<'js>(ctx: &Ctx<'js>, shared: &Rc<Shared>) -> Result<Object<
     listeners::install(&api, shared)?;
     tree::install(&api, shared)?;
     super::widgets::install(&api, shared)?;
+    super::motion::install(&api, shared)?;
+    super::settings::install_on_ui(&api, shared)?;
     getters!(api, shared, {
         "view" => move |ctx: Ctx<'js>| {
             let view = shared.ui.borrow().view();
@@ -208,6 +211,8 @@ pub(super) fn add(
 fn created(fields: serde_json::Map<String, serde_json::Value>) -> serde_json::Result<UINode> {
     let mut node =
         serde_json::to_value(match fields.get("kind").cloned().map(serde_json::from_value).transpose()? {
+            // An editor's defaults would win over the class.
+            _ if fields.contains_key("class") => UINode::label(""),
             None | Some(Kind::Text) => UINode::label(""),
             Some(Kind::Panel) => UINode::panel(),
             Some(Kind::Button) => UINode::button(""),

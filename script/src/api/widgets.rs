@@ -1,9 +1,8 @@
-//! The part of `api.ui` that is for widgets, templates, tweens and translations.
+//! The part of `api.ui` that is for widgets, templates and translations.
 
 use std::rc::Rc;
-use std::time::Duration;
 
-use hudlight_engine::{Args, Ease, Element, Problem, Prop, SmolStr, Ui, WidgetValue};
+use hudlight_engine::{Args, Element, Problem, Ui, WidgetValue};
 use rquickjs::function::Opt;
 use rquickjs::{Ctx, Object, Result};
 use serde::de::DeserializeOwned;
@@ -11,11 +10,8 @@ use serde::de::DeserializeOwned;
 use super::ui::{act, add};
 use super::{functions, getters};
 use crate::Shared;
-use crate::convert::{Json, Selector, Text, entries, throw};
+use crate::convert::{Json, Selector, Text, throw};
 use crate::quota::{self, Growth};
-
-/// About what the engine keeps for a tween.
-const TWEEN_SIZE: usize = 128;
 
 pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()> {
     functions!(api, shared, {
@@ -43,17 +39,6 @@ pub(super) fn install<'js>(api: &Object<'js>, shared: &Rc<Shared>) -> Result<()>
         "refreshRows" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.refresh_rows(target)),
         "scrollTo" => move |selector: Selector| act(&shared, &selector, |ui, target| ui.scroll_to(target)),
         "scrollToRow" => move |selector: Selector, row: f64| act(&shared, &selector, |ui, target| ui.scroll_to_row(target, row as u32)),
-
-        "tween" => move |ctx: Ctx<'js>, selector: Selector, goals: Object<'js>, seconds: f64, ease: Opt<Option<Json>>| {
-            let duration = Duration::try_from_secs_f64(seconds);
-            let duration = duration.map_err(|_| throw(&ctx, format_args!("a tween cannot last {seconds} seconds")))?;
-            let ease = ease.0.flatten().map_or(Ok(Ease::OUT), |ease| parsed(&ctx, ease))?;
-            let parse_goal = |(prop, to): (SmolStr, _)| Ok((prop.parse().map_err(|error| throw(&ctx, error))?, parsed(&ctx, Json(to))?));
-            let goals = entries(&shared, &goals)?.into_iter().map(parse_goal).collect::<Result<Vec<(Prop, f32)>>>()?;
-            quota::reserve_for(&ctx, &shared, &selector, Growth::of_data(goals.len() * TWEEN_SIZE))?;
-            let tween = |found, (prop, to)| found | act(&shared, &selector, |ui, target| ui.tween(target, prop, to, duration, ease));
-            Result::Ok(goals.into_iter().fold(false, tween))
-        },
 
         "setRichText" => move |ctx: Ctx<'js>, selector: Selector, markup: Text, args: Opt<Option<Json>>| {
             let args = optional(&ctx, args)?;
@@ -108,6 +93,6 @@ pub(crate) fn with_nearest_variant(message: String) -> String {
     }
 }
 
-fn optional<T: DeserializeOwned + Default>(ctx: &Ctx, value: Opt<Option<Json>>) -> Result<T> {
+pub(super) fn optional<T: DeserializeOwned + Default>(ctx: &Ctx, value: Opt<Option<Json>>) -> Result<T> {
     value.0.flatten().map_or(Ok(T::default()), |value| parsed(ctx, value))
 }

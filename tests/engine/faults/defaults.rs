@@ -51,7 +51,8 @@ fn every_way_to_set_a_default_value_counts_and_is_saved() {
 fn an_edit_of_another_field_sets_nothing_else_and_a_read_gives_what_is_drawn() {
     let mut ui = field(r#"{"y": 20}"#);
     ui.edit("It", |node| node.x = 30.0);
-    assert_says(&ui.to_scene().to_json().unwrap(), &[r#""UINode": {"x": 30}"#]);
+    // What the file sets stays, though it is the default, since a theme may give a widget any field.
+    assert_says(&ui.to_scene().to_json().unwrap(), &[r#""UINode": {"x": 30, "y": 20}"#]);
     assert_eq!(ui.path("It", "opacity"), Ok(Some(json!(1))));
 
     ui.tween("It", Prop::OPACITY, 0.0, Duration::from_secs(1), Ease::Linear);

@@ -1,5 +1,6 @@
 //! Rules that hold for all inputs, tried on seeded random ones. `HUDLIGHT_SEEDS=100` tries a hundred times as many.
 
+mod bindings;
 mod crowds;
 mod edits;
 mod extras;

@@ -1,5 +1,6 @@
 //! The editor, with no window.
 
+mod data;
 mod document;
 pub mod driver;
 mod files;

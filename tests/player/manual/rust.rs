@@ -23,6 +23,17 @@ struct Game {
 }
 
 #[rustfmt::skip]
+fn data_and_motion(mut ui: Ui, state: serde_json::Value, second: std::time::Duration) -> Outcome {
+    ui.set_data("", &state)?; // Any `Serialize` value.
+    ui.set_data("party.0.hp", &0.5)?;
+    for (path, value) in ui.take_data_changes() { /* What the player changed through the UI. */ }
+    let toast = ui.animate("Toast", &Tween::new(second / 4).to("y", 40).then(Tween::new(second).to("bg", "gold")))?;
+    ui.on_tween_end(toast, |ui, _is_finished| _ = ui.destroy("Toast"));
+    for sound in ui.take_sounds() { /* sound.id, sound.volume, sound.bus, sound.entity, sound.file */ }
+    Ok(())
+}
+
+#[rustfmt::skip]
 fn embedding(Game { window, device, queue, config, mut encoder, target, event, .. }: Game, gold: u32) -> Outcome {
     let mut ui = Ui::open("hud.json")?;
     let mut link = WindowLink::new(&window, &mut ui);

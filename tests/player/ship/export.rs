@@ -1,6 +1,5 @@
 use std::collections::BTreeSet;
 
-use super::unzip;
 use crate::support::*;
 
 const NAME: &str = r#"@Tom & "Jerry's" <\n> $(HOME) 100%s  {{id}} 猫😀"#;
@@ -77,12 +76,12 @@ fn an_apk_is_signed_and_aligned_and_has_the_games_name_id_and_icon() {
 
     let bytes = std::fs::read(&apk).unwrap();
     assert_eq!(bytes.windows(4).position(|start| start == b"\x7fELF").unwrap() % (16 << 10), 0);
-    let files = unzip(&bytes);
+    let files = super::unzip(&bytes);
     assert_is_the_game(&files["assets/game.hudpack"]);
     let icon = image::load_from_memory(&files["res/mipmap-xxxhdpi-v4/icon.png"]).unwrap().into_rgba8();
     assert_eq!((icon.dimensions(), pixel(&icon, 96, 96), pixel(&icon, 96, 9)[3]), ((192, 192), RED, 0));
 
-    let bundle = unzip(&std::fs::read(apk.with_extension("aab")).unwrap());
+    let bundle = super::unzip(&std::fs::read(apk.with_extension("aab")).unwrap());
     assert_is_the_game(&bundle["base/assets/game.hudpack"]);
     assert_eq!(bundle["base/lib/arm64-v8a/libhudlight.so"], files["lib/arm64-v8a/libhudlight.so"]);
     assert_eq!(bundle["base/native.pb"], b"\x0a\x15\x0a\x0dlib/arm64-v8a\x12\x04\x0a\x02\x08\x03");

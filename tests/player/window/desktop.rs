@@ -49,6 +49,8 @@ impl Desktop {
         let (server, number) = Running::serve(&mut xvfb);
         let display = format!(":{number}");
 
+        // It must neither read what a real player has stored, nor be heard.
+        player.env("XDG_DATA_HOME", project.path("data")).env("PULSE_SERVER", "unix:none");
         player.stderr(std::fs::File::create(project.path("stderr")).unwrap());
         let player = Running(player.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
         let mut desktop = Self { player, _server: server, display, window: String::new(), project };

@@ -67,7 +67,7 @@ fn the_demo_is_clicked_through_and_resized_into_another_variant() {
     session.click("Play");
     session.expect("Open shop");
     session.click("Open shop");
-    session.expect("Buy Prism");
+    session.expect("Buy");
     session.click("Close shop");
     let landscape = session.rect("Open shop");
     session.click("Open pause");

@@ -5,55 +5,41 @@ use std::mem::MaybeUninit;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
 
 use evdev::{AbsoluteAxisCode as Axis, Device, EventSummary, KeyCode};
+use hudlight_engine::{PadAxis, PadButton, PadEvent};
 use rustix::fs::inotify;
-
-use super::{PadButton, PadEvent};
 
 const DEVICES: &str = "/dev/input";
 
-pub struct Reader {
-    events: Receiver<(usize, PadEvent)>,
-    /// Keeps the channel open, so that waiting on it blocks even if no other thread is left.
-    _sender: Sender<(usize, PadEvent)>,
-}
-
-impl Reader {
-    pub fn open() -> Option<Self> {
-        let watcher = inotify::init(inotify::CreateFlags::CLOEXEC).ok();
-        // A new device can be opened only once udev has changed its permissions.
-        let changes = inotify::WatchFlags::CREATE | inotify::WatchFlags::ATTRIB;
-        let watcher = watcher.filter(|watcher| inotify::add_watch(watcher, DEVICES, changes).is_ok());
-        let (sender, events) = channel();
-        let mut scanner = Scanner { sender: sender.clone(), open: Arc::default(), next_id: 0 };
-        scanner.scan()?;
-        if let Some(watcher) = watcher {
-            std::thread::spawn(move || {
-                let mut buffer = [MaybeUninit::uninit(); 1024];
-                let mut changes = inotify::Reader::new(watcher, &mut buffer);
-                while matches!(changes.next(), Ok(_) | Err(rustix::io::Errno::INTR)) {
-                    if changes.is_buffer_empty() {
-                        scanner.scan();
-                    }
+/// Each event, with the number of its pad.
+pub fn events() -> Option<Receiver<(u32, PadEvent)>> {
+    let watcher = inotify::init(inotify::CreateFlags::CLOEXEC).ok();
+    // A new device can be opened only once udev has changed its permissions.
+    let changes = inotify::WatchFlags::CREATE | inotify::WatchFlags::ATTRIB;
+    let watcher = watcher.filter(|watcher| inotify::add_watch(watcher, DEVICES, changes).is_ok());
+    let (sender, events) = channel();
+    let mut scanner = Scanner { sender, open: Arc::default(), next_id: 0 };
+    scanner.scan()?;
+    if let Some(watcher) = watcher {
+        std::thread::spawn(move || {
+            let mut buffer = [MaybeUninit::uninit(); 1024];
+            let mut changes = inotify::Reader::new(watcher, &mut buffer);
+            while matches!(changes.next(), Ok(_) | Err(rustix::io::Errno::INTR)) {
+                if changes.is_buffer_empty() {
+                    scanner.scan();
                 }
-            });
-        }
-        Some(Self { events, _sender: sender })
+            }
+        });
     }
-
-    /// Waits for an event. `None` if the time ran out.
-    pub fn next(&mut self, timeout: Option<Duration>) -> Option<(usize, PadEvent)> {
-        self.events.recv_timeout(timeout.unwrap_or(Duration::MAX)).ok()
-    }
+    Some(events)
 }
 
 struct Scanner {
-    sender: Sender<(usize, PadEvent)>,
+    sender: Sender<(u32, PadEvent)>,
     /// The devices that a thread is reading.
     open: Arc<Mutex<HashSet<PathBuf>>>,
-    next_id: usize,
+    next_id: u32,
 }
 
 impl Scanner {
@@ -68,8 +54,8 @@ impl Scanner {
             let Ok(device) = Device::open(&path) else { continue };
             let Some(layout) = Layout::of(&device) else { continue };
             open.insert(path.clone());
-            self.next_id += 1;
             let (id, sender, open) = (self.next_id, self.sender.clone(), Arc::clone(&self.open));
+            self.next_id += 1;
             std::thread::spawn(move || {
                 layout.read(device, |event| sender.send((id, event)).is_ok());
                 open.lock().unwrap_or_else(PoisonError::into_inner).remove(&path);
@@ -86,8 +72,9 @@ struct Layout {
     is_north_on_top: bool,
     /// Whether the d-pad is the first hat. A Steam Deck has buttons for it, and its hat is a trackpad.
     has_hat: bool,
-    /// The axes of the left and right triggers, if they are not buttons too.
+    /// The axes of the left and right triggers. With none, they are buttons.
     triggers: Option<[Axis; 2]>,
+    right_stick: [Axis; 2],
     /// Each axis, with its least and greatest values.
     ranges: Vec<(Axis, [f32; 2])>,
 }
@@ -106,12 +93,18 @@ impl Layout {
         }
         let ranges = device.get_absinfo().ok()?.map(|(axis, it)| (axis, [it.minimum() as f32, it.maximum() as f32]));
         let ranges: Vec<_> = ranges.collect();
-        let has_pedals = ranges.iter().any(|(axis, _)| *axis == Axis::ABS_GAS);
-        let triggers = if has_pedals { [Axis::ABS_BRAKE, Axis::ABS_GAS] } else { [Axis::ABS_Z, Axis::ABS_RZ] };
+        let has_both = |pair: &[Axis; 2]| pair.iter().all(|axis| ranges.iter().any(|(own, _)| own == axis));
+        // A pad with no driver of its own has its right stick on the Z axes, and any triggers on the pedals'.
+        let z_axes = [Axis::ABS_Z, Axis::ABS_RZ];
+        let right_stick = Some([Axis::ABS_RX, Axis::ABS_RY]).filter(has_both).unwrap_or(z_axes);
+        // A Steam Deck's are on its third hat.
+        let triggers = [[Axis::ABS_BRAKE, Axis::ABS_GAS], z_axes, [Axis::ABS_HAT2Y, Axis::ABS_HAT2X]];
+        let triggers = triggers.into_iter().find(|pair| has_both(pair) && *pair != right_stick);
         Some(Self {
             is_north_on_top: matches!(id.vendor(), SONY | NINTENDO),
             has_hat: !keys.contains(KeyCode::BTN_DPAD_UP),
-            triggers: (!keys.contains(KeyCode::BTN_TL2)).then_some(triggers),
+            triggers,
+            right_stick,
             ranges,
         })
     }
@@ -148,8 +141,12 @@ impl Layout {
             }
             KeyCode::BTN_TL => PadButton::LeftBumper,
             KeyCode::BTN_TR => PadButton::RightBumper,
-            KeyCode::BTN_TL2 => PadButton::LeftTrigger,
-            KeyCode::BTN_TR2 => PadButton::RightTrigger,
+            KeyCode::BTN_TL2 if self.triggers.is_none() => PadButton::LeftTrigger,
+            KeyCode::BTN_TR2 if self.triggers.is_none() => PadButton::RightTrigger,
+            KeyCode::BTN_SELECT => PadButton::Select,
+            KeyCode::BTN_START => PadButton::Start,
+            KeyCode::BTN_THUMBL => PadButton::LeftStick,
+            KeyCode::BTN_THUMBR => PadButton::RightStick,
             KeyCode::BTN_DPAD_LEFT => PadButton::DpadLeft,
             KeyCode::BTN_DPAD_RIGHT => PadButton::DpadRight,
             KeyCode::BTN_DPAD_UP => PadButton::DpadUp,
@@ -164,15 +161,17 @@ impl Layout {
         let tilt = (value as f32 - least) / (most - least) * 2.0 - 1.0;
         let button = |button, is_down| Some(PadEvent::Button(button, is_down));
         let hat = |less, more| [button(less, tilt < -0.5), button(more, tilt > 0.5)];
+        let stick = |axis| [Some(PadEvent::Axis(axis, tilt)), None];
+        let trigger = |axis| [Some(PadEvent::Axis(axis, (tilt + 1.0) / 2.0)), None];
         match (axis, self.triggers) {
-            (Axis::ABS_X, _) => [Some(PadEvent::StickX(tilt)), None],
-            (Axis::ABS_Y, _) => [Some(PadEvent::StickY(-tilt)), None],
+            (Axis::ABS_X, _) => stick(PadAxis::LeftX),
+            (Axis::ABS_Y, _) => stick(PadAxis::LeftY),
+            _ if axis == self.right_stick[0] => stick(PadAxis::RightX),
+            _ if axis == self.right_stick[1] => stick(PadAxis::RightY),
             (Axis::ABS_HAT0X, _) if self.has_hat => hat(PadButton::DpadLeft, PadButton::DpadRight),
             (Axis::ABS_HAT0Y, _) if self.has_hat => hat(PadButton::DpadUp, PadButton::DpadDown),
-            // Between a quarter and three quarters down a trigger stays as it was, so that a trembling finger presses once.
-            (_, Some([left, right])) if (axis == left || axis == right) && tilt.abs() > 0.5 => {
-                [button(if axis == left { PadButton::LeftTrigger } else { PadButton::RightTrigger }, tilt > 0.0), None]
-            }
+            (_, Some([left, _])) if axis == left => trigger(PadAxis::LeftTrigger),
+            (_, Some([_, right])) if axis == right => trigger(PadAxis::RightTrigger),
             _ => [None; 2],
         }
     }

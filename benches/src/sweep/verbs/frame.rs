@@ -23,7 +23,7 @@ fn constant() -> Vec<Op> {
         Op::new("draw_list", |ui, _, _| keep(ui.draw_list())),
         Op::new("set_waits_for_text", |ui, _, on| ui.set_waits_for_text(on)),
         Op::new("next_frame", |ui, _, _| keep(ui.next_frame())),
-        Op::new("has_animated_widgets", |ui, _, _| keep(ui.has_animated_widgets())),
+        Op::new("needs_each_frame", |ui, _, _| keep(ui.needs_each_frame())),
         Op::new("set_view, to the same", |ui, _, _| ui.set_view(ui.view())),
         Op::new("ui_size, locale", |ui, _, _| keep((ui.ui_size(), ui.locale())))
             .script("api.ui.view; ui.size; ui.locale"),

@@ -2,6 +2,7 @@
 
 mod assets;
 mod callbacks;
+mod data;
 mod elements;
 mod frame;
 mod hierarchy;
@@ -21,6 +22,7 @@ pub fn families() -> Vec<Family> {
         frame::families,
         widgets::families,
         callbacks::families,
+        data::families,
         world::families,
         assets::families,
     ];

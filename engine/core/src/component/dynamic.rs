@@ -152,6 +152,10 @@ impl AnyField for Keyword {
         0
     }
 
+    fn is_text(&self) -> bool {
+        false
+    }
+
     fn equals(&self, other: &dyn AnyField) -> bool {
         Self::of(other).is_some_and(|other| other.word == self.word)
     }
@@ -191,8 +195,8 @@ impl AnyComponent for DynamicComponent {
         self.kind.fields.iter().enumerate().all(|(index, info)| self.field_at(index).is_within(info.range.clone()))
     }
 
-    fn specified(&self) -> Specified {
-        self.specified
+    fn specified(&self) -> &Specified {
+        &self.specified
     }
 
     fn specified_mut(&mut self) -> &mut Specified {
@@ -201,6 +205,14 @@ impl AnyComponent for DynamicComponent {
 
     fn read_json(&mut self, index: usize, value: &Value) -> serde_json::Result<()> {
         self.values[index].read(value)
+    }
+
+    fn as_any_component(&self) -> &dyn AnyComponent {
+        self
+    }
+
+    fn as_any_component_mut(&mut self) -> &mut dyn AnyComponent {
+        self
     }
 }
 

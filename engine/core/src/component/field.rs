@@ -69,6 +69,8 @@ pub trait Field:
     const TYPE_NAME: &str = "";
     /// For an enum, how files spell its values.
     const WORDS: &[&str] = &[];
+    /// Whether it can hold what a player wrote, and so is never read as a theme's `var()`.
+    const IS_TEXT: bool = false;
 
     /// For a group of fields, its type.
     fn record_type() -> Option<&'static super::ComponentType> {
@@ -136,6 +138,8 @@ pub trait AnyField: Any + std::fmt::Debug + Send + Sync {
     fn to_value(&self) -> Value;
     /// [`Field::heap_bytes`].
     fn heap_size(&self) -> usize;
+    /// [`Field::IS_TEXT`].
+    fn is_text(&self) -> bool;
     /// Whether `other` has the same type and value.
     fn equals(&self, other: &dyn AnyField) -> bool;
     /// Takes the value of `other`, if that has the same type.
@@ -180,6 +184,10 @@ impl<T: Field> AnyField for T {
 
     fn heap_size(&self) -> usize {
         self.heap_bytes()
+    }
+
+    fn is_text(&self) -> bool {
+        T::IS_TEXT
     }
 
     fn equals(&self, other: &dyn AnyField) -> bool {
@@ -346,6 +354,7 @@ numbers!(Insets, 4, ["Top", "Right", "Bottom", "Left"], |valid| valid.clone(), "
 
 impl<T: Field + Default> Field for Option<T> {
     const CHANNELS: &[&str] = T::CHANNELS;
+    const IS_TEXT: bool = T::IS_TEXT;
 
     #[cfg(feature = "schema")]
     fn schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
@@ -383,6 +392,8 @@ impl<T: Field + Default> Field for Option<T> {
 }
 
 impl<T: Field + Default> Field for std::sync::Arc<[T]> {
+    const IS_TEXT: bool = T::IS_TEXT;
+
     #[cfg(feature = "schema")]
     fn schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
         schemars::json_schema!({"type": "array", "items": T::schema(generator)})
@@ -431,6 +442,8 @@ impl Field for bool {
 impl Field for SmolStr {
     derived_schema!();
 
+    const IS_TEXT: bool = true;
+
     #[inline]
     fn is_in_range(&self, _: ValidRange) -> bool {
         self.len() <= MAX_TEXT
@@ -449,6 +462,8 @@ impl Field for SmolStr {
 impl Field for Args {
     derived_schema!();
 
+    const IS_TEXT: bool = true;
+
     fn heap_bytes(&self) -> usize {
         self.iter().map(|(name, value)| json_entry_size(name, value)).sum()
     }
@@ -456,6 +471,8 @@ impl Field for Args {
 
 impl Field for String {
     derived_schema!();
+
+    const IS_TEXT: bool = true;
 
     fn is_in_range(&self, _: ValidRange) -> bool {
         self.len() <= MAX_TEXT

@@ -115,6 +115,9 @@ macro_rules! component {
                     $(if self.$field != new.$field {
                         changes |= const { Self::FIELD_INFO[Index::$field as usize].change };
                     })*
+                    if !self.specified.has_same_units(&new.specified) {
+                        changes |= Change::LAYOUT;
+                    }
                     changes
                 }
 
@@ -122,17 +125,9 @@ macro_rules! component {
                     let default = Self::default();
                     $(if over.specified.contains(Index::$field as usize) || over.$field != default.$field {
                         self.$field.clone_from(&over.$field);
-                        self.specified.insert(Index::$field as usize);
+                        self.specified.insert_like(Index::$field as usize, &over.specified);
                     })*
                     $(self.$raw = self.$raw.overlaid(&TYPE, &over.$raw);)?
-                }
-
-                fn read_field<'de, D: serde::Deserializer<'de>>(&mut self, index: usize, from: D) -> Result<(), D::Error> {
-                    $(if index == Index::$field as usize {
-                        self.$field = $crate::component!(@read from $($reader)?);
-                        return Ok(());
-                    })*
-                    unreachable!("{} has no field {index}", stringify!($name))
                 }
             }
 
@@ -168,8 +163,8 @@ macro_rules! component {
                 }
 
                 #[inline]
-                fn specified(&self) -> $crate::component::Specified {
-                    self.specified
+                fn specified(&self) -> &$crate::component::Specified {
+                    &self.specified
                 }
 
                 #[inline]
@@ -178,7 +173,19 @@ macro_rules! component {
                 }
 
                 fn read_json(&mut self, index: usize, value: &serde_json::Value) -> serde_json::Result<()> {
-                    $crate::component::Component::read_field(self, index, value)
+                    $(if index == Index::$field as usize {
+                        self.$field = $crate::component!(@read value $($reader)?);
+                        return Ok(());
+                    })*
+                    unreachable!("{} has no field {index}", stringify!($name))
+                }
+
+                fn as_any_component(&self) -> &dyn $crate::component::AnyComponent {
+                    self
+                }
+
+                fn as_any_component_mut(&mut self) -> &mut dyn $crate::component::AnyComponent {
+                    self
                 }
 
                 $(
@@ -212,7 +219,7 @@ macro_rules! component {
     }};
     (@read $from:ident) => { $crate::component::Field::read($from)? };
     (@read $from:ident $reader:ident) => {
-        $reader(&serde::Deserialize::deserialize($from)?).map_err(serde::de::Error::custom)?
+        $reader($from).map_err(<serde_json::Error as serde::de::Error>::custom)?
     };
     (@unstated_change Widget) => { Change::WIDGET.union(Change::STRUCTURE) };
     (@unstated_change $($kind:ident)?) => { Change::empty() };

@@ -73,17 +73,27 @@ bitflags::bitflags! {
         const SPRITE = 1 << 20;
         /// `Shape2D`.
         const SHAPE = 1 << 21;
+        /// `UITransition`.
+        const TRANSITION = 1 << 22;
+        /// `UIBind`.
+        const BIND = 1 << 23;
+        /// `UIRepeat`.
+        const REPEAT = 1 << 24;
+        /// `UIOn`.
+        const ON = 1 << 25;
+        /// `UISound`.
+        const SOUND = 1 << 26;
         /// Any component that is not the engine's own: a widget, or a game's data.
-        const CUSTOM = 1 << 22;
+        const CUSTOM = 1 << 27;
         /// Any widget.
-        const WIDGET = 1 << 23;
+        const WIDGET = 1 << 28;
 
         /// `UIScreen`, which has storage of its own and is never in an entity's mask.
-        const SCREEN = 1 << 24;
+        const SCREEN = 1 << 29;
         /// `UINode`, which has storage of its own and is never in an entity's mask.
-        const NODE = 1 << 25;
+        const NODE = 1 << 30;
         /// `UIAnimator`, which has storage of its own and is never in an entity's mask.
-        const ANIMATOR = 1 << 26;
+        const ANIMATOR = 1 << 31;
 
         /// [`WidgetFlags::CONTROL`].
         const CONTROL = Self::of_widget(WidgetFlags::CONTROL).bits();
@@ -110,7 +120,7 @@ bitflags::bitflags! {
 
 impl ComponentMask {
     /// How many of the lowest bits each stand for one component.
-    pub const TABLES: usize = 22;
+    pub const TABLES: usize = 27;
     /// Scroll views and virtual lists.
     pub const SCROLLS: Self = Self::SCROLL.union(Self::VIRTUAL_SCROLL);
     /// The components that a [`UIPart`](crate::model::UIPart) can belong to.
@@ -125,14 +135,27 @@ impl ComponentMask {
     pub const FIGURE: Self = Self::SPRITE.union(Self::SHAPE);
     /// The components that belong to the game's world, and leave the element beside them as it is.
     pub const OF_WORLD: Self = Self::FIGURE.union(Self::TRANSFORM).union(Self::CAMERA).union(Self::CANVAS);
+    /// The components that connect an entity to the game, and leave the element beside them as it is.
+    pub const OF_LOGIC: Self = Self::BIND.union(Self::REPEAT).union(Self::ON).union(Self::SOUND);
+    /// The components that give an entity with no node a box as large as its parent's, only to hold its children together.
+    pub const GROUPING: Self = Self::GROUP.union(Self::TRANSITION);
+    /// The components whose numbers no clip or tween drives.
+    pub const NOT_ANIMATED: Self = Self::SCREEN.union(Self::ANIMATOR).union(Self::TRANSITION);
     /// The components that change how an element is laid out, drawn or used.
-    pub const OF_UI: Self = Self::all().difference(Self::OF_WORLD).difference(Self::CUSTOM);
+    pub const OF_UI: Self = Self::all().difference(Self::OF_WORLD).difference(Self::OF_LOGIC).difference(Self::CUSTOM);
     /// The components that depend on a place in the world.
     pub const SPATIAL: Self = Self::OF_WORLD.union(Self::FOLLOW).union(Self::SURFACE);
     /// The components that need a box, and get a blank one on an entity with no [`UINode`](crate::model::UINode).
     pub const NEEDS_BOX: Self = Self::from_bits_retain((1 << Self::TABLES) - 1)
         .difference(Self::OF_WORLD.union(Self::NAVIGATION).union(Self::STATES).union(Self::SURFACE))
+        .difference(Self::OF_LOGIC)
         .union(Self::HAS_BOX);
+
+    /// Whether these components need a box only for [grouping](Self::GROUPING).
+    #[inline]
+    pub fn is_only_grouping(self) -> bool {
+        self.intersects(Self::GROUPING) && !self.intersects(Self::NEEDS_BOX - Self::GROUPING)
+    }
 
     /// The bits that stand for a widget's flags.
     pub const fn of_widget(flags: WidgetFlags) -> Self {

@@ -3,6 +3,7 @@
 //! [`component!`](crate::component!) declares one and registers it. Scene files, clips, scripts and the editor then work
 //! on it through [`AnyComponent`], in the same way for a game's components as for the engine's.
 
+mod cascade;
 mod dynamic;
 mod field;
 mod json;
@@ -20,6 +21,7 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+pub use cascade::{ResolveVariables, has_variable, parse_variable};
 pub use dynamic::{DynamicComponent, DynamicField, FieldKind};
 pub use field::{AnyField, Args, Field, ValidRange, json_entry_size, json_heap_size, ranges};
 pub(crate) use field::{derived_schema, expected, numbers_of};
@@ -30,7 +32,7 @@ pub use raw_json::RawJson;
 pub(crate) use registry::index_of_key;
 pub use registry::{ComponentType, FieldInfo};
 #[cfg(feature = "schema")]
-pub use schema::schema_of;
+pub use schema::{allow_variables_and_units, schema_of};
 use serde_json::Value;
 pub use specified::Specified;
 pub use world::{ChangeWatcher, WorldAccess, change_watcher};
@@ -67,9 +69,6 @@ pub trait Component:
 
     /// Takes the fields that are set in `over`, and keeps the rest.
     fn overlay(&mut self, over: &Self);
-
-    #[doc(hidden)]
-    fn read_field<'de, D: serde::Deserializer<'de>>(&mut self, index: usize, from: D) -> Result<(), D::Error>;
 }
 
 /// A component of any type, whose fields are reached by their names in a scene file or by their indices.
@@ -98,13 +97,19 @@ pub trait AnyComponent: Any + Debug + Send + Sync {
     fn is_valid(&self) -> bool;
 
     #[doc(hidden)]
-    fn specified(&self) -> Specified;
+    fn specified(&self) -> &Specified;
 
     #[doc(hidden)]
     fn specified_mut(&mut self) -> &mut Specified;
 
     #[doc(hidden)]
     fn read_json(&mut self, index: usize, value: &Value) -> serde_json::Result<()>;
+
+    #[doc(hidden)]
+    fn as_any_component(&self) -> &dyn AnyComponent;
+
+    #[doc(hidden)]
+    fn as_any_component_mut(&mut self) -> &mut dyn AnyComponent;
 
     #[doc(hidden)]
     fn raw_json(&self) -> Option<&RawJson> {
@@ -118,17 +123,12 @@ pub trait AnyComponent: Any + Debug + Send + Sync {
 
     /// A field as a scene file would have it.
     fn field(&self, key: &str) -> Result<Value, UiError> {
-        Ok(self.field_at(self.component_type().field_index(key)?).to_value())
+        json::field(self.as_any_component(), key)
     }
 
     /// Sets a field from its form in a scene file.
     fn set_field(&mut self, key: &str, value: &Value) -> Result<(), UiError> {
-        let kind = self.component_type();
-        let index = kind.field_index(key)?;
-        self.read_json(index, value)
-            .map_err(|cause| UiError::Field(format!("{}.{key}: {}", kind.name, in_plain_words(cause))))?;
-        self.specified_mut().insert(index);
-        Ok(())
+        json::set_field(self.as_any_component_mut(), key, value)
     }
 
     /// Whether the field at `index` was set, even if to its default.
@@ -179,15 +179,21 @@ impl dyn AnyComponent {
     /// The indices of the fields in which it differs from `other`, which must be of the same type.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> + 'a {
         let indices = 0..self.component_type().fields.len();
-        indices.filter(|index| !self.field_at(*index).equals(other.field_at(*index)))
+        let [own, others] = [self.specified(), other.specified()];
+        let is_written_alike =
+            move |index| (own.unit(index), own.variable(index)) == (others.unit(index), others.variable(index));
+        indices.filter(move |index| !self.field_at(*index).equals(other.field_at(*index)) || !is_written_alike(*index))
     }
 
     /// Takes the fields that are set in `over`, which must be of the same type, and keeps the rest.
     pub(crate) fn overlay_any(&mut self, over: &Self) {
         let kind = self.component_type();
+        if let Some((own, over)) = json::entries_mut(self).zip(json::entries(over)) {
+            return over.iter().for_each(|(name, expression)| own.insert(name.clone(), expression.clone()));
+        }
         for index in (0..kind.fields.len()).filter(|index| over.is_specified(*index)) {
             self.field_at_mut(index).assign(over.field_at(index));
-            self.specified_mut().insert(index);
+            self.specified_mut().insert_like(index, over.specified());
         }
         if let Some((own, over)) = self.raw_json_mut().zip(over.raw_json()) {
             *own = own.overlaid(kind, over);

@@ -75,9 +75,8 @@ impl RawJson {
         self.clone().give_to(<dyn AnyComponent>::make_mut(&mut old));
         let mut saved = self.value.as_deref().cloned();
         for (index, info) in kind.fields.iter().enumerate() {
-            let value = now.field_at(index).to_value();
-            if value == old.field_at(index).to_value() && (old.is_specified(index) || !now.specified().is_saved(index))
-            {
+            let value = now.written_value(index);
+            if value == old.written_value(index) && (old.is_specified(index) || !now.specified().is_saved(index)) {
                 continue;
             }
             let fields = saved.take().filter(Value::is_object);

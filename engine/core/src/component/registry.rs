@@ -126,6 +126,12 @@ impl ComponentType {
         matches!(self.module.split("::").next(), Some("hudlight_core" | "hudlight_widgets"))
     }
 
+    /// Whether a file writes it as one object of expressions, with keys of the author's choosing in place of fields.
+    #[inline]
+    pub fn is_map(&self) -> bool {
+        self.mask.intersects(ComponentMask::BIND | ComponentMask::ON)
+    }
+
     /// Whether it goes into scene files.
     pub fn is_saved(&self) -> bool {
         self.widget.is_none_or(|widget| !widget.flags().contains(WidgetFlags::UNSAVED))

@@ -5,10 +5,11 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value};
 
+use super::json::takes_variables;
 use super::ranges::ANY;
-use super::{AnyField, ComponentType, Field, FieldInfo};
+use super::{AnyField, Component, ComponentType, Field, FieldInfo};
 use crate::geometry::Insets;
-use crate::model::{Color, Ease, Rgba, Stop};
+use crate::model::{Color, Ease, GroupLook, Rgba, StateLook, Stop, UINode};
 use crate::{Components, Prop};
 
 /// The schema of any [`Field`], for `#[schemars(schema_with)]`.
@@ -55,8 +56,32 @@ fn definition(
 impl ComponentType {
     /// The JSON Schema of its fields. What they refer to is added to the generator's definitions.
     pub fn schema(&self, generator: &mut SchemaGenerator) -> Schema {
+        if self.is_map() {
+            return self.defaults().field_at(0).json_schema(generator);
+        }
         let fields = self.fields.iter().enumerate();
         object(fields.map(|(index, info)| (info.key, field(generator, info, self.defaults().field_at(index)))))
+    }
+}
+
+/// Lets the fields of the components and records among a schema's `definitions` be written as files may write them: with a
+/// `var()`, and sizes with a unit.
+pub fn allow_variables_and_units(definitions: &mut Map<String, Value>) {
+    let records = [StateLook::registered(), GroupLook::registered()];
+    for kind in ComponentType::all().iter().copied().chain(records) {
+        for (index, info) in
+            kind.fields.iter().enumerate().filter(|(index, _)| takes_variables(&**kind.defaults(), *index))
+        {
+            let Some(field) = definitions.get_mut(kind.name).and_then(|it| it.get_mut("properties")?.get_mut(info.key))
+            else {
+                continue;
+            };
+            let is_size = kind == UINode::registered() && UINode::SIZES.contains(&index);
+            let pattern = if is_size { r"^(var\(--.+\)|[0-9.eE+-]+ ?(px|%))$" } else { r"^var\(--.+\)$" };
+            let text = serde_json::json!({"type": "string", "pattern": pattern});
+            let (description, default) = (field["description"].clone(), field["default"].clone());
+            *field = serde_json::json!({"description": description, "default": default, "anyOf": [field.take(), text]});
+        }
     }
 }
 

@@ -1,12 +1,17 @@
 //! What the player does, as plain values.
 
 mod key;
+mod pad;
 
 use glam::Vec2;
 pub use key::{KeyEvent, KeyState, Modifiers};
+pub use pad::{InputDevice, PadAxis, PadButton, PadEvent};
 use smol_str::SmolStr;
 
 use crate::geometry::Rect;
+
+/// How many people can play on one screen, each with a focus of their own.
+pub const MAX_PLAYERS: usize = 8;
 
 /// Something that the player did. Positions are in CSS px, from the view's top left corner.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,7 +57,14 @@ pub enum Input {
         /// The end that has the caret.
         caret: usize,
     },
-    /// A menu command from a gamepad, or anything else that is not a keyboard.
+    /// A gamepad. It navigates, and works the game's actions.
+    Pad {
+        /// Any number that stays the same while the pad is connected.
+        pad: u32,
+        /// What it did.
+        event: PadEvent,
+    },
+    /// A menu command from anything else, such as a remote control.
     Navigate(Navigation),
     /// The window lost focus. Every press ends, without a click.
     FocusLost,

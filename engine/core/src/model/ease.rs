@@ -3,7 +3,7 @@ use std::f32::consts::TAU;
 use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::component::Words;
+use crate::component::{Field, Words, derived_schema};
 
 /// How a number gets from one value to the next. A scene file writes its name in kebab case, or a Bézier's four numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -71,6 +71,10 @@ impl Ease {
             Self::Elastic => 1.0 - (-10.0 * time).exp2() * (time * TAU / 0.3).cos(),
         }
     }
+}
+
+impl Field for Ease {
+    derived_schema!();
 }
 
 impl Serialize for Ease {

@@ -25,6 +25,10 @@ component! {
         click_through: bool = false => STRUCTURE;
         /// Whether its own box stops pointers from reaching what is behind it. They go to the nearest control that it is in.
         solid: bool = false => STRUCTURE;
+        /// Moves that picture rightward and downward, and moves nothing else. On a screen, it slides the whole screen.
+        offset: [f32; 2] = [0.0; 2] => POSITION;
+        /// Scales that picture about its centre.
+        scale: f32 = 1.0 => POSITION;
     }
 }
 

@@ -7,12 +7,14 @@ mod display;
 mod ease;
 mod figures;
 mod hierarchy;
+mod logic;
 mod look;
 mod navigation;
 mod node;
 mod part;
 mod screen;
 mod space;
+mod transition;
 
 pub use animation::{Key, Track, UIAnimator, UIClip};
 pub use arrangement::{Alignment, Flow, Justify, RectTransform, SafeArea, UIContainer, UILayoutItem, UIScroll};
@@ -21,13 +23,15 @@ pub use display::{Canvas, DisplaySettings, Orientation, ScaleMode, ScreenScaling
 pub use ease::Ease;
 pub use figures::{LineCap, LineJoin, Shape2D, ShapeKind, Sprite};
 pub use hierarchy::{Foreign, Name, Parent};
+pub use logic::{Expressions, UIBind, UIOn, UIRepeat, UISound};
 pub use look::{
     FillDirection, Overflow, StateLook, Stop, UIBoxStyle, UIGroup, UILocalized, UIRichText, UIShader, UISpriteStyle,
     UIStates, UITextStyle,
 };
 pub use navigation::UINavigation;
-pub use node::{Anchor, Fit, Kind, TextAlign, TextVAlign, UINode};
+pub use node::{Anchor, Fit, Kind, SizeUnit, TextAlign, TextVAlign, UINode};
 pub use part::{PartRole, UIPart};
 pub use screen::UIScreen;
 pub(crate) use space::point;
 pub use space::{Camera, CameraFit, FollowMode, Projection, Transform, Turn, UIFollow, UISurface};
+pub use transition::{GroupLook, UITransition};

@@ -11,6 +11,10 @@ component! {
         autofocus: bool = false;
         /// Whether the back action clicks it.
         back: bool = false;
+        /// The name of one of the game's actions that clicks it, while it is within reach.
+        action: SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr>;
+        /// The one local player, counted from 0, whose focus can go to this entity and what is under it.
+        player: Option<u32> = None, in 0.0..=7.0, from u32;
         /// The name of the control that up leads to.
         up: SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr>;
         /// The name of the control that down leads to.

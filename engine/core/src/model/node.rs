@@ -2,6 +2,7 @@ use smol_str::SmolStr;
 
 use super::Color;
 use crate::component;
+use crate::component::{Field, index_of_key};
 use crate::keyword;
 
 keyword! {
@@ -67,6 +68,35 @@ keyword! {
     }
 }
 
+/// The unit that a `w` or an `h` names. With one, a size never means anything else, however small it gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SizeUnit {
+    /// Px, as in `"0.5px"`.
+    Px,
+    /// A share of the view or the parent, as in `"10%"`. The field holds it as a fraction: 0.1.
+    Percent,
+}
+
+impl SizeUnit {
+    /// The number that a field holds for a size such as `"10%"`, and its unit.
+    pub fn parse(text: &str) -> Option<(f32, Self)> {
+        let with = |suffix, divisor: f64, unit| {
+            let number: f64 = text.trim().strip_suffix(suffix)?.trim().parse().ok()?;
+            Some(((number / divisor) as f32, unit)).filter(|(number, _)| number.is_finite())
+        };
+        with("px", 1.0, Self::Px).or_else(|| with("%", 100.0, Self::Percent))
+    }
+
+    /// How a file writes the size that a field holds as `number`.
+    pub fn format(self, number: f32) -> String {
+        match self {
+            Self::Px => format!("{number}px"),
+            // By way of its digits, so that 0.3 is not 30.000002%.
+            Self::Percent => format!("{}%", (number.to_json().as_f64().unwrap_or_default() * 100.0) as f32),
+        }
+    }
+}
+
 component! {
     /// One element on screen. Lengths are in px, and are multiplied by the element's UI scale.
     ///
@@ -83,9 +113,9 @@ component! {
         x: f32 = 20.0 => POSITION;
         /// Distance inward from the anchor's edge; downward from a centred anchor.
         y: f32 = 20.0 => POSITION;
-        /// Width. 0 fits the label, and up to 1 is a fraction of the view or parent.
+        /// Width. 0 fits the label, and up to 1 is a fraction of the view or parent. It may name its unit, as `"0.5px"` or `"10%"`.
         w: f32 = 0.0 => LAYOUT;
-        /// Height. 0 fits the label, and up to 1 is a fraction of the view or parent.
+        /// Height. 0 fits the label, and up to 1 is a fraction of the view or parent. It may name its unit too.
         h: f32 = 0.0 => LAYOUT;
         /// Among the elements in one box, higher draws on top. Ties go by scene order.
         z: f32 = 0.0 => ORDER;
@@ -149,10 +179,15 @@ component! {
         disabled: bool = false => STRUCTURE;
         /// What a screen reader says for it, in place of its text. An image without one is not read out.
         accessible_label "label": SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr> => PAINT;
+        /// The names of styles in the scene's `uiStyles`, separated by spaces. Later ones win, and the element's own fields win over all.
+        class: SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr> => STRUCTURE;
     }
 }
 
 impl UINode {
+    /// The indices of [`w`](field@Self::w) and [`h`](field@Self::h).
+    pub const SIZES: [usize; 2] = [index_of_key(Self::FIELDS, "w"), index_of_key(Self::FIELDS, "h")];
+
     /// A text node near the top left of its parent.
     pub fn label(text: impl Into<SmolStr>) -> Self {
         Self::default().follow_parent(true).text(text)
@@ -173,6 +208,12 @@ impl UINode {
         Self::centered(Kind::Image, "").image(id).size(128.0, 128.0).opacity(1.0)
     }
 
+    /// A node in its parent's box that leaves all but its text to `class`. The other starting points each set some fields, and
+    /// an element's own fields win over its classes'.
+    pub fn styled(class: impl Into<SmolStr>) -> Self {
+        Self::label("").class(class)
+    }
+
     fn centered(kind: Kind, text: impl Into<SmolStr>) -> Self {
         Self::label(text).kind(kind).at(Anchor::Center, 0.0, 0.0)
     }
@@ -187,6 +228,36 @@ impl UINode {
     #[must_use]
     pub fn size(self, w: f32, h: f32) -> Self {
         self.w(w).h(h)
+    }
+
+    /// Sets the width in a named unit. Assigning to the field later keeps the unit, so a bar can drain to 0.
+    ///
+    /// ```
+    /// use hudlight_core::model::{SizeUnit, UINode};
+    ///
+    /// let mut bar = UINode::panel().w_in(1.0, SizeUnit::Percent);
+    /// bar.w = 0.0;
+    /// assert_eq!(bar.size_units()[0], Some(SizeUnit::Percent));
+    /// ```
+    #[must_use]
+    pub fn w_in(mut self, w: f32, unit: SizeUnit) -> Self {
+        self.w = w;
+        self.specified.insert_with_unit(Self::SIZES[0], Some(unit));
+        self
+    }
+
+    /// Sets the height in a named unit.
+    #[must_use]
+    pub fn h_in(mut self, h: f32, unit: SizeUnit) -> Self {
+        self.h = h;
+        self.specified.insert_with_unit(Self::SIZES[1], Some(unit));
+        self
+    }
+
+    /// The units that the width and the height name.
+    #[inline]
+    pub fn size_units(&self) -> [Option<SizeUnit>; 2] {
+        Self::SIZES.map(|field| self.specified.unit(field))
     }
 
     /// Sets both scales.

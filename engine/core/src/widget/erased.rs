@@ -46,6 +46,11 @@ pub trait AnyWidget: Send + Sync {
     ) -> Option<Arc<dyn AnyComponent>>;
     fn accessibility(&self, this: &dyn AnyComponent, state: &AnyState, cx: &dyn WidgetCx, node: &mut Node);
 
+    /// [`Widget::default_class`].
+    fn default_class(&self, _this: &dyn AnyComponent, _node: &UINode) -> &'static str {
+        ""
+    }
+
     /// The bits that it adds to its entity's mask.
     fn mask(&self) -> ComponentMask {
         ComponentMask::of_widget(self.flags()) | ComponentMask::WIDGET
@@ -152,6 +157,10 @@ impl<W: Widget> AnyWidget for StaticWidget<W> {
 
     fn node_defaults(&self, this: &dyn AnyComponent, node: &UINode, defaults: UINode) -> UINode {
         Self::typed(this).node_defaults(node, defaults)
+    }
+
+    fn default_class(&self, this: &dyn AnyComponent, node: &UINode) -> &'static str {
+        Self::typed(this).default_class(node)
     }
 
     fn default_parts(&self, this: &dyn AnyComponent, state: &AnyState, cx: &dyn WidgetCx) -> Vec<Element> {

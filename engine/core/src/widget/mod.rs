@@ -122,6 +122,12 @@ pub trait Widget: Component + DeclaredAsWidget {
         defaults.text("")
     }
 
+    /// The classes that its element has before those of its own, separated by spaces, so that a theme gives it its look. They leave
+    /// alone any other component that the element has of its own, besides its node and this widget.
+    fn default_class(&self, node: &UINode) -> &'static str {
+        ""
+    }
+
     /// The elements that it is made of. They are never saved. One with a [`UIPart`](crate::model::UIPart) is left out if the
     /// scene has its own with that role. It is asked again when a field changes, and the elements are updated in place.
     fn default_parts(&self, state: &Self::State, cx: &dyn WidgetCx) -> Vec<Element> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use hudlight_core::accesskit::{Action, ActionData, Node, Role};
 use hudlight_core::event::{UiEvent, UiEventKind};
 use hudlight_core::input::{Navigation, PointerId};
-use hudlight_core::model::{Anchor, Color, PartRole, TextAlign, UINode, UIScroll};
+use hudlight_core::model::{Anchor, Color, Kind, PartRole, TextAlign, UINode, UIScroll};
 use hudlight_core::widget::{
     EventCx, Icon, NaturalSize, PopupKind, Size, SyncCx, Widget, WidgetCx, WidgetStyle, WidgetValue,
 };
@@ -127,8 +127,8 @@ impl Widget for UIDropdown {
 
     const ICONS: &[Icon] = &[ARROW];
 
-    fn node_defaults(&self, node: &UINode, defaults: UINode) -> UINode {
-        theme::field_defaults(node, defaults)
+    fn default_class(&self, node: &UINode) -> &'static str {
+        if node.kind == Kind::Text { "widget-field widget-dropdown" } else { "widget-dropdown" }
     }
 
     fn default_parts(&self, _: &Option<Entity>, cx: &dyn WidgetCx) -> Vec<Element> {

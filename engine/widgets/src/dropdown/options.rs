@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use hudlight_core::accesskit::{Action, ActionData, Node, Role};
 use hudlight_core::geometry::Insets;
 use hudlight_core::model::{
-    Color, Kind, Overflow, StateLook, TextAlign, UILayoutItem, UINode, UIScroll, UIStates, UITextStyle,
+    Anchor, Color, Kind, Overflow, StateLook, TextAlign, UILayoutItem, UINode, UIScroll, UIStates, UITextStyle,
 };
 use hudlight_core::widget::{EventCx, States, SyncCx, Widget, WidgetCx, WidgetFlags, WidgetStyle};
 use hudlight_core::{Element, Entity, SmolStr, component};
@@ -81,11 +81,11 @@ impl OptionList {
         let (owner, dropdown) = owner(cx)?;
         let mut element = if dropdown.option_template.is_empty() {
             let UINode { font, font_size, font_weight, color, .. } = cx.get::<UINode>(owner)?.clone();
-            let node = UINode { font, font_size, font_weight, color, ..UINode::panel() }.text_align(TextAlign::Left);
+            let row = UINode::styled("widget-option").at(Anchor::Center, 0.0, 0.0).text_align(TextAlign::Left);
             let checked = StateLook::default().color(dropdown.accent.mix(Color::WHITE, 0.25));
-            let states = UIStates::default().checked(checked).focused(StateLook::default().opacity(0.14)).duration(0.0);
             let style = UITextStyle::default().overflow(Overflow::Ellipsis).padding([0.0, 8.0].into());
-            Element::new("", node.bg(Color::WHITE).opacity(0.0).corner_radius(5.0)).with(states).with(style)
+            let node = UINode { font, font_size, font_weight, color, ..row };
+            Element::new("", node).with(UIStates::default().checked(checked)).with(style)
         } else {
             cx.copy_template(&dropdown.option_template)?
         };

@@ -4,7 +4,7 @@ use hudlight_core::accesskit::{Action, ActionData, Node, Role, TextSelection};
 use hudlight_core::component::AnyComponent;
 use hudlight_core::event::{UiEvent, UiEventKind};
 use hudlight_core::input::{Cursor, Navigation};
-use hudlight_core::model::{Color, TextVAlign, UINode};
+use hudlight_core::model::{Color, Kind, TextVAlign, UINode};
 use hudlight_core::widget::{
     EventCx, NaturalSize, Size, SyncCx, TextState, Widget, WidgetCx, WidgetFlags, WidgetStyle, WidgetValue,
 };
@@ -81,8 +81,8 @@ impl Widget for UITextField {
 
     const FLAGS: WidgetFlags = WidgetFlags::INPUT.union(WidgetFlags::SELECTS_TEXT).union(WidgetFlags::TAKES_TEXT);
 
-    fn node_defaults(&self, node: &UINode, defaults: UINode) -> UINode {
-        theme::field_defaults(node, defaults)
+    fn default_class(&self, node: &UINode) -> &'static str {
+        if node.kind == Kind::Text { "widget-field widget-text-field" } else { "widget-text-field" }
     }
 
     fn sync(&mut self, state: &mut Self::State, cx: &mut dyn SyncCx) {

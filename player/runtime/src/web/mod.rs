@@ -6,9 +6,11 @@ mod page;
 
 use std::process::ExitCode;
 
-use hudlight_engine::{Input, Insets, KeyEvent, KeyState, Modifiers, Pack, Phase, PointerId, Vec2};
+use hudlight_engine::{
+    Input, Insets, KeyEvent, KeyState, Modifiers, Pack, PadAxis, PadButton, PadEvent, Phase, PointerId, Vec2,
+};
 use hudlight_render::Swapchain;
-use hudlight_winit::{Metrics, NativeText, PadButton, PadEvent, Pads, WindowLink};
+use hudlight_winit::{Metrics, NativeText, WindowLink};
 use page::{Page, PagePlatform};
 use wasm_bindgen::prelude::*;
 use web_time::Instant;
@@ -59,7 +61,6 @@ pub async fn open_device(canvas: wgpu::web_sys::HtmlCanvasElement, allows_webgpu
 pub struct Player {
     session: Session,
     platform: PagePlatform,
-    pads: Pads,
 }
 
 #[wasm_bindgen]
@@ -67,9 +68,12 @@ impl Player {
     /// Opens a pack. Nothing runs until `setVisible`.
     #[wasm_bindgen(constructor)]
     pub fn new(page: Page, pack: &[u8]) -> Result<Self, JsError> {
-        let (mut game, host) = crate::exported::start(Pack::from_bytes(pack, PACK_FILE)?.scene()?);
+        let scene = Pack::from_bytes(pack, PACK_FILE)?.scene()?;
+        let app_id = scene.app.id.clone().unwrap_or_default();
+        let (mut game, host) = crate::exported::start(scene);
+        let platform = PagePlatform::new(page, host, app_id, &mut game.ui);
         let link = WindowLink::with_size(PhysicalSize::default(), 1.0, &mut game.ui);
-        Ok(Self { session: Session::new(game, link), platform: PagePlatform::new(page, host), pads: Pads::default() })
+        Ok(Self { session: Session::new(game, link), platform })
     }
 
     /// Draws with `device` from now on.
@@ -174,17 +178,33 @@ impl Player {
         self.input(Input::FocusLost);
     }
 
-    /// Takes the state of a pad with the standard mapping: a bit for each button that is down, and its left stick.
-    pub fn gamepad(&mut self, index: usize, buttons: u32, x: f32, y: f32) {
+    /// Takes the value of a button of a pad with the standard mapping.
+    #[wasm_bindgen(js_name = padButton)]
+    pub fn pad_button(&mut self, pad: u32, index: usize, value: f32) {
         use PadButton::*;
-        let face = (0..).zip([South, East, West, North, LeftBumper, RightBumper, LeftTrigger, RightTrigger]);
-        let all = face.chain((12..).zip([DpadUp, DpadDown, DpadLeft, DpadRight]));
-        let states = all.map(|(bit, button)| PadEvent::Button(button, buttons >> bit & 1 == 1));
-        for event in states.chain([PadEvent::StickX(x), PadEvent::StickY(-y)]) {
-            if let Some(navigation) = self.pads.update(index, event, Instant::now()) {
-                self.input(Input::Navigate(navigation));
-            }
+        let buttons = [South, East, West, North, LeftBumper, RightBumper, LeftTrigger, RightTrigger, Select, Start];
+        let buttons = buttons.into_iter().chain([LeftStick, RightStick, DpadUp, DpadDown, DpadLeft, DpadRight]);
+        let event = match { buttons }.nth(index) {
+            Some(LeftTrigger) => PadEvent::Axis(PadAxis::LeftTrigger, value),
+            Some(RightTrigger) => PadEvent::Axis(PadAxis::RightTrigger, value),
+            Some(button) => PadEvent::Button(button, value > 0.5),
+            None => return,
+        };
+        self.input(Input::Pad { pad, event });
+    }
+
+    /// Takes the tilt along an axis of such a pad.
+    #[wasm_bindgen(js_name = padAxis)]
+    pub fn pad_axis(&mut self, pad: u32, index: usize, tilt: f32) {
+        if let Some(axis) = [PadAxis::LeftX, PadAxis::LeftY, PadAxis::RightX, PadAxis::RightY].get(index) {
+            self.input(Input::Pad { pad, event: PadEvent::Axis(*axis, tilt) });
         }
+    }
+
+    /// Lets go of all that a pad held.
+    #[wasm_bindgen(js_name = removePad)]
+    pub fn remove_pad(&mut self, pad: u32) {
+        self.input(Input::Pad { pad, event: PadEvent::Disconnected });
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use hudlight_engine::{Cursor, Problem, Ui};
+use hudlight_engine::{Cursor, Problem, Severity, Sound, Ui};
 use hudlight_render::Swapchain;
 use hudlight_winit::{Metrics, NativeText, Os, TextBoxCommand, WindowLink};
 use wasm_bindgen::prelude::*;
@@ -27,8 +27,20 @@ extern "C" {
     fn copy(this: &Page, text: &str);
     #[wasm_bindgen(method)]
     fn fail(this: &Page, message: &str);
+    #[wasm_bindgen(method)]
+    fn stored(this: &Page, app_id: &str) -> Option<String>;
+    #[wasm_bindgen(method)]
+    fn store(this: &Page, app_id: &str, text: &str);
+    #[wasm_bindgen(method, getter)]
+    fn speaker(this: &Page) -> Speaker;
     #[wasm_bindgen(method, getter, js_name = textBox)]
     fn text_box(this: &Page) -> TextBox;
+
+    /// The class of that name in `speaker.js`.
+    type Speaker;
+
+    #[wasm_bindgen(method)]
+    fn play(this: &Speaker, id: &str, file: &[u8], volume: f32);
 
     /// The class of that name in `text-box.js`.
     type TextBox;
@@ -50,6 +62,7 @@ thread_local! {
 
 pub struct PagePlatform {
     page: Page,
+    app_id: String,
     host: Box<dyn Host>,
     /// `None` until the page has opened a device, which takes a while.
     graphics: Option<Graphics>,
@@ -60,9 +73,13 @@ pub struct PagePlatform {
 }
 
 impl PagePlatform {
-    pub fn new(page: Page, host: Box<dyn Host>) -> Self {
+    pub fn new(page: Page, host: Box<dyn Host>, app_id: String, ui: &mut Ui) -> Self {
+        if let Some((text, Err(fault))) = page.stored(&app_id).map(|text| (text.clone(), ui.restore_data(&text))) {
+            page.store(&format!("{app_id}.bak"), &text);
+            ui.report(ui.problem(Severity::Warning, None, fault.to_string()));
+        }
         PAGE.set(Some(page.clone()));
-        Self { page, host, graphics: None, cursor: Cursor::Default, metrics: None, text: None }
+        Self { page, app_id, host, graphics: None, cursor: Cursor::Default, metrics: None, text: None }
     }
 
     pub fn set_swapchain(&mut self, swapchain: Swapchain) {
@@ -140,6 +157,18 @@ impl Platform for PagePlatform {
     }
 
     fn leave(&mut self) {}
+
+    fn play_sounds(&mut self, sounds: Vec<Sound>) {
+        for Sound { id, file, volume, .. } in sounds {
+            if let Some(file) = file {
+                self.page.speaker().play(&id, &file, volume);
+            }
+        }
+    }
+
+    fn store(&mut self, text: String) {
+        self.page.store(&self.app_id, &text);
+    }
 
     fn take_changed(&mut self) -> bool {
         self.host.take_changed()

@@ -1,10 +1,16 @@
 //! A session in a winit window.
 
 mod platform;
+#[cfg(feature = "sound")]
+mod sound;
+pub(crate) mod storage;
 
-use hudlight_engine::{Input, Navigation, Vec2};
+use std::path::PathBuf;
+
+use hudlight_engine::{Input, Vec2};
 use hudlight_winit::{System, WindowLink};
 use platform::WindowPlatform;
+pub use storage::storage_file;
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
@@ -15,7 +21,7 @@ use crate::{Error, Game, Host, Platform, Session};
 /// The size in CSS px that a desktop's window fits in, unless it is given another.
 pub const DEFAULT_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 
-/// How a game's window looks.
+/// How a game's window looks, and where it keeps its data.
 #[derive(Clone, Debug, Default)]
 pub struct WindowOptions {
     /// The text of the title bar.
@@ -26,13 +32,15 @@ pub struct WindowOptions {
     pub icon: Option<Icon>,
     /// The size in CSS px. With `None`, the shape of the scene's display within [`DEFAULT_SIZE`]. Phones ignore it.
     pub size: Option<Vec2>,
+    /// The file that keeps the game's stored data, such as [`storage_file`] gives. With `None`, that lasts only for this run.
+    pub storage: Option<PathBuf>,
 }
 
 /// What other threads wake the event loop with.
 enum UserEvent {
     Wake,
     #[cfg_attr(not(feature = "gamepad"), expect(dead_code))]
-    Gamepad(Navigation),
+    Gamepad(Input),
 }
 
 /// The process's connection to the window system. There can be only one, on the main thread.
@@ -76,7 +84,7 @@ impl EventLoop {
         #[cfg(feature = "gamepad")]
         {
             let proxy = self.0.create_proxy();
-            hudlight_winit::watch_gamepads(move |navigation| proxy.send_event(UserEvent::Gamepad(navigation)).is_ok());
+            hudlight_winit::watch_gamepads(move |input| proxy.send_event(UserEvent::Gamepad(input)).is_ok());
         }
         let mut app = App { options, waiting: Some((game, host)), running: None, failure: None };
         self.0.run_app(&mut app).map_err(Error::window)?;
@@ -94,7 +102,7 @@ struct App {
 
 impl App {
     fn start(&mut self, event_loop: &ActiveEventLoop, mut game: Game, host: Box<dyn Host>) -> Result<(), Error> {
-        let mut platform = WindowPlatform::open(event_loop, &self.options, &game.ui, host)?;
+        let mut platform = WindowPlatform::open(event_loop, &self.options, &mut game.ui, host)?;
         let link = WindowLink::new(&platform.window, &mut game.ui);
         let mut session = Session::new(game, link);
         platform.host.start(&mut session);
@@ -134,16 +142,20 @@ impl ApplicationHandler<UserEvent> for App {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        // A surface must go before the display that it is on.
-        self.with_session(|_, platform| platform.release_device());
+        self.with_session(|session, platform| {
+            session.store(platform);
+            platform.suspend();
+            // A surface must go before the display that it is on.
+            platform.release_device();
+        });
     }
 
     fn user_event(&mut self, _: &ActiveEventLoop, event: UserEvent) {
         // Pads are heard whichever window is in front.
-        if let (UserEvent::Gamepad(navigation), Some((session, platform))) = (event, &mut self.running)
+        if let (UserEvent::Gamepad(input), Some((session, platform))) = (event, &mut self.running)
             && platform.window.has_focus()
         {
-            session.input(platform, Input::Navigate(navigation));
+            session.input(platform, input);
         }
     }
 

@@ -9,6 +9,7 @@ use hudlight_winit::{IS_PHONE, Metrics, NativeText, Os, ScreenReader, System, Te
 use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
 use winit::window::Window;
 
+use super::storage::Storage;
 use super::{DEFAULT_SIZE, WindowOptions};
 use crate::graphics::Graphics;
 use crate::{Error, Game, Host, NotDrawn, Platform};
@@ -20,6 +21,9 @@ pub struct WindowPlatform {
     pub system: System,
     pub window: Arc<Window>,
     display: OwnedDisplayHandle,
+    storage: Option<Storage>,
+    #[cfg(feature = "sound")]
+    speaker: Option<super::sound::Speaker>,
     /// An error that ends the game.
     pub failure: Option<Error>,
 }
@@ -28,7 +32,7 @@ impl WindowPlatform {
     pub fn open(
         event_loop: &ActiveEventLoop,
         options: &WindowOptions,
-        ui: &Ui,
+        ui: &mut Ui,
         host: Box<dyn Host>,
     ) -> Result<Self, Error> {
         let mut attributes = Window::default_attributes()
@@ -55,6 +59,9 @@ impl WindowPlatform {
             system: System::new(event_loop),
             window,
             display: event_loop.owned_display_handle(),
+            storage: options.storage.clone().map(|path| Storage::open(path, ui)),
+            #[cfg(feature = "sound")]
+            speaker: None,
             failure: None,
         })
     }
@@ -132,6 +139,26 @@ impl Platform for WindowPlatform {
 
     fn leave(&mut self) {
         self.system.leave();
+    }
+
+    #[cfg(feature = "sound")]
+    fn play_sounds(&mut self, sounds: Vec<hudlight_engine::Sound>) {
+        let speaker = self.speaker.get_or_insert_with(super::sound::Speaker::open);
+        sounds.into_iter().for_each(|sound| speaker.play(sound));
+    }
+
+    fn store(&mut self, text: String) {
+        if let Some(storage) = &mut self.storage {
+            storage.write(text);
+        }
+    }
+
+    fn suspend(&mut self) {
+        #[cfg(feature = "sound")]
+        drop(self.speaker.take());
+        if let Some(storage) = &mut self.storage {
+            storage.flush();
+        }
     }
 
     fn intercept(&mut self, ui: &mut Ui, input: &Input) -> bool {

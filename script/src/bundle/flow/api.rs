@@ -14,6 +14,8 @@ use crate::modules::COMPONENT;
 pub(super) const ROOT: &str = "api";
 /// The name of the built-in that is `api.host`. Its functions are the game's, even if one has the name of one of the API's.
 pub(super) const GAME: &str = "api.host";
+/// The members of `api` that are taken for [`GAME`], since a `get` or a `set` of theirs is not that of `api.ui`.
+pub(super) const GAME_MEMBERS: [&str; 3] = ["host", "data", "storage"];
 pub(super) const LOAD_SCENE: &str = "loadScene";
 /// The members of `api` and `api.ui` that have a model.
 pub(super) const FUNCTIONS: &[&str] = &[LOAD_SCENE, "spawn", "instantiate", "set", "setField", "get", "getField"];

@@ -124,7 +124,7 @@ impl Graph {
                 self.constant(global)
             }
             Value::Builtin(name) if &*self.spelling(name) == api::GAME => self.constant(Value::Host),
-            Value::Builtin(name) if &*self.spelling(name) == api::ROOT && key == "host" => {
+            Value::Builtin(name) if &*self.spelling(name) == api::ROOT && api::GAME_MEMBERS.contains(&key) => {
                 let game = Value::Builtin(self.intern(api::GAME));
                 self.constant(game)
             }

@@ -1,8 +1,8 @@
 //! The inspector's controls. Each function shows a value, and returns the new value in the frame that changes it.
 
 use egui::{Button, ComboBox, DragValue, Label, Response, RichText, Sense, TextEdit, Ui, vec2};
-use hudlight_engine::component::ComponentType;
-use hudlight_engine::{Color, Rgba};
+use hudlight_engine::component::{ComponentType, parse_variable};
+use hudlight_engine::{Color, Rgba, SizeUnit};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -102,6 +102,11 @@ fn label_of(key: &str) -> String {
 
 pub fn edit(ui: &mut Ui, key: &str, control: &Control, value: &Value, choices: &Choices) -> Option<Value> {
     match (control, value) {
+        (_, Value::String(text))
+            if has_variable_or_unit(value) && !matches!(control, Control::Text | Control::Name) =>
+        {
+            text_on_commit(ui, text, f32::INFINITY).map(|text| serde_json::from_str(&text).unwrap_or(text.into()))
+        }
         (Control::Flag, &Value::Bool(mut flag)) => ui.checkbox(&mut flag, "").changed().then_some(flag.into()),
         (Control::Number { range, is_whole }, Value::Number(_)) => drag(ui, value, range.clone(), *is_whole, 64.0),
         (Control::Numbers(_), Value::Array(items)) => {
@@ -162,6 +167,16 @@ pub fn edit(ui: &mut Ui, key: &str, control: &Control, value: &Value, choices: &
     }
 }
 
+/// Whether a value, or a part of it, is written as a theme's variable or as a size with its unit.
+pub fn has_variable_or_unit(value: &Value) -> bool {
+    match value {
+        Value::String(text) => parse_variable(text).is_some() || SizeUnit::parse(text).is_some(),
+        Value::Array(items) => items.iter().any(has_variable_or_unit),
+        Value::Object(fields) => fields.values().any(has_variable_or_unit),
+        _ => false,
+    }
+}
+
 fn display_text(value: &Value) -> String {
     match value {
         Value::Null => "(not set)".into(),
@@ -171,14 +186,22 @@ fn display_text(value: &Value) -> String {
 }
 
 fn drag(ui: &mut Ui, value: &Value, range: std::ops::RangeInclusive<f64>, is_whole: bool, width: f32) -> Option<Value> {
+    if let Value::String(text) = value {
+        return text_on_commit(ui, text, width).map(|text| serde_json::from_str(&text).unwrap_or(text.into()));
+    }
     let mut amount = value.as_f64().unwrap_or_default();
     // A fraction or a scale is dragged in hundredths, and a length in px.
     let is_fine = !is_whole && (range.end() - range.start() <= 1.0 || (amount != 0.0 && amount.abs() <= 2.0));
     let field =
         DragValue::new(&mut amount).range(range).clamp_existing_to_range(false).speed(if is_fine { 0.01 } else { 0.5 });
     let field = field.custom_formatter(|amount, _| number(amount).to_string());
+    let typed = std::cell::Cell::new(None);
+    let field = field.custom_parser(|text| {
+        typed.set(Some(Value::from(text.trim())).filter(has_variable_or_unit));
+        text.trim().parse().ok()
+    });
     let is_changed = ui.add_sized([width, ui.spacing().interact_size.y], field).changed();
-    is_changed.then(|| number(if is_whole { amount.round() } else { amount }))
+    typed.take().or(is_changed.then(|| number(if is_whole { amount.round() } else { amount })))
 }
 
 /// Shows a control for each item. If one changes, returns the whole new list.

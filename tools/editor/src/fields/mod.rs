@@ -3,5 +3,5 @@
 mod controls;
 mod schema;
 
-pub use controls::{Choices, edit, rows, text_on_commit, type_button};
+pub use controls::{Choices, edit, has_variable_or_unit, rows, text_on_commit, type_button};
 pub use schema::{Control, Field, fields_of, fields_of_component, help_text};

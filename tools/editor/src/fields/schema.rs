@@ -58,7 +58,7 @@ pub fn help_text(doc: &str) -> String {
 /// The fields of a definition in the scene's schema, such as its settings or a font.
 pub fn fields_of(definition: &str) -> &'static [Field] {
     static ALL: LazyLock<BTreeMap<String, Vec<Field>>> = LazyLock::new(|| {
-        let definitions = &Scene::json_schema()["definitions"];
+        let definitions = &Scene::json_schema_of_values()["definitions"];
         // These two definitions hold elements, so expanding them would never end.
         let flat = definitions
             .as_object()

@@ -8,7 +8,10 @@ use serde_json::{Value, json};
 
 use super::heading;
 use crate::document::{Id, to_json};
-use crate::fields::{Choices, Control, Field, edit, fields_of, fields_of_component, help_text, rows, type_button};
+use crate::fields::{
+    Choices, Control, Field, edit, fields_of, fields_of_component, has_variable_or_unit, help_text, rows,
+    text_on_commit, type_button,
+};
 use crate::workspace::Workspace;
 
 pub fn inspector(ui: &mut Ui, workspace: &mut Workspace) {
@@ -117,7 +120,10 @@ fn type_of(components: &Components, name: &str) -> Option<&'static ComponentType
 
 fn component(ui: &mut Ui, workspace: &mut Workspace, id: Id, (name, value): (&str, &Value), components: &Components) {
     let (document, choices) = (&workspace.document, Choices(&workspace.document));
-    let typed = type_of(components, name).map(fields_of_component);
+    let kind = type_of(components, name);
+    let is_map = kind.is_some_and(|kind| kind.is_map());
+    let typed = kind.filter(|_| !is_map).map(fields_of_component);
+    let computed = document.library().ui.computed(components.clone());
     // With no type there is no schema, so each control is picked from its value.
     let foreign = value.as_object().into_iter().flatten().filter(|_| typed.is_none());
     let foreign: Vec<_> = foreign
@@ -125,16 +131,20 @@ fn component(ui: &mut Ui, workspace: &mut Workspace, id: Id, (name, value): (&st
             key: key.clone(),
             help: String::new(),
             default: it.clone(),
-            control: Control::for_value(it),
+            control: if is_map { Control::Name } else { Control::for_value(it) },
         })
         .collect();
     let value_of = |field: &Field| {
-        let value =
-            components.path(&format!("{name}.{}", field.key)).map_or(field.default.clone(), |value| to_json(&value));
+        // A variable or a unit is shown as it was written, and what a class gives as that comes out.
+        let written = value.get(&field.key).filter(|it| is_map || has_variable_or_unit(it)).cloned();
+        let computed = || computed.path(&format!("{name}.{}", field.key)).map(|value| to_json(&value));
+        let value = written.or_else(computed).unwrap_or_else(|| field.default.clone());
         (value, document.get(id, &["components", name, &field.key]).is_some())
     };
     let change = rows(ui, typed.unwrap_or(&foreign), &choices, value_of);
-    let whole = typed.is_none().then(|| edit(ui, "", &Control::Json, value, &choices)).flatten();
+    let added = is_map.then(|| new_entry(ui)).flatten();
+    let change = change.or(added.as_deref().map(|key| (key, Some("null".into()))));
+    let whole = kind.is_none().then(|| edit(ui, "", &Control::Json, value, &choices)).flatten();
     if let Some((key, value)) = change {
         for_each_selected(workspace, |document, id| match &value {
             _ if !document.has_component(id, name) => Ok(()),
@@ -146,6 +156,15 @@ fn component(ui: &mut Ui, workspace: &mut Workspace, id: Id, (name, value): (&st
     } else if whole.is_some() {
         workspace.run(|document| document.set(id, &["components", name], whole));
     }
+}
+
+/// Returns the key that has been typed for a new entry of a `UIBind` or a `UIOn`.
+fn new_entry(ui: &mut Ui) -> Option<String> {
+    let row = ui.horizontal(|ui| {
+        ui.weak("Add").on_hover_text("Type a field's path for a UIBind, or a kind of event for a UIOn");
+        text_on_commit(ui, "", f32::INFINITY)
+    });
+    row.inner
 }
 
 fn for_each_selected(workspace: &mut Workspace, edit: impl Fn(&mut crate::Document, Id) -> Result<(), String>) {

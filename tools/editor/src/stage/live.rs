@@ -2,7 +2,7 @@
 
 use hudlight_engine::component::ComponentMask;
 use hudlight_engine::{
-    Components, Element, Entity, Placement, UIAnimator, UIGroup, UINode, UIScreen, UISurface, Ui, Vec2,
+    Components, Element, Entity, Placement, UIAnimator, UIGroup, UINode, UIScreen, UISurface, UITransition, Ui, Vec2,
 };
 use rustc_hash::FxHashMap;
 
@@ -192,9 +192,14 @@ impl LiveScene {
     }
 }
 
-/// An element's components as the stage shows them. No clip plays there, so that what is dragged is what is saved.
+/// An element's components as the stage shows them. No clip or transition plays there, so that what is dragged is what is saved.
 fn staged_components(mut own: Components, role: Role, scope: Scope, document: &Document) -> Components {
     own.animator = None;
+    own.remove::<UITransition>();
+    // A class may bring one too, and the element's own duration wins over that.
+    if own.node.as_ref().is_some_and(|node| !node.class.is_empty()) {
+        own.insert(UITransition::default().duration(0.0));
+    }
     let shown = |screen: UIScreen| UIScreen { enabled: true, visible: true, follow_parent: false, ..screen };
     let unlimited =
         |screen| UIScreen { min_aspect: 0.0, max_aspect: 0.0, min_height: 0.0, max_height: 0.0, ..shown(screen) };

@@ -1,7 +1,7 @@
 //! Turns a move or a resize on the stage into an element's own fields, in their own units.
 
 use hudlight_engine::glam::{Affine2, Mat2};
-use hudlight_engine::{Anchor, Components, Placement, Rect, RectTransform, Vec2};
+use hudlight_engine::{Anchor, Components, Placement, Rect, RectTransform, SizeUnit, Vec2};
 use serde_json::Value;
 
 use crate::document::{Document, Id, number};
@@ -23,7 +23,7 @@ impl DragTarget {
         Self {
             id,
             placement,
-            components: workspace.document.element(id).components,
+            components: workspace.document.library().ui.computed(workspace.document.element(id).components),
             is_placed_by_clip: workspace.is_placed_by_clip(id),
         }
     }
@@ -43,6 +43,7 @@ impl DragTarget {
         let mut growth = finite(to_view.matrix2.inverse() * by) * handle;
         for axis in 0..2 {
             growth[axis] = match self.given_size().map(|size| size[axis]) {
+                Some(_) if self.size_unit(axis).is_some() => growth[axis].max(-size[axis]),
                 Some(0.0) if growth[axis].abs() < RESIZE_THRESHOLD => 0.0,
                 _ if growth[axis] == 0.0 => 0.0,
                 // A fraction above 1 would be read as px, and a length under 1 px as a fraction.
@@ -66,6 +67,10 @@ impl DragTarget {
     fn given_size(&self) -> Option<Vec2> {
         let size = self.components.node.as_ref().map_or(Vec2::ZERO, |node| Vec2::new(node.w, node.h).max(Vec2::ZERO));
         (!self.components.contains::<RectTransform>()).then_some(size)
+    }
+
+    fn size_unit(&self, axis: usize) -> Option<SizeUnit> {
+        self.components.node.as_ref()?.size_units()[axis]
     }
 
     /// Moves the element's top left corner and changes its size, both in CSS px of its container.
@@ -109,8 +114,15 @@ impl DragTarget {
             if by.abs() > 1e-3 && !is_arranged {
                 set("UINode", place, length(old_place + by / scale))?;
             }
-            if growth[axis] != 0.0 {
-                let new = size[axis] + growth[axis];
+            let new = size[axis] + growth[axis];
+            if let Some(unit) = self.size_unit(axis).filter(|_| growth[axis] != 0.0) {
+                let share = (new / room[axis].max(1.0) * 1000.0).round() / 1000.0;
+                set(
+                    "UINode",
+                    side,
+                    unit.format(if unit == SizeUnit::Px { (new / scale).round() } else { share }).into(),
+                )?;
+            } else if growth[axis] != 0.0 {
                 let is_fraction = old_side > 0.0 && old_side <= 1.0;
                 let units = if old_side > 1.0 { old_side + growth[axis] / scale } else { (new / scale).round() };
                 set(

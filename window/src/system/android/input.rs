@@ -1,6 +1,6 @@
 //! The activity's input queue. What is not handled here goes on to its views.
 
-use hudlight_engine::{Input, KeyState, Modifiers, Phase, PointerId, Vec2};
+use hudlight_engine::{Input, KeyState, Modifiers, PadAxis, PadButton, PadEvent, Phase, PointerId, Vec2};
 use winit::platform::android::activity::input::{
     Axis, InputEvent, KeyAction, KeyEvent, KeyMapChar, MetaState, MotionAction, MotionEvent, Pointer, Source, ToolType,
 };
@@ -13,6 +13,7 @@ pub fn take(app: &AndroidApp, scale_factor: f32, is_typing: bool) -> Vec<Input> 
     let Ok(mut events) = app.input_events_iter() else { return inputs };
     let mut translate = |event: &InputEvent| {
         let translated = match event {
+            InputEvent::MotionEvent(motion) if motion.source().is_joystick_class() => Some(stick_inputs(motion)),
             InputEvent::MotionEvent(motion) => pointer_inputs(motion, scale_factor),
             InputEvent::KeyEvent(key) => android_key(app, key).inputs(is_typing),
             _ => None,
@@ -25,7 +26,30 @@ pub fn take(app: &AndroidApp, scale_factor: f32, is_typing: bool) -> Vec<Input> 
     inputs
 }
 
-/// `None` for a stick, which Android turns into d-pad keys, and for a hovering finger, which is TalkBack's.
+/// Each event has the state of every axis. Those that a pad lacks are 0.
+fn stick_inputs(motion: &MotionEvent) -> Vec<Input> {
+    let pointer = motion.pointer_at_index(0);
+    let of = |axis| pointer.axis_value(axis);
+    let axes = [
+        (PadAxis::LeftX, of(Axis::X)),
+        (PadAxis::LeftY, of(Axis::Y)),
+        (PadAxis::RightX, of(Axis::Z)),
+        (PadAxis::RightY, of(Axis::Rz)),
+        (PadAxis::LeftTrigger, of(Axis::Ltrigger).max(of(Axis::Brake))),
+        (PadAxis::RightTrigger, of(Axis::Rtrigger).max(of(Axis::Gas))),
+    ];
+    let hat = [
+        (PadButton::DpadLeft, of(Axis::HatX) < -0.5),
+        (PadButton::DpadRight, of(Axis::HatX) > 0.5),
+        (PadButton::DpadUp, of(Axis::HatY) < -0.5),
+        (PadButton::DpadDown, of(Axis::HatY) > 0.5),
+    ];
+    let (axes, hat) =
+        (axes.map(|(axis, tilt)| PadEvent::Axis(axis, tilt)), hat.map(|(to, is_down)| PadEvent::Button(to, is_down)));
+    axes.into_iter().chain(hat).map(|event| Input::Pad { pad: motion.device_id() as u32, event }).collect()
+}
+
+/// `None` for a hovering finger, which is TalkBack's.
 fn pointer_inputs(motion: &MotionEvent, scale_factor: f32) -> Option<Vec<Input>> {
     if !motion.source().is_pointer_class() {
         return None;
@@ -81,6 +105,7 @@ fn android_key(app: &AndroidApp, key: &KeyEvent) -> AndroidKey {
             _ => KeyState::Up,
         },
         modifiers: held.into_iter().filter_map(|(is_held, modifier)| is_held.then_some(modifier)).collect(),
+        device: key.device_id() as u32,
         is_from_pad: u32::from(key.source()) & PAD_SOURCES != 0,
     }
 }
