@@ -333,6 +333,8 @@ interface UiEvent {
   source: Entity | null;
   /** The row that what was dropped is in. */
   sourceRow: number | null;
+  /** For `dragMoved`, the target that would take a drop now. For `dragEnded`, the one that took it, if any did. */
+  dropTarget: Entity | null;
   /** The item of the nearest `UIRepeat` whose row the element is in. */
   item: Item | null;
   /** The local player who caused it, counted from 0. */
@@ -350,14 +352,15 @@ interface UiEvent {
 }
 
 type HandlerKind = "pressed" | "released" | "clicked" | "doubleClick" | "contextMenu" | "entered" | "left" | "focused" | "blurred"
-  | "changed" | "submitted" | "dragStarted" | "dropped" | "dragEnded" | "rowShown" | "tooltipShown"
-  | "actionPressed" | "actionReleased" | "inputCaptured" | "tweenEnded" | "transitionEnded";
+  | "changed" | "submitted" | "dragStarted" | "dragMoved" | "dropped" | "dragEnded" | "rowShown" | "tooltipShown"
+  | "actionPressed" | "actionReleased" | "inputCaptured" | "tweenEnded" | "transitionEnded" | "toggled"
+  | "linkClicked" | "linkEntered" | "linkLeft";
 type EventKind = HandlerKind | "back" | "pointerDown" | "pointerMove" | "pointerUp" | "pointerCancel" | "lostPointerCapture"
-  | "panStart" | "longPress" | "wheel" | "keyDown" | "keyUp" | "navigate" | "textInput" | "composition";
+  | "panStart" | "longPress" | "wheel" | "keyDown" | "keyUp" | "navigate" | "stickMoved" | "textInput" | "composition";
 /** These go only to a widget with the flag `takesInterest`: the mouse or focus has come to rest on it, or has moved on. */
 type WidgetEventKind = "interestGained" | "interestLost";
 type Navigation = "next" | "previous" | "up" | "down" | "left" | "right" | "activate" | "press" | "release" | "grab" | "pageUp"
-  | "pageDown" | "start" | "end" | "back" | "contextMenu";
+  | "pageDown" | "start" | "end" | "back" | "contextMenu" | "nextTab" | "previousTab";
 type Pair = readonly [x: number, y: number];
 type Value = boolean | number | string | Pair;
 type Args = Record<string, string | number>;
@@ -632,7 +635,7 @@ interface WidgetStyle {
   hidesText?: boolean;
   textAlign?: UINode["textAlign"];
   textVAlign?: UINode["textVAlign"];
-  cursor?: "default" | "pointer" | "text" | "grab" | "grabbing";
+  cursor?: "default" | "pointer" | "text" | "grab" | "grabbing" | "ewResize" | "nsResize" | "nwseResize" | "neswResize";
   /** Turns the looks of `UIStates` on or off, whatever pointers and focus say. */
   states?: Partial<Record<"checked" | "focused" | "accepting" | "hovered" | "held" | "disabled", boolean>>;
 }
@@ -707,10 +710,20 @@ interface RustExtras {
   UIDropTarget: UIDropTarget;
   UIDropdown: UIDropdown;
   UIList: UIList;
+  UIPanZoom: UIPanZoom;
+  UIPath: UIPath;
+  UIPopover: UIPopover;
+  UIPopoverTarget: UIPopoverTarget;
   UIProgress: UIProgress;
+  UIRadialMenu: UIRadialMenu;
   UISlider: UISlider;
+  UIStick: UIStick;
+  UITable: UITable;
+  UITabs: UITabs;
   UITextField: UITextField;
   UITooltip: UITooltip;
+  UITree: UITree;
+  UIWindow: UIWindow;
 }
 
 interface UIScreen {
@@ -851,6 +864,8 @@ interface UIContainer {
   padding: Insets;
   /** Where children sit across a stack, or in their cells. Default: `"auto"`. */
   align: "auto" | "start" | "center" | "end" | "stretch";
+  /** Where children sit across their cells in a grid, in place of `align`, which then only places them down. Default: `"auto"`. */
+  justifyItems: "auto" | "start" | "center" | "end" | "stretch";
   /** Where spare room goes along a stack, or between a grid's columns. Default: `"start"`. */
   justify: "start" | "center" | "end" | "space-between" | "space-around" | "space-evenly";
   /** Whether a stack that is full starts another line. Default: `false`. */
@@ -870,6 +885,12 @@ interface UILayoutItem {
   fill: number;
   /** Where it sits across a stack, or in its cell. Default: `"auto"`. */
   align: "auto" | "start" | "center" | "end" | "stretch";
+  /** Where it sits across its cell in a grid, in place of `align`, which then only places it down. Default: `"auto"`. */
+  justifySelf: "auto" | "start" | "center" | "end" | "stretch";
+  /** How many of a grid's columns it covers. Default: `1`. */
+  columnSpan: number;
+  /** How many of a grid's rows it covers. Default: `1`. */
+  rowSpan: number;
   /** Whether the container leaves it to its own anchor, takes no room for it, and does not scroll it. Default: `false`. */
   ignore: boolean;
   /** Moves it from where it is placed, and moves nothing else. Default: `[0,0]`. */
@@ -927,6 +948,10 @@ interface UIScroll {
   scrollbar: boolean;
   /** Whether it stays at the bottom as content is added, unless the player has scrolled away. Default: `false`. */
   stickToEnd: boolean;
+  /** Where it comes to rest after the player has scrolled it. The wheel and keys then go from one child to the next. Default: `"none"`. */
+  snap: "none" | "start" | "center" | "end";
+  /** Whether a finger can pull its content past the ends, from where that springs back. Default: `false`. */
+  overscroll: boolean;
 }
 
 interface UIGroup {
@@ -934,6 +959,8 @@ interface UIGroup {
   opacity: number;
   /** Whether its label and followers are cut off at its box, rounded corners included. Presses are too. Default: `false`. */
   clip: boolean;
+  /** Whether its own sprite, fill and label are not drawn, and their alpha masks its followers instead. It clips too. Default: `false`. */
+  mask: boolean;
   /** Whether pointers pass through it and its followers, as with CSS's `pointer-events: none`. Default: `false`. */
   clickThrough: boolean;
   /** Whether its own box stops pointers from reaching what is behind it. They go to the nearest control that it is in. Default: `false`. */
@@ -985,6 +1012,16 @@ interface UITextStyle {
   lineHeight: number;
   /** From the family's italic face, or else slanted. Default: `false`. */
   italic: boolean;
+  /** Whether a line is drawn under it. Default: `false`. */
+  underline: boolean;
+  /** Whether a line is drawn through it. Default: `false`. */
+  strikethrough: boolean;
+  /** OpenType features to turn on or off, such as `tnum` for digits of one width, `liga=0` or `salt=2`. Default: `[]`. */
+  features: readonly string[];
+  /** Where a line may end in Chinese, Japanese and Korean. Default: `"normal"`. */
+  wordBreak: "normal" | "keep-all";
+  /** Whether letters are drawn on whole pixels with no smoothing, as a pixel font needs. Default: `false`. */
+  pixelated: boolean;
   /** What becomes of a label that is too large for its box. Default: `"visible"`. */
   overflow: "visible" | "ellipsis" | "shrink";
   /** The least that `shrink` goes to. Default: `8`. */
@@ -998,7 +1035,7 @@ interface UITextStyle {
 }
 
 interface UIRichText {
-  /** Text with `<b>`, `<i>`, `<color=gold>`, `<weight=300>`, `<size=32>` and `<icon=coin>`. Default: `""`. */
+  /** Text with tags, such as `<b>`, `<color=gold>`, `<icon=coin>`, `<link=id>` and `<wave>`. Default: `""`. */
   markup: string;
   /** What each `{name}` in it stands for. These are only ever text. Default: `{}`. */
   args: Args;
@@ -1220,6 +1257,12 @@ interface UIRepeat {
   template: string;
   /** What the expressions in a row call its item. Give an outer repeat another name, to reach its item from an inner one. Default: `"item"`. */
   as: string;
+  /** The path in each item that the rows are sorted by. The array keeps its own order, and a table sets this by itself. Default: `""`. */
+  sortBy: string;
+  /** Whether the greatest comes first. Default: `false`. */
+  descending: boolean;
+  /** The path in each item of an array of more items, whose rows follow its own. A tree shows them inside it. Default: `""`. */
+  children: string;
 }
 
 interface UIOn {
@@ -1292,14 +1335,84 @@ interface UIList {
   count: number;
   /** The name of the template that each is made from. Default: `""`. */
   template: string;
-  /** The height of each. Default: `40`. */
-  rowHeight: number;
+  /** The height of each, or `"auto"` for each to fit its content. Default: `40`. */
+  rowHeight: number | "auto";
   /** How many stand side by side, sharing the width. Default: `1`. */
   columns: number;
   /** Between them. Default: `0`. */
   gap: number;
   /** Around them all. Default: `[0,0,0,0]`. */
   padding: Insets;
+}
+
+interface UIPanZoom {
+  /** The point of the child that is at the side where reading starts, in the child's px. The child is kept in sight. Default: `0`. */
+  x: number;
+  /** The point of the child that is at the top. Default: `0`. */
+  y: number;
+  /** Its value: how much the child is enlarged. Default: `1`. */
+  zoom: number;
+  /** The least zoom. Default: `0.5`. */
+  minZoom: number;
+  /** The greatest zoom. Default: `2`. */
+  maxZoom: number;
+}
+
+interface UIPath {
+  /** SVG path data, such as `M0 0 C40 0 60 80 100 80`. Default: `""`. */
+  d: string;
+  /** Points to join with straight lines. Default: `[]`. */
+  points: readonly (readonly number[])[];
+  /** Whether the last of the points is joined to the first. Default: `false`. */
+  closed: boolean;
+  /** The `[x, y, w, h]` that is stretched over the box, for `d` and `points`. With none, they are in px from its corner. Default: `null`. */
+  viewBox: readonly number[] | null;
+  /** A graph: numbers that are spread evenly across the box, with greater ones higher. A fill goes down to the bottom. Default: `[]`. */
+  values: readonly number[];
+  /** The values at the bottom and the top of the box. With none, the least and the greatest. Default: `null`. */
+  range: readonly number[] | null;
+  /** The line's colour. Default: `"#ffffff"`. */
+  stroke: Color;
+  /** The line's alpha. Default: `1`. */
+  strokeOpacity: number;
+  /** The line's width, or 0 for none. It is never stretched. Default: `2`. */
+  strokeWidth: number;
+  /** The shape of the line's ends. Default: `"round"`. */
+  cap: "butt" | "round" | "square";
+  /** The shape of the line's corners. Round ones are the quickest to change. Default: `"round"`. */
+  join: "miter" | "round" | "bevel";
+  /** The length of each dash, and of the gap after it. Default: `[0,0]`. */
+  dash: readonly number[];
+  /** The colour of the inside, if it is filled. Default: `null`. */
+  fill: Color | null;
+  /** The fill's alpha. Default: `1`. */
+  fillOpacity: number;
+  /** Whether what is enclosed twice is left unfilled. Default: `false`. */
+  evenOdd: boolean;
+}
+
+interface UIPopover {
+  /** Its value: whether it shows. Default: `false`. */
+  open: boolean;
+  /** The name of what it goes next to. With none, that is what opened it, or else its parent. Default: `""`. */
+  anchor: string;
+  /** The side of that which it goes on, if there is room. Default: `"bottom"`. */
+  side: "top" | "right" | "bottom" | "left";
+  /** How it lines up along that side. Default: `"start"`. */
+  align: "auto" | "start" | "center" | "end" | "stretch";
+  /** Between the two. Default: `6`. */
+  gap: number;
+  /** Whether it takes focus, and closes on a press outside it or the back action. Otherwise only the game closes it. Default: `true`. */
+  lightDismiss: boolean;
+  /** Whether it is a menu, which closes when a button in it is clicked. Default: `false`. */
+  menu: boolean;
+}
+
+interface UIPopoverTarget {
+  /** The popover's name. With none, it is the first child that is one. Default: `""`. */
+  popover: string;
+  /** What opens it. Default: `"click"`. */
+  on: "click" | "context-menu";
 }
 
 interface UIProgress {
@@ -1323,6 +1436,19 @@ interface UIProgress {
   trackOpacity: number;
 }
 
+interface UIRadialMenu {
+  /** What can be picked. The one that is selected is named in the middle. Default: `[]`. */
+  options: readonly string[];
+  /** The id of an image for each option, to show in place of its text. Default: `[]`. */
+  icons: readonly string[];
+  /** Its value: the index of an option. Past the last, none is selected. Default: `0`. */
+  selected: number;
+  /** How wide the ring is. Default: `92`. */
+  thickness: number;
+  /** The name of a template for what is shown on each option. Its first label shows the option. Default: `""`. */
+  optionTemplate: string;
+}
+
 interface UISlider {
   /** Its value. It is kept in range, and on a step or at `max`. Default: `0`. */
   value: number;
@@ -1338,6 +1464,49 @@ interface UISlider {
   thumbSize: number;
   /** The colour of the default fill. Default: `"#4d8dff"`. */
   accent: Color;
+}
+
+interface UIStick {
+  /** Its value: its tilt rightward and downward, at most 1 long. Default: `[0,0]`. */
+  value: readonly number[];
+  /** How far a pointer goes from the middle for a full tilt. Default: `60`. */
+  radius: number;
+  /** The share of that within which it is at rest. Default: `0.15`. */
+  deadZone: number;
+  /** Whether its middle moves to wherever in its box a pointer goes down. Default: `false`. */
+  floating: boolean;
+}
+
+interface UITable {
+  /** Its columns, in order. Resizing changes their widths. Default: `[]`. */
+  columns: readonly ({ title?: string; key?: string; width?: number; minWidth?: number; align?: "auto" | "left" | "center" | "right" })[];
+  /** How many rows there are. Default: `0`. */
+  count: number;
+  /** The name of the template that each is made from. Default: `""`. */
+  template: string;
+  /** The height of each, or `"auto"` for each to fit its content. Default: `32`. */
+  rowHeight: number | "auto";
+  /** The height of the header. Default: `34`. */
+  headerHeight: number;
+  /** At each side of each cell. Default: `10`. */
+  cellPadding: number;
+  /** The key of the column that it is sorted by. Its value is this, after a `-` if it is descending. Default: `""`. */
+  sortBy: string;
+  /** Whether the greatest comes first. Default: `false`. */
+  descending: boolean;
+  /** Whether the player can move the lines between columns. Default: `true`. */
+  resizable: boolean;
+}
+
+interface UITabs {
+  /** What each tab says. Default: `[]`. */
+  options: readonly string[];
+  /** Its value: the index of a tab. Default: `0`. */
+  selected: number;
+  /** The name of the element or the screen that each tab shows. The others are hidden. Default: `[]`. */
+  pages: readonly string[];
+  /** The name of a template for each tab. Its first label shows the option, and it is `checked` while it is selected. Default: `""`. */
+  tabTemplate: string;
 }
 
 interface UITextField {
@@ -1364,6 +1533,42 @@ interface UITooltip {
   delay: number;
   /** The name of a template to show. Its first label shows the text, if there is any. Default: `""`. */
   template: string;
+  /** The side of the element that it goes on, if there is room. Default: `"top"`. */
+  side: "top" | "right" | "bottom" | "left";
+  /** How it lines up along that side. Default: `"center"`. */
+  align: "auto" | "start" | "center" | "end" | "stretch";
+}
+
+interface UITree {
+  /** Without a repeat: how many rows each row is inside. A row's children come straight after it. Default: `[]`. */
+  depths: readonly number[];
+  /** How many rows there are, open or not. A repeat or `depths` sets it. Default: `0`. */
+  count: number;
+  /** The name of the template that each is made from. Default: `""`. */
+  template: string;
+  /** The height of each, or `"auto"` for each to fit its content. Default: `32`. */
+  rowHeight: number | "auto";
+  /** How far in each level starts. Default: `20`. */
+  indent: number;
+  /** How many levels start open. Default: `0`. */
+  openDepth: number;
+  /** Around all the rows. Default: `[0,0,0,0]`. */
+  padding: Insets;
+}
+
+interface UIWindow {
+  /** What its title bar says. Default: `""`. */
+  title: string;
+  /** Its value: whether it shows. Default: `true`. */
+  open: boolean;
+  /** Whether its title bar drags it. Default: `true`. */
+  movable: boolean;
+  /** Whether its edges resize it, within the limits of any `UILayoutItem`. Default: `true`. */
+  resizable: boolean;
+  /** Whether it has a button that closes it, which the back action does too while focus is in it. Default: `false`. */
+  closable: boolean;
+  /** The height of the title bar, which stands above its box. Default: `34`. */
+  titleHeight: number;
 }
 
 interface StateLook {
@@ -1390,4 +1595,17 @@ interface GroupLook {
   offset: readonly number[];
   /** Its scale about its centre. Default: `1`. */
   scale: number;
+}
+
+interface TableColumn {
+  /** What its header says. Default: `""`. */
+  title: string;
+  /** The path in each item that it sorts by. With none, it does not sort. Default: `""`. */
+  key: string;
+  /** Its share of the table's width, against the other columns' shares. Default: `100`. */
+  width: number;
+  /** The narrowest that the player can make it, in px. Default: `40`. */
+  minWidth: number;
+  /** Where its title sits. Default: `"left"`. */
+  align: "auto" | "left" | "center" | "right";
 }

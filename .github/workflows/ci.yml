@@ -38,6 +38,15 @@ jobs:
       - run: cargo fmt --all --check
       - run: cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
 
+  packages:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install --profile minimal 1.95
+      - run: .ci/install mesa-vulkan-drivers xvfb xdotool libxkbcommon-x11-0
+      - run: .ci/packages
+
   advisories:
     runs-on: ubuntu-24.04
     timeout-minutes: 15
@@ -45,7 +54,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: EmbarkStudios/cargo-deny-action@v2
         with:
-          command: check advisories
+          command: check
 
   android:
     runs-on: ubuntu-24.04

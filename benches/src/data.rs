@@ -105,7 +105,7 @@ fn list(change: &Change, count: usize) -> Result<(Ui, Vec<Player>)> {
     row.children = labels.collect();
     ui.add_template(if change.glides { row.with(UITransition::default()) } else { row });
     ui.spawn(rows::window(UIContainer::vstack(rows::GAP), [] as [Element; 0]));
-    ui.insert("List", UIRepeat::default().items("players").key("id").template("Row"));
+    ui.insert("List", UIRepeat::new("players", "Row").key("id"));
     let player = |id| Player { id, name: format!("Player {id}"), level: id * 7 % 99 + 1, score: id * 7919 % 100_000 };
     let players: Vec<_> = (0..count).map(player).collect();
     ui.set_data("players", &players)?;

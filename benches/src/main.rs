@@ -5,6 +5,7 @@
 //! | `SCENE --workload …` | One row of the table of peers |
 //! | `everyday [NAME_PART]` | Everyday edits of a list, beside egui |
 //! | `data` | Bindings, repeats, themes and transitions, beside `set_text` and egui |
+//! | `widgets` | Long lists and graphs beside egui, and the other widgets at two sizes |
 //! | `sweep [NAME_PART]` | Every verb and field, to find the slow ones. `--help` has its options |
 //! | `features [NAME_PART]` | What the card scenes leave out |
 //! | `scripts` | What a script adds to each call |
@@ -23,6 +24,7 @@ mod rows;
 mod scripts;
 mod sweep;
 mod timing;
+mod widgets;
 
 fn main() -> peer_common::Result<()> {
     let mut words = std::env::args().skip(1);
@@ -35,6 +37,7 @@ fn main() -> peer_common::Result<()> {
         #[cfg(not(feature = "editor"))]
         Some("editor") => Err("build with --features hudlight-bench/editor".into()),
         Some("data") => data::run(),
+        Some("widgets") => widgets::run(),
         Some("sweep") => sweep::run(),
         Some("scripts") => scripts::run(),
         _ => cards::run(),

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub use atlases::{Atlases, HostTexture, SharedAtlases, Texture};
 pub use pixels::{Atlas, Format, Pixels};
-pub use quad::{Placement, Quad, Region, Shape, Source};
+pub use quad::{Cap, Placement, Quad, Region, Shape, Source};
 pub use styling::{Backdrop, Clip, Effect, Layer, Mapping, Material, Shader};
 pub use tracked::{Revision, Tracked};
 
@@ -36,6 +36,8 @@ pub struct DrawList {
     pub batches: Vec<Batch>,
     /// How many elements have a blurred box or a ring. With none, a renderer can use a shorter shader.
     pub costly_boxes: usize,
+    /// How many elements have [segments](Quad::segment) or [triangles](Quad::triangle). With any, there are effects.
+    pub elements_with_paths: usize,
     /// Indexed by [`Quad::effect`] and [`Clip::shape`]. While it is empty there are no clips, layers, rects or marks.
     pub effects: Tracked<Effect>,
     /// One clip for each placement, while there are effects.
@@ -61,6 +63,7 @@ impl Default for DrawList {
             atlases: SharedAtlases::default(),
             batches: Vec::new(),
             costly_boxes: 0,
+            elements_with_paths: 0,
             effects: Tracked::new(16),
             clips: Tracked::new(64),
             layers: Vec::new(),

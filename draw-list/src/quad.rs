@@ -45,6 +45,10 @@ pub enum Shape {
     Sprite,
     /// Like a sprite, but not clipped.
     SpriteShadow,
+    /// A straight piece of a line: see [`Quad::segment`].
+    Segment,
+    /// A piece of a filled path: see [`Quad::triangle`].
+    Triangle,
     /// A box or a bitmap whose edges are the geometry, from the origin, each snapped.
     Rect,
     /// A rect that is cut off with the element's glyphs: a caret, a selection, an inline icon.
@@ -55,6 +59,20 @@ pub enum Shape {
     /// A glyph with one texel row to each pixel row, which then moves to the nearest row and quarter pixel across. Its
     /// first and last rows must be clear, and are not drawn.
     AlignedGlyph,
+    /// An aligned glyph that moves to the nearest whole pixel across.
+    SnappedGlyph,
+}
+
+/// How a line of [segments](Quad::segment) ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Cap {
+    /// In a half circle.
+    Round,
+    /// Square, at its last point.
+    Butt,
+    /// Square, half its width past its last point.
+    Square,
 }
 
 /// The texture that a [`Region`] lies in.
@@ -136,6 +154,49 @@ impl Quad {
         Self::plain(shape, placement, edges, color)
     }
 
+    /// A piece of a line between two points, which are from the snapped origin. `neighbors` are the [reaches](Self::segment_reach)
+    /// of the pieces before and after it. It leaves them the pixels that are nearer to them, so that no corner is blended twice.
+    #[inline]
+    pub fn segment(
+        placement: u32,
+        [from, to]: [[f32; 2]; 2],
+        neighbors: [Option<[u16; 2]>; 2],
+        (width, cap): (f32, Cap),
+        color: [u8; 4],
+    ) -> Self {
+        let [before, after] = neighbors.map(Option::unwrap_or_default);
+        Self {
+            texels: [before[0], before[1], after[0], after[1]],
+            baseline: width / 2.0,
+            page: u16::from(neighbors[0].is_some()) | u16::from(neighbors[1].is_some()) << 1 | (cap as u16) << 2,
+            ..Self::plain(Shape::Segment, placement, [from[0], from[1], to[0], to[1]], color)
+        }
+    }
+
+    /// The way from a segment's start to its end, in 256ths of a pixel from 32,768. A long one is shortened to fit.
+    #[inline]
+    pub fn segment_reach(way: [f32; 2]) -> [u16; 2] {
+        let scale = (32_767.0 / way[0].abs().max(way[1].abs())).min(256.0);
+        way.map(|length| (length * scale + 32_768.5) as u16)
+    }
+
+    /// A triangle with hard edges, whose corners are from the snapped origin. It fades out toward those that are not opaque.
+    #[inline]
+    pub fn triangle(placement: u32, [a, b, c]: [[f32; 2]; 3], are_opaque: [bool; 3], color: [u8; 4]) -> Self {
+        let page = are_opaque.iter().rfold(0, |bits, is_opaque| bits << 1 | u16::from(*is_opaque));
+        Self {
+            texels: bytemuck::cast(c),
+            page,
+            ..Self::plain(Shape::Triangle, placement, [a[0], a[1], b[0], b[1]], color)
+        }
+    }
+
+    /// Whether the quad is a [segment](Self::segment) or a [triangle](Self::triangle).
+    #[inline]
+    pub fn is_path(&self) -> bool {
+        self.shape == Shape::Segment as u8 || self.shape == Shape::Triangle as u8
+    }
+
     /// Gives the quad an entry of [`DrawList::effects`](crate::DrawList::effects). A glyph cannot have one.
     #[must_use]
     pub fn effect(self, index: u32) -> Self {
@@ -150,7 +211,7 @@ impl Quad {
     /// Whether the quad is one side of a [hollow](Self::hollow) box or rect.
     #[inline]
     pub fn is_hollow(&self) -> bool {
-        self.source == 0 && self.texels[2] != 0
+        self.source == 0 && self.texels[2] != 0 && !self.is_path()
     }
 
     /// Whether the quad has an [effect](Self::effect), or is [shaded](Self::shaded).
@@ -190,6 +251,14 @@ impl Quad {
             }
             shape if shape == Shape::Sprite as u8 => placement.frame,
             shape if shape == Shape::SpriteShadow as u8 => sum(placement.frame, self.geometry),
+            shape if self.is_path() => {
+                let [x0, y0, x1, y1] = self.geometry;
+                let [x2, y2] = if shape == Shape::Triangle as u8 { bytemuck::cast(self.texels) } else { [x0, y0] };
+                // The corner of a square cap is the furthest out, and the origin is snapped.
+                let reach = 1.5 * self.baseline + 1.5;
+                let [left, top] = [x + x0.min(x1).min(x2) - reach, y + y0.min(y1).min(y2) - reach];
+                [left, top, x + x0.max(x1).max(x2) + reach, y + y0.max(y1).max(y2) + reach]
+            }
             shape if shape < Shape::Glyph as u8 => {
                 let snapped = sum([x, y, x, y], self.geometry).map(|edge: f32| (edge + 0.5).floor());
                 self.side(snapped, snapped)

@@ -80,6 +80,9 @@ pub struct Layer {
     pub quads: Range<u32>,
     /// The picture's alpha.
     pub opacity: f32,
+    /// Whether it is not laid down, and its alpha multiplies the layer around it instead. It is the first thing in that layer, and
+    /// has the same bounds.
+    pub is_mask: bool,
     /// The left, top, right and bottom of the pixels that they may touch, within the view.
     pub bounds: [u32; 4],
 }

@@ -93,8 +93,9 @@ pub mod view {
 /// The standard widgets. Each is a component, written on the same [`Widget`](widget::Widget) trait as a game's own.
 pub mod widgets {
     pub use hudlight_widgets::{
-        CheckLook, UICheckbox, UIDraggable, UIDropTarget, UIDropdown, UIList, UIProgress, UISlider, UITextField,
-        UITooltip,
+        CheckLook, PopoverTrigger, TableColumn, UICheckbox, UIDraggable, UIDropTarget, UIDropdown, UIList, UIPanZoom,
+        UIPath, UIPopover, UIPopoverTarget, UIProgress, UIRadialMenu, UISlider, UIStick, UITable, UITabs, UITextField,
+        UITooltip, UITree, UIWindow,
     };
 }
 
@@ -127,7 +128,7 @@ pub use {
     hudlight_core::component::{Args, Component},
     hudlight_core::event::{Item, TweenId, UiEvent, UiEventKind},
     hudlight_core::geometry::{Insets, Rect},
-    hudlight_core::widget::{WidgetState, WidgetValue},
+    hudlight_core::widget::{Side, WidgetState, WidgetValue},
     input::{
         ActionState, Cursor, Input, InputDevice, KeyEvent, KeyState, Modifiers, Navigation, PadAxis, PadButton,
         PadEvent, Phase, PointerId, TextInput,

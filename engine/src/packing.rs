@@ -7,18 +7,20 @@ use hudlight_core::{Element, Severity};
 use rustc_hash::FxHashSet;
 
 use crate::assets::{Assets, Bytes, join_src};
-use crate::images::Image;
+use crate::images::{Image, Sheet};
 use crate::jsonc::is_comment_key;
 use crate::localization::is_fluent;
 use crate::problem::Problem;
 use crate::scene::{AppSettings, Pack, Scene, SceneError, SoundFile, entry_name, is_absolute};
-use crate::text::{FontBook, FontFace};
+use crate::text::{BitmapFont, FontBook, FontFace};
 
 /// What a file is named as. It must be that to be packed, so that a scene cannot carry off any file it likes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Kind {
     Font,
     Image,
+    /// The picture of a sprite sheet, or a page of a BMFont.
+    Page,
     Shader,
     Sound,
     Translation,
@@ -96,8 +98,19 @@ impl Pack {
             if self.contains(&place) {
                 continue;
             }
-            match assets.read(&path).map_err(|cause| cause.to_string()).and_then(|bytes| kind.validate(src, bytes)) {
-                Ok(bytes) => self.insert(&place, bytes),
+            let read =
+                |kind: Kind, path: &str| kind.validate(src, assets.read(path).map_err(|cause| cause.to_string())?);
+            let files = read(kind, &path).and_then(|bytes| {
+                let linked = if matches!(kind, Kind::Font | Kind::Image) { linked_files(&bytes)? } else { Vec::new() };
+                let page = |name: &String| {
+                    let page = read(Kind::Page, &resolve(&path, name)).map_err(|cause| format!("{name}: {cause}"))?;
+                    Ok((resolve(&place, name), page))
+                };
+                let pages = linked.iter().filter(|name| !name.starts_with("data:")).map(page);
+                pages.chain([Ok((place.clone(), bytes))]).collect::<Result<Vec<_>, String>>()
+            });
+            match files {
+                Ok(files) => files.into_iter().for_each(|(place, bytes)| self.insert(&place, bytes)),
                 Err(cause) => report(format!("{src} cannot be packed: {cause}")),
             }
         }
@@ -162,6 +175,15 @@ impl Pack {
     }
 }
 
+/// The pictures that a sprite sheet or a BMFont names, from its own folder. Any other file names none.
+fn linked_files(bytes: &[u8]) -> Result<Vec<String>, String> {
+    match (Sheet::is_one(bytes), BitmapFont::is_one(bytes)) {
+        (true, _) => Ok(vec![Sheet::read(bytes)?.image]),
+        (_, true) => BitmapFont::pages(bytes),
+        _ => Ok(Vec::new()),
+    }
+}
+
 /// The path from the first scene of a `src` in the scene at `path`.
 fn resolve(path: &str, src: &str) -> String {
     join_src(path, &src.replace('\\', "/"))
@@ -181,10 +203,15 @@ impl Kind {
     fn validate(self, src: &str, bytes: Bytes) -> Result<Bytes, String> {
         let text = || std::io::read_to_string(&*bytes).map_err(|cause| cause.to_string());
         match self {
+            // These are read when the files that they name are found.
+            Self::Font if BitmapFont::is_one(&bytes) => {}
+            Self::Image if Sheet::is_one(&bytes) => {}
             Self::Font => FontBook::default().add(&FontFace::default(), bytes.clone())?,
             // Decoding them all would take longer than the rest of packing.
-            Self::Image if image::guess_format(&bytes).is_ok_and(|format| format.reading_enabled()) => {}
-            Self::Image => drop(Image::file("the image".into(), bytes.clone()).decode(&Arc::default()).as_ref()?),
+            Self::Image | Self::Page if image::guess_format(&bytes).is_ok_and(|format| format.reading_enabled()) => {}
+            Self::Image | Self::Page => {
+                Image::file("the image".into(), bytes.clone()).decode(&Arc::default()).as_ref()?;
+            }
             Self::Shader => drop(crate::paint::compile(&text()?).map_err(|fault| fault.message)?),
             Self::Sound => SoundFile::validate(&bytes)?,
             // Any file of `KEY=value` lines is Fluent, a file of secrets too.

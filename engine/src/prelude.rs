@@ -18,6 +18,8 @@ pub use crate::{
     view::View,
     widget::WidgetValue,
     widgets::{
-        UICheckbox, UIDraggable, UIDropTarget, UIDropdown, UIList, UIProgress, UISlider, UITextField, UITooltip,
+        PopoverTrigger, TableColumn, UICheckbox, UIDraggable, UIDropTarget, UIDropdown, UIList, UIPanZoom, UIPath,
+        UIPopover, UIPopoverTarget, UIProgress, UIRadialMenu, UISlider, UIStick, UITable, UITabs, UITextField,
+        UITooltip, UITree, UIWindow,
     },
 };

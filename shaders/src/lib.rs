@@ -9,10 +9,11 @@ pub const UI: &str = module!("plain.wgsl", "ui.wgsl", "quad.wgsl", "srgb.wgsl");
 /// Draws plain boxes, sprites or glyphs, with a pair of entry points for each.
 pub const SPECIALIZED_UI: &str = module!("specialized.wgsl", "quad.wgsl");
 /// Draws the UI's quads, with effects and clips.
-pub const STYLED_UI: &str = module!("default_paint.wgsl", "styled.wgsl", "ui.wgsl", "quad.wgsl", "srgb.wgsl");
+pub const STYLED_UI: &str =
+    module!("default_paint.wgsl", "styled.wgsl", "path.wgsl", "ui.wgsl", "quad.wgsl", "srgb.wgsl");
 /// [`STYLED_UI`] for a user's shader. It is a whole module only with the user's `paint` function put before it.
 pub const CUSTOM_UI: &str =
-    module!("interface.wgsl", "custom.wgsl", "styled.wgsl", "ui.wgsl", "quad.wgsl", "srgb.wgsl");
+    module!("interface.wgsl", "custom.wgsl", "styled.wgsl", "path.wgsl", "ui.wgsl", "quad.wgsl", "srgb.wgsl");
 /// The declarations of [`CUSTOM_UI`] that a user's shader may name.
 pub const CUSTOM_INTERFACE: &str =
     concat!(module!("interface.wgsl"), "fn sprite(uv: vec2f) -> vec4f { return vec4f(); }");

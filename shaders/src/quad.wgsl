@@ -3,10 +3,13 @@
 const SHAPE_EMPTY = 0u;
 const SHAPE_BOX = 1u;
 const SHAPE_SPRITE = 2u;
-const SHAPE_RECT = 4u;
-const SHAPE_MARK = 5u;
-const SHAPE_GLYPH = 6u;
-const SHAPE_ALIGNED_GLYPH = 7u;
+const SHAPE_SEGMENT = 4u;
+const SHAPE_TRIANGLE = 5u;
+const SHAPE_RECT = 6u;
+const SHAPE_MARK = 7u;
+const SHAPE_GLYPH = 8u;
+const SHAPE_ALIGNED_GLYPH = 9u;
+const SHAPE_SNAPPED_GLYPH = 10u;
 
 const SOURCE_MASK_ATLAS = 1u;
 const SOURCE_COLOR_ATLAS = 2u;
@@ -86,11 +89,12 @@ fn glyph_edges(quad: Quad, placement: Placement) -> vec4f {
     return vec2(placement.origin.x, floor(placement.origin.y + quad.baseline + 0.5)).xyxy + quad.geometry;
 }
 
-// What moves an aligned glyph whose corner is at `pixel` to the nearest row and quarter pixel across.
-fn glyph_nudge(pixel: vec2f) -> vec2f {
+// What moves an aligned glyph whose corner is at `pixel` to the nearest row, and across to the nearest quarter or whole pixel.
+fn glyph_nudge(pixel: vec2f, shape: u32) -> vec2f {
     // The bias makes halves round up whatever the float error.
     let biased = pixel + 1.0 / 512.0;
-    return vec2(floor(biased.x * 4.0 + 0.5) / 4.0, floor(biased.y) + 0.5) - pixel;
+    let nearest = floor(biased) + 0.5;
+    return vec2(select(floor(biased.x * 4.0 + 0.5) / 4.0, nearest.x, shape == SHAPE_SNAPPED_GLYPH), nearest.y) - pixel;
 }
 
 // What to add to an aligned glyph's edges, in pixels, so that its clear first and last rows make no fragments.

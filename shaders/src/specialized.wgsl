@@ -74,9 +74,9 @@ fn glyph_vertex(@builtin(vertex_index) index: u32, quad: Quad) -> GlyphVaryings 
     let mapped = glyph_edges(quad, placement);
     var covered = mapped;
     var nudge = vec2(0.0);
-    if shape == SHAPE_ALIGNED_GLYPH {
+    if shape >= SHAPE_ALIGNED_GLYPH {
         covered += WITHOUT_CLEAR_ROWS;
-        nudge = glyph_nudge(mapped.xy + placement.translation);
+        nudge = glyph_nudge(mapped.xy + placement.translation, shape);
     }
     let point = select(covered.xy, covered.zw, far_sides(index));
     return GlyphVaryings(

@@ -102,6 +102,12 @@ fn vertex(@builtin(vertex_index) index: u32, given: Quad) -> StyledVaryings {
         corner_reach = max(corner_reach, select(1e6, radius * max(abs(clip.axes[0].x), abs(clip.axes[1].y)), is_upright));
         next = link.x;
     }
+    if has_paths && (shape == SHAPE_SEGMENT || shape == SHAPE_TRIANGLE) {
+        let own = path_corner(index, quad, placement);
+        let links = vec4(select(AS_TRIANGLE, AS_SEGMENT, shape == SHAPE_SEGMENT), f32(first_clip), corner_reach, 0.0);
+        let pixel = (own.position.xy * vec2(0.5, -0.5) + 0.5) * view.size.xy;
+        return StyledVaryings(own.position, own.point, own.color, own.outline, own.uv_bounds, own.paint, pixel, scissor, links, vec2(1.0));
+    }
     // What is scrolled out of sight shrinks to nothing here, and costs no pixels.
     let room = vec4(scissor.xy - 1.0, max(scissor.xy, scissor.zw) + 1.0) - placement.translation.xyxy;
     let limits = select(transformed_bounds(inverted(placement.axes), room), EVERYWHERE, first_clip == 0u);
@@ -188,7 +194,12 @@ fn restyle(in: StyledVaryings) -> Restyled {
     let uv = in.uv_bounds.xy - 0.5 / in.texture_size + in.point.zw;
     var base = Varyings(in.position, vec4(in.point.xy, uv), in.color, in.outline, in.uv_bounds, in.paint);
     var coverage = clip_coverage(in);
-    if in.links.x > 0.0 {
+    if has_paths && in.links.x < 0.0 {
+        coverage *= select(saturate(in.point.x), segment_coverage(base), in.links.x == AS_SEGMENT);
+        base.point = vec4(0.0);
+        base.outline = vec4(1e6, 1e6, 1.0, 1.0);
+        base.paint = vec4(0.0);
+    } else if in.links.x > 0.0 {
         let effect = load_effect(u32(in.links.x));
         let point = in.point.xy;
         let half_size = in.outline.xy;

@@ -86,8 +86,8 @@ fn place_corner(index: u32, quad: Quad, placement: Placement, limits: vec4f) -> 
             mapped_texels += TO_TEXEL_CENTRES;
             covered = mapped;
         }
-        if shape == SHAPE_ALIGNED_GLYPH {
-            nudge = glyph_nudge(axes * mapped.xy + placement.translation);
+        if shape >= SHAPE_ALIGNED_GLYPH {
+            nudge = glyph_nudge(axes * mapped.xy + placement.translation, shape);
             covered += WITHOUT_CLEAR_ROWS / max(density.y, 1e-3);
         }
         outline = mapped + 4.0 * vec4(-fringe - 1.0, fringe + 1.0);

@@ -45,9 +45,9 @@ fn reveal_draws_whole_characters_and_shapes_nothing() {
 fn only_rich_text_reads_markup() {
     let mut ui = sized(300.0, 60.0);
     put(&mut ui, "Label", flat(""));
-    ui.set_rich_text("Label", "<color=red>I</color> <wave>", Args::new());
-    assert_eq!(ui.text("Label"), "I <wave>");
-    assert_says(&messages(ui.take_problems()), &["Label", "<wave> is shown as text"]);
+    ui.set_rich_text("Label", "<color=red>I</color> <blink>", Args::new());
+    assert_eq!(ui.text("Label"), "I <blink>");
+    assert_says(&messages(ui.take_problems()), &["Label", "<blink> is shown as text"]);
     assert!(ui.picture().pixels().any(|pixel| pixel.0 == RED));
 
     ui.set_text("Label", "<color=red>I</color>");

@@ -24,6 +24,7 @@ api.ui.set("Health bar", { "UIProgress.value": api.host.health / 100 });
 if (api.host.buy("potion", 1)) api.emit("drank", { item: "potion" });
 
 api.ui.setRichText("Feed", "<color=gold><b>{name}</b></color> found 12 <icon=coin>", { name: playerName });
+  api.ui.on("Feed", "linkClicked", ({ value }) => console.log("followed", value));
 
 api.ui.onChange("Volume", ({ value }) => api.emit("volume", value));
 api.ui.on("Name", "submitted", ({ value }) => api.ui.setText("Greeting", `Hello, ${value}`));

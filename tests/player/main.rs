@@ -8,6 +8,7 @@ mod conformance;
 mod data;
 mod editor;
 mod effects;
+mod examples;
 #[path = "../game_types.rs"]
 mod game_types;
 mod harness;

@@ -7,7 +7,7 @@ use hudlight_script::typings::{Field, Schema, declare};
 
 use super::*;
 
-const RECORDS: [&str; 2] = ["StateLook", "GroupLook"];
+const RECORDS: [&str; 3] = ["StateLook", "GroupLook", "TableColumn"];
 const MARK: &str = "// The rest is generated from the components.\n";
 
 /// Hudlight's own components, of which the first three say what an entity is, and the records that they hold.

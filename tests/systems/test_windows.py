@@ -1,7 +1,7 @@
 """The Windows build's window and exports, under Wine."""
 import struct
 
-from support import BLUE, PLAYER, RED, ROOT, RUNTIME, SCENE, X11Test
+from support import BLUE, PLAYER, RED, RUNTIME, SCENE, X11Test
 
 
 class Windows(X11Test):
@@ -49,6 +49,6 @@ class Windows(X11Test):
         self.focus_window("The game has stopped")
 
     def test_the_self_test_passes(self):
-        self.start("wine", self.export("--self-test", "--player-source", ROOT))
+        self.start("wine", self.export("--self-test"))
         self.wait_for_log("cases match Chromium", seconds=600)
         self.assertIn("self-test: PASSED", self.log())

@@ -256,11 +256,13 @@ impl Canvas {
                     pass.set_scissor_rect(left, top, across, down);
                     continue;
                 }
-                Step::Layer { instance, page, .. } => {
+                Step::Layer { instance, page, is_mask, .. } => {
                     bound = None;
                     self.composite_layer(
                         pass,
-                        &gpu_list.shared.pipeline(PipelineKind::Layers, format),
+                        &gpu_list
+                            .shared
+                            .pipeline(if is_mask { PipelineKind::Mask } else { PipelineKind::Layers }, format),
                         &self.pages[page].1,
                         instance,
                     );

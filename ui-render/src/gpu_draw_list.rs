@@ -40,7 +40,8 @@ pub(crate) struct GpuDrawList {
     pub refused_shaders: Vec<(String, String)>,
     /// The pipeline for the quads that have no effect or clip.
     unstyled: PipelineKind,
-    has_effects: bool,
+    /// The pipeline for the rest, if there are any.
+    styled: Option<PipelineKind>,
 }
 
 impl GpuDrawList {
@@ -58,7 +59,7 @@ impl GpuDrawList {
             shaders: Vec::new(),
             refused_shaders: Vec::new(),
             unstyled: PipelineKind::Simple,
-            has_effects: false,
+            styled: None,
             placements,
             shared,
         }
@@ -68,8 +69,9 @@ impl GpuDrawList {
         self.quads.update(&list.quads, uploader)?;
         self.placements.update(&list.placements, uploader)?;
         self.update_bitmaps(list, uploader);
-        self.has_effects = !list.effects.is_empty();
-        if self.has_effects {
+        let styled = if list.elements_with_paths > 0 { PipelineKind::Paths } else { PipelineKind::Styled };
+        self.styled = (!list.effects.is_empty()).then_some(styled);
+        if self.styled.is_some() {
             self.update_tables(list, uploader)?;
         }
         let is_general = list.costly_boxes > 0 || list.batches.iter().any(|batch| batch.texture.is_some());
@@ -133,11 +135,11 @@ impl GpuDrawList {
     /// Sets a pipeline for quads, and the tables of effects and clips if it reads them.
     pub fn bind(&self, pass: &mut wgpu::RenderPass, format: TextureFormat, route: Route, shader: Option<u32>) {
         let kind = match route {
-            Route::Full if self.has_effects => PipelineKind::Styled,
-            Route::Full | Route::Unstyled => self.unstyled,
+            Route::Full => self.styled.unwrap_or(self.unstyled),
+            Route::Unstyled => self.unstyled,
             Route::Only(kind) => PipelineKind::Specialized(kind),
         };
-        let is_styled = kind == PipelineKind::Styled;
+        let is_styled = Some(kind) == self.styled;
         let shader = shader.filter(|_| is_styled).and_then(|index| self.shaders.get(index as usize));
         let custom = shader.and_then(|shader| self.shared.custom_pipeline(shader, format).ok());
         pass.set_pipeline(&custom.unwrap_or_else(|| self.shared.pipeline(kind, format)));

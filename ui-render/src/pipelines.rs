@@ -24,6 +24,10 @@ pub(crate) enum PipelineKind {
     General,
     /// Quads with effects and clips.
     Styled,
+    /// Those, and the segments and triangles of paths.
+    Paths,
+    /// Multiplies a group by the alpha of its mask.
+    Mask,
     /// Composites a translucent group.
     Layers,
     /// Mixes a saved picture back in under a translucent group, by the blend constant.
@@ -115,8 +119,8 @@ impl PipelineKind {
         match self {
             Self::Specialized(_) => hudlight_shaders::SPECIALIZED_UI,
             Self::Simple | Self::General => hudlight_shaders::UI,
-            Self::Styled => hudlight_shaders::STYLED_UI,
-            Self::Layers | Self::Restore => hudlight_shaders::LAYER,
+            Self::Styled | Self::Paths => hudlight_shaders::STYLED_UI,
+            Self::Layers | Self::Mask | Self::Restore => hudlight_shaders::LAYER,
             Self::Downsample | Self::Blur => hudlight_shaders::BLUR,
             Self::Composite => hudlight_shaders::COMPOSITE,
             Self::Surface => hudlight_shaders::SURFACE,
@@ -186,7 +190,7 @@ impl Shared {
         let custom = pipelines.custom.entry(key).or_insert_with(|| {
             let scopes =
                 [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal].map(|it| self.device.push_error_scope(it));
-            let pipeline = self.build(PipelineKind::Styled, &shader_module(&self.device, &shader.wgsl), &format.into());
+            let pipeline = self.build(PipelineKind::Paths, &shader_module(&self.device, &shader.wgsl), &format.into());
             // Every scope must be popped, the innermost first.
             let scopes = scopes.into_iter().rev().map(|scope| Box::pin(scope.pop()) as _).collect();
             CustomPipeline { shader: Weak::new(), outcome: Ok(pipeline), scopes }
@@ -202,8 +206,10 @@ impl Shared {
         let (groups, buffer): (&[_], _) = match kind {
             PipelineKind::Specialized(_) => (&[Some(&layouts.view)], QUADS),
             PipelineKind::Simple | PipelineKind::General => (&[Some(&layouts.view), Some(&layouts.standalone)], QUADS),
-            PipelineKind::Styled => (&[Some(&layouts.view), Some(&layouts.standalone), Some(&layouts.tables)], QUADS),
-            PipelineKind::Layers | PipelineKind::Restore => (&[Some(&layouts.page)], REGIONS),
+            PipelineKind::Styled | PipelineKind::Paths => {
+                (&[Some(&layouts.view), Some(&layouts.standalone), Some(&layouts.tables)], QUADS)
+            }
+            PipelineKind::Layers | PipelineKind::Mask | PipelineKind::Restore => (&[Some(&layouts.page)], REGIONS),
             PipelineKind::Downsample | PipelineKind::Blur => (&[Some(&layouts.backdrop)], REGIONS),
             PipelineKind::Composite => (&[Some(&layouts.backdrop)], None),
             PipelineKind::Surface => (&[Some(&layouts.surface)], SURFACES),
@@ -217,12 +223,21 @@ impl Shared {
         let (vertex, fragment) = entry_points.unzip();
         let constant = match kind {
             PipelineKind::Simple => Some(("is_general", 0.0)),
+            PipelineKind::Styled => Some(("has_paths", 0.0)),
             PipelineKind::Downsample => Some(("is_downsampling", 1.0)),
             PipelineKind::Surface => Some(("is_linear", f64::from(is_linear(pass.format)))),
             _ => None,
         };
         let blend = match kind {
             PipelineKind::Downsample | PipelineKind::Blur | PipelineKind::Composite => None,
+            PipelineKind::Mask => {
+                let keep = wgpu::BlendComponent {
+                    src_factor: wgpu::BlendFactor::Zero,
+                    dst_factor: wgpu::BlendFactor::SrcAlpha,
+                    operation: wgpu::BlendOperation::Add,
+                };
+                Some(wgpu::BlendState { color: keep, alpha: keep })
+            }
             PipelineKind::Restore => {
                 let mix = wgpu::BlendComponent {
                     src_factor: wgpu::BlendFactor::OneMinusConstant,

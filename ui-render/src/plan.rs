@@ -32,6 +32,7 @@ pub(crate) enum Step {
         instance: u32,
         page: usize,
         bounds: [u32; 4],
+        is_mask: bool,
     },
     /// Keeps a copy of what is under a layer that is drawn in place. It is done as its round starts.
     Save(Saved),
@@ -154,7 +155,13 @@ impl Plan {
             let inner;
             (inner, layers) = rest.split_at(rest.partition_point(|other| other.quads.start < layer.quads.end));
             self.add_unlayered(list, quads.start..layer.quads.start, steps);
-            if layer.opacity > 0.0 && backdrops_in(list, &layer.quads).any(|it| self.shows(&list.backdrops[it])) {
+            // A mask cannot be mixed back in, so a blur under one is left out.
+            let is_masked = inner.first().is_some_and(|first| first.is_mask);
+            if layer.opacity > 0.0
+                && !is_masked
+                && depth.pages == 0
+                && backdrops_in(list, &layer.quads).any(|it| self.shows(&list.backdrops[it]))
+            {
                 let Layer { bounds, opacity, .. } = *layer;
                 let instance = self.add_instance(bounds, [bounds[0], bounds[1]], 1.0);
                 let saved = Saved { instance, depth: depth.saved, bounds, opacity };
@@ -211,13 +218,20 @@ impl Plan {
             shift: [x as f32 - left as f32, y as f32 - top as f32],
             scissor: [x, y, size[0], size[1]],
         });
-        self.add(list, layer.quads.clone(), inner, Depth { pages: depth + 1, saved: 0 }, &mut steps);
+        let mask = inner.split_first().filter(|(first, _)| first.is_mask);
+        let (in_mask, others) = mask.map_or((&[][..], inner), |(mask, rest)| {
+            rest.split_at(rest.partition_point(|other| other.quads.start < mask.quads.end))
+        });
+        let contents = mask.map_or(layer.quads.start, |(mask, _)| mask.quads.end)..layer.quads.end;
+        self.add(list, contents, others, Depth { pages: depth + 1, saved: 0 }, &mut steps);
+        steps.extend(mask.and_then(|(mask, _)| self.add_layer(list, mask, in_mask, depth + 1)));
         self.pages[page].steps = steps;
 
         Some(Step::Layer {
             instance: self.add_instance(layer.bounds, [x, y], layer.opacity),
             page,
             bounds: layer.bounds,
+            is_mask: layer.is_mask,
         })
     }
 }

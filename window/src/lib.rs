@@ -185,6 +185,10 @@ impl WindowLink {
                 Cursor::Text => CursorIcon::Text,
                 Cursor::Grab => CursorIcon::Grab,
                 Cursor::Grabbing => CursorIcon::Grabbing,
+                Cursor::EwResize => CursorIcon::EwResize,
+                Cursor::NsResize => CursorIcon::NsResize,
+                Cursor::NwseResize => CursorIcon::NwseResize,
+                Cursor::NeswResize => CursorIcon::NeswResize,
                 _ => CursorIcon::Default,
             });
         }

@@ -109,6 +109,13 @@ static CANDIDATES: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let mut candidates =
         vec![json!(SAMPLE), json!(color), json!(8), json!(1), json!([SAMPLE]), json!([color, "#0080ff"])];
     candidates.extend([json!([40, 40]), json!([2, 2, 8, 8]), json!({"bg": color}), json!({"scale": 0.5})]);
+    candidates.extend([
+        json!(["tnum"]),
+        json!([[0, 0], [40, 40]]),
+        json!([1, 3, 2]),
+        json!([{"title": SAMPLE}]),
+        json!(true),
+    ]);
     add_words(&Scene::json_schema_of_values(), &mut candidates);
     candidates
 });

@@ -36,7 +36,8 @@ pub struct UiEvent {
     pub local: Vec2,
     /// Where in the current target's box, in the px that its own `w` and `h` are in.
     pub offset: Vec2,
-    /// In CSS px: how far a pointer has moved since its last event, or for a pan since it went down, or how far a wheel turned.
+    /// In CSS px: how far a pointer has moved since its last event, or for a pan or a drag since that began, or how far a wheel
+    /// turned. For a stick, its tilt.
     pub delta: Vec2,
     /// 0 for the main mouse button or a finger, 1 for the middle button and 2 for the right.
     pub button: u8,
@@ -68,6 +69,8 @@ pub struct UiEvent {
     pub source: Option<Entity>,
     /// The row that what was dropped is in.
     pub source_row: Option<u32>,
+    /// For `DragMoved`, the target that would take a drop now. For `DragEnded`, the one that took it, or `None` if none did.
+    pub drop_target: Option<Entity>,
     /// The item of the nearest [`UIRepeat`](crate::model::UIRepeat) whose row the element is in. `row` is then its index.
     pub item: Option<Arc<Item>>,
     /// The local player who caused it, counted from 0.
@@ -133,6 +136,7 @@ impl UiEvent {
             row: None,
             source: None,
             source_row: None,
+            drop_target: None,
             item: None,
             player: 0,
             tween: None,
@@ -196,10 +200,12 @@ pub enum UiEventKind {
     Blurred,
     /// The player changed its value. What the game sets is not reported.
     Changed,
-    /// Enter was pressed in a text field.
+    /// Enter was pressed in a text field, or an option of a radial menu was chosen.
     Submitted,
     /// The player picked it up.
     DragStarted,
+    /// What was picked up has moved.
+    DragMoved,
     /// Something that it accepts was let go over it.
     Dropped,
     /// It was dropped, or put back.
@@ -225,6 +231,14 @@ pub enum UiEventKind {
     TweenEnded,
     /// Its entrance or its exit is over. The value is whether it shows. It does not bubble.
     TransitionEnded,
+    /// The player opened or closed a row of a tree. The value is whether it is open.
+    Toggled,
+    /// A link in its text was clicked. The value is the link's id.
+    LinkClicked,
+    /// The mouse or focus came to a link in its text. The value is the link's id.
+    LinkEntered,
+    /// The mouse or focus left a link in its text. The value is the link's id.
+    LinkLeft,
 
     /// A mouse button or a finger went down on it. Preventing this keeps focus, widgets and scrolling from acting on the press.
     PointerDown,
@@ -248,6 +262,9 @@ pub enum UiEventKind {
     KeyUp,
     /// A key or a gamepad asked to move focus, to activate it or to go back. Preventing this keeps that from happening.
     Navigate,
+    /// A gamepad's stick moved while it had focus. `button` is 0 for the left stick and 1 for the right. Preventing this keeps the
+    /// stick from moving focus, and from the game's actions.
+    StickMoved,
     /// Text was typed while it had focus.
     TextInput,
     /// An input method changed its unfinished text.
@@ -269,6 +286,12 @@ pub enum UiEventKind {
     PopupClosed,
     /// For widgets only: the engine ended its [grab](crate::widget::EventCx::set_grab).
     GrabLost,
+    /// For widgets only: another widget, which is the event's `source`, or the game asks it to act. A popover opens or closes by
+    /// the value, and a list scrolls to the row.
+    Command,
+    /// For widgets only: a pointer went down outside a [popover](crate::widget::PopoverMode::Auto), on the event's `source`.
+    /// Preventing this keeps the press from doing anything else.
+    LightDismiss,
 }
 
 impl UiEventKind {

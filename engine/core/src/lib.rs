@@ -23,6 +23,7 @@ pub use components::{ComponentList, Components, split_path};
 pub use element::Element;
 pub use error::{MAX_DEPTH, Severity, UiError};
 pub use glam::{self, Vec2};
+pub use kurbo;
 pub use legion::{self, Entity};
 pub use overrides::Overrides;
 pub use prop::Prop;

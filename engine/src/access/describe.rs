@@ -142,7 +142,10 @@ impl<'a> Describer<'a> {
             return label.into();
         }
         // An input shows its value, and a scroll view is not named by all that it holds.
-        let is_named_by_contents = matches!(role, Role::Button | Role::CheckBox | Role::RadioButton | Role::Switch);
+        let is_named_by_contents = matches!(
+            role,
+            Role::Button | Role::CheckBox | Role::RadioButton | Role::Switch | Role::TreeItem | Role::ColumnHeader
+        );
         if self.tree.has(slot, ComponentMask::SCROLL)
             || (self.tree.has(slot, ComponentMask::HAS_PARTS) && !is_named_by_contents)
         {

@@ -29,11 +29,15 @@ fn place(tree: &Tree, layout: &Layout, slot: Slot) -> Option<Vec2> {
         Some(PlacementOverride::Part(PartPlacement::Exact(rect))) if tree.rows().number(slot).is_some() => {
             rect.min() + Vec2::new(0.0, tree.scroll_offset(links.parent)[1] as f32)
         }
+        Some(PlacementOverride::Part(PartPlacement::At { corner, .. })) if tree.rows().number(slot).is_some() => {
+            corner + Vec2::new(0.0, tree.scroll_offset(links.parent)[1] as f32)
+        }
         _ if links.is(NodeFlags::ITEM) && !links.is(NodeFlags::ANCHORED) => {
             layout.place_in_flow(slot) / layout.density(tree, slot) as f32
         }
         _ => return None,
     };
+    let place = place + if tree.rows().number(slot).is_some() { layout.overscroll(links.parent) } else { Vec2::ZERO };
     Some(if layout.is_mirrored(tree, slot, NodeFlags::MIRRORED) { place * Vec2::new(-1.0, 1.0) } else { place })
 }
 

@@ -4,6 +4,7 @@
 //! item reaches its row in a time that does not grow with the array.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use hudlight_core::model::UIRepeat;
@@ -11,6 +12,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use smallvec::SmallVec;
 
+use super::order::Order;
 use crate::data::{Key, Path, Watchers, value_at};
 use crate::expression::Expr;
 use crate::tree::{Dirty, Slot};
@@ -40,6 +42,10 @@ pub(crate) struct Row {
     pub key: Key,
     /// Whether its item has gone. It then shows what it last did, until its exit is over.
     pub is_frozen: bool,
+    /// Whether the data at its index has changed while the rows were waiting to be matched to their items again.
+    is_in_doubt: bool,
+    /// That of the item as its watchers know it, if none has been told of a change since. A row whose item only moves keeps its work.
+    fingerprint: Option<u64>,
     of_item: Watchers<Watcher>,
     of_index: Watchers<Watcher>,
 }
@@ -59,6 +65,8 @@ pub(crate) struct Repeat {
     pub stale_from: usize,
     /// A copy of the array, if `items` is more than a path.
     pub computed: Option<Computed>,
+    /// With one, the indices of rows are their places in that, and not in the array.
+    pub order: Option<Order>,
 }
 
 #[derive(Default)]
@@ -74,6 +82,24 @@ pub(super) fn receiver(mut expression: &Expr) -> &Expr {
         expression = &arguments[0];
     }
     expression
+}
+
+/// `Value`'s own hash sorts the keys of each object, which takes longer than the bindings that it would spare.
+fn hash_value(value: &Value, hasher: &mut DefaultHasher) {
+    match value {
+        Value::Array(items) => {
+            hasher.write_usize(items.len());
+            items.iter().for_each(|item| hash_value(item, hasher));
+        }
+        Value::Object(fields) => {
+            hasher.write_usize(!fields.len());
+            for (name, field) in fields {
+                name.hash(hasher);
+                hash_value(field, hasher);
+            }
+        }
+        plain => plain.hash(hasher),
+    }
 }
 
 #[derive(Default)]
@@ -113,9 +139,16 @@ impl Graph {
     #[inline]
     pub fn resolve<'a>(&'a self, data: &'a Value, scope: RowScope, name: &str) -> Option<&'a Value> {
         match self.owner(scope, name) {
-            Some((_, row, repeat)) => self.array(data, repeat)?.get(row.index),
+            Some((_, row, repeat)) => self.item(data, repeat, row.index),
             None => data.get(name),
         }
+    }
+
+    /// The item of the row at `index`.
+    #[inline]
+    pub fn item<'a>(&'a self, data: &'a Value, repeat: &'a Repeat, index: usize) -> Option<&'a Value> {
+        let array = self.array(data, repeat)?;
+        repeat.order.as_ref().map_or_else(|| array.get(index), |order| order.item(array, index))
     }
 
     pub fn array<'a>(&'a self, data: &'a Value, repeat: &'a Repeat) -> Option<&'a Value> {
@@ -131,9 +164,15 @@ impl Graph {
         let mut path = match self.owner(scope, name) {
             Some((_, row, repeat)) if name == repeat.settings.alias => {
                 let Expr::Path(outer, outer_keys) = receiver(&repeat.items) else { return None };
-                let index = repeat.computed.as_ref().map_or(Some(row.index), |it| *it.origins.get(row.index)?)?;
+                let mut place = match &repeat.order {
+                    Some(order) => order.path(row.index)?,
+                    None => Path::from_iter([Key::Index(row.index)]),
+                };
+                if let (Some(computed), Key::Index(index)) = (&repeat.computed, &mut place[0]) {
+                    *index = (*computed.origins.get(*index)?)?;
+                }
                 let mut array = self.locate(repeat.scope, outer, outer_keys)?;
-                array.push(Key::Index(index));
+                array.extend(place);
                 array
             }
             Some(_) => return None,
@@ -146,8 +185,15 @@ impl Graph {
     /// Starts or stops marking `watcher` when something that `expression` reads changes.
     pub(super) fn watch(&mut self, scope: RowScope, expression: &Expr, watcher: Watcher, is_on: bool) {
         expression.for_each_path(|name, keys| {
-            let owner = self.owner(scope, name).map(|(slot, _, repeat)| (slot, *name == repeat.settings.alias));
-            let row = owner.and_then(|(slot, is_item)| Some((self.rows.get_mut(&slot)?, is_item)));
+            let owner = self
+                .owner(scope, name)
+                .map(|(slot, _, repeat)| (slot, *name == repeat.settings.alias, repeat.stale_from));
+            let row = owner.and_then(|(slot, is_item, stale_from)| {
+                let row = self.rows.get_mut(&slot)?;
+                // A new watcher may read whichever item is at the row's old index.
+                row.fingerprint = row.fingerprint.filter(|_| row.index < stale_from);
+                Some((row, is_item))
+            });
             let (watchers, path) = match row {
                 Some((row, true)) => (&mut row.of_item, keys.into()),
                 Some((row, false)) => (&mut row.of_index, Path::new()),
@@ -163,6 +209,9 @@ impl Graph {
     /// For a change at `path` in the item of a row, or with `None`, in the data.
     #[inline]
     pub fn notify(&mut self, row: RowScope, path: &[Key]) {
+        if let Some(row) = row.and_then(|row| self.rows.get_mut(&row)) {
+            row.fingerprint = None;
+        }
         self.notify_watchers(path, |graph| {
             row.map_or(Some(&graph.of_data), |row| Some(&graph.rows.get(&row)?.of_item))
         });
@@ -188,6 +237,14 @@ impl Graph {
     /// For a change at `path` in the array of a repeat.
     pub fn notify_rows(&mut self, slot: Slot, path: &[Key]) {
         let Some(repeat) = self.repeats.get(&slot) else { return };
+        if let Some(order) = &repeat.order {
+            let mut changed = SmallVec::<[_; 2]>::new();
+            let note = |index, inside| changed.extend(repeat.rows.get(&index).map(|row| (*row, inside)));
+            if order.visit_rows(path, repeat.key.as_ref(), note) {
+                self.mark_repeat(slot, 0);
+            }
+            return changed.into_iter().for_each(|(row, inside)| self.notify(Some(row), inside));
+        }
         match path {
             [] => {
                 for row in repeat.rows.values().copied().collect::<Vec<_>>() {
@@ -196,12 +253,17 @@ impl Graph {
                 self.mark_repeat(slot, 0);
             }
             [Key::Index(index), inside @ ..] => {
-                let row = repeat.rows.get(index).copied();
-                if repeat.key.as_ref().is_some_and(|key| key.starts_with(inside)) {
+                let (row, was_stale) = (repeat.rows.get(index).copied(), *index >= repeat.stale_from);
+                let is_key = !was_stale && repeat.key.as_ref().is_some_and(|key| key.starts_with(inside));
+                if is_key {
                     self.mark_repeat(slot, *index);
                 }
-                if row.is_some() {
-                    self.notify(row, inside);
+                match row {
+                    Some(row) if was_stale || is_key => {
+                        _ = self.rows.entry(row).and_modify(|row| row.is_in_doubt = true)
+                    }
+                    Some(_) => self.notify(row, inside),
+                    None => {}
                 }
             }
             _ => self.mark_repeat(slot, usize::MAX),
@@ -216,16 +278,37 @@ impl Graph {
         }
     }
 
-    pub fn add_row(&mut self, repeat: Slot, index: usize, key: Key, slot: Slot) {
-        let (of_item, of_index) = Default::default();
-        self.rows.insert(slot, Row { repeat, index, key, is_frozen: false, of_item, of_index });
+    /// `None` where rows never move by their keys, and in a tree, whose items hold all those under them.
+    fn fingerprint(&self, data: &Value, repeat: Slot, index: usize) -> Option<u64> {
+        let repeat = self.repeats.get(&repeat).filter(|it| it.key.is_some() && it.settings.children.is_empty())?;
+        let mut hasher = DefaultHasher::new();
+        hash_value(self.item(data, repeat, index)?, &mut hasher);
+        Some(hasher.finish())
+    }
+
+    pub fn add_row(&mut self, data: &Value, repeat: Slot, index: usize, key: Key, slot: Slot) {
+        let ((of_item, of_index), fingerprint) = (Default::default(), self.fingerprint(data, repeat, index));
+        self.rows.insert(
+            slot,
+            Row { repeat, index, key, is_frozen: false, is_in_doubt: false, fingerprint, of_item, of_index },
+        );
         self.repeats.entry(repeat).and_modify(|repeat| _ = repeat.rows.insert(index, slot));
     }
 
-    /// For a row whose item is now at `index`. The changes that it heard of were those at its old index.
-    pub fn move_row(&mut self, slot: Slot, index: usize) {
-        if self.rows.get_mut(&slot).is_some_and(|row| std::mem::replace(&mut row.index, index) != index) {
+    /// For a row that has been matched to the item at `index`. The changes that it heard of were those at its old index.
+    pub fn match_row(&mut self, data: &Value, slot: Slot, index: usize) {
+        let Some(row) = self.rows.get_mut(&slot) else { return };
+        let has_moved = std::mem::replace(&mut row.index, index) != index;
+        let (repeat, old, watches_index) = (row.repeat, row.fingerprint, !row.of_index.is_empty());
+        if !(std::mem::take(&mut row.is_in_doubt) || has_moved) {
+            return;
+        }
+        let new = self.fingerprint(data, repeat, index);
+        if new.is_none() || new != old {
             self.notify(Some(slot), &[]);
+            self.rows.entry(slot).and_modify(|row| row.fingerprint = new);
+        }
+        if has_moved && watches_index {
             self.notify_watchers(&[], |graph| Some(&graph.rows.get(&slot)?.of_index));
         }
     }

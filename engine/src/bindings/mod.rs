@@ -2,6 +2,7 @@
 
 mod field;
 mod graph;
+mod order;
 mod rows;
 
 use std::sync::Arc;
@@ -188,7 +189,12 @@ impl Bindings {
 
     pub fn item_value(&self, row: Slot) -> Option<&Value> {
         let own = self.graph.rows.get(&row).filter(|_| !self.graph.is_frozen(Some(row)))?;
-        self.graph.array(&self.model.data, self.graph.repeats.get(&own.repeat)?)?.get(own.index)
+        self.graph.item(&self.model.data, self.graph.repeats.get(&own.repeat)?, own.index)
+    }
+
+    /// The items of a repeat whose items have children.
+    pub fn outline(&self, slot: Slot) -> Option<&Arc<[hudlight_core::widget::OutlineItem]>> {
+        self.graph.repeats.get(&slot)?.order.as_ref()?.outline.as_ref()
     }
 
     fn compile(&mut self, element: &SmolStr, scope: RowScope, source: &SmolStr) -> Result<Arc<Expr>, String> {

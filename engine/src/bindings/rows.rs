@@ -10,6 +10,7 @@ use serde_json::Value;
 use smallvec::SmallVec;
 
 use super::graph::{Computed, Repeat, Watcher, receiver};
+use super::order::Order;
 use super::{Bindings, describe_fault};
 use crate::data::{Key, Path, parse_path, update, value_at};
 use crate::expression::{Evaluator, Expr, Val};
@@ -32,7 +33,17 @@ pub(crate) struct RowPlan {
 
 /// Where in an item its key is. It may start with the item's name, as it would in an expression.
 pub(crate) fn parse_key(settings: &UIRepeat) -> Result<Option<Path>, String> {
-    let path = parse_path(&settings.key)?;
+    parse_member(settings, &settings.key)
+}
+
+fn parse_order(settings: &UIRepeat) -> Result<Option<Order>, String> {
+    let member =
+        |key, source| parse_member(settings, source).map_err(|cause| describe_fault("UIRepeat", key, source, &cause));
+    Ok(Order::new(member("sortBy", &settings.sort_by)?, settings.descending, member("children", &settings.children)?))
+}
+
+fn parse_member(settings: &UIRepeat, source: &str) -> Result<Option<Path>, String> {
+    let path = parse_path(source)?;
     let start = usize::from(path.first().is_some_and(|first| first.name() == settings.alias));
     Ok((!path.is_empty()).then(|| path[start..].into()))
 }
@@ -54,6 +65,16 @@ impl Bindings {
         {
             return Vec::new();
         }
+        // Rows that are only put in another order keep their state.
+        let without_order = |it: &UIRepeat| (it.items.clone(), it.key.clone(), it.template.clone(), it.alias.clone());
+        if let Some((old, settings)) = self.graph.repeats.get_mut(&slot).zip(settings)
+            && (without_order(&old.settings), old.scope) == (without_order(settings), scope)
+            && let Ok(order) = parse_order(settings)
+        {
+            (old.settings, old.order) = (settings.clone(), order);
+            self.graph.notify_rows(slot, &[]);
+            return Vec::new();
+        }
         let mut rows = self.detach_repeat(slot).map(|old| old.rows).unwrap_or_default();
         // A list may have made rows before it had a repeat.
         rows.extend(tree.rows().of(slot).filter(|_| settings.is_some()).map(|(number, row)| (number as usize, row)));
@@ -65,12 +86,13 @@ impl Bindings {
             let items =
                 self.compile(name, scope, &settings.items).map_err(|cause| describe("items", &settings.items, cause));
             let key = parse_key(settings).map_err(|cause| describe("key", &settings.key, cause));
-            match items.and_then(|items| Ok((items, key?))) {
-                Ok((items, key)) => {
+            match items.and_then(|items| Ok((items, key?, parse_order(settings)?))) {
+                Ok((items, key, order)) => {
                     self.graph.watch(scope, &items, Watcher::Items(slot), true);
                     let computed = (!matches!(*items, Expr::Path(..))).then(Computed::default);
                     let (settings, depth, rows) = (settings.clone(), tree.links()[slot].depth, BTreeMap::new());
-                    let repeat = Repeat { settings, items, key, scope, depth, rows, count: 0, stale_from: 0, computed };
+                    let repeat =
+                        Repeat { settings, items, key, scope, depth, rows, count: 0, stale_from: 0, computed, order };
                     self.graph.repeats.insert(slot, repeat);
                     self.graph.mark_repeat(slot, 0);
                 }
@@ -99,9 +121,9 @@ impl Bindings {
     /// For a row that a virtual list has made.
     pub fn adopt_row(&mut self, list: Slot, index: usize, slot: Slot) {
         let Some(repeat) = self.graph.repeats.get(&list) else { return };
-        let item = self.graph.array(&self.model.data, repeat).and_then(|array| array.get(index));
+        let item = self.graph.item(&self.model.data, repeat, index);
         let key = repeat.key_of(index, item.unwrap_or(&Value::Null)).unwrap_or_else(|stand_in| stand_in);
-        self.graph.add_row(list, index, key, slot);
+        self.graph.add_row(&self.model.data, list, index, key, slot);
     }
 
     /// Works out the array of a repeat whose `items` is more than a path, and marks the rows whose items differ.
@@ -129,30 +151,50 @@ impl Bindings {
         outcome
     }
 
+    /// Sorts the items of a repeat again, if anything that decides their order has changed.
+    fn put_in_order(&mut self, slot: Slot) -> Option<()> {
+        let mut order = self.graph.repeats.get_mut(&slot).filter(|repeat| repeat.stale_from == 0)?.order.take()?;
+        let repeat = &self.graph.repeats[&slot];
+        let items = self.graph.array(&self.model.data, repeat).and_then(Value::as_array);
+        order.rebuild(items.map_or(&[], Vec::as_slice), repeat.key.as_ref());
+        // A row that keeps its index may have heard of the changes to another item.
+        for row in repeat.rows.values().copied().collect::<Vec<_>>() {
+            self.graph.notify(Some(row), &[]);
+        }
+        self.graph.repeats.get_mut(&slot)?.order = Some(order);
+        Some(())
+    }
+
     /// Gives the rows of a repeat their new indices, and says what must be done to their entities.
     pub fn plan_rows(&mut self, tree: &Tree, slot: Slot, problems: &mut Problems) -> Option<RowPlan> {
         let mut fault = self.compute_array(slot).err();
+        self.put_in_order(slot);
         let repeat = self.graph.repeats.get(&slot)?;
         self.graph.stale_repeats.remove(&(repeat.depth, slot));
         if self.graph.is_frozen(repeat.scope) {
             return None;
         }
-        let items = match self.graph.array(&self.model.data, repeat) {
-            Some(Value::Array(items)) => &items[..],
-            None | Some(Value::Null) => &[],
+        let count = match self.graph.array(&self.model.data, repeat) {
+            Some(Value::Array(items)) => repeat.order.as_ref().map_or(items.len(), Order::len),
+            None | Some(Value::Null) => 0,
             Some(_) => {
                 fault = Some("it is not an array; for an object's values, write Object.values(…)".into());
-                &[]
+                0
             }
         };
-        let from = repeat.stale_from.min(repeat.count).min(items.len());
+        let from = repeat.stale_from.min(repeat.count).min(count);
         let mut by_key = FxHashMap::<_, SmallVec<[_; 1]>>::default();
         for (index, row) in repeat.rows.range(from..).rev() {
             by_key.entry(&self.graph.rows[row].key).or_default().push((*row, *index));
         }
         let (is_virtual, mut plan) = (tree.has(slot, ComponentMask::VIRTUAL_SCROLL), RowPlan::default());
-        for (index, item) in items.iter().enumerate().skip(from).take_while(|_| !is_virtual || !repeat.rows.is_empty())
-        {
+        let array = self.graph.array(&self.model.data, repeat).unwrap_or(&Value::Null);
+        for index in (from..count).take_while(|_| !is_virtual || !repeat.rows.is_empty()) {
+            let item = repeat
+                .order
+                .as_ref()
+                .map_or(array.get(index), |order| order.item(array, index))
+                .unwrap_or(&Value::Null);
             let key = repeat.key_of(index, item).unwrap_or_else(|stand_in| {
                 fault.get_or_insert_with(|| {
                     format!("an item has no number or text at its key, {}", repeat.settings.key)
@@ -164,7 +206,7 @@ impl Bindings {
                 plan.rows.push((index, key, row));
             }
         }
-        plan.count = items.len();
+        plan.count = count;
         plan.removed = by_key.into_values().flatten().map(|(row, _)| row).collect();
         plan.removed.sort_unstable_by_key(|row| self.graph.rows[row].index);
         if let Some(cause) = fault {
@@ -180,7 +222,7 @@ impl Bindings {
             self.graph.rows.entry(*row).and_modify(|row| row.is_frozen = true);
         }
         for (index, (row, _)) in plan.rows.iter().filter_map(|(index, _, row)| Some((*index, (*row)?))) {
-            self.graph.move_row(row, index);
+            self.graph.match_row(&self.model.data, row, index);
         }
         Some(plan)
     }

@@ -164,7 +164,7 @@ impl Checker<'_> {
         if node.kind != Kind::Text && !node.image.is_empty() && self.document.images.get(&node.image).is_none() {
             problems.warn(name, self.document.images.unknown(&node.image));
         }
-        if node.has_label() && !self.document.shaper.fonts.book.has_family(&node.font) {
+        if node.has_label() && !self.document.shaper.fonts.book.can_find(&node.font) {
             problems.warn(name, self.document.shaper.fonts.book.unknown_family(&node.font));
         }
         let links = &self.document.tree.links()[slot];

@@ -19,6 +19,10 @@ impl<T> Default for Watchers<T> {
 }
 
 impl<T: Copy + Eq + Hash> Watchers<T> {
+    pub fn is_empty(&self) -> bool {
+        self.here.is_empty() && self.inside.is_empty()
+    }
+
     pub fn insert(&mut self, path: &[Key], watcher: T) {
         path.iter().fold(self, |node, key| node.inside.entry(key.clone()).or_default()).here.insert(watcher);
     }
@@ -30,7 +34,7 @@ impl<T: Copy + Eq + Hash> Watchers<T> {
         };
         if let Some(inner) = self.inside.get_mut(first) {
             inner.remove(rest, watcher);
-            if inner.here.is_empty() && inner.inside.is_empty() {
+            if inner.is_empty() {
                 self.inside.remove(first);
             }
         }

@@ -11,6 +11,7 @@ mod passes;
 mod popups;
 mod post;
 mod repeat;
+mod rich_text;
 mod settings;
 mod statements;
 mod text_layout;

@@ -165,7 +165,12 @@ impl Document {
             self.destroy(old);
         }
         let previous = self.tree.rows().at_or_before(view, number);
-        let next = previous.map_or(self.tree.links()[view].first_child, |(_, row)| self.tree.links()[row].next);
+        let links = self.tree.links();
+        // The first row comes after the default parts, as it does after a table's header on screen.
+        let is_default_part =
+            |child: &Slot| links[*child].is(NodeFlags::GENERATED_ROOT) && self.tree.rows().number(*child).is_none();
+        let next = previous
+            .map_or_else(|| links.children(view).find(|child| !is_default_part(child)), |(_, row)| links[row].next);
         let elements = weight(&element);
         let (_, row) = self.spawn(view, next, NodeFlags::GENERATED_ROOT, element);
         self.tree.insert_row(view, number, row, elements);

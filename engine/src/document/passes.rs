@@ -26,7 +26,10 @@ impl Document {
         self.update_states();
         self.catch_up_on_refreshes();
         self.input_pass().advance_transitions(elapsed.as_secs_f32());
-        self.scroll_pass().coast(elapsed.as_secs_f32());
+        if self.scrolling.is_moving() {
+            let dragged = self.interaction.dragged_views();
+            self.scroll_pass().advance(elapsed.as_secs_f32(), &dragged);
+        }
         self.run_animation_frames(elapsed);
     }
 
@@ -128,6 +131,7 @@ impl Document {
             self.reveal();
             self.input_pass().release_unusable();
             self.place_popups();
+            self.run_after_resize();
             self.run_after_layout();
         }
         if self.tree.layout_dirty().is_empty()
@@ -182,7 +186,7 @@ impl Document {
             || self.tree.has_transitions()
             || self.tree.has_presences()
             || self.interaction.has_transitions()
-            || self.scrolling.has_inertia();
+            || self.scrolling.is_moving();
         let long_press = self.interaction.still_fingers().map(|(_, due)| due).min();
         let times = [
             is_moving.then_some(self.clock),

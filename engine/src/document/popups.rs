@@ -2,7 +2,7 @@
 
 use hudlight_core::event::UiEventKind;
 use hudlight_core::model::UINavigation;
-use hudlight_core::widget::{PartPlacement, PopupKind};
+use hudlight_core::widget::{Beside, PartPlacement, PopupKind};
 use hudlight_core::{Element, MAX_DEPTH};
 
 use super::{Document, WidgetId};
@@ -29,7 +29,7 @@ impl Document {
         let (_, slot) = self.spawn(owner, None, NodeFlags::GENERATED_ROOT | NodeFlags::POPUP, element);
         self.tree.open_popup(slot, kind, widget);
         if kind != PopupKind::Free {
-            self.keep_beside(owner, slot, kind == PopupKind::Hint);
+            self.keep_beside(owner, slot, if kind == PopupKind::Hint { Beside::HINT } else { Beside::LIST });
         }
         Some(slot)
     }
@@ -44,9 +44,9 @@ impl Document {
                 PopupKind::Menu => {
                     let is_covered =
                         self.tree.top_layer().modal().is_some_and(|modal| !self.tree.links().is_within(owner, modal));
-                    !self.tree.is_disabled(owner) && !is_covered && self.keep_beside(owner, slot, false)
+                    !self.tree.is_disabled(owner) && !is_covered && self.keep_beside(owner, slot, Beside::LIST)
                 }
-                PopupKind::Hint => self.keep_beside(owner, slot, true),
+                PopupKind::Hint => self.keep_beside(owner, slot, Beside::HINT),
                 _ => self.layout.is_shown(&self.tree, owner),
             };
             if !stays {
@@ -55,14 +55,17 @@ impl Document {
         }
     }
 
-    /// Returns false if its owner is nowhere to be beside. One that its owner has given a box keeps that.
-    fn keep_beside(&mut self, owner: Slot, popup: Slot, is_hint: bool) -> bool {
+    /// Returns false if its owner is nowhere to be beside. One that its owner has given a box or a side keeps that.
+    fn keep_beside(&mut self, owner: Slot, popup: Slot, by_default: Beside) -> bool {
         let is_in_sight = self.layout.is_shown(&self.tree, owner) && self.layout.is_seen_by_camera(&self.tree, owner);
         let bounds = is_in_sight.then(|| self.layout.bounds_in(&self.tree, owner, None));
         let Some(bounds) = bounds.filter(|bounds| bounds.max().is_finite()) else { return false };
-        if !matches!(self.tree.placement(popup), Some(PlacementOverride::Part(PartPlacement::Exact(_)))) {
-            self.tree.set_placement(popup, Some(PlacementOverride::Beside { bounds, is_hint }));
-        }
+        let how = match self.tree.placement(popup) {
+            Some(PlacementOverride::Part(PartPlacement::Exact(_))) => return true,
+            Some(PlacementOverride::Beside { how, .. }) => how,
+            _ => by_default,
+        };
+        self.tree.set_placement(popup, Some(PlacementOverride::Beside { bounds, how }));
         true
     }
 

@@ -72,7 +72,7 @@ impl Document {
         if let Some(instance) = instance {
             self.record_instance(row, instance);
         }
-        self.bindings.graph.add_row(slot, index, key.clone(), row);
+        self.bindings.graph.add_row(&self.bindings.model.data, slot, index, key.clone(), row);
         self.tree.enter(row);
         true
     }
@@ -91,6 +91,9 @@ impl Document {
             Err(fault) => {
                 self.problems.error(Some(self.tree.name(slot)), format!("UIRepeat cannot fill its list: {fault}"))
             }
+        }
+        if self.bindings.outline(slot).is_some() {
+            self.tree.mark_widget_dirty(slot, Change::WIDGET);
         }
         self.layout.mark_scroll_dirty(slot, Change::PAINT);
         if !self.changed_lists.contains(&slot) {

@@ -18,7 +18,7 @@ use crate::tree::Slot;
 /// The kind of event that a key of a `UIOn` names.
 pub(crate) fn event_kind(name: &str) -> Result<UiEventKind, String> {
     const NAMES: &str = "pressed, released, clicked, doubleClick, contextMenu, entered, left, focused, blurred, changed, submitted, \
-        dragStarted, dropped, dragEnded, tooltipShown, transitionEnded";
+        dragStarted, dragMoved, dropped, dragEnded, tooltipShown, transitionEnded, toggled, linkClicked, linkEntered, linkLeft";
     let kind = UiEventKind::deserialize(json!(name)).ok().filter(|_| NAMES.split(", ").any(|known| known == name));
     kind.ok_or_else(|| {
         format!("the events are {NAMES}{}", hudlight_core::spelling::did_you_mean(name, NAMES.split(", ")))
@@ -68,7 +68,12 @@ impl Document {
             return;
         }
         let (kind, value) = (json!(event.kind), event.value.as_ref().map(value_to_json));
-        let details = json!({"name": event.name, "value": value, "row": event.row, "sourceRow": event.source_row, "player": event.player});
+        let drop_target = event.drop_target.and_then(|entity| self.tree.slot(entity)).map(|slot| self.tree.name(slot));
+        let details = json!({
+            "name": event.name, "value": value, "row": event.row, "sourceRow": event.source_row, "dropTarget": drop_target,
+            "dropped": event.kind == UiEventKind::Dropped || (event.kind == UiEventKind::DragEnded && drop_target.is_some()),
+            "player": event.player,
+        });
         let kind = kind.as_str().unwrap_or_default();
         for slot in owners {
             let Some(source) = self.tree.get::<UIOn>(slot).and_then(|on| on.entries.get(kind)).cloned() else {

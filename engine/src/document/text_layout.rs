@@ -54,6 +54,12 @@ impl TextLayout for LabelLayout<'_> {
         self.label.offset_at(point * self.density)
     }
 
+    fn cover(&self, bytes: std::ops::Range<usize>) -> Vec<Rect> {
+        let lines =
+            self.label.lines.get(self.label.line_at(bytes.start)..=self.label.line_at(bytes.end)).unwrap_or_default();
+        lines.iter().flat_map(|line| self.label.cover(line, &bytes)).map(|rect| self.in_own_px(rect)).collect()
+    }
+
     fn bounds(&self) -> Rect {
         let lines = self.label.lines.iter().map(|line| self.bounds_of(line));
         lines

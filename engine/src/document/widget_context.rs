@@ -13,7 +13,8 @@ use hudlight_core::geometry::Rect;
 use hudlight_core::input::PointerId;
 use hudlight_core::model::{PartRole, UINode, UIPart};
 use hudlight_core::widget::{
-    AnyState, BoxLayout, Caret, EventCx, Grab, PartStyle, PopupKind, SyncCx, TextLayout, WidgetCx, WidgetFlags,
+    AnyState, Beside, BoxLayout, Caret, EventCx, Grab, OutlineItem, PartStyle, PopoverMode, PopupKind, SyncCx,
+    TextLayout, WidgetCx, WidgetFlags,
 };
 use hudlight_core::{Element, Severity, UiError};
 use legion::Entity;
@@ -23,7 +24,7 @@ use smol_str::SmolStr;
 use super::{Document, WidgetId};
 use crate::events::{PointerAt, describe};
 use crate::input::Clipboard;
-use crate::tree::{NodeFlags, Slot, serial_number};
+use crate::tree::{NodeFlags, PlacementOverride, Slot, serial_number};
 
 /// `D` is a shared reference for a context that only reads, and a unique one for the others.
 pub(crate) struct WidgetContext<D> {
@@ -125,6 +126,15 @@ impl<D: Deref<Target = Document>> WidgetCx for WidgetContext<D> {
         self.document.tree.entity(self.document.tree.links()[self.slot(entity)?].parent)
     }
 
+    fn children(&self, entity: Entity) -> Vec<Entity> {
+        self.entities(self.slot(entity).into_iter().flat_map(|slot| self.document.tree.own_children(slot)))
+    }
+
+    fn find(&self, name: &str) -> Option<Entity> {
+        let tree = &self.document.tree;
+        tree.entity(tree.nearest_to(self.own(), tree.named(name).filter(|_| !name.is_empty()))?)
+    }
+
     fn subtree(&self, top: Entity) -> Vec<Entity> {
         self.entities(self.slot(top).into_iter().flat_map(|top| self.document.tree.links().subtree(top)))
     }
@@ -155,6 +165,10 @@ impl<D: Deref<Target = Document>> WidgetCx for WidgetContext<D> {
         self.document.tree.row_number(self.slot(entity)?)
     }
 
+    fn outline(&self) -> Option<&Arc<[OutlineItem]>> {
+        self.document.bindings.outline(self.own())
+    }
+
     fn is_disabled(&self, entity: Entity) -> bool {
         self.slot(entity).is_some_and(|slot| self.document.tree.is_disabled(slot))
     }
@@ -178,7 +192,27 @@ impl<D: Deref<Target = Document>> WidgetCx for WidgetContext<D> {
             container: tree.links()[slot].container().and_then(|container| tree.entity(container)),
             is_mirrored: layout.is_mirrored(tree, slot, NodeFlags::MIRRORED),
             mirrors_children: layout.is_mirrored(tree, slot, NodeFlags::MIRRORS),
+            overscroll: layout.overscroll(slot),
         })
+    }
+
+    fn layout_revision(&self) -> u64 {
+        self.document.layout.hit_revision()
+    }
+
+    fn safe_area(&self) -> Rect {
+        let view = self.document.layout.view_around(&self.document.tree, self.own());
+        let per_css_px = view.dpr / self.density(self.own());
+        Rect::between(view.safe_area.near() * per_css_px, (view.size - view.safe_area.far()) * per_css_px)
+    }
+
+    fn is_mirrored(&self, entity: Entity) -> bool {
+        self.slot(entity)
+            .is_some_and(|slot| self.document.layout.is_mirrored(&self.document.tree, slot, NodeFlags::MIRRORED))
+    }
+
+    fn reduces_motion(&self) -> bool {
+        self.document.tree.reduces_motion()
     }
 
     fn is_sized_from_outside(&self, entity: Entity) -> bool {
@@ -245,6 +279,22 @@ impl<D: DerefMut<Target = Document>> SyncCx for WidgetContext<D> {
     fn style_part(&mut self, part: Entity, style: PartStyle) {
         if let Some(part) = self.slot(part) {
             self.document.tree.style_part(part, style);
+        }
+    }
+
+    fn place_beside(&mut self, element: Entity, bounds: Rect, how: Beside) {
+        let density = self.density(self.own());
+        let bounds = Rect::between(bounds.min() * density, bounds.max() * density);
+        let is_in_view = |slot: &Slot| self.document.tree.links()[*slot].container().is_none();
+        if let Some(slot) = self.slot(element).filter(|slot| is_in_view(slot) && (bounds.max() + how.gap).is_finite()) {
+            self.document.tree.set_placement(slot, Some(PlacementOverride::Beside { bounds, how }));
+        }
+    }
+
+    fn set_popover(&mut self, mode: Option<PopoverMode>) {
+        let slot = self.own();
+        if self.document.tree.has(slot, ComponentMask::TOP_LAYER) {
+            self.document.tree.set_popover(slot, mode);
         }
     }
 
@@ -375,6 +425,12 @@ impl<D: DerefMut<Target = Document>> EventCx for WidgetContext<D> {
     fn scroll_to(&mut self, view: Entity, offset: [f64; 2]) {
         if let Some(view) = self.slot(view) {
             self.document.scroll_pass().scroll_to(view, offset);
+        }
+    }
+
+    fn snap(&mut self, view: Entity) {
+        if let Some(view) = self.slot(view) {
+            self.document.scroll_pass().snap(view, Vec2::ZERO);
         }
     }
 

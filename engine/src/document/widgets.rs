@@ -37,6 +37,10 @@ pub(super) struct Widgets {
     /// The widgets that have asked for the next frame.
     pub animated: FxHashSet<WidgetId>,
     pub layout_observers: FxHashSet<WidgetId>,
+    /// The aspect that each image in a text was laid out with, or `None` for one that was missing.
+    pub icon_aspects: FxHashMap<smol_str::SmolStr, Option<f32>>,
+    /// The widgets that switch tabs.
+    pub tab_lists: FxHashSet<WidgetId>,
     /// How often each list has been asked to refresh its rows in this frame, and how many rows it had when last asked.
     pub refreshes: FxHashMap<Slot, (u8, u32)>,
     pub active_descendant: Option<Entity>,
@@ -184,6 +188,8 @@ impl Document {
         let shown = look.style.text.take().map(|text| (text, None)).or_else(|| self.messages().shown_text(slot));
         self.tree.set_widget_look(slot, look);
         let (text, spans) = shown.map_or((None, None), |(text, spans)| (Some(text), spans));
+        let spans = spans.map(|spans| self.with_icon_aspects(spans));
+        self.fit_links(slot, spans.as_deref().unwrap_or_default());
         if self.tree.style_override(slot).map_or((&None, &None), |old| (&old.text, &old.spans)) != (&text, &spans) {
             self.tree.edit_style_override(slot, |style| (style.text, style.spans) = (text, spans));
         }
@@ -203,6 +209,7 @@ impl Document {
         for icon in widget.icons() {
             self.images.add_icon(icon);
         }
+        self.widgets.tab_lists.extend(widget.flags().contains(WidgetFlags::SWITCHES_TABS).then_some(id));
         // A widget that panicked in a call is still listed, with no state.
         self.widgets.remove_state(id);
         self.widgets.states.get_or_default(id.0).push(Mounted { kind: id.1, state: Some(widget.new_state()) });
@@ -450,6 +457,26 @@ impl Document {
     }
 
     #[inline]
+    pub(super) fn run_after_resize(&mut self) {
+        while let Some(slot) = self.layout.pop_resized() {
+            for kind in self.widget_kinds(slot) {
+                self.call((slot, kind), |widget, this, state, cx| widget.after_resize(this, state, cx));
+            }
+        }
+    }
+
+    /// The tabs that bumpers switch: of those that the player can get at, the nearest to focus.
+    pub fn nearest_tab_list(&mut self) -> Option<Slot> {
+        let lists: SmallVec<[Slot; 4]> = self.widgets.tab_lists.iter().map(|(slot, _)| *slot).collect();
+        lists.first()?;
+        self.lay_out_with(Needed::Controls);
+        let query = self.hit_query();
+        let scope = query.scope();
+        let usable = lists.into_iter().filter(|slot| query.is_usable(&scope, *slot));
+        query.tree.nearest_to(query.interaction.focused().unwrap_or(Slot::ROOT), usable)
+    }
+
+    #[inline]
     pub(super) fn run_after_layout(&mut self) {
         if self.widgets.layout_observers.is_empty() {
             return;
@@ -471,6 +498,11 @@ impl Document {
         self.widgets.timeouts.remove(&id);
         self.widgets.animated.remove(&id);
         self.widgets.layout_observers.remove(&id);
+        self.widgets.tab_lists.remove(&id);
+        if widget.flags().contains(WidgetFlags::TOP_LAYER) {
+            self.tree.set_popover(slot, None);
+            self.tree.set_placement(slot, None);
+        }
         self.input_pass().release_grab(slot);
         self.remove_popups_of(id);
         if widget.flags().contains(WidgetFlags::VIRTUAL_SCROLL) {

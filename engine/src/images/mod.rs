@@ -5,6 +5,7 @@ mod mipmap;
 mod picture;
 mod raster;
 mod residency;
+mod sheet;
 mod stream;
 #[cfg(feature = "svg")]
 mod svg;
@@ -29,6 +30,7 @@ use residency::{Budget, Raster};
 pub(crate) use picture::{Content, Picture, Source};
 pub(crate) use raster::premultiplied;
 pub(crate) use residency::{Demand, Lease};
+pub(crate) use sheet::Sheet;
 
 const UNKNOWN_FORMAT: &str = "it is not a PNG, JPEG, WebP, GIF or SVG file";
 
@@ -37,6 +39,8 @@ pub(crate) struct Image {
     /// What messages call it.
     origin: String,
     encoded: Arc<Bytes>,
+    /// If it is cut out of a sprite sheet, in place of having a file.
+    cut: Option<sheet::Cut>,
     /// Decoders are reached only through this pointer, so a game that adds no image file links none of them.
     decoder: Decoder,
     picture: OnceLock<Result<Picture, String>>,
@@ -59,6 +63,7 @@ impl Image {
         Self {
             origin,
             encoded,
+            cut: None,
             decoder,
             picture: OnceLock::new(),
             is_requested: false.into(),
@@ -90,11 +95,13 @@ impl Image {
     /// Decodes it on this thread, or waits for the thread that is doing so.
     pub fn decode_for(&self, fonts: &Arc<FontBook>, demand: Demand) -> &Result<Picture, String> {
         self.picture.get_or_init(|| {
-            let decode = || (self.decoder)(&self.encoded, fonts, demand);
+            let decode = || {
+                self.cut.as_ref().map_or_else(|| (self.decoder)(&self.encoded, fonts, demand), |cut| cut.decode(fonts))
+            };
             // Whoever waits for this must get an answer, even from a decoder with a bug.
             let decoded = catch_unwind(AssertUnwindSafe(decode)).unwrap_or_else(|_| Err("it is damaged".into()));
             let picture = decoded.map_err(|cause| format!("{} cannot be decoded: {cause}", self.origin))?;
-            let contents = (&self.encoded[..], picture.is_vector().then(|| fonts.fingerprint()));
+            let contents = (&self.encoded[..], picture.is_vector().then(|| fonts.fingerprint()), self.cut.as_ref());
             Ok(Picture { id: Picture::id_of(contents), ..picture })
         })
     }
@@ -171,6 +178,12 @@ impl Images {
     #[inline]
     pub fn get(&self, id: &str) -> Option<&Arc<Image>> {
         self.files.get(id).or_else(|| self.textures.get(id))
+    }
+
+    /// An image's width over its height. It is decoded now, if it has not been.
+    pub fn aspect(&self, id: &str, fonts: &Arc<FontBook>) -> Option<f32> {
+        let size = self.get(id)?.decode(fonts).as_ref().ok()?.size;
+        Some(size.x / size.y).filter(|aspect| aspect.is_finite())
     }
 
     /// Whether `id` names something that is not known to be broken.

@@ -41,6 +41,12 @@ pub(crate) trait Vector: Send + Sync {
     fn shrinkage(&self, _size: Vec2, _fraction: f32) -> f32 {
         1.0
     }
+
+    /// If it has anything in `currentColor`, which it draws black: what drawing that in white would add to it. Adding that times a
+    /// colour gives the picture in that colour, so no bitmap is made again when the colour changes.
+    fn current_color(&self) -> Option<&dyn Vector> {
+        None
+    }
 }
 
 /// One frame of a picture, to make bitmaps from.
@@ -109,6 +115,12 @@ impl Picture {
         matches!(self.content, Content::Vector(..))
     }
 
+    /// The frame that has its [`current_color`](Vector::current_color), if it has one.
+    #[inline]
+    pub fn current_color_frame(&self) -> Option<u32> {
+        matches!(&self.content, Content::Vector(vector) if vector.current_color().is_some()).then_some(1)
+    }
+
     pub fn is_animated(&self) -> bool {
         matches!(&self.content, Content::Raster { ends, .. } if ends.len() > 1)
     }
@@ -164,7 +176,8 @@ impl Picture {
                 let (mipmap, level) = raster.frame(frame, level, waits)?;
                 Some(Source::Raster { full_size: self.size, mipmap, level })
             }
-            Content::Vector(vector) => Some(Source::Vector(&**vector)),
+            Content::Vector(vector) if frame == 0 => Some(Source::Vector(&**vector)),
+            Content::Vector(vector) => vector.current_color().map(Source::Vector),
             Content::Host(_) => None,
         }
     }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use hudlight_core::component::ComponentMask;
 use hudlight_core::event::UiEventKind;
-use hudlight_core::input::Navigation;
+use hudlight_core::input::{InputDevice, Navigation};
 use legion::Entity;
 use smol_str::SmolStr;
 
@@ -168,7 +168,9 @@ impl InputPass<'_> {
         let is_stale = std::mem::replace(&mut focus.input_scope_revision, self.tree.input_scope_revision())
             != focus.input_scope_revision;
         let is_unused = || {
-            let has_modals = !focus.modals.is_empty() || !self.tree.top_layer().modals().is_empty();
+            let has_modals = !focus.modals.is_empty()
+                || !self.tree.top_layer().modals().is_empty()
+                || self.tree.auto_popovers().next().is_some();
             focus.current.is_none()
                 && focus.earlier.is_empty()
                 && !self.tree.has_any(ComponentMask::NAVIGATION)
@@ -189,9 +191,13 @@ impl InputPass<'_> {
 
         let staying =
             self.tree.top_layer().modals().iter().filter(|slot| !self.tree.links()[**slot].is(NodeFlags::INERT));
-        let modals = staying.map(|slot| self.tree.name(*slot).clone()).collect();
+        let modals =
+            staying.copied().chain(self.tree.auto_popovers()).map(|slot| self.tree.name(slot).clone()).collect();
         let old_modals = std::mem::replace(&mut self.interaction.focus.modals, modals);
         let has_opened = scope.modal.is_some_and(|modal| !old_modals.contains(self.tree.name(modal)));
+
+        // A pad's button may have opened it by an action, and that player has no pointer to go on with.
+        self.interaction.focus.is_visible |= has_opened && self.interaction.actions.last_device == InputDevice::Gamepad;
 
         let current = self.interaction.focus.current;
         let mut earlier = std::mem::take(&mut self.interaction.focus.earlier);
@@ -267,12 +273,13 @@ impl InputPass<'_> {
         if let Some(itself) = itself.filter(|slot| self.is_staying(*slot)) {
             // A drop target that has been filled passes focus to what is in it.
             let heirs = if self.tree.has(itself, ComponentMask::FOCUSABLE_WHEN_EMPTY) { usize::MAX } else { 1 };
-            return self
-                .tree
-                .links()
-                .subtree(itself)
-                .take(heirs)
-                .find(|slot| self.query().can_take_focus(scope, *slot));
+            // A popover is not in the element that holds it, as the player sees it.
+            let is_in_popover = |slot: Slot| {
+                let mut above = self.tree.links().ancestry(slot).take_while(|above| *above != itself);
+                above.any(|above| self.tree.has(above, ComponentMask::TOP_LAYER))
+            };
+            let mut heirs = self.tree.links().subtree(itself).take(heirs).filter(|slot| !is_in_popover(*slot));
+            return heirs.find(|slot| self.query().can_take_focus(scope, *slot));
         }
         let is_twin =
             |slot: &Slot| *self.screen_name(*slot) == bookmark.screen_name && self.query().is_focusable(scope, *slot);

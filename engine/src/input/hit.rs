@@ -14,7 +14,7 @@ impl InputQuery<'_> {
     /// Whether it takes presses whatever listeners it has.
     fn is_pressable(&self, slot: Slot) -> bool {
         self.tree.has_own_state(slot)
-            || self.tree.has(slot, ComponentMask::SCROLLS | ComponentMask::SELECTS_TEXT)
+            || self.tree.has(slot, ComponentMask::SCROLLS | ComponentMask::SELECTS_TEXT | ComponentMask::SOLID)
             || self.subscriptions.of_name(self.tree.name(slot)).intersects(Kinds::PRESSES)
     }
 

@@ -61,6 +61,8 @@ pub(crate) struct Interaction {
     /// How much of the view's bottom a soft keyboard covers, in CSS px.
     pub keyboard_height: f32,
     pub modifiers: Modifiers,
+    /// The tilt of each pad's left and right stick.
+    pub sticks: rustc_hash::FxHashMap<u32, [glam::Vec2; 2]>,
     pub clipboard: Clipboard,
 }
 

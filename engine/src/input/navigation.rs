@@ -80,13 +80,7 @@ impl InputQuery<'_> {
 
     /// The topmost control within reach whose settings mark it, as for the back action to click.
     pub fn marked_control(&self, scope: &InputScope, is_marked: impl Fn(&UINavigation) -> bool) -> Option<Slot> {
-        self.topmost_marked(is_marked, |slot| {
-            self.tree.is_control(slot)
-                && !self.tree.is_disabled(slot)
-                && self.is_reachable(scope, slot)
-                && self.tree.links().ancestry(slot).all(|above| self.is_open_to_player(above))
-                && !self.is_covered(slot)
-        })
+        self.topmost_marked(is_marked, |slot| self.tree.is_control(slot) && self.is_usable(scope, slot))
     }
 
     pub fn first_to_focus(&self, scope: &InputScope, target: Target) -> Option<Slot> {
@@ -138,7 +132,7 @@ impl InputQuery<'_> {
         let mut bounds = own;
         for clip in self.tree.clips_around(slot) {
             let outer = self.layout.rect(self.tree, clip)?;
-            if self.tree.has(clip, ComponentMask::SCROLL) && scrollable(clip) {
+            if self.tree.has(clip, ComponentMask::SCROLL | ComponentMask::REVEALS_FOCUS) && scrollable(clip) {
                 bounds = outer;
             } else if !outer.overlaps(&bounds) {
                 return None;
@@ -193,7 +187,7 @@ impl InputQuery<'_> {
         let mut near = (origin.is_focused && !self.tree.has_any(ComponentMask::SURFACE)).then(Vec::new)?;
         let area = Rect::between((origin.bounds.min() - NEAR) * dpr, (origin.bounds.max() + NEAR) * dpr);
         // What the views around it have scrolled out of sight is in reach too.
-        for outer in self.tree.scroll_views(origin.slot).map(Some).chain([None]) {
+        for outer in self.views_around(origin.slot).map(Some).chain([None]) {
             let _ = self.layout.search_inside(self.tree, outer, area, &mut |slot| {
                 near.extend(links.is_within(slot, top).then_some(slot));
                 ControlFlow::Continue(())
@@ -202,6 +196,12 @@ impl InputQuery<'_> {
         near.sort_unstable_by(|one, other| links.compare(*one, *other));
         near.dedup();
         Some(near)
+    }
+
+    /// The boxes around `slot` that can move what they clip into sight, from the inside out.
+    fn views_around(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        let is_view = |outer: &Slot| self.tree.has(*outer, ComponentMask::SCROLL | ComponentMask::REVEALS_FOCUS);
+        self.tree.links().outward(slot).filter(is_view).filter(|view| !self.tree.is_disabled(*view))
     }
 
     fn toward(&self, scope: &InputScope, direction: Vec2, name: impl Fn(&UINavigation) -> &str) -> Option<Slot> {
@@ -238,10 +238,9 @@ impl InputQuery<'_> {
         };
         // What is scrolled out of sight lies under other things, and comes before them.
         let (axis, scope) = (usize::from(direction.x == 0.0), scope.modal.unwrap_or(Slot::ROOT));
-        let views = self
-            .tree
-            .scroll_views(origin.slot)
-            .filter(|view| Some(*view) != current && self.scrolling.range(*view)[axis] > 0.0);
+        let can_move =
+            |view: Slot| self.scrolling.range(view)[axis] > 0.0 || self.tree.has(view, ComponentMask::REVEALS_FOCUS);
+        let views = self.views_around(origin.slot).filter(|view| Some(*view) != current && can_move(*view));
         let next = views.chain([scope]).find_map(|top| nearest(top, &ahead));
         if next.is_some() || current.is_some() {
             return next;

@@ -109,6 +109,12 @@ impl Interaction {
         self.presses.down.iter().filter_map(|press| Some((press.id?, press.position))).collect()
     }
 
+    /// The scroll views that pointers are dragging.
+    pub fn dragged_views(&self) -> Vec<Slot> {
+        let view = |press: &Press| if let Gesture::Scrolling { view, .. } = press.gesture { Some(view) } else { None };
+        self.presses.down.iter().filter_map(view).collect()
+    }
+
     pub fn set_gesture(&mut self, id: PointerId, gesture: Gesture) {
         if let Some(press) = self.press_mut(id) {
             press.gesture = gesture;

@@ -20,6 +20,7 @@ struct Backdrop {
 /// What keeps the player from some of the UI.
 #[derive(Default, PartialEq)]
 pub(crate) struct InputScope {
+    /// The modal screen, or the popover, that focus must stay in.
     pub modal: Option<Slot>,
     backdrops: Vec<Backdrop>,
 }
@@ -41,7 +42,8 @@ impl InputQuery<'_> {
             .iter()
             .copied()
             .filter(|slot| (self.tree.is_button(*slot) || self.listens_for_presses(*slot)) && fills_view(slot));
-        let modal = self.tree.top_layer().modal();
+        let popover = self.tree.auto_popovers().rfind(|popover| self.layout.is_shown(self.tree, *popover));
+        let modal = popover.or(self.tree.top_layer().modal());
         let backdrops = (handled.filter(|slot| !self.tree.is_control(*slot)).chain(buttons))
             .filter(|slot| !self.tree.links()[*slot].is(NodeFlags::CLICK_THROUGH))
             .filter(|slot| modal.is_none_or(|modal| self.tree.links().is_within(*slot, modal)))
@@ -74,6 +76,14 @@ impl InputQuery<'_> {
     pub(super) fn is_open_to_player(&self, slot: Slot) -> bool {
         let only = self.tree.get::<UINavigation>(slot).and_then(|navigation| navigation.player);
         only.is_none_or(|player| player == u32::from(self.interaction.player))
+    }
+
+    /// Whether the player whose turn it is could work it, with or without focus.
+    pub fn is_usable(&self, scope: &InputScope, slot: Slot) -> bool {
+        !self.tree.is_disabled(slot)
+            && self.is_reachable(scope, slot)
+            && self.tree.links().ancestry(slot).all(|above| self.is_open_to_player(above))
+            && !self.is_covered(slot)
     }
 
     pub fn is_focusable(&self, scope: &InputScope, slot: Slot) -> bool {

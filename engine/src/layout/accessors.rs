@@ -45,12 +45,11 @@ impl Layout {
     }
 
     /// Takes effect as elements are next laid out. A change of locale has them all laid out, since it changes the fonts.
-    pub fn set_right_to_left(&mut self, is_right_to_left: bool) {
-        self.is_right_to_left = is_right_to_left;
+    /// Returns whether that is a change.
+    pub fn set_right_to_left(&mut self, is_right_to_left: bool) -> bool {
+        std::mem::replace(&mut self.is_right_to_left, is_right_to_left) != is_right_to_left
     }
 
-    /// How far the UI has slid up to clear a soft keyboard, in device pixels.
-    #[inline]
     pub fn keyboard_offset(&self) -> f32 {
         self.keyboard_offset
     }
@@ -180,6 +179,26 @@ impl Layout {
     #[inline]
     pub fn pop_scroll_dirty(&mut self) -> Option<(Slot, Change)> {
         self.scrolls_dirty.pop()
+    }
+
+    /// The next element whose widgets wait to hear that it has been measured.
+    #[inline]
+    pub fn pop_resized(&mut self) -> Option<Slot> {
+        self.resized.pop().map(|(slot, _)| slot)
+    }
+
+    /// How far the content of a scroll view is pulled past its end, in its own px.
+    #[inline]
+    pub fn overscroll(&self, view: Slot) -> glam::Vec2 {
+        self.overscrolls.get(&view).copied().unwrap_or_default()
+    }
+
+    pub fn set_overscroll(&mut self, tree: &mut Tree, view: Slot, by: glam::Vec2) {
+        if self.overscroll(view) != by {
+            self.overscrolls.insert(view, by);
+            self.overscrolls.retain(|_, by| *by != glam::Vec2::ZERO);
+            tree.mark_layout_dirty(view, Change::POSITION);
+        }
     }
 
     /// What painting has yet to see.

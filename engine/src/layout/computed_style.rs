@@ -1,9 +1,9 @@
 //! What other components and widgets add to [`ui_node_style`].
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 use hudlight_core::geometry::Rect;
 use hudlight_core::model::{Overflow, RectTransform, TextAlign, UIBoxStyle, UINode, UITextStyle};
-use hudlight_core::widget::Size;
+use hudlight_core::widget::{Path, Size};
 
 use super::{Align, Axis, LabelStyle, Layout, Length, NodeStyle, StyleContext, ui_node_style};
 use crate::tree::{NodeFlags, Slot, Tree};
@@ -37,6 +37,19 @@ impl Layout {
         }
         let context = self.context(tree, slot);
         radii.map(|radius| context.pixels(radius))
+    }
+
+    /// From where one of an element's paths runs to its box, which has this `size`.
+    pub fn path_to_box(&self, tree: &Tree, slot: Slot, path: &Path, size: Vec2) -> Affine2 {
+        let to_box = match path.view_box {
+            Some(seen) => Affine2::from_scale(size / seen.size()) * Affine2::from_translation(-seen.min()),
+            None => Affine2::from_scale(Vec2::splat(self.context(tree, slot).pixels(1.0))),
+        };
+        match self.is_mirrored(tree, slot, NodeFlags::MIRRORED) {
+            _ if !to_box.is_finite() => Affine2::ZERO,
+            true => Affine2::from_cols(Vec2::NEG_X, Vec2::Y, Vec2::X * size.x) * to_box,
+            false => to_box,
+        }
     }
 
     /// The style of an element that is not [plain](crate::tree::Links::is_plain).

@@ -48,6 +48,9 @@ pub(super) struct Item {
     pub max: Vec2,
     pub fill: f32,
     pub align: Alignment,
+    pub justify_self: Alignment,
+    /// How many of a grid's columns and rows it covers.
+    pub spans: [u16; 2],
     /// Whether it may be made smaller than its content.
     pub can_shrink: bool,
     /// Whether its height depends on its width.
@@ -150,6 +153,8 @@ impl LayoutPass<'_> {
             max,
             fill: given.map_or(0.0, |item| item.fill),
             align: given.map_or(Alignment::Auto, |item| item.align),
+            justify_self: given.map_or(Alignment::Auto, |item| item.justify_self),
+            spans: given.map_or([1; 2], |item| [item.column_span as u16, item.row_span as u16]),
             can_shrink: links.mask.intersects(ComponentMask::SCROLLS) || overflow != Overflow::Visible,
             wraps: links.mask.contains(ComponentMask::CONTAINER)
                 || (node.wrap && node.has_label())

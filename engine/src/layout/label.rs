@@ -7,7 +7,7 @@ use hudlight_core::model::Overflow;
 use smallvec::SmallVec;
 
 use super::style::{Align, LabelStyle};
-use crate::text::{Breaking, Line, ShapedText, break_lines};
+use crate::text::{Annotation, Breaking, Line, ShapedText, break_lines};
 use crate::units;
 
 pub(crate) struct Label {
@@ -76,11 +76,12 @@ impl Label {
         let (strut, mut height) = (above_and_below(1.0), 0.0);
         for index in 0..self.lines.len() {
             let reach = match self.text.is_rich() {
-                true => self
-                    .text
-                    .scales(self.text.line_bytes(&self.lines[index]))
-                    .map(above_and_below)
-                    .fold(strut, Vec2::max),
+                true => {
+                    let bytes = self.text.line_bytes(&self.lines[index]);
+                    let has_ruby = !self.text.annotations_in(bytes.clone()).is_empty();
+                    let ruby = Vec2::X * if has_ruby { (Annotation::TOP * font_size).ceil() } else { 0.0 };
+                    self.text.scales(bytes).map(above_and_below).fold(strut.max(ruby), Vec2::max)
+                }
                 false => strut,
             };
             self.lines[index].above = reach.x;

@@ -5,6 +5,7 @@
 //! [`ui_node_style`] for an element, and [`ui_scale`] and [`choose_variant`] for screens.
 
 mod accessors;
+mod beside;
 mod bounds;
 mod carets;
 mod computed_style;
@@ -36,7 +37,7 @@ use hudlight_core::geometry::Insets;
 use hudlight_core::model::{Canvas, Kind, UINode, UIScroll};
 use hudlight_core::view::View;
 use hudlight_core::widget::Caret;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use crate::problem::Problems;
@@ -85,6 +86,10 @@ pub(crate) struct Layout {
     keyboard_offset: f32,
     /// Scroll views that were placed. `PAINT` means that their size or their content's may have changed.
     scrolls_dirty: Dirty,
+    /// The elements whose widgets wait to hear that they have been measured.
+    resized: Dirty,
+    /// How far the content of each scroll view is pulled past its end, in the view's own px.
+    overscrolls: FxHashMap<Slot, Vec2>,
     /// The scroll views that have been laid out and then hidden.
     hidden_scroll_views: FxHashSet<Slot>,
     /// The element whose text the player is in, and what is drawn on that. The caret's scroll is in device pixels.
@@ -156,6 +161,9 @@ impl Layout {
         self.cells.take(slot);
         for set in [&mut self.backdrops, &mut self.hidden_scroll_views].into_iter().filter(|set| !set.is_empty()) {
             set.remove(&slot);
+        }
+        if !self.overscrolls.is_empty() {
+            self.overscrolls.remove(&slot);
         }
         self.caret.take_if(|(owner, _)| *owner == slot);
         if self.sight.forget(slot) {

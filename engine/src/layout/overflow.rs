@@ -6,7 +6,7 @@
 use glam::{Mat2, Vec2};
 use hudlight_core::component::ComponentMask;
 use hudlight_core::model::{Flow, RectTransform, UIContainer, UILayoutItem, UINode, UITextStyle};
-use hudlight_core::widget::PartPlacement;
+use hudlight_core::widget::{PartPlacement, Stroke};
 
 use super::content::line_ends;
 use super::place::limits;
@@ -70,6 +70,11 @@ impl LayoutPass<'_> {
                 ink = ink.union(own.expanded([label.glyph_overhang(line) + outline; 2]));
             }
         }
+        for path in self.tree.widget_style(slot).into_iter().flat_map(|style| &style.paths) {
+            let to_box = self.layout.path_to_box(self.tree, slot, path, size);
+            let reach = path.stroke.map_or(0.0, |stroke| context.pixels(stroke.width) * Stroke::MITER_LIMIT / 2.0);
+            ink = ink.union(Bounds::from(path.geometry.bounds()).transformed(&to_box).expanded([reach; 2]));
+        }
         ink.expanded([fringe(node, context); 2])
     }
 
@@ -93,8 +98,10 @@ impl LayoutPass<'_> {
         let context = self.layout.context(self.tree, top);
         let mut estimate = Estimate { growth: Vec2::ONE, ..Estimate::default() };
         for slot in links.subtree(top) {
-            // A scroll view must be kept within its content. The others may be at another scale, or anywhere in the view.
-            if self.tree.has(slot, ComponentMask::SCROLLS) || (slot != top && self.is_placed_by_view(slot)) {
+            // A scroll view must be kept within its content. A path may run anywhere, and so may what the view places.
+            let has_paths = self.tree.widget_style(slot).is_some_and(|style| !style.paths.is_empty());
+            if self.tree.has(slot, ComponentMask::SCROLLS) || has_paths || (slot != top && self.is_placed_by_view(slot))
+            {
                 return None;
             }
             let Some(node) = self.tree.node(slot) else { continue };
@@ -132,6 +139,9 @@ impl LayoutPass<'_> {
     #[inline]
     fn label_lengths(&self, slot: Slot, node: &UINode, label: &LabelStyle, context: &StyleContext) -> Vec2 {
         let spans = self.tree.style_override(slot).and_then(|style| style.spans.as_deref()).unwrap_or_default();
+        if spans.iter().any(|span| span.ruby.is_some()) {
+            return Vec2::splat(UNBOUNDED);
+        }
         let em =
             spans.iter().filter_map(|span| span.size).map(|size| context.pixels(size)).fold(label.font_size, f32::max);
         let spacing =

@@ -65,6 +65,7 @@ impl LayoutPass<'_> {
         let mut position = Vec2::from(
             [0, 1].map(|axis| constraints.position[axis].unwrap_or(axes[axis].start(room[axis], size[axis]))),
         ) - (constraints.pivot * size).map(truncate);
+        let mut is_placed_in_view = links.is(NodeFlags::POPUP);
         match self.tree.placement(slot) {
             Some(PlacementOverride::Part(PartPlacement::Slide { x, y }))
                 if !links.mask.contains(ComponentMask::RECT_TRANSFORM) =>
@@ -77,9 +78,10 @@ impl LayoutPass<'_> {
                     position[axis] = margin + truncate((room[axis] - size[axis] - 2.0 * margin) * fraction);
                 }
             }
-            Some(PlacementOverride::Beside { bounds, is_hint }) => {
+            Some(PlacementOverride::Beside { bounds, how }) => {
+                is_placed_in_view = true;
                 let seen = size * self.popup_scale(slot);
-                position = self.beside(slot, bounds, is_hint, seen, &context) + (seen - size) / 2.0;
+                position = self.beside(slot, bounds, how, seen, &context) + (seen - size) / 2.0;
             }
             _ => {}
         }
@@ -90,10 +92,7 @@ impl LayoutPass<'_> {
             style.transform = turn * style.transform;
         }
         position += offset.map(|length| context.length(length));
-        if !links.is(NodeFlags::POPUP)
-            && follow.is_none()
-            && self.layout.is_mirrored(self.tree, slot, NodeFlags::MIRRORED)
-        {
+        if !is_placed_in_view && follow.is_none() && self.layout.is_mirrored(self.tree, slot, NodeFlags::MIRRORED) {
             position.x = room.x - position.x - size.x;
         }
 
@@ -110,6 +109,7 @@ impl LayoutPass<'_> {
             let pixels = |offset: f64| (offset * context.scale * f64::from(context.dpr)).round() as f32;
             let direction = if self.layout.is_mirrored(self.tree, slot, NodeFlags::MIRRORS) { -1.0 } else { 1.0 };
             placed.scroll = Vec2::new(pixels(scroll.x) * direction, pixels(scroll.y));
+            placed.scroll += (self.layout.overscroll(slot) * context.pixels(1.0)).round() * Vec2::new(direction, 1.0);
             self.layout.scrolls_dirty.mark(slot, Change::POSITION);
         }
         placed
@@ -126,6 +126,9 @@ impl LayoutPass<'_> {
             let shape = |breaking| self.shaper.shape(subject, breaking, replaced, self.problems, self.stats);
             label::measure(&style, &mut self.layout.labels[slot], size.to_array().map(Some), size.x, shape);
         }
+        if self.tree.has(slot, ComponentMask::OBSERVES_SIZE) {
+            self.layout.resized.mark(slot, Change::LAYOUT);
+        }
         self.arrange(slot, size);
     }
 
@@ -136,6 +139,12 @@ impl LayoutPass<'_> {
             // What is dragged moves by whole pixels, so that its text does not shimmer.
             let [x, y] = if self.tree.links()[slot].is(NodeFlags::POPUP) { [x.round(), y.round()] } else { [x, y] };
             return Rect { x, y, w: w.max(0.0), h: h.max(0.0) }.into();
+        }
+        if let Some(PlacementOverride::Part(PartPlacement::At { corner, width })) = placement {
+            let width = width.map(|width| nearest(context.pixels(width)).max(0.0));
+            let size = [width.or(style.horizontal.set_size(room.x)), style.vertical.set_size(room.y)];
+            let position = corner.to_array().map(|length| Some(nearest(context.pixels(length))));
+            return Constraints { position, size, pivot: Vec2::ZERO };
         }
         if self.tree.links()[slot].is(NodeFlags::ITEM) {
             return self.layout.cells.get(slot).map(|cell| cell.rect).unwrap_or_default().into();
@@ -173,15 +182,13 @@ impl LayoutPass<'_> {
             constraints.position[axis] = Some(truncate(room[axis] * from));
             constraints.size[axis] = Some(truncate(room[axis] * (to - from)));
         }
-        if let Some(PlacementOverride::Beside { bounds, is_hint: false }) = placement {
-            let [above, below] = self.room_beside(slot, bounds, context);
-            let most = Vec2::new(bounds.w, above.max(below)) / self.popup_scale(slot);
-            constraints.size = [Some(most.x), constraints.size[1].map(|height| height.min(most.y))];
+        if let Some(PlacementOverride::Beside { bounds, how }) = placement {
+            self.stretch_beside(slot, bounds, how, context, &mut constraints.size);
         }
         constraints
     }
 
-    fn popup_scale(&self, slot: Slot) -> Vec2 {
+    pub(super) fn popup_scale(&self, slot: Slot) -> Vec2 {
         let scale = self.tree.node(slot).map_or(Vec2::ONE, |node| Vec2::new(node.scale_x, node.scale_y));
         scale.abs().max(Vec2::splat(0.01))
     }
@@ -191,25 +198,7 @@ impl LayoutPass<'_> {
         let view = self.layout.view_around(self.tree, slot);
         Rect::between(view.safe_area.near() * view.dpr, (view.size - view.safe_area.far()) * view.dpr)
     }
-
-    fn room_beside(&self, slot: Slot, bounds: Rect, context: &StyleContext) -> [f32; 2] {
-        let safe = self.safe_bounds(slot);
-        [bounds.y - safe.y, safe.max().y - bounds.max().y].map(|room| (room - 2.0 * context.length(POPUP_GAP)).max(0.0))
-    }
-
-    /// A tooltip goes above and a list below, unless there is more room on the other side.
-    fn beside(&self, slot: Slot, bounds: Rect, is_hint: bool, size: Vec2, context: &StyleContext) -> Vec2 {
-        let ([above, below], gap, safe) =
-            (self.room_beside(slot, bounds, context), context.length(POPUP_GAP), self.safe_bounds(slot));
-        let goes_above = if is_hint { above >= size.y.min(below) } else { below < size.y.min(above) };
-        let y = if goes_above { bounds.y - gap - size.y } else { bounds.max().y + gap };
-        // A list that is wider than its owner keeps to the side where reading starts.
-        let fraction = if is_hint { 0.5 } else { f32::from(self.layout.is_right_to_left) };
-        Vec2::new(bounds.x + (bounds.w - size.x) * fraction, y).min(safe.max() - size).max(safe.min()).map(truncate)
-    }
 }
-
-const POPUP_GAP: f32 = 6.0;
 
 /// The axis and the stretch of its parent's box that a part covers.
 fn span(placement: PlacementOverride, context: &StyleContext, room: Vec2) -> Option<(usize, f32, f32)> {

@@ -334,9 +334,9 @@ impl LayoutPass<'_> {
     }
 }
 
-/// Whether it is placed against the view itself. The rest move with one that is, or go with the world.
+/// Whether it is placed against the view itself. The rest move with one that is, or go with the world or an anchor.
 fn slides(links: &Links) -> bool {
     links.container().is_none()
         && !links.is(NodeFlags::POPUP | NodeFlags::ON_SURFACE)
-        && !links.mask.contains(ComponentMask::FOLLOW)
+        && !links.mask.intersects(ComponentMask::FOLLOW | ComponentMask::TOP_LAYER)
 }

@@ -49,12 +49,15 @@ pub(super) struct Brush<'a> {
 }
 
 /// A frame of a picture, fitted to an element.
+#[derive(Clone, Copy)]
 pub(super) struct Sprite<'a> {
     pub picture: &'a Picture,
     pub frame: u32,
     pub shape: sprite::Shape,
     /// The size on screen and the shape that its bitmaps are made for, which lag behind while it is being resized.
     pub made_for: (Vec2, sprite::Shape),
+    /// For what an SVG draws in `currentColor`.
+    pub current_color: Color,
 }
 
 /// A rounded box in which a quad would draw nothing that can be seen.
@@ -124,15 +127,36 @@ impl Brush<'_> {
             self.sprite_shadow(shadow, sprite);
         }
         let color = self.rgba(background.color, background.opacity);
-        let Some(decoration) = decoration else { return self.pieces(sprite, color, None) };
+        let Some(decoration) = decoration else { return self.layers(sprite, color, None) };
         let mut first = 0;
         for (effect, color) in
             decoration.track_and_fill(sprite.shape.size).into_iter().zip([self.track_color(decoration), color])
         {
             first = self.quads.len();
-            effect.inspect(|effect| self.pieces(sprite, color, Some(effect)));
+            effect.inspect(|effect| self.layers(sprite, color, Some(effect)));
         }
         self.shade_from(first);
+    }
+
+    #[inline]
+    fn layers(&mut self, sprite: &Sprite, color: [u8; 4], effect: Option<&Effect>) {
+        self.pieces(sprite, color, effect);
+        if let Some(frame) = sprite.picture.current_color_frame() {
+            let Color { r, g, b } = sprite.current_color;
+            let tinted = Vec4::from(color.map(f32::from)) * Vec4::new(r, g, b, 1.0) + 0.5;
+            self.pieces(&Sprite { frame, ..*sprite }, tinted.to_array().map(|channel| channel as u8), effect);
+        }
+    }
+
+    #[cfg(not(feature = "paths"))]
+    pub fn paths(
+        &mut self,
+        tree: &crate::tree::Tree,
+        _: &crate::layout::Layout,
+        slot: crate::tree::Slot,
+    ) -> Result<(), String> {
+        let has_any = tree.widget_style(slot).is_some_and(|style| !style.paths.is_empty());
+        if has_any { Err("a path needs hudlight-engine's `paths` feature".into()) } else { Ok(()) }
     }
 
     #[inline]
@@ -179,7 +203,7 @@ impl Brush<'_> {
     fn sprite_shadow(
         &mut self,
         shadow: &Shadow,
-        &Sprite { picture, frame, shape, made_for: (on_screen, made) }: &Sprite,
+        &Sprite { picture, frame, shape, made_for: (on_screen, made), .. }: &Sprite,
     ) {
         // A host's texels are out of our reach.
         if matches!(picture.content, Content::Host(_)) {

@@ -12,14 +12,23 @@ use crate::tree::{OrderKey, Slot};
 
 type Indices = SmallVec<[u32; 4]>;
 
+/// An element that is drawn apart, with its followers.
+pub(super) struct Group {
+    pub opacity: f32,
+    /// Whether its own quads are the mask for its followers'.
+    pub is_masked: bool,
+    pub order: OrderKey,
+}
+
 #[derive(Default)]
 pub(super) struct Effects {
     owned: FxHashMap<Slot, Indices>,
     free: Vec<u32>,
     /// The effects of the element that is being painted.
     fresh: Indices,
-    /// Each translucent group's opacity and place in paint order.
-    groups: FxHashMap<Slot, (f32, OrderKey)>,
+    groups: FxHashMap<Slot, Group>,
+    /// The elements that draw paths.
+    pub with_paths: FxHashSet<Slot>,
     /// The opacity of each label that fades as a group, and which of its element's quads it is.
     faded_labels: FxHashMap<Slot, (f32, Range<u32>)>,
     /// The σ on screen of each element that starts with a backdrop.
@@ -39,7 +48,8 @@ impl Effects {
         self.free.extend(self.owned.remove(&slot).into_iter().flatten().rev());
         self.groups.remove(&slot);
         self.faded_labels.remove(&slot);
-        if !self.backdrops.is_empty() || !self.shaded.is_empty() {
+        if !self.backdrops.is_empty() || !self.shaded.is_empty() || !self.with_paths.is_empty() {
+            self.with_paths.remove(&slot);
             self.backdrops.remove(&slot);
             self.shaded.remove(&slot);
             self.timed.remove(&slot);
@@ -57,9 +67,9 @@ impl Effects {
         index as u32
     }
 
-    pub fn add_group(&mut self, slot: Slot, opacity: f32, order: OrderKey, list: &mut DrawList) {
+    pub fn add_group(&mut self, slot: Slot, group: Group, list: &mut DrawList) {
         self.add(Effect::NONE, list);
-        self.groups.insert(slot, (opacity, order));
+        self.groups.insert(slot, group);
     }
 
     pub fn add_faded_label(&mut self, slot: Slot, opacity: f32, quads: Range<u32>, list: &mut DrawList) {
@@ -67,14 +77,15 @@ impl Effects {
         self.faded_labels.insert(slot, (opacity, quads));
     }
 
-    /// Whether the element has more than its quads and their effects: a layer, a backdrop or a shader.
+    /// Whether the element has more than its quads and their effects: a layer, a backdrop, a shader or a path.
     #[inline]
     pub fn is_composited(&self, slot: Slot) -> bool {
         self.owned.contains_key(&slot)
             && (self.groups.contains_key(&slot)
                 || self.faded_labels.contains_key(&slot)
                 || self.backdrops.contains_key(&slot)
-                || self.shaded.contains_key(&slot))
+                || self.shaded.contains_key(&slot)
+                || self.with_paths.contains(&slot))
     }
 
     /// An element's effects, each with its index.
@@ -104,19 +115,33 @@ impl Effects {
         }
         list.clips.resize(if self.owned.is_empty() { 0 } else { list.placements.len() }, Clip::default());
 
-        let mut groups: Vec<_> = self.groups.values().collect();
-        groups.sort_unstable_by_key(|(_, order)| order);
-        let groups = groups.into_iter().filter_map(|(opacity, order)| Some((*opacity, runs.with_followers(order)?)));
-        let labels = self.faded_labels.iter().map(|(slot, (opacity, quads))| {
-            let first = runs.first_quad(*slot);
-            (*opacity, first + quads.start..first + quads.end)
-        });
-        let layer = |(opacity, quads)| Layer {
-            bounds: if opacity > 0.0 { bounds(list, &quads) } else { [0; 4] },
+        list.elements_with_paths = self.with_paths.len();
+
+        let layer = |opacity: f32, quads: Range<u32>, covered: &Range<u32>| Layer {
+            bounds: if opacity > 0.0 { bounds(list, covered) } else { [0; 4] },
             quads,
             opacity,
+            is_mask: false,
         };
-        let mut layers: Vec<_> = groups.chain(labels).map(layer).collect();
+        let (mut groups, mut layers) = (Vec::from_iter(&self.groups), Vec::new());
+        groups.sort_unstable_by_key(|(_, group)| &group.order);
+        for (slot, group) in groups {
+            let Some(quads) = runs.with_followers(&group.order) else { continue };
+            let own = quads.start..quads.start + runs.quads(*slot, &list.quads).len() as u32;
+            match (group.is_masked, own.is_empty()) {
+                (false, _) => layers.push(layer(group.opacity, quads.clone(), &quads)),
+                // Nothing shows through a mask that is clear, or that has yet to be decoded.
+                (true, true) => layers.push(layer(0.0, quads, &own)),
+                (true, false) => layers.extend([
+                    layer(group.opacity, quads, &own),
+                    Layer { is_mask: true, ..layer(1.0, own.clone(), &own) },
+                ]),
+            }
+        }
+        for (slot, (opacity, quads)) in &self.faded_labels {
+            let quads = runs.first_quad(*slot) + quads.start..runs.first_quad(*slot) + quads.end;
+            layers.push(layer(*opacity, quads.clone(), &quads));
+        }
         // The sort is stable, so a group stays before a label that starts where it does.
         layers.sort_by_key(|layer| layer.quads.start);
         list.layers = layers;

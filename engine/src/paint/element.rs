@@ -2,15 +2,16 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use hudlight_core::component::ComponentMask;
-use hudlight_core::model::{Color, Fit, Kind, UINode, UIShader, UISpriteStyle, UITextStyle};
+use hudlight_core::model::{Color, Fit, Kind, UIGroup, UINode, UIShader, UISpriteStyle, UITextStyle};
 use hudlight_draw_list::{Clip, Effect, Material};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::box_decoration::BoxDecoration;
 use super::brush::{Brush, Sprite, Zoom};
+use super::effects::Group;
 use super::resolution::FrameBudget;
 use super::text_painter::{TextDecorations, TextPainter};
-use super::{PaintContext, PaintGeometry, Painter, images, sprite};
+use super::{PaintContext, PaintGeometry, Painter, images, sprite, text_effects};
 use crate::layout::{
     Background, Bounds, InSight, Label, LabelStyle, Layout, Press, StyleContext, Surface, ui_node_style,
 };
@@ -48,11 +49,17 @@ impl Painter {
         let label = layout.label(slot);
         let window = label.filter(|_| !scrolls_text).and_then(|label| self.choose_window(cx, slot, seen, label));
         let context = StyleContext { has_sprite, ..layout.context(tree, slot) };
-        let style = if HAS_OPTIONAL_COMPONENTS {
+        let mut style = if HAS_OPTIONAL_COMPONENTS {
             layout.style(tree, slot, node, &context)
         } else {
             ui_node_style(node, &context)
         };
+        let is_mask = HAS_OPTIONAL_COMPONENTS && tree.get::<UIGroup>(slot).is_some_and(|group| group.mask);
+        if is_mask {
+            style.background =
+                style.background.map(|background| Background { opacity: 1.0, shadow: None, ..background });
+            style.label = style.label.map(|label| LabelStyle { shadow: None, ..label });
+        }
         let sprite_style = HAS_OPTIONAL_COMPONENTS.then(|| tree.get::<UISpriteStyle>(slot)).flatten();
         let decoration =
             (HAS_OPTIONAL_COMPONENTS && tree.links()[slot].mask.intersects(ComponentMask::OF_UI)).then(|| {
@@ -100,7 +107,8 @@ impl Painter {
         };
 
         let has_area = zoom.scale.min_element() > 0.0 && zoom.scale.is_finite();
-        if let Some(sigma) = decoration.as_ref().filter(|_| has_area).and_then(|decoration| brush.backdrop(decoration))
+        if let Some(sigma) =
+            decoration.as_ref().filter(|_| has_area && !is_mask).and_then(|decoration| brush.backdrop(decoration))
         {
             brush.effects.backdrops.insert(slot, sigma);
         }
@@ -134,7 +142,11 @@ impl Painter {
                         is_settled &= resolution.is_settled();
                     }
                     let frame = images::current_frame(image, slot, cx.clock, brush.raster_cache, &mut self.animated);
-                    brush.sprite(&background, &Sprite { picture, frame, shape, made_for }, decoration.as_ref());
+                    brush.sprite(
+                        &background,
+                        &Sprite { picture, frame, shape, made_for, current_color: node.color },
+                        decoration.as_ref(),
+                    );
                 }
             }
             _ => {}
@@ -142,6 +154,9 @@ impl Painter {
         brush.is_shaded &= node.kind == Kind::Text;
         if let Some(decoration) = decoration.as_ref().filter(|_| has_area) {
             brush.border(decoration);
+            if let Err(fault) = brush.paths(tree, layout, slot) {
+                cx.problems.error(Some(tree.name(slot)), fault);
+            }
         }
 
         if let (Some(label), Some(style)) = (label, &style.label)
@@ -156,9 +171,18 @@ impl Painter {
             brush.glyphs.may_defer = is_same_size || !painted.has_all_glyphs;
             is_settled &= painted.label.is_settled();
             let icons = self.icons.get(&slot).map_or(&[][..], Vec::as_slice);
-            let decorations = decoration
-                .as_ref()
-                .map(|decoration| TextDecorations { icons, ..decorations(tree, layout, slot, label, decoration) });
+            let time = (!tree.reduces_motion()).then_some(cx.clock);
+            let decorations = decoration.as_ref().map(|decoration| TextDecorations {
+                icons,
+                time,
+                ..decorations(tree, layout, slot, label, decoration)
+            });
+            if let Some(next) =
+                decorations.as_ref().zip(time).and_then(|(it, now)| text_effects::next_move(it.spans, now))
+            {
+                let due = self.animated.entry(slot).or_insert(next);
+                *due = next.min(*due);
+            }
             // The outline would show through letters that were faded one by one, so they are faded as a group.
             let is_grouped =
                 style.opacity < 1.0 && decorations.as_ref().is_some_and(|decorations| decorations.outline.is_some());
@@ -207,8 +231,9 @@ impl Painter {
     ) -> Clip {
         let links = &tree.links()[slot];
         let opacity = tree.group_style(slot).opacity;
-        if opacity < 1.0 {
-            self.effects.add_group(slot, opacity, tree.paint_order(slot), &mut self.list);
+        let is_masked = tree.get::<UIGroup>(slot).is_some_and(|group| group.mask);
+        if opacity < 1.0 || is_masked {
+            self.effects.add_group(slot, Group { opacity, is_masked, order: tree.paint_order(slot) }, &mut self.list);
         }
         let shape = decoration.and_then(|decoration| {
             let whole = Vec4::from((Vec2::ZERO, decoration.size));
@@ -251,5 +276,8 @@ fn decorations<'a>(
         caret,
         accent: widget.and_then(|widget| widget.selection_color).unwrap_or(DEFAULT_SELECTION),
         pixel: decoration.context.pixels(1.0),
+        lines: style.map_or([false; 2], |style| [style.underline, style.strikethrough]),
+        is_pixelated: style.is_some_and(|style| style.pixelated),
+        time: None,
     }
 }

@@ -5,6 +5,7 @@ use hudlight_core::geometry::Rect;
 use hudlight_core::model::{Color, UIBoxStyle};
 use hudlight_draw_list::{Clip, Effect, Quad};
 
+use super::effects::Group;
 use super::placements::FOCUS_RING;
 use super::{PaintContext, Painter};
 use crate::layout::fit_radii;
@@ -80,7 +81,8 @@ impl Painter {
         if let Some(FocusRing { order, opacity, .. }) = rings.first() {
             let quads: Vec<_> = rings.iter().flat_map(|ring| self.ring_quads(ring)).collect();
             if *opacity < 1.0 {
-                self.effects.add_group(OWNER, *opacity, order.clone(), &mut self.list);
+                let group = Group { opacity: *opacity, is_masked: false, order: order.clone() };
+                self.effects.add_group(OWNER, group, &mut self.list);
             }
             self.effects.keep(OWNER, (FOCUS_RING, Clip::default()), &mut self.list);
             self.runs.write(OWNER, &quads, &mut self.list.quads, || order.clone());

@@ -14,9 +14,9 @@ use swash::scale::{ScaleContext, StrikeWith};
 use swash::zeno;
 use swash::zeno::{Mask, Transform};
 
-use super::filter;
 use super::filter::SIGMA_IN_TEXELS;
 use super::raster_cache::Bitmap;
+use super::{bitmap_glyph, filter};
 use crate::images::premultiplied;
 use crate::text::{Font, FontKey, Fonts};
 
@@ -32,6 +32,17 @@ pub(crate) struct Strike {
     /// What synthetic bold adds to a stem, in 2048ths of an em.
     thickening: u8,
     is_upright: bool,
+    pub smoothing: Smoothing,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Smoothing {
+    /// Edges are anti-aliased, and glyphs are placed to a quarter of a pixel.
+    Full,
+    /// Glyphs are placed on whole pixels.
+    Snapped,
+    /// And each pixel is on or off.
+    None,
 }
 
 impl Strike {
@@ -46,6 +57,7 @@ impl Strike {
             outline: 0,
             thickening: (ratio * 2048.0) as u8,
             is_upright,
+            smoothing: Smoothing::Full,
         }
     }
 
@@ -87,7 +99,7 @@ impl Strike {
             _ if em.max_element() > 192.0 => Vec2::ONE,
             // Seen through any rotation, twice the resolution and a bilinear sample come close to exact coverage.
             false => Vec2::splat(2.0),
-            true if is_color => Vec2::ONE,
+            true if is_color || self.smoothing != Smoothing::Full => Vec2::ONE,
             true => Vec2::new(if em.x > 64.0 { 2.0 } else { 4.0 }, 1.0),
         }
     }
@@ -114,7 +126,7 @@ impl Hash for GlyphKey {
 impl GlyphKey {
     #[inline]
     pub fn new(font: FontKey, id: u16, strike: Strike) -> Self {
-        let FontKey { face, weight, is_system, embolden, slant } = font;
+        let FontKey { face, weight, is_system, embolden, slant, .. } = font;
         let subject = u64::from(id)
             | u64::from(face) << 16
             | u64::from(weight) << 32
@@ -223,7 +235,23 @@ impl GlyphRasterizer {
         if colored.is_some() && strike.outline > 0 && strike.blur.is_none() {
             return None;
         }
-        let plain = || Some((self.draw_outline(font, id, pen, texels_per_em(false))?, texels_per_em(false)));
+        let is_pixelated = strike.smoothing == Smoothing::None;
+        let plain = || {
+            let texels_per_em = texels_per_em(false);
+            let bitmap = (key.is_bitmap || is_pixelated)
+                .then(|| bitmap_glyph::find(&mut self.context, font, (key, id), strike.em().y));
+            let mut drawn = match bitmap.flatten() {
+                Some((native, size)) => {
+                    let resized = bitmap_glyph::resized(&native, texels_per_em / size, is_pixelated)?;
+                    bitmap_glyph::outlined(resized, pen.outline * texels_per_em)
+                }
+                None => self.draw_outline(font, id, pen, texels_per_em)?,
+            };
+            if is_pixelated && !key.is_bitmap {
+                drawn.pixels.data.iter_mut().for_each(|coverage| *coverage = if *coverage < 128 { 0 } else { u8::MAX });
+            }
+            Some((drawn, texels_per_em))
+        };
         colored.or_else(plain).filter(|(drawn, _)| !drawn.pixels.data.is_empty())
     }
 

@@ -2,6 +2,7 @@
 //! different gets new quads.
 
 mod atlas_allocator;
+mod bitmap_glyph;
 mod box_decoration;
 mod brush;
 #[cfg(feature = "color-fonts")]
@@ -14,6 +15,8 @@ mod glyph;
 mod glyph_queue;
 mod images;
 mod listing;
+#[cfg(feature = "paths")]
+mod path;
 mod placements;
 mod raster_cache;
 mod resolution;
@@ -23,6 +26,7 @@ mod shaders;
 mod shared_atlas;
 mod sprite;
 mod surfaces;
+mod text_effects;
 mod text_painter;
 mod text_window;
 

@@ -1,6 +1,7 @@
 //! Writes the quads of a label: its selection, shadow, outline, glyphs, icons and caret.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use glam::{Vec2, Vec4};
 use hudlight_core::geometry::Rect;
@@ -9,22 +10,23 @@ use hudlight_core::widget::Caret;
 use hudlight_draw_list::{Effect, Quad, Shape, Source};
 
 use super::brush::Brush;
-use super::glyph::{GlyphKey, Placed, Strike};
+use super::glyph::{GlyphKey, Placed, Smoothing, Strike};
 use super::images::Icon;
 use super::raster_cache::{BitmapKey, Stored};
+use super::text_effects::displacement;
 use crate::layout::{Bounds, Label, LabelStyle};
-use crate::text::{Glyph, Line};
+use crate::text::{Annotation, Glyph, Line};
 use crate::tree::Span;
 use crate::units;
 
 /// A label to paint.
 pub(super) struct TextPainter<'a> {
-    label: &'a Label,
-    style: &'a LabelStyle,
+    pub label: &'a Label,
+    pub style: &'a LabelStyle,
     /// The size that its glyphs' bitmaps are made at, and whether that is its size on screen.
     em: Vec2,
     is_exact: bool,
-    decorations: Option<&'a TextDecorations<'a>>,
+    pub decorations: Option<&'a TextDecorations<'a>>,
     /// The lines that can be seen, and how far across them a glyph's pen can be for it to be seen.
     lines: &'a [Line],
     across: Range<f32>,
@@ -43,6 +45,11 @@ pub(super) struct TextDecorations<'a> {
     pub accent: Color,
     /// A CSS px at the element's UI scale.
     pub pixel: f32,
+    /// Whether all of it is underlined, and struck through.
+    pub lines: [bool; 2],
+    pub is_pixelated: bool,
+    /// The clock that letters wave and shake by, or `None` if they are to keep still.
+    pub time: Option<Duration>,
 }
 
 impl TextDecorations<'_> {
@@ -53,14 +60,14 @@ impl TextDecorations<'_> {
 
 /// One drawing of all a label's glyphs: for its shadow, its outline or its fill.
 #[derive(Clone, Copy)]
-struct TextPass {
+pub(super) struct TextPass {
     /// The blur's σ, in ems. Only a shadow has a blur.
-    blur: Option<f32>,
-    outline: f32,
-    drop: f32,
-    color: [u8; 4],
+    pub blur: Option<f32>,
+    pub outline: f32,
+    pub drop: f32,
+    pub color: [u8; 4],
     /// Whether this is the fill, which alone shows rich text's colours and icons.
-    is_fill: bool,
+    pub is_fill: bool,
 }
 
 impl<'a> TextPainter<'a> {
@@ -102,13 +109,16 @@ impl<'a> TextPainter<'a> {
     /// The strike for glyphs at `scale` times the label's size.
     #[inline]
     fn strike(&self, pass: &TextPass, scale: f32, is_upright: bool) -> Strike {
-        let strike =
+        let mut strike =
             Strike::new(self.label.glyph_size * scale, self.em * scale, is_upright).outlined(pass.outline / scale);
+        if self.decorations.is_some_and(|decorations| decorations.is_pixelated) {
+            strike.smoothing = Smoothing::None;
+        }
         pass.blur.map_or(strike, |blur| strike.shadow(blur / scale))
     }
 
     #[inline]
-    fn start(&self, line: &Line, pass: &TextPass) -> (Vec2, f32) {
+    pub fn start(&self, line: &Line, pass: &TextPass) -> (Vec2, f32) {
         let scroll =
             self.decorations.and_then(|decorations| decorations.caret).map_or(Vec2::ZERO, |caret| caret.scroll);
         (Vec2::new(line.start.x - scroll.x, pass.drop), line.start.y - scroll.y)
@@ -185,54 +195,102 @@ impl Brush<'_> {
         for line in text.lines {
             let start = text.start(line, pass);
             let Some(decorations) = text.decorations else {
-                text.for_each_glyph(line, |glyph, pen| self.glyph(text, glyph, (pen, start), (strike, 1.0), colors));
+                text.for_each_glyph(line, |glyph, pen| {
+                    self.glyph(text, glyph, (pen, start), (strike, 1.0, true), colors)
+                });
                 continue;
             };
+            let span_at = |offset: u32| decorations.spans.partition_point(|span| span.end <= offset);
+            self.lines_on_text(text, line, pass, 0);
             text.for_each_glyph(line, |glyph, pen| {
                 let offset = label.text.offset(line, glyph);
-                let (index, scale) =
-                    (decorations.spans.partition_point(|span| span.end <= offset), label.text.scale_at(offset));
-                let own_color = decorations.spans.get(index).and_then(|span| span.color).filter(|_| pass.is_fill);
-                let color = own_color.map_or(pass.color, |color| self.rgba(color, style.opacity));
                 if !decorations.shows(offset) {
                     return;
                 }
+                let (index, scale) = (span_at(offset), label.text.scale_at(offset));
+                let span = decorations.spans.get(index);
+                let color = self.span_color(text, span, pass);
+                let shift = span.zip(decorations.time).and_then(|(span, time)| displacement(span, offset, pen, time));
+                let start = (start.0 + shift.unwrap_or_default() * label.glyph_size * scale, start.1);
                 if !glyph.is_icon() {
                     let strike = if scale == 1.0 { strike } else { text.strike(pass, scale, self.zoom.is_upright) };
-                    self.glyph(text, glyph, (pen, start), (strike, scale), [color, colors[1]]);
+                    self.glyph(text, glyph, (pen, start), (strike, scale, shift.is_none()), [color, colors[1]]);
                 } else if let Some(Some(icon)) = decorations.icons.get(index).filter(|_| pass.is_fill) {
-                    let corner = Vec2::new(start.0.x, start.1) + Vec2::new(pen, -0.875 * scale) * label.glyph_size;
-                    self.icon(icon, corner, label.glyph_size * scale, text.em * scale, colors[1]);
+                    let corner = start.0
+                        + Vec2::Y * start.1
+                        + (glyph.offset + Vec2::new(pen, -0.875 * scale)) * label.glyph_size;
+                    let ems = Vec2::new(span.and_then(|span| span.icon_aspect).unwrap_or(1.0), 1.0) * scale;
+                    self.icon(icon, (corner, ems * label.glyph_size), ems * text.em, [colors[1], color]);
                 }
             });
+            self.lines_on_text(text, line, pass, 1);
+            for Annotation { base, glyphs } in label.text.annotations_in(label.text.line_bytes(line)) {
+                let under = label.cover(line, &(base.start as usize..base.end as usize));
+                let Some(under) = under.first().filter(|_| decorations.shows(base.start)) else { continue };
+                let (middle, strike) =
+                    (under.center().x - line.start.x, text.strike(pass, Annotation::SCALE, self.zoom.is_upright));
+                let colors = [self.span_color(text, decorations.spans.get(span_at(base.start)), pass), colors[1]];
+                for glyph in glyphs {
+                    self.glyph(
+                        text,
+                        glyph,
+                        (middle / label.glyph_size, start),
+                        (strike, Annotation::SCALE, true),
+                        colors,
+                    );
+                }
+            }
         }
     }
 
-    /// Draws an icon fitted in a square of `side`, which covers `on_screen` pixels.
-    fn icon(&mut self, Icon { image, frame }: &Icon, corner: Vec2, side: f32, on_screen: Vec2, color: [u8; 4]) {
+    #[inline]
+    pub fn span_color(&self, text: &TextPainter, span: Option<&Span>, pass: &TextPass) -> [u8; 4] {
+        let own = span.and_then(|span| span.color).filter(|_| pass.is_fill);
+        own.map_or(pass.color, |color| self.rgba(color, text.style.opacity))
+    }
+
+    /// Draws an icon fitted in a box that covers `on_screen` pixels. The second colour is for what it has in `currentColor`.
+    fn icon(
+        &mut self,
+        Icon { image, frame }: &Icon,
+        (corner, size): (Vec2, Vec2),
+        on_screen: Vec2,
+        colors: [[u8; 4]; 2],
+    ) {
         let Some(Ok(picture)) = image.picture() else { return };
-        let shape = picture.size / picture.size.max_element();
-        if let Some(Stored { region, .. }) =
-            self.piece(picture, *frame, (Vec2::ZERO, picture.size).into(), shape * on_screen)
-        {
-            let edges = Vec4::from((corner + (1.0 - shape) * side / 2.0, corner + (1.0 + shape) * side / 2.0));
-            self.push_styled(Quad::bitmap(Shape::Mark, self.placement, edges.into(), region, color), Effect::NONE);
+        let shape = picture.size / size / (picture.size / size).max_element();
+        let edges = Vec4::from((corner + (1.0 - shape) * size / 2.0, corner + (1.0 + shape) * size / 2.0));
+        for (frame, color) in [*frame].into_iter().chain(picture.current_color_frame()).zip(colors) {
+            if let Some(Stored { region, .. }) =
+                self.piece(picture, frame, (Vec2::ZERO, picture.size).into(), shape * on_screen)
+            {
+                self.push_styled(Quad::bitmap(Shape::Mark, self.placement, edges.into(), region, color), Effect::NONE);
+            }
         }
     }
 
-    /// Draws one glyph. `pen` is in ems along a line that begins at `start`.
+    /// Draws one glyph. `pen` is in ems along a line that begins at `start`. One that is not still goes between rows of pixels.
     #[inline(always)]
     fn glyph(
         &mut self,
         text: &TextPainter,
         glyph: &Glyph,
         (pen, start): (f32, (Vec2, f32)),
-        (strike, scale): (Strike, f32),
+        (mut strike, scale, is_still): (Strike, f32, bool),
         colors: [[u8; 4]; 2],
     ) {
+        if glyph.font.is_bitmap {
+            strike.smoothing = strike.smoothing.max(Smoothing::Snapped);
+        }
         if let Some(stored) = self.glyphs.get(self.raster_cache, self.fonts, (glyph.font, glyph.id, strike)) {
-            let shape = if text.is_exact && strike.is_aligned() { Shape::AlignedGlyph } else { Shape::Glyph };
-            let color = colors[usize::from(matches!(stored.region.source, Source::ColorAtlas | Source::ColorTexture))];
+            let shape = match text.is_exact && strike.is_aligned() {
+                true if strike.smoothing != Smoothing::Full => Shape::SnappedGlyph,
+                true if is_still => Shape::AlignedGlyph,
+                _ => Shape::Glyph,
+            };
+            // A bitmap font's own colours are tinted, as games expect of one with an outline drawn in.
+            let has_own_colors = matches!(stored.region.source, Source::ColorAtlas | Source::ColorTexture);
+            let color = colors[usize::from(has_own_colors && !glyph.font.is_bitmap)];
             let (at, size) = (glyph.offset + Vec2::new(pen, 0.0), text.label.glyph_size);
             self.push_text(shape, stored, (at * size + start.0, start.1), size * scale, color);
         }

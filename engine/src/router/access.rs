@@ -26,6 +26,7 @@ impl Router<'_> {
                 Action::Focus | Action::Click if document.tree.is_control(slot) => {
                     self.focus_or_click(slot, request.action)
                 }
+                Action::ShowContextMenu => self.context_menu(Some(slot), None, None),
                 Action::ScrollIntoView => {
                     document.scrolling.reveal(Some(slot));
                     true

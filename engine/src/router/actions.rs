@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use hudlight_core::component::ComponentMask;
 use hudlight_core::event::{UiEvent, UiEventKind};
-use hudlight_core::input::{Input, InputDevice, KeyState, Navigation, PadEvent, Phase, PointerId};
+use hudlight_core::input::{Input, InputDevice, KeyState, Navigation, PadAxis, PadEvent, Phase, PointerId};
 use smol_str::SmolStr;
 
 use super::Router;
@@ -69,16 +69,50 @@ impl Router<'_> {
         self.as_player(player, |router| match event {
             PadEvent::Button(button, is_down) => router.push((Some(pad), Control::Button(button)), f32::from(is_down)),
             PadEvent::Axis(axis, value) => {
-                let controls = Control::of_axis(axis, value);
-                controls.fold(false, |is_taken, (control, value)| router.push((Some(pad), control), value) | is_taken)
+                let is_taken = router.offer_stick(pad, axis, value);
+                let controls = Control::of_axis(axis, if is_taken { 0.0 } else { value });
+                controls
+                    .fold(is_taken, |is_taken, (control, value)| router.push((Some(pad), control), value) | is_taken)
             }
             _ => {
+                for axis in [PadAxis::LeftX, PadAxis::LeftY, PadAxis::RightX, PadAxis::RightY] {
+                    router.offer_stick(pad, axis, 0.0);
+                }
+                router.document().interaction.sticks.remove(&pad);
                 router.release_all(|device| device == Some(pad));
                 router.document().input_pass().end_press(None);
                 router.document().interaction.actions.assign(pad, None);
                 false
             }
         })
+    }
+
+    /// Tells the focused widget and its listeners where a stick is now. Returns whether one of them took it.
+    fn offer_stick(&mut self, pad: u32, axis: PadAxis, value: f32) -> bool {
+        let (stick, direction) = match axis {
+            PadAxis::LeftX => (0, 0),
+            PadAxis::LeftY => (0, 1),
+            PadAxis::RightX => (1, 0),
+            PadAxis::RightY => (1, 1),
+            PadAxis::LeftTrigger | PadAxis::RightTrigger => return false,
+        };
+        let document = self.document();
+        let tilt = &mut document.interaction.sticks.entry(pad).or_default()[stick];
+        tilt[direction] = if value.is_nan() { 0.0 } else { value.clamp(-1.0, 1.0) };
+        let tilt = *tilt;
+        let is_wanted =
+            document.interaction.focused().is_some_and(|slot| document.tree.has(slot, ComponentMask::WIDGET))
+                || document.events.subscriptions.has_had(UiEventKind::StickMoved.into());
+        let is_taken = is_wanted
+            && self.document().interaction.actions.rebinding.is_none()
+            && self.dispatch_to_focus(UiEventKind::StickMoved, |event| {
+                event.delta = tilt;
+                event.button = stick as u8;
+            });
+        if is_taken && tilt.length() >= PRESSED {
+            self.document().note_device(InputDevice::Gamepad);
+        }
+        is_taken
     }
 
     fn as_player<R>(&mut self, player: u8, act: impl FnOnce(&mut Self) -> R) -> R {

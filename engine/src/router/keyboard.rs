@@ -12,20 +12,22 @@ use crate::events::Audience;
 use crate::layout::Needed;
 use crate::tree::Slot;
 
-/// The widgets that have keys before the focused one: the owner of an open menu, that of a grab, and the text that the
-/// player is in.
-fn first_for_keys(Document { tree, interaction, .. }: &Document) -> [Option<Entity>; 3] {
+/// The widgets that have keys before the focused one: the owner of an open menu, that of a grab, the text that the
+/// player is in, and a popover that has no control for focus to go to.
+fn first_for_keys(Document { tree, interaction, .. }: &Document) -> [Option<Entity>; 4] {
+    let lacks_focus = |popover: &Slot| interaction.focused().is_none_or(|slot| !tree.links().is_within(slot, *popover));
+    let popover = tree.auto_popovers().next_back().filter(lacks_focus);
     let menu_owner = tree.top_layer().menu().map(|menu| tree.links()[menu].parent);
     let [menu_owner, editing] =
         [menu_owner, interaction.editing()].map(|slot| slot.filter(|it| !interaction.is_anothers(*it)));
-    [menu_owner, interaction.own_grab().map(|(owner, _)| owner), editing].map(|slot| tree.entity(slot?))
+    [menu_owner, interaction.own_grab().map(|(owner, _)| owner), editing, popover].map(|slot| tree.entity(slot?))
 }
 
 impl Router<'_> {
     /// Takes an event to the focused control, after `fill` has added to it. Returns whether it was prevented.
-    fn dispatch_to_focus(&mut self, kind: UiEventKind, fill: impl FnOnce(&mut UiEvent)) -> bool {
+    pub(super) fn dispatch_to_focus(&mut self, kind: UiEventKind, fill: impl FnOnce(&mut UiEvent)) -> bool {
         let document = self.document();
-        let has_widget = document.interaction.focused().is_some() || first_for_keys(document) != [None; 3];
+        let has_widget = document.interaction.focused().is_some() || first_for_keys(document) != [None; 4];
         // Most keys are the game's, and should cost no layout.
         if !has_widget && !document.events.subscriptions.has_had(kind.into()) {
             return false;
@@ -96,7 +98,22 @@ impl Router<'_> {
         self.dispatch_to_focus(UiEventKind::Navigate, |event| event.navigation = Some(navigation))
     }
 
+    /// With no tabs to switch, it moves focus as `otherwise` does.
+    fn switch_tab(&mut self, navigation: Navigation, otherwise: Navigation) -> bool {
+        let Some(tabs) = self.document().nearest_tab_list() else { return self.navigate(otherwise) };
+        self.document().input_pass().show_focus();
+        let mut event = self.event(UiEventKind::Navigate, Some(tabs), None);
+        event.navigation = Some(navigation);
+        self.dispatch(event, None, &[]);
+        true
+    }
+
     pub(super) fn navigate(&mut self, navigation: Navigation) -> bool {
+        match navigation {
+            Navigation::NextTab => return self.switch_tab(navigation, Navigation::Next),
+            Navigation::PreviousTab => return self.switch_tab(navigation, Navigation::Previous),
+            _ => {}
+        }
         self.document().lay_out_with(Needed::Controls);
         let mut pass = self.document().input_pass();
         // A backdrop may have slid over the focused button since anything last appeared.

@@ -146,7 +146,7 @@ impl Router<'_> {
     /// Returns whether one prevented it. The widgets of `except` have had it already.
     fn dispatch_to_widgets(&mut self, event: &mut UiEvent, first: &[Option<Entity>], except: Option<Entity>) -> bool {
         self.document().sync_widgets();
-        let first: smallvec::SmallVec<[_; 3]> = first.iter().map(|entity| self.slot(*entity)).collect();
+        let first: smallvec::SmallVec<[_; 4]> = first.iter().map(|entity| self.slot(*entity)).collect();
         self.document().deliver(event, &first, except);
         self.capture_if_asked(event);
         self.document().sync_widgets();

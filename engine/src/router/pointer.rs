@@ -93,6 +93,12 @@ impl Router<'_> {
             document.tree.close_menu();
             return true;
         }
+        let hit_entity = hit.and_then(|slot| document.tree.entity(slot));
+        if self.light_dismiss(hit_entity, pointer, 0) {
+            self.document().input_pass().begin_press(None, Some(pointer)).gesture = Gesture::Cancelled;
+            return self.keep_press(id, true);
+        }
+        let (hit, document) = (self.slot(hit_entity), self.document());
         let caught = hit.and_then(|slot| document.scroll_pass().catch(slot));
         let origin = caught.or(hit);
         // A mouse means what it presses. A finger in a scroll view may only be passing.
@@ -137,6 +143,24 @@ impl Router<'_> {
         self.document().sync_widgets();
         self.post_to_handlers(event);
         self.keep_press(id, is_prevented)
+    }
+
+    /// Tells each popover that a press on `hit` is outside it, from the top down to one that it is inside. Returns whether any of
+    /// them kept the press from doing more.
+    fn light_dismiss(&mut self, hit: Option<Entity>, pointer: PointerAt, button: u8) -> bool {
+        let (slot, tree) = (self.slot(hit), &self.document().tree);
+        let is_outside = |popover: &Slot| slot.is_none_or(|slot| !tree.links().is_within(slot, *popover));
+        let popovers: Vec<_> = tree.auto_popovers().rev().take_while(is_outside).map(|it| tree.entity(it)).collect();
+        let mut is_prevented = false;
+        for popover in popovers {
+            let popover = self.slot(popover);
+            let mut event = self.event(UiEventKind::LightDismiss, popover, Some(pointer));
+            event.source = hit;
+            event.button = button;
+            is_prevented |= self.dispatch_to_widgets(&mut event, &[], None);
+            self.document().lay_out();
+        }
+        is_prevented
     }
 
     /// Keeps a new press that was prevented or captured from scroll views and from the game. Returns whether it is the UI's.
@@ -281,6 +305,10 @@ impl Router<'_> {
         let is_over_ui = self.is_mouse_over_ui();
         if is_down && is_outside_menu(self.document(), under) {
             self.document().tree.close_menu();
+        }
+        if is_down {
+            self.light_dismiss(entity, pointer, button);
+            self.document().update_hover();
         }
         let (mut event, target) =
             self.pointer_event(if is_down { UiEventKind::PointerDown } else { UiEventKind::PointerUp }, pointer);

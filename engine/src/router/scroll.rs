@@ -81,7 +81,7 @@ impl Router<'_> {
         trail.pop_back_if(|(time, _)| has_company && *time == now);
         trail.push_back((now, point));
         trail.retain(|(time, _)| now - *time <= FLING_WINDOW);
-        document.scroll_pass().scroll_by(view, last - point);
+        document.scroll_pass().drag(view, last - point, id != PointerId::Mouse);
     }
 
     pub(super) fn fling_view(&mut self, id: PointerId) {
@@ -114,12 +114,14 @@ impl Router<'_> {
             (Navigation::Start, _) => -1e15 * onward,
             (Navigation::End, _) => 1e15 * onward,
             (_, Some(direction)) if focused == Some(view) => {
-                return document.scroll_pass().scroll_by(view, ScrollPass::LINE * direction);
+                return document.scroll_pass().step(view, ScrollPass::LINE * direction);
             }
             _ => return false,
         };
-        document.scroll_pass().scroll_by(view, by);
+        document.scroll_pass().step(view, by);
         if slot != view {
+            // Focus can go only to what is in sight.
+            document.scroll_pass().finish_snap(view);
             document.lay_out();
             if let Some(next) = document.hit_query().focus_after_paging(view, by.element_sum() > 0.0) {
                 document.input_pass().set_focus(Some(next), Some(navigation));

@@ -53,14 +53,22 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(&path);
     let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
     // Before writing, so that a private file's contents are never readable by others.
-    if let Some(old) = old {
+    if let Some(old) = &old {
         file.as_file().set_permissions(old.permissions())?;
     }
     // Not through the wrapper, whose errors name the temporary file.
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    // Windows replaces no file that is read-only, and there `persist` makes the new one writable.
+    let read_only = old.map(|old| old.permissions()).filter(|old| cfg!(windows) && old.readonly());
+    if let Some(mut writable) = read_only.clone() {
+        #[expect(clippy::permissions_set_readonly_false, reason = "this is only reached on Windows")]
+        writable.set_readonly(false);
+        std::fs::set_permissions(&path, writable)?;
+    }
+    let replaced = file.persist(&path);
+    read_only.map_or(Ok(()), |read_only| std::fs::set_permissions(&path, read_only))?;
+    Ok(replaced.map(drop)?)
 }
 
 /// Where the symbolic links at `path` lead. Unlike with `canonicalize`, no file need be there yet.

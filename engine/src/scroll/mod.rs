@@ -3,9 +3,11 @@
 mod anchoring;
 mod extent;
 mod motion;
+mod overscroll;
+mod snap;
 
 use glam::Vec2;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::layout::Layout;
 use crate::problem::Problems;
@@ -19,6 +21,12 @@ pub(crate) struct Scrolling {
     content_heights: FxHashMap<Slot, f64>,
     /// The views that move by themselves, in their px per second.
     inertia: FxHashMap<Slot, Vec2>,
+    /// The offset that each view is gliding to, to rest there.
+    snaps: FxHashMap<Slot, [f64; 2]>,
+    /// The views that are to snap when they are let go.
+    unsnapped: FxHashSet<Slot>,
+    /// How far a finger has pulled each view past its end, before any resistance.
+    pulls: FxHashMap<Slot, Vec2>,
     /// What is to be scrolled into view once layout is known, and the steps that have been taken.
     to_reveal: Option<(Slot, u8)>,
     anchoring: anchoring::Anchoring,
@@ -73,8 +81,10 @@ impl Scrolling {
         self.to_reveal.is_some()
     }
 
-    pub fn has_inertia(&self) -> bool {
-        !self.inertia.is_empty()
+    /// Whether any view is moving by itself, or will when it is let go.
+    #[inline]
+    pub fn is_moving(&self) -> bool {
+        !(self.inertia.is_empty() && self.snaps.is_empty() && self.unsnapped.is_empty() && self.pulls.is_empty())
     }
 
     /// For an entity that was moved in the hierarchy. A view does not run after it.
@@ -87,6 +97,9 @@ impl Scrolling {
         self.ranges.remove(&view);
         self.content_heights.remove(&view);
         self.inertia.remove(&view);
+        self.snaps.remove(&view);
+        self.unsnapped.remove(&view);
+        self.pulls.remove(&view);
         self.anchoring.forget(view);
     }
 

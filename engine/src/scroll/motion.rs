@@ -27,12 +27,30 @@ impl ScrollPass<'_> {
     }
 
     /// Brings more of what lies rightward and downward into sight. Returns whether it moved.
-    pub fn scroll_by(&mut self, view: Slot, mut by: Vec2) -> bool {
-        if self.layout.is_mirrored(self.tree, view, NodeFlags::MIRRORS) {
-            by.x = -by.x;
-        }
-        let old = self.tree.scroll_offset(view);
+    pub fn scroll_by(&mut self, view: Slot, by: Vec2) -> bool {
+        let (old, by) = (self.tree.scroll_offset(view), self.onward(view, by));
         self.scroll_to(view, [0, 1].map(|axis| old[axis] + f64::from(by[axis]))) != old
+    }
+
+    /// From rightward and downward to the way that a view's offsets grow, or back.
+    pub(super) fn onward(&self, view: Slot, by: Vec2) -> Vec2 {
+        if self.layout.is_mirrored(self.tree, view, NodeFlags::MIRRORS) { Vec2::new(-by.x, by.y) } else { by }
+    }
+
+    /// Scrolls for a turn of the wheel or a key: by that much, or to a place where the view snaps. Returns whether it moves.
+    pub fn step(&mut self, view: Slot, by: Vec2) -> bool {
+        if self.snaps(view) { self.snap(view, by) } else { self.scroll_by(view, by) }
+    }
+
+    /// Scrolls for a pointer that holds the view.
+    pub fn drag(&mut self, view: Slot, by: Vec2, is_touch: bool) {
+        self.scrolling.snaps.remove(&view);
+        self.scrolling.unsnapped.extend(self.snaps(view).then_some(view));
+        if is_touch && self.tree.get::<UIScroll>(view).is_some_and(|scroll| scroll.overscroll) {
+            self.pull(view, by);
+        } else {
+            self.scroll_by(view, by);
+        }
     }
 
     /// Scrolls the innermost view around `slot` that can still go that way, by CSS px.
@@ -45,7 +63,7 @@ impl ScrollPass<'_> {
             } else {
                 by
             };
-            self.scroll_by(
+            self.step(
                 view,
                 by * self.layout.view_around(self.tree, view).dpr / self.layout.density(self.tree, view) as f32,
             )
@@ -66,17 +84,35 @@ impl ScrollPass<'_> {
     /// Stops the views around `slot`, and returns one that was going too fast for the player to have aimed at anything.
     pub fn catch(&mut self, slot: Slot) -> Option<Slot> {
         let views: Vec<_> = self.tree.scroll_views(slot).filter(|_| !self.scrolling.inertia.is_empty()).collect();
+        // One that stops short of a place to rest must still go there.
+        self.scrolling.unsnapped.extend(views.iter().filter(|view| self.snaps(**view)).collect::<Vec<_>>());
         let stopped = views.into_iter().filter_map(|view| Some((view, self.scrolling.inertia.remove(&view)?)));
         stopped.filter(|(_, velocity)| velocity.length() > 5.0 * MIN_SPEED).map(|(view, _)| view).last()
     }
 
-    /// Moves the views that were flung.
-    pub fn coast(&mut self, seconds: f32) {
+    /// Moves the views that were flung, are snapping or are springing back. Those that are `dragged` stay with their pointers.
+    pub fn advance(&mut self, seconds: f32, dragged: &[Slot]) {
+        self.coast(seconds);
+        self.advance_snaps(seconds, dragged);
+        self.spring_back(seconds, dragged);
+    }
+
+    fn coast(&mut self, seconds: f32) {
         let (mut moving, kept) = (std::mem::take(&mut self.scrolling.inertia), (-seconds / DECAY_TIME).exp());
         moving.retain(|view, velocity| {
+            let still_to_go = *velocity * DECAY_TIME;
+            // A virtual list has only the rows that are near, so it coasts until it is about to stop among those.
+            let is_near = self.is_anchored(*view) || still_to_go.abs().cmple(self.page(*view) / 4.0).all();
+            if self.snaps(*view) && is_near {
+                self.snap(*view, still_to_go);
+                return false;
+            }
             // The whole of the decay, so that the distance does not depend on the frame rate.
-            let has_moved = self.scroll_by(*view, *velocity * DECAY_TIME * (1.0 - kept));
+            let has_moved = self.scroll_by(*view, still_to_go * (1.0 - kept));
             *velocity *= kept;
+            if !has_moved && kept < 1.0 {
+                self.bounce(*view, *velocity);
+            }
             (has_moved || kept == 1.0) && velocity.length() > MIN_SPEED
         });
         self.scrolling.inertia = moving;
@@ -98,7 +134,11 @@ impl ScrollPass<'_> {
             let (before, past) = (bounds.min() - margin, bounds.max() + margin - size);
             let by = before.min(past.max(Vec2::ZERO)).map(|by| if by.abs() >= 1.0 { by } else { 0.0 });
             self.scrolling.inertia.remove(&view);
-            self.scroll_by(view, by / density)
+            let resting = (by != Vec2::ZERO).then(|| self.resting_place_showing(view, slot)).flatten();
+            match resting {
+                Some(offset) => self.tree.scroll_offset(view) != self.scroll_to(view, offset),
+                None => self.scroll_by(view, by / density),
+            }
         });
         self.scrolling.to_reveal = (has_moved && steps < MAX_STEPS).then_some((slot, steps + 1));
         (!has_moved).then_some(slot)
@@ -107,7 +147,7 @@ impl ScrollPass<'_> {
     /// For when there is no control further in `direction`, but there may be more to read.
     pub fn scroll_toward(&mut self, slot: Slot, direction: Vec2) {
         let views: Vec<_> = self.tree.scroll_views(slot).collect();
-        views.into_iter().any(|view| self.scroll_by(view, Self::LINE * direction));
+        views.into_iter().any(|view| self.step(view, Self::LINE * direction));
     }
 
     /// How far a page scrolls.

@@ -1,6 +1,6 @@
 //! The scene's font files, and CSS's rules for choosing among them.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use cosmic_text::fontdb;
@@ -8,10 +8,10 @@ use cosmic_text::fontdb::{Database, Source};
 use hudlight_core::spelling::did_you_mean;
 use read_fonts::types::Tag;
 use read_fonts::{FontRef, TableProvider};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smol_str::SmolStr;
 
-use super::{FontFace, FontStyle, FontWeight};
+use super::{BitmapFont, FontFace, FontStyle, FontWeight, system};
 use crate::assets::Bytes;
 
 #[cfg(feature = "full-font")]
@@ -26,6 +26,8 @@ pub(crate) struct FontKey {
     pub face: u16,
     pub weight: u16,
     pub is_system: bool,
+    /// Whether its glyphs are bitmaps of one colour, or to be tinted, and have no outlines.
+    pub is_bitmap: bool,
     /// Whether the outlines are thickened, to stand in for a bold face.
     pub embolden: bool,
     /// Whether they are slanted, to stand in for an italic one.
@@ -39,6 +41,7 @@ pub(super) struct Face {
     pub number: u16,
     pub weight: FontWeight,
     pub is_italic: bool,
+    pub is_bitmap: bool,
 }
 
 /// Indices into a list of faces.
@@ -71,6 +74,7 @@ impl Family {
             face: faces[usize::from(face)].number,
             weight,
             is_system,
+            is_bitmap: faces[usize::from(face)].is_bitmap,
             embolden: wanted >= 600 && weight < 600,
             slant,
         })
@@ -83,6 +87,8 @@ pub(crate) struct FontBook {
     pub(super) faces: Vec<Face>,
     /// The embedded default, then the scene's families as listed.
     families: Vec<Family>,
+    /// The glyphs of the faces that are BMFonts, by their numbers.
+    pub(super) bitmaps: FxHashMap<u16, Arc<BitmapFont>>,
     /// A BCP 47 tag, or empty.
     pub locale: SmolStr,
 }
@@ -91,15 +97,36 @@ impl Default for FontBook {
     fn default() -> Self {
         let mut database = Database::new();
         let ids = database.load_font_source(Source::Binary(Arc::new(DEFAULT_FONT)));
-        let faces = vec![Face { id: ids[0], number: 0, weight: FontWeight::Variable, is_italic: false }];
+        let faces =
+            vec![Face { id: ids[0], number: 0, weight: FontWeight::Variable, is_italic: false, is_bitmap: false }];
         let families = vec![Family { name: SmolStr::new_inline("Inter"), faces: vec![0] }];
-        Self { database, faces, families, locale: SmolStr::default() }
+        Self { database, faces, families, bitmaps: FxHashMap::default(), locale: SmolStr::default() }
     }
 }
 
+const UNREADABLE: &str = "it is not a TTF, OTF, WOFF or WOFF2 font, or it is damaged";
+
 impl FontBook {
+    /// Adds a file of any kind. `read_page` is for the images that a BMFont names.
+    pub fn add_file(
+        &mut self,
+        face: &FontFace,
+        bytes: Bytes,
+        read_page: &dyn Fn(&str) -> std::io::Result<Bytes>,
+    ) -> Result<(), String> {
+        if !BitmapFont::is_one(&bytes) {
+            return Ok(self.add(face, bytes)?);
+        }
+        let (font, tables) = BitmapFont::read(&bytes, read_page)?;
+        let number = number((&tables, &font)).ok_or("there are too many fonts")?;
+        self.bitmaps.insert(number, font.into());
+        // Its one weight stands for all, since bitmaps cannot be made bold.
+        let face = FontFace { weight: face.weight.or(Some(FontWeight::Variable)), index: None, ..face.clone() };
+        Ok(self.insert(&face, tables.into(), (number, true))?)
+    }
+
+    /// Adds an OpenType file.
     pub fn add(&mut self, face: &FontFace, bytes: Bytes) -> Result<(), &'static str> {
-        const UNREADABLE: &str = "it is not a TTF, OTF, WOFF or WOFF2 font, or it is damaged";
         let bytes = match bytes.first_chunk() {
             #[cfg(feature = "woff")]
             Some(b"wOFF") => wuff::decompress_woff1(&bytes).map_err(|_| UNREADABLE)?.into(),
@@ -109,25 +136,37 @@ impl FontBook {
             Some(b"wOFF" | b"wOF2") => return Err("it needs hudlight-engine's `woff` or `more-formats` feature"),
             _ => bytes,
         };
-        let font = FontRef::from_index(&bytes, 0).ok().filter(is_whole).ok_or(UNREADABLE)?;
-        if !swash::FontRef::from_index(&bytes, 0).is_some_and(can_draw) {
+        let index = face.index.unwrap_or(0);
+        let Some(font) = FontRef::from_index(&bytes, index).ok().filter(is_whole) else {
+            let has_first = index > 0 && FontRef::from_index(&bytes, 0).is_ok();
+            return Err(if has_first { "it has no face at that index; the first is 0" } else { UNREADABLE });
+        };
+        let scalable = swash::FontRef::from_index(&bytes, index as usize).ok_or(UNREADABLE)?;
+        let is_bitmap = !can_draw(scalable);
+        if is_bitmap && scalable.alpha_strikes().next().is_none() {
             return Err("it has no outlines or colour bitmaps to draw letters with");
         }
         if !cfg!(feature = "color-fonts") && font.colr().is_ok() {
             return Err("its colours need hudlight-engine's `color-fonts` feature");
         }
-        let (name, mut weight, style) = face.resolve();
         // A file's name need not say that it is variable.
-        if face.weight.is_none() && font.table_data(Tag::new(b"fvar")).is_some() {
-            weight = FontWeight::Variable;
-        }
-        let (index, number) =
-            u16::try_from(self.faces.len()).ok().zip(number(&bytes)).ok_or("there are too many fonts")?;
-        let id = *self.database.load_font_source(Source::Binary(Arc::new(bytes))).first().ok_or(UNREADABLE)?;
+        let is_variable = font.table_data(Tag::new(b"fvar")).is_some();
+        let face = FontFace { weight: face.weight.or(is_variable.then_some(FontWeight::Variable)), ..face.clone() };
+        let number = number((&bytes, index)).ok_or("there are too many fonts")?;
+        self.insert(&face, bytes, (number, is_bitmap))
+    }
+
+    fn insert(&mut self, face: &FontFace, bytes: Bytes, (number, is_bitmap): (u16, bool)) -> Result<(), &'static str> {
+        let (name, weight, style) = face.resolve();
+        let index = u16::try_from(self.faces.len()).map_err(|_| "there are too many fonts")?;
+        let ids = self.database.load_font_source(Source::Binary(Arc::new(bytes)));
+        let is_wanted =
+            |id: &fontdb::ID| self.database.face(*id).is_some_and(|info| info.index == face.index.unwrap_or(0));
+        let id = ids.into_iter().find(is_wanted).ok_or(UNREADABLE)?;
         let own_name = || self.database.face(id)?.families.first().map(|(name, _)| SmolStr::new(name));
         let name = if name.is_empty() { own_name().unwrap_or_default() } else { name };
 
-        self.faces.push(Face { id, number, weight, is_italic: style == FontStyle::Italic });
+        self.faces.push(Face { id, number, weight, is_italic: style == FontStyle::Italic, is_bitmap });
         match self.families[1..].iter_mut().find(|family| family.name.eq_ignore_ascii_case(&name)) {
             Some(family) => family.faces.push(index),
             None => self.families.push(Family { name, faces: vec![index] }),
@@ -146,6 +185,11 @@ impl FontBook {
 
     pub fn has_family(&self, name: &str) -> bool {
         self.family_index(name).is_some()
+    }
+
+    /// Whether the scene has the family, or else the system does. Asking the system is slow the first time.
+    pub fn can_find(&self, name: &str) -> bool {
+        self.has_family(name) || system::family_index(name).is_some()
     }
 
     pub fn unknown_family(&self, name: &str) -> String {
@@ -185,7 +229,7 @@ impl FontBook {
 
 /// A number for a font file. It is the same for the same bytes throughout the process, so that UIs which load one font
 /// can share its glyphs. The embedded font's is 0.
-fn number(file: &[u8]) -> Option<u16> {
+fn number(file: impl Hash) -> Option<u16> {
     static HASHES: Mutex<Vec<u64>> = Mutex::new(Vec::new());
     let (hash, mut known) = (FxBuildHasher.hash_one(file), HASHES.lock().unwrap_or_else(PoisonError::into_inner));
     let index = known.iter().position(|known| *known == hash).unwrap_or_else(|| {

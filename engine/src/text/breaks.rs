@@ -3,23 +3,27 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use icu_segmenter::options::{LineBreakOptions, LineBreakStrictness};
+use icu_segmenter::options::{LineBreakOptions, LineBreakStrictness, LineBreakWordOption};
 use icu_segmenter::{LineSegmenter, LineSegmenterBorrowed};
 
 use super::shaped::{Glyph, Marks};
 
+static UNICODE: LazyLock<LineSegmenterBorrowed> = LazyLock::new(|| segmenter(LineBreakWordOption::Normal));
+static KEEPING_WORDS: LazyLock<LineSegmenterBorrowed> = LazyLock::new(|| segmenter(LineBreakWordOption::KeepAll));
+
 /// Thai, Lao, Khmer and Burmese have no spaces, and need the dictionaries.
-static UNICODE: LazyLock<LineSegmenterBorrowed> = LazyLock::new(|| {
+fn segmenter(words: LineBreakWordOption) -> LineSegmenterBorrowed<'static> {
     let mut options = LineBreakOptions::default();
     options.strictness = Some(LineBreakStrictness::Normal);
+    options.word_option = Some(words);
     #[cfg(feature = "line-dictionaries")]
     return LineSegmenter::new_dictionary(options);
     #[cfg(not(feature = "line-dictionaries"))]
     LineSegmenter::new_for_non_complex_scripts(options)
-});
+}
 
-/// Marks the breaks among `glyphs`, which are those of `part` of `paragraph`.
-pub(super) fn mark_breaks(paragraph: &str, part: Range<usize>, glyphs: &mut [Glyph]) {
+/// Marks the breaks among `glyphs`, which are those of `part` of `paragraph`. `keeps_words` is CSS's `word-break: keep-all`.
+pub(super) fn mark_breaks(paragraph: &str, part: Range<usize>, keeps_words: bool, glyphs: &mut [Glyph]) {
     let bytes = paragraph.as_bytes();
     // Unicode's rules are slow, so they are run only on the words that need them. A space ends all that they look at.
     let (mut word, mut opportunities) = (0..0, None);
@@ -27,7 +31,8 @@ pub(super) fn mark_breaks(paragraph: &str, part: Range<usize>, glyphs: &mut [Gly
         if at >= word.end {
             let start = paragraph[part.start..at].rfind(' ').map_or(part.start, |space| part.start + space + 1);
             word = start..paragraph[at..part.end].find(' ').map_or(part.end, |space| at + space);
-            opportunities = Some(UNICODE.segment_str(&paragraph[word.clone()]).peekable());
+            let rules = if keeps_words { &KEEPING_WORDS } else { &UNICODE };
+            opportunities = Some(rules.segment_str(&paragraph[word.clone()]).peekable());
         }
         opportunities.as_mut().filter(|_| at < word.end).is_some_and(|opportunities| {
             while opportunities.next_if(|&opportunity| word.start + opportunity < at).is_some() {}
@@ -77,12 +82,19 @@ mod tests {
             advance: 1.0,
             end_of_line: 0.0,
             offset: glam::Vec2::ZERO,
-            font: crate::text::FontKey { face: 0, weight: 400, is_system: false, embolden: false, slant: false },
+            font: crate::text::FontKey {
+                face: 0,
+                weight: 400,
+                is_system: false,
+                is_bitmap: false,
+                embolden: false,
+                slant: false,
+            },
             id: 0,
             bidi_level: 0,
         };
         let mut glyphs: Vec<_> = text.char_indices().map(glyph).collect();
-        mark_breaks(text, 0..text.len(), &mut glyphs);
+        mark_breaks(text, 0..text.len(), false, &mut glyphs);
         let mut marked = String::new();
         for (letter, glyph) in text.chars().zip(glyphs) {
             if glyph.marks.contains(Marks::BREAK) {

@@ -19,7 +19,10 @@ pub struct FontFace {
     /// An italic face is for italic text, and for any where its family has no normal one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub style: Option<FontStyle>,
-    /// A path relative to the scene file, or a `data:` URL.
+    /// Which face of a collection, such as a `.ttc` file, counted from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub index: Option<u32>,
+    /// A path relative to the scene file, or a `data:` URL. It may be a BMFont file, with its pages beside it.
     pub src: String,
     /// Other keys, such as a licence note.
     #[serde(flatten)]

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use swash::{NormalizedCoord, StringId, tag_from_bytes};
 
 use super::segment::SegmentShaper;
-use super::{FontBook, FontKey, system};
+use super::{BitmapFont, FontBook, FontKey, system};
 
 /// A face at one weight.
 pub(crate) struct Font {
@@ -16,6 +16,8 @@ pub(crate) struct Font {
     /// The weight, as a place on a variable font's axes.
     pub coords: Vec<NormalizedCoord>,
     pub is_color: bool,
+    /// Its glyphs, if it is a BMFont.
+    pub bitmaps: Option<Arc<BitmapFont>>,
     pub(super) han_forms: Option<HanForms>,
     pub(super) shaper: SegmentShaper,
 }
@@ -43,6 +45,7 @@ impl Font {
         Self {
             coords: inner.shaper().coords().iter().map(|coord| coord.to_bits()).collect(),
             is_color: [b"COLR", b"CBDT", b"sbix"].into_iter().any(has_table),
+            bitmaps: None,
             han_forms: HanForms::of_font(inner.as_swash()),
             shaper: SegmentShaper::new(instance, key, language),
             inner,
@@ -136,10 +139,12 @@ pub(crate) struct Fonts {
     loaded: FxHashMap<FontKey, Option<Box<Font>>>,
     /// Each face's parsed tables, by its number and whether it is the system's.
     faces: FxHashMap<(u16, bool), Option<harfrust::Font>>,
-    /// The font stacks, by the family's index, its weight and whether it is italic.
-    stacks: FxHashMap<(Option<usize>, u16, bool), Arc<Stack>>,
+    stacks: FxHashMap<StackKey, Arc<Stack>>,
     system_stacks: FxHashMap<(unicode_script::Script, u16, bool), Arc<[FontKey]>>,
 }
+
+/// A family's index in the book or else among the system's, its weight and whether it is italic.
+type StackKey = ([Option<usize>; 2], u16, bool);
 
 impl Fonts {
     pub fn new(book: Arc<FontBook>) -> Self {
@@ -169,7 +174,8 @@ impl Fonts {
                 let file: Arc<dyn AsRef<[u8]> + Send + Sync> = Arc::new(FontFile(Arc::clone(&inner)));
                 harfrust::Font::new(file, index_in_file(&inner)?)
             });
-            Some(Box::new(Font::new(inner, face.as_ref()?, key, self.language.clone())))
+            let bitmaps = self.book.bitmaps.get(&key.face).filter(|_| !key.is_system).cloned();
+            Some(Box::new(Font { bitmaps, ..Font::new(inner, face.as_ref()?, key, self.language.clone()) }))
         };
         self.loaded.entry(key).or_insert_with(load).as_deref_mut()
     }
@@ -201,7 +207,9 @@ impl Fonts {
     pub(super) fn stack(&mut self, family: &str, weight: u16, is_italic: bool) -> Arc<Stack> {
         /// A tween of a variable font's weight loads a font for each step.
         const MAX_STACKS: usize = 128;
-        let key = (self.book.family_index(family), weight, is_italic);
+        let own = self.book.family_index(family);
+        let installed = own.is_none().then(|| system::family_index(family)).flatten();
+        let key = ([own, installed], weight, is_italic);
         if let Some(stack) = self.stacks.get(&key) {
             return Arc::clone(stack);
         }
@@ -210,7 +218,8 @@ impl Fonts {
             self.system_stacks.clear();
             self.loaded.retain(|key, _| key.is_system);
         }
-        let faces = self.book.fallback_order(family, weight, is_italic);
+        let mut faces = self.book.fallback_order(family, weight, is_italic);
+        faces.splice(..0, installed.and_then(|index| system::choose(index, weight, is_italic)));
         let first = faces.iter().find_map(|face| {
             let font = self.get(*face)?;
             let metrics = font.inner.metrics();
@@ -218,7 +227,14 @@ impl Fonts {
             Some(([metrics.ascent, -metrics.descent].map(|units| units / font.units_per_em()), space))
         });
         let (ascent_and_descent, space) = first.unwrap_or_default();
-        let stack = Stack { faces, weight, is_italic, has_named_family: key.0.is_some(), ascent_and_descent, space };
+        let stack = Stack {
+            faces,
+            weight,
+            is_italic,
+            has_named_family: own.or(installed).is_some(),
+            ascent_and_descent,
+            space,
+        };
         Arc::clone(self.stacks.entry(key).or_insert(Arc::new(stack)))
     }
 

@@ -4,6 +4,7 @@ use hudlight_core::component::{Args, ResolveVariables, parse_variable};
 use hudlight_core::model::Color;
 use hudlight_core::spelling::did_you_mean;
 use serde::Deserialize;
+use smol_str::SmolStr;
 
 use super::arguments::{Expansion, TooLong, is_isolate, plain};
 use crate::tree::Span;
@@ -53,20 +54,23 @@ pub(crate) fn misspelt_argument(name: &str, markup: &str, args: &Args) -> Option
 pub(crate) fn parse(markup: &str, resolve: &ResolveVariables, mut report: impl FnMut(String)) -> (String, Vec<Span>) {
     let (mut text, mut spans) = (String::new(), Vec::<Span>::new());
     let needs_isolates = super::may_run_right_to_left(markup);
-    let mut add = |words: &str, style: &Span| {
+    let mut add = |words: &str, style: &mut Span| {
         let start = text.len();
+        if let Some((first, _)) = &mut style.ruby {
+            *first = (*first).min(start as u32);
+        }
         text.extend(words.split(|letter| !needs_isolates && is_isolate(letter)));
         spans.extend((text.len() > start).then(|| Span { end: text.len() as u32, ..style.clone() }));
     };
     let (mut open, mut style) = (Vec::<(&str, Span)>::new(), Span::default());
     let mut pieces = markup.split('<');
-    add(&unescape(pieces.next().unwrap_or_default()), &style);
+    add(&unescape(pieces.next().unwrap_or_default()), &mut style);
     for piece in pieces {
         let tagged = piece
             .split_once('>')
             .filter(|(tag, _)| tag.starts_with(|first: char| first == '/' || first.is_alphabetic()));
         let Some((tag, rest)) = tagged else {
-            add(&format!("<{}", unescape(piece)), &style);
+            add(&format!("<{}", unescape(piece)), &mut style);
             continue;
         };
         let (name, value) = tag.split_once('=').unwrap_or((tag, ""));
@@ -78,25 +82,39 @@ pub(crate) fn parse(markup: &str, resolve: &ResolveVariables, mut report: impl F
             None => styled(&style, name, &unescape(&value.trim_matches('"').replace(is_isolate, "")), resolve),
         };
         match outcome {
-            Ok(inner) if inner.icon.is_some() => add(&ICON.to_string(), &inner),
+            Ok(mut inner) if inner.icon.is_some() => add(&ICON.to_string(), &mut inner),
             Ok(inner) if name.starts_with('/') => style = inner,
             Ok(inner) => open.push((name, std::mem::replace(&mut style, inner))),
             Err(cause) => {
                 report(format!("the tag <{tag}> is shown as text: {cause}"));
-                add(&format!("<{tag}>"), &style);
+                add(&format!("<{tag}>"), &mut style);
             }
         }
-        add(&unescape(rest), &style);
+        add(&unescape(rest), &mut style);
     }
     (text, spans)
 }
 
 fn styled(outer: &Span, tag: &str, written: &str, resolve: &ResolveVariables) -> Result<Span, String> {
-    let value = if parse_variable(written).is_some() { resolve(&written.into())? } else { written.into() };
+    let is_text = ["link", "ruby"].iter().any(|name| tag.eq_ignore_ascii_case(name));
+    let value = if parse_variable(written).is_some() && !is_text { resolve(&written.into())? } else { written.into() };
     let number = |most: f32| {
         let number = value.as_f64().map(|number| number as f32).or_else(|| value.as_str()?.parse().ok());
         let number = number.filter(|number| (1.0..=most).contains(number));
         number.ok_or(format!("it needs a number from 1 to {most}"))
+    };
+    let reach = |usual: f32| match written {
+        "" => Ok(usual),
+        _ => {
+            written.parse().ok().filter(|ems| (0.0..=0.5).contains(ems)).ok_or("it takes a distance from 0 to 0.5 ems")
+        }
+    };
+    let name = || {
+        value
+            .as_str()
+            .filter(|name| !name.is_empty())
+            .map(SmolStr::from)
+            .ok_or(format!("it needs a value, as in <{tag}=…>"))
     };
     let mut inner = outer.clone();
     match tag.to_ascii_lowercase().as_str() {
@@ -106,7 +124,23 @@ fn styled(outer: &Span, tag: &str, written: &str, resolve: &ResolveVariables) ->
         "weight" => inner.weight = Some(number(1000.0)? as u16),
         "size" => inner.size = Some(number(10_000.0)?),
         "icon" => inner.icon = Some(value.as_str().unwrap_or_default().into()),
-        _ => return Err("the tags are b, i, color, weight, size and icon; write &lt; for a plain <".into()),
+        "u" => inner.is_underlined = true,
+        "s" => inner.is_struck = true,
+        "font" => inner.family = Some(name()?),
+        "wave" => inner.wave = reach(0.12)?,
+        "shake" => inner.shake = reach(0.06)?,
+        // Where it starts is filled in by the first text that is added.
+        "ruby" => inner.ruby = Some((u32::MAX, written.into())),
+        "link" => {
+            inner.link = Some(written.into());
+            inner.is_underlined = true;
+            inner.color =
+                resolve(&"var(--link)".into()).ok().and_then(|color| Color::deserialize(color).ok()).or(outer.color);
+        }
+        _ => {
+            const TAGS: &str = "b, i, u, s, color, weight, size, font, icon, link, ruby, wave and shake";
+            return Err(format!("the tags are {TAGS}; write &lt; for a plain <"));
+        }
     }
     Ok(inner)
 }

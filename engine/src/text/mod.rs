@@ -6,6 +6,7 @@
 
 mod arguments;
 mod bidi;
+mod bitmap_font;
 mod book;
 mod breaks;
 mod deferred;
@@ -20,6 +21,7 @@ mod markup;
 mod pairs;
 mod phone_fallback;
 mod reuse;
+mod ruby;
 mod run;
 mod segment;
 mod shape;
@@ -42,6 +44,7 @@ use typography::Typography;
 
 pub(crate) use arguments::{Expansion, MAX_TEXT, MAX_TOTAL_TEXT, TooLong, plain};
 pub(crate) use bidi::may_run_right_to_left;
+pub(crate) use bitmap_font::BitmapFont;
 pub(crate) use book::{FontBook, FontKey};
 pub use font_face::{FontFace, FontStyle, FontWeight};
 pub(crate) use fonts::{Font, Fonts};
@@ -49,6 +52,7 @@ pub(crate) use letters::Letter;
 pub(crate) use lines::{Line, break_lines};
 pub use markup::escape_markup;
 pub(crate) use markup::{misspelt_argument, parse as parse_markup, substitute};
+pub(crate) use ruby::Annotation;
 pub(crate) use shaped::{Glyph, ShapedText};
 
 /// Everything about a label that decides its glyphs. Size is not: they are measured in ems.
@@ -69,6 +73,10 @@ impl TextKey {
     /// The letter spacing, in ems.
     fn spacing(&self) -> f32 {
         self.typography.as_ref().map_or(0.0, |typography| typography.spacing())
+    }
+
+    fn rubies(&self) -> &[(std::ops::Range<u32>, SmolStr)] {
+        self.typography.as_ref().map_or(&[], |typography| &typography.rubies)
     }
 
     fn stack(&self, fonts: &mut Fonts) -> Arc<fonts::Stack> {
@@ -153,6 +161,11 @@ impl Shaper {
         let stack = key.stack(&mut self.fonts);
         if !stack.has_named_family {
             problems.error(Some(tree.name(slot)), self.fonts.book.unknown_family(&key.family));
+        }
+        let tagged =
+            key.typography.iter().flat_map(|typography| &typography.stretches).filter_map(|it| it.family.as_ref());
+        for family in tagged.filter(|family| !self.fonts.book.can_find(family)) {
+            problems.error(Some(tree.name(slot)), self.fonts.book.unknown_family(family));
         }
         // Neither a counter's values nor the drafts of a long text are likely to come again.
         let is_passing = replaced.is_some()

@@ -53,9 +53,15 @@ struct Seam<'a> {
 impl<'a> Reuse<'a> {
     /// `None` if `old` has nothing to give. Otherwise it makes room in `glyphs` for what may be copied.
     pub fn new(old: &'a ShapedText, key: &'a TextKey, glyphs: &mut Vec<Glyph>) -> Option<Self> {
-        let style = |key: &'a TextKey| (&key.family, key.weight, key.breaking, key.spacing(), key.is_italic());
+        let style = |key: &'a TextKey| {
+            let (features, keeps_words) =
+                key.typography.as_ref().map_or((&[][..], false), |it| (&it.features, it.keeps_words));
+            (&key.family, key.weight, key.breaking, key.spacing(), key.is_italic(), features, keeps_words)
+        };
+        // Ruby changes the glyphs under it, once they have been shaped.
+        let has_ruby = !old.key.rubies().is_empty() || !key.rubies().is_empty();
         let has_parts = old.paragraphs.len() > 1 || old.text().len() > LONG_TEXT;
-        (has_parts && !old.is_provisional && style(&old.key) == style(key)).then(|| {
+        (has_parts && !has_ruby && !old.is_provisional && style(&old.key) == style(key)).then(|| {
             glyphs.reserve(key.text.len().min(old.glyphs.len() + key.text.len().abs_diff(old.text().len()) + MARGIN));
             Self { old, key, expected: 0, by_text: FxHashMap::default(), copies: Vec::new() }
         })

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::Vec2;
+use hudlight_core::model::FontFeature;
 use smallvec::SmallVec;
 use unicode_script::Script;
 
@@ -36,6 +37,7 @@ pub(super) struct Run<'a> {
     pub text: &'a str,
     pub item: &'a Item,
     pub ligatures: Ligatures,
+    pub features: &'a [FontFeature],
     pub buffer: &'a mut harfrust::Buffer,
     pub glyphs: &'a mut Vec<Glyph>,
 }
@@ -49,14 +51,16 @@ impl Run<'_> {
             let stretch = typography.stretches_from(start + rest.start as u32).first();
             let end = stretch.map_or(rest.end, |stretch| rest.end.min((stretch.end - start) as usize));
             let item = &Item { bytes: std::mem::replace(&mut rest.start, end)..end, ..*self.item };
-            let own_stack = stretch.map(|stretch| self.fonts.stack(&key.family, stretch.weight, stretch.is_italic));
+            let own_stack = stretch.map(|stretch| {
+                self.fonts.stack(stretch.family.as_ref().unwrap_or(&key.family), stretch.weight, stretch.is_italic)
+            });
             let (first, stack) = (self.glyphs.len(), own_stack.as_deref().unwrap_or(self.stack));
-            let Self { fonts, buffer, glyphs, text, ligatures, .. } = self;
-            if stretch.is_some_and(|stretch| stretch.is_icon) {
-                let icon = placeholder(stack.faces[0], item, item.bytes.start, 1.0);
+            let Self { fonts, buffer, glyphs, text, ligatures, features, .. } = self;
+            if let Some(width) = stretch.and_then(|stretch| stretch.icon_width()) {
+                let icon = placeholder(stack.faces[0], item, item.bytes.start, width);
                 glyphs.push(Glyph { marks: icon.marks | Marks::ICON, ..icon });
             } else {
-                Run { fonts, stack, text, item, ligatures: *ligatures, buffer, glyphs }.shape();
+                Run { fonts, stack, text, item, ligatures: *ligatures, features, buffer, glyphs }.shape();
             }
             let scale = stretch.map_or(1.0, |stretch| stretch.scale());
             for cluster in glyphs[first..].chunk_by_mut(|a, b| a.cluster == b.cluster) {
@@ -153,7 +157,7 @@ impl Run<'_> {
         let Some(font) = self.fonts.get(face) else { return gaps.push(bytes) };
         let setting = Setting { script: item.script, bidi_level: item.bidi_level, ligatures: self.ligatures };
         let first = glyphs.len();
-        font.shaper.shape((text, bytes.clone()), setting, self.buffer, glyphs);
+        font.shaper.shape((text, bytes.clone()), (setting, self.features), self.buffer, glyphs);
 
         let is_missing = |glyphs: &[Glyph]| accept != Accept::Everything && glyphs.iter().any(|glyph| glyph.id == 0);
         let leaves_emoji = accept == Accept::Suitable && !font.is_color && text[bytes.clone()].contains(EMOJI_SELECTOR);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 use harfrust::{Buffer, Direction, Feature, Language, ShapeOptions, ShapePlan, ShaperFont, Tag};
+use hudlight_core::model::FontFeature;
 use rustc_hash::FxHashMap;
 use unicode_script::Script;
 
@@ -32,6 +33,8 @@ pub(super) struct Setting {
 /// Making a plan costs far more than shaping a word with it, so each is kept.
 struct Plan {
     setting: Setting,
+    /// Those that a label asks for.
+    given_features: Box<[FontFeature]>,
     face: FontKey,
     script: harfrust::Script,
     direction: Direction,
@@ -57,6 +60,8 @@ pub(super) struct SegmentShaper {
 }
 
 impl SegmentShaper {
+    /// A game may make up sets of features without end.
+    const MAX_PLANS: usize = 256;
     const MAX_WORD_BYTES: usize = 64;
     /// Past this many, a plan's words are dropped.
     const MAX_WORDS: usize = 2048;
@@ -78,19 +83,26 @@ impl SegmentShaper {
     pub fn shape(
         &mut self,
         (paragraph, bytes): (&str, Range<usize>),
-        setting: Setting,
+        (setting, features): (Setting, &[FontFeature]),
         buffer: &mut Buffer,
         glyphs: &mut Vec<Glyph>,
     ) {
         let Self { font, face, language, lookups, plans } = self;
-        let index = plans.iter().position(|(plan, _)| plan.setting == setting).unwrap_or_else(|| {
-            plans.push((Plan::new(font, *face, setting, language.as_ref()), Memo::default()));
-            plans.len() - 1
-        });
+        let index = plans
+            .iter()
+            .position(|(plan, _)| plan.setting == setting && *plan.given_features == *features)
+            .unwrap_or_else(|| {
+                if plans.len() == Self::MAX_PLANS {
+                    plans.clear();
+                }
+                plans.push((Plan::new(font, *face, (setting, features), language.as_ref()), Memo::default()));
+                plans.len() - 1
+            });
         let ((plan, memo), text, first) = (&mut plans[index], &paragraph[bytes.clone()], glyphs.len());
 
         if plan.direction == Direction::LeftToRight
             && Pairs::serve(setting.script)
+            && features.is_empty()
             && let Some(lookups) = lookups.get_or_insert_with(|| Lookups::of(font, language.as_ref()))
         {
             let shape = |pair: &str| plan.shape_alone(font, pair, buffer);
@@ -118,18 +130,25 @@ impl SegmentShaper {
 }
 
 impl Plan {
-    fn new(font: &harfrust::Font, face: FontKey, setting: Setting, language: Option<&Language>) -> Self {
+    fn new(
+        font: &harfrust::Font,
+        face: FontKey,
+        (setting, given): (Setting, &[FontFeature]),
+        language: Option<&Language>,
+    ) -> Self {
         let switched_off: &[_] = match setting.ligatures {
             Ligatures::All => &[],
             Ligatures::Contextual => &[b"liga", b"clig"],
             Ligatures::None => &[b"liga", b"clig", b"calt"],
         };
-        let features: Vec<_> = switched_off.iter().map(|tag| Feature::new(Tag::new(tag), 0, ..)).collect();
+        let settings =
+            switched_off.iter().map(|tag| (*tag, 0)).chain(given.iter().map(|feature| (&feature.tag, feature.value)));
+        let features: Vec<_> = settings.map(|(tag, value)| Feature::new(Tag::new(tag), value, ..)).collect();
         let tag = Tag::new_checked(setting.script.short_name().as_bytes()).ok();
         let script = tag.and_then(harfrust::Script::from_iso15924_tag).unwrap_or(harfrust::Script::UNKNOWN);
         let direction = if setting.bidi_level % 2 == 1 { Direction::RightToLeft } else { Direction::LeftToRight };
         let compiled = ShapePlan::new(font, direction, Some(script), language, &features);
-        Self { setting, face, script, direction, features, compiled }
+        Self { setting, given_features: given.into(), face, script, direction, features, compiled }
     }
 
     fn shape_alone(&self, font: &harfrust::Font, text: &str, buffer: &mut Buffer) -> Vec<Glyph> {
@@ -251,8 +270,8 @@ mod tests {
                 });
                 let (text, bytes) = (format!("{before}{within}{after}"), before.len()..before.len() + within.len());
                 let (mut remembered, mut direct) = (Vec::new(), Vec::new());
-                shaper.shape((&text, bytes.clone()), setting, &mut buffer, &mut remembered);
-                Plan::new(&shaper.font, face, setting, None).shape(
+                shaper.shape((&text, bytes.clone()), (setting, &[]), &mut buffer, &mut remembered);
+                Plan::new(&shaper.font, face, (setting, &[]), None).shape(
                     &shaper.font,
                     (&text, bytes),
                     &mut buffer,
@@ -271,12 +290,12 @@ mod tests {
         for family in ["", "Fredoka-Regular"] {
             let face = fonts.book.fallback_order(family, 400, false)[0];
             let shaper = &mut fonts.get(face).unwrap().shaper;
-            let plan = Plan::new(&shaper.font, face, setting, None);
+            let plan = Plan::new(&shaper.font, face, (setting, &[]), None);
             for number in 0..LETTERS.len().pow(4) {
                 let text: String =
                     (0..4).map(|place| LETTERS[number / LETTERS.len().pow(place) % LETTERS.len()]).collect();
                 let mut glyphs = Vec::new();
-                shaper.shape((&text, 0..text.len()), setting, &mut buffer, &mut glyphs);
+                shaper.shape((&text, 0..text.len()), (setting, &[]), &mut buffer, &mut glyphs);
                 assert_eq!(glyphs, plan.shape_alone(&shaper.font, &text, &mut buffer), "{text:?}");
             }
         }
@@ -293,8 +312,12 @@ mod tests {
         let (mut fonts, mut buffer) = (fonts(), Buffer::new());
         let face = fonts.book.fallback_order("", 600, false)[0];
         let font = &fonts.get(face).unwrap().shaper.font;
-        let plan =
-            Plan::new(font, face, Setting { script: Script::Latin, bidi_level: 0, ligatures: Ligatures::All }, None);
+        let plan = Plan::new(
+            font,
+            face,
+            (Setting { script: Script::Latin, bidi_level: 0, ligatures: Ligatures::All }, &[]),
+            None,
+        );
         let (lookups, mut pairs) = (Lookups::of(font, None).unwrap(), Pairs::default());
         let mut shapings = |text| {
             let mut count = 0;

@@ -10,6 +10,7 @@ use super::fonts::{Fonts, Stack};
 use super::itemize::{Item, Itemizer};
 use super::line_cache::LineCache;
 use super::reuse::Reuse;
+use super::ruby::Annotation;
 use super::run::Run;
 use super::segment::Ligatures;
 use super::shaped::{Glyph, Paragraph, ShapedText};
@@ -52,6 +53,9 @@ pub(super) fn shape(
         _ => Ligatures::All,
     };
     let space = stack.space + key.spacing();
+    let features = key.typography.as_ref().map_or(&[][..], |typography| &typography.features);
+    let (keeps_words, mut annotations) =
+        (key.typography.as_ref().is_some_and(|typography| typography.keeps_words), Vec::new());
     let mut reuse = replaced.and_then(|old| Reuse::new(old, &key, glyphs));
 
     let mut paragraphs = SmallVec::<[Paragraph; 1]>::new();
@@ -67,14 +71,14 @@ pub(super) fn shape(
             let first = glyphs.len();
             stats.shaped_bytes += part.len() as u64;
             for item in itemizer.itemize(text, part.clone(), levels) {
-                let mut run = Run { fonts, stack, text, item, ligatures, buffer, glyphs };
+                let mut run = Run { fonts, stack, text, item, ligatures, features, buffer, glyphs };
                 match &key.typography {
                     None => run.shape(),
                     Some(typography) => run.shape_styled(&key, typography, start),
                 }
             }
             if key.breaking != Breaking::Never {
-                breaks::mark_breaks(text, part, &mut glyphs[first..]);
+                breaks::mark_breaks(text, part, keeps_words, &mut glyphs[first..]);
             }
         };
         let reuse = reuse.as_mut().filter(|_| text.len() > LONG_TEXT);
@@ -84,6 +88,13 @@ pub(super) fn shape(
             shape_part(0..text.len(), &levels, glyphs);
             levels
         });
+        for (base, text) in key.rubies().iter().filter(|(base, _)| bytes.contains(&base.start)) {
+            let mut own = Vec::new();
+            for item in itemizer.itemize(text, 0..text.len(), &Levels::of(text)) {
+                Run { fonts, stack, text, item, ligatures, features, buffer, glyphs: &mut own }.shape();
+            }
+            annotations.push(Annotation::over(base.clone(), own, (start, &mut glyphs[first..])));
+        }
         paragraphs.push(Paragraph {
             glyphs: first as u32..glyphs.len() as u32,
             bytes,
@@ -95,7 +106,7 @@ pub(super) fn shape(
     if key.typography.as_ref().is_some_and(|typography| typography.has_ellipsis) {
         let (first, text) = (glyphs.len(), "…");
         let item = &Item { bytes: 0..text.len(), bidi_level: 0, script: Script::Common };
-        Run { fonts, stack, text, item, ligatures, buffer, glyphs }.shape();
+        Run { fonts, stack, text, item, ligatures, features, buffer, glyphs }.shape();
         // It is no part of the text.
         for glyph in &mut glyphs[first..] {
             glyph.cluster = u32::MAX;
@@ -108,6 +119,7 @@ pub(super) fn shape(
         line_cache: is_long.then(|| Box::new(reuse.map_or_else(LineCache::default, Reuse::into_lines))),
         is_provisional: fonts.has_deferred,
         paragraphs,
+        annotations: annotations.into(),
         ascent_and_descent: stack.ascent_and_descent,
         space,
         key,

@@ -4,6 +4,7 @@ use glam::Vec2;
 use smallvec::SmallVec;
 
 use super::line_cache::LineCache;
+use super::ruby::Annotation;
 use super::{FontKey, TextKey};
 
 bitflags::bitflags! {
@@ -60,6 +61,8 @@ pub(crate) struct ShapedText {
     /// Every paragraph's glyphs. Those of an ellipsis follow the last paragraph's, if it may need one.
     pub(super) glyphs: Box<[Glyph]>,
     pub(super) paragraphs: SmallVec<[Paragraph; 1]>,
+    /// Its ruby, in order.
+    pub(super) annotations: Box<[Annotation]>,
     /// The first font's, in ems.
     pub ascent_and_descent: [f32; 2],
     /// The width of the widest paragraph, in ems.
@@ -103,6 +106,13 @@ impl ShapedText {
         let within =
             stretches.take_while(move |stretch| std::mem::replace(&mut start, stretch.end as usize) < bytes.end);
         within.map(|stretch| stretch.scale())
+    }
+
+    /// The ruby over the letters that start in `bytes`.
+    pub fn annotations_in(&self, bytes: Range<usize>) -> &[Annotation] {
+        let [first, end] =
+            [bytes.start, bytes.end].map(|byte| self.annotations.partition_point(|it| (it.base.start as usize) < byte));
+        &self.annotations[first..end]
     }
 
     #[inline]

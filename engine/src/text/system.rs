@@ -1,4 +1,4 @@
-//! The system's fonts: the last resort, and slow to list, so nothing here runs until a glyph is missing.
+//! The system's fonts: the last resort, and slow to list, so nothing here runs until a glyph or a family is missing.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
@@ -31,6 +31,7 @@ static SYSTEM: LazyLock<SystemFonts> = LazyLock::new(|| {
             number: index,
             weight: FontWeight::Fixed(info.weight.0),
             is_italic: info.style != Style::Normal,
+            is_bitmap: false,
         });
         if let Some((name, _)) = info.families.first() {
             families
@@ -56,6 +57,16 @@ pub(super) fn fallback_order(script: Script, locale: &str, weight: u16, is_itali
     let families = usual.iter().filter_map(|name| SYSTEM.families.get(name)).chain(SYSTEM.families.values());
     let allowed = families.filter(|family| !PlatformFallback.forbidden_fallback().contains(&family.name.as_str()));
     allowed.filter_map(|family| family.choose(&SYSTEM.faces, weight, is_italic, true)).collect()
+}
+
+/// The place of an installed family among them all.
+pub(super) fn family_index(name: &str) -> Option<usize> {
+    SYSTEM.families.keys().position(|own| own.eq_ignore_ascii_case(name))
+}
+
+/// A face of the installed family at `index`.
+pub(super) fn choose(index: usize, weight: u16, is_italic: bool) -> Option<FontKey> {
+    SYSTEM.families.values().nth(index)?.choose(&SYSTEM.faces, weight, is_italic, true)
 }
 
 pub(super) fn load(key: FontKey) -> Option<Arc<Font>> {

@@ -108,7 +108,7 @@ impl Tree {
         let is_on_surface = above.is(NodeFlags::ON_SURFACE) || links.mask.contains(ComponentMask::SURFACE);
         let follows = links.is_node
             && !links.is(NodeFlags::POPUP)
-            && !links.mask.contains(ComponentMask::FOLLOW)
+            && !links.mask.intersects(ComponentMask::FOLLOW | ComponentMask::TOP_LAYER)
             && (!is_on_surface || links.element_above.is_some())
             && (links.is(NodeFlags::ASKS_TO_FOLLOW)
                 || links.mask.intersects(ComponentMask::RECT_TRANSFORM | ComponentMask::PART)
@@ -135,7 +135,10 @@ impl Tree {
             | flag(NodeFlags::ANCHORED, is_item && outer.is(NodeFlags::ANCHORS))
             | flag(NodeFlags::ANCHORS, container.is_some_and(|container| container.layout == Flow::Absolute))
             | flag(NodeFlags::SCROLLED, outer.mask.intersects(ComponentMask::SCROLLS) && !is_placed_by_itself)
-            | flag(NodeFlags::CLIPS, links.mask.intersects(ComponentMask::SCROLLS) || group.is_some_and(|it| it.clip))
+            | flag(
+                NodeFlags::CLIPS,
+                links.mask.intersects(ComponentMask::SCROLLS) || group.is_some_and(|it| it.clip || it.mask),
+            )
             | flag(NodeFlags::CLIPPED, outer.is(NodeFlags::CLIPS | NodeFlags::CLIPPED))
             | flag(
                 NodeFlags::CLICK_THROUGH,

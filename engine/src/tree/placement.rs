@@ -3,7 +3,7 @@
 use glam::Vec2;
 use hudlight_core::component::{Change, ComponentMask};
 use hudlight_core::geometry::Rect;
-use hudlight_core::widget::{PartPlacement, PartStyle};
+use hudlight_core::widget::{Beside, PartPlacement, PartStyle};
 
 use super::{NodeFlags, Slot, Tree};
 
@@ -11,8 +11,8 @@ use super::{NodeFlags, Slot, Tree};
 pub(crate) enum PlacementOverride {
     /// A widget's part, row or free popup.
     Part(PartPlacement),
-    /// A popup, next to these bounds in the view, in device pixels.
-    Beside { bounds: Rect, is_hint: bool },
+    /// A popup or a popover, next to these bounds in the view, in device pixels.
+    Beside { bounds: Rect, how: Beside },
     /// It follows a place in the world, which is seen here, in device pixels. One that is behind the camera is far off
     /// the view, on the side that it lies to.
     Over { point: Vec2, is_behind: bool },
@@ -27,6 +27,7 @@ fn is_usable(placement: &PartPlacement) -> bool {
         PartPlacement::Slide { x, y } => [x.unwrap_or(0.0), y.unwrap_or(0.0), 0.0, 0.0],
         PartPlacement::Thumb { position, length, .. } => [position, length, 0.0, 0.0],
         PartPlacement::Exact(rect) => rect.into(),
+        PartPlacement::At { corner, width } => [corner.x, corner.y, width.unwrap_or(0.0), 0.0],
         _ => [0.0; 4],
     };
     numbers.iter().all(|number| number.abs() <= 1e7)
@@ -65,10 +66,9 @@ impl Tree {
             self.set_placement(part, style.placement.filter(is_usable).map(PlacementOverride::Part));
         }
         let rotation = if style.rotation.is_finite() { style.rotation % 360.0 } else { 0.0 };
-        if self.style_override(part).map_or((false, 0.0), |old| (old.is_hidden, old.rotation))
-            != (style.is_hidden, rotation)
-        {
-            self.edit_style_override(part, |it| (it.is_hidden, it.rotation) = (style.is_hidden, rotation));
+        let new = (style.is_hidden, rotation, style.scale.filter(|scale| scale.abs() <= 1e4));
+        if self.style_override(part).map_or((false, 0.0, None), |old| (old.is_hidden, old.rotation, old.scale)) != new {
+            self.edit_style_override(part, |it| (it.is_hidden, it.rotation, it.scale) = new);
         }
         if self.links[part].is(NodeFlags::HANDLE) != style.is_handle {
             self.links[part].flags.set(NodeFlags::HANDLE, style.is_handle);

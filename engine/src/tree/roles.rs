@@ -92,6 +92,16 @@ impl Tree {
         self.links.outward(slot).filter(|view| self.has(*view, ComponentMask::SCROLL) && !self.is_disabled(*view))
     }
 
+    /// Of some entities, the one that shares the deepest ancestor with `from`. Ties go to the first in scene order.
+    pub fn nearest_to(&self, from: Slot, candidates: impl Iterator<Item = Slot>) -> Option<Slot> {
+        let shared_depth = |slot: Slot| {
+            let shared = self.links.ancestry(slot).find(|above| self.links.is_within(from, *above));
+            shared.map_or(0, |shared| self.links[shared].depth)
+        };
+        candidates
+            .min_by(|one, other| shared_depth(*other).cmp(&shared_depth(*one)).then(self.links.compare(*one, *other)))
+    }
+
     pub fn scroll_offset(&self, view: Slot) -> [f64; 2] {
         self.get::<UIScroll>(view).map_or([0.0; 2], |scroll| [scroll.x, scroll.y])
     }

@@ -27,6 +27,18 @@ pub(crate) struct Span {
     pub is_italic: bool,
     /// The id of the image that its one character stands for.
     pub icon: Option<SmolStr>,
+    /// That image's width over its height, once it is known.
+    pub icon_aspect: Option<f32>,
+    pub family: Option<SmolStr>,
+    pub is_underlined: bool,
+    pub is_struck: bool,
+    /// The id of the link that it is in.
+    pub link: Option<SmolStr>,
+    /// How far its letters bob up and down, and how far they jitter, in ems.
+    pub wave: f32,
+    pub shake: f32,
+    /// The annotation over the text that it is part of, and the byte at which that text starts.
+    pub ruby: Option<(u32, SmolStr)>,
 }
 
 /// What messages, states and the widget that it is a part of have put on an element. None of it is saved.
@@ -38,6 +50,8 @@ pub(crate) struct StyleOverride {
     pub is_hidden: bool,
     /// Added to the node's, in degrees.
     pub rotation: f32,
+    /// Multiplies the node's scales.
+    pub scale: Option<f32>,
     /// `None` until they are first known, when they are taken on at once.
     pub states: Option<States>,
     /// How far it has gone into each state, from 0 to 1.
@@ -212,6 +226,8 @@ impl Tree {
         }
         node.visible &= !overrides.is_hidden;
         node.rotation += overrides.rotation;
+        node.scale_x *= overrides.scale.unwrap_or(1.0);
+        node.scale_y *= overrides.scale.unwrap_or(1.0);
         for (look, share, is_on) in self.states(slot).into_iter().flat_map(|states| overrides.layers(states)) {
             apply_state(look, share, is_on, node);
         }

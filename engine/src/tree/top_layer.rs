@@ -1,13 +1,14 @@
-//! What is drawn over the rest of the UI whatever its `z`, as in the DOM's top layer: modal screens, the focus ring and popups.
+//! What is drawn over the rest of the UI whatever its `z`, as in the DOM's top layer: popovers, modal screens, the focus ring and popups.
 
-use hudlight_core::component::{Change, ComponentType};
-use hudlight_core::widget::PopupKind;
+use hudlight_core::component::{Change, ComponentMask, ComponentType};
+use hudlight_core::widget::{PopoverMode, PopupKind};
 use rustc_hash::FxHashMap;
 
 use super::order::sortable;
 use super::{NodeFlags, OrderKey, Slot, Tree};
 
 /// What the paint order of each tier starts with. All are above every `z`.
+const POPOVER: u32 = u32::MAX - 4;
 const MODAL: u32 = u32::MAX - 3;
 const FOCUS_RING: u32 = u32::MAX - 2;
 const POPUP: u32 = u32::MAX - 1;
@@ -32,6 +33,10 @@ pub(crate) struct TopLayer {
     blocking: Option<Slot>,
     /// When each screen was last opened: how often the layer had been stacked, and how many screens had been opened.
     opened: FxHashMap<Slot, (u64, u64)>,
+    /// The [auto](PopoverMode::Auto) popovers that are open, from the bottom up.
+    popovers: Vec<Slot>,
+    /// The number of each popover's last opening. One that has closed keeps its place in paint order, for its exit.
+    popover_openings: FxHashMap<Slot, u32>,
     stackings: u64,
     openings: u64,
 }
@@ -81,6 +86,25 @@ impl Tree {
         }
     }
 
+    /// Puts a popover over the others, or with `None`, notes that it has closed.
+    pub fn set_popover(&mut self, slot: Slot, mode: Option<PopoverMode>) {
+        self.top_layer.popovers.retain(|other| *other != slot);
+        self.top_layer.popovers.extend((mode == Some(PopoverMode::Auto)).then_some(slot));
+        self.input_scope_revision += 1;
+        if mode.is_some() {
+            self.top_layer.openings += 1;
+            self.top_layer.popover_openings.insert(slot, self.top_layer.openings as u32);
+            self.layout_dirty.mark(slot, Change::ORDER | Change::POSITION);
+        }
+    }
+
+    /// The open popovers that keep focus inside them, from the bottom up. Those under a modal screen are left out.
+    pub fn auto_popovers(&self) -> impl DoubleEndedIterator<Item = Slot> {
+        let modal = self.top_layer.modal();
+        let open = self.top_layer.popovers.iter().copied();
+        open.filter(move |slot| modal.is_none_or(|modal| self.links.is_within(*slot, modal)))
+    }
+
     /// Has a popup destroyed before the next layout.
     pub fn close_popup(&mut self, slot: Slot) {
         for popup in self.top_layer.popups.iter_mut().filter(|popup| popup.slot == slot) {
@@ -127,8 +151,14 @@ impl Tree {
     #[inline]
     pub(super) fn raise_to_top_layer(&self, slot: Slot, key: &mut OrderKey) {
         if self.popup_around(slot).is_some() {
-            key.insert(0, POPUP);
-        } else if let Some(rank) = self.modal_rank(slot) {
+            return key.insert(0, POPUP);
+        }
+        if self.has_had(ComponentMask::TOP_LAYER)
+            && let Some(popover) = self.links.outward(slot).last().filter(|it| self.has(*it, ComponentMask::TOP_LAYER))
+        {
+            key.insert_many(0, [POPOVER, self.top_layer.popover_openings.get(&popover).copied().unwrap_or(0)]);
+        }
+        if let Some(rank) = self.modal_rank(slot) {
             key.insert_many(0, [MODAL, rank as u32]);
         }
     }

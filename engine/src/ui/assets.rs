@@ -12,8 +12,8 @@ use smol_str::SmolStr;
 
 use super::preload::Preload;
 use super::{Needs, Ui};
-use crate::assets::{Bytes, describe_src};
-use crate::images::{Content, Image, Images, Picture, premultiplied};
+use crate::assets::{Assets, Bytes, describe_src};
+use crate::images::{Content, Image, Images, Picture, Sheet, premultiplied};
 use crate::problem::Problem;
 use crate::text::{FontBook, FontFace};
 use crate::tree::Slot;
@@ -24,6 +24,21 @@ impl Ui {
         let mut book = FontBook::clone(&self.document.shaper.fonts.book);
         book.add(face, bytes.into())
             .map_err(|cause| UiError::Font { src: describe_src(&face.src).into(), cause: cause.into() })?;
+        self.use_fonts(book);
+        Ok(())
+    }
+
+    /// Adds a BMFont to the loaded scene's fonts, from its `.fnt` file and the `pages` that this names. [`to_scene`](Self::to_scene)
+    /// leaves it out.
+    pub fn add_bitmap_font(
+        &mut self,
+        face: &FontFace,
+        bytes: impl Into<Bytes>,
+        pages: &dyn Assets,
+    ) -> Result<(), UiError> {
+        let mut book = FontBook::clone(&self.document.shaper.fonts.book);
+        book.add_file(face, bytes.into(), &|page| pages.read(page))
+            .map_err(|cause| UiError::Font { src: describe_src(&face.src).into(), cause })?;
         self.use_fonts(book);
         Ok(())
     }
@@ -39,8 +54,20 @@ impl Ui {
     /// when first shown. [`to_scene`](Self::to_scene) leaves it out.
     pub fn add_image(&mut self, id: impl Into<SmolStr>, bytes: impl Into<Bytes>) {
         let id = id.into();
-        self.repaint_users(&id);
         self.document.images.files.insert(id.clone(), Image::file(format!("the image {id:?}"), Arc::new(bytes.into())));
+        self.repaint_users(&id);
+    }
+
+    /// Adds a sprite sheet, from the JSON that TexturePacker or Aseprite wrote and the file of its picture. Each frame and each
+    /// animation is then an image, whose id is `id`, a slash and its name. [`to_scene`](Self::to_scene) leaves it out.
+    pub fn add_sprite_sheet(&mut self, id: &str, json: &[u8], picture: impl Into<Bytes>) -> Result<(), UiError> {
+        let sheet = Sheet::read(json)
+            .map_err(|cause| UiError::Image(format!("the sprite sheet {id:?} cannot be read: {cause}")))?;
+        for (id, image) in sheet.images(id, Image::file(format!("the image {id:?}"), Arc::new(picture.into()))) {
+            self.document.images.files.insert(id.clone(), image);
+            self.repaint_users(&id);
+        }
+        Ok(())
     }
 
     /// Forgets a UI image. Returns whether there was one.
@@ -105,8 +132,8 @@ impl Ui {
     fn add_texture(&mut self, id: SmolStr, size: [u32; 2], picture: Option<Picture>) -> Result<(), UiError> {
         let picture = picture.filter(|_| size.iter().all(|side| (1..=16_384).contains(side)));
         let picture = picture.ok_or_else(|| UiError::Texture { id: id.to_string(), size })?;
+        self.document.images.set_texture(id.clone(), picture);
         self.repaint_users(&id);
-        self.document.images.set_texture(id, picture);
         Ok(())
     }
 
@@ -121,6 +148,7 @@ impl Ui {
         };
         let labels: Vec<_> = self.painter.icons.keys().copied().filter(shows_icon).collect();
         self.document.tree.repaint_users_of_image(id);
+        self.document.refit_icons(id);
         for slot in labels {
             self.document.tree.mark_layout_dirty(slot, Change::PAINT);
         }

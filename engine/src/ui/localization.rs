@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hudlight_core::UiError;
-use hudlight_core::component::{Args, Change, Component};
+use hudlight_core::component::{Args, Change, Component, ComponentMask};
 use hudlight_core::model::{UILocalized, UIRichText};
 use smol_str::SmolStr;
 use unic_langid::CharacterDirection;
@@ -114,10 +114,20 @@ impl Ui {
             book.locale = locale;
             self.use_fonts(book);
         }
-        self.document.layout.set_right_to_left(language.id.character_direction() == CharacterDirection::RTL);
+        if self.document.layout.set_right_to_left(language.id.character_direction() == CharacterDirection::RTL) {
+            for slot in self.document.tree.links().subtree(crate::tree::Slot::ROOT).collect::<Vec<_>>() {
+                if self.document.tree.has(slot, ComponentMask::WIDGET) {
+                    self.document.tree.mark_widget_dirty(slot, Change::WIDGET | Change::STRUCTURE);
+                }
+            }
+        }
         self.document.translations = Arc::new(Translations::new(files, language));
         for slot in self.document.tree.slots_with(UILocalized::registered()) {
-            self.document.tree.mark_widget_dirty(slot, Change::WIDGET);
+            // A tab or a title bar has its words from the message too.
+            let has_parts = self.document.tree.has(slot, ComponentMask::OWNS_PARTS);
+            self.document
+                .tree
+                .mark_widget_dirty(slot, if has_parts { Change::WIDGET | Change::STRUCTURE } else { Change::WIDGET });
         }
         self.document.sync_widgets();
     }

@@ -25,6 +25,7 @@ mod unknown_names;
 mod widgets;
 mod world;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use hudlight_core::Severity;
@@ -69,6 +70,8 @@ pub struct Ui {
     library: Scene,
     /// Whether the library's widget modules have yet to be defined.
     needs_widgets: bool,
+    /// Files that other files name, as pairs of the naming file and the named one: a sprite sheet's picture, a bitmap font's pages.
+    linked_sources: BTreeSet<(String, String)>,
     /// Whether each scene's `uiHost` stands in for the game.
     uses_stand_ins: bool,
     unknown_names: UnknownNames,
@@ -122,6 +125,7 @@ impl Ui {
             header: Scene::default(),
             library: Scene::default(),
             needs_widgets: false,
+            linked_sources: BTreeSet::new(),
             uses_stand_ins: false,
             unknown_names: UnknownNames::default(),
         }

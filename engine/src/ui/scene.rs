@@ -1,19 +1,21 @@
 //! Between scene files and a live UI.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use hudlight_core::component::{AnyComponent, RawJson};
 use hudlight_core::{Element, UiError};
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 use super::Ui;
-use crate::assets::{Assets, Bytes, Metered, describe_src, read_src};
+use crate::assets::{Assets, Bytes, Metered, describe_src, join_src, read_src};
 use crate::check::unknown_keys;
-use crate::images::Image;
+use crate::images::{Image, Sheet};
 use crate::scene::{MAX_ENTITIES, Scene, SceneError, ShaderFile, SoundFile, Templates, UIImage};
 use crate::style::StyleSheet;
-use crate::text::FontBook;
+use crate::text::{BitmapFont, FontBook, FontFace};
 use crate::tree::{NodeFlags, Slot, Target};
 
 impl Ui {
@@ -63,7 +65,8 @@ impl Ui {
         let library = scene.import_each(assets, |fault| self.document.problems.error(None, fault), look_over);
         unknown.into_iter().for_each(|fault| self.document.problems.warn(None, fault));
 
-        let (book, faults) = self.read_fonts(&library, assets);
+        self.linked_sources.clear();
+        let (book, faults) = self.read_fonts(&library.fonts, assets);
         faults.into_iter().for_each(|fault| self.document.problems.error(None, fault.to_string()));
         self.use_fonts(book);
         self.read_translations(&library.translations, assets);
@@ -76,8 +79,8 @@ impl Ui {
         self.document.images.files.clear();
         let mut read = FxHashMap::default();
         for image in &library.ui_images {
-            match read_image(image, assets, &mut read) {
-                Ok(file) => drop(self.document.images.files.insert(image.id.clone(), file)),
+            match read_image(image, assets, &mut read, &mut self.linked_sources) {
+                Ok(files) => self.document.images.files.extend(files),
                 Err(fault) => self.document.problems.error(None, fault.to_string()),
             }
         }
@@ -127,40 +130,57 @@ impl Ui {
         }
     }
 
-    /// The `src` of each of the loaded scene's fonts and images.
+    /// The `src` of each of the loaded scene's fonts and images, and of the pictures that its sprite sheets and BMFonts name.
     pub fn asset_sources(&self) -> impl Iterator<Item = &str> {
         let fonts = self.library.fonts.iter().map(|face| face.src.as_str());
-        fonts.chain(self.library.ui_images.iter().map(|image| image.src.as_str()))
+        let linked = self.linked_sources.iter().map(|(_, linked)| linked.as_str());
+        fonts.chain(self.library.ui_images.iter().map(|image| image.src.as_str())).chain(linked)
     }
 
     /// Reads again the scene's fonts and images whose `src` passes `has_changed`, and leaves all else as it is. If any is
     /// now unusable, nothing changes. A changed font drops those that [`add_font`](Self::add_font) added.
     pub fn reload_assets(&mut self, assets: &dyn Assets, has_changed: impl Fn(&str) -> bool) -> Result<(), UiError> {
-        let mut files = Vec::new();
+        let owners: Vec<_> =
+            self.linked_sources.iter().filter(|(_, linked)| has_changed(linked)).map(|(src, _)| src.clone()).collect();
+        let (has_changed, mut files) =
+            (|src: &str| has_changed(src) || owners.iter().any(|owner| owner == src), Vec::new());
         for image in self.library.ui_images.iter().filter(|image| has_changed(&image.src)) {
-            let file = read_image(image, assets, &mut FxHashMap::default())?;
-            file.decode(&self.document.shaper.fonts.book).as_ref().map_err(|fault| UiError::Image(fault.clone()))?;
-            files.push((image.id.clone(), file));
+            let read = read_image(image, assets, &mut FxHashMap::default(), &mut self.linked_sources)?;
+            read[0]
+                .1
+                .decode(&self.document.shaper.fonts.book)
+                .as_ref()
+                .map_err(|fault| UiError::Image(fault.clone()))?;
+            files.extend(read);
         }
         if self.library.fonts.iter().any(|face| has_changed(&face.src)) {
-            let (book, faults) = self.read_fonts(&self.library, assets);
+            let (book, faults) = self.read_fonts(&self.library.fonts.clone(), assets);
             let is_new = |fault: &UiError| matches!(fault, UiError::Font { src, .. } if has_changed(src));
             faults.into_iter().find(is_new).map_or(Ok(()), Err)?;
             self.use_fonts(book);
         }
         for (id, file) in files {
+            self.document.images.files.insert(id.clone(), file);
             self.repaint_users(&id);
-            self.document.images.files.insert(id, file);
         }
         Ok(())
     }
 
-    fn read_fonts(&self, scene: &Scene, assets: &dyn Assets) -> (FontBook, Vec<UiError>) {
+    fn read_fonts(&mut self, fonts: &[FontFace], assets: &dyn Assets) -> (FontBook, Vec<UiError>) {
         let (mut book, mut faults) = (FontBook::default(), Vec::new());
         book.locale = self.document.shaper.fonts.book.locale.clone();
-        for face in &scene.fonts {
+        for face in fonts {
             let bytes = read_src(&face.src, assets).map_err(|error| error.to_string());
-            if let Err(cause) = bytes.and_then(|bytes| book.add(face, bytes).map_err(String::from)) {
+            let beside = |page: &str| join_src(&face.src.replace('\\', "/"), page);
+            let pages = bytes
+                .iter()
+                .filter(|bytes| BitmapFont::is_one(bytes))
+                .flat_map(|bytes| BitmapFont::pages(bytes))
+                .flatten();
+            self.linked_sources.extend(pages.map(|page| (face.src.clone(), beside(&page))));
+            if let Err(cause) =
+                bytes.and_then(|bytes| book.add_file(face, bytes, &|page| read_src(&beside(page), assets)))
+            {
                 faults.push(UiError::Font { src: describe_src(&face.src).into(), cause });
             }
         }
@@ -229,15 +249,28 @@ impl Ui {
     }
 }
 
-/// `read` has the files so far, since several ids may name one.
-fn read_image<'a>(
-    UIImage { id, src, .. }: &'a UIImage,
+/// One image, or for a sprite sheet, its picture and then its sprites. `read` has the files so far, since several ids may name one.
+fn read_image(
+    UIImage { id, src, .. }: &UIImage,
     assets: &dyn Assets,
-    read: &mut FxHashMap<&'a str, Arc<Bytes>>,
-) -> Result<Arc<Image>, UiError> {
-    let origin = format!("the image {id:?} ({})", describe_src(src));
-    let bytes = read.get(&**src).cloned().map_or_else(|| read_src(src, assets).map(Arc::new), Ok);
-    let bytes = bytes.map_err(|error| UiError::Image(format!("{origin} cannot be read: {error}")))?;
-    read.insert(src, Arc::clone(&bytes));
-    Ok(Image::file(origin, bytes))
+    read: &mut FxHashMap<String, Arc<Bytes>>,
+    linked_sources: &mut BTreeSet<(String, String)>,
+) -> Result<Vec<(SmolStr, Arc<Image>)>, UiError> {
+    let origin = |src: &str| format!("the image {id:?} ({})", describe_src(src));
+    let fault = |src: &str, cause: String| UiError::Image(format!("{} cannot be read: {cause}", origin(src)));
+    let mut file = |src: &str| {
+        let bytes = read.get(src).cloned().map_or_else(|| read_src(src, assets).map(Arc::new), Ok);
+        let bytes = bytes.map_err(|error| fault(src, error.to_string()))?;
+        // A `data:` URL is as long as its file.
+        read.extend((!src.starts_with("data:")).then(|| (src.to_owned(), Arc::clone(&bytes))));
+        Ok::<_, UiError>(bytes)
+    };
+    let bytes = file(src)?;
+    if !Sheet::is_one(&bytes) {
+        return Ok(vec![(id.clone(), Image::file(origin(src), bytes))]);
+    }
+    let sheet = Sheet::read(&bytes).map_err(|cause| fault(src, cause))?;
+    let picture = join_src(&src.replace('\\', "/"), &sheet.image);
+    linked_sources.insert((src.clone(), picture.clone()));
+    Ok(sheet.images(id, Image::file(origin(&picture), file(&picture)?)))
 }

@@ -2,10 +2,10 @@
 
 use hudlight_core::component::{Component, ComponentMask};
 use hudlight_core::event::UiEventKind;
-use hudlight_core::model::{Anchor, UIContainer, UINode, UIScroll};
+use hudlight_core::model::{Anchor, UIContainer, UINode};
 use hudlight_core::widget::{WidgetState, WidgetValue};
 use hudlight_core::{Element, UiError};
-use hudlight_widgets::{UICheckbox, UIDraggable, UIDropdown, UIList, UIProgress, UISlider, UITextField};
+use hudlight_widgets::{UICheckbox, UIDraggable, UIDropdown, UIProgress, UISlider, UITextField};
 use legion::Entity;
 
 use super::callbacks::When;
@@ -69,7 +69,7 @@ impl Ui {
     ) -> Result<Entity, UiError> {
         let Desc { name, widget, parent, place, size, text, class, font, font_size, handlers } = desc;
         let refuse = |cause: String| UiError::Field(format!("{name:?} cannot be created: {cause}"));
-        if !self.document.shaper.fonts.book.has_family(&font) {
+        if !self.document.shaper.fonts.book.can_find(&font) {
             return Err(refuse(self.document.shaper.fonts.book.unknown_family(&font)));
         }
         if let Some((anchor, offset)) = place {
@@ -182,21 +182,24 @@ impl Ui {
         let is_list = self.document.tree.has(view, ComponentMask::VIRTUAL_SCROLL);
         if is_list {
             // Rows past the end of a list that has just been shortened are about to go.
-            let count = self.document.tree.get::<UIList>(view).map_or(u32::MAX, |list| list.count);
+            let count = self.document.tree.widgets(view).find_map(|(_, widget)| widget.field("count").ok()?.as_u64());
+            let count = count.map_or(u32::MAX, |count| count as u32);
             self.document.refresh_rows(view, count);
         }
         is_list
     }
 
-    /// Scrolls a list as little as brings a row into sight. Returns whether there is such a list.
+    /// Scrolls a list, a table or a tree as little as brings a row into sight. A tree opens the rows around it. Returns whether there is such a list.
     pub fn scroll_to_row<'a>(&mut self, target: impl Into<Target<'a>>, row: u32) -> bool {
         self.document.lay_out();
         self.apply(target.into(), Needs::List, |ui, view| {
-            let Document { tree, layout, .. } = &ui.document;
-            let Some(list) = tree.get::<UIList>(view) else { return false };
-            let height = f64::from(layout.boxes()[view].size.y) / layout.density(tree, view);
-            let offset = list.offset_showing(row, tree.scroll_offset(view)[1], height);
-            ui.modify_slot(view, |scroll: &mut UIScroll| scroll.y = offset);
+            let tree = &ui.document.tree;
+            let Some(list) = tree.entity(view).filter(|_| tree.has(view, ComponentMask::VIRTUAL_SCROLL)) else {
+                return false;
+            };
+            let mut command = hudlight_core::event::UiEvent::new(UiEventKind::Command);
+            command.row = Some(row);
+            ui.document.deliver_to(list, &mut command);
             true
         })
     }

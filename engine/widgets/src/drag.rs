@@ -78,6 +78,10 @@ pub struct Drag {
     bounds: Rect,
     /// With none, the ghost goes with focus.
     pointer: Option<(PointerId, Vec2)>,
+    /// Where it began, in the view.
+    start: Vec2,
+    /// With no pointer, the control that it was last said to have moved to.
+    focused: Option<Entity>,
 }
 
 /// Leaves only what an element looks like.
@@ -134,6 +138,14 @@ impl Drag {
         }
     }
 
+    fn announce_move(&self, cx: &mut dyn EventCx, position: Vec2) {
+        let mut moved = cx.new_event(UiEventKind::DragMoved, cx.entity(), self.pointer);
+        moved.position = position;
+        moved.delta = position - self.start;
+        moved.drop_target = carried(cx).and_then(|carried| carried.over);
+        cx.emit(moved);
+    }
+
     /// Finds the target under the pointer. The place that it was taken from is not in the way.
     fn find_target(cx: &mut dyn EventCx, position: Vec2) {
         let under = cx.hit_test(position, Some(cx.entity()));
@@ -169,9 +181,12 @@ impl UIDraggable {
         let corner = center - size / 2.0 - pointer.map_or(center, |(_, position)| cx.point_in(None, position));
         let ghost = ghost_of(cx).and_then(|ghost| cx.open_popup(ghost, PopupKind::Free));
         set_carried(cx, Some(Carried { source, kind: self.kind.clone(), over: None }));
-        cx.emit(cx.new_event(UiEventKind::DragStarted, source, pointer));
+        let started = cx.new_event(UiEventKind::DragStarted, source, pointer);
+        let (start, focused) = (started.position, cx.focused());
+        cx.emit(started);
         cx.observe_layout(true);
-        drag.insert(Drag { ghost, bounds: Rect::between(corner, corner + size), pointer }).place_ghost(cx);
+        drag.insert(Drag { ghost, bounds: Rect::between(corner, corner + size), pointer, start, focused })
+            .place_ghost(cx);
         true
     }
 
@@ -190,7 +205,8 @@ impl UIDraggable {
             cx.remove(ghost);
         }
         let (source, over) = (cx.entity(), carried(cx).and_then(|carried| carried.over));
-        if let Some(target) = over.filter(|target| drops && accepts(cx, *target)) {
+        let landed_on = over.filter(|target| drops && accepts(cx, *target));
+        if let Some(target) = landed_on {
             let mut event = cx.new_event(UiEventKind::Dropped, target, pointer);
             event.value = self.value();
             event.source = Some(source);
@@ -199,7 +215,9 @@ impl UIDraggable {
         }
         set_carried(cx, None);
         cx.observe_layout(false);
-        cx.emit(cx.new_event(UiEventKind::DragEnded, source, pointer));
+        let mut ended = cx.new_event(UiEventKind::DragEnded, source, pointer);
+        ended.drop_target = landed_on;
+        cx.emit(ended);
     }
 
     fn event_at_rest(&self, drag: &mut Option<Drag>, cx: &mut dyn EventCx, event: &mut UiEvent) {
@@ -252,6 +270,7 @@ impl Widget for UIDraggable {
             (UiEventKind::PointerMove, _) if is_carrier => {
                 drag.pointer = pointer.map(|id| (id, event.position));
                 Drag::find_target(cx, event.position);
+                drag.announce_move(cx, event.position);
                 return cx.request_animation_frame();
             }
             (UiEventKind::PointerUp, _) if is_carrier && event.button == 0 => true,
@@ -286,6 +305,9 @@ impl Widget for UIDraggable {
         drag.place_ghost(cx);
         if let Some((_, position)) = drag.pointer {
             Drag::find_target(cx, position);
+        } else if let Some(focused) = cx.focused().filter(|new| drag.focused.replace(*new) != Some(*new)) {
+            let position = cx.new_event(UiEventKind::DragMoved, focused, None).position;
+            drag.announce_move(cx, position);
         }
     }
 

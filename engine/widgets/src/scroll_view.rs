@@ -17,6 +17,18 @@ component! {
 /// The roles of the thumbs that run across and down.
 const BARS: [PartRole; 2] = [PartRole::HorizontalScrollbar, PartRole::Scrollbar];
 
+/// A screen reader's actions that scroll, and the way that each goes.
+pub(crate) const SCROLLS: [(Action, Vec2); 4] = [
+    (Action::ScrollUp, Vec2::NEG_Y),
+    (Action::ScrollDown, Vec2::Y),
+    (Action::ScrollLeft, Vec2::NEG_X),
+    (Action::ScrollRight, Vec2::X),
+];
+
+pub(crate) fn direction_of(action: Action) -> Option<Vec2> {
+    SCROLLS.iter().find(|(own, _)| *own == action).map(|(_, direction)| *direction)
+}
+
 /// A thumb that is being dragged.
 pub struct Grip {
     thumb: Entity,
@@ -126,7 +138,7 @@ impl Widget for ScrollView {
             UiEventKind::PointerUp if event.is_captured && event.is_at_target() && grip.is_some() => {
                 event.prevent_default()
             }
-            UiEventKind::LostPointerCapture if event.is_at_target() => *grip = None,
+            UiEventKind::LostPointerCapture if event.is_at_target() && grip.take().is_some() => cx.snap(cx.entity()),
             // A drag inside a view scrolls it, and does not pick up the card that the view is on.
             UiEventKind::PanStart | UiEventKind::LongPress => event.stop_propagation(),
             _ => {}
@@ -146,7 +158,7 @@ impl Widget for ScrollView {
         node.set_scroll_y(y);
         node.set_scroll_y_max(down);
         node.set_clips_children();
-        for action in [Action::ScrollUp, Action::ScrollDown, Action::ScrollLeft, Action::ScrollRight] {
+        for (action, _) in SCROLLS {
             node.add_action(action);
         }
     }
@@ -158,14 +170,10 @@ impl Widget for ScrollView {
         action: Action,
         _: Option<&ActionData>,
     ) -> bool {
-        let direction = match action {
-            Action::ScrollUp => Vec2::NEG_Y,
-            Action::ScrollDown => Vec2::Y,
-            Action::ScrollLeft => Vec2::NEG_X,
-            Action::ScrollRight => Vec2::X,
-            _ => return false,
-        };
+        let Some(direction) = direction_of(action) else { return false };
         let page = cx.layout(cx.entity()).unwrap_or_default().size * UIScroll::PAGE;
-        cx.scroll_by(cx.entity(), page * direction)
+        let has_moved = cx.scroll_by(cx.entity(), page * direction);
+        cx.snap(cx.entity());
+        has_moved
     }
 }

@@ -29,6 +29,15 @@ pub fn shape(class: &'static str, anchor: Anchor, x: f32, [w, h]: [f32; 2]) -> U
     UINode::styled(SmolStr::new_static(class)).kind(Kind::Panel).at(anchor, x, 0.0).size(w, h)
 }
 
+/// A box with `text` in the font and colour of `owner`, and the rest of its look from `class`.
+pub fn label_like(owner: &UINode, class: &'static str, text: impl Into<SmolStr>) -> UINode {
+    shape(class, Anchor::TopLeft, 0.0, [0.0; 2])
+        .text(text)
+        .font(owner.font.clone())
+        .font_size(owner.font_size)
+        .color(owner.color)
+}
+
 /// A round thumb that grows under the mouse.
 pub fn thumb(anchor: Anchor, margin: f32, size: f32) -> Element {
     part(PartRole::Thumb, shape("widget-thumb", anchor, margin, [size; 2]))
@@ -70,3 +79,7 @@ pub(crate) fn fill_label(root: &mut Element, text: &SmolStr) {
 pub(crate) const TICK: Icon = Icon { id: "hudlight:tick", path: "M6 12.5l4.2 4.2L18 8", stroke: Some(3.0) };
 /// A dropdown's arrow.
 pub(crate) const ARROW: Icon = Icon { id: "hudlight:arrow", path: "M4 8.5l8 8 8-8", stroke: Some(3.0) };
+/// What closes a window.
+pub(crate) const CROSS: Icon = Icon { id: "hudlight:cross", path: "M4 4l16 16M20 4L4 20", stroke: Some(3.0) };
+/// The corner that resizes a window.
+pub(crate) const GRIP: Icon = Icon { id: "hudlight:grip", path: "M21 5L5 21M21 14l-7 7", stroke: Some(2.5) };

@@ -5,10 +5,11 @@ use std::time::Duration;
 use hudlight_core::accesskit::Node;
 use hudlight_core::event::{UiEvent, UiEventKind};
 use hudlight_core::input::PointerId;
-use hudlight_core::model::{TextAlign, UINode};
-use hudlight_core::widget::{EventCx, PopupKind, SyncCx, Widget, WidgetCx, WidgetFlags};
+use hudlight_core::model::{Alignment, TextAlign, UINode};
+use hudlight_core::widget::{Beside, EventCx, PopupKind, Side, SyncCx, Widget, WidgetCx, WidgetFlags};
 use hudlight_core::{Element, Entity, Severity, SmolStr, component};
 
+use crate::elements::check_template;
 use crate::theme::{fill_label, popup};
 
 component! {
@@ -20,6 +21,10 @@ component! {
         delay: f32 = 0.5, in POSITIVE => WIDGET;
         /// The name of a template to show. Its first label shows the text, if there is any.
         template: SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr> => WIDGET;
+        /// The side of the element that it goes on, if there is room.
+        side: Side = Side::Top => WIDGET;
+        /// How it lines up along that side.
+        align: Alignment = Alignment::Center => WIDGET;
     }
 }
 
@@ -80,7 +85,12 @@ impl Widget for UITooltip {
             return;
         }
         *shown = self.element(cx).and_then(|element| cx.open_popup(element, PopupKind::Hint));
-        if shown.is_some() {
+        if let Some(popup) = *shown {
+            cx.place_beside(
+                popup,
+                cx.bounds_in(cx.entity(), None),
+                Beside { side: self.side, align: self.align, ..Beside::HINT },
+            );
             let mut event = cx.new_event(UiEventKind::TooltipShown, cx.entity(), None);
             event.source = *shown;
             cx.emit(event);
@@ -94,10 +104,6 @@ impl Widget for UITooltip {
     }
 
     fn check(&self, cx: &dyn WidgetCx, report: &mut dyn FnMut(Severity, String)) {
-        if !self.template.is_empty()
-            && let Err(fault) = cx.template(&self.template)
-        {
-            report(Severity::Error, fault.to_string());
-        }
+        check_template(cx, &self.template, report);
     }
 }

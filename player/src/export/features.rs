@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use hudlight_engine::{Assets, Pack};
 use read_fonts::{FontRef, TableProvider};
 
-const ALL: &[&str] = &["collation", "color-fonts", "line-dictionaries", "more-formats", "svg", "svg-text", "woff"];
+const ALL: &[&str] =
+    &["collation", "color-fonts", "line-dictionaries", "more-formats", "paths", "svg", "svg-text", "woff"];
 
 pub fn needed_by(pack: &Pack) -> BTreeSet<&'static str> {
     let files = pack.entries().filter_map(|(name, _)| pack.read(name).ok());
@@ -44,11 +45,12 @@ fn needed_for(bytes: &[u8]) -> Vec<&'static str> {
     those_needed([
         ("svg", has_any(&["<svg", ":svg"])),
         ("svg-text", has_any(&["<text", ":text ", ":text>"])),
+        ("paths", has_any(&["UIPath"])),
         ("collation", has_any(&["Intl", "localeCompare", "toLocaleUpperCase", "toLocaleLowerCase"])),
     ])
 }
 
-fn those_needed(needs: [(&'static str, bool); 3]) -> Vec<&'static str> {
+fn those_needed<const N: usize>(needs: [(&'static str, bool); N]) -> Vec<&'static str> {
     needs.into_iter().filter_map(|(feature, is_needed)| is_needed.then_some(feature)).collect()
 }
 

@@ -6,13 +6,13 @@
   constructor(
     requests, kind, name, entity, currentTarget, part, pointer, x, y, u, v, offsetX, offsetY, deltaX, deltaY, button, clickCount,
     shiftKey, ctrlKey, altKey, metaKey, wouldScroll, isCaptured, key, code, repeat, navigation, text, caret, value, row, source,
-    sourceRow, item, player,
+    sourceRow, dropTarget, item, player,
   ) {
     this.#requests = requests;
     Object.assign(this, {
       kind, name, entity, currentTarget, part, pointer, x, y, u, v, offsetX, offsetY, deltaX, deltaY, button, clickCount,
       shiftKey, ctrlKey, altKey, metaKey, wouldScroll, isCaptured, key, code, repeat, navigation, text, caret, value, row, source,
-      sourceRow, item, player,
+      sourceRow, dropTarget, item, player,
     });
   }
 

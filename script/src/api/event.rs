@@ -52,7 +52,12 @@ pub(crate) fn to_js<'js>(ctx: &Ctx<'js>, shared: &Shared, event: &UiEvent) -> Re
     args.push_arg(event.text.as_str())?;
     args.push_arg(Json(caret.into()))?;
     args.push_arg(event.value.clone().map(super::widgets::value))?;
-    args.push_args([Json(event.row.into()), number(event.source), Json(event.source_row.into())])?;
+    args.push_args([
+        Json(event.row.into()),
+        number(event.source),
+        Json(event.source_row.into()),
+        number(event.drop_target),
+    ])?;
     args.push_arg(Json(item(shared, event).into()))?;
     args.push_arg(event.player)?;
     class(ctx, shared)?.construct_args(args)

@@ -66,7 +66,7 @@ impl Vm {
         let runtime = Runtime::new_with_alloc(heap::OwnedAllocator(Rc::clone(&shared.heap)))?;
         // Half of the smallest main thread's, which is Windows's. On the web QuickJS sees only the part of each frame that is in
         // linear memory, and the browser's own stack must not run out first.
-        runtime.set_max_stack_size(if cfg!(target_family = "wasm") { 131_071 } else { 512 << 10 });
+        runtime.set_max_stack_size(if cfg!(target_family = "wasm") { 128 << 10 } else { 512 << 10 });
         runtime.set_loader(Importer(Rc::clone(shared)), Importer(Rc::clone(shared)));
         let own = Rc::clone(shared);
         runtime.set_host_promise_rejection_tracker(Some(Box::new(move |ctx, promise, reason, is_handled| {

@@ -105,7 +105,13 @@ impl From<PartStyleReply> for PartStyle {
         let rect = rect.map(|Exact { x, y, w, h }| {
             PartPlacement::Exact(Rect { x: x.0, y: y.0, w: w.0.max(0.0), h: h.0.max(0.0) })
         });
-        Self { placement: rect.or(span).or(slide), rotation: rotation.0, is_hidden: hidden, is_handle: handle }
+        Self {
+            placement: rect.or(span).or(slide),
+            rotation: rotation.0,
+            scale: None,
+            is_hidden: hidden,
+            is_handle: handle,
+        }
     }
 }
 

@@ -2,29 +2,41 @@
 
 export const EXTRA_DEFAULTS = {
   UIContainer: {
-    layout: "vstack", gap: 0, lineGap: null, padding: 0, align: "auto", justify: "start", wrap: false,
+    layout: "vstack", gap: 0, lineGap: null, padding: 0, align: "auto", justifyItems: "auto", justify: "start", wrap: false,
     columns: 0, columnWidths: [], rowHeight: 0, mirror: true,
   },
-  UILayoutItem: { fill: 0, align: "auto", ignore: false, offset: [0, 0], minW: 0, minH: 0, maxW: 0, maxH: 0 },
+  UILayoutItem: {
+    fill: 0, align: "auto", justifySelf: "auto", columnSpan: 1, rowSpan: 1, ignore: false, offset: [0, 0], minW: 0, minH: 0, maxW: 0, maxH: 0,
+  },
   RectTransform: { anchorMin: [0.5, 0.5], anchorMax: [0.5, 0.5], offsetMin: [-50, -50], offsetMax: [50, 50], pivot: [0.5, 0.5] },
   SafeArea: { applyTop: true, applyRight: true, applyBottom: true, applyLeft: true },
   UIScroll: { horizontal: false, vertical: true, x: 0, y: 0 },
-  UIGroup: { opacity: 1, clip: false },
+  UIGroup: { opacity: 1, clip: false, mask: false },
   UIBoxStyle: { borderWidth: 0, borderColor: [1, 1, 1], borderOpacity: 1, corners: null, gradient: [], angle: 180, radial: false },
   UISpriteStyle: { region: null, slices: null, tile: false, nearest: false },
-  UITextStyle: { outline: 0, outlineColor: [0, 0, 0], letterSpacing: 0, lineHeight: 1.2, italic: false, overflow: "visible", padding: null },
+  UITextStyle: {
+    outline: 0, outlineColor: [0, 0, 0], letterSpacing: 0, lineHeight: 1.2, italic: false, overflow: "visible", padding: null,
+    underline: false, strikethrough: false, features: [], wordBreak: "normal",
+  },
   UIRichText: { markup: "" },
   UIProgress: { value: 0, direction: "right", startAngle: 0 },
+  UIPath: {
+    d: "", viewBox: null, stroke: [1, 1, 1], strokeOpacity: 1, strokeWidth: 2, cap: "round", join: "round", dash: [0, 0],
+    fill: null, fillOpacity: 1, evenOdd: false,
+  },
 };
+
+const DECORATION = "text-decoration-skip-ink:none;";
 
 const rgba = (color, alpha = 1) => `rgb(${color.map((c) => c * 255).join(" ")} / ${alpha})`;
 const lengths = (sides, scale) => [sides].flat().map((side) => `${side * scale}px`).join(" ");
+const chosen = (...alignments) => alignments.find((alignment) => alignment !== "auto") ?? "auto";
 const swapped = (word) => word.replace(/left|right/, (side) => (side === "left" ? "right" : "left"));
 
 /** The node that style.js is to draw. `outer` is the container that places it, if one does. */
-export function plainNode(node, { UIContainer, UIScroll, UIRichText }, { outer, mirrored }) {
+export function plainNode(node, { UIContainer, UIScroll, UIRichText, UIPath }, { outer, mirrored }) {
   const plain = { ...node };
-  if (UIContainer || UIScroll) plain.text = "";
+  if (UIContainer || UIScroll || UIPath) plain.text = "";
   if (UIRichText) plain.text = UIRichText.markup;
   if (outer && node.kind === "text" && node.textAlign === "auto") plain.textAlign = "left";
   if (mirrored) {
@@ -47,7 +59,7 @@ function container(it, scale, mirrors) {
       ? `repeat(auto-fill,${track(widths[0])})`
       : Array.from({ length: it.columns || widths.length }, (_, index) => track(widths[index % widths.length])).join(" ");
     return `${css}display:grid;grid-template-columns:${columns};grid-auto-rows:${it.rowHeight ? `${it.rowHeight * scale}px` : "max-content"};` +
-      `gap:${lineGap}px ${gap}px;place-items:${it.align === "auto" ? "stretch" : it.align};place-content:start ${justify};`;
+      `gap:${lineGap}px ${gap}px;place-items:${chosen(it.align, "stretch")} ${chosen(it.justifyItems, it.align, "stretch")};place-content:start ${justify};`;
   }
   const isRow = it.layout === "hstack";
   return `${css}flex-flow:${isRow ? "row" : "column"} ${it.wrap ? "wrap" : "nowrap"};gap:${lengths(isRow ? [lineGap, gap] : [gap, lineGap], 1)};` +
@@ -56,7 +68,7 @@ function container(it, scale, mirrors) {
 }
 
 function item(node, parts, { outer, outerScrolls, scale, mirrored }) {
-  const { fill, align } = parts.UILayoutItem ?? EXTRA_DEFAULTS.UILayoutItem;
+  const { fill, align, justifySelf, columnSpan, rowSpan } = parts.UILayoutItem ?? EXTRA_DEFAULTS.UILayoutItem;
   const auto = `${node.w <= 0 ? "width:auto;" : ""}${node.h <= 0 ? "height:auto;" : ""}`;
   const css = `position:relative;inset:auto;max-width:none;${auto}`;
   if (outer.layout === "absolute") {
@@ -69,7 +81,10 @@ function item(node, parts, { outer, outerScrolls, scale, mirrored }) {
     const [[across, x], [down, y]] = [along("left", "right", node.x, mirrored), along("top", "bottom", node.y, false)];
     return `${css}grid-area:1/1;--x:0;--y:0;${x}${y}place-self:${down} ${across};`;
   }
-  if (outer.layout === "grid") return `${css}place-self:${fill > 0 ? "stretch" : align};`;
+  if (outer.layout === "grid") {
+    const place = fill > 0 ? "stretch" : `${align} ${chosen(justifySelf, outer.justifyItems, align)}`;
+    return `${css}place-self:${place};grid-area:span ${rowSpan}/span ${columnSpan};`;
+  }
 
   const [side, size] = outer.layout === "hstack" ? ["width", node.w] : ["height", node.h];
   const yields = parts.UIScroll || (parts.UITextStyle?.overflow ?? "visible") !== "visible";
@@ -137,6 +152,10 @@ function label(node, { UITextStyle: it }, { scale, outer }) {
   let css = outer && node.wrap ? "width:fit-content;" : "";
   if (!it) return css;
   css += `letter-spacing:${it.letterSpacing * scale}px;line-height:${it.lineHeight};font-style:${it.italic ? "italic" : "normal"};`;
+  const lines = [it.underline && "underline", it.strikethrough && "line-through"].filter(Boolean);
+  if (lines.length) css += `text-decoration:${lines.join(" ")};${DECORATION}`;
+  if (it.features.length) css += `font-feature-settings:${it.features.map((feature) => feature.replace(/(\w+)=?/, '"$1" '))};`;
+  css += `word-break:${it.wordBreak};`;
   if (it.padding !== null) css += `padding:${lengths(it.padding, scale)};`;
   if (it.outline > 0) css += `paint-order:stroke;-webkit-text-stroke:${2 * it.outline * scale}px ${rgba(it.outlineColor)};`;
   if (it.overflow === "ellipsis") {
@@ -155,11 +174,13 @@ export function extraStyle(node, parts, context) {
   const isFilled = (node.kind === "panel" || node.kind === "button") && !sprite;
   const radius = `border-radius:${lengths(corners ?? (isFilled ? node.cornerRadius : 0), scale)};`;
   const clips = UIScroll || UIGroup?.clip;
+  // A sprite that is stretched, and opaque where it draws, is the only mask here.
+  const mask = UIGroup?.mask && `mask:url("${sprite.src}") 0 0 / 100% 100% no-repeat;`;
   return {
     box: `direction:ltr;${UIContainer ? container(UIContainer, scale, mirrors) : ""}${placement(node, parts, context)}${radius}` +
       (UIScroll ? "overflow:hidden;pointer-events:auto;" : clips ? "overflow:clip;" : "") +
-      (UIGroup ? `opacity:${UIGroup.opacity};` : "") + (shown ? "" : "display:none;"),
-    paint: `;${fill(node, parts, context)}${clips ? "border-radius:0;" : radius}`,
+      (UIGroup ? `opacity:${UIGroup.opacity};` : "") + (mask || "") + (shown ? "" : "display:none;"),
+    paint: `;${fill(node, parts, context)}${clips ? "border-radius:0;" : radius}${mask ? "display:none;" : ""}`,
     label: `;${label(node, parts, context)}`,
     border: UIBoxStyle?.borderWidth
       ? `position:absolute;inset:0;z-index:-2147483647;${radius}` +
@@ -168,14 +189,26 @@ export function extraStyle(node, parts, context) {
   };
 }
 
+/** A UIPath as an SVG element that covers its node's box. */
+export function pathAsSvg(it, scale) {
+  const paint = `fill:${it.fill ? rgba(it.fill, it.fillOpacity) : "none"};fill-rule:${it.evenOdd ? "evenodd" : "nonzero"};` +
+    `stroke:${rgba(it.stroke, it.strokeOpacity)};stroke-width:${it.strokeWidth * scale}px;stroke-linecap:${it.cap};stroke-linejoin:${it.join};` +
+    `stroke-dasharray:${lengths(it.dash, scale)};vector-effect:non-scaling-stroke`;
+  const [fit, transform] = it.viewBox ? [`viewBox="${it.viewBox}" preserveAspectRatio="none"`, ""] : ["", `transform="scale(${scale})"`];
+  return `<svg ${fit} style="position:absolute;inset:0;width:100%;height:100%;overflow:visible"><path d="${it.d}" ${transform} style="${paint}"/></svg>`;
+}
+
 /** Rich text's markup as HTML. `source` gives an image's URL. */
 export function markupAsHtml(markup, scale, source) {
   const styles = {
     b: () => "font-weight:800", i: () => "font-style:italic", color: (color) => `color:${color}`,
     weight: (weight) => `font-weight:${weight}`, size: (size) => `font-size:${size * scale}px`,
+    // Another family does not change the height of its line.
+    font: (family) => `font-family:'${family}';line-height:0`,
+    u: () => `text-decoration:underline;${DECORATION}`, s: () => "text-decoration:line-through",
   };
   return markup.replace(/<(\/?)(\w+)=?([^>]*)>/g, (_, closes, tag, value) => {
-    if (tag === "icon") return `<img src="${source(value)}" style="width:1em;height:1em;object-fit:contain;vertical-align:-0.125em">`;
+    if (tag === "icon") return `<img src="${source(value)}" style="height:1em;vertical-align:-0.125em">`;
     return closes ? "</span>" : `<span style="${styles[tag](value)}">`;
   });
 }

@@ -117,3 +117,20 @@ fn a_copy_and_a_list_are_as_large_as_their_scaled_owners() {
     ui.click_at([owner.x + owner.w - 5.0, owner.y + owner.h + 40.0]);
     assert_eq!(ui.value("Choice"), Some(1.0.into()));
 }
+
+#[test]
+fn a_drag_says_where_it_is_and_whether_it_landed() {
+    let mut ui = sized(300.0, 100.0);
+    ui.spawn(Element::new("Gem", block([0.0, 0.0, 50.0, 50.0])).with(UIDraggable::default()));
+    let chest = ui.spawn(Element::new("Chest", block([200.0, 0.0, 50.0, 50.0])).with(UIDropTarget::default()));
+    for (end, target) in [(120.0, None), (220.0, Some(chest))] {
+        drag_through(&mut ui, &[[20.0, 20.0], [60.0, 20.0], [end, 20.0]]);
+        let all = ui.take_events();
+        let last = |kind| all.iter().rfind(|event| event.kind == kind).unwrap();
+        let moved = last(UiEventKind::DragMoved);
+        assert_eq!(
+            (moved.position.x, moved.drop_target, last(UiEventKind::DragEnded).drop_target),
+            (end, target, target)
+        );
+    }
+}

@@ -1,10 +1,15 @@
 //! Each widget, by mouse, finger, keys, gamepad and screen reader.
 
 mod dragging;
+mod lists;
 mod own;
+mod pan_zoom;
+mod popovers;
 mod popups;
 mod scrolling;
+mod sticks;
 mod text_field;
+mod windows;
 
 use accesskit::{Action, ActionData};
 
@@ -18,6 +23,22 @@ fn widget(name: &str, rect: [f32; 4], component: impl Component) -> Element {
 
 fn changes(ui: &mut Ui) -> Vec<WidgetValue> {
     events(ui, UiEventKind::Changed).into_iter().filter_map(|event| event.value).collect()
+}
+
+/// Presses the mouse at the first point, moves it through the others, and lets go.
+fn drag_through(ui: &mut Harness, points: &[[f32; 2]]) {
+    ui.send([Input::mouse(Phase::Move, points[0]), Input::mouse(Phase::Down, points[0])]);
+    points[1..].iter().for_each(|point| ui.send([Input::mouse(Phase::Move, *point)]));
+    ui.send([Input::mouse(Phase::Up, points[points.len() - 1])]);
+}
+
+fn read_right_to_left(ui: &mut Ui) {
+    ui.add_translation("ar", "a = b").unwrap();
+    ui.set_locale("ar");
+}
+
+fn words<const N: usize>(words: [&str; N]) -> [SmolStr; N] {
+    words.map(SmolStr::new)
 }
 
 #[test]

@@ -100,6 +100,13 @@ fn what_is_not_a_scene_is_not_opened() {
     let refusal = |name| Editor::open(&project.path(name), Arc::new(hudlight::EditorHost)).unwrap_err().to_string();
     assert_says(&refusal("package.json"), &["package.json"]);
     assert_says(&refusal("bad.json"), &["bad.json:2"]);
+}
+
+/// Only on Linux can a program be started with no display.
+#[cfg(target_os = "linux")]
+#[test]
+fn an_editor_that_cannot_open_makes_no_file() {
+    let project = Project::with(&[]);
     assert_says(&run(&mut project.player("edit new.json")).stderr, &["display"]);
     assert!(!project.path("new.json").exists());
 }

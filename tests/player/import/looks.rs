@@ -103,9 +103,9 @@ fn text_keeps_its_font_style_and_markup() {
     assert_eq!((style.overflow, style.min_font_size, style.italic, style.outline), (Overflow::Shrink, 9.0, true, 2.0));
     let node = ui.node("Pro").unwrap();
     assert_eq!((&*node.font, node.font_size, node.text_v_align), ("Noto", 20.0, TextVAlign::Bottom));
-    let markup = "<color=#ff0000>A</color><b><color=#ff0000>B</color></b><b>C</b><size=30>D</size>";
+    let markup = "<color=#ff0000>A</color><b><color=#ff0000>B</color></b><b>C</b><u><size=30>D</size></u>";
     assert_eq!(ui.get::<UIRichText>("Pro").unwrap().markup, markup);
-    assert_says(&report, &["\"Pro\"", "<u>"]);
+    assert!(!report.contains("<u>"), "{report}");
 }
 
 #[test]

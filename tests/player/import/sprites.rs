@@ -65,12 +65,12 @@ fn borders_shrink_only_along_the_axis_that_lacks_room() {
 }
 
 #[test]
-fn a_mask_follows_a_round_sprite_and_any_other_shape_is_reported() {
+fn a_mask_follows_its_sprite_and_only_an_odd_shape_needs_a_layer() {
     let disc = |x: u32, y: u32| (x as f32 - 31.5).hypot(y as f32 - 31.5) < 32.0;
     let diamond = |x: u32, y: u32| (x as f32 - 31.5).abs() + (y as f32 - 31.5).abs() < 32.0;
     let shapes: [(&dyn Fn(u32, u32) -> bool, _, _); 3] =
-        [(&disc, CLEAR, false), (&|_, _| true, RED, false), (&diamond, RED, true)];
-    for (shape, corner, is_reported) in shapes {
+        [(&disc, [CLEAR, RED], false), (&|_, _| true, [RED; 2], false), (&diamond, [CLEAR; 2], true)];
+    for (shape, corner, is_by_alpha) in shapes {
         let (project, mut unity) = (Project::with(&[]), Unity::default());
         add(&project, "mask.png", 1, png(64, 64, |x, y| if shape(x, y) { WHITE } else { CLEAR }), "");
         let canvas = unity.canvas("HUD");
@@ -80,9 +80,32 @@ fn a_mask_follows_a_round_sprite_and_any_other_shape_is_reported() {
         let portrait = unity.stretched("Portrait", mask);
         unity.fill(portrait, RED);
         let (mut ui, report) = imported_with(&project, unity, false);
-        assert_eq!([12, 17].map(|at| pixel(&ui.picture(), at, at)), [corner, RED]);
-        assert_eq!(report.contains("\"Mask\": its Mask cuts along its box"), is_reported);
+        assert_eq!([12, 17, 40].map(|at| pixel(&ui.picture(), at, at)), [corner[0], corner[1], RED]);
+        assert_eq!((ui.get::<UIGroup>("Mask").unwrap().mask, &*report), (is_by_alpha, ""));
     }
+}
+
+#[test]
+fn text_keeps_its_underline_links_and_inline_sprites() {
+    const TEXT_MESH_PRO: &str = "f4688fdb7df04437aeb418b961361dc5";
+    let (project, mut unity) = (Project::with(&[]), Unity::default());
+    add(&project, "icons.png", 1, png(16, 16, |x, y| if x >= 8 && y < 8 { RED } else { BLUE }), "");
+    let mut asset = Unity::default();
+    let tables = "m_SpriteCharacterTable: [{m_Name: coin, m_GlyphIndex: 4}]; \
+        m_GlyphTable: [{m_Index: 4, m_GlyphRect: {m_X: 8, m_Y: 8, m_Width: 8, m_Height: 8}}]";
+    asset.document(114, "11400000", &format!("spriteSheet: {{fileID: 2800000, guid: {}}}; {tables}", guid(1)));
+    add(&project, "Icons.asset", 2, asset.finish(), "");
+    let canvas = unity.canvas("HUD");
+    let label = unity.object("Label", canvas, [0.0, 0.0, 300.0, 60.0]);
+    let text = r#"m_text: '<link="Shop">Buy</link> <sprite="Icons" name="coin"> <sprite=0>'; m_fontStyle: 4"#;
+    unity.script(label, TEXT_MESH_PRO, text);
+    let (mut ui, report) = imported_with(&project, unity, false);
+    assert_says(&report, &["\"TMP Settings\" is missing"]);
+    assert!(ui.get::<UITextStyle>("Label").unwrap().underline);
+    let picture = ui.picture();
+    assert_eq!([RED, BLUE].map(|color| picture.pixels().any(|pixel| pixel.0 == color)), [true, false]);
+    ui.click_at([20.0, 20.0]);
+    assert_eq!(events(&mut ui, UiEventKind::LinkClicked)[0].value, Some("Shop".into()));
 }
 
 #[test]

@@ -17,7 +17,7 @@ pub(super) enum Needs {
     Styled,
 }
 
-/// One quad, or a run of one element's glyphs, with the slack that follows.
+/// One quad, or a run of one element's glyphs or paths, with the slack that follows.
 #[derive(Clone, Debug)]
 pub(super) struct Item {
     pub quads: Range<u32>,
@@ -26,7 +26,7 @@ pub(super) struct Item {
     pub bounds: Rect,
     /// If it is opaque, how far inside its bounds it covers every pixel whole.
     pub opaque_inset: Option<u16>,
-    /// Whether it can be drawn from a copy. A glyph is drawn from the list, and a texture or a shader has its own batch.
+    /// Whether it can be drawn from a copy. A glyph or a path is drawn from the list, and a texture or a shader has its own batch.
     pub can_be_copied: bool,
     pub is_backdrop: bool,
     pub is_in_layer: bool,
@@ -50,13 +50,16 @@ pub(super) fn find(picture: &Picture, items: &mut Vec<Item>) {
         let (len, edges) = match quad.shape {
             shape if shape >= Shape::Glyph as u8 => glyph_run(rest, placement),
             shape if shape == Shape::Sprite as u8 => (1, sprite_edges(quad, placement)),
+            _ if quad.is_path() => path_run(rest, placement),
             _ => (1, quad.edges(placement).unwrap_or_default()),
         };
         let bounds = if is_snapped { moved(edges, placement) } else { pixels(placement.bounds(edges)) };
         let bounds = bounds.intersection(target);
         let is_rect = quad.shape == Shape::Rect as u8 || quad.shape == Shape::Mark as u8;
         let needs = match kind(quad) {
-            _ if !list.effects.is_empty() && (is_rect || quad.is_styled() || clips.may_cut(list, quad, bounds)) => {
+            _ if !list.effects.is_empty()
+                && (is_rect || quad.is_path() || quad.is_styled() || clips.may_cut(list, quad, bounds)) =>
+            {
                 Needs::Styled
             }
             Some(kind) if is_snapped => Needs::Only(kind),
@@ -80,7 +83,10 @@ pub(super) fn find(picture: &Picture, items: &mut Vec<Item>) {
             needs,
             bounds,
             opaque_inset,
-            can_be_copied: quad.shape < Shape::Glyph as u8 && quad.texture().is_none() && !quad.is_shaded(),
+            can_be_copied: quad.shape < Shape::Glyph as u8
+                && quad.texture().is_none()
+                && !quad.is_shaded()
+                && !quad.is_path(),
             is_backdrop: quad.texture() == Some(Backdrop::REGION.page),
             is_in_layer: false,
             is_at_layer_edge: false,
@@ -142,9 +148,18 @@ fn glyph_run(quads: &[Quad], placement: &Placement) -> (usize, [f32; 4]) {
         least = std::array::from_fn(|edge| if edges[edge] < least[edge] { edges[edge] } else { least[edge] });
         len += 1;
     }
-    // Snapping the baseline and then the rows moves a glyph by up to a pixel, and a quarter of one is the most across.
-    let [x, y] = placement.origin;
-    (len, [x + least[0] - 0.25, y + least[1] - 1.0, x - least[2] + 0.25, y - least[3] + 1.0])
+    // Snapping the baseline and then the rows moves a glyph by up to a pixel, and half of one is the most across.
+    let ([x, y], across) = (placement.origin, if first.shape == Shape::SnappedGlyph as u8 { 0.5 } else { 0.25 });
+    (len, [x + least[0] - across, y + least[1] - 1.0, x - least[2] + across, y - least[3] + 1.0])
+}
+
+/// How many segments and triangles of one element `quads` starts with, and their edges together.
+fn path_run(quads: &[Quad], placement: &Placement) -> (usize, [f32; 4]) {
+    let run = quads.iter().take_while(|quad| quad.is_path() && quad.placement == quads[0].placement);
+    run.filter_map(|quad| quad.edges(placement))
+        .fold((0, [f32::MAX, f32::MAX, f32::MIN, f32::MIN]), |(len, all), own| {
+            (len + 1, [all[0].min(own[0]), all[1].min(own[1]), all[2].max(own[2]), all[3].max(own[3])])
+        })
 }
 
 fn sprite_edges(quad: &Quad, placement: &Placement) -> [f32; 4] {

@@ -32,6 +32,18 @@ fn operations() -> Vec<Op> {
         Op::new("asset_sources", |ui, _, _| ui.asset_sources().for_each(keep)).rare(),
         Op::new("reload_assets", |ui, _, _| keep(ui.reload_assets(&Scene::default().assets(), |_| false))).rare(),
         Op::new("font_finder", |ui, _, _| keep(ui.font_finder())).rare(),
+        Op::new("add_sprite_sheet", |ui, _, _| {
+            let sheet = br#"{"frames": {"a": {"frame": {"w": 4, "h": 4}}}, "meta": {"image": ""}}"#;
+            keep(ui.add_sprite_sheet("unused", sheet, IMAGE.to_vec()));
+        })
+        .rare(),
+        Op::new("add_bitmap_font", |ui, _, _| {
+            let font = "info size=8\ncommon lineHeight=8 base=7\npage id=0 file=\"a.png\"\nchar id=65 width=4 height=4 xadvance=5";
+            let pages = |_: &str| Ok(IMAGE.to_vec().into());
+            keep(ui.add_bitmap_font(&FontFace::new("Unused.fnt"), font.as_bytes().to_vec(), &pages));
+        })
+        .rare()
+        .once(),
         Op::new("add_font", |ui, _, _| {
             keep(ui.add_font(&FontFace::new("Unused.ttf"), hudlight_assets::DEFAULT_FONT.to_vec()))
         })

@@ -115,6 +115,18 @@ bitflags::bitflags! {
         const TAKES_INTEREST = Self::of_widget(WidgetFlags::TAKES_INTEREST).bits();
         /// [`WidgetFlags::VIRTUAL_SCROLL`].
         const VIRTUAL_SCROLL = Self::of_widget(WidgetFlags::VIRTUAL_SCROLL).bits();
+        /// [`WidgetFlags::TOP_LAYER`].
+        const TOP_LAYER = Self::of_widget(WidgetFlags::TOP_LAYER).bits();
+        /// [`WidgetFlags::SOLID`].
+        const SOLID = Self::of_widget(WidgetFlags::SOLID).bits();
+        /// [`WidgetFlags::HOLDS_CHILDREN`].
+        const HOLDS_CHILDREN = Self::of_widget(WidgetFlags::HOLDS_CHILDREN).bits();
+        /// [`WidgetFlags::SWITCHES_TABS`].
+        const SWITCHES_TABS = Self::of_widget(WidgetFlags::SWITCHES_TABS).bits();
+        /// [`WidgetFlags::REVEALS_FOCUS`].
+        const REVEALS_FOCUS = Self::of_widget(WidgetFlags::REVEALS_FOCUS).bits();
+        /// [`WidgetFlags::OBSERVES_SIZE`].
+        const OBSERVES_SIZE = Self::of_widget(WidgetFlags::OBSERVES_SIZE).bits();
     }
 }
 
@@ -126,7 +138,12 @@ impl ComponentMask {
     /// The components that a [`UIPart`](crate::model::UIPart) can belong to.
     pub const OWNS_PARTS: Self = Self::HAS_PARTS.union(Self::SCROLLS);
     /// The components under which everything follows its parent.
-    pub const ARRANGES: Self = Self::CONTAINER.union(Self::SCROLLS).union(Self::SAFE_AREA).union(Self::FOLLOW);
+    pub const ARRANGES: Self = Self::CONTAINER
+        .union(Self::SCROLLS)
+        .union(Self::SAFE_AREA)
+        .union(Self::FOLLOW)
+        .union(Self::HOLDS_CHILDREN)
+        .union(Self::TOP_LAYER);
     /// The components whose look may depend on a control's state.
     pub const STATEFUL: Self = Self::STATES.union(Self::PART);
     /// The components that may change the defaults of the node beside them.

@@ -143,6 +143,10 @@ pub enum Navigation {
     Back,
     /// Asks for the context menu of the focused control.
     ContextMenu,
+    /// Selects the next tab of the tabs nearest to focus. With none in reach, it is [`Next`](Self::Next).
+    NextTab,
+    /// Selects the previous tab, or else is [`Previous`](Self::Previous).
+    PreviousTab,
 }
 
 impl Navigation {
@@ -174,6 +178,14 @@ pub enum Cursor {
     Grab,
     /// A closed hand.
     Grabbing,
+    /// Arrows to the left and right.
+    EwResize,
+    /// Arrows up and down.
+    NsResize,
+    /// Arrows to the top left and the bottom right.
+    NwseResize,
+    /// Arrows to the top right and the bottom left.
+    NeswResize,
 }
 
 /// What an input method or a soft keyboard needs to know of the focused text field.

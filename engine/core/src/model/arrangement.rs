@@ -45,6 +45,17 @@ keyword! {
     }
 }
 
+keyword! {
+    /// Where a scroll view comes to rest: with this edge of one of its children at the same edge of the view.
+    ScrollSnap {
+        /// Anywhere.
+        None = "none",
+        Start = "start",
+        Center = "center",
+        End = "end",
+    }
+}
+
 component! {
     /// Places an element's children, and sizes its auto sides to them. Everything under it follows its parent.
     UIContainer as CONTAINER {
@@ -58,6 +69,8 @@ component! {
         padding: Insets = Insets::ZERO, in POSITIVE, from impl Into<Insets> => LAYOUT;
         /// Where children sit across a stack, or in their cells.
         align: Alignment = Alignment::Auto => LAYOUT;
+        /// Where children sit across their cells in a grid, in place of `align`, which then only places them down.
+        justify_items: Alignment = Alignment::Auto => LAYOUT;
         /// Where spare room goes along a stack, or between a grid's columns.
         justify: Justify = Justify::Start => LAYOUT;
         /// Whether a stack that is full starts another line.
@@ -97,6 +110,12 @@ component! {
         fill: f32 = 0.0, in POSITIVE => LAYOUT;
         /// Where it sits across a stack, or in its cell.
         align: Alignment = Alignment::Auto => LAYOUT;
+        /// Where it sits across its cell in a grid, in place of `align`, which then only places it down.
+        justify_self: Alignment = Alignment::Auto => LAYOUT;
+        /// How many of a grid's columns it covers.
+        column_span: u32 = 1, in 1.0..=1000.0 => LAYOUT;
+        /// How many of a grid's rows it covers.
+        row_span: u32 = 1, in 1.0..=1000.0 => LAYOUT;
         /// Whether the container leaves it to its own anchor, takes no room for it, and does not scroll it.
         ignore: bool = false => STRUCTURE;
         /// Moves it from where it is placed, and moves nothing else.
@@ -180,6 +199,10 @@ component! {
         scrollbar: bool = true => WIDGET | STRUCTURE;
         /// Whether it stays at the bottom as content is added, unless the player has scrolled away.
         stick_to_end: bool = false => POSITION;
+        /// Where it comes to rest after the player has scrolled it. The wheel and keys then go from one child to the next.
+        snap: ScrollSnap = ScrollSnap::None;
+        /// Whether a finger can pull its content past the ends, from where that springs back.
+        overscroll: bool = false;
     }
 }
 

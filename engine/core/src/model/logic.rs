@@ -101,9 +101,14 @@ component! {
 impl UIOn {
     /// Runs `statements` for each event of the kind that a scene file calls `kind`.
     pub fn new(kind: impl Into<SmolStr>, statements: impl Into<SmolStr>) -> Self {
-        let mut component = Self::default();
-        component.entries.insert(kind.into(), statements.into());
-        component
+        Self::default().and(kind, statements)
+    }
+
+    /// Handles one more kind of event.
+    #[must_use]
+    pub fn and(mut self, kind: impl Into<SmolStr>, statements: impl Into<SmolStr>) -> Self {
+        self.entries.insert(kind.into(), statements.into());
+        self
     }
 }
 
@@ -118,6 +123,19 @@ component! {
         template: SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr>;
         /// What the expressions in a row call its item. Give an outer repeat another name, to reach its item from an inner one.
         alias "as": SmolStr = SmolStr::new_inline("item"), from impl Into<SmolStr>;
+        /// The path in each item that the rows are sorted by. The array keeps its own order, and a table sets this by itself.
+        sort_by: SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr>;
+        /// Whether the greatest comes first.
+        descending: bool = false;
+        /// The path in each item of an array of more items, whose rows follow its own. A tree shows them inside it.
+        children: SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr>;
+    }
+}
+
+impl UIRepeat {
+    /// A row from `template` for each of `items`.
+    pub fn new(items: impl Into<SmolStr>, template: impl Into<SmolStr>) -> Self {
+        Self::default().items(items).template(template)
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use smol_str::SmolStr;
 
-use super::Color;
 use super::color::ColorVisitor;
+use super::{Color, FontFeature};
 use crate::component;
 use crate::component::Args;
 use crate::component::ranges::UNIT;
@@ -21,6 +21,8 @@ component! {
         opacity: f32 = 1.0, in UNIT => PAINT;
         /// Whether its label and followers are cut off at its box, rounded corners included. Presses are too.
         clip: bool = false => STRUCTURE;
+        /// Whether its own sprite, fill and label are not drawn, and their alpha masks its followers instead. It clips too.
+        mask: bool = false => STRUCTURE;
         /// Whether pointers pass through it and its followers, as with CSS's `pointer-events: none`.
         click_through: bool = false => STRUCTURE;
         /// Whether its own box stops pointers from reaching what is behind it. They go to the nearest control that it is in.
@@ -162,6 +164,16 @@ keyword! {
     }
 }
 
+keyword! {
+    /// Where a line may end in Chinese, Japanese and Korean.
+    WordBreak {
+        /// Between almost any two letters.
+        Normal = "normal",
+        /// Only at spaces and punctuation, as Korean is mostly set.
+        KeepAll = "keep-all",
+    }
+}
+
 component! {
     /// More ways to set an element's label.
     UITextStyle as TEXT_STYLE {
@@ -175,6 +187,16 @@ component! {
         line_height: f32 = 1.2, in 0.0..=1000.0 => LAYOUT;
         /// From the family's italic face, or else slanted.
         italic: bool = false => TEXT;
+        /// Whether a line is drawn under it.
+        underline: bool = false => PAINT;
+        /// Whether a line is drawn through it.
+        strikethrough: bool = false => PAINT;
+        /// OpenType features to turn on or off, such as `tnum` for digits of one width, `liga=0` or `salt=2`.
+        features: Arc<[FontFeature]> = Arc::default(), from impl Into<Arc<[FontFeature]>> => TEXT;
+        /// Where a line may end in Chinese, Japanese and Korean.
+        word_break: WordBreak = WordBreak::Normal => TEXT;
+        /// Whether letters are drawn on whole pixels with no smoothing, as a pixel font needs.
+        pixelated: bool = false => PAINT;
         /// What becomes of a label that is too large for its box.
         overflow: Overflow = Overflow::Visible => TEXT;
         /// The least that `shrink` goes to.
@@ -191,7 +213,7 @@ component! {
 component! {
     /// Shows markup in place of an element's `text`. Setting the text removes it.
     UIRichText as RICH_TEXT {
-        /// Text with `<b>`, `<i>`, `<color=gold>`, `<weight=300>`, `<size=32>` and `<icon=coin>`.
+        /// Text with tags, such as `<b>`, `<color=gold>`, `<icon=coin>`, `<link=id>` and `<wave>`.
         markup: SmolStr = SmolStr::new_inline(""), from impl Into<SmolStr> => WIDGET;
         /// What each `{name}` in it stands for. These are only ever text.
         args: Args = Args::new() => WIDGET;

@@ -15,7 +15,7 @@ use legion::Entity;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::{Caret, PartStyle, TextLayout, WidgetFlags};
+use super::{Beside, Caret, PartStyle, TextLayout, WidgetFlags};
 use crate::component::{AnyComponent, Component, ComponentType};
 use crate::event::{UiEvent, UiEventKind};
 use crate::geometry::Rect;
@@ -38,6 +38,27 @@ pub struct BoxLayout {
     pub is_mirrored: bool,
     /// Whether the places of its children are mirrored.
     pub mirrors_children: bool,
+    /// For a scroll view, how far a finger has pulled its content past the end, in its own px.
+    pub overscroll: Vec2,
+}
+
+/// How a showing [`TOP_LAYER`](WidgetFlags::TOP_LAYER) widget treats the rest of the UI, as with HTML's `popover` attribute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PopoverMode {
+    /// It takes focus and keeps that inside it. It gets [`LightDismiss`](UiEventKind::LightDismiss) for a press outside it, and
+    /// has the back action wherever focus is.
+    Auto,
+    /// It is only drawn on top.
+    Manual,
+}
+
+/// One of the items of a [`UIRepeat`](crate::model::UIRepeat) whose items have children.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OutlineItem {
+    /// How many items it is inside.
+    pub depth: u32,
+    /// Stays the same as other items come, go and move.
+    pub id: u64,
 }
 
 /// Where a popup goes, and what closes it. Each closes when its owner is hidden. Any kind can be given
@@ -92,6 +113,10 @@ pub trait WidgetCx {
 
     /// The entity above `entity`.
     fn parent(&self, entity: Entity) -> Option<Entity>;
+    /// The entities just under `entity` that no widget made, in order.
+    fn children(&self, entity: Entity) -> Vec<Entity>;
+    /// The entity with this name that is nearest to the widget in the hierarchy.
+    fn find(&self, name: &str) -> Option<Entity>;
     /// `top`, and then all that is under it, in scene order.
     fn subtree(&self, top: Entity) -> Vec<Entity>;
     /// Whether `entity` is `top`, or is under it.
@@ -106,6 +131,9 @@ pub trait WidgetCx {
     fn rows(&self) -> Vec<(u32, Entity)>;
     /// The number of the row that `entity` is in, or is.
     fn row_of(&self, entity: Entity) -> Option<u32>;
+    /// If the widget's entity has a repeat whose items have children, all those items, each before its own children. An item's
+    /// index here is the number of its row. It is the same `Arc` until they change.
+    fn outline(&self) -> Option<&Arc<[OutlineItem]>>;
 
     /// Whether it, or something above it, is disabled.
     fn is_disabled(&self, entity: Entity) -> bool;
@@ -116,6 +144,14 @@ pub trait WidgetCx {
 
     /// An element's box. `None` while it is hidden.
     fn layout(&self, entity: Entity) -> Option<BoxLayout>;
+    /// Changes whenever any box does, so that [`after_layout`](super::Widget::after_layout) can return at once if none has.
+    fn layout_revision(&self) -> u64;
+    /// The part of the view that is clear of notches, in the widget's px.
+    fn safe_area(&self) -> Rect;
+    /// Whether an element's own place is mirrored, for a right-to-left locale. It needs no layout.
+    fn is_mirrored(&self, entity: Entity) -> bool;
+    /// Whether the player has asked for less motion.
+    fn reduces_motion(&self) -> bool;
     /// Whether a stack, a grid or a `RectTransform` gives an element its size.
     fn is_sized_from_outside(&self, entity: Entity) -> bool;
     /// How much an element, and those that it follows, enlarge it.
@@ -144,6 +180,11 @@ pub trait SyncCx: WidgetCx {
     fn invalidate(&mut self, entity: Entity);
     /// Places, turns or hides a part, a row or a popup, in place of any earlier style.
     fn style_part(&mut self, part: Entity, style: PartStyle);
+    /// Puts a popup, or an element in the top layer, next to `bounds`, which are in the view, in the widget's px. A menu or a hint
+    /// stays next to its owner, and takes only `how`.
+    fn place_beside(&mut self, element: Entity, bounds: Rect, how: Beside);
+    /// For a [`TOP_LAYER`](WidgetFlags::TOP_LAYER) widget: puts it over the others as it opens, and with `None` says that it has closed.
+    fn set_popover(&mut self, mode: Option<PopoverMode>);
 
     /// A copy of a template, with a node at its root. One that cannot be made is reported.
     fn copy_template(&mut self, name: &SmolStr) -> Option<Element>;
@@ -198,6 +239,8 @@ pub trait EventCx: SyncCx {
     fn scroll_by(&mut self, view: Entity, by: Vec2) -> bool;
     /// Scrolls a view as near to `offset` as it can go.
     fn scroll_to(&mut self, view: Entity, offset: [f64; 2]);
+    /// Has a view that snaps glide to its nearest resting place.
+    fn snap(&mut self, view: Entity);
     /// Scrolls the views around the widget as little as brings it into sight.
     fn scroll_into_view(&mut self);
 

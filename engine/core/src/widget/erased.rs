@@ -72,6 +72,8 @@ pub trait AnyWidget: Send + Sync {
 
     fn after_scroll(&self, this: &dyn AnyComponent, state: &mut AnyState, cx: &mut dyn SyncCx) {}
 
+    fn after_resize(&self, this: &dyn AnyComponent, state: &mut AnyState, cx: &mut dyn SyncCx) {}
+
     fn access_children(&self, this: &dyn AnyComponent, state: &AnyState, cx: &dyn WidgetCx) -> Vec<Node> {
         Vec::new()
     }
@@ -203,6 +205,10 @@ impl<W: Widget> AnyWidget for StaticWidget<W> {
 
     fn after_scroll(&self, this: &dyn AnyComponent, state: &mut AnyState, cx: &mut dyn SyncCx) {
         Self::typed(this).after_scroll(Self::state_mut(state), cx);
+    }
+
+    fn after_resize(&self, this: &dyn AnyComponent, state: &mut AnyState, cx: &mut dyn SyncCx) {
+        Self::typed(this).after_resize(Self::state_mut(state), cx);
     }
 
     fn value(&self, this: &dyn AnyComponent) -> Option<WidgetValue> {

@@ -6,6 +6,8 @@
 mod context;
 mod erased;
 mod icon;
+mod link;
+mod path;
 mod style;
 mod text;
 mod value;
@@ -13,10 +15,14 @@ mod value;
 use std::time::Duration;
 
 use accesskit::{Action, ActionData, Node};
-pub use context::{BoxLayout, EventCx, Grab, PopupKind, SyncCx, WidgetCx};
+pub use context::{BoxLayout, EventCx, Grab, OutlineItem, PopoverMode, PopupKind, SyncCx, WidgetCx};
 pub use erased::{AnyState, AnyWidget, Edited, StaticWidget, node_defaults};
 pub use icon::Icon;
-pub use style::{HitShape, NaturalSize, PartPlacement, PartStyle, PartialFill, Size, States, WidgetStyle};
+pub use link::{TextLink, TextLinks};
+pub use path::{Geometry, Path, Stroke};
+pub use style::{
+    Beside, HitShape, NaturalSize, PartPlacement, PartStyle, PartialFill, Side, Size, States, WidgetStyle,
+};
 pub use text::{Caret, MAX_TEXT, TextLayout, TextLine, TextState};
 pub use value::{WidgetState, WidgetValue};
 
@@ -29,7 +35,7 @@ use crate::{Element, Severity};
 bitflags::bitflags! {
     /// How the engine treats an element that has a widget.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct WidgetFlags: u16 {
+    pub struct WidgetFlags: u32 {
         /// It is pressed and clicked as a whole, and what is inside it shows its hovered and held states.
         const CONTROL = 1;
         /// Keys and gamepads can give it focus.
@@ -53,6 +59,19 @@ bitflags::bitflags! {
         const VIRTUAL_SCROLL = 1 << 9;
         /// Only other widgets put it on elements. Scene files, scripts and the editor do not know of it.
         const UNSAVED = 1 << 10;
+        /// Its element is placed in the view, outside every clip, and is drawn over the rest of the UI, as a popover is. See
+        /// [`set_popover`](SyncCx::set_popover).
+        const TOP_LAYER = 1 << 11;
+        /// Its box takes presses, though it is not a control.
+        const SOLID = 1 << 12;
+        /// Everything under it follows its parent, as in a container.
+        const HOLDS_CHILDREN = 1 << 13;
+        /// It gets [`NextTab`](crate::input::Navigation::NextTab) and `PreviousTab` without having focus.
+        const SWITCHES_TABS = 1 << 14;
+        /// It brings what gains focus into sight by itself, so keys and pads can reach the controls that it clips.
+        const REVEALS_FOCUS = 1 << 15;
+        /// It has [`after_resize`](Widget::after_resize) called.
+        const OBSERVES_SIZE = 1 << 16;
 
         /// A control that holds a value for the player to change, as a slider does.
         const INPUT = Self::CONTROL.bits() | Self::FOCUSABLE.bits() | Self::HAS_VALUE.bits() | Self::HAS_PARTS.bits()
@@ -164,6 +183,9 @@ pub trait Widget: Component + DeclaredAsWidget {
 
     /// If its element is a scroll view, runs when that has been scrolled, resized, shown or hidden.
     fn after_scroll(&self, state: &mut Self::State, cx: &mut dyn SyncCx) {}
+
+    /// With [`OBSERVES_SIZE`](WidgetFlags::OBSERVES_SIZE), runs when its own box has been measured or its label set anew.
+    fn after_resize(&self, state: &mut Self::State, cx: &mut dyn SyncCx) {}
 
     /// What it holds, for `Ui::value` and for its events.
     fn value(&self) -> Option<WidgetValue> {

@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 use crate::geometry::{Insets, Rect};
 use crate::input::Cursor;
-use crate::model::{Color, FillDirection, TextAlign, TextVAlign, UIBoxStyle, UIStates};
+use crate::model::{Alignment, Color, FillDirection, TextAlign, TextVAlign, UIBoxStyle, UIStates};
 
 bitflags::bitflags! {
     /// The states that a [`UIStates`] has looks for, in the order of its fields.
@@ -71,6 +71,8 @@ pub struct WidgetStyle {
     pub fill: Option<PartialFill>,
     /// The mouse cursor over it. Without one, a control that has a value gets a pointing hand.
     pub cursor: Option<Cursor>,
+    /// Drawn in order, over the element's fill or sprite and under its label. They need the engine's `paths` feature.
+    pub paths: Vec<super::Path>,
 }
 
 /// A share of an element's fill or sprite, drawn over a track, as a bar or a dial is.
@@ -177,6 +179,8 @@ pub struct PartStyle {
     pub placement: Option<PartPlacement>,
     /// Added to its rotation, in degrees clockwise.
     pub rotation: f32,
+    /// Multiplies both its scales.
+    pub scale: Option<f32>,
     /// Whether it is hidden.
     pub is_hidden: bool,
     /// Whether it is pressed by itself, as a scrollbar's thumb is. Its events go to its widget, and it leaves focus alone.
@@ -222,6 +226,42 @@ pub enum PartPlacement {
     },
     /// It has this box, in its own px. A popup's is in the view.
     Exact(Rect),
+    /// It keeps its own height, as a row that fits its content does.
+    At {
+        /// Its top left corner, in its own px.
+        corner: Vec2,
+        /// In place of its own.
+        width: Option<f32>,
+    },
+}
+
+crate::keyword! {
+    /// A side of a box. Left and right swap in a right-to-left locale.
+    Side {
+        Top = "top",
+        Right = "right",
+        Bottom = "bottom",
+        Left = "left",
+    }
+}
+
+/// Where an element goes next to another: see [`SyncCx::place_beside`](super::SyncCx::place_beside). It flips to the opposite side
+/// if it does not fit and that has more room, and slides to stay in the safe area.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Beside {
+    /// The side that it prefers.
+    pub side: Side,
+    /// How it lines up along that side. Stretched, it is as long as the side, and no deeper than there is room for.
+    pub align: Alignment,
+    /// Between the two, in its own px.
+    pub gap: f32,
+}
+
+impl Beside {
+    /// Centred above, as a tooltip is.
+    pub const HINT: Self = Self { side: Side::Top, align: Alignment::Center, gap: 6.0 };
+    /// Below and as wide, as a dropdown's list is.
+    pub const LIST: Self = Self { side: Side::Bottom, align: Alignment::Stretch, gap: 6.0 };
 }
 
 #[cfg(test)]

@@ -22,6 +22,8 @@ pub trait TextLayout {
     fn caret_rect(&self, offset: usize) -> Rect;
     /// The place for a caret that is nearest to `point`.
     fn offset_at(&self, point: Vec2) -> usize;
+    /// The boxes that cover some of its bytes, line by line.
+    fn cover(&self, bytes: Range<usize>) -> Vec<Rect>;
     /// The bounds of all its lines.
     fn bounds(&self) -> Rect;
     /// Between the element's edges and the label.

@@ -4,6 +4,7 @@ mod cascade;
 mod color;
 mod cost;
 mod css;
+mod current_color;
 mod expansion;
 #[cfg(feature = "svg-text")]
 mod fonts;
@@ -54,16 +55,22 @@ pub(super) fn decode(bytes: &[u8], fonts: &Arc<FontBook>) -> Result<Picture, Str
     let resolvers = Resolvers { image_href, ..Resolvers::default() };
     #[cfg(feature = "svg-text")]
     let resolvers = Resolvers { font: &fonts::SceneFonts(fonts), ..resolvers };
-    let tree = parse(bytes, &resolvers, &expansion).map_err(|fault| match fault {
-        Fault::Refused(fault) => fault,
-        Fault::Invalid(error) if is_markup(bytes) => error.to_string(),
-        Fault::Invalid(_) => UNKNOWN_FORMAT.into(),
-    })?;
+    let read = |bytes: &[u8]| {
+        *expansion.lock().unwrap_or_else(PoisonError::into_inner) = Expansion::default();
+        parse(bytes, &resolvers, &expansion).map(Arc::new).map_err(|fault| match fault {
+            Fault::Refused(fault) => fault,
+            Fault::Invalid(error) if is_markup(bytes) => error.to_string(),
+            Fault::Invalid(_) => UNKNOWN_FORMAT.into(),
+        })
+    };
+    let tree = read(bytes)?;
+    let white = current_color::in_white(bytes).map(|text| read(text.as_bytes())).transpose()?;
+    let current_color = white.map(|white| current_color::Difference { black: Arc::clone(&tree), white });
     if let Some(fault) = inner_fault.get() {
         return Err(fault.clone());
     }
     let (size, cost) = (Vec2::new(tree.size().width(), tree.size().height()), Cost::of(&tree)?);
-    Ok(Picture::new(size, Content::Vector(Box::new(Svg { tree, cost }))))
+    Ok(Picture::new(size, Content::Vector(Box::new(Svg { tree, cost, current_color }))))
 }
 
 enum Fault {
@@ -113,8 +120,9 @@ fn too_deep() -> String {
 }
 
 struct Svg {
-    tree: Tree,
+    tree: Arc<Tree>,
     cost: Cost,
+    current_color: Option<current_color::Difference>,
 }
 
 impl Vector for Svg {
@@ -124,6 +132,10 @@ impl Vector for Svg {
 
     fn shrinkage(&self, size: Vec2, fraction: f32) -> f32 {
         self.cost.shrinkage(size, fraction)
+    }
+
+    fn current_color(&self) -> Option<&dyn Vector> {
+        self.current_color.as_ref().map(|difference| difference as _)
     }
 }
 

@@ -1,5 +1,5 @@
-//! Grids. No item spans cells, so only the widest in a column can matter to it: taffy sizes the columns over one stand-in
-//! for each, and a grid of any length costs it one row.
+//! Grids. Only the widest item in a column can matter to it, so taffy sizes the columns over one stand-in for each, and one for
+//! each run of columns that items span. A grid of any length costs it one row.
 
 use glam::Vec2;
 use hudlight_core::geometry::Rect;
@@ -22,6 +22,9 @@ pub(super) type Columns = Vec<(f32, f32)>;
 
 impl LayoutPass<'_> {
     pub(super) fn grid(&mut self, plan: &Plan, task: Task) -> Vec2 {
+        if plan.items.iter().any(|slot| self.item_of(*slot).spans != [1; 2]) {
+            return self.grid_with_spans(plan, task);
+        }
         let room = task.inner(plan.padding);
         let (columns, width) = self.columns(plan, &plan.items, task, room[0]);
         if room[0].is_none() {
@@ -49,28 +52,32 @@ impl LayoutPass<'_> {
         let row_height = plan.row_height();
         for ((slot, rect), &(_, room)) in row.iter_mut().zip(columns) {
             let item = self.item_of(*slot);
-            let is_stretched = row_height.is_some() && item.is_auto(1) && placing(plan, &item).is_none();
+            let is_stretched = row_height.is_some() && item.is_auto(1) && placing(plan, &item, 1).is_none();
             rect.w = self.width_in_cell(plan, *slot, room);
             rect.h = if is_stretched { 0.0 } else { self.item_height(*slot, &item, row_height, rect.w) };
         }
         let height =
             row_height.unwrap_or_else(|| row.iter().map(|(_, rect)| rect.h).fold(0.0, f32::max)).min(max_height);
         for ((slot, rect), &(left, width)) in row.iter_mut().zip(columns) {
-            let item = self.item_of(*slot);
-            let align = placing(plan, &item);
-            let unset = if align.is_none() { item.limited(1, height) } else { rect.h };
-            rect.h = item.set_size(1, Some(height)).unwrap_or(unset);
-            let inset =
-                (Vec2::new(width, height) - rect.size()).map(|spare| align.unwrap_or(Align::Start).place(spare));
-            (rect.x, rect.y) = (left + inset.x, inset.y);
+            *rect = self.box_in_cell(plan, *slot, rect.size(), Rect { x: left, y: 0.0, w: width, h: height });
         }
         height
     }
 
+    /// Aligns an item in its cell. `size` has the height of its content, which a stretched one does not keep.
     #[inline]
-    fn width_in_cell(&mut self, plan: &Plan, slot: Slot, room: f32) -> f32 {
+    pub(super) fn box_in_cell(&self, plan: &Plan, slot: Slot, size: Vec2, cell: Rect) -> Rect {
         let item = self.item_of(slot);
-        match placing(plan, &item) {
+        let [across, down] = [0, 1].map(|axis| placing(plan, &item, axis));
+        let h = item.set_size(1, Some(cell.h)).unwrap_or(if down.is_none() { item.limited(1, cell.h) } else { size.y });
+        let inset = |align: Option<Align>, spare| align.unwrap_or(Align::Start).place(spare);
+        Rect { x: cell.x + inset(across, cell.w - size.x), y: cell.y + inset(down, cell.h - h), w: size.x, h }
+    }
+
+    #[inline]
+    pub(super) fn width_in_cell(&mut self, plan: &Plan, slot: Slot, room: f32) -> f32 {
+        let item = self.item_of(slot);
+        match placing(plan, &item, 0) {
             None if item.is_auto(0) => item.limited(0, room),
             _ => self.item_width(slot, &item, Some(room), Task::Measure(MeasureRequest::MaxContentWidth)),
         }
@@ -91,7 +98,7 @@ impl LayoutPass<'_> {
                 let (item, width) = (self.item_of(slot), self.width_in_cell(plan, slot, room));
                 let max_content = self.item_height(slot, &item, None, width);
                 let is_fraction = matches!(item.axes[1].size, Length::Fraction(_));
-                let follows_row = is_fraction || (item.is_auto(1) && placing(plan, &item).is_none());
+                let follows_row = is_fraction || (item.is_auto(1) && placing(plan, &item, 1).is_none());
                 let min_content = if follows_row {
                     item.limited(1, self.measure(slot, MeasureRequest::MinHeightAt(width)))
                 } else {
@@ -132,7 +139,7 @@ impl LayoutPass<'_> {
                 }
             }
         }
-        plan.size_columns(&widths, content, task, room)
+        plan.size_columns(&widths, (content, Vec::new()), task, room)
     }
 }
 
@@ -142,7 +149,7 @@ impl Plan {
     }
 
     /// For each column, 0 if it fits its content, up to 1 for a share of the room, and otherwise its width.
-    fn column_widths(&self, room: Option<f32>) -> Vec<f32> {
+    pub(super) fn column_widths(&self, room: Option<f32>) -> Vec<f32> {
         let widths = &self.fields.column_widths[..];
         let count = match (self.fields.columns, widths, room) {
             (0, &[width], Some(room)) if width > 1.0 => {
@@ -158,15 +165,27 @@ impl Plan {
     /// always fits its content.
     pub(super) fn columns_without_content(&self, room: f32) -> Option<(Columns, f32)> {
         let widths = Some(self.column_widths(Some(room))).filter(|widths| !widths.contains(&0.0))?;
-        let (columns, _) =
-            self.size_columns(&widths, vec![[0.0; 2]; widths.len()], Task::Arrange(Vec2::ZERO), Some(room));
+        let (columns, _) = self.size_columns(
+            &widths,
+            (vec![[0.0; 2]; widths.len()], Vec::new()),
+            Task::Arrange(Vec2::ZERO),
+            Some(room),
+        );
         let shares = columns.iter().zip(widths).filter(|(_, width)| *width <= 1.0);
         // A column's edges have been rounded, so it may be a little narrower than it looks.
         let narrowest = shares.map(|((_, width), _)| width - 1.0 / 64.0).fold(f32::INFINITY, f32::min);
         Some((columns, narrowest))
     }
 
-    fn size_columns(&self, widths: &[f32], content: Vec<[f32; 2]>, task: Task, room: Option<f32>) -> (Columns, f32) {
+    /// `content` has the min-content and max-content width of each stand-in, and `places` its columns. With no places, they
+    /// fill the first row in order.
+    pub(super) fn size_columns(
+        &self,
+        widths: &[f32],
+        (content, places): (Vec<[f32; 2]>, Vec<Style>),
+        task: Task,
+        room: Option<f32>,
+    ) -> (Columns, f32) {
         let track = |width: f32| -> TrackSizingFunction {
             match width {
                 0.0 => auto(),
@@ -181,16 +200,21 @@ impl Plan {
             justify_content: justification(if room.is_some() { self.fields.justify } else { Justify::Start }),
             ..Style::DEFAULT
         };
-        let mut row = Row { style, stand_in: Style::DEFAULT, content, columns: vec![(0.0, 0.0); widths.len()] };
+        let mut row = Row { style, stand_in: Style::DEFAULT, places, content, columns: vec![(0.0, 0.0); widths.len()] };
         let task = if room.is_some() { Task::Arrange(Vec2::ZERO) } else { task };
         let width = taffy::compute_grid_layout(&mut row, CONTAINER, input(task, [room, None])).size.width;
         (row.columns, units::widen(width))
     }
 }
 
-/// Where an item sits in its cell, or `None` if it is stretched.
-fn placing(plan: &Plan, item: &Item) -> Option<Align> {
-    match if item.align == Alignment::Auto { plan.fields.align } else { item.align } {
+/// Where an item sits in its cell along `axis`, or `None` if it is stretched.
+#[inline]
+fn placing(plan: &Plan, item: &Item, axis: usize) -> Option<Align> {
+    let choices = match axis {
+        0 => [item.justify_self, plan.fields.justify_items, item.align, plan.fields.align],
+        _ => [item.align, plan.fields.align, Alignment::Auto, Alignment::Auto],
+    };
+    match choices.into_iter().find(|choice| *choice != Alignment::Auto).unwrap_or(Alignment::Auto) {
         _ if item.fill > 0.0 => None,
         Alignment::Auto | Alignment::Stretch => None,
         Alignment::Start => Some(Align::Start),
@@ -202,7 +226,7 @@ fn placing(plan: &Plan, item: &Item) -> Option<Align> {
 struct Row {
     style: Style,
     stand_in: Style,
-    /// The min-content and max-content width of each column's content.
+    places: Vec<Style>,
     content: Vec<[f32; 2]>,
     columns: Columns,
 }
@@ -214,13 +238,10 @@ impl LayoutPartialTree for Row {
     type CustomIdent = String;
 
     fn get_core_container_style(&self, node: NodeId) -> &Style {
-        if node == CONTAINER { &self.style } else { &self.stand_in }
+        if node == CONTAINER { &self.style } else { self.get_grid_child_style(node) }
     }
 
-    fn set_unrounded_layout(&mut self, column: NodeId, layout: &taffy::Layout) {
-        let [left, right] = [layout.location.x, layout.location.x + layout.size.width].map(units::nearest);
-        self.columns[usize::from(column)] = (left, right - left);
-    }
+    fn set_unrounded_layout(&mut self, _: NodeId, _: &taffy::Layout) {}
 
     fn compute_child_layout(&mut self, column: NodeId, input: LayoutInput) -> LayoutOutput {
         let [min_content, max_content] = self.content[usize::from(column)];
@@ -237,7 +258,14 @@ impl LayoutGridContainer for Row {
         &self.style
     }
 
-    fn get_grid_child_style(&self, _: NodeId) -> &Style {
-        &self.stand_in
+    fn get_grid_child_style(&self, child: NodeId) -> &Style {
+        self.places.get(usize::from(child)).unwrap_or(&self.stand_in)
+    }
+
+    fn set_detailed_grid_info(&mut self, _: NodeId, grid: taffy::DetailedGridInfo<String>) {
+        for (column, track) in self.columns.iter_mut().zip(grid.columns.positions) {
+            let [left, right] = [track.start, track.end].map(units::nearest);
+            *column = (left, right - left);
+        }
     }
 }

@@ -312,7 +312,9 @@ impl LayoutPass<'_> {
         rects.extend(row.take(columns.len()).map(|slot| (slot, Rect::default())));
         let shrinks = plan.row_height().is_none() && rects.iter().any(|(slot, _)| self.can_shrink_height(*slot));
         let height = self.grid_row(plan, columns, f32::INFINITY, rects);
-        (height + plan.line_gap, LineNeeds { shrinks, ..LineNeeds::NONE })
+        // An item that spans cells reaches into other lines, or pushes its neighbours there.
+        let grows = rects.iter().any(|(slot, _)| self.item_of(*slot).spans != [1; 2]);
+        (height + plan.line_gap, LineNeeds { shrinks, grows, ..LineNeeds::NONE })
     }
 }
 

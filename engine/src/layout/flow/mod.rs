@@ -4,6 +4,7 @@ mod adapter;
 mod grid;
 mod line_layout;
 mod lines;
+mod spans;
 
 use glam::Vec2;
 use hudlight_core::component::{Change, ComponentMask};

@@ -14,7 +14,9 @@ use hudlight_core::widget::{
 use hudlight_core::{Element, Entity, Severity, SmolStr, Vec2, component};
 use options::OptionList;
 
-use crate::UIList;
+use crate::choice::{index_of, value_of};
+use crate::elements::check_template;
+use crate::list::{Rows, UIList};
 use crate::theme::{self, ACCENT, ARROW};
 
 component! {
@@ -65,7 +67,7 @@ impl UIDropdown {
         let list = OptionList { count: self.count(), row_height, gap, padding, highlighted, ..OptionList::default() };
 
         let node = element.components.node.as_mut()?;
-        node.h = list.grid().count(self.count().min(MAX_OPTIONS_IN_SIGHT)).height() as f32;
+        node.h = Rows::default().height(&list.grid().count(self.count().min(MAX_OPTIONS_IN_SIGHT))) as f32;
         (node.scale_x, node.scale_y) =
             cx.layout(cx.entity())?.container.map_or(Vec2::ONE, |outer| cx.zoom(outer)).into();
         element.for_each_mut(&mut |element| element.name = SmolStr::default());
@@ -197,20 +199,12 @@ impl Widget for UIDropdown {
 
     /// The index of the selected option, or -1.
     fn value(&self) -> Option<WidgetValue> {
-        Some(if self.selected < self.count() { self.selected as f32 } else { -1.0 }.into())
+        Some(value_of(&self.options, self.selected))
     }
 
     /// It takes an index, or one of its options.
     fn set_value(&mut self, value: &WidgetValue) -> bool {
-        let index = match value {
-            WidgetValue::Number(index) if *index < 0.0 => Some(self.options.len()),
-            WidgetValue::Number(index) => Some(*index as usize),
-            WidgetValue::Text(text) => self.options.iter().position(|option| option == text),
-            _ => None,
-        };
-        let Some(index) = index else { return false };
-        self.selected = u32::try_from(index).unwrap_or(u32::MAX);
-        true
+        index_of(&self.options, value).inspect(|index| self.selected = *index).is_some()
     }
 
     fn accessibility(&self, open: &Option<Entity>, cx: &dyn WidgetCx, node: &mut Node) {
@@ -240,10 +234,7 @@ impl Widget for UIDropdown {
     }
 
     fn check(&self, cx: &dyn WidgetCx, report: &mut dyn FnMut(Severity, String)) {
-        for name in [&self.list_template, &self.option_template].into_iter().filter(|name| !name.is_empty()) {
-            if let Err(fault) = cx.template(name) {
-                report(Severity::Error, fault.to_string());
-            }
-        }
+        check_template(cx, &self.list_template, report);
+        check_template(cx, &self.option_template, report);
     }
 }

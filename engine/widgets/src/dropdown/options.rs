@@ -11,8 +11,7 @@ use hudlight_core::widget::{EventCx, States, SyncCx, Widget, WidgetCx, WidgetFla
 use hudlight_core::{Element, Entity, SmolStr, component};
 
 use super::UIDropdown;
-use crate::UIList;
-use crate::list::clear_rows;
+use crate::list::{Rows, UIList, clear_rows};
 use crate::theme::fill_label;
 
 component! {
@@ -145,7 +144,7 @@ impl Widget for OptionList {
     const FLAGS: WidgetFlags = WidgetFlags::VIRTUAL_SCROLL.union(WidgetFlags::HAS_BOX).union(WidgetFlags::UNSAVED);
 
     fn sync(&mut self, progress: &mut Progress, cx: &mut dyn SyncCx) {
-        cx.set_content_height(self.grid().height());
+        cx.set_content_height(Rows::default().height(&self.grid()));
         if progress.revision.replace(self.revision) != Some(self.revision) {
             clear_rows(cx);
             cx.observe_layout(true);
@@ -154,7 +153,7 @@ impl Widget for OptionList {
     }
 
     fn after_scroll(&self, _: &mut Progress, cx: &mut dyn SyncCx) {
-        self.grid().fit_rows(cx, |cx, index| self.make_row(cx, index));
+        Rows::default().fit(&self.grid(), cx, |cx, index| self.make_row(cx, index), |_| 0.0);
         self.mark_highlighted_row(cx);
     }
 

@@ -132,6 +132,10 @@ impl Platform for PagePlatform {
                 Cursor::Text => "text",
                 Cursor::Grab => "grab",
                 Cursor::Grabbing => "grabbing",
+                Cursor::EwResize => "ew-resize",
+                Cursor::NsResize => "ns-resize",
+                Cursor::NwseResize => "nwse-resize",
+                Cursor::NeswResize => "nesw-resize",
                 _ => "",
             });
         }

@@ -39,7 +39,7 @@ impl Sprite {
     }
 
     /// A copy of the sprite whose file holds `bytes`: an SVG if the sprite is one, and otherwise a PNG.
-    fn derive(&self, label: &str, bytes: Vec<u8>) -> Self {
+    pub(super) fn derive(&self, label: &str, bytes: Vec<u8>) -> Self {
         let path = format!("{}.{label}.{}", self.file.path, if self.is_vector() { "svg" } else { "png" });
         Self {
             name: format!("{} {label}", self.name),

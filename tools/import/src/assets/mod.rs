@@ -2,6 +2,7 @@
 
 mod derived;
 mod font;
+mod inline_sprite;
 mod outline;
 mod psd;
 mod sprite;
@@ -12,6 +13,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 pub use derived::RedrawPlan;
 pub use font::{Font, LineMetrics, Typeface};
 use hudlight_engine::{FontFace, Scene, UIImage};
+pub use inline_sprite::SpriteChoice;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 pub use sprite::Sprite;

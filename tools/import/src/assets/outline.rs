@@ -1,4 +1,4 @@
-//! Recognises a sprite that is a rounded rectangle, which is the only shape that the engine clips along.
+//! Recognises a sprite that is a rounded rectangle, since clipping along that costs less than a mask does.
 
 use glam::Vec2;
 use image::RgbaImage;

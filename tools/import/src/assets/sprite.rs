@@ -26,6 +26,11 @@ pub struct Sprite {
     pub is_nearest: bool,
 }
 
+impl Sprite {
+    /// The id by which a reference names a texture itself, and none of its sprites.
+    pub(super) const WHOLE_TEXTURE: i64 = 2_800_000;
+}
+
 pub struct Texture {
     whole: Arc<Sprite>,
     /// The sprites and their ids, in the sheet's order.
@@ -46,14 +51,13 @@ const STAND_INS: &[(i64, &str, f32, f32, &str)] = &[
 impl<'a> Library<'a> {
     /// A sprite, or a whole texture.
     pub fn sprite(&self, Reference { id, guid }: Reference) -> AssetResult<Sprite> {
-        const WHOLE_TEXTURE: i64 = 2_800_000;
         if guid.is_some_and(|guid| guid.is_built_in()) {
             return stand_in(id).ok_or(format!("there is no stand-in for Unity's own sprite {id}"));
         }
         let file = self.file("sprite", guid)?;
         let texture = self.texture(file).map_err(|error| format!("its sprite {} is skipped: {error}", file.name))?;
         let found = texture.sheet.iter().find(|(known, _)| *known == id).map(|(_, sprite)| sprite);
-        let whole = (texture.sheet.is_empty() || id == WHOLE_TEXTURE).then_some(&texture.whole);
+        let whole = (texture.sheet.is_empty() || id == Sprite::WHOLE_TEXTURE).then_some(&texture.whole);
         found.or(whole).cloned().ok_or(format!("its sprite {id} is missing from the sheet {}", file.name))
     }
 

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use hudlight_engine::{
-    self as engine, Element, Fit, Overflow, RectTransform, Rgba, UIBoxStyle, UIGroup, UINode, UIProgress,
+    self as engine, Component, Element, Fit, Overflow, RectTransform, Rgba, UIBoxStyle, UIGroup, UINode, UIProgress,
     UISpriteStyle, UITextStyle,
 };
 
@@ -30,7 +30,8 @@ impl SceneBuilder<'_, '_> {
         let mut group = UIGroup::default().clip(node.get(Kind::RectMask).is_some() || is_truncated);
         if let Some(mask) = node.get(Kind::Mask).filter(|_| node.any_of(GRAPHICS).is_some()) {
             group.clip = true;
-            self.shape_mask(index, mask, layout);
+            group.mask = !self.clip_to_corners(index, layout);
+            self.paint_mask(index, group.mask, mask["m_ShowMaskGraphic"].flag_or(true));
         }
         if let Some(fields) = node.get(Kind::CanvasGroup) {
             group.opacity = fields["m_Alpha"].number_or(1.0).clamp(0.0, 1.0);
@@ -153,16 +154,26 @@ impl SceneBuilder<'_, '_> {
             && measurer.text_size(element, Some(size.x)).y > room
     }
 
-    fn shape_mask(&mut self, index: usize, mask: &Value, layout: &Layout) {
-        match self.mask_corners(index, layout.boxes[index].size) {
-            Some([0.0, 0.0, 0.0, 0.0]) => {}
-            Some(radii) => {
-                self.elements[index].components.insert(UIBoxStyle::default().corners(radii));
-            }
-            None => self.note(index, "its Mask cuts along its box, and not along its graphic's shape"),
+    /// Returns whether rounded corners can stand in for the shape of the object's graphic.
+    fn clip_to_corners(&mut self, index: usize, layout: &Layout) -> bool {
+        let radii = self.mask_corners(index, layout.boxes[index].size);
+        if let Some(radii) = radii.filter(|radii| *radii != [0.0; 4]) {
+            self.elements[index].components.insert(UIBoxStyle::default().corners(radii));
         }
-        if !mask["m_ShowMaskGraphic"].flag_or(true) {
-            *paint_of(self.node(index)).1 = 0.0;
+        radii.is_some()
+    }
+
+    /// A graphic that masks by its alpha is not drawn itself, so a child shows it. Unity's mask takes no notice of the graphic's colour.
+    fn paint_mask(&mut self, index: usize, is_by_alpha: bool, is_shown: bool) {
+        if is_by_alpha && is_shown {
+            let mut components = self.elements[index].components.clone();
+            components.retain(|kind| [UISpriteStyle::NAME, UIProgress::NAME, UITextStyle::NAME].contains(&kind.name));
+            components.node = Some(self.node(index).clone().rotation(0.0).scale(1.0).z(-1.0).visible(true));
+            let copy = Element { components, ..Element::group("") }.with(engine::UILayoutItem::default().ignore(true));
+            self.elements[index].children.push(copy.with(RectTransform::stretch(0.0)));
+        }
+        if is_by_alpha || !is_shown {
+            *paint_of(self.node(index)).1 = f32::from(is_by_alpha);
         }
     }
 

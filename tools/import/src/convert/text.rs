@@ -48,7 +48,11 @@ impl SceneBuilder<'_, '_> {
             round_length((letter_spacing + if font.is_none() { STAND_IN_SPACING } else { 0.0 }) * node.font_size);
         set_lines(&mut style, node.font_size, font.as_ref(), label.metrics, label.line_spacing);
 
-        let text = markup::convert(&node.text, label.dialect, node.font_size);
+        let own_sprites = fields["m_spriteAsset"].reference().and_then(|asset| asset.guid);
+        let text = markup::convert(&node.text, label.dialect, node.font_size, &mut |asset, choice| {
+            let sprite = self.library.inline_sprite(asset, own_sprites, choice);
+            sprite.map(|sprite| self.used.image(&sprite)).map_err(|error| self.note(index, error)).ok()
+        });
         for tag in &text.dropped {
             self.note(index, format!("the rich text tag <{tag}> is left out"));
         }
@@ -130,9 +134,8 @@ impl SceneBuilder<'_, '_> {
             node.color = Color::new(color.r * r, color.g * g, color.b * b);
             self.note(index, "its text's gradient is drawn as one colour");
         }
-        if form & (4 | 64) != 0 {
-            self.note(index, "its text's underline or strikethrough is left out");
-        }
+        style.underline = form & 4 != 0;
+        style.strikethrough = form & 64 != 0;
         let case = [(8, Case::Lower), (16 | 32, Case::Upper)].into_iter().find(|(bits, _)| form & bits != 0);
         Label {
             node,
