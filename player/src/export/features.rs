@@ -1,16 +1,22 @@
 //! Which of the runtime's features a pack needs. A web page has no files or fonts but its pack's, so the rest can be left out.
 
 use std::collections::BTreeSet;
+use std::io::{self, Read};
 
-use hudlight_engine::{Assets, Pack};
 use read_fonts::{FontRef, TableProvider};
 
 const ALL: &[&str] =
     &["collation", "color-fonts", "line-dictionaries", "more-formats", "paths", "svg", "svg-text", "woff"];
 
-pub fn needed_by(pack: &Pack) -> BTreeSet<&'static str> {
-    let files = pack.entries().filter_map(|(name, _)| pack.read(name).ok());
-    files.flat_map(|bytes| needed_for(&bytes)).collect()
+/// It looks at every entry of the pack's archive, its scene included.
+pub fn needed_by(pack: &[u8]) -> io::Result<BTreeSet<&'static str>> {
+    let (mut archive, mut features) = (zip::ZipArchive::new(io::Cursor::new(pack))?, BTreeSet::new());
+    for index in 0..archive.len() {
+        let mut bytes = Vec::new();
+        archive.by_index(index)?.read_to_end(&mut bytes)?;
+        features.extend(needed_for(&bytes));
+    }
+    Ok(features)
 }
 
 /// It goes by a file's contents, as the engine does. Where it cannot tell, it asks for too much.
@@ -57,6 +63,16 @@ fn those_needed<const N: usize>(needs: [(&'static str, bool); N]) -> Vec<&'stati
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_pack_asks_for_what_its_scene_and_its_files_need() {
+        let scene =
+            r#"{"uiImages": [{"id": "gem", "src": "icons/gem.svg"}], "entities": [{"components": {"UIPath": {}}}]}"#;
+        let scene = hudlight_engine::Scene::from_json(scene).expect("the scene is valid");
+        let pack = crate::commands::gather(&scene, &crate::files::Files::of_demo()).expect("the demo has the icon");
+        let features = needed_by(&pack.to_bytes().expect("it is small")).expect("it is an archive");
+        assert_eq!(Vec::from_iter(features), ["paths", "svg"]);
+    }
 
     #[test]
     fn each_kind_of_file_asks_for_what_reads_it() {

@@ -40,7 +40,7 @@ pub fn export(app: &App, options: &ExportOptions, output: &Output) -> Result<Str
 }
 
 fn build(app: &App, options: &ExportOptions) -> Result<PathBuf, Error> {
-    let features = super::features::needed_by(&hudlight_engine::Pack::from_bytes(&app.pack, PACK_FILE)?);
+    let features = super::features::needed_by(&app.pack)?;
     let features = Vec::from_iter(features).join(",");
     let arguments = ["--bin", runtime::NAME, "--no-default-features", "--features", &features];
     let (mut command, built) = runtime::cargo(options, Some(TARGET), &arguments)?;
